@@ -1,0 +1,23 @@
+packages:
+  - packages/*
+  - workflows
+
+# pnpm would otherwise try to fetch the optional peer @agwab/pi-subagent.
+autoInstallPeers: false
+
+allowBuilds:
+  esbuild: false
+  protobufjs: false
+
+catalog:
+  "@earendil-works/pi-tui": ^1.10.0
+  "@valibot/to-json-schema": ^1.8.1
+  ajv: ^8.20.0
+  better-sqlite3: ^13.2.0
+  commander: ^15.1.0
+  ipaddr.js: ^2.5.0
+  jiti: ^2.7.0
+  jsonc-parser: ^3.3.1
+  undici: ^8.14.1
+  valibot: ^1.6.0
+  yaml: ^2.9.1
