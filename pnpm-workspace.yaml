@@ -15,9 +15,15 @@ catalog:
   ajv: ^8.20.0
   better-sqlite3: ^13.2.0
   commander: ^15.1.0
+  encoding-sniffer: ^1.0.2
+  html-to-text: ^10.0.1
   ipaddr.js: ^2.5.0
   jiti: ^2.7.0
   jsonc-parser: ^3.3.1
+  p-limit: ^7.3.3
+  # Exact, because @piw/workers loads one of its internal modules.
+  pi-web-access: 0.48.0
   undici: ^8.14.1
+  unpdf: ^1.9.1
   valibot: ^1.6.0
   yaml: ^2.9.1
