@@ -1,1 +1,20 @@
-export {};
+export type { Claim } from "./claims.ts";
+export { StoreError, type StoreErrorCode } from "./errors.ts";
+export { isClaimed } from "./liveness.ts";
+export type {
+	AttemptRow,
+	Changes,
+	CurrentUpdateRow,
+	EventRow,
+	NewOutboxRow,
+	NewUpdateRow,
+	OutboxRow,
+	RunHead,
+	RunIdentity,
+	RunRow,
+	TaskRow,
+	TaskSampleRow,
+	TaskStateRow,
+	UpdateRow,
+} from "./rows.ts";
+export { Store } from "./store.ts";

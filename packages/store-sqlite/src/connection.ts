@@ -1,0 +1,125 @@
+import { chmodSync, mkdirSync, readdirSync, writeFileSync } from "node:fs";
+import { createRequire } from "node:module";
+import { dirname, join } from "node:path";
+import type Sqlite from "better-sqlite3";
+import { codeOf, explain, StoreError } from "./errors.ts";
+import { APPLICATION_ID, MIGRATIONS } from "./migrations.ts";
+
+export const IN_MEMORY = ":memory:";
+/** How long SQLite may block the event loop for a lock, once the store is open. */
+const BUSY_WAIT_MS = 2;
+const OPEN_ATTEMPTS = 20;
+const OPEN_WAIT_MS = 500;
+
+/** One SQLite connection, with its statements prepared on first use. */
+export class Connection {
+	readonly path: string;
+	readonly db: Sqlite.Database;
+	readonly #statements = new Map<string, Sqlite.Statement>();
+
+	constructor(path: string) {
+		this.path = path;
+		try {
+			this.db = open(path);
+		} catch (error) {
+			throw explain(error, path);
+		}
+	}
+
+	prepare(sql: string): Sqlite.Statement {
+		let statement = this.#statements.get(sql);
+		if (!statement) {
+			statement = this.db.prepare(sql);
+			this.#statements.set(sql, statement);
+		}
+		return statement;
+	}
+
+	all<Row>(sql: string, ...parameters: unknown[]): Row[] {
+		if (!this.db.open) throw new StoreError("closed", `The store ${this.path} is closed.`);
+		try {
+			return this.prepare(sql).all(...parameters) as Row[];
+		} catch (error) {
+			throw explain(error, this.path);
+		}
+	}
+
+	get<Row>(sql: string, ...parameters: unknown[]): Row | undefined {
+		return this.all<Row>(sql, ...parameters)[0];
+	}
+}
+
+function open(path: string): Sqlite.Database {
+	// The driver needs Node-API 10, and crashes the process where that is missing.
+	if (Number(process.versions.napi) < 10) {
+		throw new StoreError(
+			"unsupported_node",
+			`piw needs Node.js 22.19 or newer, and this is ${process.version}.`,
+		);
+	}
+	if (path !== IN_MEMORY) createPrivateFile(path);
+	const Database: typeof Sqlite = createRequire(import.meta.url)("better-sqlite3");
+	const db = new Database(path, { timeout: OPEN_WAIT_MS });
+	for (let attempt = 1; ; attempt++) {
+		try {
+			migrate(db, path, MIGRATIONS);
+			db.exec(`PRAGMA synchronous = FULL; PRAGMA busy_timeout = ${BUSY_WAIT_MS}`);
+			return db;
+		} catch (error) {
+			if (!codeOf(error).startsWith("SQLITE_BUSY") || attempt === OPEN_ATTEMPTS) {
+				db.close();
+				throw error;
+			}
+			// Two processes that switch a new file to WAL together are refused without any wait.
+			Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, Math.random() * 10 * attempt);
+		}
+	}
+}
+
+function createPrivateFile(path: string): void {
+	const folder = dirname(path);
+	mkdirSync(dirname(folder), { recursive: true });
+	mkdirSync(folder, { recursive: true, mode: 0o700 });
+	// A folder that holds other things is not ours to lock down or to hide from git.
+	if (readdirSync(folder).length === 0) {
+		chmodSync(folder, 0o700);
+		writeFileSync(join(folder, ".gitignore"), "*\n", { mode: 0o600 });
+	}
+	try {
+		// SQLite gives its -wal and -shm files the same mode. An existing file is never opened here:
+		// closing it again would drop every lock that this process holds on it.
+		writeFileSync(path, "", { flag: "wx", mode: 0o600 });
+	} catch (error) {
+		if (codeOf(error) !== "EEXIST") throw error;
+	}
+}
+
+/** Brings a store up to date in one transaction. Writes nothing to a file that it refuses. */
+export function migrate(db: Sqlite.Database, path: string, migrations: readonly string[]): void {
+	const readVersion = (): number => {
+		const { version, application, tables } = db
+			.prepare(
+				`SELECT user_version AS version, application_id AS application,
+					(SELECT count(*) FROM sqlite_schema) AS tables
+				FROM pragma_user_version, pragma_application_id`,
+			)
+			.get() as { version: number; application: number; tables: number };
+		if (application !== APPLICATION_ID && tables > 0) {
+			throw new StoreError("not_a_store", `${path} is a database of some other program.`);
+		}
+		if (version > migrations.length) {
+			throw new StoreError(
+				"newer_schema",
+				`The store ${path} has format ${version}, and this piw reads up to ${migrations.length}. It was left untouched. Update piw to open it.`,
+			);
+		}
+		return version;
+	};
+	if (readVersion() === migrations.length) return;
+	db.pragma("journal_mode = WAL");
+	db.transaction(() => {
+		for (const migration of migrations.slice(readVersion())) db.exec(migration);
+		db.pragma(`application_id = ${APPLICATION_ID}`);
+		db.pragma(`user_version = ${migrations.length}`);
+	}).immediate();
+}

@@ -1,0 +1,119 @@
+/** "PIW1", which marks a SQLite file as a piw store. */
+export const APPLICATION_ID = 0x50495731;
+
+// Entry N takes a store from `user_version` N to N + 1. A released entry is never edited.
+//
+// Each page that a commit touches costs time. So the tables that a transition writes are keyed by
+// integers, have no secondary index and grow at their end. A column of type ANY holds either
+// text or, for a large value, the hash of a blob.
+export const MIGRATIONS: readonly string[] = [
+	`
+CREATE TABLE runs (
+	id INTEGER PRIMARY KEY AUTOINCREMENT, run_id TEXT NOT NULL UNIQUE,
+	workflow TEXT NOT NULL, kind TEXT NOT NULL, title TEXT, conversation_id TEXT,
+	parent_run_id TEXT, relation TEXT, nested_key TEXT, dry_run INTEGER NOT NULL,
+	created_at INTEGER NOT NULL, continued_by TEXT,
+	revision INTEGER NOT NULL DEFAULT 0, fence INTEGER NOT NULL DEFAULT 1,
+	owner TEXT, lease_until INTEGER NOT NULL DEFAULT 0,
+	status TEXT NOT NULL DEFAULT '', reason TEXT,
+	updated_at INTEGER NOT NULL DEFAULT 0, last_seq INTEGER NOT NULL DEFAULT 0,
+	total_tasks INTEGER NOT NULL DEFAULT 0, completed_tasks INTEGER NOT NULL DEFAULT 0,
+	failed_tasks INTEGER NOT NULL DEFAULT 0, running_tasks INTEGER NOT NULL DEFAULT 0,
+	tokens REAL NOT NULL DEFAULT 0, cost_usd REAL NOT NULL DEFAULT 0
+) STRICT;
+CREATE INDEX runs_by_workflow ON runs (workflow);
+CREATE INDEX runs_by_parent ON runs (parent_run_id) WHERE parent_run_id IS NOT NULL;
+
+CREATE TABLE tasks (
+	run INTEGER NOT NULL, number INTEGER NOT NULL,
+	key TEXT NOT NULL, group_id TEXT NOT NULL, model TEXT, structural INTEGER NOT NULL,
+	status TEXT NOT NULL, detail TEXT, input_hash TEXT, reused INTEGER NOT NULL,
+	attempts INTEGER NOT NULL, attempt_id TEXT, started_at INTEGER, finished_at INTEGER,
+	tokens REAL NOT NULL, cost_usd REAL NOT NULL, activity TEXT, activity_at INTEGER,
+	error TEXT, options ANY, data ANY, output ANY,
+	PRIMARY KEY (run, number)
+) STRICT, WITHOUT ROWID;
+
+CREATE TABLE earlier_attempts (
+	run INTEGER NOT NULL, task INTEGER NOT NULL, number INTEGER NOT NULL,
+	attempt_id TEXT NOT NULL, model TEXT, started_at INTEGER NOT NULL, finished_at INTEGER,
+	outcome TEXT, tokens REAL NOT NULL, cost_usd REAL NOT NULL,
+	PRIMARY KEY (run, task, number)
+) STRICT, WITHOUT ROWID;
+
+CREATE TABLE events (
+	run INTEGER NOT NULL, seq INTEGER NOT NULL, at INTEGER NOT NULL, type TEXT NOT NULL,
+	task INTEGER, attempt_id TEXT, payload TEXT,
+	PRIMARY KEY (run, seq)
+) STRICT, WITHOUT ROWID;
+
+CREATE TABLE workflow_updates (
+	run INTEGER NOT NULL, seq INTEGER NOT NULL, previous_seq INTEGER, at INTEGER NOT NULL,
+	update_id TEXT NOT NULL, node_id TEXT NOT NULL, attempt_id TEXT NOT NULL, idempotency_key TEXT,
+	type TEXT NOT NULL, key TEXT NOT NULL, data ANY NOT NULL,
+	PRIMARY KEY (run, seq)
+) STRICT, WITHOUT ROWID;
+CREATE UNIQUE INDEX updates_by_idempotency_key
+	ON workflow_updates (run, attempt_id, idempotency_key) WHERE idempotency_key IS NOT NULL;
+
+CREATE TABLE current_updates (
+	run INTEGER NOT NULL, type TEXT NOT NULL, key TEXT NOT NULL, seq INTEGER NOT NULL, summary TEXT,
+	PRIMARY KEY (run, type, key)
+) STRICT, WITHOUT ROWID;
+
+CREATE TABLE artifacts (
+	id INTEGER PRIMARY KEY, run INTEGER NOT NULL, task INTEGER NOT NULL, chunk ANY NOT NULL
+) STRICT;
+CREATE INDEX artifacts_by_task ON artifacts (run, task);
+
+CREATE TABLE journal (
+	run INTEGER NOT NULL, revision INTEGER NOT NULL, position INTEGER NOT NULL, entry ANY NOT NULL,
+	PRIMARY KEY (run, revision, position)
+) STRICT, WITHOUT ROWID;
+
+CREATE TABLE documents (
+	run INTEGER NOT NULL, name TEXT NOT NULL, text ANY NOT NULL, PRIMARY KEY (run, name)
+) STRICT, WITHOUT ROWID;
+
+CREATE TABLE timers (
+	run INTEGER NOT NULL, key TEXT NOT NULL, at REAL NOT NULL, PRIMARY KEY (run, key)
+) STRICT, WITHOUT ROWID;
+
+CREATE TABLE outbox (
+	id INTEGER PRIMARY KEY, run INTEGER NOT NULL, key TEXT NOT NULL, conversation_id TEXT,
+	kind TEXT NOT NULL, message ANY NOT NULL, created_at INTEGER NOT NULL, delivered_at INTEGER,
+	UNIQUE (run, key)
+) STRICT;
+CREATE INDEX outbox_pending ON outbox (conversation_id) WHERE delivered_at IS NULL;
+
+CREATE TABLE control_requests (
+	id INTEGER PRIMARY KEY AUTOINCREMENT, run INTEGER NOT NULL, action TEXT NOT NULL
+) STRICT;
+
+CREATE TABLE process_groups (
+	run INTEGER NOT NULL, pid INTEGER NOT NULL, leader TEXT NOT NULL, PRIMARY KEY (run, pid)
+) STRICT, WITHOUT ROWID;
+
+CREATE TABLE blobs (hash BLOB PRIMARY KEY, text TEXT NOT NULL) STRICT;
+CREATE TABLE blob_users (
+	hash BLOB NOT NULL, run INTEGER NOT NULL, PRIMARY KEY (hash, run)
+) STRICT, WITHOUT ROWID;
+`,
+];
+
+/** The tables whose rows belong to one run. */
+export const RUN_TABLES: readonly string[] = [
+	"tasks",
+	"earlier_attempts",
+	"events",
+	"workflow_updates",
+	"current_updates",
+	"artifacts",
+	"journal",
+	"documents",
+	"timers",
+	"outbox",
+	"control_requests",
+	"process_groups",
+	"blob_users",
+];

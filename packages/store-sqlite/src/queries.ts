@@ -1,0 +1,238 @@
+import { type Stored, unpack } from "./blobs.ts";
+import type { Connection } from "./connection.ts";
+import type {
+	AttemptRow,
+	CurrentUpdateRow,
+	EventRow,
+	RunRow,
+	TaskRow,
+	TaskSampleRow,
+	UpdateRow,
+} from "./rows.ts";
+
+const SELECT_RUN = `SELECT id, run_id AS runId, workflow, kind, title,
+	conversation_id AS conversationId, parent_run_id AS parentRunId, relation,
+	nested_key AS nestedKey, dry_run AS dryRun, created_at AS createdAt,
+	continued_by AS continuedBy, revision, fence, owner, lease_until AS leaseUntil, status, reason,
+	updated_at AS updatedAt, last_seq AS lastSeq, total_tasks AS totalTasks,
+	completed_tasks AS completedTasks, failed_tasks AS failedTasks, running_tasks AS runningTasks,
+	tokens, cost_usd AS costUsd FROM runs`;
+
+const TASK_COLUMNS = `number, key, group_id AS "group", model, structural, status, detail,
+	input_hash AS inputHash, reused, attempts, attempt_id AS attemptId, started_at AS startedAt,
+	finished_at AS finishedAt, tokens, cost_usd AS costUsd, activity, activity_at AS activityAt,
+	error, options`;
+
+const UPDATE_COLUMNS = `u.seq, u.at, u.update_id AS updateId, u.node_id AS nodeId,
+	u.attempt_id AS attemptId, u.type, u.key, u.data`;
+
+export interface RunFilter {
+	conversationId?: string;
+	updatedSince?: number;
+	limit?: number;
+}
+
+export function findRun(connection: Connection, runId: string): RunRow | undefined {
+	return connection.get(`${SELECT_RUN} WHERE run_id = ?`, runId);
+}
+
+/** Reads. They never wait for a writer. A `run` is a `RunRow`'s `id`. */
+export class Queries {
+	readonly #connection: Connection;
+
+	constructor(connection: Connection) {
+		this.#connection = connection;
+	}
+
+	/** Makes the reads inside `read` see one moment, whatever other processes commit. */
+	snapshot<T>(read: () => T): T {
+		const { db } = this.#connection;
+		if (db.inTransaction || !db.open) return read();
+		this.#connection.prepare("BEGIN").run();
+		try {
+			return read();
+		} finally {
+			if (db.inTransaction) this.#connection.prepare("COMMIT").run();
+		}
+	}
+
+	run(runId: string): RunRow | undefined {
+		return findRun(this.#connection, runId);
+	}
+
+	/** Newest first. */
+	runs(filter: RunFilter = {}): RunRow[] {
+		return this.#connection.all(
+			`${SELECT_RUN} WHERE (@conversationId IS NULL OR conversation_id = @conversationId)
+				AND updated_at >= @updatedSince ORDER BY id DESC LIMIT @limit`,
+			{
+				conversationId: filter.conversationId ?? null,
+				updatedSince: filter.updatedSince ?? Number.MIN_SAFE_INTEGER,
+				limit: filter.limit ?? -1,
+			},
+		);
+	}
+
+	/** The newest run that is not nested in another. */
+	lastRun(): RunRow | undefined {
+		return this.#connection.get(`${SELECT_RUN} WHERE nested_key IS NULL ORDER BY id DESC LIMIT 1`);
+	}
+
+	runsWithPrefix(prefix: string, limit: number): RunRow[] {
+		return this.#connection.all(
+			`${SELECT_RUN} WHERE run_id >= ? AND run_id < ? LIMIT ?`,
+			prefix,
+			`${prefix}\u{10ffff}`,
+			limit,
+		);
+	}
+
+	nestedRuns(parentRunId: string): RunRow[] {
+		return this.#connection.all(
+			`${SELECT_RUN} WHERE parent_run_id = ? AND nested_key IS NOT NULL ORDER BY id`,
+			parentRunId,
+		);
+	}
+
+	/** In order of creation. Without `values`, `data` and `output` are left unread, as null. */
+	tasks(run: number, options: { values: boolean }): TaskRow[] {
+		const values = options.values ? "data, output" : "NULL AS data, NULL AS output";
+		return this.#tasks(`SELECT ${TASK_COLUMNS}, ${values} FROM tasks WHERE run = ?`, run);
+	}
+
+	task(run: number, numberOrKey: number | string): TaskRow | undefined {
+		const column = typeof numberOrKey === "number" ? "number" : "key";
+		const sql = `SELECT ${TASK_COLUMNS}, data, output FROM tasks WHERE run = ? AND ${column} = ?`;
+		return this.#tasks(sql, run, numberOrKey)[0];
+	}
+
+	#tasks(sql: string, ...parameters: unknown[]): TaskRow[] {
+		const rows = this.#connection.all<TaskRow>(`${sql} ORDER BY number`, ...parameters);
+		for (const row of rows) {
+			row.options = unpack(this.#connection, row.options);
+			row.data = unpack(this.#connection, row.data);
+			row.output = unpack(this.#connection, row.output);
+		}
+		return rows;
+	}
+
+	earlierAttempts(run: number, task: number): AttemptRow[] {
+		return this.#connection.all(
+			`SELECT task, number, attempt_id AS attemptId, model, started_at AS startedAt,
+				finished_at AS finishedAt, outcome, tokens, cost_usd AS costUsd
+			FROM earlier_attempts WHERE run = ? AND task = ? ORDER BY number`,
+			run,
+			task,
+		);
+	}
+
+	/** Tasks of a workflow's latest real runs before `run`, newest first and capped by group. */
+	taskSamples(
+		workflow: string,
+		options: { before?: number; runs: number; perGroup: number },
+	): TaskSampleRow[] {
+		return this.#connection.all(
+			`SELECT "group", model, durationMs, tokens, costUsd FROM (
+				SELECT group_id AS "group", model, finished_at - started_at AS durationMs, tokens,
+					cost_usd AS costUsd,
+					row_number() OVER (PARTITION BY group_id, model ORDER BY run DESC, number) AS position
+				FROM tasks
+				WHERE run IN (
+						SELECT id FROM runs WHERE workflow = ? AND id < ? AND NOT dry_run AND completed_tasks > 0
+						ORDER BY id DESC LIMIT ?)
+					AND status = 'completed' AND NOT reused AND NOT structural AND finished_at >= started_at
+			) WHERE position <= ?`,
+			workflow,
+			options.before ?? Number.MAX_SAFE_INTEGER,
+			options.runs,
+			options.perGroup,
+		);
+	}
+
+	artifactChunks(run: number, task: number): string[] {
+		const sql = "SELECT chunk AS text FROM artifacts WHERE run = ? AND task = ? ORDER BY id";
+		return this.#texts(sql, run, task);
+	}
+
+	journal(run: number): string[] {
+		const sql = "SELECT entry AS text FROM journal WHERE run = ? ORDER BY revision, position";
+		return this.#texts(sql, run);
+	}
+
+	document(run: number, name: string): string | undefined {
+		return this.#texts("SELECT text FROM documents WHERE run = ? AND name = ?", run, name)[0];
+	}
+
+	documentNames(run: number, prefix: string): string[] {
+		const sql = "SELECT name AS text FROM documents WHERE run = ? AND name >= ? AND name < ?";
+		return this.#texts(`${sql} ORDER BY name`, run, prefix, `${prefix}\u{10ffff}`);
+	}
+
+	#texts(sql: string, ...parameters: unknown[]): string[] {
+		return this.#connection
+			.all<{ text: Stored }>(sql, ...parameters)
+			.map((row) => unpack(this.#connection, row.text));
+	}
+
+	timers(run: number): { key: string; at: number }[] {
+		return this.#connection.all("SELECT key, at FROM timers WHERE run = ? ORDER BY at", run);
+	}
+
+	controlRequests(run: number): { id: number; action: string }[] {
+		const sql = "SELECT id, action FROM control_requests WHERE run = ? ORDER BY id";
+		return this.#connection.all(sql, run);
+	}
+
+	events(run: number, afterSeq: number, limit: number): (EventRow & { group: string | null })[] {
+		return this.#connection.all(
+			`SELECT seq, at, type, task, events.attempt_id AS attemptId, payload, group_id AS "group"
+			FROM events LEFT JOIN tasks ON tasks.run = events.run AND number = task
+			WHERE events.run = ? AND seq > ? ORDER BY seq LIMIT ?`,
+			run,
+			afterSeq,
+			limit,
+		);
+	}
+
+	update(run: number, seq: number): UpdateRow | undefined {
+		const sql = `SELECT ${UPDATE_COLUMNS} FROM workflow_updates u WHERE run = ? AND seq = ?`;
+		return this.#updates(sql, run, seq)[0];
+	}
+
+	updateByIdempotencyKey(run: number, attemptId: string, key: string): UpdateRow | undefined {
+		const sql = `SELECT ${UPDATE_COLUMNS} FROM workflow_updates u
+			WHERE run = ? AND attempt_id = ? AND idempotency_key = ?`;
+		return this.#updates(sql, run, attemptId, key)[0];
+	}
+
+	/** The latest update of each type and key, oldest first. */
+	currentUpdates(run: number): CurrentUpdateRow[] {
+		return this.#updates(
+			`SELECT ${UPDATE_COLUMNS}, summary
+			FROM current_updates c CROSS JOIN workflow_updates u ON u.run = c.run AND u.seq = c.seq
+			WHERE c.run = ? ORDER BY c.seq`,
+			run,
+		);
+	}
+
+	/** A key's latest updates, oldest first, found by walking back from the current one. */
+	updateHistory(run: number, type: string, key: string, limit: number): UpdateRow[] {
+		return this.#updates(
+			`WITH RECURSIVE chain (seq) AS (
+				SELECT seq FROM current_updates WHERE run = @run AND type = @type AND key = @key
+				UNION ALL
+				SELECT previous_seq FROM chain CROSS JOIN workflow_updates u
+				WHERE u.run = @run AND u.seq = chain.seq AND previous_seq IS NOT NULL
+				LIMIT @limit)
+			SELECT ${UPDATE_COLUMNS} FROM chain CROSS JOIN workflow_updates u
+			WHERE u.run = @run AND u.seq = chain.seq ORDER BY u.seq`,
+			{ run, type, key, limit },
+		);
+	}
+
+	#updates<Row extends UpdateRow>(sql: string, ...parameters: unknown[]): Row[] {
+		const rows = this.#connection.all<Row>(sql, ...parameters);
+		for (const row of rows) row.data = unpack(this.#connection, row.data);
+		return rows;
+	}
+}

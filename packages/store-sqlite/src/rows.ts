@@ -1,0 +1,166 @@
+// The store's records. Times are milliseconds since the epoch, and `Json` is text that the store
+// keeps without looking inside.
+type Json = string;
+
+/** What never changes about a run. */
+export interface RunIdentity {
+	runId: string;
+	workflow: string;
+	kind: string;
+	title: string | null;
+	conversationId: string | null;
+	parentRunId: string | null;
+	relation: string | null;
+	/** Tells a parent's nested runs apart. */
+	nestedKey: string | null;
+	dryRun: number;
+	createdAt: number;
+}
+
+/** The small part of a run that every commit rewrites. */
+export interface RunHead {
+	status: string;
+	reason: Json | null;
+	updatedAt: number;
+	lastSeq: number;
+	totalTasks: number;
+	completedTasks: number;
+	failedTasks: number;
+	runningTasks: number;
+	tokens: number;
+	costUsd: number;
+}
+
+export interface RunRow extends RunIdentity, RunHead {
+	/** The run's number in this store, which its other rows carry. */
+	id: number;
+	continuedBy: string | null;
+	revision: number;
+	fence: number;
+	owner: Json | null;
+	leaseUntil: number;
+}
+
+export interface TaskDefinitionRow {
+	key: string;
+	group: string;
+	model: string | null;
+	structural: number;
+	/** Dependencies and other settings. */
+	options: Json | null;
+	data: Json | null;
+}
+
+/** The latest attempt lives here, so that most tasks need one row in all. */
+export interface TaskStateRow {
+	number: number;
+	status: string;
+	detail: string | null;
+	error: Json | null;
+	/** When writing, null keeps the stored output. */
+	output: Json | null;
+	inputHash: string | null;
+	reused: number;
+	attempts: number;
+	attemptId: string | null;
+	startedAt: number | null;
+	finishedAt: number | null;
+	/** Summed over all attempts. */
+	tokens: number;
+	costUsd: number;
+	activity: string | null;
+	activityAt: number | null;
+}
+
+export type TaskRow = TaskDefinitionRow & TaskStateRow;
+
+/** An attempt that is over and no longer described by its task's row. */
+export interface AttemptRow {
+	task: number;
+	number: number;
+	attemptId: string;
+	model: string | null;
+	startedAt: number;
+	finishedAt: number | null;
+	outcome: string | null;
+	/** The task's totals when the attempt ended. */
+	tokens: number;
+	costUsd: number;
+}
+
+export interface EventRow {
+	seq: number;
+	at: number;
+	type: string;
+	task: number | null;
+	attemptId: string | null;
+	payload: Json | null;
+}
+
+export interface UpdateRow {
+	/** The sequence number of its event. */
+	seq: number;
+	at: number;
+	updateId: string;
+	nodeId: string;
+	attemptId: string;
+	type: string;
+	key: string;
+	data: Json;
+}
+
+export interface NewUpdateRow extends UpdateRow {
+	/** The update that this one replaces. */
+	previousSeq: number | null;
+	idempotencyKey: string | null;
+	/** A digest of the key's history, so that readers need not scan it. */
+	summary: Json | null;
+}
+
+export interface CurrentUpdateRow extends UpdateRow {
+	summary: Json | null;
+}
+
+export interface OutboxRow {
+	runId: string;
+	key: string;
+	conversationId: string | null;
+	kind: string;
+	message: string;
+	createdAt: number;
+	deliveredAt: number | null;
+}
+
+export type NewOutboxRow = Pick<OutboxRow, "key" | "kind" | "message" | "createdAt">;
+
+/** The time and cost of a task that really ran to completion. */
+export interface TaskSampleRow {
+	group: string;
+	model: string | null;
+	durationMs: number;
+	tokens: number;
+	costUsd: number;
+}
+
+/** Everything that one commit writes for one run. */
+export interface Changes {
+	head: RunHead;
+	leaseUntil: number;
+	/** Gives the claim up in this commit. */
+	release?: boolean;
+	tasks?: TaskRow[];
+	taskStates?: TaskStateRow[];
+	attempts?: AttemptRow[];
+	events?: EventRow[];
+	updates?: NewUpdateRow[];
+	/** Appended to the task's list of artifact chunks. */
+	artifacts?: { task: number; chunk: Json }[];
+	journal?: Json[];
+	documents?: { name: string; text: string }[];
+	/** A null time clears the timer. */
+	timers?: { key: string; at: number | null }[];
+	outbox?: NewOutboxRow[];
+	processGroups?: { pid: number; running: boolean }[];
+	/** Deletes the run's control requests up to this id. */
+	handledRequest?: number;
+}

@@ -1,0 +1,142 @@
+import { dropUnusedBlobs } from "./blobs.ts";
+import {
+	type Claim,
+	handOver,
+	insertRun,
+	releaseClaim,
+	requireRun,
+	requireUnclaimed,
+	takeClaim,
+} from "./claims.ts";
+import { writeChanges } from "./commit.ts";
+import { Connection, IN_MEMORY } from "./connection.ts";
+import { GroupCommit } from "./group-commit.ts";
+import { RUN_TABLES } from "./migrations.ts";
+import { insertMessage, markDelivered, pendingMessages, runMessages } from "./outbox.ts";
+import { Queries } from "./queries.ts";
+import type { Changes, NewOutboxRow, OutboxRow, RunIdentity, RunRow } from "./rows.ts";
+
+/** One SQLite file. Reads are synchronous; no write's promise resolves before its commit. */
+export class Store {
+	readonly read: Queries;
+	readonly #connection: Connection;
+	readonly #writes: GroupCommit;
+
+	/** Creates or migrates the file as needed. Without a path, the store lives in memory. */
+	constructor(path: string = IN_MEMORY) {
+		this.#connection = new Connection(path);
+		this.#writes = new GroupCommit(this.#connection);
+		this.read = new Queries(this.#connection);
+	}
+
+	/**
+	 * Stores a new run, claimed by this process, with its first changes. With `continues`, that
+	 * waiting run completes in the same commit.
+	 */
+	async create(run: RunIdentity, build: () => Changes, continues?: string): Promise<Claim> {
+		const claim = await this.#writes.enqueue(() => {
+			if (continues) handOver(this.#connection, continues, run);
+			const claim = insertRun(this.#connection, run);
+			writeChanges(this.#connection, claim, build());
+			return claim;
+		});
+		claim.revision++;
+		return claim;
+	}
+
+	/** Takes a run that no live owner holds. `accept` sees it under the lock, and may throw. */
+	claim(
+		runId: string,
+		lease: { now: number; until: number },
+		accept?: (run: RunRow) => void,
+	): Promise<Claim> {
+		return this.#writes.enqueue(() => {
+			const run = requireRun(this.#connection, runId);
+			requireUnclaimed(run, lease.now);
+			accept?.(run);
+			return takeClaim(this.#connection, run, lease.until);
+		});
+	}
+
+	/**
+	 * Commits one transition. `build` is called as late as can be, so that whatever happens while
+	 * the write waits its turn shares the commit. A claim has one commit under way at a time.
+	 */
+	async commit(claim: Claim, build: () => Changes): Promise<void> {
+		await this.#writes.enqueue(() => writeChanges(this.#connection, claim, build()));
+		claim.revision++;
+	}
+
+	/** Gives a claim up and changes nothing else. A claim that was lost is left alone. */
+	release(claim: Claim): Promise<void> {
+		return this.#writes.enqueue(() => releaseClaim(this.#connection, claim));
+	}
+
+	/** Leaves a request for the run's owner. It lapses when the run is next claimed. */
+	request(runId: string, action: string): Promise<void> {
+		return this.#writes.enqueue(() => {
+			this.#connection
+				.prepare("INSERT INTO control_requests (run, action) VALUES (?, ?)")
+				.run(requireRun(this.#connection, runId).id, action);
+		});
+	}
+
+	/** Adds to a run's outbox without a claim. */
+	post(runId: string, message: NewOutboxRow): Promise<void> {
+		return this.#writes.enqueue(() =>
+			insertMessage(this.#connection, requireRun(this.#connection, runId).id, message),
+		);
+	}
+
+	pendingMessages(conversationId: string): OutboxRow[] {
+		return pendingMessages(this.#connection, conversationId);
+	}
+
+	runMessages(runId: string): OutboxRow[] {
+		return runMessages(this.#connection, runId);
+	}
+
+	markDelivered(messages: { runId: string; key: string }[], at: number): Promise<void> {
+		return this.#writes.enqueue(() => {
+			for (const { runId, key } of messages) markDelivered(this.#connection, runId, key, at);
+		});
+	}
+
+	/** Deletes all of the runs or, if one of them has a live owner, none. */
+	deleteRuns(runIds: string[], now: number): Promise<void> {
+		return this.#writes.enqueue(() => {
+			for (const runId of runIds) {
+				const run = requireRun(this.#connection, runId);
+				requireUnclaimed(run, now);
+				for (const table of RUN_TABLES) {
+					this.#connection.prepare(`DELETE FROM ${table} WHERE run = ?`).run(run.id);
+				}
+				this.#connection.prepare("DELETE FROM runs WHERE id = ?").run(run.id);
+			}
+			dropUnusedBlobs(this.#connection);
+		});
+	}
+
+	/** Changes when another connection commits. Reading it takes microseconds. */
+	externalVersion(): number {
+		return this.#connection.get<{ data_version: number }>("PRAGMA data_version")?.data_version ?? 0;
+	}
+
+	/** Changes when any connection commits, this one included. */
+	version(): number {
+		return this.externalVersion() + this.#writes.commits;
+	}
+
+	/** The problems that SQLite finds. A sound store has none. */
+	checkIntegrity(): string[] {
+		return this.#connection
+			.all<{ integrity_check: string }>("PRAGMA integrity_check")
+			.map((row) => row.integrity_check)
+			.filter((line) => line !== "ok");
+	}
+
+	/** Writes that have not been committed yet are rejected. */
+	close(): void {
+		this.#connection.db.close();
+	}
+}
