@@ -26,4 +26,6 @@ catalog:
   undici: ^8.14.1
   unpdf: ^1.9.1
   valibot: ^1.6.0
+  vite: ^8.4.6
+  vitest: 5.1.2
   yaml: ^2.9.1

@@ -1,0 +1,45 @@
+import { readFileSync } from "node:fs";
+import { findPackageJSON } from "node:module";
+import { dirname, join } from "node:path";
+import { fileURLToPath } from "node:url";
+
+/** A program and its arguments. */
+export type Command = [program: string, ...args: string[]];
+
+const packagesDir = fileURLToPath(new URL("../..", import.meta.url));
+const fromSource = (): boolean => process.env.PIW_TEST_SOURCE === "1";
+const readJson = <T>(path: string): T => JSON.parse(readFileSync(path, "utf8"));
+
+/** The folder of the Pi package that the tests drive. */
+export function piPackageDir(): string {
+	return dirname(findPackageJSON("@earendil-works/pi-coding-agent", import.meta.url) as string);
+}
+
+/** The file that Pi loads as the piw extension. */
+export function extensionPath(): string {
+	if (fromSource()) return join(packagesDir, "source-entry/extension.ts");
+	const dir = join(packagesDir, "pi-extension");
+	type Manifest = { exports: { "./extension": string | { default: string } } };
+	const entry = readJson<Manifest>(join(dir, "package.json")).exports["./extension"];
+	return join(dir, typeof entry === "string" ? entry : entry.default);
+}
+
+export interface PiOptions {
+	args?: string[];
+	/** The extensions to load. The default is piw's alone. */
+	extensions?: string[];
+}
+
+export function piCommand({ args = [], extensions = [extensionPath()] }: PiOptions = {}): Command {
+	const dir = piPackageDir();
+	const { bin } = readJson<{ bin: { pi: string } }>(join(dir, "package.json"));
+	const loads = extensions.flatMap((path) => ["--extension", path]);
+	return [process.execPath, join(dir, bin.pi), ...loads, ...args];
+}
+
+export function piwCommand(args: string[] = []): Command {
+	const entry = fromSource()
+		? ["--conditions=piw-source", join(packagesDir, "cli/src/bin.ts")]
+		: [join(packagesDir, "cli/dist/bin.js")];
+	return [process.execPath, ...entry, ...args];
+}
