@@ -18,6 +18,7 @@ describe("a sandbox", () => {
 			files: { "notes/a.md": "" },
 			script: inOrder(callTool("find", { pattern: "*.md" }), (r) => `found ${r.toolResults}`),
 		});
+		await box.run(["git", "init"]);
 		const result = await box.piPrint("look", { ...bare, args: ["--tools", "find"] });
 		expect(result).toMatchObject({ exitCode: 0, stdout: "found notes/a.md\n" });
 		expect(box.model.requests[0]).toMatchObject({ prompt: "look", model: "paid" });
