@@ -1,0 +1,106 @@
+import { invalidUpdate } from "./errors.ts";
+import { fieldPath, isPlainObject } from "./json.ts";
+import { parseTimestamp, TIMESTAMP_RULE } from "./timestamp.ts";
+
+export const PROGRESS_SCHEMA = "pi-workflows.progress.v1";
+
+const STATUSES = [
+	"pending",
+	"running",
+	"waiting",
+	"blocked",
+	"completed",
+	"failed",
+	"cancelled",
+	"unknown",
+] as const;
+
+export type ProgressStatus = (typeof STATUSES)[number];
+
+/** The data of a `progress` update. It is a snapshot: a field that is left out is cleared. */
+export type ProgressData = {
+	schema: typeof PROGRESS_SCHEMA;
+	status: ProgressStatus;
+	label?: string;
+	phase?: string;
+	completed?: number;
+	total?: number;
+	/** Required with `completed` or `total`. */
+	unit?: string;
+	/** When the observed job produced these facts. */
+	sourceUpdatedAt?: string;
+	/** When the observed job itself expects to finish. */
+	sourceEstimatedFinishAt?: string;
+};
+
+/** Returns the rule that a value breaks, if any. */
+type FieldCheck = (value: unknown) => string | undefined;
+
+const CONTROL = /\p{Cc}/u;
+
+const FIELDS: Record<keyof ProgressData, FieldCheck> = {
+	schema: (value) => (value === PROGRESS_SCHEMA ? undefined : `must be "${PROGRESS_SCHEMA}"`),
+	status: (value) =>
+		STATUSES.includes(value as ProgressStatus)
+			? undefined
+			: `must be one of ${STATUSES.join(", ")}`,
+	label: (value) => checkText(value, 200),
+	phase: (value) => checkText(value, 128),
+	completed: (value) =>
+		isFiniteNumber(value) && value >= 0 ? undefined : "must be a finite number, at least 0",
+	total: (value) =>
+		isFiniteNumber(value) && value > 0 ? undefined : "must be a finite number greater than 0",
+	unit: (value) => checkText(value, 32),
+	sourceUpdatedAt: checkTime,
+	sourceEstimatedFinishAt: checkTime,
+};
+
+/** Returns `data` itself, or throws a WorkflowUpdateError that names the field and the rule. */
+export function validateProgressData(data: unknown): ProgressData {
+	if (!isPlainObject(data)) throw invalidUpdate("data must be a plain JSON object");
+	if (data.schema === undefined) checkField("schema", undefined);
+	if (data.status === undefined) checkField("status", undefined);
+	for (const name of Object.keys(data)) checkField(name, data[name]);
+	const progress = data as ProgressData;
+	const { completed, total, unit } = progress;
+	if (unit === undefined && (completed !== undefined || total !== undefined)) {
+		throw invalidUpdate("data.unit is required when data.completed or data.total is present");
+	}
+	if (completed !== undefined && total !== undefined && total < completed) {
+		throw invalidUpdate("data.total must be at least data.completed");
+	}
+	return progress;
+}
+
+export function isTerminal(status: ProgressStatus): boolean {
+	return status === "completed" || status === "failed" || status === "cancelled";
+}
+
+export function isPaused(status: ProgressStatus): boolean {
+	return status === "waiting" || status === "blocked";
+}
+
+function checkField(name: string, value: unknown): void {
+	const rule = Object.hasOwn(FIELDS, name)
+		? FIELDS[name as keyof ProgressData](value)
+		: `is unknown: the fields of progress are ${Object.keys(FIELDS).join(", ")}`;
+	if (rule) throw invalidUpdate(`${fieldPath("data", name)} ${rule}`);
+}
+
+function checkText(value: unknown, maxLength: number): string | undefined {
+	if (typeof value === "string") {
+		const { length } = value.trim();
+		if (length > 0 && length <= maxLength) {
+			return CONTROL.test(value) ? "must not contain control characters" : undefined;
+		}
+	}
+	return `must be a string of 1 to ${maxLength} characters after trimming`;
+}
+
+function checkTime(value: unknown): string | undefined {
+	return Number.isNaN(parseTimestamp(value)) ? TIMESTAMP_RULE : undefined;
+}
+
+function isFiniteNumber(value: unknown): value is number {
+	return Number.isFinite(value);
+}
