@@ -1,0 +1,230 @@
+import * as fs from "node:fs";
+import { join } from "node:path";
+import { describe, expect, it } from "vitest";
+import { applyToBranch, applyToWorkingTree, diffBranches } from "./index.ts";
+import { commitAll, createProject, git, lines, read, statuses, write } from "./project.fixture.ts";
+
+describe("in the working tree", () => {
+	it("merges around dirty files, leaves out a conflicting task whole, and can be repeated", async () => {
+		const { root, task, index } = createProject({ shared: lines(), dirty: lines(), staged: "1" });
+		write(root, { dirty: lines({ 0: "user" }), staged: "2", untracked: "1" });
+		git(root, "add", "staged");
+		const branches = await Promise.all([
+			task("a", { shared: lines({ 1: "a" }), dirty: lines({ 0: "user", 5: "a" }) }),
+			task("b", { shared: lines({ 1: "b" }), "only-b": "1" }),
+			task("c", { shared: lines({ 9: "c" }) }),
+		]);
+		write(root, { dirty: lines({ 0: "user", 11: "later" }) });
+		const before = index();
+		const expected = {
+			shared: lines({ 1: "a", 9: "c" }),
+			dirty: lines({ 0: "user", 5: "a", 11: "later" }),
+			staged: "2",
+			untracked: "1",
+		};
+
+		expect(await applyToWorkingTree(root, [...branches, "--all"])).toMatchObject([
+			{ status: "applied", files: ["dirty", "shared"], conflicts: [] },
+			{ status: "conflict", branch: "pi-workflow/run-b", conflicts: ["shared"] },
+			{ status: "applied" },
+			{ status: "missing" },
+		]);
+		expect(read(root)).toEqual(expected);
+		const again = await applyToWorkingTree(root, branches);
+		expect(statuses(again)).toEqual(["already_applied", "conflict", "already_applied"]);
+		expect(read(root)).toEqual(expected);
+		expect(index()).toBe(before);
+	});
+
+	it.each(["sha1", "sha256"])(
+		"carries every kind of change, as does the diff (%s)",
+		async (hash) => {
+			const start = {
+				old: lines(),
+				gone: "1",
+				tool: "1",
+				file: "1",
+				"folder/a": "1",
+				bin: "\0\x01",
+			};
+			const { root, home, task } = createProject(start, `--object-format=${hash}`);
+			let expected = {};
+			const branch = await task("t", (path) => {
+				write(path, { old: null, gone: null, file: null, folder: null });
+				write(path, { renamed: lines(), "file/a": "2", folder: "2", bin: Buffer.from([0, 255]) });
+				for (const name of ["-rf", ":(top)*", 'a "b"\n\tc', "café ☕", "$(x)"])
+					write(path, { [name]: name });
+				fs.writeFileSync(
+					Buffer.concat([Buffer.from(`${path}/`), Buffer.from([0xe9])]),
+					"\xe9",
+					"latin1",
+				);
+				fs.chmodSync(join(path, "tool"), 0o755);
+				fs.symlinkSync("tool", join(path, "link"));
+				expected = read(path);
+			});
+			const [diff] = await diffBranches(root, [branch]);
+			expect(diff.files).toContain("café ☕");
+			git(home, "clone", "-q", root, "clone");
+			write(home, { patch: Buffer.from(diff.patch) });
+			git(join(home, "clone"), "apply", "../patch");
+			expect(read(join(home, "clone"))).toEqual(expected);
+
+			expect(statuses(await applyToWorkingTree(root, [branch]))).toEqual(["applied"]);
+			expect(read(root)).toEqual(expected);
+			expect(statuses(await applyToWorkingTree(root, [branch]))).toEqual(["already_applied"]);
+		},
+	);
+
+	it("follows a rename, and reports a file and a folder of one name", async () => {
+		const { root, task } = createProject({ old: lines() });
+		const branches = await Promise.all([
+			task("a", { old: null, new: lines(), "x/y": "1" }),
+			task("b", { old: lines({ 3: "b" }) }),
+			task("c", { x: "2" }),
+		]);
+		const outcomes = await applyToWorkingTree(root, branches);
+		expect(outcomes.map(({ conflicts }) => conflicts)).toEqual([[], [], ["x"]]);
+		expect(read(root)).toEqual({ new: lines({ 3: "b" }), "x/y": "1" });
+	});
+
+	it("never overwrites what git does not look at", async () => {
+		const { root, task } = createProject({ ".gitignore": "ignored*", assumed: "1" });
+		const paths = ["ignored", "ignored-folder", "ignored-file/a", "assumed", "nested/a"];
+		const branches = await Promise.all(
+			paths.map((name, id) =>
+				task(`t${id}`, (path) => {
+					write(path, { [name]: "task" });
+					git(path, "add", "-f", name);
+				}),
+			),
+		);
+		git(root, "update-index", "--assume-unchanged", "assumed");
+		git(root, "init", "-q", "nested");
+		write(root, { ignored: "u", "ignored-folder/a": "u", "ignored-file": "u", assumed: "u" });
+		write(root, { "nested/a": "u" });
+		const before = read(root);
+		expect(statuses(await applyToWorkingTree(root, branches))).toEqual(paths.map(() => "conflict"));
+		expect(read(root)).toEqual(before);
+	});
+
+	it("keeps CRLF line ends", async () => {
+		const crlf = (text: string) => text.replaceAll("\n", "\r\n");
+		const { root, task } = createProject({ a: lines() });
+		git(root, "config", "core.autocrlf", "true");
+		git(root, "config", "core.safecrlf", "true");
+		write(root, { a: crlf(lines({ 0: "user" })), unix: "1\n" });
+		const branch = await task("t", { a: crlf(lines({ 0: "user", 5: "task" })) });
+		write(root, { a: crlf(lines({ 0: "later" })) });
+		await applyToWorkingTree(root, [branch]);
+		expect(read(root)).toEqual({ a: crlf(lines({ 0: "later", 5: "task" })), unix: "1\n" });
+	});
+
+	it("does not take the files outside a sparse checkout for deleted", async () => {
+		const { root, task } = createProject({ "in/a": "1", "out/a": "1" });
+		git(root, "sparse-checkout", "set", "--sparse-index", "in");
+		const branches = [
+			await task("a", { "in/a": "2", "new/a": "2" }),
+			await task("b", { "out/a": "2" }),
+		];
+		expect(git(root, "show", `${branches[0]}:out/a`)).toBe("1");
+		expect(await applyToWorkingTree(root, branches)).toMatchObject([
+			{ status: "applied", files: ["in/a", "new/a"] },
+			{ status: "conflict", conflicts: ["out/a"] },
+		]);
+		expect(read(root)).toEqual({ "in/a": "2", "new/a": "2" });
+	});
+
+	it("puts every file back when one cannot be written", async () => {
+		const { root, task } = createProject({
+			".gitattributes": "*.dat filter=broken",
+			a: "1",
+			b: "1",
+		});
+		write(root, { a: "dirty", untouched: "1" });
+		const branch = await task("t", { a: "2", b: null, c: "2", "z.dat": "2" });
+		git(root, "config", "filter.broken.smudge", "false");
+		git(root, "config", "filter.broken.required", "true");
+		fs.utimesSync(join(root, "untouched"), 1, 1);
+		const before = read(root);
+		await expect(applyToWorkingTree(root, [branch])).rejects.toThrow(/Your files are as they were/);
+		expect(read(root)).toEqual(before);
+		expect(fs.statSync(join(root, "untouched")).mtimeMs).toBe(1_000);
+	});
+
+	it("knows a chain of tasks that rewrote each other's lines as already applied", async () => {
+		const { root, task } = createProject({ a: "1" });
+		const first = await task("first", { a: "2", temporary: "1" });
+		const chain = [first, await task("fix", { a: "3", temporary: null }, { from: [first] })];
+		expect(statuses(await applyToWorkingTree(root, chain))).toEqual(["applied", "applied"]);
+		const again = await applyToWorkingTree(root, chain);
+		expect(statuses(again)).toEqual(["already_applied", "already_applied"]);
+		expect(read(root)).toEqual({ a: "3" });
+	});
+});
+
+describe("on a branch", () => {
+	it("holds the tasks' own changes and none of the user's uncommitted ones", async () => {
+		const { root, task, index } = createProject({ a: lines() });
+		write(root, { a: lines({ 0: "user" }), untracked: "1" });
+		const branches = await Promise.all([
+			task("a", { a: lines({ 0: "user", 6: "task" }) }),
+			task("b", { untracked: "2" }),
+			task("c", { c: "1" }),
+		]);
+		const before = { files: read(root), index: index() };
+		const name = "fix/(ünï)+1";
+
+		const first = await applyToBranch(root, branches.slice(0, 2), { name, message: "-Migrate" });
+		expect(first.outcomes).toMatchObject([{ status: "applied" }, { conflicts: ["untracked"] }]);
+		expect(git(root, "show", `${name}:a`)).toBe(lines({ 6: "task" }).trim());
+		const second = await applyToBranch(root, branches, { name });
+		expect(statuses(second.outcomes)).toEqual(["already_applied", "conflict", "applied"]);
+		expect((await applyToBranch(root, branches, { name })).commit).toBe(second.commit);
+		expect(git(root, "log", "--format=%s", name)).toBe("Apply workflow changes\n-Migrate\nWork");
+		expect(git(root, "ls-tree", "--name-only", name)).toBe("a\nc");
+		expect({ files: read(root), index: index() }).toEqual(before);
+
+		const diffs = await diffBranches(root, [branches[0], "gone", branches[2]]);
+		const added = diffs.map(({ patch }) => patch.toString().match(/^\+\w.*/gm));
+		expect(added).toEqual([["+task"], null, ["+1"]]);
+	});
+
+	it("refuses bad names, the user's own branches and a branch that is checked out", async () => {
+		const { root, task } = createProject({ a: "1" });
+		const branches = await Promise.all([task("a", { a: "2" }), task("b", { b: "2" })]);
+		git(root, "branch", "mine");
+		git(root, "config", "user.name", "Configured");
+		git(root, "config", "user.email", "configured@example.com");
+		await applyToBranch(root, branches.slice(0, 1), { name: "open" });
+		git(root, "checkout", "-q", "open");
+		expect(git(root, "log", "-1", "--format=%an")).toBe("Configured");
+		const refs = git(root, "for-each-ref");
+		for (const name of ["", "-f", "a b", "a\nb", "a..b", "HEAD", "pi-workflow/x", "mine", "open"]) {
+			await expect(applyToBranch(root, branches, { name }), name).rejects.toMatchObject({
+				code: "invalid_branch",
+			});
+		}
+		expect(git(root, "for-each-ref")).toBe(refs);
+	});
+
+	it("makes no branch when HEAD has everything", async () => {
+		const { root, task } = createProject({ a: "1" });
+		const branch = await task("t", { a: "2" });
+		write(root, { a: "2" });
+		commitAll(root);
+		expect((await applyToBranch(root, [branch], { name: "new" })).commit).toBeUndefined();
+		expect(git(root, "branch", "--list", "new")).toBe("");
+	});
+});
+
+it("works in a repository that has no commit", async () => {
+	const { root, task } = createProject();
+	write(root, { draft: "1" });
+	const branch = await task("t", { new: "2" });
+	await applyToBranch(root, [branch], { name: "result" });
+	expect(git(root, "ls-tree", "--name-only", "result")).toBe("new");
+	await applyToWorkingTree(root, [branch]);
+	expect(read(root)).toEqual({ draft: "1", new: "2" });
+	expect(fs.existsSync(join(root, ".git/index"))).toBe(false);
+});

@@ -1,0 +1,125 @@
+import { type Change, type Delta, foldersOf, readDelta } from "./changes.ts";
+import { WorktreeError } from "./errors.ts";
+import { type GitPlace, git, gitFailure, gitId, joinRecords, splitRecords, tryGit } from "./git.ts";
+import { commitTree } from "./repository.ts";
+import { withScratchIndex } from "./scratch-index.ts";
+
+/** What a delta would do to a draft. With conflicts, `changes` is empty. */
+export interface Merge {
+	changes: Change[];
+	conflicts: string[];
+}
+
+/**
+ * A tree that takes one delta after another, in memory. Git's own merge runs only for a delta whose
+ * files have changed under it, so tasks that each keep to their own files start no process.
+ */
+export class DraftTree {
+	readonly #place: GitPlace;
+	readonly #entries = new Map<string, string>();
+	readonly #filesInFolder = new Map<string, number>();
+	readonly #unwritten = new Set<string>();
+	#tree: string;
+
+	private constructor(place: GitPlace, tree: string) {
+		this.#place = place;
+		this.#tree = tree;
+	}
+
+	static async read(place: GitPlace, tree: string): Promise<DraftTree> {
+		const draft = new DraftTree(place, tree);
+		for (const record of splitRecords(await git(place, ["ls-tree", "-r", "-z", tree]))) {
+			const tab = record.indexOf("\t");
+			draft.#set(record.slice(tab + 1), record.slice(0, tab).replace(/ \w+ /, " "));
+		}
+		return draft;
+	}
+
+	entry(path: string): string | undefined {
+		return this.#entries.get(path);
+	}
+
+	/** Changes nothing: pass the result to `accept`. */
+	async merge(delta: Delta): Promise<Merge> {
+		const { changes } = delta;
+		if (changes.every(({ path, after }) => this.entry(path) === after)) {
+			return { changes: [], conflicts: [] };
+		}
+		const fits = ({ path, before }: Change): boolean =>
+			this.entry(path) === before && (before !== undefined || this.#hasRoomFor(path));
+		return changes.every(fits) ? { changes, conflicts: [] } : this.#mergeInGit(delta);
+	}
+
+	/** Whether merging the delta would add nothing. */
+	async holds(delta: Delta): Promise<boolean> {
+		if (delta.changes.some(({ path, before }) => before && this.entry(path) === before)) {
+			return false;
+		}
+		const { changes, conflicts } = await this.merge(delta);
+		return changes.length === 0 && conflicts.length === 0;
+	}
+
+	accept(changes: Change[]): void {
+		for (const { path, after } of changes) {
+			this.#set(path, after);
+			this.#unwritten.add(path);
+		}
+	}
+
+	async write(): Promise<string> {
+		if (this.#unwritten.size === 0) return this.#tree;
+		const removal = `0 ${"0".repeat(this.#tree.length)}`;
+		const records = [...this.#unwritten].map((path) => `${this.entry(path) ?? removal}\t${path}`);
+		this.#tree = await withScratchIndex(this.#place, async (index) => {
+			await git(index, ["read-tree", this.#tree]);
+			await git(index, ["update-index", "-z", "--index-info"], { input: joinRecords(records) });
+			return gitId(index, ["write-tree"]);
+		});
+		this.#unwritten.clear();
+		return this.#tree;
+	}
+
+	#set(path: string, entry: string | undefined): void {
+		const growth = Number(entry !== undefined) - Number(this.#entries.has(path));
+		if (entry === undefined) this.#entries.delete(path);
+		else this.#entries.set(path, entry);
+		for (const folder of foldersOf(path)) {
+			this.#filesInFolder.set(folder, (this.#filesInFolder.get(folder) ?? 0) + growth);
+		}
+	}
+
+	#hasRoomFor(path: string): boolean {
+		return !this.#filesInFolder.get(path) && !foldersOf(path).some((up) => this.#entries.has(up));
+	}
+
+	async #mergeInGit(delta: Delta): Promise<Merge> {
+		const place = this.#place;
+		// Before git 2.40 the base of a merge can only be set through ancestry.
+		const [tree, base] = await Promise.all([
+			this.write(),
+			commitTree(place, delta.from, [], "base"),
+		]);
+		const [ours, theirs] = await Promise.all([
+			commitTree(place, tree, [base.id], "ours"),
+			commitTree(place, delta.to, [base.id], "theirs"),
+		]);
+		const result = await tryGit(
+			place,
+			["merge-tree", "--write-tree", "-z", "--name-only", "--no-messages", ours.id, theirs.id],
+			{ config: ["merge.renames=true", "merge.directoryRenames=false"] },
+		);
+		if (result.stderr.startsWith("usage:")) {
+			const message = "Combining changes to the same file needs git 2.38 or later. Upgrade git.";
+			throw new WorktreeError("git_failed", message);
+		}
+		const [merged, ...paths] = splitRecords(result.stdout);
+		if (!merged) throw gitFailure(place, "merge-tree", result);
+		if (result.exitCode === 0) {
+			return { changes: (await readDelta(place, tree, merged)).changes, conflicts: [] };
+		}
+		// Git names a file that lost its place to a folder "PATH~COMMIT".
+		const moved = new RegExp(`~(${ours.id}|${theirs.id})$`);
+		const named = paths.length > 0 ? paths : delta.changes.map(({ path }) => path);
+		return { changes: [], conflicts: [...new Set(named.map((path) => path.replace(moved, "")))] };
+	}
+}

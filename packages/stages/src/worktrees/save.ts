@@ -1,0 +1,121 @@
+import { existsSync } from "node:fs";
+import { readdir } from "node:fs/promises";
+import { join } from "node:path";
+import { type Change, isSubmodule, pathsOf, readDelta } from "./changes.ts";
+import type { Checkout, Handover } from "./checkout.ts";
+import { DraftTree } from "./draft-tree.ts";
+import { git, gitId, toText, tryGit } from "./git.ts";
+import { clearRefLocks } from "./locks.ts";
+import { type Commit, commitTree, readCommit, updateRefs } from "./repository.ts";
+import {
+	copyRealIndex,
+	stageEverything,
+	type Unstaged,
+	withScratchIndex,
+} from "./scratch-index.ts";
+
+export interface SavedWork {
+	/** Absent, like `commit`, when the task changed nothing. */
+	branch?: string;
+	commit?: string;
+	/** The task's own changes so far, from the repository's root. */
+	files: string[];
+	/** The checkout stays here, since it has work in a nested repository that no commit can carry. */
+	keptAt?: string;
+}
+
+const isRegistered = ({ gitDir }: Checkout): boolean => existsSync(join(gitDir, "HEAD"));
+
+/** The checkout's files as a tree, even if git's record of the checkout is gone. */
+export function captureFiles(
+	checkout: Checkout,
+	opened: Commit,
+): Promise<Unstaged & { tree: string }> {
+	const { gitDir } = isRegistered(checkout) ? checkout : checkout.repository;
+	return withScratchIndex({ root: checkout.root, gitDir }, async (index) => {
+		if (!(await copyRealIndex(index, checkout.gitDir))) await git(index, ["read-tree", opened.id]);
+		const unstaged = await stageEverything(index);
+		return { ...unstaged, tree: await gitId(index, ["write-tree"]) };
+	});
+}
+
+/** Commits whatever the checkout holds to the task's branch. */
+export async function saveWork(checkout: Checkout, handover: Handover): Promise<SavedWork> {
+	const { repository, refs } = checkout;
+	const { start, opened } = handover;
+	const [files, tip, head] = await Promise.all([
+		existsSync(checkout.root) ? captureFiles(checkout, opened) : undefined,
+		readCommit(repository, refs.head),
+		isRegistered(checkout)
+			? readCommit({ ...repository, gitDir: checkout.gitDir }, "HEAD")
+			: undefined,
+	]);
+	const latest = tip ?? head ?? opened;
+	const tree = files ? await withoutSetup(checkout, handover, files.tree) : latest.tree;
+
+	// The agent may have committed, reset, or left the branch. Each line of history stays reachable.
+	let parents = [...new Set([latest.id, head?.id ?? latest.id, opened.id])];
+	if (parents.length > 1) {
+		parents = (await gitId(repository, ["merge-base", "--independent", ...parents])).split("\n");
+	}
+	const commit =
+		tree === latest.tree && parents.join() === latest.id
+			? latest
+			: await commitTree(repository, tree, parents, `Changes from ${refs.name}`);
+	if (commit.id !== tip?.id) {
+		await clearRefLocks(repository, [refs.head]);
+		await updateRefs(repository, [
+			tip ? `update ${refs.head} ${commit.id} ${tip.id}` : `create ${refs.head} ${commit.id}`,
+		]);
+	}
+
+	const { changes } = await readDelta(repository, start.tree, tree);
+	const mustStay = files && (await hasNestedWork(checkout, handover, files, changes));
+	return {
+		...(commit.id !== start.id && { branch: refs.branch, commit: commit.id }),
+		files: pathsOf(changes),
+		...(mustStay && { keptAt: checkout.root }),
+	};
+}
+
+/** Replays what happened after the set-up command on the tree from before it. */
+async function withoutSetup(
+	{ repository }: Checkout,
+	{ opened, prepared }: Handover,
+	tree: string,
+): Promise<string> {
+	if (prepared === opened.tree) return tree;
+	const delta = await readDelta(repository, prepared, tree);
+	const draft = await DraftTree.read(repository, opened.tree);
+	const { changes, conflicts } = await draft.merge(delta);
+	// Where the two cannot be told apart, the task's files are kept as it left them.
+	draft.accept(conflicts.length > 0 ? delta.changes : changes);
+	return draft.write();
+}
+
+async function hasNestedWork(
+	{ root }: Checkout,
+	handover: Handover,
+	{ repositories, submodules }: Unstaged,
+	changes: Change[],
+): Promise<boolean> {
+	if (changes.some(({ after }) => isSubmodule(after))) return true;
+	if (repositories.some((path) => !handover.repositories.includes(path))) return true;
+	for (const path of [...repositories, ...submodules]) {
+		const folder = join(root, toText(path));
+		if ((await readdir(folder).catch(() => [])).length === 0) continue;
+		const nested = { root: folder, gitDir: join(folder, ".git") };
+		const status = await tryGit(nested, ["status", "--porcelain", "--untracked-files=normal"]);
+		if (status.exitCode !== 0 || status.stdout !== "") return true;
+		const unpushed = await tryGit(nested, [
+			"rev-list",
+			"-1",
+			"--all",
+			"--not",
+			"--remotes",
+			"--tags",
+		]);
+		if (unpushed.stdout !== "") return true;
+	}
+	return false;
+}

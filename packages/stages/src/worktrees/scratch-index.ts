@@ -1,0 +1,100 @@
+import { copyFile, lstat, mkdtemp, rm, stat, utimes } from "node:fs/promises";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { isSubmodule } from "./changes.ts";
+import { type GitPlace, git, joinRecords, splitRecords } from "./git.ts";
+
+export interface ScratchIndex extends GitPlace {
+	indexFile: string;
+}
+
+/** What an index could not take from the disk. */
+export interface Unstaged {
+	/** Untracked folders that are repositories of their own. */
+	repositories: string[];
+	submodules: string[];
+	/** Tracked files that a sparse checkout leaves out. */
+	absent: Set<string>;
+}
+
+/** Runs `use` with an empty index of its own. The real one is never locked or written. */
+export async function withScratchIndex<T>(
+	place: GitPlace,
+	use: (index: ScratchIndex) => Promise<T>,
+): Promise<T> {
+	const folder = await mkdtemp(join(tmpdir(), "piw-index-"));
+	try {
+		return await use({ ...place, indexFile: join(folder, "index") });
+	} finally {
+		await rm(folder, { recursive: true, force: true });
+	}
+}
+
+/** Starts from the real index, whose cached file times spare git from reading unchanged files. */
+export async function copyRealIndex(index: ScratchIndex, gitDir: string): Promise<boolean> {
+	const source = join(gitDir, "index");
+	const stats = await stat(source).catch(() => undefined);
+	if (!stats) return false;
+	await copyFile(source, index.indexFile);
+	// Git re-reads files that are as new as the index. A newer copy would hide their edits.
+	const seconds = Math.floor(stats.mtimeMs / 1_000);
+	await utimes(index.indexFile, seconds, seconds);
+	return true;
+}
+
+export function diskPath(place: GitPlace, path: string): Buffer {
+	return Buffer.concat([Buffer.from(`${place.root}/`), Buffer.from(path, "latin1")]);
+}
+
+export async function updateIndex(
+	index: ScratchIndex,
+	flags: string[],
+	paths: string[],
+): Promise<void> {
+	if (paths.length === 0) return;
+	await git(index, ["update-index", ...flags, "-z", "--stdin"], { input: joinRecords(paths) });
+}
+
+/**
+ * Makes the index match the files on disk, except for untracked files that are ignored. Unlike
+ * `git add --all`, it sees edits hidden by assume-unchanged or skip-worktree, and copes with nested
+ * repositories. With `hashOnly`, no content is stored.
+ */
+export async function stageEverything(index: ScratchIndex, hashOnly = false): Promise<Unstaged> {
+	const unstaged: Unstaged = { repositories: [], submodules: [], absent: new Set() };
+	const changed: string[] = [];
+	const assumed: string[] = [];
+	const skipped: string[] = [];
+	const listing = ["ls-files", "-z", "-v", "--stage", "--others", "--exclude-standard"];
+	for (const record of splitRecords(await git(index, listing))) {
+		const tag = record.charAt(0);
+		if (tag === "?") {
+			(record.endsWith("/") ? unstaged.repositories : changed).push(record.slice(2));
+			continue;
+		}
+		const path = record.slice(record.indexOf("\t") + 1);
+		if (isSubmodule(record.slice(2))) unstaged.submodules.push(path);
+		if (tag === "h" || tag === "s") assumed.push(path);
+		if (tag !== "S" && tag !== "s") continue;
+		if (await lstat(diskPath(index, path)).catch(() => undefined)) skipped.push(path);
+		else unstaged.absent.add(path);
+	}
+	await updateIndex(index, ["--no-assume-unchanged"], assumed);
+	await updateIndex(index, ["--no-skip-worktree"], skipped);
+
+	const deleted: string[] = [];
+	const compare = [
+		"diff-files",
+		"-z",
+		"--name-status",
+		"--no-renames",
+		"--ignore-submodules=dirty",
+	];
+	for (const [, status, path = ""] of (await git(index, compare)).matchAll(/(\w)\0([^\0]*)\0/gy)) {
+		(status === "D" ? deleted : changed).push(path);
+	}
+	await updateIndex(index, ["--force-remove"], deleted);
+	const flags = ["--add", "--remove", "--replace", ...(hashOnly ? ["--info-only"] : [])];
+	await updateIndex(index, flags, changed);
+	return unstaged;
+}
