@@ -201,9 +201,15 @@ catalogs:
     encoding-sniffer:
       specifier: ^1.0.2
       version: 1.0.2
+    fastest-levenshtein:
+      specifier: ^1.0.16
+      version: 1.0.16
     html-to-text:
       specifier: ^10.0.1
       version: 10.0.1
+    htmlparser2:
+      specifier: ^10.1.0
+      version: 10.1.0
     ipaddr.js:
       specifier: ^2.5.0
       version: 2.5.0
@@ -245,9 +251,6 @@ importers:
       '@earendil-works/pi-tui':
         specifier: ^1.10.0
         version: 1.10.0
-      '@valibot/to-json-schema':
-        specifier: ^1.8.1
-        version: 1.8.1(valibot@1.6.0(typescript@7.1.2))
       ajv:
         specifier: ^8.20.0
         version: 8.20.0
@@ -260,9 +263,15 @@ importers:
       encoding-sniffer:
         specifier: ^1.0.2
         version: 1.0.2
+      fastest-levenshtein:
+        specifier: ^1.0.16
+        version: 1.0.16
       html-to-text:
         specifier: ^10.0.1
         version: 10.0.1
+      htmlparser2:
+        specifier: ^10.1.0
+        version: 10.1.0
       ipaddr.js:
         specifier: ^2.5.0
         version: 2.5.0
@@ -432,12 +441,12 @@ importers:
       '@piw/updates-core':
         specifier: workspace:^
         version: link:../updates-core
-      '@valibot/to-json-schema':
-        specifier: 'catalog:'
-        version: 1.8.1(valibot@1.6.0(typescript@7.1.2))
       ajv:
         specifier: 'catalog:'
         version: 8.20.0
+      fastest-levenshtein:
+        specifier: 'catalog:'
+        version: 1.0.16
       jsonc-parser:
         specifier: 'catalog:'
         version: 3.3.1
@@ -447,6 +456,10 @@ importers:
       yaml:
         specifier: 'catalog:'
         version: 2.9.1
+    devDependencies:
+      '@valibot/to-json-schema':
+        specifier: 'catalog:'
+        version: 1.8.1(valibot@1.6.0(typescript@7.1.2))
 
   packages/store-sqlite:
     dependencies:
@@ -474,27 +487,40 @@ importers:
 
   packages/views:
     dependencies:
-      '@earendil-works/pi-tui':
-        specifier: 'catalog:'
-        version: 1.10.0
       '@piw/engine':
         specifier: workspace:^
         version: link:../engine
       '@piw/updates-core':
         specifier: workspace:^
         version: link:../updates-core
+    devDependencies:
+      '@earendil-works/pi-tui':
+        specifier: 'catalog:'
+        version: 1.10.0
+      '@xterm/headless':
+        specifier: ^5.5.0
+        version: 5.5.0
+      playwright-core:
+        specifier: ^1.66.1
+        version: 1.66.1
 
   packages/web-sources:
     dependencies:
       '@piw/engine':
         specifier: workspace:^
         version: link:../engine
+      '@valibot/to-json-schema':
+        specifier: 'catalog:'
+        version: 1.8.1(valibot@1.6.0(typescript@7.1.2))
       encoding-sniffer:
         specifier: 'catalog:'
         version: 1.0.2
       html-to-text:
         specifier: 'catalog:'
         version: 10.0.1
+      htmlparser2:
+        specifier: 'catalog:'
+        version: 10.1.0
       ipaddr.js:
         specifier: 'catalog:'
         version: 2.5.0
@@ -1597,6 +1623,9 @@ packages:
     resolution: {integrity: sha512-5AXjrcMClTryPe9LgZrygpB1lj7s0S9E0+W+AHaVKAVyHanafK86iPSvG5xHVSp/jC+VH1UXu0TAEmY279xH7A==}
     engines: {node: '>=14.6'}
 
+  '@xterm/headless@5.5.0':
+    resolution: {integrity: sha512-5xXB7kdQlFBP82ViMJTwwEc3gKCLGKR/eoxQm4zge7GPBl86tCdI0IdPJjoKd8mUSFXz5V7i/25sfsEkP4j46g==}
+
   accepts@2.0.0:
     resolution: {integrity: sha512-5cvg6CtKwfgdmVqY1WIiXKc3Q1bkRqGLi+2W/6ao+6Y7gu/RCwRuAhGEzh5B4KlszSuTLgZYuqFqo5bImjNKng==}
     engines: {node: '>= 0.6'}
@@ -2063,6 +2092,10 @@ packages:
 
   fast-wrap-ansi@0.2.4:
     resolution: {integrity: sha512-JOeD2reFcbgF7Qz7OXH6wZ+BQUGGJYvMBjYl6wGJHhAe2sLahOawXXMYdoV37pGZnjp/RY5d5XFijOgO20CWMw==}
+
+  fastest-levenshtein@1.0.16:
+    resolution: {integrity: sha512-eRnCtTTtGZFpQCwhJiUOuxPQWRXVKYDn0b2PeHfXL6/Zi53SLAzAHfVhVWK2AryC/WH05kGfxhFIPvTF0SXQzg==}
+    engines: {node: '>= 4.9.1'}
 
   fdir@6.5.0:
     resolution: {integrity: sha512-tIbYtZbucOs0BRGqPJkshJUYdL+SDH7dVM8gjy+ERp3WAUjLEFJE+02kanyHtwjWOnwrKYBiwAmM0p4kLJAnXg==}
@@ -2766,6 +2799,11 @@ packages:
 
   pkg-types@1.3.1:
     resolution: {integrity: sha512-/Jm5M4RvtBFVkKWRu2BLUTNP8/M2a+UwuAX+ae4770q1qVGtfjG+WTCupoZixokjmHiry8uI+dlY8KXYV5HVVQ==}
+
+  playwright-core@1.66.1:
+    resolution: {integrity: sha512-lP5efAl+gYWinAxY57w9Nmrx84KG5xTxwNkMp+wygEFVXHLLjSIoVqRqW0DgJlLcTdr4qOKjyiyMb3tLHxJBAg==}
+    engines: {node: '>=20'}
+    hasBin: true
 
   possible-typed-array-names@1.1.0:
     resolution: {integrity: sha512-/+5VFTchJDoVj3bhoqi6UeymcD00DAwb1nJwamzPvHEszJ4FpF6SNNbUbOS8yI56qHzdV8eK0qEfOSiodkTdxg==}
@@ -4355,6 +4393,8 @@ snapshots:
   '@xmldom/xmldom@0.9.12':
     optional: true
 
+  '@xterm/headless@5.5.0': {}
+
   accepts@2.0.0:
     dependencies:
       mime-types: 3.0.2
@@ -4912,6 +4952,8 @@ snapshots:
   fast-wrap-ansi@0.2.4:
     dependencies:
       fast-string-width: 3.0.2
+
+  fastest-levenshtein@1.0.16: {}
 
   fdir@6.5.0(picomatch@4.0.7):
     optionalDependencies:
@@ -5609,6 +5651,8 @@ snapshots:
       confbox: 0.1.8
       mlly: 1.8.2
       pathe: 2.0.3
+
+  playwright-core@1.66.1: {}
 
   possible-typed-array-names@1.1.0: {}
 

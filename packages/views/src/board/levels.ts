@@ -1,0 +1,174 @@
+import type { RunView } from "@piw/engine";
+import { trackLines } from "../live/panes.ts";
+import { activeGroups, type GroupSummary, groupCells } from "../run/groups.ts";
+import { forecastLines, headline, liveHeadline, spending, tally } from "../run/headline.ts";
+import { isTrouble, taskNote } from "../run/tasks.ts";
+import { tracksOf } from "../run/tracks.ts";
+import { dotted, formatUsd } from "../style/figures.ts";
+import { indent, paragraphs, table, wrap } from "../style/layout.ts";
+import type { Style } from "../style/theme.ts";
+import { safeLine } from "../style/untrusted.ts";
+import { TASK_FIGURE_COLUMNS, taskCells, taskFacts } from "../text/inspect.ts";
+import { noRuns, RUN_FIGURE_COLUMNS, RUN_HEADINGS, runCells } from "../text/runs.ts";
+import { failureLine, firstOf, nextLines, reasonLines } from "../text/sections.ts";
+import { listScreen } from "./list-screen.ts";
+import type { BoardContext, Screen } from "./screen.ts";
+import { taskScreen } from "./task-detail.ts";
+
+const RUN_KEYS = ["g progress", "t trace", "s status"];
+
+export function runsScreen(board: BoardContext, start?: string): Screen {
+	const { reader, tui } = board;
+	return listScreen(board, {
+		crumb: "Runs",
+		hints: ["↑↓ move", "enter open", ...RUN_KEYS, "r refresh"],
+		start,
+		runId: (run) => run?.runId,
+		items: reader.runs,
+		id: (run) => run.runId,
+		hasHeadings: true,
+		rows(runs, width) {
+			const style = board.style();
+			const headings = RUN_HEADINGS.map((heading) => style.theme.fg("muted", heading));
+			const rows = [headings, ...runs.map((run) => runCells(run, style))];
+			return table(rows, {
+				tui,
+				right: RUN_FIGURE_COLUMNS,
+				maxWidths: { 0: Math.max(26, width - 56) },
+			});
+		},
+		detail: {
+			height: 3,
+			lines: (run) =>
+				[
+					safeLine(run.title ?? ""),
+					board.style().theme.fg("muted", dotted(run.runId, run.relation, tally(run))),
+					safeLine(run.reason?.message ?? ""),
+				].filter(Boolean),
+		},
+		empty: noRuns(board.style()),
+		open: (run) => stagesScreen(board, run.runId),
+		isTrouble: (run) => ["failed", "timed_out", "blocked"].includes(run.status),
+	});
+}
+
+function runHead(view: RunView, style: Style): string[] {
+	const [figures, ...basis] = forecastLines(view.forecast, style);
+	const asks = view.status === "waiting" ? view.waitingOn : undefined;
+	return [
+		`${headline(view, style)}  ${style.theme.fg("muted", view.runId)}`,
+		...indent([
+			...(view.title ? [safeLine(view.title, 150)] : []),
+			dotted(tally(view), spending(view)),
+			...(figures ? [`Forecast: ${figures}`, ...indent(basis, 10)] : []),
+			...(asks
+				? [style.theme.fg("warning", safeLine(asks.decision?.title ?? asks.summary))]
+				: reasonLines(view, style)),
+			...(asks?.decision
+				? ["Press s for the whole question and its answers."]
+				: nextLines(view, style)),
+		]),
+	];
+}
+
+function stageRows(
+	groups: readonly GroupSummary[],
+	view: RunView,
+	board: BoardContext,
+	width: number,
+) {
+	const style = board.style();
+	const rows = groups.map((summary) => {
+		const [name, count, bar, note] = groupCells(summary, view.kind, style);
+		return [name, count, bar, summary.costUsd > 0 ? formatUsd(summary.costUsd) : "", note];
+	});
+	return table(rows, { tui: board.tui, right: [1, 3], maxWidths: { 0: Math.max(16, width >> 1) } });
+}
+
+function stagesScreen(board: BoardContext, runId: string): Screen {
+	const { reader, tui } = board;
+	const view = (): RunView => reader.view(runId);
+	const groups = reader.groups(runId);
+	const focus =
+		groups.find((each) => each.status === "failed" && !each.container) ?? activeGroups(groups)[0];
+	return listScreen(board, {
+		crumb: safeLine(view().workflow, 60) + (view().dryRun ? " [dry run]" : ""),
+		hints: ["enter open", "b back", "[ ] run", ...RUN_KEYS],
+		hasSiblings: true,
+		start: view().status === "completed" ? undefined : focus?.group.id,
+		runId: () => runId,
+		items: () => reader.groups(runId),
+		id: (summary) => summary.group.id,
+		head: (width) => runHead(view(), board.style()).flatMap((line) => wrap(line, width, tui)),
+		rows: (visible, width) => stageRows(visible, view(), board, width),
+		detail: {
+			height: 8,
+			lines(summary, width) {
+				const style = board.style();
+				const failed = summary.tasks.filter(isTrouble).map((task) => failureLine(task, style));
+				const tracks = reader.remember(`tracks ${runId}`, () => tracksOf(view()));
+				const lines = trackLines(tracks.slice(0, 4), style, width, tui);
+				if (tracks.length > 4)
+					lines[3] = style.theme.fg("muted", `… ${tracks.length - 3} more tracks: press g`);
+				return paragraphs(firstOf(failed, 2, style), lines);
+			},
+		},
+		empty: "This run has no stages yet.",
+		open: (summary) => tasksScreen(board, runId, summary.group.id),
+		isTrouble: (summary) => summary.tasks.some(isTrouble),
+	});
+}
+
+function tasksScreen(board: BoardContext, runId: string, groupId: string): Screen {
+	const { reader, tui } = board;
+	const group = (): GroupSummary[] =>
+		reader.groups(runId).filter((each) => each.group.id === groupId);
+	const items = () => group()[0]?.tasks ?? [];
+	return listScreen(board, {
+		crumb: safeLine(groupId, 60),
+		hints: ["enter open", "b back", "[ ] stage", "f next failure", ...RUN_KEYS],
+		hasSiblings: true,
+		start: items().find((task) => task.status === "running")?.taskId,
+		runId: () => runId,
+		items,
+		id: (task) => task.taskId,
+		head: (width) => [
+			liveHeadline(reader.view(runId), board.style()),
+			...indent(
+				stageRows(
+					group().map((summary) => ({ ...summary, depth: 0 })),
+					reader.view(runId),
+					board,
+					width,
+				),
+			),
+		],
+		rows(tasks, width) {
+			const rows = tasks.map((task) => {
+				const key = task.key.startsWith(`${groupId}.`)
+					? task.key.slice(groupId.length + 1)
+					: task.key;
+				// The id is in the lines below, which leaves the row's room to the note.
+				return taskCells({ ...task, key }, board.style()).with(1, "");
+			});
+			return table(rows, {
+				tui,
+				right: TASK_FIGURE_COLUMNS,
+				maxWidths: { 0: Math.max(16, Math.floor(width * 0.4)) },
+			});
+		},
+		detail: {
+			height: 3,
+			lines(task, width) {
+				const style = board.style();
+				return [
+					style.theme.fg("muted", taskFacts(task, style.now)),
+					...wrap(taskNote(task, style), width, tui),
+				];
+			},
+		},
+		empty: "No tasks yet.",
+		open: (task) => taskScreen(board, runId, task),
+		isTrouble,
+	});
+}

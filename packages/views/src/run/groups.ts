@@ -1,0 +1,152 @@
+import type { OutlineGroup, RunView, TaskStatus, TaskView, WorkflowKind } from "@piw/engine";
+import { formatDuration, formatNumber } from "../style/figures.ts";
+import { bar, mark, toneOf } from "../style/marks.ts";
+import type { Style } from "../style/theme.ts";
+import { safeLine } from "../style/untrusted.ts";
+import { taskDurationMs, taskNote } from "./tasks.ts";
+
+/** A stage or node, with the tasks of everything that it contains. */
+export interface GroupSummary {
+	group: OutlineGroup;
+	depth: number;
+	status: TaskStatus;
+	/** In order of creation, without superseded tasks, or bookkeeping ones that are in order. */
+	tasks: TaskView[];
+	counts: Partial<Record<TaskStatus, number>>;
+	total: number;
+	costUsd: number;
+	/** Whether other groups lie inside it. */
+	container: boolean;
+}
+
+const BY_URGENCY: TaskStatus[] = [
+	"running",
+	"blocked",
+	"interrupted",
+	"failed",
+	"pending",
+	"cancelled",
+	"completed",
+	"skipped",
+];
+
+/** One pass over the tasks. Groups come in the outline's order. */
+export function summarizeGroups(view: RunView): GroupSummary[] {
+	const states = new Map<string, { summary: GroupSummary; seen: Set<TaskStatus> }>();
+	const open = (group: OutlineGroup) => {
+		const parent = states.get(group.parent ?? "")?.summary;
+		if (parent) parent.container = true;
+		const summary: GroupSummary = {
+			group,
+			depth: parent ? parent.depth + 1 : 0,
+			status: "pending",
+			tasks: [],
+			counts: {},
+			total: 0,
+			costUsd: 0,
+			container: false,
+		};
+		const state = { summary, seen: new Set<TaskStatus>() };
+		states.set(group.id, state);
+		return state;
+	};
+	for (const group of view.outline.groups) open(group);
+	for (const task of view.tasks) {
+		let state: ReturnType<typeof open> | undefined =
+			states.get(task.group) ?? open({ id: task.group, kind: "task" });
+		while (state) {
+			const summary: GroupSummary = state.summary;
+			summary.costUsd += task.usage.costUsd;
+			if (task.status !== "superseded") {
+				state.seen.add(task.status);
+				if (!task.structural || task.error) summary.tasks.push(task);
+				if (!task.structural) {
+					summary.total++;
+					summary.counts[task.status] = (summary.counts[task.status] ?? 0) + 1;
+				}
+			}
+			state = summary.depth > 0 ? states.get(summary.group.parent ?? "") : undefined;
+		}
+	}
+	return [...states.values()].map(({ summary, seen }) => {
+		// A graph visits one node at a time, so only the latest visit says how a node stands.
+		const latest = view.kind === "graph" ? summary.tasks.at(-1)?.status : undefined;
+		summary.status = latest ?? BY_URGENCY.find((status) => seen.has(status)) ?? "pending";
+		if (view.status === "running" && summary.status === "pending" && summary.counts.completed) {
+			summary.status = view.kind === "stages" ? "running" : "pending";
+		}
+		return summary;
+	});
+}
+
+/** `12/40` for a stage, with `+` while it may still grow; `×3` for a node visited three times. */
+export function groupCount(summary: GroupSummary, kind: WorkflowKind): string {
+	const { group, total, counts, status } = summary;
+	if (kind === "graph") return total > 1 && !summary.container ? `×${formatNumber(total)}` : "";
+	const growing = group.grows === "unknown" && (status === "pending" || status === "running");
+	if (total === 0) return growing ? "0/?" : "";
+	return `${formatNumber(counts.completed ?? 0)}/${formatNumber(total)}${growing ? "+" : ""}`;
+}
+
+function groupNote(summary: GroupSummary, kind: WorkflowKind, style: Style): string {
+	const { theme } = style;
+	const latest = summary.tasks.at(-1);
+	if (!latest) {
+		if (summary.status === "completed") return theme.fg("muted", "nothing to do");
+		return summary.status === "pending" ? "" : theme.fg("muted", summary.status);
+	}
+	if (kind === "graph" || summary.tasks.length === 1) {
+		if (summary.container) return "";
+		const ms = taskDurationMs(latest, style.now);
+		const doing = latest.status === "running" ? summary.group.statusDetail : undefined;
+		const note = taskNote(latest, style) || safeLine(doing ?? "");
+		return [ms === undefined ? "" : theme.fg("muted", formatDuration(ms)), note]
+			.filter(Boolean)
+			.join("  ");
+	}
+	return BY_URGENCY.filter((status) => status !== "completed" && status !== "pending")
+		.flatMap((status) => {
+			const count = summary.counts[status];
+			return count ? theme.fg(toneOf(status), `${formatNumber(count)} ${status}`) : [];
+		})
+		.join(", ");
+}
+
+export type GroupCells = [name: string, count: string, bar: string, note: string];
+
+export function groupCells(summary: GroupSummary, kind: WorkflowKind, style: Style): GroupCells {
+	const { group, status, total, counts, depth } = summary;
+	const { theme } = style;
+	const inside = depth > 0 && group.id.startsWith(group.parent ?? "");
+	const name = safeLine(
+		(inside && group.id.slice((group.parent ?? "").length + 1)) || group.id,
+		60,
+	);
+	const fraction = (counts.completed ?? 0) / total;
+	return [
+		`${"  ".repeat(depth)}${mark(status, theme)} ${status === "running" ? theme.bold(name) : name}`,
+		groupCount(summary, kind),
+		kind === "stages" && total > 1 ? bar(fraction, 12, toneOf(status), theme) : "",
+		groupNote(summary, kind, style),
+	];
+}
+
+/** The groups at work, or else the one that worked last: `verify 12/40`. */
+export function currentWork(groups: GroupSummary[], kind: WorkflowKind): string {
+	return activeGroups(groups)
+		.slice(0, 3)
+		.map((summary) => `${safeLine(summary.group.id, 60)} ${groupCount(summary, kind)}`.trim())
+		.join(", ");
+}
+
+export function activeGroups(groups: GroupSummary[]): GroupSummary[] {
+	const leaves = groups.filter((summary) => !summary.container);
+	const running = leaves.filter((summary) => summary.status === "running");
+	if (running.length > 0) return running;
+	const startOf = (summary: GroupSummary): string =>
+		summary.tasks.findLast((task) => task.startedAt)?.startedAt ?? "";
+	const started = leaves
+		.filter(startOf)
+		.sort((a, b) => Date.parse(startOf(a)) - Date.parse(startOf(b)));
+	return started.slice(-1);
+}

@@ -1,0 +1,93 @@
+import type { Budget, Forecast, RunSummary, RunView } from "@piw/engine";
+import { formatRemaining, formatRemainingRange } from "@piw/updates-core";
+import { dotted, formatDuration, formatNumber, formatTokens, formatUsd } from "../style/figures.ts";
+import { mark, statusWord } from "../style/marks.ts";
+import type { Style } from "../style/theme.ts";
+import { safeLine } from "../style/untrusted.ts";
+
+export function runDurationMs(run: RunSummary, now: number): number {
+	return (run.status === "running" ? now : Date.parse(run.updatedAt)) - Date.parse(run.createdAt);
+}
+
+export function runName(run: RunSummary, { theme }: Style): string {
+	const label = run.dryRun ? ` ${theme.fg("warning", "[dry run]")}` : "";
+	return `${mark(run.status, theme)} ${theme.bold(safeLine(run.workflow, 60))}${label}`;
+}
+
+/** `● review  running  4m 12s` */
+export function headline(view: RunView, style: Style): string {
+	const { theme, now } = style;
+	const status = view.pausing ? theme.fg("warning", "pausing") : statusWord(view.status, theme);
+	return `${runName(view, style)}  ${status}  ${formatDuration(runDurationMs(view, now))}`;
+}
+
+/** `37 of 40 tasks done, 3 failed`. A graph's length is not known ahead, so it has no total. */
+export function tally({ counts, kind }: RunSummary): string {
+	const { completed, total, running, failed } = counts;
+	const done =
+		kind === "graph"
+			? `${formatNumber(completed)} step${completed === 1 ? "" : "s"} done`
+			: `${formatNumber(completed)} of ${formatNumber(total)} task${total === 1 ? "" : "s"} done`;
+	return [
+		done,
+		kind === "stages" && running > 0 && `${formatNumber(running)} running`,
+		failed > 0 && `${formatNumber(failed)} failed`,
+	]
+		.filter(Boolean)
+		.join(", ");
+}
+
+export function budgetText(budget: Budget | undefined): string {
+	const usd = budget?.usd !== undefined && formatUsd(budget.usd);
+	const tokens = budget?.tokens !== undefined && `${formatTokens(budget.tokens)} tokens`;
+	return [usd, tokens].filter(Boolean).join(" and ");
+}
+
+/** `$1.23 of $5.00 · 120k tokens`. Empty for a run that has neither spent nor been capped. */
+export function spending({ usage, budget }: RunView, brief = false): string {
+	const capped = budget?.usd !== undefined;
+	const usd = formatUsd(usage.costUsd) + (capped ? ` of ${formatUsd(budget.usd ?? 0)}` : "");
+	const tokenCap = budget?.tokens === undefined ? "" : ` of ${formatTokens(budget.tokens)}`;
+	const priced = usage.costUsd > 0 || capped;
+	return dotted(
+		priced && usd,
+		(tokenCap !== "" || (usage.tokens > 0 && !(brief && priced))) &&
+			`${formatTokens(usage.tokens)}${tokenCap} tokens`,
+	);
+}
+
+function range({ remainingLowMs, remainingHighMs }: Forecast): string | undefined {
+	if (remainingLowMs === undefined || remainingHighMs === undefined) return undefined;
+	const text = formatRemainingRange(remainingLowMs, remainingHighMs);
+	return text.includes("–") ? text : undefined;
+}
+
+/** `~6m left (4–9m)`, or nothing when there is no figure. */
+export function briefForecast(forecast: Forecast | undefined): string {
+	if (forecast?.remainingMedianMs === undefined) return "";
+	const spread = range(forecast);
+	return `~${formatRemaining(forecast.remainingMedianMs)} left${spread ? ` (${spread})` : ""}`;
+}
+
+/** The figures, then what they rest on. */
+export function forecastLines(forecast: Forecast | undefined, { theme }: Style): string[] {
+	if (!forecast) return [];
+	const { remainingMedianMs, costUsd, unavailableReason, basis } = forecast;
+	const cost = !!costUsd && `about ${formatUsd(costUsd)} in all`;
+	if (remainingMedianMs === undefined) {
+		return [dotted(`unavailable: ${safeLine(unavailableReason ?? basis)}`, cost)];
+	}
+	const spread = range(forecast);
+	const time = `about ${formatRemaining(remainingMedianMs)} left`;
+	return [
+		dotted(spread ? `${time} (80% range ${spread})` : time, cost),
+		theme.fg("muted", `from ${safeLine(basis)}`),
+	];
+}
+
+/** The headline with spend and time left, for displays that give a run one line. */
+export function liveHeadline(view: RunView, style: Style): string {
+	return [headline(view, style), spending(view, true), briefForecast(view.forecast)]
+		.filter(Boolean)
+		.join("  ");
+}

@@ -1,0 +1,36 @@
+import type { RunView, TaskView } from "@piw/engine";
+import { formatAge } from "../style/figures.ts";
+import { toneOf } from "../style/marks.ts";
+import type { Style } from "../style/theme.ts";
+import { safeLine } from "../style/untrusted.ts";
+
+/** Of the latest attempt. Unknown for a task that never ran here, or whose owner died. */
+export function taskDurationMs(task: TaskView, now: number): number | undefined {
+	if (!task.startedAt || task.reused || task.status === "pending") return undefined;
+	const end = task.status === "running" ? now : Date.parse(task.finishedAt ?? "");
+	return Number.isNaN(end) ? undefined : Math.max(0, end - Date.parse(task.startedAt));
+}
+
+export function isTrouble(task: TaskView): boolean {
+	return task.status === "failed" || task.status === "blocked";
+}
+
+export function failedTasks(view: RunView): TaskView[] {
+	return view.tasks.filter(isTrouble);
+}
+
+export function causeOf(task: TaskView): string {
+	return safeLine(task.error?.message || (task.statusDetail ?? task.status).replaceAll("_", " "));
+}
+
+/** The one thing worth knowing: a running task's last activity and its age, or a failure's cause. */
+export function taskNote(task: TaskView, { theme, now }: Style): string {
+	if (isTrouble(task)) return theme.fg(toneOf(task.status), causeOf(task));
+	if (task.status === "running" && task.activity) {
+		return `${theme.fg("muted", `${formatAge(task.activity.at, now)}:`)} ${safeLine(task.activity.text)}`;
+	}
+	if (task.reused) return theme.fg("muted", "reused");
+	const usual = ["running", "completed", "pending"].includes(task.status);
+	const detail = task.statusDetail === task.status ? "" : safeLine(task.statusDetail ?? "");
+	return theme.fg("muted", [usual ? "" : task.status, detail].filter(Boolean).join(": "));
+}

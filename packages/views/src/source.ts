@@ -1,0 +1,16 @@
+import type { RunSummary, RunView, TaskDetail, TraceEvent } from "@piw/engine";
+import type { WorkflowUpdateRecord } from "@piw/updates-core";
+
+/** Where the board and the report read runs from. An engine's `runs` fits. */
+export interface RunSource {
+	/** Newest first. */
+	list(options: { limit: number }): RunSummary[];
+	view(runId: string): RunView;
+	task(runId: string, taskId: string): TaskDetail;
+	/** The events after the given `seq`, oldest first. */
+	events(runId: string, options: { after: number; limit: number }): TraceEvent[];
+	/** The latest `limit` records, oldest first. */
+	updateHistory(runId: string, type: string, key: string, limit: number): WorkflowUpdateRecord[];
+	/** Changes whenever anything is committed. Compared with `===`. */
+	version(): unknown;
+}

@@ -1,0 +1,43 @@
+// biome-ignore lint/suspicious/noControlCharactersInRegex: colour codes are what it must find.
+const COLOUR_CODE = /\x1b\[[0-9;:]*m/g;
+const UNSAFE = /[^\P{Cc}\n]|[\u061c\u200e\u200f\u202a-\u202e\u2066-\u2069]/gu;
+const CONTROL_PICTURES = 0x2400;
+
+/**
+ * Makes text from a user, model or command safe to show, keeping its lines. Colour codes are
+ * dropped. Every other control character, and each one that reorders text, becomes a visible sign.
+ */
+export function safeText(text: string): string {
+	return text
+		.toWellFormed()
+		.replace(COLOUR_CODE, "")
+		.replace(/\r\n?|[\u2028\u2029]/g, "\n")
+		.replaceAll("\t", "    ")
+		.replace(UNSAFE, (character) => {
+			const code = character.charCodeAt(0);
+			return code < 0x20 ? String.fromCharCode(CONTROL_PICTURES + code) : "\ufffd";
+		});
+}
+
+/** Cuts to at most `maxChars` UTF-16 units, ending in an ellipsis, and never inside a character. */
+export function clip(text: string, maxChars: number): string {
+	if (text.length <= maxChars) return text;
+	return maxChars < 1 ? "" : `${text.slice(0, maxChars - 1).replace(/[\ud800-\udbff]$/, "")}…`;
+}
+
+/** Like `safeText`, on one line of bounded length. */
+export function safeLine(text: string, maxChars = 400): string {
+	const head = clip(text, maxChars * 4);
+	return clip(
+		safeText(head)
+			.replace(/[ \n]+/g, " ")
+			.trim(),
+		maxChars,
+	);
+}
+
+/** Safe lines of a text or of a JSON value. */
+export function safeLines(value: unknown): string[] {
+	const text = typeof value === "string" ? value : (JSON.stringify(value, null, 2) ?? "");
+	return safeText(text).trimEnd().split("\n");
+}

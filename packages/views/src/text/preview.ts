@@ -1,0 +1,38 @@
+import type { Forecast } from "@piw/engine";
+import { forecastLines } from "../run/headline.ts";
+import { formatNumber } from "../style/figures.ts";
+import { paragraphs, table } from "../style/layout.ts";
+import { styleOf, type TextOptions } from "../style/theme.ts";
+import { safeLine } from "../style/untrusted.ts";
+import { facts, firstOf, section } from "./sections.ts";
+
+export interface Preview {
+	tasks: { key: string; action: "reuse" | "run" | "unknown"; why: string }[];
+	forecast?: Forecast;
+}
+
+const HEADINGS = [
+	["reuse", "Reused", 8],
+	["run", "To run", 40],
+	["unknown", "Depends on work still to be done", 40],
+] as const;
+
+/** What a resume or a rerun would reuse and run, why, and the forecast for it. */
+export function renderPreview(preview: Preview, options: TextOptions = {}): string {
+	const style = styleOf(options);
+	const sections = HEADINGS.map(([action, title, limit]) => {
+		const rows = preview.tasks
+			.filter((task) => task.action === action)
+			.map(({ key, why }) => [safeLine(key, 80), style.theme.fg("muted", safeLine(why))]);
+		return section(
+			`${title} (${formatNumber(rows.length)})`,
+			firstOf(table(rows), limit, style),
+			style,
+		);
+	});
+	return paragraphs(
+		...sections,
+		facts([["Forecast", forecastLines(preview.forecast, style)]], style),
+		["This is a preview: nothing was started."],
+	).join("\n");
+}

@@ -1,0 +1,55 @@
+import type { RunSummary } from "@piw/engine";
+import { runName } from "../run/headline.ts";
+import { nextSteps } from "../run/next-steps.ts";
+import { formatAge, formatNumber, formatUsd } from "../style/figures.ts";
+import { paragraphs, table } from "../style/layout.ts";
+import { statusWord } from "../style/marks.ts";
+import { type Style, styleOf, type TextOptions } from "../style/theme.ts";
+import { safeLine } from "../style/untrusted.ts";
+
+export const RUN_HEADINGS = ["  WORKFLOW", "STATUS", "DONE", "COST", "AGE", "RUN"];
+export const RUN_FIGURE_COLUMNS = [2, 3, 4];
+
+export function runCells(run: RunSummary, style: Style): string[] {
+	const { theme, now } = style;
+	const { completed, total } = run.counts;
+	const cost = run.usage.costUsd > 0 ? formatUsd(run.usage.costUsd) : theme.fg("muted", "–");
+	return [
+		runName({ ...run, dryRun: undefined }, style),
+		statusWord(run.status, theme),
+		formatNumber(completed) + (run.kind === "stages" ? `/${formatNumber(total)}` : ""),
+		run.dryRun ? theme.fg("warning", "dry run") : cost,
+		formatAge(run.createdAt, now).replace(" ago", ""),
+		theme.fg("muted", run.runId),
+	];
+}
+
+export function noRuns({ commandPrefix }: Style): string {
+	return `No runs yet. To see what you can run: ${commandPrefix} list`;
+}
+
+const UNFINISHED = new Set(["paused", "waiting", "blocked", "interrupted"]);
+
+/** A row for each run, in the order given, then the way on for the first few that wait for one. */
+export function renderRuns(runs: readonly RunSummary[], options: TextOptions = {}): string {
+	const style = styleOf(options);
+	const { theme, commandPrefix } = style;
+	if (runs.length === 0) return noRuns(style);
+	const headings = RUN_HEADINGS.map((heading) => theme.fg("muted", heading));
+	const rows = [headings, ...runs.map((run) => runCells(run, style))];
+	const hints = runs
+		.filter((run) => UNFINISHED.has(run.status) && run.relation !== "nested")
+		.slice(0, 3)
+		.flatMap((run) => {
+			// A summary holds neither the question nor the budget, which `status` can show.
+			const needsView = run.status === "waiting" || run.reason?.code === "budget";
+			const step = needsView
+				? { purpose: "For the way on", command: `${commandPrefix} status ${run.runId}` }
+				: nextSteps(run, commandPrefix)[0];
+			return [
+				`${runName(run, style)}: ${safeLine(run.reason?.message ?? run.status)}`,
+				`  ${step?.purpose}: ${theme.fg("accent", step?.command ?? "")}`,
+			];
+		});
+	return paragraphs(table(rows, { right: RUN_FIGURE_COLUMNS }), hints).join("\n");
+}

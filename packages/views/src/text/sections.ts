@@ -1,0 +1,115 @@
+import type { RunView, TaskView } from "@piw/engine";
+import { groupCells, summarizeGroups } from "../run/groups.ts";
+import { forecastLines, headline, spending, tally } from "../run/headline.ts";
+import { nextSteps } from "../run/next-steps.ts";
+import { causeOf, failedTasks } from "../run/tasks.ts";
+import { freshness, trackCells, trackEvidence, tracksOf } from "../run/tracks.ts";
+import { dotted, formatNumber } from "../style/figures.ts";
+import { indent, table } from "../style/layout.ts";
+import { mark, toneOf } from "../style/marks.ts";
+import type { Style } from "../style/theme.ts";
+import { clip, safeLine, safeLines } from "../style/untrusted.ts";
+
+export function section(title: string, lines: string[], { theme }: Style): string[] {
+	return lines.length === 0 ? [] : [theme.bold(title), ...indent(lines)];
+}
+
+/** Keeps the first `limit` lines, and says how many are left out. */
+export function firstOf(lines: string[], limit: number, { theme }: Style, how = ""): string[] {
+	if (lines.length <= limit + 1) return lines;
+	const more = `… ${formatNumber(lines.length - limit)} more${how && `: ${how}`}`;
+	return [...lines.slice(0, limit), theme.fg("muted", more)];
+}
+
+/** Names in the first column, and each one's lines beside it. */
+export function facts(entries: [name: string, lines: string[]][], { theme }: Style): string[] {
+	return table(
+		entries.flatMap(([name, lines]) =>
+			lines
+				.filter(Boolean)
+				.map((line, index) => [index === 0 ? theme.fg("muted", name) : "", line]),
+		),
+	);
+}
+
+const RELATIONS = { continuation: "Continues", nested: "Inside", rerun: "Rerun of" };
+
+export function overview(view: RunView, style: Style): string[] {
+	const reused = view.tasks.filter((task) => task.reused && !task.structural).length;
+	const uncapped = view.usage.tokens > 0 && !view.budget?.usd && !view.budget?.tokens;
+	const entries: [string, string[]][] = [
+		["Title", [safeLine(view.title ?? "")]],
+		["Run", [view.runId]],
+		[view.relation ? RELATIONS[view.relation] : "Parent", [view.parentRunId ?? ""]],
+		[
+			"Model",
+			[view.dryRun ? "none: a dry run makes up its agents' outputs" : safeLine(view.model ?? "")],
+		],
+		["Work", [tally(view) + (reused > 0 ? `, ${formatNumber(reused)} reused` : "")]],
+		["Cost", [dotted(spending(view), uncapped && "no budget")]],
+		["Forecast", forecastLines(view.forecast, style)],
+	];
+	return [headline(view, style), ...indent(facts(entries, style))];
+}
+
+export function groupsSection(view: RunView, style: Style): string[] {
+	const rows = summarizeGroups(view).map((summary) => groupCells(summary, view.kind, style));
+	return section(view.kind === "graph" ? "Steps" : "Stages", table(rows, { right: [1] }), style);
+}
+
+export function progressSection(view: RunView, style: Style): string[] {
+	const muted = (line: string): string => style.theme.fg("muted", line);
+	const lines = tracksOf(view).flatMap((track) => [
+		trackCells(track, style).filter(Boolean).join("  "),
+		...indent(trackEvidence(track, style.now).map(muted)),
+	]);
+	const footer = freshness([view], style.now);
+	return section(
+		"Progress",
+		footer.includes("next check") ? [...lines, muted(footer)] : lines,
+		style,
+	);
+}
+
+export function failureLine(task: TaskView, { theme }: Style): string {
+	return `${mark(task.status, theme)} ${safeLine(task.key, 80)}: ${causeOf(task)}`;
+}
+
+export function failuresSection(view: RunView, style: Style, limit: number): string[] {
+	const lines = failedTasks(view).map((task) => failureLine(task, style));
+	return section("Failures", firstOf(lines, limit, style), style);
+}
+
+/** A result that rests on only some of the tasks says so. */
+export function resultTitle({ counts, kind, dryRun }: RunView): string {
+	if (dryRun) return "Result (dry run: made up)";
+	if (kind === "graph" || counts.failed === 0) return "Result";
+	return `Result (from ${formatNumber(counts.completed)} of ${formatNumber(counts.total)} tasks)`;
+}
+
+export function resultSection(view: RunView, style: Style, maxLines?: number): string[] {
+	if (view.finalOutput === undefined || view.finalOutput === null || view.waitingOn) return [];
+	const lines = safeLines(view.finalOutput);
+	if (maxLines === undefined) return section(resultTitle(view), lines, style);
+	const how = `${style.commandPrefix} inspect ${view.runId} --results`;
+	const head = firstOf(lines, maxLines, style, how);
+	const clipped = head.map((line) => clip(line, 2000));
+	if (head === lines && head.some((line) => line.length > 2000)) clipped.push(`In full: ${how}`);
+	return section(resultTitle(view), clipped, style);
+}
+
+/** Why the run is not running, or is about to pause. */
+export function reasonLines(view: RunView, { theme }: Style): string[] {
+	if (view.pausing) {
+		const text = `Pausing once its running tasks finish. ${safeLine(view.pausing.message)}`;
+		return [theme.fg("warning", text)];
+	}
+	if (!view.reason) return [];
+	return [theme.fg(toneOf(view.status), safeLine(view.reason.message, 1000))];
+}
+
+export function nextLines(view: RunView, { theme, commandPrefix }: Style): string[] {
+	return nextSteps(view, commandPrefix).map(
+		({ purpose, command }) => `${purpose}: ${theme.fg("accent", command)}`,
+	);
+}
