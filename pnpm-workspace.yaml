@@ -17,7 +17,9 @@ catalog:
   commander: ^15.1.0
   encoding-sniffer: ^1.0.2
   html-to-text: ^10.0.1
+  htmlparser2: ^10.1.0
   ipaddr.js: ^2.5.0
+  fastest-levenshtein: ^1.0.16
   jiti: ^2.7.0
   jsonc-parser: ^3.3.1
   p-limit: ^7.3.3

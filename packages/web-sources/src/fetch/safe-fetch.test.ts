@@ -1,0 +1,92 @@
+import { gzipSync } from "node:zlib";
+import { describe, expect, it, vi } from "vitest";
+import { redirect, serve, startRun, startSite, status } from "../site.fixture.ts";
+
+describe("safe fetch", () => {
+	it("never connects to loopback by default, by address or by name", async () => {
+		const site = await startSite({ "/": "secret" });
+		const run = startRun(undefined, { lookup: async () => ["127.0.0.1"] });
+		for (const url of [site.url("/"), `http://innocent.test:${site.port}/`]) {
+			expect(await run.check(url)).toMatchObject({ status: "blocked", code: "blocked_url" });
+		}
+		expect(site.connections).toBe(0);
+	});
+
+	it("connects to the address that it checked, without a second lookup", async () => {
+		const site = await startSite({ "/": (response, { headers }) => serve(headers.host)(response) });
+		const lookup = vi.fn(async () => ["127.0.0.1"]);
+		const run = startRun(undefined, { lookup, allowPrivateHosts: ["wiki.test"] });
+		const { sourceRef } = await run.check(`http://wiki.test:${site.port}/`);
+		expect((await run.read(sourceRef)).text).toBe(`wiki.test:${site.port}`);
+		expect(lookup.mock.calls).toEqual([["wiki.test"]]);
+	});
+
+	it("checks each redirect anew", async () => {
+		const inner = await startSite({ "/": "secret" });
+		const site = await startSite({
+			"/a": redirect("/b"),
+			"/b": redirect(inner.url("/")),
+			"/data": redirect("data:text/plain,hello"),
+			"/loop": redirect("/loop"),
+		});
+		const run = startRun(site);
+		expect(await run.check(site.url("/a"))).toMatchObject({ code: "blocked_url" });
+		expect(await run.check(site.url("/data"))).toMatchObject({ code: "bad_redirect" });
+		expect(await run.check(site.url("/loop"))).toMatchObject({ code: "bad_redirect" });
+		expect(inner.connections).toBe(0);
+	});
+
+	it("follows a redirect that is written in UTF-8", async () => {
+		const location = Buffer.from("/café").toString("latin1");
+		const site = await startSite({ "/": redirect(location), "/caf%C3%A9": "menu" });
+		expect((await startRun(site).check(site.url("/"))).url).toBe(site.url("/caf%C3%A9"));
+	});
+
+	it("refuses other schemes, credentials and what is no URL", async () => {
+		const site = await startSite();
+		const run = startRun(site);
+		expect((await run.check("data:text/plain,hello")).code).toBe("blocked_url");
+		expect((await run.check(`http://me:pw@${site.host}/`)).code).toBe("blocked_url");
+		expect(await run.check("the docs")).toMatchObject({ status: "missing", code: "invalid_url" });
+		expect(site.connections).toBe(0);
+	});
+
+	it("caps the size after decompression", async () => {
+		const body = gzipSync(Buffer.alloc(21 * 2 ** 20, "a"));
+		const site = await startSite({
+			"/": serve(body, "text/plain", { "content-encoding": "gzip" }),
+		});
+		const result = await startRun(site).check(site.url("/"));
+		expect(result).toMatchObject({ status: "unreadable", code: "too_large" });
+	});
+
+	it("gives up on a body or a lookup that never ends", async () => {
+		const site = await startSite({ "/": (response) => response.write("more to come") });
+		const run = startRun(site, { timeoutMs: 200, lookup: () => new Promise(() => {}) });
+		const results = await Promise.all([run.check(site.url("/")), run.check("http://slow.test/")]);
+		expect(results).toMatchObject(Array(2).fill({ status: "blocked", code: "timeout" }));
+	});
+
+	it.each([
+		[404, "missing"],
+		[410, "missing"],
+		[401, "blocked"],
+		[403, "blocked"],
+		[429, "blocked"],
+		[503, "blocked"],
+	])("takes HTTP %i to mean %s", async (httpStatus, meaning) => {
+		const site = await startSite({ "/": status(httpStatus) });
+		expect(await startRun(site).check(site.url("/"))).toMatchObject({
+			status: meaning,
+			httpStatus,
+		});
+	});
+
+	it("takes a dropped connection or a failing DNS as blocked, not as missing", async () => {
+		const site = await startSite({ "/": (response) => response.destroy() });
+		for (const url of [site.url("/"), "http://offline.test/"]) {
+			const result = await startRun(site).check(url);
+			expect(result).toMatchObject({ status: "blocked", code: "network_unavailable" });
+		}
+	});
+});

@@ -1,0 +1,82 @@
+import { isIP, type LookupFunction } from "node:net";
+import { Agent, fetch, type Response } from "undici";
+import { FetchRefusal, failure, httpFailure, type SourceFailure } from "../failure.ts";
+import { LIMITS } from "../limits.ts";
+import { type PageText, textReaderFor } from "./page-text.ts";
+import type { HostResolver } from "./resolve-host.ts";
+
+export type FetchOutcome = { page: PageText } | { redirect: string } | { failure: SourceFailure };
+
+const REDIRECT_STATUSES = [301, 302, 303, 307, 308];
+
+const HEADERS = {
+	"user-agent": "Mozilla/5.0 (compatible; piw)",
+	accept: "text/html, application/xhtml+xml, text/*;q=0.9, application/pdf;q=0.8, */*;q=0.5",
+};
+
+/** Makes one request, and follows no redirect. It rejects only once `signal` is aborted. */
+export async function safeFetch(
+	url: URL,
+	resolveHost: HostResolver,
+	signal: AbortSignal,
+): Promise<FetchOutcome> {
+	let dispatcher: Agent | undefined;
+	try {
+		const addresses = await resolveHost(url);
+		// A dispatcher of its own, so that no pooled connection or proxy stands in for this address.
+		dispatcher = new Agent({ connect: { lookup: pinnedTo(addresses), autoSelectFamily: true } });
+		const response = await fetch(url, { dispatcher, signal, headers: HEADERS, redirect: "manual" });
+		return await readResponse(response, signal);
+	} catch (error) {
+		signal.throwIfAborted();
+		return { failure: error instanceof FetchRefusal ? error.failure : networkFailure(url, error) };
+	} finally {
+		await dispatcher?.destroy();
+	}
+}
+
+/** The socket gets the addresses that were checked, whatever DNS would answer by now. */
+function pinnedTo(addresses: string[]): LookupFunction {
+	const answer = addresses.map((address) => ({ address, family: isIP(address) }));
+	return (_hostname, _options, callback) => process.nextTick(callback, null, answer);
+}
+
+async function readResponse(response: Response, signal: AbortSignal): Promise<FetchOutcome> {
+	const location = response.headers.get("location");
+	if (location && REDIRECT_STATUSES.includes(response.status)) {
+		// Header values arrive byte by byte, and servers do send UTF-8 in this one.
+		return { redirect: location.replace(/[\x80-\xff]/g, percentEncoded) };
+	}
+	if (!response.ok) return { failure: httpFailure(response.status) };
+	const readText = textReaderFor(response.headers.get("content-type"));
+	return { page: await readText(await readBody(response), signal) };
+}
+
+function percentEncoded(byte: string): string {
+	return `%${byte.charCodeAt(0).toString(16).toUpperCase()}`;
+}
+
+/** Counts bytes after decompression, which is what they cost in memory. */
+async function readBody(response: Response): Promise<Buffer> {
+	const chunks: Uint8Array[] = [];
+	let size = 0;
+	for await (const chunk of response.body ?? []) {
+		size += chunk.length;
+		if (size > LIMITS.responseBytes) {
+			throw new FetchRefusal(
+				"too_large",
+				`The response is larger than ${LIMITS.responseBytes / 2 ** 20} MiB.`,
+			);
+		}
+		chunks.push(chunk);
+	}
+	return Buffer.concat(chunks);
+}
+
+function networkFailure(url: URL, error: unknown): SourceFailure {
+	const { code, message } = ((error as Error).cause ?? error) as NodeJS.ErrnoException;
+	return failure(
+		"network_unavailable",
+		`Could not fetch from ${url.host} (${code ?? message}). The site or the network may be unavailable.`,
+	);
+}

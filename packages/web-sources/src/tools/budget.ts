@@ -1,0 +1,31 @@
+import { clip } from "../clip.ts";
+import { LIMITS } from "../limits.ts";
+
+/** Counts the web text that one task is shown. */
+export class VisibleBudget {
+	#used = 0;
+	#truncated = false;
+
+	get remaining(): number {
+		return LIMITS.taskChars - this.#used;
+	}
+
+	/** Gives as much of the text as the task may still see. */
+	spend(text: string): string {
+		const shown = clip(text, this.remaining);
+		this.#used += shown.length;
+		this.#truncated ||= shown.length < text.length;
+		return shown;
+	}
+
+	report(): { limit: number; used: number; remaining: number; truncated: boolean } {
+		const { remaining } = this;
+		const truncated = this.#truncated || remaining === 0;
+		return { limit: LIMITS.taskChars, used: this.#used, remaining, truncated };
+	}
+}
+
+/** How much each of the `count` snippets or previews of one call may show. */
+export function listingShare(count: number, maxChars: number): number {
+	return Math.min(maxChars, Math.floor(LIMITS.listingChars / count));
+}
