@@ -1,1 +1,6 @@
-export {};
+export {
+	createRunWeb,
+	type RunWeb,
+	type RunWebOptions,
+	type ToolRequest,
+} from "./web-access/run-web.ts";
