@@ -53,7 +53,7 @@ export function fetchSourceTool(budget: VisibleBudget, cache: SourceCache): Agen
 			const { source, title, duplicate } = outcome;
 			const { sourceRef } = source;
 			if (!cards.some((card) => card.sourceRef === sourceRef)) {
-				cards.push(cardOf(source, title, budget.spend(clip(source.text, share)), duplicate));
+				cards.push(cardOf(source, title, budget.spend(previewOf(source.text, share)), duplicate));
 			}
 			const cardIndex = cards.findIndex((card) => card.sourceRef === sourceRef);
 			return { index, url, status: "ok", sourceRef, cardIndex };
@@ -69,6 +69,12 @@ export function fetchSourceTool(budget: VisibleBudget, cache: SourceCache): Agen
 		const status = refs.length === 0 ? "failed" : refs.length < asked.length ? "partial" : "ok";
 		return { status, cards, results, ...footer };
 	});
+}
+
+/** Many pages open with a menu. A long one is shown from its first paragraph of prose. */
+function previewOf(text: string, maxChars: number): string {
+	const prose = text.length > LIMITS.previewChars ? text.slice(0, 5_000).search(/^.{120}/m) : 0;
+	return clip(text.slice(Math.max(0, prose)), maxChars);
 }
 
 type Card = ReturnType<typeof cardOf>;

@@ -63,6 +63,14 @@ describe("workflow_web_fetch_source", () => {
 		});
 	});
 
+	it("previews a page's prose, not the menu above it", async () => {
+		const site = await startSite({ "/": `${"<div>Menu item</div>".repeat(100)}${PAGE}` });
+		const { card } = await startRun(site)
+			.task()
+			.fetch({ url: site.url("/") });
+		expect(card.preview).toBe(FILLER.slice(0, 800));
+	});
+
 	it("gives each URL of a batch its own result", async () => {
 		const site = await startSite({ "/a": "one", "/b": "two", "/down": status(503) });
 		const task = startRun(site).task();
