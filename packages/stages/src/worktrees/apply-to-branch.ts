@@ -2,6 +2,7 @@ import { combine, type TaskOutcome } from "./combine.ts";
 import { DraftTree } from "./draft-tree.ts";
 import { WorktreeError } from "./errors.ts";
 import { git, tryGit } from "./git.ts";
+import { recordMerges } from "./merge-record.ts";
 import { readOwnChanges } from "./own-changes.ts";
 import { BRANCH_PREFIX, checkedOutRefs, readRefs } from "./refs.ts";
 import {
@@ -56,7 +57,7 @@ export async function applyToBranch(
 	const start = existing?.tree ?? headTree;
 	const committed = await DraftTree.read(repository, headTree);
 	const tasks = await readOwnChanges(repository, branches);
-	const { tree, outcomes } = await combine(repository, start, tasks, {
+	const { tree, outcomes, merges } = await combine(repository, start, tasks, {
 		// Git would take an uncommitted file for renamed, and edit any new file that resembles it.
 		source: ({ path, before, after }, draft) =>
 			Boolean(before && after) && !committed.entry(path) && !draft.entry(path),
@@ -68,6 +69,7 @@ export async function applyToBranch(
 		);
 	}
 
+	await recordMerges(repository, merges);
 	const commit = await commitTree(
 		repository,
 		tree,

@@ -5,6 +5,7 @@ import { combine, type TaskOutcome } from "./combine.ts";
 import { WorktreeError } from "./errors.ts";
 import { git, gitFailure, gitId, splitRecords, tryGit } from "./git.ts";
 import { inTurn } from "./locks.ts";
+import { recordMerges } from "./merge-record.ts";
 import { readOwnChanges } from "./own-changes.ts";
 import { commitTree, findRepository, updateRefs } from "./repository.ts";
 import {
@@ -35,7 +36,10 @@ export async function applyToWorkingTree(cwd: string, branches: string[]): Promi
 			const before = await gitId(index, ["write-tree"]);
 			const cannotWrite = ({ path, before, after }: Change): boolean =>
 				isSubmodule(before) || isSubmodule(after) || absent.has(path) || isLocked(index, path);
-			const { tree, outcomes } = await combine(repository, before, tasks, { result: cannotWrite });
+			const { tree, outcomes, merges } = await combine(repository, before, tasks, {
+				result: cannotWrite,
+			});
+			await recordMerges(repository, merges);
 			if (tree !== before) await writeFiles(index, before, tree);
 			return outcomes;
 		}),

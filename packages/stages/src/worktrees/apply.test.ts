@@ -108,6 +108,26 @@ describe("in the working tree", () => {
 		expect(read(root)).toEqual(before);
 	});
 
+	it("adds nothing twice among repeated lines, where git's merge would", async () => {
+		const text = (tail: string) => `\nr\nr\nu\n}\n}\n\n}\n}\n\n\n}\n${tail}r\nr\n`;
+		const { root, task } = createProject({ a: text("") });
+		const branches = [
+			await task("a", { a: text("}\n}\n") }),
+			await task("b", { a: text("r\n\n") }),
+		];
+		for (const branch of branches) await applyToWorkingTree(root, [branch]);
+		const merged = text("}\n}\nr\n\n");
+		const again = await applyToWorkingTree(root, branches);
+		expect(statuses(again)).toEqual(["already_applied", "already_applied"]);
+		expect(read(root)).toEqual({ a: merged });
+
+		write(root, { a: `${merged}user\n` });
+		await applyToWorkingTree(root, branches);
+		expect(read(root)).toEqual({ a: `${merged}user\n` });
+		git(root, "checkout", ".");
+		expect(statuses(await applyToWorkingTree(root, branches))).toEqual(["applied", "applied"]);
+	});
+
 	it("keeps CRLF line ends", async () => {
 		const crlf = (text: string) => text.replaceAll("\n", "\r\n");
 		const { root, task } = createProject({ a: lines() });

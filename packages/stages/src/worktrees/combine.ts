@@ -1,7 +1,8 @@
 import { type Change, pathsOf } from "./changes.ts";
 import { DraftTree } from "./draft-tree.ts";
 import { type GitPlace, toText } from "./git.ts";
-import { type OwnChanges, tipsHeldAsChains } from "./own-changes.ts";
+import type { FileMerge } from "./merge-record.ts";
+import { heldTips, type OwnChanges } from "./own-changes.ts";
 
 export interface TaskOutcome {
 	branch: string;
@@ -26,10 +27,11 @@ export async function combine(
 	tree: string,
 	tasks: Map<string, OwnChanges | undefined>,
 	refusals: Refusals = {},
-): Promise<{ tree: string; outcomes: TaskOutcome[] }> {
+): Promise<{ tree: string; outcomes: TaskOutcome[]; merges: FileMerge[] }> {
 	const draft = await DraftTree.read(place, tree);
 	const found = [...tasks.values()].filter((task) => task !== undefined);
-	const held = await tipsHeldAsChains(place, draft, found);
+	const held = await heldTips(place, draft, found);
+	const merges: FileMerge[] = [];
 
 	const take = async (task?: OwnChanges): Promise<[TaskOutcome["status"], string[]?]> => {
 		if (!task) return ["missing"];
@@ -41,6 +43,13 @@ export async function combine(
 		const refused = changes.filter((change) => refusals.result?.(change));
 		const blocked = [...conflicts.map(toText), ...pathsOf(refused)];
 		if (blocked.length > 0) return ["conflict", blocked];
+		const wanted = new Map(task.changes.map(({ path, after }) => [path, after]));
+		for (const { path, before: ours, after: merged } of changes) {
+			const theirs = wanted.get(path);
+			if (ours && merged && theirs && merged !== theirs) {
+				merges.push({ run: task.refs.run, merged, ours, theirs });
+			}
+		}
 		draft.accept(changes);
 		return [changes.length > 0 ? "applied" : "already_applied"];
 	};
@@ -50,5 +59,5 @@ export async function combine(
 		const [status, conflicts = []] = await take(task);
 		outcomes.push({ branch, status, files: pathsOf(task?.changes ?? []), conflicts });
 	}
-	return { tree: await draft.write(), outcomes };
+	return { tree: await draft.write(), outcomes, merges };
 }

@@ -1,7 +1,6 @@
 import { type Change, type Delta, foldersOf, readDelta } from "./changes.ts";
-import { WorktreeError } from "./errors.ts";
-import { type GitPlace, git, gitFailure, gitId, joinRecords, splitRecords, tryGit } from "./git.ts";
-import { commitTree } from "./repository.ts";
+import { type GitPlace, git, gitId, joinRecords, splitRecords } from "./git.ts";
+import { alreadyHas, mergeTrees } from "./merge-trees.ts";
 import { withScratchIndex } from "./scratch-index.ts";
 
 /** What a delta would do to a draft. With conflicts, `changes` is empty. */
@@ -93,33 +92,15 @@ export class DraftTree {
 	}
 
 	async #mergeInGit(delta: Delta): Promise<Merge> {
-		const place = this.#place;
-		// Before git 2.40 the base of a merge can only be set through ancestry.
-		const [tree, base] = await Promise.all([
-			this.write(),
-			commitTree(place, delta.from, [], "base"),
-		]);
-		const [ours, theirs] = await Promise.all([
-			commitTree(place, tree, [base.id], "ours"),
-			commitTree(place, delta.to, [base.id], "theirs"),
-		]);
-		const result = await tryGit(
-			place,
-			["merge-tree", "--write-tree", "-z", "--name-only", "--no-messages", ours.id, theirs.id],
-			{ config: ["merge.renames=true", "merge.directoryRenames=false"] },
-		);
-		if (result.stderr.startsWith("usage:")) {
-			const message = "Combining changes to the same file needs git 2.38 or later. Upgrade git.";
-			throw new WorktreeError("git_failed", message);
+		const ours = await this.write();
+		const { tree, clean, paths } = await mergeTrees(this.#place, delta.from, ours, delta.to);
+		if (!clean) {
+			const conflicts = paths.length > 0 ? paths : delta.changes.map(({ path }) => path);
+			return { changes: [], conflicts };
 		}
-		const [merged, ...paths] = splitRecords(result.stdout);
-		if (!merged) throw gitFailure(place, "merge-tree", result);
-		if (result.exitCode === 0) {
-			return { changes: (await readDelta(place, tree, merged)).changes, conflicts: [] };
+		if (tree === ours || (await alreadyHas(this.#place, ours, delta))) {
+			return { changes: [], conflicts: [] };
 		}
-		// Git names a file that lost its place to a folder "PATH~COMMIT".
-		const moved = new RegExp(`~(${ours.id}|${theirs.id})$`);
-		const named = paths.length > 0 ? paths : delta.changes.map(({ path }) => path);
-		return { changes: [], conflicts: [...new Set(named.map((path) => path.replace(moved, "")))] };
+		return { changes: (await readDelta(this.#place, ours, tree)).changes, conflicts: [] };
 	}
 }

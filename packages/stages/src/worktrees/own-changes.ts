@@ -1,6 +1,7 @@
-import { type Delta, readDelta, readDeltas } from "./changes.ts";
+import { type Change, type Delta, readDelta, readDeltas } from "./changes.ts";
 import type { DraftTree } from "./draft-tree.ts";
 import type { GitPlace } from "./git.ts";
+import { readMerges } from "./merge-record.ts";
 import { readTaskBranches, type TaskBranch } from "./refs.ts";
 import { readCommit } from "./repository.ts";
 
@@ -27,19 +28,29 @@ export async function readOwnChanges(
 }
 
 /**
- * A task that started from other tasks' changes may have rewritten them, and they would then look
- * like conflicts. Gives the tips of all such chains whose end result the draft already holds.
+ * The tips of the tasks that the draft is known to hold, though a merge might not say so: their
+ * files were merged with other changes, or rewritten by a later task that started from them.
  */
-export async function tipsHeldAsChains(
+export async function heldTips(
 	place: GitPlace,
 	draft: DraftTree,
 	tasks: OwnChanges[],
 ): Promise<Set<string>> {
+	const madeFrom = await readMerges(place);
+	const isPresent = ({ path, before, after }: Change): boolean => {
+		const entry = draft.entry(path);
+		if (!entry || !after || entry === after) return entry === after;
+		return entry !== before && madeFrom(entry, after);
+	};
 	const tips = new Set<string>();
 	for (const { start, tip, changes } of tasks) {
-		if (start.includes.length === 0 || changes.length === 0 || !start.parent) continue;
-		const base = await readCommit(place, start.parent);
-		if (base && (await draft.holds(await readDelta(place, base.tree, tip.tree)))) {
+		if (changes.length === 0) continue;
+		if (changes.every(isPresent)) tips.add(tip.id);
+		const base =
+			start.includes.length > 0 && start.parent && (await readCommit(place, start.parent));
+		if (!base) continue;
+		const chain = await readDelta(place, base.tree, tip.tree);
+		if (chain.changes.every(isPresent) || (await draft.holds(chain))) {
 			for (const id of [tip.id, ...start.includes]) tips.add(id);
 		}
 	}

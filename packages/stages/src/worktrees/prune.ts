@@ -2,11 +2,12 @@ import { type Change, parseChanges, RAW_DIFF } from "./changes.ts";
 import { DraftTree } from "./draft-tree.ts";
 import { git } from "./git.ts";
 import { inTurn } from "./locks.ts";
-import { type OwnChanges, ownChangesOf, tipsHeldAsChains } from "./own-changes.ts";
+import { heldTips, type OwnChanges, ownChangesOf } from "./own-changes.ts";
 import {
 	BRANCH_PREFIX,
 	baseRef,
 	checkedOutRefs,
+	mergesRef,
 	readRefs,
 	readTaskBranches,
 	runPrefix,
@@ -40,7 +41,9 @@ export async function pruneRunBranches(cwd: string, runId: string): Promise<Prun
 	const tasks = await judge(repository, run);
 	const merged = tasks.filter(({ status }) => status === "merged");
 	const kept = tasks.filter(({ status }) => status !== "merged");
-	const needed = new Set(kept.flatMap(({ refs }) => [baseRef(run), refs.start, refs.setup]));
+	const needed = new Set(
+		kept.flatMap(({ refs }) => [baseRef(run), mergesRef(run), refs.start, refs.setup]),
+	);
 	const records = [...(await readRefs(repository, [runPrefix(run)])).keys()];
 	await inTurn(repository, () =>
 		updateRefs(repository, [
@@ -100,7 +103,7 @@ async function findUnmerged(repository: Repository, tasks: OwnChanges[]): Promis
 	for (const tree of new Set(targets.map((target) => target.tree))) {
 		if (rest.length === 0) break;
 		const draft = await DraftTree.read(repository, tree);
-		const held = await tipsHeldAsChains(repository, draft, tasks);
+		const held = await heldTips(repository, draft, tasks);
 		const lacking: OwnChanges[] = [];
 		for (const task of rest) {
 			if (!held.has(task.tip.id) && !(await draft.holds(task))) lacking.push(task);

@@ -8,12 +8,14 @@ import type { Commit } from "./repository.ts";
 //   refs/piw/RUN/base                 the user's files when the run began
 //   refs/piw/RUN/start/TASK           where the branch began; its own changes are start..branch
 //   refs/piw/RUN/setup/TASK           the checkout after its set-up command
+//   refs/piw/RUN/merges               the file merges that applying its tasks took
 
 export const BRANCH_PREFIX = "pi-workflow/";
 /** On a start commit, names each branch tip whose changes it already holds. */
 export const INCLUDES_TRAILER = "Piw-Includes";
 
 export interface TaskRefs {
+	run: string;
 	/** RUN-TASK, which also names the checkout's folder. */
 	name: string;
 	branch: string;
@@ -43,11 +45,13 @@ export function slug(id: string): string {
 
 export const runPrefix = (run: string): string => `refs/piw/${run}/`;
 export const baseRef = (run: string): string => `${runPrefix(run)}base`;
+export const mergesRef = (run: string): string => `${runPrefix(run)}merges`;
 
 /** Both arguments are slugs. */
 export function taskRefs(run: string, task: string): TaskRefs {
 	const name = `${run}-${task}`;
 	return {
+		run,
 		name,
 		branch: `${BRANCH_PREFIX}${name}`,
 		head: `refs/heads/${BRANCH_PREFIX}${name}`,
