@@ -7,7 +7,7 @@ export {
 export { WorkflowUpdateError, type WorkflowUpdateErrorCode } from "./errors.ts";
 export type { ProgressConfidence, ProgressEstimate } from "./estimate.ts";
 export { formatProgressLine, formatProgressReport } from "./format.ts";
-export { formatRemaining, formatRemainingRange } from "./format-quantity.ts";
+export { formatCount, formatRemaining, formatRemainingRange } from "./format-quantity.ts";
 export { assertJson } from "./json.ts";
 export { UPDATE_LIMITS } from "./limits.ts";
 export {
