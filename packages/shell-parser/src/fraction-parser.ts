@@ -42,8 +42,9 @@ function readFraction(text: string): Reading | undefined {
 		if (!reading) continue;
 		const before = text.slice(Math.max(0, match.index - 10), match.index);
 		if (MONTH_AND_DAY_THEN_TIME.test(text.slice(match.index, match.index + 14))) continue;
-		if (before.endsWith("| ") && text.startsWith(" [", match.index + match[0].length))
-			return reading;
+		if (before.endsWith("| ") && text.startsWith(" [", match.index + match[0].length)) {
+			return text.includes("B/s", match.index) ? { ...reading, unit: "bytes" } : reading;
+		}
 		if (RSYNC_FILES_LEFT.test(before)) {
 			return { completed: reading.total - reading.completed, total: reading.total, unit: "files" };
 		}

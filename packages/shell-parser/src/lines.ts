@@ -48,6 +48,7 @@ export class LineSplitter {
 		for (let start = 0; start < chunk.length; ) {
 			const end = this.#findEnding(chunk, start);
 			if (end > start) this.#append(chunk.subarray(start, end));
+			if (end < chunk.length) this.#mayStartWithBom = false;
 			start = end + 1;
 			if (chunk[end] === LF) {
 				if (!this.#endedByCarriageReturn) yield this.#takeLine();
@@ -107,7 +108,6 @@ export class LineSplitter {
 	#takeLine(): string {
 		const size = this.#pending[this.#size - 1] === CR ? this.#size - 1 : this.#size;
 		this.#size = 0;
-		this.#mayStartWithBom = false;
 		this.#linesEnded++;
 		try {
 			return this.#decoder.decode(this.#pending.subarray(0, size));

@@ -11,7 +11,7 @@ const PERCENT =
 	/(?<![\w/%+-]|\d[.,]|(?<!\.\.)\.)(\d{1,3}(?:\.\d{1,18}|,\d{1,2})?)[ \u00a0]?%(?!\w)/g;
 /** curl's table has no percent signs: three pairs of share and size, two speeds, then times. */
 const CURL_ROW =
-	/^ {0,2}\d{1,3} +[\d.]+[kMGTP]? +(\d{1,3}) +[\d.]+[kMGTP]? +(\d{1,3})(?: +[\d.]+[kMGTP]?){3} +(?:--:--|\d+:\d\d|\d+[dh] )/;
+	/^ {0,2}(\d{1,3}) +[\d.]+[kMGTP]? +(\d{1,3}) +[\d.]+[kMGTP]? +(\d{1,3})(?: +[\d.]+[kMGTP]?){3} +(?:--:--|\d+:\d\d|\d+[dh] )/;
 
 /** Reads the first percentage in a line, or a row of curl's progress table, as a count out of 100. */
 export function percentParser({ key, label }: TrackOptions = {}): LineParser<ProgressUpdate> {
@@ -20,8 +20,11 @@ export function percentParser({ key, label }: TrackOptions = {}): LineParser<Pro
 
 function readPercent(text: string): Reading | undefined {
 	const row = CURL_ROW.exec(text);
-	// The first column reads 100 throughout when the size is unknown, so use received and sent.
-	if (row) return toReading(Math.max(Number(row[1]), Number(row[2])));
+	if (row) {
+		const [overall, received, sent] = [Number(row[1]), Number(row[2]), Number(row[3])];
+		// When curl does not know the size, it shows 100 overall and 0 in both directions.
+		return overall === 100 && received + sent === 0 ? undefined : toReading(overall);
+	}
 	for (const [, digits = ""] of text.matchAll(PERCENT)) {
 		const reading = toReading(Number(digits.replace(",", ".")));
 		if (reading) return reading;
