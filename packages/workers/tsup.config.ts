@@ -1,8 +1,14 @@
+import { readFileSync, writeFileSync } from "node:fs";
 import { defineConfig } from "tsup";
 
 export default defineConfig({
-	entry: ["src/index.ts"],
+	entry: { index: "src/index.ts", serve: "src/bridge/serve.ts" },
 	format: "esm",
 	target: "node22",
 	clean: true,
+	// Pi loads this entry itself, as TypeScript.
+	async onSuccess() {
+		const entry = readFileSync("src/bridge/pi-entry.ts", "utf8");
+		writeFileSync("dist/pi-entry.ts", entry.replace("./serve.ts", "./serve.js"));
+	},
 });

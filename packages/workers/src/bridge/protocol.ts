@@ -1,0 +1,53 @@
+import type {
+	AgentMessage,
+	AgentSettings,
+	AgentTool,
+	AgentToolResult,
+	AgentTurn,
+	JsonObject,
+	ModelPermit,
+	ResolvedModel,
+} from "@piw/engine";
+import type { CommandRequest } from "../commands.ts";
+import type { Inheritance } from "../pi/sdk.ts";
+import type { PiDescription } from "../session/describe.ts";
+
+/** What the owner may ask of a Pi child. */
+export interface ChildMethods {
+	identify(params: null): { pid: number; packageDir: string };
+	describe(params: Inheritance): PiDescription;
+	check(params: { inherited: Inheritance; settings: AgentSettings }): ResolvedModel;
+	open(params: {
+		inherited: Inheritance;
+		settings: AgentSettings;
+		tools: Omit<AgentTool, "execute">[];
+		/** Whether to print replies as Pi's JSON mode does, for a launcher that records them. */
+		printReplies: boolean;
+	}): void;
+	/** With no message, retries. Cancelling the call aborts the turn. */
+	turn(params: { message?: AgentMessage }): AgentTurn;
+	commandOutput(params: { command: number; base64: string }): void;
+	/** Closes the conversation and exits. */
+	quit(params: null): void;
+}
+
+/** What a Pi child may ask of the owner. */
+export interface OwnerMethods {
+	admit(params: null): number;
+	finish(params: { permit: number; result: Parameters<ModelPermit["finish"]>[0] }): void;
+	tool(params: { name: string; callId: string; input: JsonObject }): AgentToolResult;
+	command(params: { command: number; request: CommandRequest }): number;
+	text(params: string): void;
+	activity(params: string): void;
+	stderr(params: string): void;
+}
+
+/** pi-subagent passes its child no environment of ours, so the address travels as the prompt. */
+export function addressPrompt(socketPath: string): string {
+	return `piw-bridge=${Buffer.from(socketPath).toString("base64url")}`;
+}
+
+export function addressIn(argv: string[]): string {
+	const [, encoded = ""] = /piw-bridge=([\w-]+)/.exec(argv.at(-1) ?? "") ?? [];
+	return Buffer.from(encoded, "base64url").toString();
+}

@@ -1,0 +1,138 @@
+import type {
+	AgentMessage,
+	AgentSettings,
+	AgentTurn,
+	Conversation,
+	ConversationHost,
+	ModelPermit,
+} from "@piw/engine";
+import { type CommandRunner, createCommandRunner } from "../commands.ts";
+import type { Inheritance } from "../pi/sdk.ts";
+import { ABORT_GRACE_MS, failedTurn } from "../session/conversation.ts";
+import { ABORTED } from "../session/requests.ts";
+import { textOf } from "../setup-error.ts";
+import { settlesWithin } from "../waiting.ts";
+import type { Handlers } from "./channel.ts";
+import { bootChild, type Launcher, type PiChild } from "./child.ts";
+import type { OwnerMethods } from "./protocol.ts";
+
+export interface RemoteSetup {
+	launch: Launcher;
+	inherited: Inheritance;
+	/** Another package starts Pi: it records what Pi prints, and does not tell us the process. */
+	delegated: boolean;
+}
+
+function serveChild(
+	host: ConversationHost,
+	commands: CommandRunner,
+	permits: Map<number, ModelPermit>,
+	child: () => PiChild | undefined,
+): Handlers<OwnerMethods> {
+	let lastPermit = 0;
+	return {
+		async admit(_, childGone) {
+			const permit = await host.admit();
+			if (childGone.aborted) permit.finish({ failure: ABORTED });
+			else permits.set(++lastPermit, permit);
+			return lastPermit;
+		},
+		finish({ permit, result }) {
+			const held = permits.get(permit);
+			permits.delete(permit);
+			held?.finish(result);
+		},
+		tool({ name, callId, input }, signal) {
+			const tool = host.tools.find((candidate) => candidate.name === name);
+			if (!tool) throw new Error(`There is no tool named ${name}.`);
+			return tool.execute(input, { callId, signal });
+		},
+		command: ({ command, request }, signal) =>
+			commands.run(
+				request,
+				// Waiting for each answer keeps a noisy command from filling this process's memory.
+				(chunk) => child()?.call("commandOutput", { command, base64: chunk.toString("base64") }),
+				signal,
+			),
+		text: (delta) => host.onText(delta),
+		activity: (text) => host.onActivity(text),
+		stderr: (text) => host.onStderr(text),
+	};
+}
+
+/** A conversation in a Pi child, which starts with the first turn so that `abort` can stop that. */
+export function converseRemotely(
+	{ launch, inherited, delegated }: RemoteSetup,
+	settings: AgentSettings,
+	host: ConversationHost,
+): Conversation {
+	const commands = createCommandRunner(host);
+	const permits = new Map<number, ModelPermit>();
+	let child: PiChild | undefined;
+	let turn: { controller: AbortController; done: Promise<AgentTurn> } | undefined;
+	let closed: Promise<void> | undefined;
+
+	async function boot(signal: AbortSignal): Promise<PiChild> {
+		const tools = host.tools.map(({ name, description, parameters }) => ({
+			name,
+			description,
+			parameters,
+		}));
+		const handlers = serveChild(host, commands, permits, () => child);
+		const booted = await bootChild(launch, { host, handlers, signal }, async (starting) => {
+			if (delegated) {
+				const { pid } = await starting.call("identify", null);
+				void starting.ended.then(host.trackProcessGroup(pid));
+			}
+			await starting.call("open", { inherited, settings, tools, printReplies: delegated });
+		});
+		void booted.child.closed.then(() => {
+			for (const permit of permits.values()) permit.finish({ failure: ABORTED });
+			permits.clear();
+		});
+		return booted.child;
+	}
+
+	async function take(message: AgentMessage | undefined, signal: AbortSignal): Promise<AgentTurn> {
+		try {
+			child ??= await boot(signal);
+			return await child.call("turn", { message }, signal);
+		} catch (error) {
+			if (signal.aborted) return { text: "", failure: ABORTED };
+			if (!child) return failedTurn("fatal", textOf(error));
+			await child.stop();
+			return failedTurn("fatal", `Pi ended in mid-conversation (${await child.ended})`);
+		} finally {
+			turn = undefined;
+		}
+	}
+
+	function startTurn(message?: AgentMessage): Promise<AgentTurn> {
+		if (closed) return Promise.resolve(failedTurn("fatal", "The conversation is closed."));
+		if (turn) return Promise.reject(new Error("A conversation takes one turn at a time."));
+		const controller = new AbortController();
+		turn = { controller, done: take(message, controller.signal) };
+		return turn.done;
+	}
+
+	async function abortTurn(): Promise<void> {
+		if (!turn) return;
+		const { controller, done } = turn;
+		controller.abort();
+		// A child that is too stuck to end its own turn is of no more use.
+		if (!(await settlesWithin(done, 2 * ABORT_GRACE_MS))) child?.kill();
+		await done;
+	}
+
+	return {
+		send: (message) => startTurn(message),
+		retry: () => startTurn(),
+		abort: () => void abortTurn(),
+		close() {
+			closed ??= abortTurn().then(async () => {
+				await Promise.allSettled([child?.stop(), commands.close()]);
+			});
+			return closed;
+		},
+	};
+}

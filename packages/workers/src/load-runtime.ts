@@ -1,0 +1,43 @@
+import { join } from "node:path";
+import { pathToFileURL } from "node:url";
+import type { SettingsManager } from "@earendil-works/pi-coding-agent";
+import { askChild } from "./bridge/child.ts";
+import { directLauncher } from "./bridge/direct-launcher.ts";
+import { importPi, locatePi, type PiLocation, piAt } from "./pi/locate.ts";
+import { joinHost, type PiRuntime, startRuntime } from "./pi/runtime.ts";
+import { inheritanceOf, type WorkerOptions } from "./pi/sdk.ts";
+
+const PROXY_VARIABLES = ["HTTPS_PROXY", "https_proxy", "HTTP_PROXY", "http_proxy"];
+
+/**
+ * The `pi` program sets up proxies and idle timeouts, and its SDK does not. The set-up replaces
+ * this process's `fetch`, so it is done only for those who have configured either.
+ */
+async function configureNetwork(packageDir: string, settings: SettingsManager): Promise<void> {
+	const { httpProxy, httpIdleTimeoutMs } = settings.getGlobalSettings();
+	const proxied = httpProxy || PROXY_VARIABLES.some((name) => process.env[name]);
+	if (!proxied && httpIdleTimeoutMs === undefined) return;
+	const network: {
+		applyHttpProxySettings(proxy: string | undefined): void;
+		configureHttpDispatcher(idleTimeoutMs: number): void;
+	} = await import(pathToFileURL(join(packageDir, "dist/core/http-dispatcher.js")).href);
+	network.applyHttpProxySettings(httpProxy);
+	network.configureHttpDispatcher(settings.getHttpIdleTimeoutMs());
+}
+
+/** A `pi` that a version or package manager put on PATH is a script. Pi knows where it is. */
+async function behindLauncher(location: PiLocation, cwd: string): Promise<PiLocation> {
+	if (location.manifest) return location;
+	const launch = directLauncher(location, cwd);
+	const { packageDir } = await askChild(launch, (child) => child.call("identify", null));
+	return piAt(packageDir) ?? location;
+}
+
+/** Brings Pi into this process: the host's, or the one that is installed. */
+export async function loadRuntime(options: WorkerOptions): Promise<PiRuntime> {
+	if (options.host) return joinHost(options.host, inheritanceOf(options));
+	const location = await behindLauncher(locatePi(options), options.projectDir);
+	const runtime = await startRuntime(await importPi(location), inheritanceOf(options));
+	await configureNetwork(location.path, runtime.settings);
+	return runtime;
+}

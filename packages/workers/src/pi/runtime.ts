@@ -1,0 +1,124 @@
+import { isAbsolute } from "node:path";
+import type {
+	Extension,
+	ModelRegistry,
+	ModelRuntime,
+	SettingsManager,
+} from "@earendil-works/pi-coding-agent";
+import { SetupError } from "../setup-error.ts";
+import {
+	createPackageIndex,
+	isPiwExtension,
+	NO_DISCOVERY,
+	type PackageIndex,
+} from "./extensions.ts";
+import { type Inheritance, modelName, type PiHost, type PiSdk, type PiThinking } from "./sdk.ts";
+
+/** The user's Pi, as every conversation of one worker sees it. */
+export interface PiRuntime {
+	sdk: PiSdk;
+	projectDir: string;
+	settings: SettingsManager;
+	packages: PackageIndex;
+	models: ModelRuntime;
+	defaultModel?: string;
+	defaultThinking?: PiThinking;
+	/** The installed extension that supplies each tool. */
+	toolSources: Map<string, string>;
+	/** Why some of the user's providers or tools may be missing. */
+	loadProblems: string[];
+}
+
+/** Pi's own rule for a run with nobody to ask. */
+function isTrusted(sdk: PiSdk, projectDir: string): boolean {
+	const agentDir = sdk.getAgentDir();
+	const decision = new sdk.ProjectTrustStore(agentDir).get(projectDir);
+	if (decision !== null) return decision;
+	if (!sdk.hasTrustRequiringProjectResources(projectDir)) return true;
+	const user = sdk.SettingsManager.create(projectDir, agentDir, { projectTrusted: false });
+	return user.getDefaultProjectTrust() === "always";
+}
+
+function readSettings(
+	sdk: PiSdk,
+	{ projectDir, projectTrusted = isTrusted(sdk, projectDir), model, thinking }: Inheritance,
+): Omit<PiRuntime, "models" | "toolSources" | "loadProblems"> {
+	const settings = sdk.SettingsManager.create(projectDir, sdk.getAgentDir(), { projectTrusted });
+	const [broken] = settings.drainErrors();
+	// Going on would put another model in the place of the one that the file names.
+	if (broken && !model) {
+		throw new SetupError(
+			`Pi's ${broken.scope} settings cannot be read: ${broken.error.message}.`,
+			`Correct ${broken.path ?? "settings.json"}.`,
+		);
+	}
+	const [provider, id] = [settings.getDefaultProvider(), settings.getDefaultModel()];
+	return {
+		sdk,
+		projectDir,
+		settings,
+		packages: createPackageIndex(sdk, projectDir, settings),
+		defaultModel: model ?? (provider && id ? modelName({ provider, id }) : undefined),
+		defaultThinking: thinking,
+	};
+}
+
+/** Pi offers no accessor for its runtime, and only the runtime has the keys held in memory. */
+async function modelsOf(sdk: PiSdk, registry: ModelRegistry): Promise<ModelRuntime> {
+	const { runtime } = registry as unknown as { runtime?: unknown };
+	if (runtime instanceof sdk.ModelRuntime) return runtime;
+	const copy = await sdk.ModelRuntime.create();
+	for (const id of registry.getRegisteredProviderIds()) {
+		const native = registry.getRegisteredNativeProvider(id);
+		const config = registry.getRegisteredProviderConfig(id);
+		if (native) copy.registerNativeProvider(native);
+		if (config) copy.registerProvider(id, config);
+	}
+	await copy.refresh({ allowNetwork: false });
+	return copy;
+}
+
+export async function joinHost(host: PiHost, inherited: Inheritance): Promise<PiRuntime> {
+	const fromFiles = (host.tools ?? []).filter(({ sourceInfo }) => isAbsolute(sourceInfo.path));
+	return {
+		...readSettings(host.sdk, inherited),
+		models: await modelsOf(host.sdk, host.modelRegistry),
+		toolSources: new Map(fromFiles.map(({ name, sourceInfo }) => [name, sourceInfo.path])),
+		loadProblems: [],
+	};
+}
+
+/** Reads what Pi would at its start. Installed extensions register, but get no session. */
+export async function startRuntime(
+	sdk: PiSdk,
+	inherited: Inheritance,
+): Promise<PiRuntime & { installed: Extension[] }> {
+	const base = readSettings(sdk, inherited);
+	const paths = [
+		...(await Promise.all((inherited.extensions ?? []).map(base.packages.resolve))).flat(),
+		...(inherited.noExtensions ? [] : await base.packages.installed("extensions")),
+	].filter((path) => isAbsolute(path) && !isPiwExtension(path));
+	const { modelRuntime, resourceLoader, diagnostics } = await sdk.createAgentSessionServices({
+		cwd: base.projectDir,
+		settingsManager: sdk.SettingsManager.inMemory({}, { projectTrusted: false }),
+		resourceLoaderOptions: { ...NO_DISCOVERY, additionalExtensionPaths: paths },
+	});
+	const provider = inherited.model?.split("/")[0];
+	if (inherited.apiKey && provider) await modelRuntime.setRuntimeApiKey(provider, inherited.apiKey);
+
+	const { extensions, errors } = resourceLoader.getExtensions();
+	return {
+		...base,
+		models: modelRuntime,
+		installed: extensions,
+		toolSources: new Map(
+			extensions.flatMap(({ tools, resolvedPath }) =>
+				[...tools.keys()].map((name) => [name, resolvedPath] as const),
+			),
+		),
+		loadProblems: [
+			...errors.map(({ path, error }) => `${path}: ${error}`),
+			...diagnostics.map(({ message }) => message),
+		],
+	};
+}

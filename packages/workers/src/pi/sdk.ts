@@ -1,0 +1,57 @@
+import type * as Sdk from "@earendil-works/pi-coding-agent";
+
+/** The module `@earendil-works/pi-coding-agent`. It is always handed in or found at run time. */
+export type PiSdk = typeof Sdk;
+export type PiModel = NonNullable<Sdk.AgentSession["model"]>;
+export type PiThinking = Sdk.AgentSession["thinkingLevel"];
+export type PiReply = Extract<Sdk.AgentSession["messages"][number], { role: "assistant" }>;
+
+/** What an extension copies out of the running Pi. All of it outlives `/new` and `/reload`. */
+export interface PiHost {
+	sdk: PiSdk;
+	/** `ctx.modelRegistry` */
+	modelRegistry: Sdk.ModelRegistry;
+	/** `ctx.isProjectTrusted()` */
+	projectTrusted: boolean;
+	/** `ctx.model`: the model of agents that name none. */
+	model?: { provider: string; id: string };
+	/** `pi.getThinkingLevel()`: the level of agents that name no model and no level. */
+	thinking?: PiThinking;
+	/** `pi.getAllTools()`: tells which extension supplies a tool that an agent asks for. */
+	tools?: readonly { name: string; sourceInfo: { path: string } }[];
+	/** Pi's command line, whose `--extension`, `--no-extensions` and `--api-key` children inherit. */
+	args?: string[];
+}
+
+export interface WorkerOptions {
+	/** Where Pi's project settings, trust and relative extension paths come from. */
+	projectDir: string;
+	/** The Pi that this code runs in. Without it, the worker finds Pi by itself. */
+	host?: PiHost;
+	/** Pi's package folder or its `pi` program. The default is `$PIW_PI_PATH`. */
+	piPath?: string;
+}
+
+/** The choices of a host that a Pi child could not read from disk. Plain JSON. */
+export interface Inheritance {
+	projectDir: string;
+	projectTrusted?: boolean;
+	model?: string;
+	thinking?: PiThinking;
+	extensions?: string[];
+	noExtensions?: boolean;
+	/** For the provider of `model`. */
+	apiKey?: string;
+}
+
+export function modelName({ provider, id }: { provider: string; id: string }): string {
+	return `${provider}/${id}`;
+}
+
+export function inheritanceOf({ projectDir, host }: WorkerOptions): Inheritance {
+	if (!host) return { projectDir };
+	const { extensions, noExtensions, apiKey } = host.sdk.parseArgs(host.args ?? []);
+	const { projectTrusted, thinking } = host;
+	const model = host.model && modelName(host.model);
+	return { projectDir, projectTrusted, model, thinking, extensions, noExtensions, apiKey };
+}

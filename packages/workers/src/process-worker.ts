@@ -1,0 +1,13 @@
+import type { AgentWorker } from "@piw/engine";
+import { createChildWorker } from "./bridge/child-worker.ts";
+import { directLauncher } from "./bridge/direct-launcher.ts";
+import { locatePi } from "./pi/locate.ts";
+import { inheritanceOf, type WorkerOptions } from "./pi/sdk.ts";
+
+export function createProcessWorker(options: WorkerOptions): Omit<AgentWorker, "name"> {
+	return createChildWorker(async () => {
+		const launch = directLauncher(locatePi(options), options.projectDir);
+		const inherited = inheritanceOf(options);
+		return { launch, launchForCheck: launch, inherited, delegated: false };
+	});
+}

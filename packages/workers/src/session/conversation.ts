@@ -1,0 +1,149 @@
+import type { AgentSession, AgentSessionEvent } from "@earendil-works/pi-coding-agent";
+import type { AgentFailure, AgentTurn, Conversation, ConversationHost } from "@piw/engine";
+import type { PiReply } from "../pi/sdk.ts";
+import { textOf } from "../setup-error.ts";
+import { settlesWithin } from "../waiting.ts";
+import { classifyFailure } from "./failures.ts";
+import { endSession } from "./pi-session.ts";
+import { ABORTED, controlRequests, failureOf } from "./requests.ts";
+import { describeCall } from "./tools.ts";
+
+/** How long an abort waits for a tool that takes no notice of it. */
+export const ABORT_GRACE_MS = 2_000;
+
+export type Listener = Pick<ConversationHost, "admit" | "onText" | "onActivity">;
+
+export function failedTurn(kind: AgentFailure["kind"], message: string): AgentTurn {
+	return { text: "", failure: { kind, message } };
+}
+
+/**
+ * A turn of ours is not a run of Pi's. When a request fails in a way that can be retried, the turn
+ * ends and Pi's run waits inside that request, until `retry` lets it go on or `send` abandons it.
+ */
+export function converse(session: AgentSession, host: Listener): Conversation {
+	const compacts = session.autoCompactionEnabled;
+	const allowCompaction = (enabled: boolean): void =>
+		session.settingsManager.applyOverrides({ compaction: { enabled: compacts && enabled } });
+
+	let turn: { end(result: AgentTurn): void; aborted: boolean } | undefined;
+	/** Pi's run, while there is one. It never rejects. */
+	let running: Promise<void> | undefined;
+	let repeat: (() => void) | undefined;
+	let reply: PiReply | undefined;
+	let closed: Promise<void> | undefined;
+	/** Set from the moment that Pi's run is told to stop until the next one starts. */
+	let abandoned = false;
+
+	function endTurn(failure: AgentFailure | undefined): void {
+		const parts = reply?.content.map((part) => (part.type === "text" ? part.text : "")) ?? [];
+		const text = parts.join("");
+		turn?.end(failure ? { text, failure } : { text });
+		turn = undefined;
+	}
+
+	function observe(event: AgentSessionEvent): void {
+		if (event.type === "message_update") {
+			const update = event.assistantMessageEvent;
+			if (update.type === "text_delta") host.onText(update.delta);
+			else if (update.type === "text_start") host.onActivity("writing");
+			else if (update.type === "thinking_start") host.onActivity("thinking");
+		} else if (event.type === "message_end" && event.message.role === "assistant") {
+			reply = event.message;
+		} else if (event.type === "tool_execution_start") {
+			host.onActivity(describeCall(event.toolName, event.args));
+		} else if (event.type === "compaction_start") {
+			host.onActivity("compacting the conversation");
+		} else if (event.type === "agent_start") {
+			allowCompaction(true);
+		} else if (event.type === "agent_end") {
+			// Pi would pay to compact after a last answer too. The next `send` does it, if one comes.
+			allowCompaction(reply?.stopReason === "error" || reply?.stopReason === "length");
+		}
+	}
+
+	session.subscribe(observe);
+	controlRequests(session, {
+		admit() {
+			if (!abandoned) return host.admit();
+			// Pi forgets an abort that comes while it is still checking a prompt.
+			void session.abort();
+			return Promise.reject(new Error(ABORTED.message));
+		},
+		hold: (failure) =>
+			new Promise((resolve) => {
+				if (abandoned) return;
+				repeat = resolve;
+				endTurn(failure);
+			}),
+	});
+
+	function prompt(text: string): void {
+		abandoned = false;
+		allowCompaction(true);
+		running = session
+			.prompt(text, { expandPromptTemplates: false, source: "extension" })
+			.then(
+				() => reply && failureOf(reply),
+				(error: unknown) => {
+					repeat = () => prompt(text);
+					return classifyFailure(textOf(error));
+				},
+			)
+			.then((failure) => {
+				running = undefined;
+				if (!abandoned) endTurn(failure);
+				else if (turn?.aborted) endTurn(ABORTED);
+			});
+	}
+
+	async function stopRun(): Promise<boolean> {
+		abandoned = true;
+		repeat = undefined;
+		if (!running) return true;
+		void session.abort();
+		return settlesWithin(running, ABORT_GRACE_MS);
+	}
+
+	function startTurn(start: () => void): Promise<AgentTurn> {
+		if (closed) return Promise.resolve(failedTurn("fatal", "The conversation is closed."));
+		if (turn) return Promise.reject(new Error("A conversation takes one turn at a time."));
+		return new Promise((end) => {
+			turn = { end, aborted: false };
+			start();
+		});
+	}
+
+	async function abortTurn(): Promise<void> {
+		const current = turn;
+		if (current) current.aborted = true;
+		await stopRun();
+		if (turn === current) endTurn(ABORTED);
+	}
+
+	return {
+		send: ({ text }) =>
+			startTurn(async () => {
+				const current = turn;
+				const idle = await stopRun();
+				if (turn !== current || current?.aborted) return;
+				reply = undefined;
+				if (idle) prompt(text);
+				else endTurn({ kind: "fatal", message: "A tool of the aborted turn is still running." });
+			}),
+		retry: () =>
+			startTurn(() => {
+				const again = repeat;
+				repeat = undefined;
+				if (again) again();
+				else endTurn({ kind: "fatal", message: "There is no failed request to repeat." });
+			}),
+		abort() {
+			if (turn) void abortTurn();
+		},
+		close() {
+			closed ??= abortTurn().then(() => endSession(session));
+			return closed;
+		},
+	};
+}

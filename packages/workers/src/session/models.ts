@@ -1,0 +1,72 @@
+import type { ModelRuntime } from "@earendil-works/pi-coding-agent";
+import { modelName, type PiModel, type PiThinking } from "../pi/sdk.ts";
+import { SetupError } from "../setup-error.ts";
+
+const LEVEL_SUFFIX = /^(.+):(off|minimal|low|medium|high|xhigh|max)$/;
+const MAX_LISTED = 8;
+
+type Catalog = Pick<ModelRuntime, "getModels" | "getAvailableSnapshot">;
+
+export function listNames(names: readonly string[]): string {
+	const rest = names.length - MAX_LISTED;
+	return names.slice(0, MAX_LISTED).join(", ") + (rest > 0 ? ` and ${rest} more` : "");
+}
+
+export function isPriced({ cost }: PiModel): boolean {
+	return cost.input > 0 || cost.output > 0;
+}
+
+export function noUsableModel(): SetupError {
+	return new SetupError(
+		"Pi has no usable model.",
+		"Start `pi` and type /login, set a provider's API key, or add a model to Pi's models.json.",
+	);
+}
+
+/**
+ * Finds the one model that `reference` names. An exact name never gives way to a partial one, so a
+ * provider with no key is reported, and not replaced by a reseller that carries the same model.
+ */
+export function findModel(
+	catalog: Catalog,
+	reference: string,
+): { model: PiModel; thinking?: PiThinking } {
+	const usable = catalog.getAvailableSnapshot();
+	const all = catalog.getModels();
+	const typed = reference.trim().toLowerCase();
+	// Ids may hold colons, as in `qwen:7b`, and one could end in the name of a level.
+	const isName = all.some((m) => [modelName(m), m.id].some((n) => n.toLowerCase() === typed));
+	const [, wanted = typed, level] = (!isName && LEVEL_SUFFIX.exec(typed)) || [];
+
+	const tests: ((model: PiModel) => boolean)[] = [
+		(model) => modelName(model).toLowerCase() === wanted,
+		(model) => model.id.toLowerCase() === wanted,
+		(model) => modelName(model).toLowerCase().includes(wanted),
+	];
+	let locked: PiModel[] = [];
+	for (const test of tests) {
+		const [model, ...others] = usable.filter(test);
+		if (model && others.length === 0) return { model, thinking: level as PiThinking | undefined };
+		if (model) {
+			throw new SetupError(
+				`"${reference}" matches several models: ${listNames([model, ...others].map(modelName))}.`,
+				"Name one as provider/id.",
+			);
+		}
+		if (locked.length === 0) locked = all.filter(test);
+		if (locked.length > 0 && test === tests[0]) break;
+	}
+
+	const providers = [...new Set(locked.map(({ provider }) => provider))];
+	if (providers.length > 0) {
+		throw new SetupError(
+			`Pi has no credentials for "${reference}", which is offered by ${listNames(providers)}.`,
+			"Start `pi` and type /login, or set the provider's API key.",
+		);
+	}
+	if (usable.length === 0) throw noUsableModel();
+	throw new SetupError(
+		`Pi has no model "${reference}".`,
+		`Choose one of ${listNames(usable.map(modelName))} (see \`pi --list-models\`).`,
+	);
+}

@@ -1,0 +1,91 @@
+import type {
+	AgentSession,
+	ResourceLoader,
+	SettingsManager,
+	Skill,
+	ToolDefinition,
+} from "@earendil-works/pi-coding-agent";
+import type { AgentSettings } from "@piw/engine";
+import { loadExtensions } from "../pi/extensions.ts";
+import type { PiRuntime } from "../pi/runtime.ts";
+import type { PiModel, PiThinking } from "../pi/sdk.ts";
+import { settlesWithin } from "../waiting.ts";
+import { pace } from "./pacing.ts";
+
+const SHUTDOWN_GRACE_MS = 1_000;
+
+export interface SessionSetup
+	extends Pick<
+		AgentSettings,
+		"cwd" | "systemPrompt" | "systemPromptMode" | "inheritProjectContext" | "tools"
+	> {
+	model?: PiModel;
+	thinking?: PiThinking;
+	extensionPaths: string[];
+	skills?: Skill[];
+	customTools?: ToolDefinition[];
+	onExtensionError(text: string): void;
+}
+
+/** The user's settings in a copy that is never saved, with no request of Pi's own accord. */
+function privateSettings({ sdk, settings }: PiRuntime): SettingsManager {
+	const copy = sdk.SettingsManager.inMemory(
+		{ ...settings.getGlobalSettings(), cacheWarming: "off" },
+		{ projectTrusted: settings.isProjectTrusted() },
+	);
+	copy.applyOverrides(settings.getProjectSettings());
+	copy.applyOverrides({ retry: { enabled: false, provider: { maxRetries: 0 } } });
+	return copy;
+}
+
+/** Stands in for Pi's loader, which would search the disk again for every session. */
+async function resourcesFor({ sdk }: PiRuntime, setup: SessionSetup): Promise<ResourceLoader> {
+	const { cwd, systemPrompt, skills = [] } = setup;
+	const extensions = await loadExtensions(sdk, cwd, setup.extensionPaths);
+	const agentsFiles = setup.inheritProjectContext
+		? sdk.loadProjectContextFiles({ cwd, agentDir: sdk.getAgentDir() })
+		: [];
+	const replaces = setup.systemPromptMode === "replace";
+	return {
+		getExtensions: () => extensions,
+		getSkills: () => ({ skills, diagnostics: [] }),
+		getPrompts: () => ({ prompts: [], diagnostics: [] }),
+		getThemes: () => ({ themes: [], diagnostics: [] }),
+		getAgentsFiles: () => ({ agentsFiles }),
+		getSystemPrompt: () => (replaces ? systemPrompt : undefined),
+		getSystemPromptSource: () => undefined,
+		getAppendSystemPrompt: () => (systemPrompt && !replaces ? [systemPrompt] : []),
+		getAppendSystemPromptSources: () => [],
+		extendResources: () => {},
+		reload: async () => {},
+	};
+}
+
+/** Starts a Pi session that lives in memory only. End it with `endSession`. */
+export async function startSession(runtime: PiRuntime, setup: SessionSetup): Promise<AgentSession> {
+	await pace();
+	const { session } = await runtime.sdk.createAgentSession({
+		cwd: setup.cwd,
+		model: setup.model,
+		thinkingLevel: setup.thinking,
+		tools: setup.tools,
+		customTools: setup.customTools,
+		modelRuntime: runtime.models,
+		settingsManager: privateSettings(runtime),
+		sessionManager: runtime.sdk.SessionManager.inMemory(setup.cwd),
+		resourceLoader: await resourcesFor(runtime, setup),
+	});
+	await session.bindExtensions({
+		mode: "print",
+		onError: ({ extensionPath, error }) => setup.onExtensionError(`${extensionPath}: ${error}`),
+	});
+	return session;
+}
+
+export async function endSession(session: AgentSession): Promise<void> {
+	if (session.hasExtensionHandlers("session_shutdown")) {
+		const shutdown = session.extensionRunner.emit({ type: "session_shutdown", reason: "quit" });
+		await settlesWithin(shutdown, SHUTDOWN_GRACE_MS);
+	}
+	session.dispose();
+}

@@ -1,0 +1,117 @@
+import type { AgentSession } from "@earendil-works/pi-coding-agent";
+import type { AgentFailure, ConversationHost, ModelPermit, ReplyUsage } from "@piw/engine";
+import type { PiReply } from "../pi/sdk.ts";
+import { textOf } from "../setup-error.ts";
+import { untilAborted } from "../waiting.ts";
+import { classifyFailure, type ProviderResponse } from "./failures.ts";
+import { pace } from "./pacing.ts";
+
+type StreamFunction = AgentSession["agent"]["streamFunction"];
+type Stream = Awaited<ReturnType<StreamFunction>>;
+type StreamEvent = Stream extends AsyncIterable<infer Event> ? Event : never;
+
+export const ABORTED: AgentFailure = { kind: "aborted", message: "The turn was aborted." };
+
+export interface RequestControl extends Pick<ConversationHost, "admit"> {
+	/** Reports a request that can be repeated, and resolves when it should be. */
+	hold(failure: AgentFailure): Promise<void>;
+}
+
+function usageOf({ usage }: PiReply): ReplyUsage {
+	return {
+		tokens: usage.input + usage.output + usage.cacheRead + usage.cacheWrite,
+		costUsd: usage.cost.total,
+		inputTokens: usage.input,
+		outputTokens: usage.output,
+		cacheReadTokens: usage.cacheRead,
+		cacheWriteTokens: usage.cacheWrite,
+	};
+}
+
+export function failureOf(reply: PiReply, response?: ProviderResponse): AgentFailure | undefined {
+	if (reply.stopReason === "aborted") return ABORTED;
+	if (reply.stopReason !== "error") return undefined;
+	return classifyFailure(reply.errorMessage ?? "The model request failed.", response);
+}
+
+async function* request(
+	stream: StreamFunction,
+	control: RequestControl,
+	[model, context, options]: Parameters<StreamFunction>,
+): AsyncGenerator<StreamEvent> {
+	const signal = options?.signal;
+	for (let started = false; ; ) {
+		signal?.throwIfAborted();
+		const admission = control.admit();
+		let permit: ModelPermit;
+		try {
+			permit = await untilAborted(admission, signal);
+		} catch (error) {
+			admission.then((late) => late.finish({ failure: ABORTED })).catch(() => {});
+			signal?.throwIfAborted();
+			await untilAborted(control.hold({ kind: "aborted", message: textOf(error) }), signal);
+			continue;
+		}
+
+		let response: ProviderResponse | undefined;
+		let last: StreamEvent | undefined;
+		let outcome: Parameters<ModelPermit["finish"]>[0] = { failure: ABORTED };
+		try {
+			await pace();
+			const events = await stream(model, context, {
+				...options,
+				onResponse(received, from) {
+					response = received;
+					return options?.onResponse?.(received, from);
+				},
+			});
+			for await (const event of events) {
+				if (event.type === "done" || event.type === "error") last = event;
+				else if (event.type !== "start" || !started) yield event;
+				started ||= event.type === "start";
+			}
+			const reply = await events.result();
+			outcome = { usage: usageOf(reply), failure: failureOf(reply, response) };
+			last ??= { type: "done", reason: "stop", message: reply };
+		} catch (error) {
+			if (!signal?.aborted) outcome = { failure: classifyFailure(textOf(error), response) };
+		} finally {
+			permit.finish(outcome);
+		}
+
+		const { failure } = outcome;
+		if (failure && failure.kind !== "fatal" && failure.kind !== "aborted") {
+			await untilAborted(control.hold(failure), signal);
+			continue;
+		}
+		if (!last) throw new Error(failure?.message);
+		yield last;
+		return;
+	}
+}
+
+/**
+ * Puts every request of a session, a compaction's too, behind `admit`. A request that can be
+ * repeated is held open and never reaches Pi as a failure, so nothing enters the history and the
+ * repeat is the very same request.
+ */
+export function controlRequests({ agent }: AgentSession, control: RequestControl): void {
+	const stream = agent.streamFunction;
+	agent.streamFunction = (...args) => {
+		let reply: PiReply | undefined;
+		async function* watch(): AsyncGenerator<StreamEvent> {
+			for await (const event of request(stream, control, args)) {
+				if (event.type === "done") reply = event.message;
+				if (event.type === "error") reply = event.error;
+				yield event;
+			}
+		}
+		const events = watch();
+		// The agent reads the events and then the result; a compaction asks for the result alone.
+		async function result(): Promise<PiReply | undefined> {
+			while (!reply && !(await events.next()).done);
+			return reply;
+		}
+		return { [Symbol.asyncIterator]: () => events, result } as unknown as Stream;
+	};
+}

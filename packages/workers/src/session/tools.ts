@@ -1,0 +1,62 @@
+import type { ToolDefinition } from "@earendil-works/pi-coding-agent";
+import type { AgentTool, JsonObject } from "@piw/engine";
+import type { CommandRunner } from "../commands.ts";
+import type { PiRuntime } from "../pi/runtime.ts";
+import { untilAborted } from "../waiting.ts";
+
+const MAX_TIMER_MS = 2 ** 31 - 1;
+const MAX_ACTIVITY_CHARS = 100;
+
+export function toPiTool(tool: AgentTool): ToolDefinition {
+	return {
+		name: tool.name,
+		label: tool.name,
+		description: tool.description,
+		parameters: tool.parameters,
+		async execute(callId, input, signal) {
+			const running = tool.execute(input as JsonObject, { callId, signal });
+			const { text, details, isError, terminate } = await untilAborted(running, signal);
+			return { content: [{ type: "text", text }], details, isError, terminate };
+		},
+	};
+}
+
+/** Pi's `bash` tool, with its commands started by `run`. Pi's own would outlive a killed owner. */
+export function ownedBashTool(
+	{ sdk, settings }: PiRuntime,
+	sessionCwd: string,
+	run: CommandRunner["run"],
+): ToolDefinition {
+	return sdk.createBashToolDefinition(sessionCwd, {
+		commandPrefix: settings.getShellCommandPrefix(),
+		operations: {
+			async exec(command, cwd, { onData, signal, timeout, env }) {
+				if (timeout !== undefined && !(timeout > 0)) {
+					throw new Error("The timeout must be a positive number of seconds.");
+				}
+				const { shell, args } = sdk.getShellConfig(settings.getShellPath());
+				const deadline = timeout
+					? AbortSignal.timeout(Math.min(Math.ceil(timeout * 1000), MAX_TIMER_MS))
+					: undefined;
+				const stop = AbortSignal.any([signal, deadline].filter((given) => given !== undefined));
+				try {
+					return {
+						exitCode: await run({ argv: [shell, ...args, command], cwd, env }, onData, stop),
+					};
+				} catch (error) {
+					// Pi recognises these two messages, and shows the output so far with them.
+					if (signal?.aborted) throw new Error("aborted");
+					throw deadline?.aborted ? new Error(`timeout:${timeout}`) : error;
+				}
+			},
+		},
+	}) as ToolDefinition;
+}
+
+/** One short line with no control characters, such as `read src/app.ts`. */
+export function describeCall(name: string, input: unknown): string {
+	const { command, pattern, path, query, url, action } = Object(input);
+	const subject = [command, pattern, query, url, action, path].find((v) => typeof v === "string");
+	const line = `${name} ${subject ?? ""}`.slice(0, MAX_ACTIVITY_CHARS).toWellFormed();
+	return line.replace(/[\s\p{Cc}]+/gu, " ").trim();
+}
