@@ -1,0 +1,154 @@
+import { logChanceAbove, normal, normalAbove, type Random } from "./random.ts";
+
+/** What is known of how long one group's tasks take, in milliseconds. */
+export interface Timings {
+	/** Of this run's finished tasks. */
+	finished: number[];
+	/** Of its running tasks, each of which will take longer than that. */
+	ages: number[];
+	/** Of other tasks, which this run's may or may not resemble. */
+	earlier: number[];
+	/** The earlier tasks belong to other groups, so they say less. */
+	borrowed: boolean;
+}
+
+/** A log-normal distribution of durations: the mean and deviation of their logs. */
+export interface Pace {
+	mu: number;
+	sigma: number;
+}
+
+/** Draws one plausible pace. The less is known, the more the draws differ. */
+export type PaceSampler = (random: Random) => Pace;
+
+/** Most runs go at about the earlier pace; the rest may be several times off. */
+const SHIFTS = { usual: 0.1, unusual: 1, usualShare: 0.85, borrowed: 0.7 };
+/** Belief about `sigma` before any evidence, and the most that history may count for, in tasks. */
+const SPREAD = { median: 0.5, logDeviation: 0.7, historyWeight: 30 };
+/** A pace drifts, so no number of samples pins it closer than this. */
+const DRIFT = 0.02;
+const GRID = { mu: 41, sigma: 13, passes: 3 };
+const MAX_AGES = 16;
+
+export function mean(values: readonly number[]): number {
+	return values.reduce((sum, value) => sum + value, 0) / (values.length || 1);
+}
+
+function logMoments(durations: number[]): { n: number; mean: number; variance: number } {
+	// A few near-instant tasks would otherwise read as a vast spread, and so a vast mean.
+	const floor = Math.max(1, 0.1 * mean(durations));
+	const logs = durations.map((ms) => Math.log(Math.max(ms, floor)));
+	const centre = mean(logs);
+	return { n: logs.length, mean: centre, variance: mean(logs.map((log) => (log - centre) ** 2)) };
+}
+
+function density(distance: number, variance: number): number {
+	return Math.exp((-0.5 * distance ** 2) / variance) / Math.sqrt(variance);
+}
+
+function logPosterior({ finished, ages, earlier, borrowed }: Timings) {
+	const [own, past] = [logMoments(finished), logMoments(earlier)];
+	const pastWeight = Math.min(Math.max(past.n - 1, 0), borrowed ? 2 : SPREAD.historyWeight);
+	const pastVariance = (past.variance * past.n) / Math.max(past.n - 1, 1);
+	const stride = Math.max(1, ages.length / MAX_AGES);
+	const sorted = ages.toSorted((a, b) => a - b);
+	const logAges = Array.from({ length: Math.min(ages.length, MAX_AGES) }, (_, index) =>
+		Math.log(Math.max(1, sorted[Math.floor((index + 0.5) * stride)] ?? 1)),
+	);
+	const usual = borrowed ? SHIFTS.borrowed : SHIFTS.usual;
+
+	const score = (mu: number, logSigma: number): number => {
+		const sigma = Math.exp(logSigma);
+		const variance = sigma ** 2;
+		let total = -0.5 * ((logSigma - Math.log(SPREAD.median)) / SPREAD.logDeviation) ** 2;
+		total -= pastWeight * (logSigma + pastVariance / (2 * variance));
+		total -= own.n * (logSigma + (own.variance + (own.mean - mu) ** 2) / (2 * variance));
+		for (const logAge of logAges) total += stride * logChanceAbove((logAge - mu) / sigma);
+		if (past.n === 0) return total;
+		const [shift, noise] = [mu - past.mean, variance / past.n];
+		const alike = SHIFTS.usualShare * density(shift, usual ** 2 + noise);
+		const unlike = (1 - SHIFTS.usualShare) * density(shift, SHIFTS.unusual ** 2 + noise);
+		return total + Math.log(alike + unlike + Number.MIN_VALUE);
+	};
+	const centre = own.n > 0 ? own.mean : Math.max(past.mean, ...logAges.map((logAge) => logAge - 2));
+	return { score, centre, own };
+}
+
+interface Cell {
+	mu: number;
+	logSigma: number;
+	score: number;
+}
+
+/**
+ * Weighs every pace on a grid against the timings, then narrows the grid to the plausible part.
+ * Running tasks count too: early in a fan-out only the quick tasks have finished.
+ */
+export function fitPace(timings: Timings): PaceSampler {
+	const { score, centre, own } = logPosterior(timings);
+	let box = {
+		mu: centre - 4,
+		muSpan: 8,
+		logSigma: Math.log(0.01),
+		logSigmaSpan: Math.log(2 / 0.01),
+	};
+	let cells: Cell[] = [];
+	let [muStep, sigmaStep, best] = [0, 0, 0];
+	for (let pass = 0; pass < GRID.passes; pass++) {
+		muStep = box.muSpan / GRID.mu;
+		sigmaStep = box.logSigmaSpan / GRID.sigma;
+		cells = [];
+		for (let row = 0.5; row < GRID.sigma; row++) {
+			for (let column = 0.5; column < GRID.mu; column++) {
+				const [mu, logSigma] = [box.mu + column * muStep, box.logSigma + row * sigmaStep];
+				cells.push({ mu, logSigma, score: score(mu, logSigma) });
+			}
+		}
+		best = Math.max(...cells.map((cell) => cell.score));
+		cells = cells.filter((cell) => cell.score > best - 7);
+		const [mus, sigmas] = [cells.map((cell) => cell.mu), cells.map((cell) => cell.logSigma)];
+		const [mu, logSigma] = [Math.min(...mus) - muStep, Math.min(...sigmas) - sigmaStep];
+		const logSigmaTop = Math.min(Math.max(...sigmas) + sigmaStep, Math.log(2));
+		box = {
+			mu,
+			muSpan: Math.max(...mus) + muStep - mu,
+			logSigma,
+			logSigmaSpan: logSigmaTop - logSigma,
+		};
+	}
+
+	let total = 0;
+	const cumulative = cells.map((cell) => {
+		total += Math.exp(cell.score - best);
+		return total;
+	});
+	// With samples to spare, their own mean is safer than the one that a log-normal shape implies.
+	const plenty = own.n >= Math.max(30, 8 * timings.ages.length);
+	const correction = plenty
+		? Math.log(Math.max(1, mean(timings.finished))) - own.mean - own.variance / 2
+		: 0;
+	return (random) => {
+		const target = random() * total;
+		const cell = cells[cumulative.findIndex((sum) => sum >= target)];
+		return {
+			mu: (cell?.mu ?? centre) + correction + (random() - 0.5) * muStep + DRIFT * normal(random),
+			sigma: Math.exp((cell?.logSigma ?? 0) + (random() - 0.5) * sigmaStep),
+		};
+	};
+}
+
+/** The time of `count` tasks, one after another. Their sum is matched by its mean and variance. */
+export function drawDuration({ mu, sigma }: Pace, count: number, random: Random): number {
+	if (count === 1) return Math.exp(mu + sigma * normal(random));
+	const variance = Math.log1p(Math.expm1(sigma ** 2) / count);
+	return count * Math.exp(mu + (sigma ** 2 - variance) / 2 + Math.sqrt(variance) * normal(random));
+}
+
+/** The time left to a task that has already run for `ageMs`. */
+export function drawRemainder({ mu, sigma }: Pace, ageMs: number, random: Random): number {
+	const floor = (Math.log(Math.max(ageMs, 1)) - mu) / sigma;
+	// A task far outside its group's usual times is not bound by them: the longer it has run, the
+	// longer it is likely to go on.
+	if (floor > 3) return ageMs * 0.5 * Math.exp(normal(random));
+	return Math.max(0, Math.exp(mu + sigma * normalAbove(floor, random)) - ageMs);
+}
