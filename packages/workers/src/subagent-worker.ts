@@ -25,8 +25,9 @@ interface SubagentApi {
 }
 
 /** Looks beside this package, then among the packages that `pi install` added. */
-export function findSubagentApi(): string | undefined {
-	const agentDir = process.env.PI_CODING_AGENT_DIR || "~/.pi/agent";
+export function findSubagentApi(
+	agentDir = process.env.PI_CODING_AGENT_DIR || "~/.pi/agent",
+): string | undefined {
 	const installs = resolve(agentDir.replace(/^~(?=$|\/)/, homedir), "npm/package.json");
 	for (const from of [import.meta.url, installs]) {
 		try {

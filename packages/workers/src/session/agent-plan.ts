@@ -129,7 +129,7 @@ async function planModel(
 	runtime: PiRuntime,
 	settings: AgentSettings,
 ): Promise<Pick<AgentPlan, "model" | "thinking" | "notes">> {
-	// This also brings in a login made since the last look, and providers registered just now.
+	// Asking also brings the list up to date with providers that were registered just now.
 	if ((await runtime.models.getAvailable()).length === 0 && !settings.model) throw noUsableModel();
 	const reference = settings.model || runtime.defaultModel;
 	const found = reference ? findModel(runtime.models, reference) : undefined;
