@@ -5,6 +5,8 @@ export {
 	type ProgressPrinterOptions,
 } from "./live/progress-printer.ts";
 export { createWidget, type Widget, type WidgetOptions } from "./live/widget.ts";
+export { renderMermaid } from "./mermaid.ts";
+export { renderReport } from "./report/report.ts";
 export { type NextStep, nextSteps } from "./run/next-steps.ts";
 export type { RunSource } from "./source.ts";
 export type { TuiKit } from "./style/layout.ts";

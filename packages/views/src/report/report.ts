@@ -1,0 +1,160 @@
+import type { JsonValue, RunView, TaskView } from "@piw/engine";
+import { outputsOf, promptsOf } from "../run/artifacts.ts";
+import { groupCount, summarizeGroups } from "../run/groups.ts";
+import { forecastLines, runDurationMs, spending, tally } from "../run/headline.ts";
+import { causeOf, failedTasks, taskDurationMs } from "../run/tasks.ts";
+import type { RunSource } from "../source.ts";
+import {
+	dotted,
+	formatDuration,
+	formatNumber,
+	formatTime,
+	formatTokens,
+	formatUsd,
+} from "../style/figures.ts";
+import { mark, type Status, toneOf } from "../style/marks.ts";
+import { plainTheme, type Style, styleOf, type TextOptions } from "../style/theme.ts";
+import { clip } from "../style/untrusted.ts";
+import { taskFacts } from "../text/inspect.ts";
+import { resultTitle } from "../text/sections.ts";
+import { failureLines } from "../text/stack.ts";
+import { type Content, Html, html, percent, titled } from "./html.ts";
+import { progressPlots } from "./plots.ts";
+import { STYLES } from "./styles.ts";
+import { timeline } from "./timeline.ts";
+
+/** In characters. Past the total, each artifact shows only its start, so the page still opens. */
+const ARTIFACT_LIMITS = { each: 200_000, total: 30_000_000, afterTotal: 500 };
+
+function sign(status: Status): Html {
+	return html`<span class="${toneOf(status)}" title="${status}">${mark(status, plainTheme)}</span>`;
+}
+
+function header(view: RunView, style: Style): Html {
+	const cards = [
+		["Time", formatDuration(runDurationMs(view, style.now))],
+		["Work", tally(view)],
+		["Cost", spending(view)],
+		["Model", view.dryRun ? "" : view.model],
+		["Forecast", forecastLines(view.forecast, style).join(", ")],
+	].map(([name, value]) => !!value && html`<div><dt>${name}</dt><dd>${value}</dd></div>`);
+	return html`<p class="notice">This file holds private run data: prompts, outputs and logs. Read it before you share it.</p>
+	<h1>${view.workflow}<span class="${toneOf(view.status)}">${view.status.replace("_", " ")}</span>${view.dryRun && html`<span class="warning">dry run</span>`}</h1>
+	${view.title && html`<p>${view.title}</p>`}
+	<small>${view.runId} · started ${formatTime(view.createdAt)}</small>
+	<dl class="cards">${cards}</dl>
+	${view.reason && html`<p class="${toneOf(view.status)}">${view.reason.message}</p>`}`;
+}
+
+function valueBlock(value: JsonValue): Html {
+	if (typeof value === "string") return html`<div class="prose">${value}</div>`;
+	return html`<pre>${JSON.stringify(value, null, 2)}</pre>`;
+}
+
+function result(source: RunSource, view: RunView): Content {
+	const output = view.finalOutput;
+	if (output === undefined || output === null) return undefined;
+	const fields = typeof output === "object" && !Array.isArray(output) ? Object.entries(output) : [];
+	// Prose reads badly as a JSON string, so a result that has some is shown field by field.
+	const hasProse = fields.some(([, value]) => typeof value === "string" && /\s/.test(value));
+	const body = hasProse
+		? fields.map(([name, value]) => html`<h3>${name}</h3>${valueBlock(value)}`)
+		: valueBlock(output);
+	const last = view.tasks.findLast((task) => task.status === "completed" && !task.structural);
+	const detail = last && source.task(view.runId, last.taskId);
+	const analysis =
+		JSON.stringify(detail?.output) === JSON.stringify(output) && detail?.artifacts["analysis.md"];
+	return titled(resultTitle(view), [
+		body,
+		!!analysis && html`<h3>analysis</h3>${valueBlock(analysis)}`,
+	]);
+}
+
+function costs(view: RunView, now: number): Content {
+	const sum = (tasks: TaskView[], of: (task: TaskView) => number): number =>
+		tasks.reduce((total, task) => total + of(task), 0);
+	const groups = summarizeGroups(view)
+		.filter((summary) => !summary.container)
+		.map((summary) => ({
+			...summary,
+			ms: sum(summary.tasks, (task) => taskDurationMs(task, now) ?? 0),
+		}));
+	const paid = view.usage.costUsd > 0;
+	const total = paid ? view.usage.costUsd : groups.reduce((all, { ms }) => all + ms, 0);
+	const rows = groups.map((summary) => {
+		const tokens = sum(summary.tasks, (task) => task.usage.tokens);
+		const count =
+			view.kind === "graph" ? formatNumber(summary.total) : groupCount(summary, view.kind);
+		return html`<tr><td>${sign(summary.status)} ${summary.group.id}</td><td>${count}</td>
+		<td>${formatDuration(summary.ms)}</td><td>${formatTokens(tokens)}</td><td>${formatUsd(summary.costUsd)}</td>
+		<td class="share"><i style="width:${percent((paid ? summary.costUsd : summary.ms) / (total || 1))}"></i></td></tr>`;
+	});
+	const elsewhere = view.usage.costUsd - groups.reduce((all, { costUsd }) => all + costUsd, 0);
+	const noun = view.kind === "graph" ? "step" : "stage";
+	return titled(
+		`Cost by ${noun}`,
+		html`<table><tr><th>${noun}</th><th>${view.kind === "graph" ? "visits" : "done"}</th><th>task time</th><th>tokens</th><th>cost</th><th>share of ${paid ? "cost" : "time"}</th></tr>${rows}</table>
+		${elsewhere > 0.005 && html`<p class="muted">Nested runs spent another ${formatUsd(elsewhere)}.</p>`}`,
+	);
+}
+
+function failures(view: RunView, style: Style): Content {
+	const blocks = failedTasks(view).map(
+		(task) => html`<p>${sign(task.status)} <a href="#${task.taskId}">${task.key}</a></p>
+		<pre>${failureLines(task.error ?? { message: causeOf(task) }, style).join("\n")}</pre>`,
+	);
+	return blocks.length > 0 && titled("Failures", blocks);
+}
+
+function tasks(source: RunSource, view: RunView, now: number): Content {
+	let room = ARTIFACT_LIMITS.total;
+	const artifact = ([name, text]: [string, string]): Html => {
+		const shown = clip(text, room > 0 ? ARTIFACT_LIMITS.each : ARTIFACT_LIMITS.afterTotal);
+		room -= shown.length;
+		const cut =
+			shown !== text &&
+			`the first ${formatNumber(shown.length)} of ${formatNumber(text.length)} characters`;
+		return html`<h3>${dotted(name, cut)}</h3><pre>${shown}</pre>`;
+	};
+	const blocks = view.tasks
+		.filter((task) => !task.structural || task.error)
+		.map((task) => {
+			const detail = source.task(view.runId, task.taskId);
+			const artifacts = [...outputsOf(detail), ...promptsOf(detail)].map(artifact);
+			// The id is inside the fold, so that following a link to it opens the fold.
+			return html`<details><summary>${sign(task.status)} ${task.key}<small>${taskFacts(task, now)}</small></summary>
+			<div id="${task.taskId}">${artifacts.length > 0 ? artifacts : html`<p class="muted">No artifacts.</p>`}</div></details>`;
+		});
+	return titled("Tasks", blocks);
+}
+
+/**
+ * A run as one HTML page that has no script and loads nothing. The page holds private run data:
+ * prompts, outputs and logs.
+ */
+export function renderReport(
+	source: RunSource,
+	runId: string,
+	options: Pick<TextOptions, "now"> = {},
+): string {
+	const style = styleOf({ now: options.now });
+	const { now } = style;
+	const view = source.view(runId);
+	const sections = [
+		header(view, style),
+		result(source, view),
+		failures(view, style),
+		timeline(view, now),
+		progressPlots(source, view, now),
+		costs(view, now),
+		tasks(source, view, now),
+	];
+	return html`<!doctype html>
+	<html lang="en"><head><meta charset="utf-8">
+	<meta http-equiv="Content-Security-Policy" content="default-src 'none'; style-src 'unsafe-inline'">
+	<meta name="viewport" content="width=device-width, initial-scale=1">
+	<title>${dotted(view.workflow, view.dryRun && "dry run", view.runId)}</title>
+	<style>${new Html(STYLES)}</style></head>
+	<body>${sections}</body></html>
+	`.source;
+}
