@@ -23,14 +23,14 @@ it("draws stages, containers, loops and each kind of edge", () => {
 	});
 	expect(chart).toMatchInlineSnapshot(`
 		"flowchart TD
-		  n1("plan<br/><small>single</small>")
-		  n2[["scan<br/><small>foreach, 4 at a time</small>"]]
+		  n1("plan<br/>(single)")
+		  n2[["scan<br/>(foreach, 4 at a time)"]]
 		  subgraph n3["fix · loop, up to 3 rounds"]
-		    n4("fix.edit<br/><small>single</small>")
-		    n5("fix.check<br/><small>single</small>")
+		    n4("fix.edit<br/>(single)")
+		    n5("fix.check<br/>(single)")
 		    n5 -.->|"next round"| n4
 		  end
-		  n6{{"end<br/><small>checkpoint</small>"}}
+		  n6{{"end<br/>(checkpoint)"}}
 		  n1 --> n2
 		  n2 -.-> n3
 		  n4 --> n5
@@ -39,7 +39,7 @@ it("draws stages, containers, loops and each kind of edge", () => {
 });
 
 it("lets no name or label reach Mermaid as syntax", () => {
-	const id = `"] click n1 %%{init}%% \`*a*\` $$x$$ fa:fa-car #35; | ${HOSTILE}`;
+	const id = `"] click n1 %%{init}%% \`*a*\` $$x$$ fa:fa-car #35; | direction LR ${HOSTILE}`;
 	const chart = renderMermaid({
 		width: 1,
 		groups: [{ id, kind: "constructor" }],
@@ -48,8 +48,9 @@ it("lets no name or label reach Mermaid as syntax", () => {
 	const text = String.raw`(?:[\w .,/-]|#\d+;|[^\0-~])+`;
 	expect(chart).toMatch(
 		new RegExp(
-			String.raw`^flowchart TD\n  n1\["${text}<br/><small>constructor</small>"\]\n  n1 -->\|"${text}"\| n1$`,
+			String.raw`^flowchart TD\n  n1\["${text}<br/>\(constructor\)"\]\n  n1 -->\|"${text}"\| n1$`,
 		),
 	);
 	expect(chart).not.toMatch(UNSAFE);
+	expect(chart).not.toContain("direction LR");
 });

@@ -8,11 +8,11 @@ function shapeOf(kind: string): [open: string, close: string] {
 	return ["agent", "single", "reduce"].includes(kind) ? ["(", ")"] : ["[", "]"];
 }
 
-/** Every ASCII sign that Mermaid, Markdown or HTML could act on becomes an entity. */
+/** Signs, list markers, and the one keyword that Mermaid obeys even inside quotes. */
+const SYNTAX = /[^\w .,/\u0080-\uffff-]|\b_|_\b|(?<=^\d+)\.|^-|(?<=direction)\s/gi;
+
 function escaped(text: string): string {
-	return safeLine(text).replace(/[^\p{L}\p{N} .,/-]|(?<=^\d+)\.|^-/gu, (sign) =>
-		sign > "~" ? sign : `#${sign.charCodeAt(0)};`,
-	);
+	return safeLine(text).replace(SYNTAX, (sign) => `#${sign.charCodeAt(0)};`);
 }
 
 function caption({ kind, maxRounds, width }: OutlineGroup): string {
@@ -33,7 +33,7 @@ export function renderMermaid({ groups, edges }: Outline): string {
 		const children = inside.get(group.id);
 		if (!children) {
 			const [open, close] = shapeOf(group.kind);
-			return [`${id}${open}"${escaped(group.id)}<br/><small>${caption(group)}</small>"${close}`];
+			return [`${id}${open}"${escaped(group.id)}<br/>(${caption(group)})"${close}`];
 		}
 		const steps = children
 			.filter((child) => child.grows === "per-round")

@@ -14,15 +14,16 @@ export function lanesOf(states: ReadonlyMap<string, GroupState>, outline: Outlin
 	const lanes = new Map<string, Lane>();
 	const inside = new Map<string, Set<Lane>>();
 	for (const state of states.values()) {
-		const { id, parent, grows, width } = state.group;
+		const { id, parent, grows } = state.group;
 		const repeats = grows === "per-round" && parent !== undefined;
 		const laneId = repeats ? parent : id;
-		const lane = lanes.get(laneId) ?? { groups: [], width: width ?? outline.width, after: [] };
+		const lane = lanes.get(laneId) ?? { groups: [], width: outline.width, after: [] };
 		lanes.set(laneId, lane);
 		lane.groups.push(state);
-		lane.width = repeats ? 1 : Math.max(1, Math.min(lane.width, outline.width));
+		if (repeats) lane.width = 1;
 		for (let at: string | undefined = id; at !== undefined; at = states.get(at)?.group.parent) {
 			if (inside.get(at)?.has(lane)) break;
+			lane.width = Math.min(lane.width, states.get(at)?.group.width ?? lane.width);
 			inside.set(at, (inside.get(at) ?? new Set<Lane>()).add(lane));
 		}
 	}

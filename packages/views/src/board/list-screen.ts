@@ -1,4 +1,4 @@
-import { formatNumber } from "../style/figures.ts";
+import { formatCount } from "@piw/updates-core";
 import { clamp, indent } from "../style/layout.ts";
 import { type BoardContext, distance, type Screen } from "./screen.ts";
 
@@ -95,7 +95,7 @@ export function listScreen<T>(board: BoardContext, spec: ListSpec<T>): Screen {
 			const detail = detailRoom > 0 ? (spec.detail?.lines(item, width - 2) ?? []) : [];
 			return {
 				lines: [...head, ...list, "", ...indent(detail.slice(0, detailRoom))],
-				position: `${formatNumber(index + 1)}/${formatNumber(items.length)}`,
+				position: `${formatCount(index + 1)}/${formatCount(items.length)}`,
 			};
 		},
 	};

@@ -1,4 +1,4 @@
-import { formatNumber } from "../style/figures.ts";
+import { formatCount } from "@piw/updates-core";
 import { clamp, wrap } from "../style/layout.ts";
 import { type BoardContext, distance, type Screen } from "./screen.ts";
 
@@ -66,7 +66,7 @@ export function textScreen(board: BoardContext, spec: TextSpec): Screen {
 				rows.push(...rowsOf(lines, line).slice(skip, skip + size.page - rows.length));
 			}
 			const first = clamp(top[0] + 1, 0, lines.length);
-			const position = `${formatNumber(first)}–${formatNumber(line)}/${formatNumber(lines.length)}`;
+			const position = `${formatCount(first)}–${formatCount(line)}/${formatCount(lines.length)}`;
 			return { lines: [...head, ...rows], position };
 		},
 	};

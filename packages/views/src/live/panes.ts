@@ -1,9 +1,9 @@
 import type { RunView } from "@piw/engine";
+import { formatCount } from "@piw/updates-core";
 import { activeGroups, currentWork, groupCells, summarizeGroups } from "../run/groups.ts";
 import { liveHeadline } from "../run/headline.ts";
 import { nextSteps } from "../run/next-steps.ts";
 import { freshness, type Track, trackCells, trackFacts, tracksOf } from "../run/tracks.ts";
-import { formatNumber } from "../style/figures.ts";
 import { clamp, fit, indent, type TuiKit, table } from "../style/layout.ts";
 import type { Style } from "../style/theme.ts";
 import { safeLine } from "../style/untrusted.ts";
@@ -95,8 +95,8 @@ export function drawPanes(views: readonly RunView[], style: Style, frame: PaneFr
 	const above = firstStep + firstTrack;
 	const below = hiddenSteps + hiddenTracks - above;
 	const more = [
-		above > 0 && `↑${formatNumber(above)}`,
-		below > 0 && `↓${formatNumber(below)}`,
+		above > 0 && `↑${formatCount(above)}`,
+		below > 0 && `↓${formatCount(below)}`,
 	].filter(Boolean);
 	const hidden =
 		more.length > 0

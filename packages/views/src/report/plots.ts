@@ -1,8 +1,9 @@
 import type { RunView } from "@piw/engine";
+import { formatCount } from "@piw/updates-core";
 import { type Sample, trackHistory } from "../run/history.ts";
 import { type Track, trackFacts, tracksOf } from "../run/tracks.ts";
 import type { RunSource } from "../source.ts";
-import { formatDuration, formatNumber, plural } from "../style/figures.ts";
+import { formatDuration, plural } from "../style/figures.ts";
 import { type Html, html, titled } from "./html.ts";
 
 const LIMITS = { plots: 48, samples: 20_000, points: 300 };
@@ -29,7 +30,7 @@ function plot(samples: Sample[]): Html | undefined {
 		.join(" ");
 	return html`<svg viewBox="0 0 ${WIDTH} ${HEIGHT}" preserveAspectRatio="none" role="img" aria-label="Work done over time">
 		<polygon points="0,${HEIGHT} ${points} ${WIDTH},${HEIGHT}"/><polyline points="${points}"/></svg>
-		<small>0 to ${formatNumber(top)} ${unit} over ${formatDuration(lengthMs)} · ${plural(counted.length, "update")}</small>`;
+		<small>0 to ${formatCount(top)} ${unit} over ${formatDuration(lengthMs)} · ${plural(counted.length, "update")}</small>`;
 }
 
 export function progressPlots(source: RunSource, view: RunView, now: number): Html | undefined {

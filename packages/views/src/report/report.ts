@@ -1,17 +1,11 @@
 import type { JsonValue, RunView, TaskView } from "@piw/engine";
+import { formatCount } from "@piw/updates-core";
 import { outputsOf, promptsOf } from "../run/artifacts.ts";
 import { groupCount, summarizeGroups } from "../run/groups.ts";
 import { forecastLines, runDurationMs, spending, tally } from "../run/headline.ts";
 import { causeOf, failedTasks, taskDurationMs } from "../run/tasks.ts";
 import type { RunSource } from "../source.ts";
-import {
-	dotted,
-	formatDuration,
-	formatNumber,
-	formatTime,
-	formatTokens,
-	formatUsd,
-} from "../style/figures.ts";
+import { dotted, formatDuration, formatTime, formatTokens, formatUsd } from "../style/figures.ts";
 import { mark, type Status, toneOf } from "../style/marks.ts";
 import { plainTheme, type Style, styleOf, type TextOptions } from "../style/theme.ts";
 import { clip } from "../style/untrusted.ts";
@@ -84,7 +78,7 @@ function costs(view: RunView, now: number): Content {
 	const rows = groups.map((summary) => {
 		const tokens = sum(summary.tasks, (task) => task.usage.tokens);
 		const count =
-			view.kind === "graph" ? formatNumber(summary.total) : groupCount(summary, view.kind);
+			view.kind === "graph" ? formatCount(summary.total) : groupCount(summary, view.kind);
 		return html`<tr><td>${sign(summary.status)} ${summary.group.id}</td><td>${count}</td>
 		<td>${formatDuration(summary.ms)}</td><td>${formatTokens(tokens)}</td><td>${formatUsd(summary.costUsd)}</td>
 		<td class="share"><i style="width:${percent((paid ? summary.costUsd : summary.ms) / (total || 1))}"></i></td></tr>`;
@@ -113,7 +107,7 @@ function tasks(source: RunSource, view: RunView, now: number): Content {
 		room -= shown.length;
 		const cut =
 			shown !== text &&
-			`the first ${formatNumber(shown.length)} of ${formatNumber(text.length)} characters`;
+			`the first ${formatCount(shown.length)} of ${formatCount(text.length)} characters`;
 		return html`<h3>${dotted(name, cut)}</h3><pre>${shown}</pre>`;
 	};
 	const blocks = view.tasks

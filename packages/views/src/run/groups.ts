@@ -1,5 +1,6 @@
 import type { OutlineGroup, RunView, TaskStatus, TaskView, WorkflowKind } from "@piw/engine";
-import { formatDuration, formatNumber } from "../style/figures.ts";
+import { formatCount } from "@piw/updates-core";
+import { formatDuration } from "../style/figures.ts";
 import { bar, mark, toneOf } from "../style/marks.ts";
 import type { Style } from "../style/theme.ts";
 import { safeLine } from "../style/untrusted.ts";
@@ -82,10 +83,10 @@ export function summarizeGroups(view: RunView): GroupSummary[] {
 /** `12/40` for a stage, with `+` while it may still grow; `×3` for a node visited three times. */
 export function groupCount(summary: GroupSummary, kind: WorkflowKind): string {
 	const { group, total, counts, status } = summary;
-	if (kind === "graph") return total > 1 && !summary.container ? `×${formatNumber(total)}` : "";
+	if (kind === "graph") return total > 1 && !summary.container ? `×${formatCount(total)}` : "";
 	const growing = group.grows === "unknown" && (status === "pending" || status === "running");
 	if (total === 0) return growing ? "0/?" : "";
-	return `${formatNumber(counts.completed ?? 0)}/${formatNumber(total)}${growing ? "+" : ""}`;
+	return `${formatCount(counts.completed ?? 0)}/${formatCount(total)}${growing ? "+" : ""}`;
 }
 
 function groupNote(summary: GroupSummary, kind: WorkflowKind, style: Style): string {
@@ -107,7 +108,7 @@ function groupNote(summary: GroupSummary, kind: WorkflowKind, style: Style): str
 	return BY_URGENCY.filter((status) => status !== "completed" && status !== "pending")
 		.flatMap((status) => {
 			const count = summary.counts[status];
-			return count ? theme.fg(toneOf(status), `${formatNumber(count)} ${status}`) : [];
+			return count ? theme.fg(toneOf(status), `${formatCount(count)} ${status}`) : [];
 		})
 		.join(", ");
 }

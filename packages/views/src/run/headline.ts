@@ -1,6 +1,6 @@
 import type { Budget, Forecast, RunSummary, RunView } from "@piw/engine";
-import { formatRemaining, formatRemainingRange } from "@piw/updates-core";
-import { dotted, formatDuration, formatNumber, formatTokens, formatUsd } from "../style/figures.ts";
+import { formatCount, formatRemaining, formatRemainingRange } from "@piw/updates-core";
+import { dotted, formatDuration, formatTokens, formatUsd } from "../style/figures.ts";
 import { mark, statusWord } from "../style/marks.ts";
 import type { Style } from "../style/theme.ts";
 import { safeLine } from "../style/untrusted.ts";
@@ -26,12 +26,12 @@ export function tally({ counts, kind }: RunSummary): string {
 	const { completed, total, running, failed } = counts;
 	const done =
 		kind === "graph"
-			? `${formatNumber(completed)} step${completed === 1 ? "" : "s"} done`
-			: `${formatNumber(completed)} of ${formatNumber(total)} task${total === 1 ? "" : "s"} done`;
+			? `${formatCount(completed)} step${completed === 1 ? "" : "s"} done`
+			: `${formatCount(completed)} of ${formatCount(total)} task${total === 1 ? "" : "s"} done`;
 	return [
 		done,
-		kind === "stages" && running > 0 && `${formatNumber(running)} running`,
-		failed > 0 && `${formatNumber(failed)} failed`,
+		kind === "stages" && running > 0 && `${formatCount(running)} running`,
+		failed > 0 && `${formatCount(failed)} failed`,
 	]
 		.filter(Boolean)
 		.join(", ");

@@ -1,11 +1,12 @@
 import type { RunView } from "@piw/engine";
 import {
+	formatCount,
 	formatProgressLine,
 	formatRemaining,
 	type ProgressEstimate,
 	prioritizeProgressEstimates,
 } from "@piw/updates-core";
-import { dotted, formatAge, formatNumber, formatTime, plural } from "../style/figures.ts";
+import { dotted, formatAge, formatTime, plural } from "../style/figures.ts";
 import { bar, mark, type Status, toneOf } from "../style/marks.ts";
 import type { Style } from "../style/theme.ts";
 import { safeLine } from "../style/untrusted.ts";
@@ -49,8 +50,8 @@ export function tracksOf(view: RunView): Track[] {
 
 export function amountOf({ completed, total, unit }: ProgressEstimate["data"]): string {
 	if (completed === undefined) return "";
-	const outOf = total === undefined ? "" : `/${formatNumber(total)}`;
-	return `${formatNumber(completed)}${outOf} ${safeLine(unit ?? "")}`;
+	const outOf = total === undefined ? "" : `/${formatCount(total)}`;
+	return `${formatCount(completed)}${outOf} ${safeLine(unit ?? "")}`;
 }
 
 /** Everything on a track's line but its label: `420/1,000 rows  ETA 18–20m`. */
@@ -79,7 +80,7 @@ function rateOf({ rateMedian, data }: ProgressEstimate): string | undefined {
 	if (!rateMedian || rateMedian < 0) return undefined;
 	const [ms, per] =
 		rateMedian >= 0.01 ? [1e3, "s"] : rateMedian * 6e4 >= 1 ? [6e4, "min"] : [3.6e6, "h"];
-	return `${formatNumber(Number((rateMedian * ms).toPrecision(3)))} ${safeLine(data.unit ?? "")}/${per}`;
+	return `${formatCount(Number((rateMedian * ms).toPrecision(3)))} ${safeLine(data.unit ?? "")}/${per}`;
 }
 
 /** What a track's estimate rests on: basis, samples, confidence, rate and the source's own times. */

@@ -1,11 +1,7 @@
-/** Groups thousands by hand, since `Intl` would add a tenth to the CLI's start-up. */
-export function formatNumber(value: number): string {
-	const [whole = "", fraction] = String(Number(value.toFixed(2))).split(".");
-	return whole.replace(/\B(?=(\d{3})+$)/g, ",") + (fraction ? `.${fraction}` : "");
-}
+import { formatCount } from "@piw/updates-core";
 
 export function plural(count: number, noun: string): string {
-	return `${formatNumber(count)} ${noun}${count === 1 ? "" : "s"}`;
+	return `${formatCount(count)} ${noun}${count === 1 ? "" : "s"}`;
 }
 
 export function formatUsd(usd: number): string {
@@ -14,9 +10,9 @@ export function formatUsd(usd: number): string {
 }
 
 export function formatTokens(tokens: number): string {
-	if (tokens < 10_000) return formatNumber(tokens);
+	if (tokens < 10_000) return formatCount(tokens);
 	if (tokens < 999_500) return `${Math.round(tokens / 1e3)}k`;
-	return `${formatNumber(tokens / 1e6)}M`;
+	return `${formatCount(tokens / 1e6)}M`;
 }
 
 /** Time that has passed, to two units: `350ms`, `42s`, `4m 05s`, `2h 10m`, `3d 04h`. */

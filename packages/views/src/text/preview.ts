@@ -1,6 +1,6 @@
 import type { Forecast } from "@piw/engine";
+import { formatCount } from "@piw/updates-core";
 import { forecastLines } from "../run/headline.ts";
-import { formatNumber } from "../style/figures.ts";
 import { paragraphs, table } from "../style/layout.ts";
 import { styleOf, type TextOptions } from "../style/theme.ts";
 import { safeLine } from "../style/untrusted.ts";
@@ -25,7 +25,7 @@ export function renderPreview(preview: Preview, options: TextOptions = {}): stri
 			.filter((task) => task.action === action)
 			.map(({ key, why }) => [safeLine(key, 80), style.theme.fg("muted", safeLine(why))]);
 		return section(
-			`${title} (${formatNumber(rows.length)})`,
+			`${title} (${formatCount(rows.length)})`,
 			firstOf(table(rows), limit, style),
 			style,
 		);

@@ -1,7 +1,8 @@
 import type { RunSummary } from "@piw/engine";
+import { formatCount } from "@piw/updates-core";
 import { runName } from "../run/headline.ts";
 import { nextSteps } from "../run/next-steps.ts";
-import { formatAge, formatNumber, formatUsd } from "../style/figures.ts";
+import { formatAge, formatUsd } from "../style/figures.ts";
 import { paragraphs, table } from "../style/layout.ts";
 import { statusWord } from "../style/marks.ts";
 import { type Style, styleOf, type TextOptions } from "../style/theme.ts";
@@ -17,7 +18,7 @@ export function runCells(run: RunSummary, style: Style): string[] {
 	return [
 		runName({ ...run, dryRun: undefined }, style),
 		statusWord(run.status, theme),
-		formatNumber(completed) + (run.kind === "stages" ? `/${formatNumber(total)}` : ""),
+		formatCount(completed) + (run.kind === "stages" ? `/${formatCount(total)}` : ""),
 		run.dryRun ? theme.fg("warning", "dry run") : cost,
 		formatAge(run.createdAt, now).replace(" ago", ""),
 		theme.fg("muted", run.runId),

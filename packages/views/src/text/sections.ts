@@ -1,10 +1,11 @@
 import type { RunView, TaskView } from "@piw/engine";
+import { formatCount } from "@piw/updates-core";
 import { groupCells, summarizeGroups } from "../run/groups.ts";
 import { forecastLines, headline, spending, tally } from "../run/headline.ts";
 import { nextSteps } from "../run/next-steps.ts";
 import { causeOf, failedTasks } from "../run/tasks.ts";
 import { freshness, trackCells, trackEvidence, tracksOf } from "../run/tracks.ts";
-import { dotted, formatNumber } from "../style/figures.ts";
+import { dotted } from "../style/figures.ts";
 import { indent, table } from "../style/layout.ts";
 import { mark, toneOf } from "../style/marks.ts";
 import type { Style } from "../style/theme.ts";
@@ -17,7 +18,7 @@ export function section(title: string, lines: string[], { theme }: Style): strin
 /** Keeps the first `limit` lines, and says how many are left out. */
 export function firstOf(lines: string[], limit: number, { theme }: Style, how = ""): string[] {
 	if (lines.length <= limit + 1) return lines;
-	const more = `… ${formatNumber(lines.length - limit)} more${how && `: ${how}`}`;
+	const more = `… ${formatCount(lines.length - limit)} more${how && `: ${how}`}`;
 	return [...lines.slice(0, limit), theme.fg("muted", more)];
 }
 
@@ -45,7 +46,7 @@ export function overview(view: RunView, style: Style): string[] {
 			"Model",
 			[view.dryRun ? "none: a dry run makes up its agents' outputs" : safeLine(view.model ?? "")],
 		],
-		["Work", [tally(view) + (reused > 0 ? `, ${formatNumber(reused)} reused` : "")]],
+		["Work", [tally(view) + (reused > 0 ? `, ${formatCount(reused)} reused` : "")]],
 		["Cost", [dotted(spending(view), uncapped && "no budget")]],
 		["Forecast", forecastLines(view.forecast, style)],
 	];
@@ -84,7 +85,7 @@ export function failuresSection(view: RunView, style: Style, limit: number): str
 export function resultTitle({ counts, kind, dryRun }: RunView): string {
 	if (dryRun) return "Result (dry run: made up)";
 	if (kind === "graph" || counts.failed === 0) return "Result";
-	return `Result (from ${formatNumber(counts.completed)} of ${formatNumber(counts.total)} tasks)`;
+	return `Result (from ${formatCount(counts.completed)} of ${formatCount(counts.total)} tasks)`;
 }
 
 export function resultSection(view: RunView, style: Style, maxLines?: number): string[] {
