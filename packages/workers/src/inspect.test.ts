@@ -54,6 +54,26 @@ describe("finding Pi", () => {
 		}
 	});
 
+	it("refuses a Pi that is too old", async () => {
+		const { box } = await useWorker("session", {
+			files: {
+				"pi/package.json": {
+					name: "@earendil-works/pi-coding-agent",
+					main: "a.mjs",
+					bin: { pi: "a.mjs" },
+				},
+				"pi/a.mjs": 'export const VERSION = "1.9.2";',
+			},
+		});
+		const worker = createWorker("session", {
+			projectDir: box.project,
+			piPath: join(box.project, "pi"),
+		});
+		await expect(worker.check({ cwd: box.project })).rejects.toThrow(
+			"1.10 or newer, and this is 1.9.2",
+		);
+	});
+
 	it("fails fast when Pi cannot boot", async () => {
 		const { box } = await useWorker("process", {
 			files: { pi: "#!/bin/sh\necho 'needs Node 22' >&2; exit 1\n" },

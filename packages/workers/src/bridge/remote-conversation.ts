@@ -23,6 +23,15 @@ export interface RemoteSetup {
 	delegated: boolean;
 }
 
+/** Ends what a child's extensions started and left running. */
+function endGroup(pid: number): void {
+	try {
+		process.kill(-pid, "SIGKILL");
+	} catch {
+		// Nothing was left.
+	}
+}
+
 function serveChild(
 	host: ConversationHost,
 	commands: CommandRunner,
@@ -80,10 +89,9 @@ export function converseRemotely(
 		}));
 		const handlers = serveChild(host, commands, permits, () => child);
 		const booted = await bootChild(launch, { host, handlers, signal }, async (starting) => {
-			if (delegated) {
-				const { pid } = await starting.call("identify", null);
-				void starting.ended.then(host.trackProcessGroup(pid));
-			}
+			const { pid } = await starting.call("identify", null);
+			if (delegated) void starting.ended.then(host.trackProcessGroup(pid));
+			void starting.ended.then(() => endGroup(pid));
 			await starting.call("open", { inherited, settings, tools, printReplies: delegated });
 		});
 		void booted.child.closed.then(() => {

@@ -89,6 +89,19 @@ export function childTests(name: WorkerName) {
 		});
 	});
 
+	it("ends what the child's extensions have started", async () => {
+		const spawns = 'require("node:child_process").spawn("sleep", ["600"], { stdio: "ignore" }).pid';
+		const { open } = await useWorker(name, {
+			files: { "server.ts": extensionWithTool("serve", spawns) },
+			script: ({ toolResults }) => toolResults[0] ?? callTool("serve"),
+		});
+		const { conversation, say } = await open({ extensions: ["server.ts"] });
+		const pid = Number((await say("Go.")).text);
+		expect(isAlive(pid)).toBe(true);
+		await conversation.close();
+		await expect.poll(() => isAlive(pid)).toBe(false);
+	});
+
 	it("queues launches at the gate, and fails a boot error at once", async () => {
 		const { box, open, requests } = await useWorker(name, {
 			files: { "e.ts": "export default () => {};" },

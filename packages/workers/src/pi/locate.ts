@@ -7,7 +7,7 @@ import { type Manifest, nearestManifest } from "./manifest.ts";
 import type { PiSdk, WorkerOptions } from "./sdk.ts";
 
 const PI_PACKAGE = "@earendil-works/pi-coding-agent";
-const INSTALL_PI = `npm install -g ${PI_PACKAGE}`;
+export const INSTALL_PI = `npm install -g ${PI_PACKAGE}`;
 
 export interface PiLocation {
 	path: string;
@@ -72,12 +72,5 @@ export async function importPi({ path, manifest }: PiLocation): Promise<PiSdk> {
 	// The bundle has the same exports as the main file, and loads in a fraction of the time.
 	const bundle = join(manifest.dir, "dist/bundle/index.js");
 	const entry = existsSync(bundle) ? bundle : join(manifest.dir, manifest.main ?? "index.js");
-	const sdk: PiSdk = await import(pathToFileURL(entry).href);
-	if (!sdk.ModelRuntime || !sdk.ProjectTrustStore) {
-		throw new SetupError(
-			`Pi ${manifest.version} at ${path} is too old.`,
-			`Install 1.10 or newer: \`${INSTALL_PI}\`.`,
-		);
-	}
-	return sdk;
+	return import(pathToFileURL(entry).href);
 }

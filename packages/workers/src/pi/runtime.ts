@@ -12,7 +12,10 @@ import {
 	NO_DISCOVERY,
 	type PackageIndex,
 } from "./extensions.ts";
+import { INSTALL_PI } from "./locate.ts";
 import { type Inheritance, modelName, type PiHost, type PiSdk, type PiThinking } from "./sdk.ts";
+
+const OLDEST_PI = "1.10";
 
 /** The user's Pi, as every conversation of one worker sees it. */
 export interface PiRuntime {
@@ -41,8 +44,15 @@ function isTrusted(sdk: PiSdk, projectDir: string): boolean {
 
 function readSettings(
 	sdk: PiSdk,
-	{ projectDir, projectTrusted = isTrusted(sdk, projectDir), model, thinking }: Inheritance,
+	inherited: Inheritance,
 ): Omit<PiRuntime, "models" | "toolSources" | "loadProblems"> {
+	if (sdk.VERSION.localeCompare(OLDEST_PI, "en", { numeric: true }) < 0) {
+		throw new SetupError(
+			`Agents need Pi ${OLDEST_PI} or newer, and this is ${sdk.VERSION}.`,
+			`Run \`${INSTALL_PI}\`.`,
+		);
+	}
+	const { projectDir, projectTrusted = isTrusted(sdk, projectDir), model, thinking } = inherited;
 	const settings = sdk.SettingsManager.create(projectDir, sdk.getAgentDir(), { projectTrusted });
 	const [broken] = settings.drainErrors();
 	// Going on would put another model in the place of the one that the file names.

@@ -46,7 +46,6 @@ export function converse(session: AgentSession, host: Listener): Conversation {
 		if (event.type === "message_update") {
 			const update = event.assistantMessageEvent;
 			if (update.type === "text_delta") host.onText(update.delta);
-			else if (update.type === "text_start") host.onActivity("writing");
 			else if (update.type === "thinking_start") host.onActivity("thinking");
 		} else if (event.type === "message_end" && event.message.role === "assistant") {
 			reply = event.message;
@@ -84,7 +83,12 @@ export function converse(session: AgentSession, host: Listener): Conversation {
 		running = session
 			.prompt(text, { expandPromptTemplates: false, source: "extension" })
 			.then(
-				() => reply && failureOf(reply),
+				(): AgentFailure | undefined => {
+					const failure = reply && failureOf(reply);
+					// Whatever could be retried was held, and did not get this far.
+					if (!failure || failure.kind === "aborted") return failure;
+					return { kind: "fatal", message: failure.message };
+				},
 				(error: unknown) => {
 					repeat = () => prompt(text);
 					return classifyFailure(textOf(error));
