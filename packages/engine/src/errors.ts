@@ -4,6 +4,7 @@ export type WorkflowErrorCode =
 	| "invalid_answer"
 	| "invalid_budget"
 	| "run_not_found"
+	| "task_not_found"
 	| "ambiguous_run"
 	| "wrong_status"
 	| "workflow_changed"

@@ -17,7 +17,7 @@ export function writeChanges(connection: Connection, claim: Claim, changes: Chan
 	for (const attempt of changes.attempts ?? NONE) {
 		connection
 			.prepare(
-				`INSERT OR REPLACE INTO earlier_attempts VALUES (@run, @task, @number, @attemptId, @model,
+				`INSERT OR IGNORE INTO earlier_attempts VALUES (@run, @task, @number, @attemptId, @model,
 					@startedAt, @finishedAt, @outcome, @tokens, @costUsd)`,
 			)
 			.run({ run, ...attempt });

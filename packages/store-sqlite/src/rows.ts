@@ -74,7 +74,7 @@ export interface TaskStateRow {
 
 export type TaskRow = TaskDefinitionRow & TaskStateRow;
 
-/** An attempt that is over and no longer described by its task's row. */
+/** An attempt whose task has since moved on. The first record of an attempt stands. */
 export interface AttemptRow {
 	task: number;
 	number: number;

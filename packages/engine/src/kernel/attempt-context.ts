@@ -44,6 +44,8 @@ export interface Attempt {
 		update: WorkflowUpdateInput,
 		options?: PublishOptions,
 	): Promise<WorkflowUpdateReceipt>;
+	/** Resolves once the task's result is on disk, so `execute` itself must not await it. */
+	whenSettled(): Promise<void>;
 	/** Sends the plan a `signal` event, and resolves once its changes are on disk. */
 	signalPlan(signal: JsonValue): Promise<void>;
 	/** Resolves once these tasks have ended or are blocked. The attempt holds no slot meanwhile. */

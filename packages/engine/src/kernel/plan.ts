@@ -1,7 +1,8 @@
-import type { AgentSettings, ResolvedModel } from "../agents/port.ts";
+import type { WorkflowUpdateRecord } from "@piw/updates-core";
+import type { AgentSettings, ResolvedModel, ThinkingLevel } from "../agents/port.ts";
 import type { Clock } from "../clock.ts";
 import type { JsonObject, JsonValue } from "../json.ts";
-import type { RunReason, RunStatus, WorkflowKind } from "../view/run-view.ts";
+import type { RunReason, RunStatus, RunSummary, WorkflowKind } from "../view/run-view.ts";
 import type { Attempt } from "./attempt-context.ts";
 import type { Outline } from "./outline.ts";
 import type { Task, TaskDefinition } from "./task.ts";
@@ -80,14 +81,21 @@ export interface PlanContext {
 	readonly input: JsonValue;
 	readonly title?: string;
 	readonly cwd: string;
+	/** The choices that the run was started with. */
+	readonly model?: string;
+	readonly thinking?: ThinkingLevel;
 	readonly conversationId?: string;
 	readonly dryRun: boolean;
 	readonly createdAt: number;
 	readonly clock: Clock;
+	/** The run as of its last commit, so not before the first. */
+	summary(): RunSummary;
 	task(key: string): Task | undefined;
 	/** Every task in order of creation, superseded ones included. */
 	tasks(): Iterable<Task>;
-	/** A task's committed artifacts, by name. */
+	/** The current record of each update type and key. */
+	updates(): WorkflowUpdateRecord[];
+	/** A task's artifacts, by name. Those of a running task may lag by a second. */
 	artifacts(key: string): Record<string, string>;
 	document(name: string): string | undefined;
 	documentNames(prefix: string): string[];

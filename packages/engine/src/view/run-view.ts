@@ -96,7 +96,10 @@ export interface AttemptView {
 }
 
 export interface TaskDetail extends TaskView {
+	/** The latest result, which a task keeps while it waits to be redone. */
 	output?: JsonValue;
+	/** The hash of the inputs that produced `output`. */
+	inputHash?: string;
 	/** The plan's own description of the work. */
 	data?: JsonValue;
 	history: AttemptView[];

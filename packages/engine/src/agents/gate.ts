@@ -1,0 +1,114 @@
+import type { CancelTimer, Clock } from "../clock.ts";
+import type { AgentFailure } from "./port.ts";
+
+const FIRST_COOL_DOWN_MS = 1_000;
+const MAX_COOL_DOWN_MS = 60_000;
+/** A longer wait than this is a pause, so that the status says what is going on. */
+const MAX_RETRY_AFTER_MS = 15 * 60_000;
+/** Cool-downs in a row with no success between them: about seven minutes of refusals. */
+const MAX_STORMS = 12;
+
+/**
+ * Paces the requests to one provider. A refusal makes everyone wait together and narrows the gate
+ * to what the provider was still serving; a run of successes widens it by one.
+ */
+export class ProviderGate {
+	readonly #clock: Clock;
+	readonly #waiting = new Set<() => void>();
+	#width = Number.POSITIVE_INFINITY;
+	#inFlight = 0;
+	#successes = 0;
+	#storms = 0;
+	#closedUntil = 0;
+	#cancelTimer: CancelTimer | undefined;
+
+	constructor(clock: Clock) {
+		this.#clock = clock;
+	}
+
+	/** Takes a place if one is free now. */
+	tryEnter(): boolean {
+		if (this.#waiting.size > 0 || !this.#hasRoom()) return false;
+		this.#inFlight++;
+		return true;
+	}
+
+	/** Waits for a place, in order of arrival. */
+	enter(signal: AbortSignal): Promise<void> {
+		return new Promise((resolve, reject) => {
+			signal.throwIfAborted();
+			const admit = (): void => {
+				signal.removeEventListener("abort", giveUp);
+				resolve();
+			};
+			const giveUp = (): void => {
+				this.#waiting.delete(admit);
+				this.#admitWaiting();
+				reject(signal.reason);
+			};
+			signal.addEventListener("abort", giveUp, { once: true });
+			this.#waiting.add(admit);
+			this.#admitWaiting();
+		});
+	}
+
+	/** Gives a place back. `unused` says that no request was made with it. */
+	leave(result: AgentFailure | "ok" | "unused"): void {
+		this.#inFlight--;
+		if (result === "ok") {
+			this.#storms = 0;
+			if (++this.#successes >= 2 * this.#width) {
+				this.#width++;
+				this.#successes = 0;
+			}
+		} else if (result !== "unused" && result.kind === "throttled") {
+			this.refused(result);
+		}
+		this.#admitWaiting();
+	}
+
+	refused({ retryAfterMs }: AgentFailure): void {
+		const now = this.#clock.now();
+		this.#width = Math.max(1, Math.min(this.#width, this.#inFlight));
+		this.#successes = 0;
+		// Refusals that arrive during a cool-down belong to the burst that began it.
+		if (now >= this.#closedUntil) this.#storms++;
+		const backOffMs = Math.min(FIRST_COOL_DOWN_MS * 2 ** (this.#storms - 1), MAX_COOL_DOWN_MS);
+		const waitMs = retryAfterMs && retryAfterMs <= MAX_RETRY_AFTER_MS ? retryAfterMs : backOffMs;
+		this.#closedUntil = Math.max(this.#closedUntil, now + waitMs);
+	}
+
+	/** Whether waiting for this provider is no longer reasonable. */
+	isHopeless({ retryAfterMs = 0 }: AgentFailure): boolean {
+		return retryAfterMs > MAX_RETRY_AFTER_MS || this.#storms > MAX_STORMS;
+	}
+
+	#hasRoom(): boolean {
+		return this.#inFlight < this.#width && this.#clock.now() >= this.#closedUntil;
+	}
+
+	#admitWaiting(): void {
+		this.#cancelTimer?.();
+		this.#cancelTimer = undefined;
+		for (const admit of this.#waiting) {
+			if (!this.#hasRoom()) break;
+			this.#waiting.delete(admit);
+			this.#inFlight++;
+			admit();
+		}
+		if (this.#waiting.size > 0 && this.#inFlight < this.#width) {
+			this.#cancelTimer = this.#clock.at(this.#closedUntil, () => this.#admitWaiting());
+		}
+	}
+}
+
+// Keyed by clock: every engine on the system clock shares gates, and a test's engine has its own.
+const gates = new WeakMap<Clock, Map<string, ProviderGate>>();
+
+export function gateFor(clock: Clock, model: string): ProviderGate {
+	const provider = model.split("/", 1)[0] ?? model;
+	const byProvider = gates.get(clock) ?? new Map<string, ProviderGate>();
+	const gate = byProvider.get(provider) ?? new ProviderGate(clock);
+	gates.set(clock, byProvider.set(provider, gate));
+	return gate;
+}

@@ -1,0 +1,154 @@
+import { sleepUntil } from "../clock.ts";
+import { TaskError } from "../errors.ts";
+import type { RunningAttempt } from "../kernel/attempt.ts";
+import type { AgentOptions } from "../kernel/attempt-context.ts";
+import { gateFor, type ProviderGate } from "./gate.ts";
+import type {
+	AgentFailure,
+	AgentMessage,
+	AgentTurn,
+	Conversation,
+	ConversationHost,
+	ModelPermit,
+} from "./port.ts";
+
+const TRANSIENT_RETRIES = 5;
+const FIRST_BACK_OFF_MS = 1_000;
+
+interface User {
+	attempt: RunningAttempt;
+	options: AgentOptions;
+}
+
+/** A worker's conversation, under the provider's gate, the run's budget and the retry policy. */
+export class ManagedConversation {
+	readonly host: ConversationHost;
+	conversation!: Conversation;
+	readonly #model: string;
+	readonly #gate: ProviderGate;
+	/** The attempt whose turn it is. A shared conversation passes from one to the next. */
+	#user: User;
+	#turn: Promise<unknown> | undefined;
+	#replies = 0;
+	#transientFailures = 0;
+	#gateKnowsOfRefusal = false;
+	readonly #places = new Set<() => void>();
+
+	constructor(user: User, model: string) {
+		const { attempt, options } = user;
+		this.#user = user;
+		this.#model = model;
+		this.#gate = gateFor(attempt.run.services.clock, model);
+		this.host = {
+			runId: attempt.run.runId,
+			taskId: attempt.task.taskId,
+			tools: (options.tools ?? []).map((tool) => ({
+				...tool,
+				execute: (input, call) => {
+					const current = this.#user.options.tools?.find(({ name }) => name === tool.name);
+					return (current ?? tool).execute(input, call);
+				},
+			})),
+			admit: () => this.#admit(),
+			onText: (delta) => {
+				const { attempt, options } = this.#user;
+				attempt.appendArtifact("output.log", delta);
+				attempt.reportActivity("writing");
+				if (!attempt.ended) options.onText?.(delta, this.#replies);
+			},
+			onActivity: (text) => this.#user.attempt.reportActivity(text),
+			onStderr: (text) => this.#user.attempt.appendArtifact("stderr.log", text),
+			onRecords: (path) => this.#user.attempt.saveArtifact("worker-records.txt", path),
+			trackProcessGroup: (pid) => this.#user.attempt.trackProcessGroup(pid),
+		};
+	}
+
+	async send(user: User, message: AgentMessage): Promise<AgentTurn> {
+		// A step can end before the turn that submitted it does.
+		while (this.#turn) await this.#turn.catch(() => {});
+		user.attempt.throwIfEnded();
+		this.#user = user;
+		const turn = this.#converse(user.attempt, message).finally(() => {
+			this.#turn = undefined;
+			this.returnPlaces();
+		});
+		this.#turn = turn;
+		return turn;
+	}
+
+	abort(attempt: RunningAttempt): void {
+		if (this.#turn && this.#user.attempt === attempt) this.conversation.abort();
+	}
+
+	/** A worker that died in mid-request must not keep the provider's gate narrow for ever. */
+	returnPlaces(): void {
+		for (const giveBack of this.#places) giveBack();
+	}
+
+	async #converse(attempt: RunningAttempt, message: AgentMessage): Promise<AgentTurn> {
+		this.#transientFailures = 0;
+		let turn = await this.conversation.send(message);
+		for (;;) {
+			attempt.throwIfEnded();
+			if (!turn.failure || turn.failure.kind === "aborted") return turn;
+			this.returnPlaces();
+			await this.#recover(attempt, turn.failure);
+			attempt.throwIfEnded();
+			turn = await this.conversation.retry();
+		}
+	}
+
+	/** Returns when the request may be repeated or the attempt has ended, and throws otherwise. */
+	async #recover(attempt: RunningAttempt, failure: AgentFailure): Promise<void> {
+		const { kind } = failure;
+		const message = `${this.#model}: ${failure.message}`;
+		attempt.appendArtifact("stderr.log", `${message}\n`);
+		if (kind === "throttled") {
+			if (!this.#gateKnowsOfRefusal) this.#gate.refused(failure);
+			this.#gateKnowsOfRefusal = false;
+			if (this.#gate.isHopeless(failure)) return attempt.interrupt({ code: kind, message });
+			await this.#enterGate(attempt);
+			return this.#gate.leave("unused");
+		}
+		if (kind === "quota" || kind === "auth") return attempt.interrupt({ code: kind, message });
+		if (kind !== "transient" || ++this.#transientFailures > TRANSIENT_RETRIES) {
+			throw new TaskError("model_failure", message);
+		}
+		const { clock } = attempt.run.services;
+		const waitMs = failure.retryAfterMs ?? FIRST_BACK_OFF_MS * 2 ** (this.#transientFailures - 1);
+		attempt.reportActivity(
+			`retry ${this.#transientFailures} of ${TRANSIENT_RETRIES}: ${failure.message}`,
+		);
+		await sleepUntil(clock, clock.now() + waitMs, attempt.signal);
+	}
+
+	#enterGate(attempt: RunningAttempt): Promise<void> {
+		attempt.reportActivity("waiting for the provider's rate limit");
+		return attempt.deadline.excuse(this.#gate.enter(attempt.signal));
+	}
+
+	async #admit(): Promise<ModelPermit> {
+		const { attempt } = this.#user;
+		const { run } = attempt;
+		attempt.throwIfEnded();
+		if (!this.#gate.tryEnter()) await this.#enterGate(attempt);
+		if (!run.budget.allowsRequest(attempt.reservation)) attempt.interrupt(run.budgetReason());
+		if (attempt.ended) this.#gate.leave("unused");
+		attempt.throwIfEnded();
+		if (this.#replies++ > 0) attempt.appendArtifact("output.log", "\n");
+		attempt.reportActivity("waiting for the model");
+		const giveBack = (): void => {
+			if (this.#places.delete(giveBack)) this.#gate.leave("unused");
+		};
+		this.#places.add(giveBack);
+		return {
+			finish: ({ usage, failure }) => {
+				if (usage) attempt.charge({ tokens: usage.tokens || 0, costUsd: usage.costUsd || 0 });
+				if (!failure) this.#transientFailures = 0;
+				if (!this.#places.delete(giveBack)) return;
+				this.#gateKnowsOfRefusal = failure?.kind === "throttled";
+				this.#gate.leave(failure ?? "ok");
+			},
+		};
+	}
+}

@@ -1,0 +1,225 @@
+import { setTimeout as sleep } from "node:timers/promises";
+import type { WorkflowUpdateInput, WorkflowUpdateReceipt } from "@piw/updates-core";
+import { executorWorker } from "./agents/executor.ts";
+import type { AgentWorker } from "./agents/port.ts";
+import { systemClock } from "./clock.ts";
+import { presentationMessage } from "./graph/presentation.ts";
+import type { AnyWorkflow, WorkflowDefinition, WorkflowRunState } from "./graph/types.ts";
+import { applyControl } from "./kernel/control.ts";
+import { OwnedRuns } from "./kernel/owned-runs.ts";
+import type { Run } from "./kernel/run.ts";
+import { randomIds, type Services } from "./kernel/services.ts";
+import { inactiveAttempt, storedReceipt } from "./kernel/updates.ts";
+import { answer, isProgram, type Runnable, resume, start } from "./launcher.ts";
+import type {
+	AnswerOptions,
+	ResumeOptions,
+	RunHandle,
+	RunResult,
+	StartOptions,
+	WorkflowEngineOptions,
+} from "./options.ts";
+import { Outbox } from "./outbox.ts";
+import { control } from "./remote-control.ts";
+import { engineClosed, StoreHandle } from "./store-handle.ts";
+import { RunReader } from "./view/reader.ts";
+import type { RunView, TraceEvent } from "./view/run-view.ts";
+
+const WAIT_POLL_MS = 200;
+
+/** Runs any number of workflows on one store. It prints nothing and installs no signal handler. */
+export class WorkflowEngine {
+	readonly runs: RunReader;
+	readonly outbox: Outbox;
+	readonly #store: StoreHandle;
+	readonly #services: Services;
+	readonly #worker: AgentWorker | undefined;
+	readonly #cwd: string;
+	readonly #handles = new Map<string, RunHandle>();
+	readonly #launching = new Set<Promise<RunHandle>>();
+
+	constructor(options: WorkflowEngineOptions = {}) {
+		const { clock = systemClock, ids = randomIds, worker, executor } = options;
+		if (worker && executor)
+			throw new TypeError("Give the engine a worker or an executor, not both.");
+		const store = new StoreHandle(options.storePath);
+		const owned = new OwnedRuns();
+		this.#store = store;
+		this.#worker = worker ?? (executor && executorWorker(executor));
+		this.#cwd = options.cwd ?? process.cwd();
+		this.runs = new RunReader(
+			() => store.forReading(),
+			clock,
+			(runId) => owned.get(runId)?.ended === false,
+		);
+		this.outbox = new Outbox(() => store.forReading(), clock);
+		this.#services = {
+			get store() {
+				return store.forWriting();
+			},
+			clock,
+			ids,
+			owned,
+			listeners: new Set(),
+			runs: this.runs,
+		};
+	}
+
+	/** Resolves once the run is on disk. If it rejects, there is no run and nothing was spent. */
+	start(workflow: Runnable, input: unknown = {}, options: StartOptions = {}): Promise<RunHandle> {
+		const settled = { ...this.#withWorker(options), cwd: options.cwd ?? this.#cwd };
+		return this.#launch(workflow, () => start(this.#services, workflow, input, settled));
+	}
+
+	/** Starts a run and waits until it stops. */
+	async run(workflow: Runnable, input?: unknown, options?: StartOptions): Promise<RunResult> {
+		return (await this.start(workflow, input, options)).done;
+	}
+
+	/**
+	 * Goes on with a paused, blocked, interrupted or failed run, without repeating finished work.
+	 * For a decision whose time is up, it starts the continuation with the default answer.
+	 */
+	async resume(runId: string, workflow: Runnable, options: ResumeOptions = {}): Promise<RunHandle> {
+		const own = this.#services.owned.get(runId);
+		const handle = this.#handles.get(runId);
+		if (handle && own?.pauseReason && !own.ended && !options.budget) {
+			own.carryOn();
+			await own.writer.commit();
+			return handle;
+		}
+		if (own?.ended || own?.pauseReason) {
+			if (own.attempts.isHeld) applyControl(own, "park");
+			await own.done.catch(() => {});
+		}
+		return this.#launch(workflow, () =>
+			resume(this.#services, runId, workflow, this.#withWorker(options)),
+		);
+	}
+
+	/** Completes a waiting run and starts its continuation. Only the first answer succeeds. */
+	answer(
+		runId: string,
+		workflow: AnyWorkflow,
+		value: unknown,
+		options: AnswerOptions = {},
+	): Promise<RunHandle> {
+		const given = { value, by: options.by ?? "person" };
+		return this.#launch(workflow, () =>
+			answer(this.#services, runId, workflow, given, this.#withWorker(options)),
+		);
+	}
+
+	/** Launches nothing more. The status changes once the running tasks have finished. */
+	pause(runId: string): Promise<void> {
+		return control(this.#services, runId, "pause");
+	}
+
+	/** Aborts the running tasks. The run can be resumed, but nothing does so unasked. */
+	stop(runId: string): Promise<void> {
+		return control(this.#services, runId, "stop");
+	}
+
+	/** Ends the run for good. */
+	cancel(runId: string): Promise<void> {
+		return control(this.#services, runId, "cancel");
+	}
+
+	/** Lets go of a run that this engine drives, for someone to resume. Others are left alone. */
+	async park(runId: string): Promise<void> {
+		const own = this.#services.owned.get(runId);
+		if (own) applyControl(own, "park");
+		await own?.done;
+	}
+
+	/** Resolves once the run is not running, whichever process drives it. */
+	async wait(runId: string, { signal }: { signal?: AbortSignal } = {}): Promise<RunView> {
+		while (this.runs.summary(runId).status === "running")
+			await sleep(WAIT_POLL_MS, undefined, { signal });
+		const own = this.#services.owned.get(runId);
+		if (own?.ended) await own.done;
+		return this.runs.view(runId);
+	}
+
+	/** Hears each event of this engine's runs, in order, once it is on disk. */
+	subscribe(listener: (event: TraceEvent) => void): () => void {
+		this.#services.listeners.add(listener);
+		return () => void this.#services.listeners.delete(listener);
+	}
+
+	/** Publishes for a running attempt of a run that this engine owns. */
+	async publishUpdate(
+		runId: string,
+		attemptId: string,
+		update: WorkflowUpdateInput,
+		{ idempotencyKey }: { idempotencyKey?: string } = {},
+	): Promise<WorkflowUpdateReceipt> {
+		const attempts = this.#services.owned.get(runId)?.attempts.all();
+		const attempt = attempts?.find((attempt) => attempt.attemptId === attemptId);
+		if (attempt) return attempt.publishUpdate(update, { idempotencyKey });
+		const store = this.#store.forReading();
+		const row = store.read.run(runId);
+		const first = row && idempotencyKey && storedReceipt(store, row, attemptId, idempotencyKey);
+		if (first) return first;
+		throw inactiveAttempt();
+	}
+
+	/** Removes runs and those nested in them. If any has a live owner, nothing is removed. */
+	async deleteRuns(runIds: readonly string[]): Promise<void> {
+		const store = this.#store.forReading();
+		const all = new Set(runIds);
+		for (const runId of all) for (const child of store.read.nestedRuns(runId)) all.add(child.runId);
+		await store.deleteRuns([...all], this.#services.clock.now());
+	}
+
+	/** The problems that SQLite finds in the store. A sound one has none. */
+	checkIntegrity(): string[] {
+		return this.#store.forReading().checkIntegrity();
+	}
+
+	/** Parks every run that this engine drives, then closes the store. */
+	async close(): Promise<void> {
+		const { owned } = this.#services;
+		owned.closing = true;
+		for (const run of owned.all()) applyControl(run, "park");
+		await Promise.allSettled(this.#launching);
+		await Promise.allSettled([...owned.all(), ...this.#handles.values()].map(({ done }) => done));
+		this.#store.close();
+	}
+
+	#withWorker<Options extends ResumeOptions>(
+		options: Options,
+	): Options & { worker: AgentWorker | undefined } {
+		return { ...options, worker: options.worker ?? this.#worker };
+	}
+
+	async #launch(workflow: Runnable, own: () => Promise<Run>): Promise<RunHandle> {
+		if (this.#services.owned.closing) throw engineClosed();
+		const launching = own().then((run) => {
+			const handle = { runId: run.runId, done: this.#result(run, workflow) };
+			const forget = (): void => {
+				if (this.#handles.get(run.runId) === handle) this.#handles.delete(run.runId);
+			};
+			this.#handles.set(run.runId, handle);
+			handle.done.then(forget, forget);
+			return handle;
+		});
+		this.#launching.add(launching);
+		return launching.finally(() => this.#launching.delete(launching));
+	}
+
+	async #result({ runId, done }: Run, workflow: Runnable): Promise<RunResult> {
+		await done;
+		const view = this.runs.view(runId);
+		const state: WorkflowRunState = this.runs.state(runId);
+		if (view.conversationId !== undefined && !isProgram(workflow)) {
+			const message = await presentationMessage(
+				workflow as WorkflowDefinition,
+				state,
+				this.#services.clock,
+			);
+			if (message) await this.outbox.post({ runId, key: "presentation", ...message });
+		}
+		return { runId, view, state };
+	}
+}

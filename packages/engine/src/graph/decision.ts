@@ -1,0 +1,60 @@
+import * as v from "valibot";
+import { WorkflowError } from "../errors.ts";
+import { isJsonObject } from "../json.ts";
+import { agent } from "./nodes.ts";
+import { callback, checkShape, identifier, list, text } from "./shapes.ts";
+import type { AgentNode, FromContext, NodeOptions, WorkflowEdge } from "./types.ts";
+
+export interface DecisionOptions<Input, Choice extends string> extends NodeOptions<Input> {
+	question: string | FromContext<Input, string>;
+	choices: readonly Choice[];
+	/** The output field that holds the choice. The default is `route`. */
+	field?: string;
+}
+
+const decisionShape = () =>
+	v.object({
+		question: v.union([text(), callback()], "must be a string or a function"),
+		choices: v.pipe(
+			list(text()),
+			v.nonEmpty("must have a choice"),
+			v.check((choices) => new Set(choices).size === choices.length, "must not repeat a choice"),
+		),
+		field: identifier(),
+	});
+
+/** An agent node that must pick one of `choices`. */
+export function decision<Input = unknown, const Choice extends string = string>(
+	options: DecisionOptions<Input, Choice>,
+): AgentNode<Input> {
+	const { question, choices, field = "route", ...rest } = options;
+	checkShape(decisionShape(), { question, choices, field }, "decision()");
+	const quoted = choices.map((choice) => JSON.stringify(choice));
+	return agent<Input>({
+		...rest,
+		prompt: typeof question === "string" ? () => question : question,
+		expectedOutput: `{ "${field}": ${quoted.join(" | ")}, "reason": "why, in a sentence" }`,
+		validate(output: unknown) {
+			if (isJsonObject(output) && choices.includes(output[field] as Choice)) return output;
+			throw new Error(`output.${field} must be one of ${quoted.join(", ")}`);
+		},
+	});
+}
+
+/** Routes a decision, with a case for every choice. */
+export function decisionEdge<const Choice extends string>(options: {
+	from: string;
+	choices: readonly Choice[];
+	field?: string;
+	cases: Record<NoInfer<Choice>, string>;
+}): WorkflowEdge {
+	const { from, choices, field = "route", cases } = options;
+	const missing = choices.filter((choice) => !Object.hasOwn(cases, choice));
+	if (missing.length > 0) {
+		throw new WorkflowError(
+			"invalid_workflow",
+			`The edge from "${from}" has no case for ${missing.join(", ")}.`,
+		);
+	}
+	return { from, switch: { on: `$.${field}`, cases } };
+}

@@ -1,0 +1,207 @@
+import { assertJson } from "@piw/updates-core";
+import * as v from "valibot";
+import { WorkflowError } from "../errors.ts";
+import { isJsonObject, type JsonObject, type JsonValue } from "../json.ts";
+import type { WaitingOn } from "../view/run-view.ts";
+import { toTime } from "../view/trace.ts";
+import { decisionEdge } from "./decision.ts";
+import { type DecisionPresentation, presentationShape } from "./decision-presentation.ts";
+import { checkpoint } from "./nodes.ts";
+import { byId, callback, checkShape, count, fields, identifier, positive, text } from "./shapes.ts";
+import type {
+	CheckpointNode,
+	FromContext,
+	NodeOptions,
+	WorkflowEdge,
+	WorkflowNodeContext,
+} from "./types.ts";
+
+export interface TextInput {
+	name: string;
+	prompt: string;
+	minLength: number;
+	maxLength: number;
+}
+
+export interface HumanChoice {
+	label: string;
+	input?: TextInput;
+}
+
+export interface HumanDecisionResponse<Choice extends string = string> {
+	choice: Choice;
+	input?: Record<string, string>;
+}
+
+export interface HumanDecisionRequest {
+	title: string;
+	/** What is being decided, for the record. It is stored with the run and never shown. */
+	subject: unknown;
+	presentation: DecisionPresentation;
+	revision?: number;
+	expiresAt?: string;
+}
+
+interface DefaultAnswer<Choice extends string> {
+	afterMs: number;
+	response: HumanDecisionResponse<Choice>;
+}
+
+export interface HumanDecisionOptions<Input, Choice extends string> extends NodeOptions<Input> {
+	audience: string | FromContext<Input, string>;
+	choices: Record<Choice, HumanChoice>;
+	request: FromContext<Input, HumanDecisionRequest>;
+	onTimeout?:
+		| DefaultAnswer<NoInfer<Choice>>
+		| FromContext<Input, DefaultAnswer<NoInfer<Choice>> | undefined>;
+}
+
+/** A decision node's output until it is answered. */
+export type OpenDecision = NonNullable<WaitingOn["decision"]> & {
+	defaultResponse?: HumanDecisionResponse;
+};
+
+const textInputShape = () =>
+	v.pipe(
+		fields({
+			name: identifier(),
+			prompt: text(),
+			minLength: v.union([v.literal(0), count()], "must be a whole number"),
+			maxLength: count(),
+		}),
+		v.check((input) => input.minLength <= input.maxLength, "must have minLength within maxLength"),
+	);
+const choiceShape = () => fields({ label: text(), input: v.optional(textInputShape()) });
+const choicesShape = () => v.pipe(byId(choiceShape()), v.minEntries(1, "must have a choice"));
+const requestShape = () =>
+	fields({
+		audience: text(),
+		title: text(),
+		subject: v.unknown(),
+		presentation: presentationShape(),
+		revision: v.optional(count()),
+		expiresAt: v.optional(v.pipe(text(), v.isoTimestamp("must be an RFC 3339 time"))),
+		onTimeout: v.optional(fields({ afterMs: positive(), response: v.unknown() })),
+	});
+
+export function textInput(
+	options: Pick<TextInput, "name" | "prompt"> & Partial<TextInput>,
+): TextInput {
+	const input = {
+		...options,
+		minLength: options.minLength ?? 1,
+		maxLength: options.maxLength ?? 4_000,
+	};
+	checkShape(textInputShape(), input, "textInput()");
+	return input;
+}
+
+export function choice(options: HumanChoice): HumanChoice {
+	checkShape(choiceShape(), options, "choice()");
+	return options;
+}
+
+export function defineHumanChoices<Choices extends Record<string, HumanChoice>>(
+	choices: Choices,
+): Choices {
+	checkShape(choicesShape(), choices, "defineHumanChoices()");
+	return choices;
+}
+
+/** A checkpoint that only a person can answer. The answer becomes its output. */
+export function humanDecision<Input = unknown, Choice extends string = string>(
+	options: HumanDecisionOptions<Input, Choice>,
+): CheckpointNode<Input> {
+	const { audience, choices, request, onTimeout, ...rest } = options;
+	const shape = v.object({
+		audience: v.union([text(), callback()], "must be a string or a function"),
+		choices: choicesShape(),
+		request: callback(),
+	});
+	checkShape(shape, options, "humanDecision()");
+	return {
+		...checkpoint({ ...rest, run: (context) => open(options, context) }),
+		humanDecision: true,
+	};
+}
+
+async function open<Input, Choice extends string>(
+	options: HumanDecisionOptions<Input, Choice>,
+	context: WorkflowNodeContext<Input>,
+): Promise<OpenDecision & { subject: unknown }> {
+	const audience =
+		typeof options.audience === "string" ? options.audience : await options.audience(context);
+	const onTimeout =
+		typeof options.onTimeout === "function" ? await options.onTimeout(context) : options.onTimeout;
+	const request = await options.request(context);
+	checkShape(requestShape(), { ...request, audience, onTimeout }, "The decision's request");
+	assertJson(request.subject, "subject");
+	if (onTimeout && request.expiresAt)
+		throw new Error("A decision has onTimeout or expiresAt, not both.");
+	const choices = Object.entries<HumanChoice>(options.choices).map(([id, rest]) => ({
+		id,
+		...rest,
+	}));
+	const decision = {
+		...request,
+		audience,
+		revision: request.revision ?? 1,
+		choices,
+		defaultsAt: onTimeout && toTime(context.now() + onTimeout.afterMs),
+		defaultResponse: onTimeout && readResponse(choices, onTimeout.response, "onTimeout.response"),
+	};
+	// This drops the optional fields that are undefined, which an output may not have.
+	return JSON.parse(JSON.stringify(decision));
+}
+
+/** Checks an answer against the choices. A choice's id alone will do if it takes no text. */
+export function readResponse(
+	choices: OpenDecision["choices"],
+	answer: unknown,
+	subject: string,
+): HumanDecisionResponse & JsonObject {
+	// Front doors wrap plain text as `{answer}`.
+	const bare: JsonValue | unknown =
+		isJsonObject(answer) && "answer" in answer ? answer.answer : answer;
+	const response = typeof bare === "string" ? { choice: bare.trim() } : bare;
+	const chosen = isJsonObject(response) && choices.find(({ id }) => id === response.choice);
+	if (!chosen) {
+		const ids = choices.map(({ id }) => id).join(", ");
+		throw new WorkflowError("invalid_answer", `${subject}: choice must be one of ${ids}`);
+	}
+	const { input } = chosen;
+	const textShape: v.ObjectEntries | undefined = input && {
+		input: fields({
+			[input.name]: v.pipe(
+				v.string("must be a string"),
+				v.minLength(input.minLength, `must have at least ${input.minLength} characters`),
+				v.maxLength(input.maxLength, `must have at most ${input.maxLength} characters`),
+			),
+		}),
+	};
+	const hint = input ? ` (give {"choice":"${chosen.id}","input":{"${input.name}":"…"}})` : "";
+	checkShape(
+		fields({ choice: v.string(), ...textShape }),
+		response,
+		subject + hint,
+		"invalid_answer",
+	);
+	return structuredClone(response) as HumanDecisionResponse & JsonObject;
+}
+
+/** Routes a human decision, with exactly one case for each choice. */
+export function humanDecisionEdge<Choice extends string>(options: {
+	from: string;
+	choices: Record<Choice, HumanChoice>;
+	cases: Record<NoInfer<Choice>, string>;
+}): WorkflowEdge {
+	const { from, choices, cases } = options;
+	const extra = Object.keys(cases).filter((id) => !Object.hasOwn(choices, id));
+	if (extra.length > 0) {
+		throw new WorkflowError(
+			"invalid_workflow",
+			`The edge from "${from}" has cases that are not choices: ${extra.join(", ")}.`,
+		);
+	}
+	return decisionEdge({ from, choices: Object.keys(choices) as Choice[], field: "choice", cases });
+}

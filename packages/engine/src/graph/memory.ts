@@ -1,0 +1,114 @@
+import type { Task } from "../kernel/task.ts";
+import { toTime } from "../view/trace.ts";
+import type {
+	WorkflowNodeOutcome,
+	WorkflowNodeResult,
+	WorkflowNodeType,
+	WorkflowStepRecord,
+} from "./types.ts";
+
+export const PROMPT_ARTIFACT = "task.md";
+export const RECEIPT_ARTIFACT = "command.json";
+
+/** What one invocation of a workflow has seen: the run itself, or a visit to an include. */
+export interface Frame {
+	/** Empty for the run, and otherwise the include's id with a slash. */
+	prefix: string;
+	/** The key of the task that entered it. */
+	entryKey?: string;
+	input: unknown;
+	outputs: Record<string, unknown>;
+	results: Record<string, WorkflowNodeResult>;
+	steps: WorkflowStepRecord[];
+}
+
+export function outcomeOf({ status, statusDetail }: Task): WorkflowNodeOutcome {
+	if (status === "completed") return "ok";
+	if (status === "cancelled") return "cancelled";
+	return statusDetail === "timed_out" ? "timed_out" : "failed";
+}
+
+/** A graph run's outputs, results and steps, folded from its settled tasks in order. */
+export class GraphMemory {
+	readonly frames: [Frame, ...Frame[]];
+
+	constructor(input: unknown) {
+		this.frames = [{ prefix: "", input, outputs: {}, results: {}, steps: [] }];
+	}
+
+	get current(): Frame {
+		return this.frames.at(-1) as Frame;
+	}
+
+	/** `kind` is that of the task's group in the outline. */
+	record(task: Task, kind: string, artifacts: () => Record<string, string>): WorkflowNodeResult {
+		const result = toResult(task, kind);
+		const ok = result.outcome === "ok";
+		if (kind === "include") {
+			const prefix = `${task.group}/`;
+			const frame = {
+				prefix,
+				entryKey: task.key,
+				input: task.output,
+				outputs: {},
+				results: {},
+				steps: [],
+			};
+			if (ok) this.frames.push(frame);
+		} else if (kind === "exit") {
+			if (ok)
+				this.#remember({ ...result, nodeId: (this.frames.pop() as Frame).prefix.slice(0, -1) });
+		} else {
+			this.#remember(result, toStep(result, kind, artifacts));
+		}
+		return result;
+	}
+
+	#remember(result: WorkflowNodeResult, step?: WorkflowStepRecord): void {
+		for (const { prefix, outputs, results, steps } of this.frames) {
+			const nodeId = result.nodeId.slice(prefix.length);
+			results[nodeId] = prefix ? { ...result, nodeId } : result;
+			if (result.outcome === "ok") outputs[nodeId] = result.output;
+			else delete outputs[nodeId];
+			if (step) steps.push(prefix ? { ...step, nodeId } : step);
+		}
+	}
+}
+
+const NODE_TYPES: Readonly<Record<string, WorkflowNodeType>> = {
+	agent: "agent",
+	assistant: "agent",
+	action: "action",
+	shell: "action",
+	notify: "notify",
+	checkpoint: "checkpoint",
+};
+
+function toResult(task: Task, kind: string): WorkflowNodeResult {
+	const { startedAt = 0, finishedAt = startedAt } = task;
+	const result: WorkflowNodeResult = {
+		attemptId: task.attemptId ?? "",
+		nodeId: task.group,
+		nodeType: NODE_TYPES[kind] ?? "compute",
+		outcome: outcomeOf(task),
+		startedAt: toTime(startedAt),
+		finishedAt: toTime(finishedAt),
+		durationMs: finishedAt - startedAt,
+	};
+	if (result.outcome === "ok") result.output = task.output;
+	else result.error = task.error?.message ?? result.outcome;
+	return result;
+}
+
+function toStep(
+	{ durationMs: _, ...result }: WorkflowNodeResult,
+	kind: string,
+	artifacts: () => Record<string, string>,
+): WorkflowStepRecord {
+	const step = result as WorkflowStepRecord;
+	step.prompt = result.nodeType === "agent" ? (artifacts()[PROMPT_ARTIFACT] ?? null) : null;
+	if (kind === "action") step.action = { actionType: "function" };
+	const receipt = kind === "shell" && artifacts()[RECEIPT_ARTIFACT];
+	if (receipt) step.action = { actionType: "shell", ...JSON.parse(receipt) };
+	return step;
+}

@@ -1,0 +1,181 @@
+import type { JsonObject, JsonValue } from "../json.ts";
+import type { Attempt } from "../kernel/attempt-context.ts";
+import type { Plan, PlanChange, PlanContext, PlanEvent, Program } from "../kernel/plan.ts";
+import type { Task } from "../kernel/task.ts";
+import { type Graph, outlineOf, type Stop } from "./compile.ts";
+import { CALLBACK_TIMEOUT_MS, executeStop } from "./execute.ts";
+import type { OpenDecision } from "./human-decision.ts";
+import { GraphMemory } from "./memory.ts";
+import { route } from "./route.ts";
+import { Step } from "./step.ts";
+import type { WorkflowNodeResult } from "./types.ts";
+
+const DEFAULT_MAX_STEPS = 100;
+const DEFAULT_TIMEOUT_MS = 15 * 60_000;
+
+/** For a continuation: the inherited task whose output the answer replaces, if any. */
+export interface Answered {
+	replace?: { key: string; output: JsonValue };
+}
+
+export function graphProgram(graph: Graph, answered?: Answered): Program {
+	return {
+		name: graph.workflow.name,
+		kind: "graph",
+		async createPlan({ run, checkAgent }) {
+			const hasAgents = graph.stops
+				.values()
+				.some((stop) => "node" in stop && stop.node.nodeType === "agent");
+			const settings = { cwd: run.cwd, model: run.model, thinking: run.thinking };
+			const model = hasAgents ? (await checkAgent(settings)).model : undefined;
+			return new GraphPlan(graph, run, model, answered);
+		},
+	};
+}
+
+/** Runs one node at a time. Each visit is a task, keyed `node#visit`. */
+class GraphPlan implements Plan {
+	readonly #graph: Graph;
+	readonly #run: PlanContext;
+	readonly #model: string | undefined;
+	readonly #answered: Answered | undefined;
+	readonly #memory: GraphMemory;
+	readonly #visits = new Map<string, number>();
+	#step: Step | undefined;
+	/** True while an answer is being written into the inherited tasks. */
+	#answering = false;
+
+	constructor(graph: Graph, run: PlanContext, model: string | undefined, answered?: Answered) {
+		this.#graph = graph;
+		this.#run = run;
+		this.#model = model;
+		this.#answered = answered;
+		this.#memory = new GraphMemory(run.input);
+	}
+
+	on(event: PlanEvent): PlanChange[] {
+		switch (event.type) {
+			case "start":
+				return [
+					{ type: "outline", outline: outlineOf(this.#graph, this.#model) },
+					...this.#start(),
+				];
+			case "resume":
+				return this.#replay();
+			case "settled":
+				return this.#answering ? this.#replay() : this.#settled(event.task);
+			default:
+				return [];
+		}
+	}
+
+	execute(task: Task, attempt: Attempt): Promise<JsonValue> {
+		this.#step = new Step(this.#graph, this.#run, this.#memory.current, task, attempt);
+		return executeStop(this.#stop(task.group), this.#step);
+	}
+
+	#stop(id: string): Stop {
+		const stop = this.#graph.stops.get(id);
+		if (!stop) throw new Error(`The run has visited "${id}", which the workflow no longer has.`);
+		return stop;
+	}
+
+	#start(): PlanChange[] {
+		if (!this.#answered) return [this.#visit(this.#graph.workflow.startAt)];
+		const { replace } = this.#answered;
+		if (!replace) return this.#replay();
+		const { key, group, structural } = this.#run.task(replace.key) as Task;
+		this.#answering = true;
+		return [
+			{ type: "supersede", key },
+			{ type: "adopt", task: { key, group, structural }, output: replace.output },
+		];
+	}
+
+	/** Rebuilds the memory from the stored tasks, and goes on from the last of them. */
+	#replay(): PlanChange[] {
+		this.#answering = false;
+		const tasks = [...this.#run.tasks()];
+		const last = tasks.pop();
+		const stored = (task: Task) => () => this.#run.artifacts(task.key);
+		for (const task of tasks) {
+			this.#countVisit(task.group);
+			this.#memory.record(task, this.#stop(task.group).kind, stored(task));
+		}
+		if (!last) return this.#start();
+		this.#countVisit(last.group);
+		if (last.status === "pending") return [];
+		// A routed failure is never last, since its successor was added in the same commit.
+		if (last.status !== "completed") return [{ type: "retry", key: last.key }];
+		const stop = this.#stop(last.group);
+		return [this.#follow(stop, this.#memory.record(last, stop.kind, stored(last)))];
+	}
+
+	#settled(task: Task): PlanChange[] {
+		const stop = this.#stop(task.group);
+		const step = this.#step;
+		const result = this.#memory.record(task, stop.kind, () => step?.artifacts ?? {});
+		if (result.outcome !== "ok") return [this.#follow(stop, result)];
+		if (stop.kind === "checkpoint") return [waitAt(stop, task.output as JsonValue)];
+		const next = this.#follow(stop, result);
+		return step?.notification
+			? [{ type: "notify", key: task.key, ...step.notification }, next]
+			: [next];
+	}
+
+	#follow(stop: Stop, result: WorkflowNodeResult): PlanChange {
+		const next = route(stop.edge, result);
+		if ("to" in next) return this.#visit(next.to);
+		const finalOutput = next.status === "completed" ? (result.output as JsonValue) : undefined;
+		return { type: "end", ...next, finalOutput };
+	}
+
+	#countVisit(id: string): number {
+		const visit = (this.#visits.get(id) ?? 0) + 1;
+		this.#visits.set(id, visit);
+		return visit;
+	}
+
+	#visit(id: string): PlanChange {
+		const stop = this.#stop(id);
+		const node = "node" in stop ? stop.node : undefined;
+		const overflow = node && this.#overflow(id);
+		if (overflow) return overflow;
+		const { timeoutMs = DEFAULT_TIMEOUT_MS } = node ?? {};
+		const task = {
+			key: `${id}#${this.#countVisit(id)}`,
+			group: id,
+			structural: node ? undefined : true,
+			model: node?.nodeType === "agent" ? this.#model : undefined,
+			timeoutMs: typeof timeoutMs === "function" ? CALLBACK_TIMEOUT_MS : (timeoutMs ?? undefined),
+			keepsAttemptId: stop.kind === "assistant" || undefined,
+		};
+		return { type: "add", task };
+	}
+
+	#overflow(id: string): PlanChange | undefined {
+		for (const { prefix, steps } of this.#memory.frames) {
+			const mount = prefix ? this.#stop(prefix.slice(0, -1)) : undefined;
+			const { name, maxSteps = DEFAULT_MAX_STEPS } =
+				mount?.kind === "include" ? mount.child : this.#graph.workflow;
+			if (steps.length < maxSteps) continue;
+			const message = `Workflow "${name}" used all of its maxSteps (${maxSteps}) before ${id}.`;
+			return { type: "end", status: "failed", reason: { code: "max_steps", message } };
+		}
+		return undefined;
+	}
+}
+
+function waitAt(stop: Stop, output: JsonValue): PlanChange {
+	const node = "node" in stop && stop.node.nodeType === "checkpoint" ? stop.node : undefined;
+	const waitingOn: JsonObject = { nodeId: stop.id, summary: node?.summary ?? "checkpoint" };
+	if (node?.humanDecision) {
+		const { defaultResponse: _, ...decision } = output as unknown as OpenDecision;
+		Object.assign(waitingOn, { summary: decision.title, decision });
+	}
+	const reason = {
+		code: node?.humanDecision ? "human_decision" : "checkpoint",
+		message: `Waiting for an answer at ${stop.id}: ${waitingOn.summary}`,
+	};
+	return { type: "end", status: "waiting", reason, finalOutput: output, waitingOn };
+}

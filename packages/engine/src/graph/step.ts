@@ -1,0 +1,85 @@
+import { sleepUntil } from "../clock.ts";
+import type { Attempt } from "../kernel/attempt-context.ts";
+import type { PlanContext } from "../kernel/plan.ts";
+import type { Task } from "../kernel/task.ts";
+import { toTime } from "../view/trace.ts";
+import type { Graph } from "./compile.ts";
+import type { Frame } from "./memory.ts";
+import type { WorkflowActionContext, WorkflowNodeContext, WorkflowRunState } from "./types.ts";
+
+/** One visit to a node, while it runs. */
+export class Step {
+	readonly graph: Graph;
+	readonly run: PlanContext;
+	readonly task: Task;
+	readonly attempt: Attempt;
+	/** What the step's record needs of its artifacts, kept so that it need not read them back. */
+	artifacts: Record<string, string> | undefined;
+	/** Queued in the commit that completes the node. */
+	notification: { kind: string; message: string } | undefined;
+	readonly #frame: Frame;
+
+	constructor(graph: Graph, run: PlanContext, frame: Frame, task: Task, attempt: Attempt) {
+		this.graph = graph;
+		this.run = run;
+		this.#frame = frame;
+		this.task = task;
+		this.attempt = attempt;
+	}
+
+	saveArtifact(name: string, text: string): void {
+		this.artifacts = { ...this.artifacts, [name]: text };
+		this.attempt.saveArtifact(name, text);
+	}
+
+	// `state` and `signal` are getters because few callbacks use them, and each has a cost.
+	context(): WorkflowNodeContext {
+		const step = this;
+		const { input, outputs, results } = this.#frame;
+		return {
+			input,
+			outputs,
+			results,
+			cwd: this.run.cwd,
+			now: () => this.run.clock.now(),
+			get state() {
+				return step.#state();
+			},
+			get signal() {
+				return step.attempt.signal;
+			},
+		};
+	}
+
+	actionContext(): WorkflowActionContext {
+		const context = this.context() as WorkflowActionContext;
+		context.publishUpdate = (update) => this.attempt.publishUpdate(update);
+		context.sleepUntil = async (timeMs) => {
+			if (!Number.isFinite(timeMs)) throw new TypeError("sleepUntil takes a time in milliseconds");
+			await sleepUntil(this.run.clock, timeMs, this.attempt.signal);
+		};
+		return context;
+	}
+
+	#state(): WorkflowRunState {
+		const { run, task } = this;
+		const { prefix, input, outputs, results, steps } = this.#frame;
+		return {
+			schema: "pi-workflows.run-state.v1",
+			runId: run.runId,
+			workflowName: this.graph.workflow.name,
+			...(run.title !== undefined && { runTitle: run.title }),
+			...(run.parentRunId !== undefined && { parentRunId: run.parentRunId }),
+			status: "running",
+			input,
+			outputs,
+			results,
+			steps,
+			updates: run.updates(),
+			startedAt: toTime(run.createdAt),
+			updatedAt: toTime(run.clock.now()),
+			currentNode: task.group.slice(prefix.length),
+			currentAttemptId: this.attempt.attemptId,
+		};
+	}
+}

@@ -1,0 +1,218 @@
+import type { ParsedLine, ShellLine } from "@piw/shell-parser";
+import type {
+	WorkflowUpdateInput,
+	WorkflowUpdateReceipt,
+	WorkflowUpdateRecord,
+} from "@piw/updates-core";
+import type { ShellCommand, ShellResult } from "../shell/run-command.ts";
+import type { RunStatus } from "../view/run-view.ts";
+
+export type MaybePromise<T> = T | Promise<T>;
+export type WorkflowNodeType = "agent" | "compute" | "action" | "notify" | "checkpoint";
+export type WorkflowNodeOutcome = "ok" | "failed" | "timed_out" | "cancelled";
+
+export interface WorkflowNodeResult {
+	attemptId: string;
+	nodeId: string;
+	nodeType: WorkflowNodeType;
+	outcome: WorkflowNodeOutcome;
+	startedAt: string;
+	finishedAt: string;
+	durationMs: number;
+	output?: unknown;
+	error?: string;
+}
+
+export type WorkflowActionReceipt =
+	{ actionType: "function" } | ({ actionType: "shell" } & Omit<ShellResult, "stdout" | "stderr">);
+
+export interface WorkflowStepRecord extends Omit<WorkflowNodeResult, "durationMs"> {
+	/** What an agent node sent. Null for other nodes. */
+	prompt: string | null;
+	action?: WorkflowActionReceipt;
+}
+
+export interface WorkflowRunState {
+	schema: "pi-workflows.run-state.v1";
+	runId: string;
+	workflowName: string;
+	runTitle?: string;
+	status: RunStatus;
+	input: unknown;
+	outputs: Record<string, unknown>;
+	results: Record<string, WorkflowNodeResult>;
+	steps: WorkflowStepRecord[];
+	updates: WorkflowUpdateRecord[];
+	startedAt: string;
+	updatedAt: string;
+	finishedAt?: string;
+	currentNode?: string;
+	currentAttemptId?: string;
+	paused?: boolean;
+	/** The id of the checkpoint that needs an answer. */
+	waitingOn?: string;
+	finalOutput?: unknown;
+	error?: string;
+	parentRunId?: string;
+}
+
+/** What a node's callbacks see. Treat it as read-only: a change to it is not stored. */
+export interface WorkflowNodeContext<Input = unknown> {
+	input: Input;
+	/** Each node's latest output, if its latest visit succeeded. */
+	outputs: Record<string, unknown>;
+	results: Record<string, WorkflowNodeResult>;
+	state: WorkflowRunState;
+	signal: AbortSignal;
+	/** The run's working directory, which may differ from the process's. */
+	cwd: string;
+	/** The engine's clock, in milliseconds since the epoch. */
+	now(): number;
+}
+
+export interface WorkflowActionContext<Input = unknown> extends WorkflowNodeContext<Input> {
+	/** Resolves once the update is on disk. A rejected update leaves no event. */
+	publishUpdate(update: WorkflowUpdateInput): Promise<WorkflowUpdateReceipt>;
+	/** Resolves at a wall time. Take the time from an earlier output, and the wait survives a restart. */
+	sleepUntil(timeMs: number): Promise<void>;
+}
+
+export type FromContext<Input, Result> = (
+	context: WorkflowNodeContext<Input>,
+) => MaybePromise<Result>;
+
+export interface NodeOptions<Input = unknown> {
+	/** Shown beside the node while it runs. */
+	statusDetail?: string;
+	/** The default is 15 minutes, and `null` means none. */
+	timeoutMs?: number | null | FromContext<Input, number | null>;
+}
+
+export interface ComputeNode<Input = unknown> extends NodeOptions<Input> {
+	nodeType: "compute";
+	run: FromContext<Input, unknown>;
+}
+
+export interface FunctionActionNode<Input = unknown> extends NodeOptions<Input> {
+	nodeType: "action";
+	run: (context: WorkflowActionContext<Input>) => unknown;
+	exec?: undefined;
+}
+
+export interface ShellUpdates<Input = unknown> {
+	/** The default is stdout alone. */
+	streams?: readonly ("stdout" | "stderr")[];
+	parseLine: (line: ShellLine, context: WorkflowActionContext<Input>) => MaybePromise<ParsedLine>;
+	/** Also ends a line at a lone carriage return, as progress bars do. */
+	splitOnCarriageReturn?: boolean;
+	/**
+	 * What happens to updates that come faster than the rate limit: `wait` (the default) slows the
+	 * command, `latest` keeps the newest of each key, and `fail` fails the node.
+	 */
+	onRateLimit?: "wait" | "latest" | "fail";
+}
+
+export interface ShellActionNode<Input = unknown> extends NodeOptions<Input> {
+	nodeType: "action";
+	exec: FromContext<Input, ShellCommand>;
+	parse?: (result: ShellResult, context: WorkflowNodeContext<Input>) => unknown;
+	updates?: ShellUpdates<Input>;
+	run?: undefined;
+}
+
+export interface AssistantMessageOutput {
+	kind: "assistant-message";
+	maxChars?: number;
+}
+
+export interface SubmittedAgentNode<Input = unknown> extends NodeOptions<Input> {
+	nodeType: "agent";
+	prompt: FromContext<Input, string>;
+	expectedOutput?: string;
+	/** Returns the node's output. A throw goes back to the model, which may submit again. */
+	validate?: (output: unknown, context: WorkflowNodeContext<Input>) => unknown;
+}
+
+export interface AssistantAgentNode<Input = unknown> extends NodeOptions<Input> {
+	nodeType: "agent";
+	prompt: FromContext<Input, string>;
+	expectedOutput: AssistantMessageOutput;
+	validate?: undefined;
+}
+
+export type AgentNode<Input = unknown> = SubmittedAgentNode<Input> | AssistantAgentNode<Input>;
+
+export interface NotifyNode<Input = unknown> extends NodeOptions<Input> {
+	nodeType: "notify";
+	message: FromContext<Input, string>;
+	kind?: "progress" | "final";
+}
+
+export interface CheckpointNode<Input = unknown> extends NodeOptions<Input> {
+	nodeType: "checkpoint";
+	summary?: string;
+	run?: FromContext<Input, unknown>;
+	/** Set by `humanDecision`. */
+	humanDecision?: true;
+}
+
+export type WorkflowNode<Input = unknown> =
+	| ComputeNode<Input>
+	| FunctionActionNode<Input>
+	| ShellActionNode<Input>
+	| AgentNode<Input>
+	| NotifyNode<Input>
+	| CheckpointNode<Input>;
+
+export type WorkflowEdge =
+	| { from: string; to: string }
+	| { from: string; switch: { on: string; cases: Record<string, string> } };
+
+export interface WorkflowExit<Output = unknown> {
+	from: string;
+	/** Returns the exit's output. */
+	validate?: (output: unknown) => MaybePromise<Output>;
+}
+
+export type WorkflowExits = Record<string, WorkflowExit>;
+
+export interface WorkflowInclude<Input = unknown> {
+	/** A definition, a workflow's name, or a path relative to the including file. */
+	workflow: AnyWorkflow | string;
+	/** The default is the including workflow's own input. */
+	input?: FromContext<Input, unknown>;
+	/** The `contractId` that the workflow must have, or a definition that carries it. */
+	contract?: AnyWorkflow | string;
+}
+
+export interface WorkflowDefinition<Input = unknown, Exits extends WorkflowExits = WorkflowExits> {
+	name: string;
+	startAt: string;
+	nodes: Record<string, WorkflowNode<NoInfer<Input>>>;
+	edges: readonly WorkflowEdge[];
+	/** The default is 100. */
+	maxSteps?: number;
+	/** Normalises the input, or throws before a run exists. */
+	input?: (raw: unknown) => MaybePromise<Input>;
+	title?:
+		| string
+		| ((run: { input: NoInfer<Input>; workflowName: string }) => MaybePromise<string | undefined>);
+	/** Asks the conversation's model to present the result, once the run completes or waits. */
+	presentationPrompt?:
+		| string
+		| ((run: {
+				state: WorkflowRunState;
+				finalOutput: unknown;
+				signal: AbortSignal;
+		  }) => MaybePromise<string | undefined>);
+	includes?: Record<string, WorkflowInclude<NoInfer<Input>>>;
+	exits?: Exits;
+	/** `import.meta.url`, against which included paths resolve. */
+	source?: string;
+	contractId?: string;
+}
+
+/** A workflow of whatever input type. */
+export type AnyWorkflow = Omit<WorkflowDefinition<never>, "input"> & {
+	input?: (raw: unknown) => unknown;
+};

@@ -1,0 +1,119 @@
+import type { Usage } from "../agents/port.ts";
+import { WorkflowError } from "../errors.ts";
+import type { Budget } from "../view/run-view.ts";
+import { addUsage, NO_USAGE } from "./task-record.ts";
+
+/** Ten tasks at $0.10 must fit in $1.00, whatever binary fractions make of the sum. */
+const TOLERANCE = 1e-9;
+
+/** Money set aside for one running attempt. */
+export interface Reservation {
+	/** Undefined while nothing is known of the task's cost. */
+	expected: Usage | undefined;
+	used: Usage;
+}
+
+export function checkBudget(budget: Budget | undefined): void {
+	for (const [name, cap] of Object.entries(budget ?? {})) {
+		if (cap === undefined) continue;
+		if ((name !== "usd" && name !== "tokens") || !(Number.isFinite(cap) && cap > 0)) {
+			throw new WorkflowError(
+				"invalid_budget",
+				`budget.${name}: a budget has usd, tokens or both, each a number above zero.`,
+			);
+		}
+	}
+}
+
+/** The spending of a run and of all the runs nested in it, against their shared cap. */
+export class BudgetLedger {
+	cap: Budget;
+	spent: Usage;
+	/** Called when a reservation ends, since that may let a waiting task start. */
+	readonly listeners = new Set<() => void>();
+	readonly #reservations = new Set<Reservation>();
+
+	constructor(cap: Budget, spent: Usage) {
+		this.cap = cap;
+		this.spent = spent;
+	}
+
+	get isCapped(): boolean {
+		return this.cap.usd !== undefined || this.cap.tokens !== undefined;
+	}
+
+	/** Whether a task may start. Tasks of unknown cost go one at a time. */
+	admit(expected: Usage | undefined): "go" | "wait" | "exhausted" {
+		if (!this.isCapped) return "go";
+		let committed = this.spent;
+		for (const reservation of this.#reservations) {
+			if (!reservation.expected && !expected) return "wait";
+			committed = addUsage(committed, unspent(reservation));
+		}
+		const fits =
+			!this.#exceeds(committed, -TOLERANCE) &&
+			!this.#exceeds(addUsage(committed, expected ?? NO_USAGE), TOLERANCE);
+		if (fits) return "go";
+		return this.#reservations.size > 0 ? "wait" : "exhausted";
+	}
+
+	reserve(expected: Usage | undefined): Reservation {
+		const reservation = { expected, used: NO_USAGE };
+		this.#reservations.add(reservation);
+		return reservation;
+	}
+
+	release(reservation: Reservation): void {
+		this.#reservations.delete(reservation);
+		if (this.isCapped) for (const listener of this.listeners) listener();
+	}
+
+	/** Once the cap is reached, only an attempt that is within its reservation may ask for more. */
+	allowsRequest(reservation: Reservation | undefined): boolean {
+		if (!this.#exceeds(this.spent, -TOLERANCE)) return true;
+		const left = reservation ? unspent(reservation) : NO_USAGE;
+		return (
+			(this.cap.usd === undefined || left.costUsd > TOLERANCE) &&
+			(this.cap.tokens === undefined || left.tokens > TOLERANCE)
+		);
+	}
+
+	/** Such as `$5.00 budget`. Of two caps, names the one that is nearer. */
+	describe(): string {
+		const { usd, tokens } = this.cap;
+		const share = (used: number, cap: number | undefined): number => (cap ? used / cap : -1);
+		if (usd !== undefined && share(this.spent.costUsd, usd) >= share(this.spent.tokens, tokens)) {
+			return `$${usd < 0.01 ? usd : usd.toFixed(2)} budget`;
+		}
+		return `budget of ${tokens?.toLocaleString("en-US")} tokens`;
+	}
+
+	#exceeds(usage: Usage, slack: number): boolean {
+		const { usd = Number.POSITIVE_INFINITY, tokens = Number.POSITIVE_INFINITY } = this.cap;
+		return usage.costUsd > usd + slack || usage.tokens > tokens + slack;
+	}
+}
+
+function unspent({ expected = NO_USAGE, used }: Reservation): Usage {
+	return {
+		tokens: Math.max(0, expected.tokens - used.tokens),
+		costUsd: Math.max(0, expected.costUsd - used.costUsd),
+	};
+}
+
+/** The mean cost of each group's completed tasks. */
+export class ExpectedCosts {
+	readonly #groups = new Map<string, { count: number; total: Usage }>();
+
+	add(group: string, usage: Usage): void {
+		const { count, total } = this.#groups.get(group) ?? { count: 0, total: NO_USAGE };
+		this.#groups.set(group, { count: count + 1, total: addUsage(total, usage) });
+	}
+
+	of(group: string): Usage | undefined {
+		const seen = this.#groups.get(group);
+		return (
+			seen && { tokens: seen.total.tokens / seen.count, costUsd: seen.total.costUsd / seen.count }
+		);
+	}
+}

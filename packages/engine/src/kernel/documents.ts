@@ -1,0 +1,55 @@
+import type { Store } from "@piw/store-sqlite";
+import type { ThinkingLevel, Usage } from "../agents/port.ts";
+import type { JsonObject, JsonValue } from "../json.ts";
+import type { Budget } from "../view/run-view.ts";
+import type { Outline } from "./outline.ts";
+
+/** What a run was started with. It never changes. */
+export interface RunSetup {
+	input: JsonValue;
+	cwd: string;
+	model?: string;
+	thinking?: ThinkingLevel;
+	sourceHash?: string;
+	/** The host's own notes on the run. */
+	metadata?: JsonObject;
+	/** For a rerun: the groups that may not reuse earlier results. */
+	force?: string[];
+	/** For a continuation: what the runs before it spent, which counts against its budget. */
+	spentBefore?: Usage;
+}
+
+/** The kernel's own documents, which it stores beside the plan's under a reserved prefix. */
+interface KernelDocuments {
+	setup: RunSetup;
+	outline: Outline;
+	budget: Budget;
+	result: { finalOutput?: JsonValue; waitingOn?: JsonObject };
+}
+
+export const KERNEL_PREFIX = "piw:";
+
+export function kernelDocument<Name extends keyof KernelDocuments>(
+	name: Name,
+	value: KernelDocuments[Name],
+): { name: string; text: string } {
+	return { name: KERNEL_PREFIX + name, text: JSON.stringify(value) };
+}
+
+export function readKernelDocument<Name extends keyof KernelDocuments>(
+	store: Store,
+	run: number,
+	name: Name,
+): KernelDocuments[Name] | undefined {
+	const text = store.read.document(run, KERNEL_PREFIX + name);
+	return text === undefined ? undefined : JSON.parse(text);
+}
+
+/** Every run has a setup, from its first commit on. */
+export function readSetup(store: Store, run: number): RunSetup {
+	return readKernelDocument(store, run, "setup") as RunSetup;
+}
+
+export function planDocumentNames(store: Store, run: number, prefix: string): string[] {
+	return store.read.documentNames(run, prefix).filter((name) => !name.startsWith(KERNEL_PREFIX));
+}

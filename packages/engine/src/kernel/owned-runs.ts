@@ -1,0 +1,34 @@
+import type { Run } from "./run.ts";
+
+const TICK_MS = 200;
+
+/** The runs that an engine drives. Its one timer exists only while there are any. */
+export class OwnedRuns {
+	/** Set when the engine closes. A run that starts after that is parked at once. */
+	closing = false;
+	readonly #runs = new Map<string, Run>();
+	#timer: NodeJS.Timeout | undefined;
+
+	get(runId: string): Run | undefined {
+		return this.#runs.get(runId);
+	}
+
+	all(): Run[] {
+		return [...this.#runs.values()];
+	}
+
+	add(run: Run): void {
+		this.#runs.set(run.runId, run);
+		// This is real time under any clock: other processes do not live in a test's virtual time.
+		this.#timer ??= setInterval(() => {
+			for (const run of this.#runs.values()) run.keepClaim();
+		}, TICK_MS);
+	}
+
+	delete(run: Run): void {
+		if (this.#runs.get(run.runId) === run) this.#runs.delete(run.runId);
+		if (this.#runs.size > 0) return;
+		clearInterval(this.#timer);
+		this.#timer = undefined;
+	}
+}

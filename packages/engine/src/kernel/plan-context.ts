@@ -1,0 +1,69 @@
+import { messageOf, WorkflowError } from "../errors.ts";
+import { foldArtifacts } from "./artifacts.ts";
+import { KERNEL_PREFIX, planDocumentNames } from "./documents.ts";
+import type { PlanContext, ProgramSetup } from "./plan.ts";
+import type { Run } from "./run.ts";
+
+export function programSetup(run: Run, initial: Readonly<Record<string, string>>): ProgramSetup {
+	return {
+		run: planContext(run, initial),
+		async checkAgent(settings) {
+			const resolved = await run.conversations.resolve(settings).catch((cause: unknown) => {
+				if (cause instanceof WorkflowError) throw cause;
+				throw new WorkflowError("agent_unavailable", messageOf(cause), { cause });
+			});
+			if (run.budget.cap.usd !== undefined && !resolved.priced) {
+				throw new WorkflowError(
+					"invalid_budget",
+					`${resolved.model} has no price, so a dollar budget could not hold. Give the model a price, or set a budget in tokens.`,
+				);
+			}
+			return resolved;
+		},
+	};
+}
+
+function planContext(run: Run, initial: Readonly<Record<string, string>>): PlanContext {
+	const { writer, setup } = run;
+	const { store, clock } = run.services;
+	const { identity } = writer;
+	return {
+		runId: run.runId,
+		parentRunId: identity.parentRunId ?? undefined,
+		title: identity.title ?? undefined,
+		conversationId: identity.conversationId ?? undefined,
+		dryRun: identity.dryRun === 1,
+		createdAt: identity.createdAt,
+		input: setup.input,
+		cwd: setup.cwd,
+		model: setup.model,
+		thinking: setup.thinking,
+		clock,
+		summary: () => run.services.runs.summary(run.runId),
+		task: (key) => run.tasks.get(key),
+		tasks: () => run.tasks.all(),
+		updates: () => run.updates.records(),
+		artifacts(key) {
+			const { number } = run.tasks.require(key);
+			const chunks = writer.claim ? store.read.artifactChunks(writer.claim.id, number) : [];
+			for (const row of writer.batch.rows.artifacts ?? []) {
+				if (row.task === number) chunks.push(row.chunk);
+			}
+			return foldArtifacts(chunks);
+		},
+		document(name) {
+			if (writer.claim) return store.read.document(writer.claim.id, name);
+			return Object.hasOwn(initial, name) ? initial[name] : undefined;
+		},
+		documentNames(prefix) {
+			if (writer.claim) return planDocumentNames(store, writer.claim.id, prefix);
+			return Object.keys(initial).filter((name) => name.startsWith(prefix));
+		},
+		async saveDocument(name, text) {
+			if (name.startsWith(KERNEL_PREFIX)) throw new Error(`The name ${name} is the kernel's.`);
+			if (!run.planner || run.ended) throw new Error(`Run ${run.runId} is not running.`);
+			writer.push("documents", { name, text });
+			await writer.commit();
+		},
+	};
+}

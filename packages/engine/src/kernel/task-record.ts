@@ -1,0 +1,155 @@
+import type { AttemptRow, TaskRow, TaskStateRow } from "@piw/store-sqlite";
+import type { Usage } from "../agents/port.ts";
+import type { JsonValue } from "../json.ts";
+import type { Task, TaskDefinition, TaskFailure, TaskStatus } from "./task.ts";
+
+type TaskOptions = Pick<TaskDefinition, "dependsOn" | "parent" | "timeoutMs" | "keepsAttemptId">;
+
+export const NO_USAGE: Usage = Object.freeze({ tokens: 0, costUsd: 0 });
+
+export function addUsage(a: Usage, b: Usage): Usage {
+	return { tokens: a.tokens + b.tokens, costUsd: a.costUsd + b.costUsd };
+}
+
+function parse<T>(text: string | null): T | undefined {
+	return text === null ? undefined : JSON.parse(text);
+}
+
+/** The kernel's working copy of a task. It runs ahead of the store by at most one commit. */
+export class TaskRecord implements Task {
+	readonly number: number;
+	readonly taskId: string;
+	readonly key: string;
+	group = "";
+	dependsOn: string[] | undefined;
+	parent: string | undefined;
+	structural: boolean | undefined;
+	model: string | undefined;
+	timeoutMs: number | undefined;
+	keepsAttemptId: boolean | undefined;
+	data: JsonValue | undefined;
+
+	status: TaskStatus = "pending";
+	statusDetail: string | undefined;
+	error: TaskFailure | undefined;
+	output: JsonValue | undefined;
+	/** The hash of the inputs that produced `output`. It is cleared when a new attempt starts. */
+	inputHash: string | undefined;
+	reused: boolean | undefined;
+	attempts = 0;
+	attemptId: string | undefined;
+	startedAt: number | undefined;
+	finishedAt: number | undefined;
+	usage: Usage = NO_USAGE;
+	activity: { text: string; at: number } | undefined;
+
+	/** The hash of the inputs that the task has now. */
+	nextHash: string | undefined;
+	/** The output's text, until it has been written. */
+	unsavedOutput: string | undefined;
+	/** The tasks that wait for this one: its dependents and its parent. */
+	holds: TaskRecord[] = [];
+	/** How many dependencies and children have not ended. */
+	waitingFor = 0;
+	/** Set when it gets a child, so that the answer to `ready` can be told from a go-ahead. */
+	gotChild = false;
+	queued = false;
+
+	constructor(number: number, definition: TaskDefinition) {
+		this.number = number;
+		this.taskId = `task-${number}`;
+		this.key = definition.key;
+		this.define(definition);
+	}
+
+	static fromRow(row: TaskRow): TaskRecord {
+		const task = new TaskRecord(row.number, {
+			...parse<TaskOptions>(row.options),
+			key: row.key,
+			group: row.group,
+			model: row.model ?? undefined,
+			structural: row.structural === 1 || undefined,
+			data: parse(row.data),
+		});
+		task.status = row.status as TaskStatus;
+		task.statusDetail = row.detail ?? undefined;
+		task.error = parse(row.error);
+		task.output = parse(row.output);
+		task.inputHash = row.inputHash ?? undefined;
+		task.reused = row.reused === 1 || undefined;
+		task.attempts = row.attempts;
+		task.attemptId = row.attemptId ?? undefined;
+		task.startedAt = row.startedAt ?? undefined;
+		task.finishedAt = row.finishedAt ?? undefined;
+		task.usage = { tokens: row.tokens, costUsd: row.costUsd };
+		if (row.activity !== null) task.activity = { text: row.activity, at: row.activityAt ?? 0 };
+		return task;
+	}
+
+	define(definition: TaskDefinition): void {
+		this.group = definition.group;
+		this.dependsOn = definition.dependsOn?.length ? definition.dependsOn : undefined;
+		this.parent = definition.parent;
+		this.structural = definition.structural;
+		this.model = definition.model;
+		this.timeoutMs = definition.timeoutMs;
+		this.keepsAttemptId = definition.keepsAttemptId;
+		this.data = definition.data;
+	}
+
+	toRow(): TaskRow {
+		const { dependsOn, parent, timeoutMs, keepsAttemptId } = this;
+		// The whole row is replaced, so an output that was saved before must be written again.
+		this.unsavedOutput ??= JSON.stringify(this.output);
+		return Object.assign(this.toStateRow(), {
+			key: this.key,
+			group: this.group,
+			model: this.model ?? null,
+			structural: this.structural ? 1 : 0,
+			options: JSON.stringify({
+				dependsOn,
+				parent,
+				timeoutMs,
+				keepsAttemptId,
+			} satisfies TaskOptions),
+			data: JSON.stringify(this.data) ?? null,
+		});
+	}
+
+	toStateRow(): TaskStateRow {
+		const output = this.unsavedOutput ?? null;
+		this.unsavedOutput = undefined;
+		return {
+			number: this.number,
+			status: this.status,
+			detail: this.statusDetail ?? null,
+			error: this.error ? JSON.stringify(this.error) : null,
+			output,
+			inputHash: this.inputHash ?? null,
+			reused: this.reused ? 1 : 0,
+			attempts: this.attempts,
+			attemptId: this.attemptId ?? null,
+			startedAt: this.startedAt ?? null,
+			finishedAt: this.finishedAt ?? null,
+			tokens: this.usage.tokens,
+			costUsd: this.usage.costUsd,
+			activity: this.activity?.text ?? null,
+			activityAt: this.activity?.at ?? null,
+		};
+	}
+
+	/** The latest attempt, if there was one. */
+	toAttemptRow(): AttemptRow | undefined {
+		if (this.attemptId === undefined || this.startedAt === undefined) return undefined;
+		return {
+			task: this.number,
+			number: this.attempts,
+			attemptId: this.attemptId,
+			model: this.model ?? null,
+			startedAt: this.startedAt,
+			finishedAt: this.finishedAt ?? null,
+			outcome: this.finishedAt === undefined ? null : this.status,
+			...this.usage,
+		};
+	}
+}

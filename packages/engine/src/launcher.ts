@@ -1,0 +1,144 @@
+import { resolve } from "node:path";
+import { type RunRow, StoreError } from "@piw/store-sqlite";
+import type { AgentWorker } from "./agents/port.ts";
+import { WorkflowError } from "./errors.ts";
+import { compileGraph } from "./graph/compile.ts";
+import { type Answer, applyAnswer } from "./graph/continuation.ts";
+import { readInput, readTitle } from "./graph/opening.ts";
+import { graphProgram } from "./graph/plan.ts";
+import type { AnyWorkflow } from "./graph/types.ts";
+import { checkBudget } from "./kernel/budget.ts";
+import { type RunSetup, readKernelDocument } from "./kernel/documents.ts";
+import { raised, resumeRun, startRun, wrongStatus } from "./kernel/launch.ts";
+import type { Program } from "./kernel/plan.ts";
+import type { Run } from "./kernel/run.ts";
+import type { Services } from "./kernel/services.ts";
+import { addUsage, NO_USAGE } from "./kernel/task-record.ts";
+import type { ResumeOptions, StartOptions } from "./options.ts";
+
+// The three ways to become a run's owner, for both kinds of workflow.
+
+export type Runnable = AnyWorkflow | Program;
+
+export function isProgram(workflow: Runnable): workflow is Program {
+	return typeof (workflow as Partial<Program> | undefined)?.createPlan === "function";
+}
+
+export async function start(
+	services: Services,
+	workflow: Runnable,
+	raw: unknown,
+	options: StartOptions & { cwd: string; worker: AgentWorker | undefined },
+): Promise<Run> {
+	const { model, thinking, sourceHash, metadata, rerun } = options;
+	checkBudget(options.budget);
+	const link = rerun && {
+		runId: services.runs.summary(rerun.runId).runId,
+		relation: "rerun" as const,
+	};
+	const graph = isProgram(workflow)
+		? undefined
+		: await compileGraph(workflow, options.resolveWorkflow);
+	const input = await readInput(graph?.workflow ?? { name: workflow.name }, raw);
+	const title =
+		options.title ?? (graph && (await readTitle(graph.workflow, input, services.clock)));
+	const setup = {
+		input,
+		cwd: resolve(options.cwd),
+		model,
+		thinking,
+		sourceHash,
+		metadata,
+		force: rerun?.force,
+	};
+	return startRun(services, graph ? graphProgram(graph) : (workflow as Program), {
+		...options,
+		setup,
+		title,
+		link,
+	});
+}
+
+export async function resume(
+	services: Services,
+	runId: string,
+	workflow: Runnable,
+	options: ResumeOptions,
+): Promise<Run> {
+	const { row } = checkStored(services, runId, workflow, options);
+	if (row.nestedKey !== null) {
+		throw new WorkflowError(
+			"wrong_status",
+			`Run ${runId} is nested in ${row.parentRunId}. Resume that run instead.`,
+		);
+	}
+	if (isProgram(workflow)) return resumeRun(services, runId, workflow, options);
+	if (row.status === "waiting") return answer(services, runId, workflow, undefined, options);
+	const graph = await compileGraph(workflow, options.resolveWorkflow);
+	return resumeRun(services, runId, graphProgram(graph), options);
+}
+
+export async function answer(
+	services: Services,
+	runId: string,
+	workflow: AnyWorkflow,
+	given: Answer,
+	options: ResumeOptions,
+): Promise<Run> {
+	const { store, clock } = services;
+	const { row, setup } = checkStored(services, runId, workflow, options);
+	if (row.status !== "waiting") throw notWaiting(services, runId);
+	const graph = await compileGraph(workflow, options.resolveWorkflow);
+	const { input, replace } = await applyAnswer(graph, { store, row, nowMs: clock.now() }, given);
+	const spentBefore = addUsage(row, setup.spentBefore ?? NO_USAGE);
+	return startRun(services, graphProgram(graph, { replace }), {
+		setup: { ...setup, input, spentBefore },
+		title: row.title ?? undefined,
+		conversationId: row.conversationId ?? undefined,
+		dryRun: row.dryRun === 1,
+		link: { runId, relation: "continuation" },
+		budget: raised(readKernelDocument(store, row.id, "budget"), options.budget),
+		worker: options.worker,
+	}).catch((error: unknown) => {
+		throw error instanceof StoreError && error.code === "already_continued"
+			? notWaiting(services, runId)
+			: error;
+	});
+}
+
+function notWaiting({ runs }: Services, runId: string): WorkflowError {
+	const { status, continuedBy } = runs.summary(runId);
+	if (!continuedBy) return wrongStatus(runId, status, "answer");
+	return new WorkflowError(
+		"wrong_status",
+		`Run ${runId} was already answered. It goes on as ${continuedBy}.`,
+	);
+}
+
+function checkStored(
+	{ store, runs }: Services,
+	runId: string,
+	workflow: Runnable,
+	{ sourceHash, budget }: ResumeOptions,
+): { row: RunRow; setup: RunSetup } {
+	checkBudget(budget);
+	const setup = runs.setup(runId);
+	const row = store.read.run(runId) as RunRow;
+	if (row.workflow !== workflow.name) {
+		throw new WorkflowError(
+			"workflow_changed",
+			`Run ${runId} belongs to "${row.workflow}", not to "${workflow.name}".`,
+		);
+	}
+	if (
+		sourceHash !== undefined &&
+		setup.sourceHash !== undefined &&
+		sourceHash !== setup.sourceHash
+	) {
+		throw new WorkflowError(
+			"workflow_changed",
+			`The workflow "${row.workflow}" has changed since run ${runId} began. Undo the change, or start a new run.`,
+		);
+	}
+	return { row, setup };
+}

@@ -1,0 +1,66 @@
+import type { AgentStepExecutor } from "./agents/executor.ts";
+import type { AgentWorker, ThinkingLevel } from "./agents/port.ts";
+import type { Clock } from "./clock.ts";
+import type { ResolveWorkflow } from "./graph/compile.ts";
+import type { WorkflowRunState } from "./graph/types.ts";
+import type { JsonObject } from "./json.ts";
+import type { Ids } from "./kernel/services.ts";
+import type { Budget, RunView } from "./view/run-view.ts";
+
+export interface WorkflowEngineOptions {
+	/** The SQLite file. Without one, runs live in memory and are gone when the engine is. */
+	storePath?: string;
+	/** Runs agents. Give this or `executor`, or neither if no workflow has an agent. */
+	worker?: AgentWorker;
+	executor?: AgentStepExecutor;
+	/** The default working directory of runs. */
+	cwd?: string;
+	clock?: Clock;
+	ids?: Ids;
+}
+
+export interface ResumeOptions {
+	/** Takes the place of the engine's worker for this run. */
+	worker?: AgentWorker;
+	/** On a resume or an answer, replaces the run's cap of the same kind. */
+	budget?: Budget;
+	/** Identifies the workflow's code. A run that has one refuses to go on under another. */
+	sourceHash?: string;
+	/** Looks up includes that are given by name or path. */
+	resolveWorkflow?: ResolveWorkflow;
+}
+
+export interface AnswerOptions extends ResumeOptions {
+	/** The default is `person`. A human decision refuses the model. */
+	by?: "person" | "model";
+}
+
+export interface StartOptions extends ResumeOptions {
+	cwd?: string;
+	model?: string;
+	thinking?: ThinkingLevel;
+	/** Takes the place of the workflow's own title. */
+	title?: string;
+	/** Where the run's notifications go. */
+	conversationId?: string;
+	/** Labels a run whose worker is not real, and keeps it out of reuse and forecasts. */
+	dryRun?: boolean;
+	/** Kept with the run, for the host's own use. */
+	metadata?: JsonObject;
+	/** Links the run to an earlier one, whose results it may reuse except in the `force` groups. */
+	rerun?: { runId: string; force?: string[] };
+	/** Stores the run and starts no task, so that another process can resume it. */
+	parked?: boolean;
+}
+
+export interface RunResult {
+	runId: string;
+	view: RunView;
+	state: WorkflowRunState;
+}
+
+export interface RunHandle {
+	runId: string;
+	/** Resolves when the run stops, in any status. Rejects only if the store or the claim failed. */
+	done: Promise<RunResult>;
+}

@@ -1,0 +1,50 @@
+import { setTimeout as sleep } from "node:timers/promises";
+import { StoreError } from "@piw/store-sqlite";
+import { applyControl, CONTROLS, type ControlAction } from "./kernel/control.ts";
+import { controlStoredRun, wrongStatus } from "./kernel/launch.ts";
+import type { Services } from "./kernel/services.ts";
+
+const POLL_MS = 50;
+
+/**
+ * Pauses, stops or cancels a run, wherever it runs. Resolves once that has taken effect; a pause
+ * has taken effect when the owner launches nothing more. An owner that does not respond is
+ * replaced when its lease runs out.
+ */
+export async function control(
+	services: Services,
+	runId: string,
+	action: ControlAction,
+): Promise<void> {
+	const { store, runs, owned } = services;
+	const own = owned.get(runId);
+	if (own && !own.ended) {
+		applyControl(own, action);
+		return own.ended ? own.done : own.writer.commit();
+	}
+	await own?.done.catch(() => {});
+	const { from, ending } = CONTROLS[action];
+	const { status } = runs.summary(runId);
+	if (!from.includes(status)) throw wrongStatus(runId, status, action);
+	for (let requestedOf: number | undefined; ; await sleep(POLL_MS)) {
+		const row = store.read.run(runId);
+		const pausing = action === "pause" && row?.status === "running" && row.reason !== null;
+		const now = runs.summary(runId);
+		if (pausing && now.status === "running") return;
+		if (
+			now.status === ending.status &&
+			(action === "pause" || now.reason?.code === ending.reason?.code)
+		)
+			return;
+		// The run came to an end of its own before its owner saw the request.
+		if (!from.includes(now.status)) return;
+		try {
+			return await controlStoredRun(services, runId, action);
+		} catch (error) {
+			if (!(error instanceof StoreError && error.code === "claimed")) throw error;
+		}
+		// A new owner drops the requests that were meant for the last one.
+		if (requestedOf !== row?.fence) await store.request(runId, action);
+		requestedOf = row?.fence;
+	}
+}

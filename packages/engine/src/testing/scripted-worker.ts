@@ -1,0 +1,149 @@
+import type { WorkflowUpdateInput } from "@piw/updates-core";
+import type {
+	AgentFailure,
+	AgentMessage,
+	AgentSettings,
+	AgentToolResult,
+	AgentTurn,
+	AgentWorker,
+	Conversation,
+	ConversationHost,
+	ReplyUsage,
+} from "../agents/port.ts";
+import { messageOf } from "../errors.ts";
+import type { JsonObject, JsonValue } from "../json.ts";
+
+/** One model request, as the script sees it. */
+export interface ScriptedRequest extends AgentMessage {
+	settings: AgentSettings;
+	taskId: string;
+	/** Counts this conversation's requests from 1, retries included. */
+	turn: number;
+	signal: AbortSignal;
+	/** Streams text ahead of the reply. */
+	stream(text: string): void;
+	/** Calls one of the conversation's tools. As for a model, a throw comes back as `isError`. */
+	callTool(name: string, input: JsonObject, callId?: string): Promise<AgentToolResult>;
+	/** Publishes an update for the current graph step. */
+	update(update: WorkflowUpdateInput): Promise<AgentToolResult>;
+}
+
+/** A string is short for `{text}`. */
+export type ScriptedReply =
+	| string
+	| {
+			text?: string;
+			/** Submits this as the current graph step's output. */
+			submit?: JsonValue;
+			usage?: ReplyUsage;
+			failure?: AgentFailure;
+	  };
+
+export interface ScriptedWorker extends AgentWorker {
+	/** Every request so far, in order. */
+	readonly requests: readonly ScriptedRequest[];
+}
+
+type Script = (request: ScriptedRequest) => ScriptedReply | Promise<ScriptedReply>;
+
+/** A worker whose model is a function. Its requests pass the same gate and budget as real ones. */
+export function createScriptedWorker(script: Script): ScriptedWorker {
+	const requests: ScriptedRequest[] = [];
+	const recorded: Script = (request) => {
+		requests.push(request);
+		return script(request);
+	};
+	return {
+		name: "scripted",
+		requests,
+		check: async ({ model = "scripted/model", thinking }) => ({ model, thinking, priced: true }),
+		open: async (settings, host) => new ScriptedConversation(recorded, settings, host),
+	};
+}
+
+const ABORTED: AgentTurn = { text: "", failure: { kind: "aborted", message: "Aborted" } };
+
+class ScriptedConversation implements Conversation {
+	readonly #script: Script;
+	readonly #settings: AgentSettings;
+	readonly #host: ConversationHost;
+	#message: AgentMessage = { text: "" };
+	#turns = 0;
+	#abortTurn = (): void => {};
+
+	constructor(script: Script, settings: AgentSettings, host: ConversationHost) {
+		this.#script = script;
+		this.#settings = settings;
+		this.#host = host;
+	}
+
+	send(message: AgentMessage): Promise<AgentTurn> {
+		this.#message = message;
+		return this.retry();
+	}
+
+	retry(): Promise<AgentTurn> {
+		return new Promise((resolve, reject) => {
+			const controller = new AbortController();
+			this.#abortTurn = () => {
+				controller.abort();
+				resolve(ABORTED);
+			};
+			this.#request(controller).then(resolve, reject);
+		});
+	}
+
+	abort(): void {
+		this.#abortTurn();
+	}
+
+	async close(): Promise<void> {}
+
+	async #request(controller: AbortController): Promise<AgentTurn> {
+		const permit = await this.#host.admit().catch(() => undefined);
+		if (!permit) return ABORTED;
+		const { contract } = this.#message.step ?? {};
+		const callStep = (fields: object): Promise<AgentToolResult> =>
+			this.#callTool("workflow", {
+				step: contract?.nodeId ?? "",
+				attempt: contract?.attemptId ?? "",
+				...fields,
+			});
+		let streamed = false;
+		const reply = await this.#script({
+			...this.#message,
+			settings: this.#settings,
+			taskId: this.#host.taskId,
+			turn: ++this.#turns,
+			get signal() {
+				return controller.signal;
+			},
+			stream: (text) => {
+				streamed = true;
+				this.#host.onText(text);
+			},
+			callTool: (name, input, callId) => this.#callTool(name, input, callId),
+			update: (update) => callStep({ action: "update", update }),
+		});
+		const {
+			text = "",
+			submit,
+			usage,
+			failure,
+		} = typeof reply === "string" ? { text: reply } : reply;
+		if (text && !streamed) this.#host.onText(text);
+		permit.finish({ usage, failure });
+		if (submit !== undefined) await callStep({ action: "submit", output: submit });
+		return { text, failure };
+	}
+
+	async #callTool(name: string, input: JsonObject, callId = ""): Promise<AgentToolResult> {
+		const tool = this.#host.tools.find((tool) => tool.name === name);
+		try {
+			if (!tool) throw new Error(`There is no tool named ${name}.`);
+			return await tool.execute(input, { callId });
+		} catch (error) {
+			return { text: messageOf(error), isError: true };
+		}
+	}
+}
