@@ -42,6 +42,7 @@ export type {
 export type { Clock } from "./clock.ts";
 export { WorkflowEngine } from "./engine.ts";
 export { messageOf, TaskError, WorkflowError, type WorkflowErrorCode } from "./errors.ts";
+export type { PlannedWork } from "./forecast/preview.ts";
 export type { ResolveWorkflow } from "./graph/compile.ts";
 export { decision, decisionEdge } from "./graph/decision.ts";
 export type { DecisionBlock, DecisionPresentation } from "./graph/decision-presentation.ts";
@@ -124,6 +125,7 @@ export {
 } from "./testing/scripted-worker.ts";
 export { createVirtualClock, type VirtualClock } from "./testing/virtual-clock.ts";
 export type { RunReader } from "./view/reader.ts";
+export type { PreviewForecastOptions } from "./view/run-forecast.ts";
 export type {
 	AttemptView,
 	Budget,

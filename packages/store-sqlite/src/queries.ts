@@ -4,6 +4,7 @@ import type {
 	AttemptRow,
 	CurrentUpdateRow,
 	EventRow,
+	GroupSizeRow,
 	RunRow,
 	TaskRow,
 	TaskSampleRow,
@@ -25,6 +26,24 @@ const TASK_COLUMNS = `number, key, group_id AS "group", model, structural, statu
 
 const UPDATE_COLUMNS = `u.seq, u.at, u.update_id AS updateId, u.node_id AS nodeId,
 	u.attempt_id AS attemptId, u.type, u.key, u.data`;
+
+/** A workflow's latest runs, without dry runs. */
+export interface HistoryWindow {
+	/** Only runs older than this one. */
+	before?: number;
+	runs: number;
+	/** No older run is read once the newer ones have this many tasks. */
+	tasks: number;
+}
+
+function latestRuns(condition: string): string {
+	return `SELECT id FROM (
+		SELECT id, sum(total_tasks) OVER (ORDER BY id DESC) - total_tasks AS newerTasks FROM (
+			SELECT id, total_tasks FROM runs
+			WHERE workflow = @workflow AND id < @before AND NOT dry_run AND ${condition}
+			ORDER BY id DESC LIMIT @runs)
+	) WHERE newerTasks < @tasks`;
+}
 
 export interface RunFilter {
 	conversationId?: string;
@@ -126,26 +145,28 @@ export class Queries {
 		);
 	}
 
-	/** Tasks of a workflow's latest real runs before `run`, newest first and capped by group. */
-	taskSamples(
-		workflow: string,
-		options: { before?: number; runs: number; perGroup: number },
-	): TaskSampleRow[] {
+	/** Tasks that really ran in a workflow's latest runs, at most `perGroup` of a group in each run. */
+	taskSamples(workflow: string, window: HistoryWindow & { perGroup: number }): TaskSampleRow[] {
 		return this.#connection.all(
-			`SELECT "group", model, durationMs, tokens, costUsd FROM (
-				SELECT group_id AS "group", model, finished_at - started_at AS durationMs, tokens,
+			`SELECT run, "group", model, durationMs, tokens, costUsd FROM (
+				SELECT run, group_id AS "group", model, finished_at - started_at AS durationMs, tokens,
 					cost_usd AS costUsd,
-					row_number() OVER (PARTITION BY group_id, model ORDER BY run DESC, number) AS position
-				FROM tasks
-				WHERE run IN (
-						SELECT id FROM runs WHERE workflow = ? AND id < ? AND NOT dry_run AND completed_tasks > 0
-						ORDER BY id DESC LIMIT ?)
+					row_number() OVER (PARTITION BY run, group_id ORDER BY number) AS position
+				FROM tasks WHERE run IN (${latestRuns("completed_tasks > 0")})
 					AND status = 'completed' AND NOT reused AND NOT structural AND finished_at >= started_at
-			) WHERE position <= ?`,
-			workflow,
-			options.before ?? Number.MAX_SAFE_INTEGER,
-			options.runs,
-			options.perGroup,
+			) WHERE position <= @perGroup`,
+			{ ...window, workflow, before: window.before ?? Number.MAX_SAFE_INTEGER },
+		);
+	}
+
+	/** How many tasks each group had in a workflow's latest runs that reached their end. */
+	groupSizes(workflow: string, window: HistoryWindow): GroupSizeRow[] {
+		return this.#connection.all(
+			`SELECT run, group_id AS "group", count(*) AS size
+			FROM tasks WHERE run IN (${latestRuns("status IN ('completed', 'waiting')")})
+				AND status <> 'superseded' AND NOT structural
+			GROUP BY run, group_id`,
+			{ ...window, workflow, before: window.before ?? Number.MAX_SAFE_INTEGER },
 		);
 	}
 

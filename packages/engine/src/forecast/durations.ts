@@ -6,8 +6,8 @@ export interface Timings {
 	finished: number[];
 	/** Of its running tasks, each of which will take longer than that. */
 	ages: number[];
-	/** Of other tasks, which this run's may or may not resemble. */
-	earlier: number[];
+	/** Of other tasks, which this run's may or may not resemble, in a list for each run. */
+	earlier: number[][];
 	/** The earlier tasks belong to other groups, so they say less. */
 	borrowed: boolean;
 }
@@ -21,20 +21,30 @@ export interface Pace {
 /** Draws one plausible pace. The less is known, the more the draws differ. */
 export type PaceSampler = (random: Random) => Pace;
 
-/** Most runs go at about the earlier pace; the rest may be several times off. */
-const SHIFTS = { usual: 0.1, unusual: 1, usualShare: 0.85, borrowed: 0.7 };
+/**
+ * How far a run's pace lies from earlier ones, on a log scale. Most differ by about as much as
+ * those did from each other, for which `usual` stands in while there are few. The rest may be
+ * several times off.
+ */
+const SHIFTS = { usual: 0.1, unusual: 1, usualShare: 0.9, borrowed: 0.7 };
 /** Belief about `sigma` before any evidence, and the most that history may count for, in tasks. */
-const SPREAD = { median: 0.5, logDeviation: 0.7, historyWeight: 30 };
+const SPREAD = { median: 0.5, logDeviation: 0.7, historyWeight: 60 };
 /** A pace drifts, so no number of samples pins it closer than this. */
 const DRIFT = 0.02;
-const GRID = { mu: 41, sigma: 13, passes: 3 };
+const GRID = { mu: 41, sigma: 13, passes: 3, enoughCells: 80 };
 const MAX_AGES = 16;
 
 export function mean(values: readonly number[]): number {
 	return values.reduce((sum, value) => sum + value, 0) / (values.length || 1);
 }
 
-function logMoments(durations: number[]): { n: number; mean: number; variance: number } {
+interface Moments {
+	n: number;
+	mean: number;
+	variance: number;
+}
+
+function logMoments(durations: number[]): Moments {
 	// A few near-instant tasks would otherwise read as a vast spread, and so a vast mean.
 	const floor = Math.max(1, 0.1 * mean(durations));
 	const logs = durations.map((ms) => Math.log(Math.max(ms, floor)));
@@ -46,27 +56,62 @@ function density(distance: number, variance: number): number {
 	return Math.exp((-0.5 * distance ** 2) / variance) / Math.sqrt(variance);
 }
 
+/** Splits the variance of earlier tasks into that within a run and that between runs. */
+function pooled(runs: number[][]) {
+	const each = runs.map(logMoments);
+	const n = each.reduce((sum, run) => sum + run.n, 0);
+	const centre = mean(each.map((run) => run.mean));
+	const total = (of: (run: Moments) => number): number =>
+		each.reduce((sum, run) => sum + of(run), 0);
+	const scatter = total((run) => (run.mean - centre) ** 2);
+	const perTask = total((run) => 1 / run.n) / each.length;
+	// With one task a run the two cannot be told apart, and all of it is put down to the task.
+	if (n === each.length) {
+		return {
+			n,
+			mean: centre,
+			weight: n - 1,
+			within: scatter / Math.max(n - 1, 1),
+			between: SHIFTS.usual ** 2,
+			perTask,
+		};
+	}
+	const weight = n - each.length;
+	const within = total((run) => run.n * run.variance) / weight;
+	const excess = Math.max(0, scatter - (each.length - 1) * within * perTask);
+	return {
+		n,
+		mean: centre,
+		weight,
+		within,
+		between: (excess + SHIFTS.usual ** 2) / each.length,
+		perTask,
+	};
+}
+
 function logPosterior({ finished, ages, earlier, borrowed }: Timings) {
-	const [own, past] = [logMoments(finished), logMoments(earlier)];
-	const pastWeight = Math.min(Math.max(past.n - 1, 0), borrowed ? 2 : SPREAD.historyWeight);
-	const pastVariance = (past.variance * past.n) / Math.max(past.n - 1, 1);
+	const [own, past] = [logMoments(finished), pooled(earlier)];
+	const pastWeight = Math.min(Math.max(past.weight, 0), borrowed ? 2 : SPREAD.historyWeight);
 	const stride = Math.max(1, ages.length / MAX_AGES);
 	const sorted = ages.toSorted((a, b) => a - b);
 	const logAges = Array.from({ length: Math.min(ages.length, MAX_AGES) }, (_, index) =>
 		Math.log(Math.max(1, sorted[Math.floor((index + 0.5) * stride)] ?? 1)),
 	);
-	const usual = borrowed ? SHIFTS.borrowed : SHIFTS.usual;
+	const between = past.between + (borrowed ? SHIFTS.borrowed ** 2 : 0);
 
 	const score = (mu: number, logSigma: number): number => {
 		const sigma = Math.exp(logSigma);
 		const variance = sigma ** 2;
 		let total = -0.5 * ((logSigma - Math.log(SPREAD.median)) / SPREAD.logDeviation) ** 2;
-		total -= pastWeight * (logSigma + pastVariance / (2 * variance));
+		total -= pastWeight * (logSigma + past.within / (2 * variance));
 		total -= own.n * (logSigma + (own.variance + (own.mean - mu) ** 2) / (2 * variance));
 		for (const logAge of logAges) total += stride * logChanceAbove((logAge - mu) / sigma);
 		if (past.n === 0) return total;
-		const [shift, noise] = [mu - past.mean, variance / past.n];
-		const alike = SHIFTS.usualShare * density(shift, usual ** 2 + noise);
+		const [shift, noise] = [
+			mu - past.mean,
+			(past.between + variance * past.perTask) / earlier.length,
+		];
+		const alike = SHIFTS.usualShare * density(shift, between + noise);
 		const unlike = (1 - SHIFTS.usualShare) * density(shift, SHIFTS.unusual ** 2 + noise);
 		return total + Math.log(alike + unlike + Number.MIN_VALUE);
 	};
@@ -106,6 +151,7 @@ export function fitPace(timings: Timings): PaceSampler {
 		}
 		best = Math.max(...cells.map((cell) => cell.score));
 		cells = cells.filter((cell) => cell.score > best - 7);
+		if (cells.length >= GRID.enoughCells) break;
 		const [mus, sigmas] = [cells.map((cell) => cell.mu), cells.map((cell) => cell.logSigma)];
 		const [mu, logSigma] = [Math.min(...mus) - muStep, Math.min(...sigmas) - sigmaStep];
 		const logSigmaTop = Math.min(Math.max(...sigmas) + sigmaStep, Math.log(2));

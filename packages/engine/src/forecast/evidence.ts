@@ -4,6 +4,8 @@ import { mean, type Timings } from "./durations.ts";
 import type { ForecastInput } from "./input.ts";
 
 interface Sample {
+	/** Absent for a task of this run. */
+	run?: number;
 	durationMs: number;
 	costUsd: number;
 }
@@ -24,7 +26,7 @@ export interface GroupState {
 
 const AGENT_KINDS = new Set(["agent", "single", "foreach", "reduce", "dynamic"]);
 /** Local calculation, which takes next to no time beside the work that needs a forecast. */
-const QUICK_KINDS = new Set(["compute", "notify", "checkpoint", "support"]);
+const QUICK_KINDS = new Set(["compute", "notify", "checkpoint", "include", "exit", "support"]);
 /** History counts for at most this many of the run's own tasks when averaging cost. */
 const EARLIER_COST_WEIGHT = 5;
 
@@ -33,14 +35,12 @@ export function groupStates({
 	tasks,
 	history,
 	now,
-	model,
 }: ForecastInput): Map<string, GroupState> {
 	const states = new Map<string, GroupState>();
 	const open = (group: OutlineGroup): GroupState => {
-		const assumed = group.model ?? (AGENT_KINDS.has(group.kind) ? model : undefined);
 		const state = {
 			group,
-			model: assumed,
+			model: group.model,
 			size: 0,
 			waiting: 0,
 			running: [],
@@ -112,7 +112,9 @@ export function evidenceFor(state: GroupState, all: Iterable<GroupState>): Evide
 		timings: {
 			finished: finished.map((sample) => sample.durationMs),
 			ages: running.map((task) => task.ageMs),
-			earlier: earlier.map((sample) => sample.durationMs),
+			earlier: [...Map.groupBy(earlier, (sample) => sample.run).values()].map((run) =>
+				run.map((sample) => sample.durationMs),
+			),
 			borrowed,
 		},
 		costUsd:

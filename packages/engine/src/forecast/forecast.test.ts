@@ -23,7 +23,9 @@ const done = (group: string, minutes = 1): ForecastTask => ({
 });
 /** Forty earlier tasks of each group, which all took a minute and cost ten cents. */
 const past = (...groups: string[]) =>
-	groups.flatMap((group) => times(40, { group, model: "m", durationMs: MINUTE, costUsd: 0.1 }));
+	groups.flatMap((group) =>
+		times(40, { run: 1, group, model: "m", durationMs: MINUTE, costUsd: 0.1 }),
+	);
 const sizes = (...runs: Record<string, number>[]) =>
 	runs.map((run) => new Map(Object.entries(run)));
 const edges = (kind: OutlineEdge["kind"], ...pairs: string[]) =>
@@ -41,14 +43,17 @@ function forecast(
 	const result = forecastRun({
 		outline: {
 			width: more.width ?? 8,
-			groups: groups.map((group) => ({ kind: "single", ...group })),
+			groups: groups.map((group) => ({
+				kind: "single",
+				model: group.kind ? undefined : "m",
+				...group,
+			})),
 			edges: more.edges ?? [],
 		},
 		tasks,
 		history: { tasks: more.tasks ?? [], sizes: more.sizes ?? [] },
 		now: 0,
 		spentUsd: more.spentUsd ?? 0,
-		model: "m",
 	});
 	return { ...result, minutes: Math.round((result.remainingMedianMs ?? NaN) / MINUTE) };
 }
@@ -90,6 +95,22 @@ describe("a forecast", () => {
 	it("lets this run's tasks overrule misleading history", () => {
 		const tasks = [...times(8, done("a", 3)), ...times(32, waiting("a"))];
 		expect(forecast([a], tasks, { tasks: past("a") }).minutes).toBe(12);
+	});
+
+	it("widens its range when earlier runs differed from each other", () => {
+		const spread = (...minutes: number[]) => {
+			const tasks = minutes.flatMap((each, run) =>
+				past("a").map((task) => ({ ...task, run, durationMs: each * MINUTE })),
+			);
+			const { remainingLowMs = NaN, remainingHighMs = NaN } = forecast(
+				[a],
+				times(40, waiting("a")),
+				{ tasks },
+			);
+			return remainingHighMs / remainingLowMs;
+		};
+		expect(spread(2, 2, 2)).toBeLessThan(1.4);
+		expect(spread(1, 2, 4)).toBeGreaterThan(3);
 	});
 
 	it("learns nothing from reused tasks, failures or another model", () => {

@@ -7,8 +7,8 @@ import { lanesOf } from "./lanes.ts";
 import { seededRandom } from "./random.ts";
 import { simulate, type Workload } from "./simulation.ts";
 
-/** A large run stops at the fewest trials once it has used its share of draws. */
-const TRIALS = { most: 400, fewest: 60, draws: 40_000 };
+/** A large run gets fewer trials: it stops once it has used its share of draws. */
+const TRIALS = { most: 400, fewest: 20, draws: 30_000 };
 
 function unavailable(reason: string): Forecast {
 	return { basis: "none", unavailableReason: reason };

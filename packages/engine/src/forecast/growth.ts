@@ -106,7 +106,7 @@ export function growthOf(states: States, { outline, tasks, history }: ForecastIn
 	const all = [...states.values()];
 	const growing = (how: string): GroupState[] => all.filter(({ group }) => group.grows === how);
 	if (growing("per-visit").length > 0) {
-		const current = tasks.findLast((task) => !task.structural && task.status !== "superseded");
+		const current = tasks.findLast((task) => task.status !== "superseded");
 		if (!current) return ["the first step is not known yet"];
 		const routes = outline.edges.filter((edge) => edge.kind === "route");
 		return [route(states, routes, current.group, history.sizes)];

@@ -9,7 +9,13 @@ export type ForecastTask = Pick<
 /** Earlier runs of the same workflow, without dry runs. */
 export interface History {
 	/** Tasks that really ran, and completed. */
-	tasks: readonly { group: string; model?: string | null; durationMs: number; costUsd: number }[];
+	tasks: readonly {
+		run: number;
+		group: string;
+		model?: string | null;
+		durationMs: number;
+		costUsd: number;
+	}[];
 	/** For each run that completed, how many tasks each group had. */
 	sizes: readonly ReadonlyMap<string, number>[];
 }
@@ -22,8 +28,7 @@ export interface ForecastInput {
 	now: number;
 	/** By the whole run, nested runs included. */
 	spentUsd: number;
-	/** The run's default model. */
-	model?: string;
+
 	/** The same input and seed give the same forecast. */
 	seed?: number;
 }

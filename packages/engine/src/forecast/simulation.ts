@@ -34,7 +34,13 @@ export function simulate(
 	let [now, draws] = [0, 0];
 	const launch = (owner: Progress, ms: number): void => {
 		const at = now + ms;
-		ends.splice(ends.findLastIndex((end) => end.at >= at) + 1, 0, { at, owner });
+		let [low, high] = [0, ends.length];
+		while (low < high) {
+			const middle = (low + high) >> 1;
+			if ((ends[middle]?.at ?? 0) >= at) low = middle + 1;
+			else high = middle;
+		}
+		ends.splice(low, 0, { at, owner });
 		owner.busy++;
 		draws++;
 	};

@@ -1,6 +1,7 @@
 import type { RunRow, Store } from "@piw/store-sqlite";
 import { createProgressTracker } from "@piw/updates-core";
 import { readKernelDocument } from "../kernel/documents.ts";
+import { markExpanded } from "./run-forecast.ts";
 import type { RunSummary, RunView, WaitingOn } from "./run-view.ts";
 import { toTaskView } from "./task-view.ts";
 import { toUpdateRecord } from "./trace.ts";
@@ -21,6 +22,10 @@ export function assembleView(
 	const budget = readKernelDocument(store, row.id, "budget") ?? {};
 	const model = outline.groups.find((group) => group.model)?.model;
 	const updates = store.read.currentUpdates(row.id);
+	const tasks = store.read
+		.tasks(row.id, { values: false })
+		.filter((task) => task.status !== "superseded")
+		.map((task) => toTaskView(task, summary));
 	const now = new Date(nowMs);
 	return {
 		...summary,
@@ -30,11 +35,8 @@ export function assembleView(
 		...(summary.status === "running" && row.reason !== null && { pausing: JSON.parse(row.reason) }),
 		...(model && { model }),
 		...(Object.keys(budget).length > 0 && { budget }),
-		outline,
-		tasks: store.read
-			.tasks(row.id, { values: false })
-			.filter((task) => task.status !== "superseded")
-			.map((task) => toTaskView(task, summary)),
+		outline: markExpanded(outline, tasks),
+		tasks,
 		updates: updates.map((update) => toUpdateRecord(row.runId, update)),
 		// Sorted by key, so that tracks keep their places on a screen as they are updated.
 		progress: updates

@@ -2,13 +2,27 @@ import { isClaimed, type RunRow, type Store } from "@piw/store-sqlite";
 import type { WorkflowUpdateRecord } from "@piw/updates-core";
 import type { Clock } from "../clock.ts";
 import { WorkflowError } from "../errors.ts";
+import type { PlannedWork } from "../forecast/preview.ts";
 import { storedState } from "../graph/stored-state.ts";
 import type { WorkflowRunState } from "../graph/types.ts";
 import type { JsonValue } from "../json.ts";
 import { foldArtifacts } from "../kernel/artifacts.ts";
-import { planDocumentNames, type RunSetup, readSetup } from "../kernel/documents.ts";
+import {
+	planDocumentNames,
+	type RunSetup,
+	readKernelDocument,
+	readSetup,
+} from "../kernel/documents.ts";
 import { assembleView } from "./assemble-view.ts";
-import type { RunStatus, RunSummary, RunView, TaskDetail, TraceEvent } from "./run-view.ts";
+import { Forecaster, type PreviewForecastOptions } from "./run-forecast.ts";
+import type {
+	Forecast,
+	RunStatus,
+	RunSummary,
+	RunView,
+	TaskDetail,
+	TraceEvent,
+} from "./run-view.ts";
 import { toSummary } from "./summary.ts";
 import { toHistory, toTaskView } from "./task-view.ts";
 import { toTraceEvent, toUpdateRecord } from "./trace.ts";
@@ -25,6 +39,7 @@ export interface RunListOptions {
 export class RunReader {
 	readonly #store: () => Store;
 	readonly #clock: Clock;
+	readonly #forecaster = new Forecaster();
 	readonly #hasOwner: (row: RunRow) => boolean;
 
 	constructor(store: () => Store, clock: Clock, isOwn: (runId: string) => boolean) {
@@ -61,9 +76,25 @@ export class RunReader {
 	}
 
 	view(runId: string): RunView {
-		return this.#read(runId, (store, row) =>
-			assembleView(store, row, toSummary(row, this.#hasOwner), this.#clock.now()),
-		);
+		return this.#read(runId, (store, row) => {
+			const now = this.#clock.now();
+			const view = assembleView(store, row, toSummary(row, this.#hasOwner), now);
+			const forecast = this.#forecaster.ofRun(store, row, view, now);
+			return forecast ? { ...view, forecast } : view;
+		});
+	}
+
+	/** The time and cost of the work that a resume or a rerun of this run would do. */
+	forecast(
+		runId: string,
+		work: readonly PlannedWork[],
+		options: PreviewForecastOptions = {},
+	): Forecast {
+		return this.#read(runId, (store, row) => {
+			const stored = readKernelDocument(store, row.id, "outline");
+			const outline = options.outline ?? stored ?? { width: 1, groups: [], edges: [] };
+			return this.#forecaster.ofWork(store, row, work, { ...options, outline });
+		});
 	}
 
 	state(runId: string): WorkflowRunState {

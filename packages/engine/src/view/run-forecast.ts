@@ -1,0 +1,96 @@
+import type { RunRow, Store } from "@piw/store-sqlite";
+import { forecastRun } from "../forecast/forecast.ts";
+import type { History } from "../forecast/input.ts";
+import { type PlannedWork, plannedTasks } from "../forecast/preview.ts";
+import type { Outline } from "../kernel/outline.ts";
+import { hasEnded } from "../kernel/task.ts";
+import type { Forecast, RunStatus, RunView, TaskView } from "./run-view.ts";
+
+export interface PreviewForecastOptions {
+	/** Forecasts a new run, so what the earlier one spent is left out of the cost. */
+	rerun?: boolean;
+	/** The workflow's shape as it is now. Default: the run's own. */
+	outline?: Outline;
+}
+
+const HISTORY = { runs: 10, tasks: 10_000, perGroup: 100 };
+const REMEMBERED_RUNS = 32;
+const HAS_WORK_AHEAD = new Set<RunStatus>(["running", "paused", "blocked", "interrupted"]);
+
+function readHistory(store: Store, workflow: string, before?: number): History {
+	const options = { ...HISTORY, before };
+	const byRun = Map.groupBy(store.read.groupSizes(workflow, options), (row) => row.run);
+	return {
+		tasks: store.read.taskSamples(workflow, options),
+		sizes: [...byRun.values()].map((rows) => new Map(rows.map((row) => [row.group, row.size]))),
+	};
+}
+
+/** A fan-out has all its tasks once everything that its placeholder waits for has ended. */
+export function markExpanded(outline: Outline, tasks: readonly TaskView[]): Outline {
+	const open = outline.groups.filter(
+		({ kind, grows }) => kind === "foreach" && grows === "unknown",
+	);
+	if (open.length === 0) return outline;
+	const unfinished = new Set(tasks.flatMap((task) => (hasEnded(task.status) ? [] : task.key)));
+	const expanded = new Set(
+		tasks
+			.filter(({ structural, status }) => structural && status !== "blocked")
+			.filter(({ dependsOn = [] }) => !dependsOn.some((key) => unfinished.has(key)))
+			.map((task) => task.group),
+	);
+	const groups = outline.groups.map((group) =>
+		open.includes(group) && expanded.has(group.id) ? { ...group, grows: "none" as const } : group,
+	);
+	return { ...outline, groups };
+}
+
+/** Forecasts runs from the store. It reads each run's history once. */
+export class Forecaster {
+	readonly #histories = new Map<string, History>();
+
+	/** Undefined for a run that is over, and for a dry run, whose times mean nothing. */
+	ofRun(store: Store, row: RunRow, view: RunView, now: number): Forecast | undefined {
+		if (view.dryRun || !HAS_WORK_AHEAD.has(view.status)) return undefined;
+		const history = this.#histories.get(row.runId) ?? readHistory(store, row.workflow, row.id);
+		if (this.#histories.size >= REMEMBERED_RUNS) this.#histories.clear();
+		this.#histories.set(row.runId, history);
+		const time = (at: string | undefined): number | undefined => (at ? Date.parse(at) : undefined);
+		const tasks = view.tasks.map(
+			({ group, status, structural, reused, model, usage, ...task }) => ({
+				group,
+				status,
+				structural,
+				reused,
+				model,
+				usage,
+				startedAt: time(task.startedAt),
+				finishedAt: time(task.finishedAt),
+			}),
+		);
+		return forecastRun({
+			outline: view.outline,
+			tasks,
+			history,
+			now,
+			spentUsd: view.usage.costUsd,
+		});
+	}
+
+	/** The run's own tasks count as history here. */
+	ofWork(
+		store: Store,
+		row: RunRow,
+		work: readonly PlannedWork[],
+		options: PreviewForecastOptions & { outline: Outline },
+	): Forecast {
+		const { outline, rerun } = options;
+		return forecastRun({
+			outline,
+			tasks: plannedTasks(outline, work),
+			history: readHistory(store, row.workflow),
+			now: 0,
+			spentUsd: rerun ? 0 : row.costUsd,
+		});
+	}
+}
