@@ -1,1 +1,38 @@
-export {};
+export { type AgentDefinition, type AgentFolders, listAgents } from "./agents/discovery.ts";
+export type { CompiledRole } from "./agents/roles.ts";
+export {
+	type DryRunOptions,
+	type DryRunReport,
+	type DryRunResult,
+	dryRunStageWorkflow,
+	reportDryRun,
+} from "./dry-run/dry-run.ts";
+export { loadFixtures } from "./dry-run/fixtures.ts";
+export { exportStageRun } from "./folder/export.ts";
+export type { StageTaskOutput } from "./plan/result.ts";
+export type { RunWeb, SourcePort, StageHost, StageRunInput } from "./plan/stage-run.ts";
+export { type PreviewOptions, type PreviewTask, previewStageRun } from "./preview/preview.ts";
+export { rerunStageProgram, stageProgram, storedStageProgram } from "./program.ts";
+export { formatIssue, type SpecIssue, WorkflowValidationError } from "./spec/issues.ts";
+export {
+	loadStageWorkflow,
+	type StageValidation,
+	type StageWorkflow,
+	validateStageWorkflow,
+} from "./spec/load.ts";
+export { listRunBranches } from "./stored-run.ts";
+export type { HelperContext, SourceStatus, SupportHelper } from "./tasks/helper-context.ts";
+export {
+	applyToBranch,
+	applyToWorkingTree,
+	type BranchDiff,
+	type BranchResult,
+	diffBranches,
+	fingerprintWorkingTree,
+	inspectRunBranches,
+	type PruneResult,
+	pruneRunBranches,
+	type RunBranch,
+	type TaskOutcome,
+	WorktreeError,
+} from "./worktrees/index.ts";

@@ -1,0 +1,112 @@
+import { glob, readFile } from "node:fs/promises";
+import { join } from "node:path";
+import { isJsonObject, type JsonObject } from "@piw/engine";
+import * as v from "valibot";
+import { anyText, flag, listOf, oneOf, problemsWith, thinking } from "../spec/shape-parts.ts";
+
+/** Where agents are looked for. An earlier place wins. */
+export interface AgentFolders {
+	/** The project, whose agents are in `.pi/agents`. */
+	cwd: string;
+	/** Leaves the project's own agents out. */
+	ignoreProject?: boolean;
+	userAgentsDir?: string;
+	bundledAgentsDir?: string;
+}
+
+const frontmatter = v.partial(
+	v.object({
+		name: anyText,
+		description: anyText,
+		package: anyText,
+		model: anyText,
+		thinking,
+		fast: oneOf(["inherit", "off"], { on: "is not supported." }),
+		tools: listOf(anyText),
+		readOnly: flag,
+		approvalMode: oneOf(["non-interactive", "on-request"]),
+		maxSubagentDepth: v.literal(0, "must be 0: a workflow's agents cannot start others."),
+		systemPromptMode: oneOf(["append", "replace"]),
+		inheritProjectContext: flag,
+		inheritSkills: flag,
+	}),
+);
+
+export type AgentDefinition = v.InferOutput<typeof frontmatter> & {
+	name: string;
+	/** Every name by which a spec can refer to it. */
+	aliases: string[];
+	scope: "project" | "user" | "bundled";
+	file: string;
+	systemPrompt: string;
+	/** Why it cannot be used. */
+	problem?: string;
+};
+
+// Entries are parsed one by one, because people write `description: Use when: ...`, which is not
+// YAML and should not spoil the tool list beside it.
+async function parseFrontmatter(block: string): Promise<JsonObject> {
+	const { parseDocument } = await import("yaml");
+	const fields: JsonObject = {};
+	for (const entry of block.split(/\n(?=[\w"'][^\n]*:)/)) {
+		const document = parseDocument(entry);
+		const [, key = "", rest = ""] = /^(\w+)\s*:(.*)/s.exec(entry) ?? [];
+		const parsed = document.errors.length > 0 ? { [key]: rest.trim() } : document.toJS();
+		if (isJsonObject(parsed)) Object.assign(fields, parsed);
+	}
+	if (typeof fields.tools === "string") fields.tools = fields.tools.split(/[\s,]+/).filter(Boolean);
+	return Object.fromEntries(Object.entries(fields).filter(([, value]) => value !== null));
+}
+
+async function readAgent(
+	folder: string,
+	relativePath: string,
+	scope: AgentDefinition["scope"],
+): Promise<AgentDefinition> {
+	const file = join(folder, relativePath);
+	const fileName = relativePath.slice(0, -".md".length).replaceAll(/[\\/]/g, ".");
+	const base = { name: fileName, aliases: [fileName], scope, file, systemPrompt: "" };
+	try {
+		const text = new TextDecoder().decode(await readFile(file)).replaceAll(/\r\n?/g, "\n");
+		if (text.includes("\0")) return { ...base, problem: "it is UTF-16. Save it as UTF-8." };
+		const [head = "", block] = /^\s*---[ \t]*\n(.*?\n)??---[ \t]*(\n|$)/s.exec(text) ?? [];
+		const fields = block ? await parseFrontmatter(block) : {};
+		const [wrong] = problemsWith(frontmatter, fields);
+		const known = wrong ? {} : v.parse(frontmatter, fields);
+		const name = typeof fields.name === "string" ? fields.name : fileName;
+		const qualified = known.package ? [`${known.package}.${name}`] : [];
+		return {
+			...base,
+			...known,
+			name,
+			aliases: [...new Set([fileName, name, ...qualified])],
+			systemPrompt: text.slice(head.length).trim(),
+			...(wrong && { problem: `${wrong.at.join(".")}: ${wrong.message}` }),
+		};
+	} catch (error) {
+		return { ...base, problem: `it cannot be read (${(error as Error).message}).` };
+	}
+}
+
+/** The agents that specs can name, best first. One that is wholly shadowed is left out. */
+export async function listAgents(folders: AgentFolders): Promise<AgentDefinition[]> {
+	const scopes = [
+		["project", folders.ignoreProject ? undefined : join(folders.cwd, ".pi", "agents")],
+		["user", folders.userAgentsDir],
+		["bundled", folders.bundledAgentsDir],
+	] as const;
+	const agents: AgentDefinition[] = [];
+	const taken = new Set<string>();
+	for (const [scope, folder] of scopes) {
+		if (folder === undefined) continue;
+		const paths: string[] = [];
+		for await (const path of glob("**/*.md", { cwd: folder })) paths.push(path);
+		for (const path of paths.sort()) {
+			const agent = await readAgent(folder, path, scope);
+			const aliases = agent.aliases.filter((alias) => !taken.has(alias));
+			for (const alias of aliases) taken.add(alias);
+			if (aliases.length > 0) agents.push({ ...agent, aliases });
+		}
+	}
+	return agents;
+}

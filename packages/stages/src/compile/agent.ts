@@ -1,0 +1,125 @@
+import type { AgentDefinition } from "../agents/discovery.ts";
+import { selectTools } from "../agents/tools.ts";
+import { type Place, quote, suggest } from "../spec/issues.ts";
+import { THINKING_LEVELS, type ToolObject } from "../spec/shape-parts.ts";
+import type { Block, CompiledAgent, ModelChoice, WorktreeRule } from "./compiled.ts";
+import { type AgentContext, type Layer, setting } from "./context.ts";
+
+export const DEFAULT_MAX_RUNTIME_MS = 30 * 60_000;
+
+/** The first model and the first thinking level among `choices`. `model:level` gives both. */
+export function firstChoice(choices: readonly ModelChoice[]): ModelChoice {
+	const result: ModelChoice = {};
+	for (const { model, thinking } of choices) {
+		const suffix = THINKING_LEVELS.find((level) => model?.endsWith(`:${level}`));
+		result.thinking ??= thinking ?? (result.model === undefined ? suffix : undefined);
+		result.model ??= suffix ? model?.slice(0, -suffix.length - 1) : model;
+	}
+	return result;
+}
+
+export function findAgent(
+	context: AgentContext,
+	name: string,
+	at: Place,
+): AgentDefinition | undefined {
+	const agent = context.agents.find(({ aliases }) => aliases.includes(name));
+	if (agent && !agent.problem) return agent;
+	const known = context.agents.flatMap(({ aliases }) => aliases);
+	context.error(
+		at,
+		agent
+			? `agent ${quote(name)} (${agent.file}) cannot be used: ${agent.problem}`
+			: `no agent ${quote(name)}.${suggest(name, known) || ` Write one in .pi/agents.`}`,
+	);
+	return undefined;
+}
+
+function blockFor(name: string, tools: ToolObject[] | undefined, asks: boolean): Block | undefined {
+	const named = (test: (tool: ToolObject) => boolean): string =>
+		(tools ?? []).flatMap((tool) => (test(tool) ? quote(tool.name) : [])).join(", ");
+	const unclassified = named((tool) => !tool.classification);
+	const writing = named((tool) => tool.classification !== "read-only");
+	if (!tools) {
+		const message = `Agent ${quote(name)} lists no tools. Add "tools" to its frontmatter.`;
+		return { detail: "needs_attention", message };
+	}
+	if (unclassified) {
+		const message = `What ${unclassified} can do is unknown. List the tool as an object with a "classification".`;
+		return { detail: "needs_attention", message };
+	}
+	if (asks && writing) {
+		const message = `approvalMode is "on-request", so a person must approve the use of ${writing}.`;
+		return { detail: "pending_approval", message };
+	}
+	return undefined;
+}
+
+export function compileWorktree(
+	context: AgentContext,
+	layers: readonly Layer[],
+	policy: "auto" | "on" | "off" | undefined,
+	mayWrite: boolean,
+): WorktreeRule | undefined {
+	const base = setting(layers, "worktreeBase");
+	const fromUpstream = base.value === "upstream";
+	if (policy === "off") {
+		if (fromUpstream) context.error(base.at, 'needs a worktree, but worktreePolicy is "off".');
+		return undefined;
+	}
+	if (policy !== "on" && !mayWrite && !fromUpstream) return undefined;
+	return { setup: setting(layers, "worktreeSetup").value, fromUpstream };
+}
+
+function compileRoleNames(context: AgentContext, layers: readonly Layer[]): string[] {
+	const known = context.roles.map(({ name }) => name);
+	const { value = known, at } = setting(layers, "role");
+	const names = [value].flat();
+	for (const name of names.filter((name) => !known.includes(name))) {
+		context.error(at, `no role ${quote(name)}.${suggest(name, known)}`);
+	}
+	return names;
+}
+
+/** `layers` starts with the spec's `defaults`, and ends with the most specific settings. */
+export function compileAgent(context: AgentContext, layers: readonly Layer[]): CompiledAgent {
+	const { value: name = "scout", at: agentAt } = setting(layers, "agent");
+	const found = findAgent(context, name, agentAt);
+	const agent = found ?? { name, aliases: [], scope: "project", file: "", systemPrompt: "" };
+	const stageAt = layers.at(-1)?.at ?? [];
+	const lists = layers.flatMap(({ settings }) => (settings.tools ? [settings.tools] : []));
+	const { tools, fallbacks, errors } = selectTools(agent, lists);
+	const all = tools && [...tools, ...fallbacks];
+	const readOnly = setting(layers, "readOnly").value ?? agent.readOnly ?? false;
+	const writing = all?.find(({ classification }) => classification !== "read-only");
+	const approval = setting(layers, "approvalMode").value ?? agent.approvalMode;
+	const block = blockFor(name, all, approval === "on-request");
+	if (found) {
+		const toolsAt = setting(layers, "tools").at;
+		for (const { index, message } of errors) {
+			context.error(lists.length > 0 ? [...toolsAt, index] : agentAt, message);
+		}
+		if (readOnly && writing?.classification) {
+			context.warn(stageAt, `is readOnly, but ${quote(writing.name)} can still change files.`);
+		}
+	}
+	const policy = setting(layers, "worktreePolicy").value;
+	const [defaults, ...own] = layers.map(({ settings }) => settings);
+	return {
+		name: agent.name,
+		file: agent.file,
+		systemPrompt: agent.systemPrompt,
+		systemPromptMode: agent.systemPromptMode,
+		inheritProjectContext: agent.inheritProjectContext,
+		inheritSkills: agent.inheritSkills,
+		pinned: firstChoice(own.reverse()),
+		fallback: firstChoice([defaults ?? {}, agent]),
+		tools,
+		fallbackTools: fallbacks,
+		roles: compileRoleNames(context, layers),
+		cwd: setting(layers, "cwd").value,
+		worktree: compileWorktree(context, layers, policy, !(readOnly && all && !writing)),
+		maxRuntimeMs: setting(layers, "maxRuntimeMs").value ?? DEFAULT_MAX_RUNTIME_MS,
+		block: found && block,
+	};
+}

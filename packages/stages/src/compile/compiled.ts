@@ -1,0 +1,181 @@
+// A compiled workflow is plain JSON. It is stored with each run, and a resume works from it.
+
+import type { JsonValue, ThinkingLevel } from "@piw/engine";
+import type { AgentDefinition } from "../agents/discovery.ts";
+import type { CompiledRole } from "../agents/roles.ts";
+import type { ControlSchema } from "../spec/control-schema.ts";
+import type { DynamicSpec } from "../spec/dynamic-shape.ts";
+import type { Condition, ReadRule } from "../spec/field-shapes.ts";
+import type { Settings } from "../spec/shape.ts";
+import type { ToolObject } from "../spec/shape-parts.ts";
+
+export interface ModelChoice {
+	model?: string;
+	thinking?: ThinkingLevel;
+}
+
+/** Why a stage may not run as it is written. */
+export interface Block {
+	detail: "needs_attention" | "pending_approval";
+	message: string;
+}
+
+export interface WorktreeRule {
+	/** A shell command that prepares a new checkout. */
+	setup?: string;
+	/** Whether the checkout starts with the changes of the stages before it. */
+	fromUpstream: boolean;
+}
+
+export interface CompiledAgent
+	extends Pick<
+		AgentDefinition,
+		| "name"
+		| "file"
+		| "systemPrompt"
+		| "systemPromptMode"
+		| "inheritProjectContext"
+		| "inheritSkills"
+	> {
+	/** The stage's own choice, which beats the host's current one. */
+	pinned: ModelChoice;
+	/** From `defaults` or the agent's file. The host's current choice beats it. */
+	fallback: ModelChoice;
+	tools?: ToolObject[];
+	fallbackTools: ToolObject[];
+	roles: string[];
+	/** Relative to the project. */
+	cwd?: string;
+	/** Absent when it works in the project itself. */
+	worktree?: WorktreeRule;
+	maxRuntimeMs: number;
+	block?: Block;
+}
+
+export interface OutputRules {
+	controlSchema?: ControlSchema;
+	analysisRequired: boolean;
+	refsRequired: boolean;
+	minRefs: number;
+	maxDigestChars: number;
+	partialPaths: string[];
+}
+
+export interface InputRules {
+	/** False hides the sources from the agent. */
+	artifactAccess: boolean;
+	projection?: { include: string[]; maxChars?: number };
+	requiredReads: ReadRule[];
+}
+
+/** All that defines an agent's tasks, but for their sources and items. */
+export interface AgentWork {
+	agent: CompiledAgent;
+	prompt: string;
+	/** Whether the prompt carries the person's task text. */
+	showsTask: boolean;
+	inputs: InputRules;
+	output: OutputRules;
+}
+
+/** Stage ids are qualified by their containers, as in `analysis.scan`. */
+export interface StageBase {
+	id: string;
+	container?: string;
+	/** Stages that it waits for and receives. */
+	sources: string[];
+	/** Stages that it only waits for. */
+	after: string[];
+	/** Whether it runs although something that it waited for failed. */
+	partial: boolean;
+	/** Each leaf has a qualified `stage`. */
+	when?: Condition;
+}
+
+export interface AgentStage extends StageBase, AgentWork {
+	kind: "single" | "reduce";
+}
+
+export interface ForeachStage extends StageBase, AgentWork {
+	kind: "foreach";
+	items: { source: string; path: string; maxItems?: number };
+	/** Present when items start before their source has ended. */
+	streaming?: { minChunk: number };
+	width?: number;
+}
+
+export interface SupportStage extends StageBase {
+	kind: "support";
+	uses: string;
+	/** Of the helper and the bundle files that it reaches. */
+	codeHash: string;
+	options?: JsonValue;
+	cwd?: string;
+	worktree?: WorktreeRule;
+	maxRuntimeMs: number;
+	output: OutputRules;
+}
+
+/** A stage that is one task, and so can be a step of a loop. */
+export type StepStage = AgentStage | SupportStage;
+
+export interface LoopStage extends StageBase {
+	kind: "loop";
+	steps: StepStage[];
+	until: Condition;
+	maxRounds: number;
+	progressPath: string;
+	onExhausted?: StepStage;
+}
+
+export interface DynamicStage extends StageBase {
+	kind: "dynamic";
+	dynamic: DynamicSpec;
+	codeHash: string;
+	/** What generated agents are made from. */
+	defaults: Settings;
+	agents: AgentDefinition[];
+	inputs: InputRules;
+	output: OutputRules;
+}
+
+export type Stage = StepStage | ForeachStage | LoopStage | DynamicStage;
+
+export interface CompiledWorkflow {
+	format: 1;
+	name: string;
+	description?: string;
+	/** Where the spec was read from. */
+	specPath: string;
+	input?: JsonValue;
+	width: number;
+	failFast?: { siblings: boolean; descendants: boolean };
+	roles: CompiledRole[];
+	/** In an order where each comes after those that it waits for. A dag is replaced by its children. */
+	stages: Stage[];
+	dags: { id: string; container?: string; output: string }[];
+}
+
+const LEAD_SUFFIX = { foreach: "item", loop: "loop", dynamic: "controller" };
+
+/** The key of the task that stands for a stage. It ends when the whole stage has. */
+export function leadKey(stage: Stage): string {
+	return `${stage.id}.${LEAD_SUFFIX[stage.kind as keyof typeof LEAD_SUFFIX] ?? "main"}`;
+}
+
+/** A stage, followed by the steps inside it. */
+export function withSteps(stage: Stage): Stage[] {
+	if (stage.kind !== "loop") return [stage];
+	return [stage, ...stage.steps, ...(stage.onExhausted ? [stage.onExhausted] : [])];
+}
+
+export function blockOf(stage: Stage): Block | undefined {
+	const blocks = withSteps(stage).flatMap((step) => ("agent" in step && step.agent.block) || []);
+	return blocks.find(({ detail }) => detail === "needs_attention") ?? blocks[0];
+}
+
+export function worktreeOf(stage: Stage): WorktreeRule | undefined {
+	if (stage.kind === "loop") return withSteps(stage).slice(1).map(worktreeOf).find(Boolean);
+	if (stage.kind === "dynamic") return undefined;
+	return stage.kind === "support" ? stage.worktree : stage.agent.worktree;
+}

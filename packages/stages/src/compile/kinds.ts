@@ -1,0 +1,132 @@
+import { quote } from "../spec/issues.ts";
+import type { AgentStageSpec, DynamicStageSpec, ForeachSpec, SupportSpec } from "../spec/shape.ts";
+import { compileAgent, compileWorktree, DEFAULT_MAX_RUNTIME_MS } from "./agent.ts";
+import type {
+	AgentStage,
+	AgentWork,
+	DynamicStage,
+	ForeachStage,
+	SupportStage,
+} from "./compiled.ts";
+import { type CompileContext, type Position, setting, warnUnused } from "./context.ts";
+import { compileInputs, compileOutput } from "./data-rules.ts";
+
+async function compileWork(
+	context: CompileContext,
+	spec: AgentStageSpec | ForeachSpec,
+	position: Position,
+): Promise<AgentWork> {
+	const { layers, at } = position;
+	const each = spec.type === "foreach" ? spec.each : undefined;
+	const agent = compileAgent(
+		context,
+		each ? [...layers, { settings: each, at: [...at, "each"] }] : layers,
+	);
+	const prompt = [spec.prompt, each?.prompt].filter(Boolean).join("\n\n");
+	if (/\$\{item[.[]/.test(prompt) || (!each && /\$\{item\}/.test(prompt))) {
+		const promptAt = each ? [...at, "each", "prompt"] : [...at, "prompt"];
+		context.warn(promptAt, `only a whole \${item}, in a foreach stage, is replaced.`);
+	}
+	if (prompt.trim() === "" && spec.type === "reduce") context.warn(at, 'has no "prompt".');
+	return {
+		agent,
+		prompt,
+		showsTask: setting(layers, "injectRuntimeTask").value ?? spec.type === "single",
+		inputs: compileInputs(context, spec, position),
+		output: await compileOutput(context, spec.output, at),
+	};
+}
+
+export async function compileAgentStage(
+	context: CompileContext,
+	spec: AgentStageSpec,
+	position: Position,
+): Promise<AgentStage> {
+	warnUnused(context, spec, position.at, spec.type, ["maxItems", "maxConcurrency"]);
+	return { ...position.base, kind: spec.type, ...(await compileWork(context, spec, position)) };
+}
+
+export async function compileForeach(
+	context: CompileContext,
+	spec: ForeachSpec,
+	position: Position,
+): Promise<ForeachStage> {
+	const { base, at, layers } = position;
+	const { path, streaming } = spec.from;
+	const work = await compileWork(context, spec, position);
+	const source = context.stages.get(base.sources[0] ?? "");
+	const streamingAt = [...at, "from", "streaming"];
+	const needsSource = work.inputs.requiredReads.length > 0 || work.inputs.projection !== undefined;
+	if (streaming?.enabled && source) {
+		if (!("output" in source && source.output.partialPaths.includes(path))) {
+			context.error(
+				streamingAt,
+				`add ${quote(path)} to output.partial.paths of ${quote(source.id)}.`,
+			);
+		} else if (needsSource) {
+			context.warn(
+				streamingAt,
+				"has no effect: required reads and projections wait for the source.",
+			);
+		}
+	}
+	return {
+		...base,
+		kind: "foreach",
+		...work,
+		items: { source: source?.id ?? "", path, maxItems: spec.maxItems },
+		streaming:
+			streaming?.enabled && !needsSource ? { minChunk: streaming.minChunk ?? 1 } : undefined,
+		width: setting(layers.slice(1), "maxConcurrency").value,
+	};
+}
+
+export async function compileSupport(
+	context: CompileContext,
+	spec: SupportSpec,
+	{ base, at, layers }: Position,
+): Promise<SupportStage> {
+	warnUnused(context, spec, at, "support", [
+		...["prompt", "injectRuntimeTask", "agent", "role", "model", "thinking", "tools", "readOnly"],
+		...["approvalMode", "maxItems", "maxConcurrency"],
+		...["inputPolicy", "sourceProjection"],
+	]);
+	return {
+		...base,
+		kind: "support",
+		...spec.support,
+		codeHash: context.code(spec.support.uses, [...at, "support", "uses"]),
+		cwd: setting(layers, "cwd").value,
+		worktree: compileWorktree(context, layers, spec.worktreePolicy, false),
+		maxRuntimeMs: setting(layers, "maxRuntimeMs").value ?? DEFAULT_MAX_RUNTIME_MS,
+		output: await compileOutput(context, spec.output, at),
+	};
+}
+
+export async function compileDynamic(
+	context: CompileContext,
+	spec: DynamicStageSpec,
+	position: Position,
+): Promise<DynamicStage> {
+	const { dynamic } = spec;
+	const at = [...position.at, "dynamic"];
+	for (const [name, helper] of Object.entries(dynamic.helpers ?? {})) {
+		context.code(helper.uses, [...at, "helpers", name, "uses"]);
+		for (const key of ["inputSchema", "outputSchema"] as const) {
+			if (helper[key]) await context.schema(helper[key], [...at, "helpers", name, key]);
+		}
+	}
+	for (const [name, { uses }] of Object.entries(dynamic.workflows ?? {})) {
+		context.file(uses, [...at, "workflows", name, "uses"]);
+	}
+	return {
+		...position.base,
+		kind: "dynamic",
+		dynamic,
+		codeHash: context.code(dynamic.uses, [...at, "uses"]),
+		defaults: position.layers[0]?.settings ?? {},
+		agents: [...context.agents],
+		inputs: compileInputs(context, spec, position),
+		output: await compileOutput(context, spec.output, position.at),
+	};
+}

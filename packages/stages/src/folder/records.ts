@@ -1,0 +1,140 @@
+import type { JsonValue, PlanContext, RunSummary, Task } from "@piw/engine";
+import { type CompiledWorkflow, leadKey, type Stage } from "../compile/compiled.ts";
+import { CANCELLED_BY_FAIL_FAST } from "../plan/fail-fast.ts";
+import { dataOf, outputOf } from "../plan/result.ts";
+import type { Sources } from "../plan/sources.ts";
+
+/** A run as its folder needs it: from its owner's memory, or from the store. */
+export type RunData = Pick<
+	PlanContext,
+	"cwd" | "summary" | "task" | "tasks" | "artifacts" | "document" | "documentNames"
+>;
+
+const iso = (ms: number | undefined): string | undefined =>
+	ms === undefined ? ms : new Date(ms).toISOString();
+
+function statusOf(task: Task): string {
+	return task.statusDetail === CANCELLED_BY_FAIL_FAST ? "interrupted" : task.status;
+}
+
+/** A task's entry in `run.json`. Paths are relative to the run folder. */
+export function taskRecord(
+	run: RunData,
+	task: Task,
+	stage: Stage | undefined,
+): Record<string, unknown> {
+	const { taskId, key, startedAt, finishedAt } = task;
+	const agent = stage && "agent" in stage && !task.structural ? stage.agent : undefined;
+	const worktree = outputOf(task)?.worktree;
+	const file = (name: string): string => `tasks/${taskId}/${name}`;
+	return {
+		taskId,
+		specId: key,
+		displayName: key,
+		stageId: task.group,
+		kind: stage?.kind,
+		agent: agent?.name,
+		agentFile: agent?.file,
+		roles: agent?.roles ?? [],
+		status: statusOf(task),
+		statusDetail: task.statusDetail,
+		dependsOn: task.dependsOn ?? [],
+		parent: task.parent,
+		runtime: {
+			model: task.model,
+			maxRuntimeMs: stage?.kind === "support" ? stage.maxRuntimeMs : agent?.maxRuntimeMs,
+		},
+		tools: agent?.tools?.map(({ name }) => name),
+		cwd: worktree?.path ?? run.cwd,
+		worktree: { enabled: Boolean(worktree ?? agent?.worktree), ...worktree, baseCwd: run.cwd },
+		attempts: task.attempts,
+		reused: task.reused,
+		usage: task.usage,
+		startedAt: iso(startedAt),
+		completedAt: iso(finishedAt),
+		elapsedMs:
+			startedAt !== undefined && finishedAt !== undefined ? finishedAt - startedAt : undefined,
+		lastMessage: task.error?.message,
+		files: {
+			systemPrompt: file("system-prompt.md"),
+			taskPrompt: file("task.md"),
+			output: file("output.log"),
+			stderr: file("stderr.log"),
+			result: file("result.json"),
+		},
+	};
+}
+
+function loopRecords(
+	workflow: CompiledWorkflow,
+	tasks: readonly Task[],
+	sources: Sources,
+): Record<string, unknown> {
+	const loops = workflow.stages
+		.filter(({ kind }) => kind === "loop")
+		.map((stage) => {
+			const steps = tasks.filter(({ parent }) => parent === leadKey(stage));
+			return {
+				loopId: stage.id,
+				round: steps.reduce((last, step) => Math.max(last, dataOf(step).round ?? 0), 0),
+				result: outputOf(sources.lead(stage.id))?.control,
+				worktree: steps.map((step) => outputOf(step)?.worktree).findLast(Boolean),
+			};
+		});
+	return {
+		loopStates: loops.map(({ loopId, round, result }) => ({
+			loopId,
+			round,
+			status: result?.status,
+		})),
+		loopResults: loops.flatMap(({ result, worktree }) => {
+			const {
+				schema: _schema,
+				digest: _digest,
+				...fields
+			}: Record<string, JsonValue> = result ?? {};
+			return result
+				? { ...fields, worktreePath: worktree?.path ?? null, branch: worktree?.branch }
+				: [];
+		}),
+		loopWorktrees: loops.flatMap(({ loopId, worktree }) =>
+			worktree ? { loopId, ...worktree } : [],
+		),
+	};
+}
+
+/** `run.json`, but for its list of tasks. */
+export function runRecord(
+	run: RunData,
+	workflow: CompiledWorkflow,
+	tasks: readonly Task[],
+	sources: Sources,
+): Record<string, unknown> {
+	const summary: RunSummary = run.summary();
+	const taskSummary: Record<string, number> = Object.fromEntries(
+		["pending", "running", "blocked", "completed", "failed", "skipped", "interrupted"].map(
+			(name) => [name, 0],
+		),
+	);
+	for (const task of tasks) taskSummary[statusOf(task)] = (taskSummary[statusOf(task)] ?? 0) + 1;
+	return {
+		schemaVersion: 1,
+		runId: summary.runId,
+		name: workflow.name,
+		description: workflow.description,
+		type: "artifact-graph",
+		status: summary.status,
+		reason: summary.reason,
+		dryRun: summary.dryRun,
+		taskSummary: { ...taskSummary, total: tasks.length },
+		usage: summary.usage,
+		cwd: run.cwd,
+		backend: { type: "local-pi", mode: "headless" },
+		specPath: workflow.specPath,
+		createdAt: summary.createdAt,
+		updatedAt: summary.updatedAt,
+		parentRunId: summary.parentRunId,
+		relation: summary.relation,
+		...loopRecords(workflow, tasks, sources),
+	};
+}

@@ -1,0 +1,146 @@
+import { existsSync, mkdirSync, readFileSync, rmSync } from "node:fs";
+import { open, rename } from "node:fs/promises";
+import { join } from "node:path";
+import type { Task } from "@piw/engine";
+import type { CompiledWorkflow, Stage } from "../compile/compiled.ts";
+import { formatSections } from "../output/sections.ts";
+import { isLive, outputOf } from "../plan/result.ts";
+import { type SourceSet, Sources } from "../plan/sources.ts";
+import { manifestRow } from "../tasks/manifest.ts";
+import { type RunData, runRecord, taskRecord } from "./records.ts";
+import { makePrivateFolder, writeDocument, writeWhole } from "./snapshot.ts";
+
+const TASKS_PER_WRITE = 250;
+/** Where one fan-out feeds another, whole manifests for every item would grow quadratically. */
+const MAX_ITEM_MANIFEST_ROWS = 20;
+const RESULT_FILES = ["control.json", "analysis.md", "refs.json", "raw.md"];
+
+const pretty = (value: unknown): string => `${JSON.stringify(value, null, 2)}\n`;
+
+/** Writes the parts of a run folder. Nothing here is ever read back as state. */
+export class RunFolder {
+	readonly path: string;
+	readonly #run: RunData;
+	readonly #workflow: CompiledWorkflow;
+	readonly #sources: Sources;
+	readonly #manifests = new WeakMap<SourceSet, Map<string, string>>();
+
+	constructor(path: string, run: RunData, workflow: CompiledWorkflow) {
+		this.path = path;
+		this.#run = run;
+		this.#workflow = workflow;
+		this.#sources = new Sources(workflow, (key) => run.task(key));
+	}
+
+	create(): void {
+		makePrivateFolder(this.path);
+	}
+
+	writeDocument(name: string): void {
+		writeDocument(this.path, this.#run, name);
+	}
+
+	/** `result.json` goes last, so a folder whose `result.json` is current is complete. */
+	writeTask(task: Task, { force = task.status === "running" } = {}): void {
+		const folder = join(this.path, "tasks", task.taskId);
+		if (!isLive(task)) {
+			rmSync(folder, { recursive: true, force: true });
+			return;
+		}
+		const existed = existsSync(folder);
+		if (task.status === "pending" && !existed) return;
+		const stage = this.#sources.stage(task.group);
+		const output = outputOf(task);
+		const result = pretty({
+			...taskRecord(this.#run, task, stage),
+			digest: output?.control.digest,
+			inputHash: task.inputHash,
+			artifacts: output ? RESULT_FILES.map((name) => `tasks/${task.taskId}/${name}`) : [],
+		});
+		const resultPath = join(folder, "result.json");
+		const isCurrent =
+			existed && existsSync(resultPath) && readFileSync(resultPath, "utf8") === result;
+		if (isCurrent && !force) return;
+
+		const files: Record<string, string> = {
+			...(task.structural ? {} : this.#defaults(task, stage)),
+			...(output && { "raw.md": formatSections(output) }),
+			...this.#run.artifacts(task.key),
+		};
+		if (output) {
+			files["control.json"] = pretty(output.control);
+			files["analysis.md"] = `${output.analysis}\n`;
+			files["refs.json"] = pretty(output.refs);
+		} else {
+			for (const name of RESULT_FILES) {
+				delete files[name];
+				if (existed) rmSync(join(folder, name), { force: true });
+			}
+		}
+		mkdirSync(folder, { recursive: true });
+		for (const [name, text] of Object.entries(files)) {
+			if (/^\w[\w.-]*$/.test(name)) writeWhole(join(folder, name), text);
+		}
+		writeWhole(resultPath, result);
+	}
+
+	/** Writes `run.json` in pieces, so that a large run does not hold up the event loop. */
+	async writeRun(): Promise<void> {
+		const tasks = [...this.#run.tasks()].filter(isLive);
+		const head = JSON.stringify(
+			runRecord(this.#run, this.#workflow, tasks, this.#sources),
+			null,
+			2,
+		);
+		const path = join(this.path, "run.json");
+		const draft = `${path}.${process.pid}.tmp`;
+		const file = await open(draft, "w", 0o600);
+		try {
+			await file.writeFile(`${head.slice(0, -"\n}".length)},\n  "tasks": [`);
+			for (let start = 0; start < tasks.length; start += TASKS_PER_WRITE) {
+				const lines = tasks.slice(start, start + TASKS_PER_WRITE).map((task) => {
+					const record = taskRecord(this.#run, task, this.#sources.stage(task.group));
+					return `\n    ${JSON.stringify(record)}`;
+				});
+				await file.writeFile((start > 0 ? "," : "") + lines.join());
+			}
+			await file.writeFile("\n  ]\n}\n");
+		} finally {
+			await file.close();
+		}
+		await rename(draft, path);
+	}
+
+	/** The files that every task has, for when it saved nothing under their names. */
+	#defaults(task: Task, stage: Stage | undefined): Record<string, string> {
+		const hasBegun =
+			task.status === "running" || task.status === "completed" || task.status === "failed";
+		return {
+			"task.md": "",
+			"system-prompt.md": stage && "agent" in stage ? stage.agent.systemPrompt : "",
+			"source-manifest.json":
+				hasBegun && stage ? this.#manifest(task, stage) : pretty({ total: 0, sources: [] }),
+			"read-ledger.jsonl": "",
+			"output.log": "",
+			"stderr.log": "",
+		};
+	}
+
+	#manifest(task: Task, stage: Stage): string {
+		const set = this.#sources.for(task);
+		const byStage = this.#manifests.get(set) ?? new Map<string, string>();
+		this.#manifests.set(set, byStage);
+		let text = byStage.get(stage.id);
+		if (text === undefined) {
+			const rules = "inputs" in stage ? stage.inputs : { artifactAccess: true, requiredReads: [] };
+			const visible = rules.artifactAccess ? set.list : [];
+			const shown = stage.kind === "foreach" ? visible.slice(0, MAX_ITEM_MANIFEST_ROWS) : visible;
+			text = pretty({
+				total: visible.length,
+				sources: shown.map((source) => manifestRow(source, rules)),
+			});
+			byStage.set(stage.id, text);
+		}
+		return text;
+	}
+}

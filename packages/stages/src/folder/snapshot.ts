@@ -1,0 +1,82 @@
+import { existsSync, mkdirSync, mkdtempSync, renameSync, writeFileSync } from "node:fs";
+import { rm } from "node:fs/promises";
+import { tmpdir } from "node:os";
+import { dirname, join } from "node:path";
+import { type PlanContext, WorkflowError } from "@piw/engine";
+import type { CompiledWorkflow } from "../compile/compiled.ts";
+import { BINARY_PREFIX, TEXT_PREFIX } from "../spec/bundle.ts";
+import { COMPILED_DOCUMENT } from "../spec/load.ts";
+
+export type Documents = Pick<PlanContext, "document" | "documentNames">;
+
+export function readCompiled(documents: Pick<Documents, "document">): CompiledWorkflow {
+	const compiled = JSON.parse(documents.document(COMPILED_DOCUMENT) ?? "null");
+	if (compiled?.format === 1) return compiled;
+	throw new WorkflowError(
+		"invalid_workflow",
+		compiled
+			? "A newer piw started this run. Update piw to work with it."
+			: "This is not a stage run.",
+	);
+}
+
+/** Readers see the old file or the new one, never part of one. */
+export function writeWhole(path: string, content: string | Uint8Array): void {
+	const draft = `${path}.${process.pid}.tmp`;
+	writeFileSync(draft, content, { mode: 0o600 });
+	renameSync(draft, path);
+}
+
+/** Makes a folder that other users cannot read and that git ignores. */
+export function makePrivateFolder(folder: string): void {
+	mkdirSync(dirname(folder), { recursive: true });
+	mkdirSync(folder, { recursive: true, mode: 0o700 });
+	if (!existsSync(join(folder, ".gitignore"))) writeWhole(join(folder, ".gitignore"), "*\n");
+}
+
+/** Writes a run document under its name. One whose name would leave the folder is passed over. */
+export function writeDocument(folder: string, documents: Documents, name: string): void {
+	const text = documents.document(name);
+	if (text === undefined || name.split(/[\\/]/).includes("..")) return;
+	const isBinary = name.startsWith(BINARY_PREFIX);
+	const path = join(folder, isBinary ? TEXT_PREFIX + name.slice(BINARY_PREFIX.length) : name);
+	mkdirSync(dirname(path), { recursive: true });
+	writeWhole(path, isBinary ? Buffer.from(text, "base64") : text);
+}
+
+/**
+ * Puts a run's bundle on disk when its code is needed: in the run folder, where imports find the
+ * project's packages, or else in a temporary one. Files from an earlier owner are never trusted.
+ */
+export function createBundleFiles(
+	documents: Documents,
+	runFolder: string | undefined,
+): { path(ref: string): string; close(): Promise<void> } {
+	let temporary: string | undefined;
+	let root: string | undefined;
+	const restore = (folder: string): string => {
+		makePrivateFolder(folder);
+		for (const prefix of [TEXT_PREFIX, BINARY_PREFIX]) {
+			for (const name of documents.documentNames(prefix)) writeDocument(folder, documents, name);
+		}
+		return join(folder, TEXT_PREFIX);
+	};
+	const restoreSomewhere = (): string => {
+		try {
+			if (runFolder !== undefined) return restore(runFolder);
+		} catch {
+			// The mirror reports a run folder that cannot be written, and the run goes on without it.
+		}
+		temporary ??= mkdtempSync(join(tmpdir(), "piw-bundle-"));
+		return restore(temporary);
+	};
+	return {
+		path(ref) {
+			if (root === undefined || !existsSync(join(root, ref))) root = restoreSomewhere();
+			return join(root, ref);
+		},
+		async close() {
+			if (temporary) await rm(temporary, { recursive: true, force: true });
+		},
+	};
+}

@@ -1,0 +1,28 @@
+import type { JsonObject, JsonValue } from "@piw/engine";
+
+/** `$`, or `$` followed by `.key` steps. */
+export const DOT_PATH = /^\$(\.[^\s.[\]*]+)*$/;
+
+export function stepsOf(path: string): string[] {
+	return path.split(".").slice(1);
+}
+
+/** The value at a dot path, or `undefined` when there is none. */
+export function valueAt(root: JsonValue | undefined, path: string): JsonValue | undefined {
+	let value = root;
+	for (const step of stepsOf(path)) {
+		if (typeof value !== "object" || value === null || !Object.hasOwn(value, step)) return;
+		value = (value as JsonObject)[step];
+	}
+	return value;
+}
+
+/** A copy of `root` with `value` at a dot path. Missing levels become objects. */
+export function withValueAt(root: JsonValue, path: string, value: JsonValue): JsonValue {
+	const put = (node: JsonValue | undefined, [step, ...rest]: string[]): JsonValue => {
+		if (step === undefined) return value;
+		const level = (typeof node === "object" ? { ...node } : {}) as JsonObject;
+		return { ...level, [step]: put(Object.hasOwn(level, step) ? level[step] : undefined, rest) };
+	};
+	return put(root, stepsOf(path));
+}

@@ -1,0 +1,81 @@
+import type { JsonObject, PlanChange, RunReason, Task } from "@piw/engine";
+import { clip } from "../tasks/manifest.ts";
+import { branchesOf, isLive, isPassedOver, outputOf, succeeded } from "./result.ts";
+import type { StageRun } from "./stage-run.ts";
+
+const MAX_BRANCHES_IN_MESSAGE = 10;
+
+/** The control of the last task of the last stage that was not passed over. */
+function lastControl({ workflow, sources }: StageRun): JsonObject | undefined {
+	const lead = workflow.stages
+		.map(({ id, container }) => {
+			const outermost = workflow.dags.find((dag) => dag.id === container?.split(".")[0]);
+			return [sources.lead(outermost?.output ?? id), sources.lead(id)];
+		})
+		.map((leads) => leads.find((task) => task && !isPassedOver(task)))
+		.findLast(Boolean);
+	if (!lead || !outputOf(lead)) return undefined;
+	const last = sources.of([lead.group]).list.findLast(({ task }) => outputOf(task));
+	return outputOf(last?.task ?? lead)?.control;
+}
+
+function explain(tasks: readonly Task[], failed: Task): RunReason {
+	const peers = tasks.filter(({ group, structural }) => group === failed.group && !structural);
+	const counted = peers.length > 1 ? peers : tasks.filter(({ structural }) => !structural);
+	const done = counted.filter(succeeded).length;
+	const where = peers.length > 1 ? ` in ${failed.group}` : "";
+	const why = failed.error?.message ?? failed.statusDetail ?? failed.status;
+	return {
+		code: "task_failed",
+		message: `${done} of ${counted.length} tasks${where} completed. ${failed.key}: ${clip(why, 500)}`,
+	};
+}
+
+function end(
+	{ context, workflow }: StageRun,
+	change: Extract<PlanChange, { type: "end" }>,
+	details: (string | undefined)[] = [],
+): PlanChange[] {
+	if (context.conversationId === undefined || context.summary().relation === "nested")
+		return [change];
+	const label = context.dryRun ? "Dry run of" : "Workflow";
+	const head = `${label} ${workflow.name} (${context.runId}): ${change.status}.`;
+	const message = [head, change.reason?.message, ...details].filter(Boolean).join("\n");
+	return [{ type: "notify", key: `end:${context.clock.now()}`, kind: "final", message }, change];
+}
+
+export function endBlocked(run: StageRun, key: string, code = "blocked", why = code): PlanChange[] {
+	return end(run, { type: "end", status: "blocked", reason: { code, message: `${key}: ${why}` } });
+}
+
+/** Ends a run in which nothing more can happen. */
+export function endRun(run: StageRun): PlanChange[] {
+	const tasks = [...run.context.tasks()].filter(isLive);
+	const blocked = tasks.find(({ status }) => status === "blocked");
+	if (blocked) return endBlocked(run, blocked.key, blocked.statusDetail, blocked.error?.message);
+
+	const failed =
+		tasks.find(({ status, structural }) => status === "failed" && !structural) ??
+		tasks.find(({ status }) => status === "failed") ??
+		tasks.find((task) => !succeeded(task));
+	const control = lastControl(run);
+	const branches = branchesOf(tasks);
+	const named = branches.slice(0, MAX_BRANCHES_IN_MESSAGE).map(({ branch }) => branch);
+	const more = branches.length - named.length;
+	return end(
+		run,
+		{
+			type: "end",
+			status: failed ? "failed" : "completed",
+			reason: failed && explain(tasks, failed),
+			finalOutput: branches.length > 0 ? { worktrees: branches, ...control } : control,
+		},
+		[
+			typeof control?.digest === "string" ? control.digest : undefined,
+			typeof control?.reportPath === "string" ? `Report: ${control.reportPath}` : undefined,
+			named.length > 0
+				? `Changes are on: ${named.join(", ")}${more > 0 ? ` and ${more} more` : ""}`
+				: undefined,
+		],
+	);
+}

@@ -1,0 +1,134 @@
+import { isDeepStrictEqual } from "node:util";
+import type { JsonValue, PlanChange, Task } from "@piw/engine";
+import { type ForeachStage, leadKey } from "../compile/compiled.ts";
+import { waitsFor } from "../compile/outline.ts";
+import { leavesOf } from "../conditions.ts";
+import type { PartialItems } from "../output/partial.ts";
+import { prepareAgent } from "../tasks/agent-step.ts";
+import { inputHash } from "../tasks/step.ts";
+import { baseCommits } from "../tasks/workspace.ts";
+import { allEnded, skipStage } from "./gate.ts";
+import { itemLimit, keyById, listItems } from "./items.ts";
+import { dataOf, fellShort, isLive, type StageTaskOutput } from "./result.ts";
+import type { StageKind } from "./stage-run.ts";
+
+function summarize(stage: ForeachStage, members: string[], tasks: Task[]): StageTaskOutput {
+	const completed = tasks.filter(({ status }) => status === "completed").length;
+	const digest = `${stage.id}: ${completed} of ${members.length} items completed.`;
+	const counts = { total: members.length, completed, failed: members.length - completed };
+	return {
+		control: { schema: "foreach-result-v1", digest, ...counts },
+		analysis: digest,
+		refs: [],
+		members,
+	};
+}
+
+/** One task for each item. The lead task adds them, and completes when they have all ended. */
+export const foreach: StageKind<ForeachStage> = async (stage, run) => {
+	const { context, sources } = run;
+	const step = await prepareAgent(run, stage.id, stage);
+	const lead = leadKey(stage);
+	/** Items published early, by task key. */
+	const early = new Map<string, { item: JsonValue; producer: string }>();
+	let waiting: PlanChange[] = [];
+	let commits: { value: string[] | undefined } | undefined;
+
+	const add = (key: string, item: JsonValue): PlanChange => ({
+		type: "add",
+		task: { key, group: stage.id, parent: lead, ...step.definition, data: { item } },
+	});
+	const supersede = ({ key }: Task): PlanChange => ({ type: "supersede", key });
+
+	function brokenPromise(items: Map<string, JsonValue>): string | undefined {
+		for (const [key, { item, producer }] of early) {
+			if (context.task(producer)?.status !== "completed") continue;
+			if (!isDeepStrictEqual(items.get(key), item)) {
+				return `${producer} published the item of ${key} early, then changed or dropped it. A resume will use the final items.`;
+			}
+		}
+		return undefined;
+	}
+
+	/** Brings the stage's tasks into line with its source's final items. */
+	function expand(): { changes: PlanChange[]; keys: string[] } {
+		const items = listItems(stage, sources);
+		const message = typeof items === "string" ? items : brokenPromise(items);
+		if (typeof items === "string" || message) {
+			return {
+				changes: [{ type: "block", key: lead, detail: "foreach_expansion_blocked", message }],
+				keys: [],
+			};
+		}
+		const outdated = run
+			.childrenOf(lead)
+			.filter((task) => !isDeepStrictEqual(items.get(task.key), dataOf(task).item));
+		const replaced = new Set(outdated.map(({ key }) => key));
+		const changes = outdated.map(supersede);
+		for (const [key, item] of items) {
+			if (replaced.has(key) || !isLive(context.task(key))) changes.push(add(key, item));
+		}
+		return { changes, keys: [...items.keys()] };
+	}
+
+	function offer(producer: Task, { path, items }: PartialItems): PlanChange[] {
+		const { streaming, items: wanted } = stage;
+		if (!streaming || producer.group !== wanted.source || path !== wanted.path) return [];
+		// Whatever else could keep the stage from running must be known before anything is spent.
+		const others = waitsFor(stage).filter((id) => id !== wanted.source);
+		const needsTheEnd =
+			leavesOf(stage.when).some((leaf) => leaf.stage === wanted.source) ||
+			stage.agent.worktree?.fromUpstream;
+		if (needsTheEnd || context.task(lead)?.status !== "pending") return [];
+		if (!allEnded(sources, others) || skipStage(sources, stage, others)) return [];
+		for (const item of items) {
+			const key = keyById(stage, item);
+			if (key === undefined || early.has(key) || early.size >= itemLimit(stage)) continue;
+			early.set(key, { item, producer: producer.key });
+			waiting.push(add(key, item));
+		}
+		if (waiting.length < streaming.minChunk) return [];
+		const released = waiting;
+		waiting = [];
+		return released;
+	}
+
+	return {
+		lead: { structural: true },
+		ready(task) {
+			if (task.key !== lead) {
+				commits ??= { value: baseCommits(run, stage) };
+				const particulars = [dataOf(task).item ?? null, commits.value ?? null];
+				return [
+					{
+						type: "hash",
+						key: task.key,
+						inputHash: inputHash(step, sources.for(task), particulars),
+					},
+				];
+			}
+			const { changes, keys } = expand();
+			if (changes.length > 0) return changes;
+			return [
+				{ type: "complete", key: lead, output: summarize(stage, keys, run.childrenOf(lead)) },
+			];
+		},
+		execute: (task, attempt) => step.run(task, attempt),
+		resume(stale) {
+			const children = run.childrenOf(lead);
+			if (stale || context.task(lead)?.status === "blocked") return children.map(supersede);
+			return children.filter(fellShort).map(({ key }) => ({ type: "retry", key }));
+		},
+		offer,
+		upstreamEnded() {
+			// The lead task is not ready while early items run, and the rest should not wait for them.
+			if (early.size === 0 || context.task(lead)?.status !== "pending") return [];
+			if (!allEnded(sources, waitsFor(stage))) return [];
+			if (!skipStage(sources, stage)) return expand().changes;
+			return run
+				.childrenOf(lead)
+				.filter(({ status }) => status === "pending")
+				.map(supersede);
+		},
+	};
+};

@@ -1,0 +1,105 @@
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import {
+	isJsonObject,
+	type JsonValue,
+	messageOf,
+	type Plan,
+	type PlanContext,
+	type ProgramSetup,
+	WorkflowError,
+} from "@piw/engine";
+import { blockOf, type CompiledWorkflow, type Stage, worktreeOf } from "../compile/compiled.ts";
+import { createRunWorktrees } from "../worktrees/index.ts";
+import { STAGE_KINDS } from "./kinds.ts";
+import { isLive } from "./result.ts";
+import { Sources } from "./sources.ts";
+import { createStagePlan, type Obstacle, type PreparedStage } from "./stage-plan.ts";
+import type { StageKind, StageRun, StageRunInput } from "./stage-run.ts";
+
+function readRequest({ input }: PlanContext): StageRunInput {
+	if (isJsonObject(input) && typeof input.task === "string" && input.task.trim() !== "") {
+		return input as StageRunInput;
+	}
+	throw new WorkflowError("invalid_input", "A stage workflow needs a task: say what it should do.");
+}
+
+function mergeInput(
+	own: JsonValue | undefined,
+	override: JsonValue | undefined,
+): JsonValue | undefined {
+	return isJsonObject(own) && isJsonObject(override) ? { ...own, ...override } : (override ?? own);
+}
+
+async function findObstacle(run: StageRun, stage: Stage): Promise<Obstacle | undefined> {
+	const block = blockOf(stage);
+	if (block?.detail === "needs_attention") return { type: "block", ...block };
+	if (run.context.dryRun || run.isPreview || run.sources.lead(stage.id)?.status === "completed")
+		return undefined;
+	if (block) {
+		const title = `Run stage ${stage.id} of ${run.workflow.name}?`;
+		if (!(await run.host.confirm?.({ title, message: block.message })))
+			return { type: "block", ...block };
+	}
+	try {
+		if (worktreeOf(stage)) await run.worktrees.snapshot();
+		return undefined;
+	} catch (error) {
+		return { type: "fail", detail: "worktree_failed", message: messageOf(error) };
+	}
+}
+
+/** Sets up every stage, checking its agent, and returns the plan that drives them. */
+export async function preparePlan(
+	workflow: CompiledWorkflow,
+	{ run: context, checkAgent }: ProgramSetup,
+	parts: Pick<StageRun, "host" | "web" | "folder" | "bundlePath" | "isPreview">,
+): Promise<{ plan: Plan; run: StageRun }> {
+	const request = readRequest(context);
+	const children = new Map<string, Set<string>>();
+	const noteChild = ({ key, parent }: { key: string; parent?: string }): void => {
+		if (parent !== undefined) children.set(parent, (children.get(parent) ?? new Set()).add(key));
+	};
+	for (const task of context.tasks()) noteChild(task);
+	const run: StageRun = {
+		...parts,
+		workflow,
+		request,
+		context,
+		checkAgent,
+		input: mergeInput(workflow.input, request.input),
+		sources: new Sources(workflow, (key) => context.task(key)),
+		models: new Map(),
+		worktrees: createRunWorktrees({
+			cwd: context.cwd,
+			runId: context.runId,
+			directory: parts.host.worktreesDir ?? join(tmpdir(), `piw-worktrees-${context.runId}`),
+		}),
+		childrenOf: (key) =>
+			Array.from(children.get(key) ?? [], (child) => context.task(child)).filter(isLive),
+	};
+
+	const stages: PreparedStage[] = [];
+	for (const stage of workflow.stages) {
+		const kind = STAGE_KINDS[stage.kind] as StageKind<Stage> | undefined;
+		if (!kind)
+			throw new WorkflowError(
+				"invalid_workflow",
+				`${stage.id}: ${stage.kind} stages cannot run yet.`,
+			);
+		stages.push({ stage, runner: await kind(stage, run) });
+	}
+	// Nobody is asked anything until every agent is known to exist.
+	for (const prepared of stages) prepared.obstacle = await findObstacle(run, prepared.stage);
+	const { on, execute } = createStagePlan(run, stages);
+	const plan: Plan = {
+		on(event) {
+			const changes = on(event);
+			for (const change of changes)
+				if (change.type === "add" || change.type === "adopt") noteChild(change.task);
+			return changes;
+		},
+		execute,
+	};
+	return { plan, run };
+}

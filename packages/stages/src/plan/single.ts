@@ -1,0 +1,26 @@
+import type { StepStage } from "../compile/compiled.ts";
+import { prepareAgent } from "../tasks/agent-step.ts";
+import { prepareHelper } from "../tasks/helper-step.ts";
+import { inputHash, type Step } from "../tasks/step.ts";
+import { baseCommits } from "../tasks/workspace.ts";
+import type { StageKind, StageRun } from "./stage-run.ts";
+
+export function prepareStep(run: StageRun, stage: StepStage): Promise<Step> {
+	return stage.kind === "support" ? prepareHelper(run, stage) : prepareAgent(run, stage.id, stage);
+}
+
+/** A stage that is one task: `single`, `reduce` or a support helper. */
+export const singleTask: StageKind<StepStage> = async (stage, run) => {
+	const step = await prepareStep(run, stage);
+	return {
+		lead: step.definition,
+		ready: (task) => [
+			{
+				type: "hash",
+				key: task.key,
+				inputHash: inputHash(step, run.sources.for(task), baseCommits(run, stage)),
+			},
+		],
+		execute: (task, attempt) => step.run(task, attempt),
+	};
+};

@@ -1,0 +1,110 @@
+import type { Task } from "@piw/engine";
+import { type CompiledWorkflow, leadKey, type Stage, withSteps } from "../compile/compiled.ts";
+import { hashOf } from "../hash.ts";
+import { dataOf, isPassedOver, type Member, outputOf } from "./result.ts";
+
+export interface Source {
+	name: string;
+	task: Task;
+}
+
+/** Tasks that have ended, under the names by which another task knows them. */
+export class SourceSet {
+	readonly list: readonly Source[];
+	#hash?: string;
+	#byName?: Map<string, Source>;
+
+	constructor(list: readonly Source[]) {
+		this.list = list;
+	}
+
+	/** Of everything that a reader can learn from them, but for ids and error texts. */
+	get hash(): string {
+		this.#hash ??= hashOf(
+			this.list.map(({ name, task }) => {
+				const output = outputOf(task);
+				const content = output && [
+					output.control,
+					output.analysis,
+					output.refs,
+					output.worktree?.commit,
+				];
+				return [name, task.status, hashOf(content)];
+			}),
+		);
+		return this.#hash;
+	}
+
+	/** By name, else by task key, else by stage id. */
+	find(name: string): Source | undefined {
+		this.#byName ??= new Map([
+			...this.list.map((source) => [source.task.group, source] as const),
+			...this.list.map((source) => [source.task.key, source] as const),
+			...this.list.map((source) => [source.name, source] as const),
+		]);
+		return this.#byName.get(name);
+	}
+}
+
+const NO_SOURCES = new SourceSet([]);
+
+/** Works out who receives what, from a run's tasks alone. Ask only about stages that have ended. */
+export class Sources {
+	readonly #task: (key: string) => Task | undefined;
+	readonly #stages: Map<string, Stage>;
+	readonly #sets = new Map<string, SourceSet>();
+
+	constructor(workflow: CompiledWorkflow, task: (key: string) => Task | undefined) {
+		this.#task = task;
+		this.#stages = new Map(workflow.stages.flatMap(withSteps).map((stage) => [stage.id, stage]));
+	}
+
+	stage(id: string): Stage | undefined {
+		return this.#stages.get(id);
+	}
+
+	lead(stageId: string): Task | undefined {
+		const stage = this.#stages.get(stageId);
+		return stage && this.#task(leadKey(stage));
+	}
+
+	/** What these stages supply. The first task of each goes by the stage's id. */
+	of(stageIds: readonly string[]): SourceSet {
+		const id = stageIds.join();
+		let set = this.#sets.get(id);
+		if (!set) {
+			const list = stageIds.flatMap((stageId) => {
+				const lead = this.lead(stageId);
+				return lead ? this.#named(outputOf(lead)?.members ?? [lead.key], stageId) : [];
+			});
+			set = new SourceSet(list);
+			this.#sets.set(id, set);
+		}
+		return set;
+	}
+
+	/** What a task receives. A helper also gets the stages that it only comes after. */
+	for(task: Task): SourceSet {
+		const { sources, inherits } = dataOf(task);
+		const own = sources && this.#named(sources);
+		if (own && !inherits) return new SourceSet(own);
+		const stage = this.#stages.get((task.parent && this.#task(task.parent)?.group) || task.group);
+		// An item that may start early must not depend on whether its source had ended by then.
+		if (!stage || (stage.kind === "foreach" && stage.streaming)) return NO_SOURCES;
+		const shared = this.of(
+			stage.kind === "support" ? [...stage.sources, ...stage.after] : stage.sources,
+		);
+		return own ? new SourceSet([...shared.list, ...own]) : shared;
+	}
+
+	#named(members: readonly Member[], firstName?: string): Source[] {
+		return members.flatMap((member, index) => {
+			const { name, key } =
+				typeof member === "string"
+					? { name: (index === 0 && firstName) || member, key: member }
+					: member;
+			const task = this.#task(key);
+			return task && !isPassedOver(task) ? { name, task } : [];
+		});
+	}
+}

@@ -1,0 +1,98 @@
+import { isUtf8 } from "node:buffer";
+import { existsSync, readdirSync, readFileSync, realpathSync, statSync } from "node:fs";
+import { basename, dirname, isAbsolute, join, posix, relative, sep } from "node:path";
+import { hashOf } from "../hash.ts";
+import { quote, suggest } from "./issues.ts";
+
+const MAX_FILES = 2_000;
+const MAX_BYTES = 32 * 1024 * 1024;
+
+export const TEXT_PREFIX = "bundle/";
+export const BINARY_PREFIX = "bundle.base64/";
+
+const CODE = /\.[cm]?[jt]s$/;
+// Any quoted relative path counts, so a data file that code opens is found like an import.
+const QUOTED_PATH = /(\b(?:from|import|require)\s*\(?\s*)?["'`](\.\.?\/[^"'`\n]+)["'`]/g;
+
+/** Gathers the files that a spec uses into a snapshot. Its errors are meant for the author. */
+export class Bundle {
+	/** The snapshot, as run documents. */
+	readonly documents: Record<string, string> = {};
+	readonly folder: string;
+	readonly #files = new Map<string, Buffer>();
+	#bytes = 0;
+
+	constructor(folder: string) {
+		this.folder = realpathSync(folder);
+	}
+
+	/** Adds the file at a path relative to the bundle. */
+	add(ref: string): Buffer {
+		const name = posix.normalize(ref);
+		const known = this.#files.get(name);
+		if (known) return known;
+		const path = join(this.folder, name);
+		if (!this.#isFile(name)) {
+			const siblings = statSync(dirname(path), { throwIfNoEntry: false })?.isDirectory()
+				? readdirSync(dirname(path))
+				: [];
+			throw new Error(`no file ${quote(ref)}.${suggest(basename(name), siblings)}`);
+		}
+		if (!this.#contains(name)) {
+			throw new Error(`${quote(ref)} leads outside the bundle. Copy the file into it.`);
+		}
+		this.#bytes += statSync(path).size;
+		if (this.#files.size >= MAX_FILES || this.#bytes > MAX_BYTES) {
+			throw new Error(
+				`the bundle is over its limit of ${MAX_FILES} files or 32 MiB. Keep large data elsewhere.`,
+			);
+		}
+		const bytes = readFileSync(path);
+		this.#files.set(name, bytes);
+		if (isUtf8(bytes)) this.documents[TEXT_PREFIX + name] = bytes.toString();
+		else this.documents[BINARY_PREFIX + name] = bytes.toString("base64");
+		return bytes;
+	}
+
+	/** Adds a module and every bundle file that it reaches, and returns a hash of them all. */
+	addCode(ref: string): string {
+		const reached = new Set([posix.normalize(ref)]);
+		const contents: string[] = [];
+		for (const name of reached) {
+			const bytes = this.add(`./${name}`);
+			contents.push(bytes.toString("latin1"));
+			if (!CODE.test(name)) continue;
+			for (const [, imported, path = ""] of bytes.toString().matchAll(QUOTED_PATH)) {
+				const target = posix.join(posix.dirname(name), path);
+				if (!this.#isFile(target)) continue;
+				if (this.#contains(target)) reached.add(target);
+				else if (imported) {
+					throw new Error(
+						`${name} imports ${quote(path)}, which is outside the bundle. Copy the file into it.`,
+					);
+				}
+			}
+		}
+		return hashOf(contents);
+	}
+
+	/** Adds every file but hidden ones, packages and links that lead elsewhere. */
+	addFolder(name = "."): void {
+		for (const entry of readdirSync(join(this.folder, name), { withFileTypes: true })) {
+			const child = posix.join(name, entry.name);
+			if (entry.name.startsWith(".") || entry.name === "node_modules") continue;
+			if (entry.isDirectory()) this.addFolder(child);
+			else if (this.#isFile(child) && this.#contains(child)) this.add(child);
+		}
+	}
+
+	#isFile(name: string): boolean {
+		const path = join(this.folder, name);
+		return existsSync(path) && statSync(path).isFile();
+	}
+
+	#contains(name: string): boolean {
+		const real = relative(this.folder, realpathSync(join(this.folder, name)));
+		return !name.startsWith("../") && !real.startsWith(`..${sep}`) && !isAbsolute(real);
+	}
+}

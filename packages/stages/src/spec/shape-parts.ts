@@ -1,0 +1,133 @@
+import { isJsonObject, type JsonValue } from "@piw/engine";
+import * as v from "valibot";
+import { DOT_PATH } from "../json-path.ts";
+import { type Problem, quote, suggest } from "./issues.ts";
+
+/**
+ * Has the type and the JSON Schema of `whole`, but validates with the schema that `pick` chooses
+ * for the input. That gives one precise message where a union would list every alternative.
+ */
+export function picking<T extends v.GenericSchema>(
+	whole: T,
+	pick: (input: unknown) => v.GenericSchema,
+): T {
+	const run: v.GenericSchema["~run"] = (dataset, config) =>
+		pick(dataset.value)["~run"](dataset, config);
+	return { ...whole, "~run": run };
+}
+
+const notAnObject = v.never("must be an object.");
+
+/** An object that reports each unknown key. `refused` explains keys that are not just typos. */
+export function closed<const T extends v.ObjectEntries>(
+	entries: T,
+	refused: Record<string, string> = {},
+): v.StrictObjectSchema<T, undefined> {
+	const explain = (key: string): string =>
+		Object.hasOwn(refused, key)
+			? `${quote(key)} ${refused[key]}`
+			: `unknown key ${quote(key)}.${suggest(key, Object.keys(entries))}`;
+	return picking(v.strictObject(entries), (input) => {
+		if (!isJsonObject(input)) return notAnObject;
+		const unknown = Object.keys(input).filter((key) => !Object.hasOwn(entries, key));
+		const refusals = Object.fromEntries(unknown.map((key) => [key, v.never(explain(key))]));
+		return v.object({ ...entries, ...refusals }, "is required.");
+	});
+}
+
+export function because(reason: string, keys: readonly string[]): Record<string, string> {
+	return Object.fromEntries(keys.map((key) => [key, reason]));
+}
+
+export function unsupported(...keys: string[]): Record<string, string> {
+	return because("is a later pi-workflow feature that piw does not support. Remove it.", keys);
+}
+
+export function oneOf<const T extends readonly string[]>(
+	options: T,
+	refused: Record<string, string> = {},
+): v.PicklistSchema<T, v.ErrorMessage<v.PicklistIssue>> {
+	return v.picklist(options, ({ input }) => {
+		if (typeof input !== "string") return `must be one of: ${options.join(", ")}.`;
+		if (Object.hasOwn(refused, input)) return `${quote(input)} ${refused[input]}`;
+		return `${quote(input)} is not allowed here.${suggest(input, options)}`;
+	});
+}
+
+export function listOf<T extends v.GenericSchema>(item: T): v.ArraySchema<T, string> {
+	return v.array(item, "must be an array.");
+}
+
+export function mapOf<T extends v.GenericSchema>(
+	key: v.GenericSchema<string>,
+	value: T,
+): v.GenericSchema<Record<string, v.InferOutput<T>>> {
+	const record = v.record(key, value) as v.GenericSchema<Record<string, v.InferOutput<T>>>;
+	return picking(record, (input) => (isJsonObject(input) ? record : notAnObject));
+}
+
+/** A string, or else `other`. */
+export function stringOr<T extends v.GenericSchema>(
+	string: v.GenericSchema<string>,
+	other: T,
+): v.UnionSchema<[v.GenericSchema<string>, T], undefined> {
+	return picking(v.union([string, other]), (input) => (typeof input === "object" ? other : string));
+}
+
+export const anyText = v.string("must be a string.");
+export const text = v.pipe(anyText, v.regex(/\S/, "must not be empty."));
+export const flag = v.boolean("must be true or false.");
+export const anyJson = v.unknown() as v.GenericSchema<JsonValue>;
+
+const POSITIVE = "must be a positive integer.";
+export const count = v.pipe(v.number(POSITIVE), v.integer(POSITIVE), v.minValue(1, POSITIVE));
+
+const WHOLE = "must be an integer, 0 or more.";
+export const countFromZero = v.pipe(v.number(WHOLE), v.integer(WHOLE), v.minValue(0, WHOLE));
+
+export const name = v.pipe(
+	anyText,
+	v.regex(/^[A-Za-z0-9_-]+$/, "may hold only letters, digits, _ and -."),
+);
+
+export const dotPath = v.pipe(
+	anyText,
+	v.regex(DOT_PATH, 'must be a dot path such as "$.items". [n], [*] and [a:b] are not supported.'),
+);
+
+export function fileRef(extension: "json" | "mjs"): v.GenericSchema<string> {
+	return v.pipe(
+		anyText,
+		v.regex(
+			new RegExp(`^\\.(/(?!\\.\\./)[^/\\\\:]+)+\\.${extension}$`),
+			`must be a path inside the bundle, such as "./folder/name.${extension}", with no "..", "//", ":" or backslash.`,
+		),
+	);
+}
+
+export const THINKING_LEVELS = ["off", "minimal", "low", "medium", "high", "xhigh"] as const;
+export const thinking = oneOf(THINKING_LEVELS, { max: 'is not supported. Use "xhigh".' });
+
+const toolName = v.pipe(
+	anyText,
+	v.regex(/^[A-Za-z0-9_.:/-]+$/, "a tool name may hold only letters, digits and _ . : / -"),
+);
+const toolObject = closed({
+	name: toolName,
+	extensions: v.optional(listOf(text)),
+	classification: v.optional(oneOf(["read-only", "write-capable", "mutation-capable"])),
+	optional: v.optional(flag),
+	fallbackTools: v.optional(listOf(toolName)),
+});
+export const tools = listOf(stringOr(toolName, toolObject));
+export type ToolObject = v.InferOutput<typeof toolObject>;
+export type ToolEntry = string | ToolObject;
+
+/** Every way in which `input` departs from a shape, one for each place. */
+export function problemsWith(shape: v.GenericSchema, input: unknown): Problem[] {
+	const { issues = [] } = v.safeParse(shape, input, { abortPipeEarly: true });
+	return issues.map(({ path = [], message }) => ({
+		at: path.map((step) => step.key as string | number),
+		message,
+	}));
+}

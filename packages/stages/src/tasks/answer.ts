@@ -1,0 +1,57 @@
+import { type Agent, type Attempt, TaskError } from "@piw/engine";
+import type { OutputRules } from "../compile/compiled.ts";
+import type { OutputContract } from "../output/contract.ts";
+import { parseSections, type Sections } from "../output/sections.ts";
+import { clip } from "./manifest.ts";
+import { repairPrompt } from "./prompt.ts";
+import { REQUIRED_READS_MISSING } from "./required-reads.ts";
+import type { StepOptions } from "./step.ts";
+
+export const OUTPUT_INVALID = "output_invalid";
+
+export interface AnswerRules {
+	output: OutputRules;
+	contract: OutputContract;
+	owedReads(): string[];
+	check: StepOptions["check"];
+	maxRepairs: number;
+}
+
+export function invalidOutput(
+	problems: readonly string[],
+	detail: string = OUTPUT_INVALID,
+): TaskError {
+	return new TaskError(detail, `The output was not accepted. ${clip(problems.join(" "), 2000)}`);
+}
+
+/** Sends a prompt, and has the agent repair its answer in the same conversation until it is valid. */
+export async function obtainAnswer(
+	agent: Agent,
+	attempt: Attempt,
+	prompt: string,
+	rules: AnswerRules,
+): Promise<Sections> {
+	let message = prompt;
+	for (let tries = 1; ; tries++) {
+		const { text, failure } = await agent.send({ text: message });
+		if (failure) throw new TaskError("model_failure", failure.message);
+		const parsed = parseSections(text, rules.output);
+		const checked = parsed.sections && rules.contract(parsed.sections);
+		const wrong = [...parsed.problems, ...(checked?.problems ?? [])];
+		const owed = rules.owedReads();
+		if (checked && wrong.length + owed.length === 0) {
+			if (rules.check) wrong.push(...(await rules.check(checked.sections, attempt)));
+			if (wrong.length === 0) {
+				attempt.saveArtifact("raw.md", text);
+				return checked.sections;
+			}
+		}
+		attempt.saveArtifact(`raw.invalid-attempt-${tries}.md`, text);
+		const problems = [...wrong, ...owed];
+		if (tries > rules.maxRepairs) {
+			throw invalidOutput(problems, wrong.length > 0 ? OUTPUT_INVALID : REQUIRED_READS_MISSING);
+		}
+		attempt.reportActivity(`repairing its output (${tries} of ${rules.maxRepairs})`);
+		message = repairPrompt(problems);
+	}
+}

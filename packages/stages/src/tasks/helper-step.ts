@@ -1,0 +1,67 @@
+import { pathToFileURL } from "node:url";
+import { isJsonObject, type JsonObject, type JsonValue, messageOf, TaskError } from "@piw/engine";
+import type { SupportStage } from "../compile/compiled.ts";
+import { hashOf } from "../hash.ts";
+import { compileContract, isFilled } from "../output/contract.ts";
+import type { Sections } from "../output/sections.ts";
+import type { StageRun } from "../plan/stage-run.ts";
+import { invalidOutput } from "./answer.ts";
+import { controlsOf, createHelperContext, type SupportHelper } from "./helper-context.ts";
+import { clip } from "./manifest.ts";
+import type { Step } from "./step.ts";
+import { ownWorkspace, workIn } from "./workspace.ts";
+
+/** The default export of a module in the run's snapshot. */
+export async function importHelper(run: StageRun, ref: string): Promise<SupportHelper> {
+	const module = await import(pathToFileURL(run.bundlePath(ref)).href);
+	if (typeof module.default !== "function")
+		throw new Error("its default export must be a function.");
+	return module.default;
+}
+
+function toSections(returned: unknown, stage: SupportStage): Sections {
+	const value: JsonValue = JSON.parse(JSON.stringify(returned) ?? "null");
+	const fields: JsonObject = isJsonObject(value) ? value : { value };
+	const digest = isFilled(fields.digest)
+		? fields.digest
+		: clip(`Helper ${stage.id} completed.`, stage.output.maxDigestChars);
+	const { analysis, executiveMarkdown, markdown, summary, refs, sourceUrls } = fields;
+	return {
+		control: {
+			...fields,
+			schema: isFilled(fields.schema) ? fields.schema : "stage-control-v1",
+			digest,
+		},
+		analysis: [analysis, executiveMarkdown, markdown, summary].find(isFilled) ?? digest,
+		refs: [refs, sourceUrls].find(Array.isArray) ?? [],
+	};
+}
+
+export async function prepareHelper(run: StageRun, stage: SupportStage): Promise<Step> {
+	const { codeHash, options, output, cwd, worktree } = stage;
+	const contract = await compileContract(output);
+	return {
+		definition: { timeoutMs: stage.maxRuntimeMs },
+		identity: [hashOf([codeHash, options, output, cwd, worktree, run.input, run.request.task]), ""],
+		run(task, attempt, { workspace = ownWorkspace(run, task, attempt, worktree) } = {}) {
+			return workIn(run, attempt, { workspace, dir: cwd }, async (place) => {
+				let result: Sections;
+				try {
+					const helper = await importHelper(run, stage.uses);
+					const returned = await helper({
+						sources: controlsOf(run.sources.for(task).list),
+						options: structuredClone(options),
+						context: createHelperContext(run, task, attempt, place),
+					});
+					result = toSections(returned, stage);
+				} catch (cause) {
+					attempt.appendArtifact("stderr.log", `${(cause as Error)?.stack ?? messageOf(cause)}\n`);
+					throw new TaskError("support_failed", `${stage.uses}: ${messageOf(cause)}`, { cause });
+				}
+				const { sections, problems } = contract(result);
+				if (problems.length > 0) throw invalidOutput(problems);
+				return sections;
+			});
+		},
+	};
+}
