@@ -229,10 +229,11 @@ export function sourceOf(views: RunView[], histories: WorkflowUpdateRecord[] = [
 			return {
 				...found,
 				history: [{ attemptId: "attempt-1", startedAt: ago(100), usage: found.usage }],
-				...(done && { output: { digest: "fine" } }),
+				...(done && {
+					output: { control: { digest: "fine" }, analysis: analysis.join("\n"), refs: [] },
+				}),
 				artifacts: {
 					"task.md": `Please check ${found.key}.`,
-					...(done && { "analysis.md": analysis.join("\n") }),
 				},
 			};
 		},

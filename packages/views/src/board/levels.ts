@@ -53,7 +53,7 @@ export function runsScreen(board: BoardContext, start?: string): Screen {
 }
 
 function runHead(view: RunView, style: Style): string[] {
-	const [figures, ...basis] = forecastLines(view.forecast, style);
+	const [figures, ...basis] = forecastLines(view, style);
 	const asks = view.status === "waiting" ? view.waitingOn : undefined;
 	return [
 		`${headline(view, style)}  ${style.theme.fg("muted", view.runId)}`,

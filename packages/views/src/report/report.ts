@@ -1,6 +1,6 @@
 import type { JsonValue, RunView, TaskView } from "@piw/engine";
 import { formatCount } from "@piw/updates-core";
-import { outputsOf, promptsOf } from "../run/artifacts.ts";
+import { outputsOf, promptsOf, sectionsOf } from "../run/artifacts.ts";
 import { groupCount, summarizeGroups } from "../run/groups.ts";
 import { forecastLines, runDurationMs, spending, tally } from "../run/headline.ts";
 import { causeOf, failedTasks, taskDurationMs } from "../run/tasks.ts";
@@ -30,7 +30,7 @@ function header(view: RunView, style: Style): Html {
 		["Work", tally(view)],
 		["Cost", spending(view)],
 		["Model", view.dryRun ? "" : view.model],
-		["Forecast", forecastLines(view.forecast, style).join(", ")],
+		["Forecast", forecastLines(view, style).join(", ")],
 	].map(([name, value]) => !!value && html`<div><dt>${name}</dt><dd>${value}</dd></div>`);
 	return html`<p class="notice">This file holds private run data: prompts, outputs and logs. Read it before you share it.</p>
 	<h1>${view.workflow}<span class="${toneOf(view.status)}">${view.status.replace("_", " ")}</span>${view.dryRun && html`<span class="warning">dry run</span>`}</h1>
@@ -55,9 +55,9 @@ function result(source: RunSource, view: RunView): Content {
 		? fields.map(([name, value]) => html`<h3>${name}</h3>${valueBlock(value)}`)
 		: valueBlock(output);
 	const last = view.tasks.findLast((task) => task.status === "completed" && !task.structural);
-	const detail = last && source.task(view.runId, last.taskId);
-	const analysis =
-		JSON.stringify(detail?.output) === JSON.stringify(output) && detail?.artifacts["analysis.md"];
+	const sections = last && sectionsOf(source.task(view.runId, last.taskId).output);
+	const digestOf = (value?: JsonValue): unknown => Object(value).digest;
+	const analysis = digestOf(sections?.control) === digestOf(output) && sections?.analysis;
 	return titled(resultTitle(view), [
 		body,
 		!!analysis && html`<h3>analysis</h3>${valueBlock(analysis)}`,

@@ -69,7 +69,9 @@ export function summarizeGroups(view: RunView): GroupSummary[] {
 			state = summary.depth > 0 ? states.get(summary.group.parent ?? "") : undefined;
 		}
 	}
-	return [...states.values()].map(({ summary, seen }) => {
+	// An include's exits are bookkeeping, with nothing to show.
+	const shown = [...states.values()].filter(({ summary }) => summary.group.kind !== "exit");
+	return shown.map(({ summary, seen }) => {
 		// A graph visits one node at a time, so only the latest visit says how a node stands.
 		const latest = view.kind === "graph" ? summary.tasks.at(-1)?.status : undefined;
 		summary.status = latest ?? BY_URGENCY.find((status) => seen.has(status)) ?? "pending";

@@ -70,7 +70,10 @@ export function briefForecast(forecast: Forecast | undefined): string {
 }
 
 /** The figures, then what they rest on. */
-export function forecastLines(forecast: Forecast | undefined, { theme }: Style): string[] {
+export function forecastLines(
+	{ forecast, status }: Pick<RunView, "forecast" | "status">,
+	{ theme }: Style,
+): string[] {
 	if (!forecast) return [];
 	const { remainingMedianMs, costUsd, unavailableReason, basis } = forecast;
 	const cost = !!costUsd && `about ${formatUsd(costUsd)} in all`;
@@ -78,7 +81,7 @@ export function forecastLines(forecast: Forecast | undefined, { theme }: Style):
 		return [dotted(`unavailable: ${safeLine(unavailableReason ?? basis)}`, cost)];
 	}
 	const spread = range(forecast);
-	const time = `about ${formatRemaining(remainingMedianMs)} left`;
+	const time = `about ${formatRemaining(remainingMedianMs)} ${status === "running" ? "left" : "once resumed"}`;
 	return [
 		dotted(spread ? `${time} (80% range ${spread})` : time, cost),
 		theme.fg("muted", `from ${safeLine(basis)}`),
@@ -87,7 +90,11 @@ export function forecastLines(forecast: Forecast | undefined, { theme }: Style):
 
 /** The headline with spend and time left, for displays that give a run one line. */
 export function liveHeadline(view: RunView, style: Style): string {
-	return [headline(view, style), spending(view, true), briefForecast(view.forecast)]
+	return [
+		headline(view, style),
+		spending(view, true),
+		view.status === "running" && briefForecast(view.forecast),
+	]
 		.filter(Boolean)
 		.join("  ");
 }

@@ -91,7 +91,7 @@ export function trackEvidence({ estimate, settled }: Track, now: number): string
 	const passed = finish !== undefined && Date.parse(finish) <= now;
 	return [
 		dotted(
-			estimated ? `${basis} estimate` : "no estimate",
+			estimated ? `${basis} estimate` : !settled && "no estimate",
 			plural(sampleCount, "sample"),
 			estimated && confidence && `${confidence} confidence`,
 			rateOf(estimate),

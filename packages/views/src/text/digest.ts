@@ -58,7 +58,7 @@ export function renderDigest(view: RunView, options: DigestOptions = {}): string
 					`${asks} at ${safeLine(waitingOn.nodeId)}: ${safeLine(waitingOn.decision?.title ?? waitingOn.summary)}`,
 				]
 			: reasonLines(view, style)),
-		...forecastLines(view.forecast, style)
+		...forecastLines(view, style)
 			.slice(0, 1)
 			.map((line) => `Forecast: ${line}`),
 		...(stages.length > 0

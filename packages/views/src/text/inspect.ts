@@ -1,4 +1,5 @@
 import type { RunView, TaskDetail, TaskView } from "@piw/engine";
+import { resultsOf } from "../run/artifacts.ts";
 import { causeOf, failedTasks, taskDurationMs, taskNote } from "../run/tasks.ts";
 import { dotted, formatDuration, formatTokens, formatUsd, plural } from "../style/figures.ts";
 import { indent, paragraphs, table } from "../style/layout.ts";
@@ -66,7 +67,10 @@ function spaced(blocks: string[][]): string[] {
 function results(view: RunView, read: InspectOptions["task"], style: Style): string[] {
 	const outputs = view.tasks.flatMap((task) => {
 		if (!read || task.status !== "completed" || task.structural) return [];
-		return [taskBlock(task, safeLines(read(task.taskId).output ?? null), style)];
+		const parts = resultsOf(read(task.taskId)).flatMap(([name, text]) =>
+			section(safeLine(name), safeLines(text), style),
+		);
+		return [taskBlock(task, parts, style)];
 	});
 	const result = resultSection(view, style);
 	return paragraphs(

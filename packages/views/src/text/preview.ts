@@ -32,7 +32,10 @@ export function renderPreview(preview: Preview, options: TextOptions = {}): stri
 	});
 	return paragraphs(
 		...sections,
-		facts([["Forecast", forecastLines(preview.forecast, style)]], style),
+		facts(
+			[["Forecast", forecastLines({ forecast: preview.forecast, status: "running" }, style)]],
+			style,
+		),
 		["This is a preview: nothing was started."],
 	).join("\n");
 }

@@ -147,6 +147,10 @@ describe("a run's status", () => {
 		expect(text).toMatch(/● fix +1\/2.*\n {4}● edit +1\/2.*\n {2}○ scan +0\/\?/);
 	});
 
+	it("does not count a stopped run's forecast from now", () => {
+		expect(status(fanOut({ status: "paused" }))).toContain("about 6m once resumed");
+	});
+
 	it("says why there is no forecast", () => {
 		const forecast = { basis: "nothing", unavailableReason: "no task has finished" };
 		expect(status(fanOut({ forecast }))).toContain("Forecast  unavailable: no task has finished");
