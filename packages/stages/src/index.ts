@@ -9,7 +9,7 @@ export {
 } from "./dry-run/dry-run.ts";
 export { loadFixtures } from "./dry-run/fixtures.ts";
 export { exportStageRun } from "./folder/export.ts";
-export type { StageTaskOutput } from "./plan/result.ts";
+export type { StageTaskOutput, TaskBranch } from "./plan/result.ts";
 export type { RunWeb, SourcePort, StageHost, StageRunInput } from "./plan/stage-run.ts";
 export { type PreviewOptions, type PreviewTask, previewStageRun } from "./preview/preview.ts";
 export { rerunStageProgram, stageProgram, storedStageProgram } from "./program.ts";

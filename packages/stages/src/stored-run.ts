@@ -1,6 +1,6 @@
-import type { RunReader, Task, TaskDetail } from "@piw/engine";
+import { type RunReader, type Task, type TaskDetail, WorkflowError } from "@piw/engine";
 import type { RunData } from "./folder/records.ts";
-import { branchesOf } from "./plan/result.ts";
+import { branchesOf, type TaskBranch } from "./plan/result.ts";
 
 function toTask({ startedAt, finishedAt, artifacts: _, history: __, ...rest }: TaskDetail): Task {
 	const ms = (time: string | undefined): number | undefined =>
@@ -8,11 +8,23 @@ function toTask({ startedAt, finishedAt, artifacts: _, history: __, ...rest }: T
 	return { ...rest, startedAt: ms(startedAt), finishedAt: ms(finishedAt) };
 }
 
+// By number, since the run view leaves out superseded tasks, whose results can still be reused.
+function readTasks(runs: RunReader, runId: string): Map<string, Task> {
+	const tasks = new Map<string, Task>();
+	try {
+		for (;;) {
+			const task = toTask(runs.task(runId, `task-${tasks.size + 1}`));
+			tasks.set(task.key, task);
+		}
+	} catch (error) {
+		if (error instanceof WorkflowError && error.code === "task_not_found") return tasks;
+		throw error;
+	}
+}
+
 /** A run as the store has it now. */
 export function readRun(runs: RunReader, runId: string): RunData {
-	const tasks = new Map(
-		runs.view(runId).tasks.map(({ key, taskId }) => [key, toTask(runs.task(runId, taskId))]),
-	);
+	const tasks = readTasks(runs, runId);
 	return {
 		cwd: runs.setup(runId).cwd,
 		summary: () => runs.summary(runId),
@@ -25,6 +37,6 @@ export function readRun(runs: RunReader, runId: string): RunData {
 }
 
 /** The branches that hold the changes of a run's completed tasks, earliest first. */
-export function listRunBranches(runs: RunReader, runId: string): { key: string; branch: string }[] {
+export function listRunBranches(runs: RunReader, runId: string): TaskBranch[] {
 	return branchesOf(readRun(runs, runId).tasks());
 }

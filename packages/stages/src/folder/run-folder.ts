@@ -23,6 +23,8 @@ export class RunFolder {
 	readonly #run: RunData;
 	readonly #workflow: CompiledWorkflow;
 	readonly #sources: Sources;
+	/** What `run.json` takes from each task's artifacts, so that it need not read them again. */
+	readonly #details = new Map<string, object>();
 	readonly #manifests = new WeakMap<SourceSet, Map<string, string>>();
 
 	constructor(path: string, run: RunData, workflow: CompiledWorkflow) {
@@ -51,8 +53,16 @@ export class RunFolder {
 		if (task.status === "pending" && !existed) return;
 		const stage = this.#sources.stage(task.group);
 		const output = outputOf(task);
+		const artifacts = this.#run.artifacts(task.key);
+		const repairs = Object.keys(artifacts).filter((name) => name.startsWith("raw.invalid")).length;
+		const details = {
+			outputRetry: repairs > 0 ? { attempts: repairs } : undefined,
+			workerRecords: artifacts["worker-records.txt"],
+		};
+		this.#details.set(task.taskId, details);
 		const result = pretty({
 			...taskRecord(this.#run, task, stage),
+			...details,
 			digest: output?.control.digest,
 			inputHash: task.inputHash,
 			artifacts: output ? RESULT_FILES.map((name) => `tasks/${task.taskId}/${name}`) : [],
@@ -65,7 +75,7 @@ export class RunFolder {
 		const files: Record<string, string> = {
 			...(task.structural ? {} : this.#defaults(task, stage)),
 			...(output && { "raw.md": formatSections(output) }),
-			...this.#run.artifacts(task.key),
+			...artifacts,
 		};
 		if (output) {
 			files["control.json"] = pretty(output.control);
@@ -100,7 +110,7 @@ export class RunFolder {
 			for (let start = 0; start < tasks.length; start += TASKS_PER_WRITE) {
 				const lines = tasks.slice(start, start + TASKS_PER_WRITE).map((task) => {
 					const record = taskRecord(this.#run, task, this.#sources.stage(task.group));
-					return `\n    ${JSON.stringify(record)}`;
+					return `\n    ${JSON.stringify({ ...record, ...this.#details.get(task.taskId) })}`;
 				});
 				await file.writeFile((start > 0 ? "," : "") + lines.join());
 			}

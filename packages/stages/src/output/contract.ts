@@ -29,7 +29,8 @@ function withLocations(value: JsonValue, key?: string): JsonValue {
 	if (typeof value !== "object" || value === null) return value;
 	if (key === "locations" && Array.isArray(value)) return value.map(toLocation);
 	let copy: JsonObject | undefined;
-	for (const [name, before] of Object.entries(value)) {
+	for (const name of Object.keys(value)) {
+		const before = (value as JsonObject)[name] as JsonValue;
 		const after = withLocations(before, name);
 		if (after === before) continue;
 		copy ??= (Array.isArray(value) ? [...value] : { ...value }) as JsonObject;

@@ -32,6 +32,7 @@ export const foreach: StageKind<ForeachStage> = async (stage, run) => {
 	/** Items published early, by task key. */
 	const early = new Map<string, { item: JsonValue; producer: string }>();
 	let waiting: PlanChange[] = [];
+	let final: ReturnType<typeof listItems> | undefined;
 	let commits: { value: string[] | undefined } | undefined;
 
 	const add = (key: string, item: JsonValue): PlanChange => ({
@@ -52,7 +53,8 @@ export const foreach: StageKind<ForeachStage> = async (stage, run) => {
 
 	/** Brings the stage's tasks into line with its source's final items. */
 	function expand(): { changes: PlanChange[]; keys: string[] } {
-		const items = listItems(stage, sources);
+		final ??= listItems(stage, sources);
+		const items = final;
 		const message = typeof items === "string" ? items : brokenPromise(items);
 		if (typeof items === "string" || message) {
 			return {
@@ -65,9 +67,9 @@ export const foreach: StageKind<ForeachStage> = async (stage, run) => {
 			.filter((task) => !isDeepStrictEqual(items.get(task.key), dataOf(task).item));
 		const replaced = new Set(outdated.map(({ key }) => key));
 		const changes = outdated.map(supersede);
-		for (const [key, item] of items) {
+		items.forEach((item, key) => {
 			if (replaced.has(key) || !isLive(context.task(key))) changes.push(add(key, item));
-		}
+		});
 		return { changes, keys: [...items.keys()] };
 	}
 

@@ -9,6 +9,7 @@ const MAX_ITEMS = 100_000;
 
 /** An id as it appears in a task's key. It is empty when nothing of it is usable. */
 export function cleanId(id: string): string {
+	if (/^[a-z0-9_.]([a-z0-9_.-]{0,62}[a-z0-9_.])?$/.test(id)) return id;
 	const dashed = id
 		.trim()
 		.toLowerCase()

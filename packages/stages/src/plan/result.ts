@@ -52,14 +52,19 @@ export function isLive(task: Task | undefined): task is Task {
 	return task !== undefined && task.status !== "superseded";
 }
 
+export type TaskBranch = {
+	key: string;
+	branch: string;
+	/** A checkout that was kept, since it holds a nested repository that a commit cannot carry. */
+	keptAt?: string;
+};
+
 /** Each branch that holds completed work, in task order, with the last task that wrote to it. */
-export function branchesOf(
-	tasks: Iterable<Pick<Task, "key" | "status" | "output">>,
-): { key: string; branch: string }[] {
-	const branches = new Map<string, string>();
+export function branchesOf(tasks: Iterable<Pick<Task, "key" | "status" | "output">>): TaskBranch[] {
+	const branches = new Map<string, TaskBranch>();
 	for (const task of tasks) {
-		const branch = outputOf(task)?.worktree?.branch;
-		if (branch) branches.set(branch, task.key);
+		const { branch, keptAt } = outputOf(task)?.worktree ?? {};
+		if (branch) branches.set(branch, { key: task.key, branch, ...(keptAt && { keptAt }) });
 	}
-	return Array.from(branches, ([branch, key]) => ({ key, branch }));
+	return [...branches.values()];
 }

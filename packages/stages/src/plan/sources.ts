@@ -1,6 +1,6 @@
 import type { Task } from "@piw/engine";
 import { type CompiledWorkflow, leadKey, type Stage, withSteps } from "../compile/compiled.ts";
-import { hashOf } from "../hash.ts";
+import { hashOfEach } from "../hash.ts";
 import { dataOf, isPassedOver, type Member, outputOf } from "./result.ts";
 
 export interface Source {
@@ -20,18 +20,16 @@ export class SourceSet {
 
 	/** Of everything that a reader can learn from them, but for ids and error texts. */
 	get hash(): string {
-		this.#hash ??= hashOf(
-			this.list.map(({ name, task }) => {
-				const output = outputOf(task);
-				const content = output && [
-					output.control,
-					output.analysis,
-					output.refs,
-					output.worktree?.commit,
-				];
-				return [name, task.status, hashOf(content)];
-			}),
-		);
+		this.#hash ??= hashOfEach(this.list, ({ name, task }) => {
+			const output = outputOf(task);
+			const content = output && [
+				output.control,
+				output.analysis,
+				output.refs,
+				output.worktree?.commit,
+			];
+			return [name, task.status, content];
+		});
 		return this.#hash;
 	}
 

@@ -66,7 +66,8 @@ function exists(runs: RunReader, runId: string): boolean {
 }
 
 function createJudge(earlier: Map<string, Task[]>, force: readonly string[]): Judge {
-	return ({ key, group }, inputHash) => {
+	return ({ key, group, inputHash: ownHash, output: own }, inputHash) => {
+		if (ownHash === inputHash && own !== undefined) return { output: own };
 		if (force.some((id) => group === id || group.startsWith(`${id}.`)))
 			return { why: "its stage is forced to run" };
 		const tasks = earlier.get(key) ?? [];
@@ -136,7 +137,12 @@ export async function previewStageRun(
 		const first = rerun
 			? ({ type: "start" } as const)
 			: { type: "resume" as const, journal: runs.journal(runId) };
-		const reasons = rehearse(plan, tasks, first, createJudge(earlier, rerun?.force ?? []));
+		const reasons = rehearse(
+			plan,
+			tasks,
+			first,
+			createJudge(earlier, (rerun ?? setup).force ?? []),
+		);
 		const live = [...tasks.values()].filter(isLive);
 		const parents = new Set(live.map(({ parent }) => parent));
 		const isExpanded = ({ key }: Task): boolean => parents.has(key) && key.endsWith(".item");

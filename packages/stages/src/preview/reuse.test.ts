@@ -65,6 +65,27 @@ describe("resume", () => {
 		expect(new Set(flow.asked())).toEqual(new Set(["check.b"]));
 	});
 
+	it("previews the reuse of items that wait to be added again", async () => {
+		const flow = setUp(
+			spec([
+				single("plan"),
+				single("gate"),
+				fanOut("check", "plan", { after: "gate", sourcePolicy: "partial" }),
+			]),
+			{ plan: items("a"), gate: "nonsense" },
+		);
+		const { runId } = await flow.run();
+		flow.script.gate = forever;
+		const resumed = flow.resume(runId);
+		await expect.poll(flow.asked).toEqual(["gate.main"]);
+		await flow.engine.stop(runId);
+		await resumed;
+		flow.write(SPEC, spec([single("plan"), fanOut("check", "plan")]));
+		expect(await preview(flow, runId, {})).toEqual({});
+		await flow.rerun(runId);
+		expect(flow.asked()).toEqual([]);
+	});
+
 	it("goes on after a stop with only the unfinished tasks", async () => {
 		const flow = create({ "check.c": forever });
 		const { runId, done } = await flow.start();
@@ -138,6 +159,16 @@ describe("rerun", () => {
 			"plan.main": "its model or thinking level changed",
 			"check.item": "unknown",
 		});
+	});
+
+	it("keeps the files and pages that reused results refer to", async () => {
+		const flow = create();
+		flow.write(
+			"./count.mjs",
+			'export default ({ context }) => context.saveFile("report.md", "Text");',
+		);
+		const { runId } = await flow.rerun((await flow.run()).runId);
+		expect(flow.engine.runs.document(runId, "files/report.md")).toBe("Text");
 	});
 
 	it("takes nothing from a dry run", async () => {

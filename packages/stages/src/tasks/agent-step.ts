@@ -80,6 +80,8 @@ export async function prepareAgent(run: StageRun, stageId: string, work: AgentWo
 		const text = prompt.render({ key: task.key, sources, reads, item: dataOf(task).item, note });
 		attempt.saveArtifact("task.md", text);
 
+		// Reads prove something only about the attempt that made them.
+		if (task.attempts > 1) attempt.saveArtifact("read-ledger.jsonl", "");
 		const ledger: LedgerRow[] = [];
 		const record = (row: LedgerRow): void => {
 			ledger.push(row);
