@@ -334,6 +334,22 @@ importers:
         specifier: 5.1.2
         version: 5.1.2(@types/node@22.20.8)(vite@8.4.6(@types/node@22.20.8)(esbuild@0.28.2)(jiti@2.7.0)(yaml@2.9.1))
 
+  packages/bench:
+    dependencies:
+      '@piw/engine':
+        specifier: workspace:^
+        version: link:../engine
+      '@piw/updates-core':
+        specifier: workspace:^
+        version: link:../updates-core
+      d3-random:
+        specifier: ^3.0.1
+        version: 3.0.2
+    devDependencies:
+      '@types/d3-random':
+        specifier: ^3.0.3
+        version: 3.0.4
+
   packages/cli:
     dependencies:
       '@earendil-works/pi-tui':
@@ -419,13 +435,16 @@ importers:
       '@piw/views':
         specifier: workspace:^
         version: link:../views
-      valibot:
-        specifier: 'catalog:'
-        version: 1.6.0(typescript@7.1.2)
+      '@piw/workers':
+        specifier: workspace:^
+        version: link:../workers
     devDependencies:
       '@earendil-works/pi-coding-agent':
         specifier: 1.10.0
         version: 1.10.0(@modelcontextprotocol/sdk@1.32.1(supports-color@7.2.0)(zod@4.6.7))(@smithy/signature-v4@5.7.6)(google-auth-library@10.9.1(supports-color@7.2.0))(supports-color@7.2.0)(ws@8.23.4)(zod@4.6.7)
+      '@earendil-works/pi-tui':
+        specifier: 'catalog:'
+        version: 1.10.0
       '@piw/testing':
         specifier: workspace:*
         version: link:../testing
@@ -435,6 +454,19 @@ importers:
       '@piw/updates-core':
         specifier: workspace:^
         version: link:../updates-core
+
+  packages/source-entry:
+    dependencies:
+      jiti:
+        specifier: 'catalog:'
+        version: 2.7.0
+    devDependencies:
+      '@earendil-works/pi-coding-agent':
+        specifier: 1.10.0
+        version: 1.10.0(@modelcontextprotocol/sdk@1.32.1(supports-color@7.2.0)(zod@4.6.7))(@smithy/signature-v4@5.7.6)(google-auth-library@10.9.1(supports-color@7.2.0))(supports-color@7.2.0)(ws@8.23.4)(zod@4.6.7)
+      '@earendil-works/pi-tui':
+        specifier: 'catalog:'
+        version: 1.10.0
 
   packages/stages:
     dependencies:
@@ -1462,6 +1494,9 @@ packages:
   '@types/chai@5.2.3':
     resolution: {integrity: sha512-Mw558oeA9fFbv65/y4mHtXDs9bPnFMZAL/jxdPFUpOHHIXX91mcgEHbS5Lahr+pwZFR8A7GQleRWeI6cGFC2UA==}
 
+  '@types/d3-random@3.0.4':
+    resolution: {integrity: sha512-UHYId5WTCx4L4YNel7NU00XUXXgvgpgZOvp10PuvsQENjMDXhh2RyFc0KBjO7B45ne4Ha1yVH7ii0vnzKkuzWA==}
+
   '@types/deep-eql@4.0.2':
     resolution: {integrity: sha512-c9h9dVVMigMPc4bwTvC5dxqtqJZwQPePsWjPlpSOnojbor6pGqdk541lfA7AqFQr5pB1BRdq0juY9db81BwyFw==}
 
@@ -1882,6 +1917,10 @@ packages:
   cssomnom@0.1.12:
     resolution: {integrity: sha512-nlsLjRxRN2RPomw3r+e+oD3KQBbEbKK0+oBUATbodf5N38FlOMg/5nqV0CdClNvpVsjFLikD63H6dgKTgeuuUg==}
     engines: {node: '>=20.0.0'}
+
+  d3-random@3.0.2:
+    resolution: {integrity: sha512-PxJi9LNV+7mulaYO77nd+oGurXGL1fhedXjHnB3pWLUcqDnQtF4VASoqnQGHgoXLByVdv5QJ/2kfwkGn5HTS8g==}
+    engines: {node: '>=12'}
 
   data-uri-to-buffer@4.0.1:
     resolution: {integrity: sha512-0R9ikRb668HB7QDxT1vkpuUBtqc53YyAwMwGeUFKRojY/NWKvdZ+9UYtRfGmhqNbRkTSVpMbmyhXipFFv2cb/A==}
@@ -4302,6 +4341,8 @@ snapshots:
       '@types/deep-eql': 4.0.2
       assertion-error: 2.0.1
 
+  '@types/d3-random@3.0.4': {}
+
   '@types/deep-eql@4.0.2': {}
 
   '@types/estree@1.0.11': {}
@@ -4630,6 +4671,8 @@ snapshots:
 
   cssomnom@0.1.12:
     optional: true
+
+  d3-random@3.0.2: {}
 
   data-uri-to-buffer@4.0.1: {}
 

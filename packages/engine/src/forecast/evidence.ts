@@ -1,6 +1,6 @@
 import type { OutlineGroup } from "../kernel/outline.ts";
 import { hasEnded } from "../kernel/task.ts";
-import { mean, type Timings } from "./durations.ts";
+import { mean, type Timings } from "./fit.ts";
 import type { ForecastInput } from "./input.ts";
 
 interface Sample {

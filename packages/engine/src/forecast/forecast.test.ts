@@ -113,6 +113,18 @@ describe("a forecast", () => {
 		expect(spread(1, 2, 4)).toBeGreaterThan(3);
 	});
 
+	it("expects stragglers where earlier tasks had a heavy tail", () => {
+		const random = seededRandom(3);
+		const tasks = past("a", "a", "a").map((task) => ({
+			...task,
+			durationMs: MINUTE * random() ** (-1 / 1.5),
+		}));
+		// Under this power law, one task in ten that has run for 5 minutes takes 18 more.
+		expect(forecast([a], [running("a", 5)], { tasks }).remainingHighMs).toBeGreaterThan(
+			10 * MINUTE,
+		);
+	});
+
 	it("learns nothing from reused tasks, failures or another model", () => {
 		const tasks = [
 			{ ...done("a"), reused: true },

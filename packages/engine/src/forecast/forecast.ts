@@ -1,6 +1,6 @@
 import type { Forecast } from "../view/run-view.ts";
-import { fitPace } from "./durations.ts";
 import { type Evidence, evidenceFor, type GroupState, groupStates } from "./evidence.ts";
+import { fitPace } from "./fit.ts";
 import { growthOf } from "./growth.ts";
 import type { ForecastInput } from "./input.ts";
 import { lanesOf } from "./lanes.ts";

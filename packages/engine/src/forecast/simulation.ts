@@ -1,6 +1,6 @@
-import { drawDuration, drawRemainder, type Pace } from "./durations.ts";
 import type { GroupState } from "./evidence.ts";
 import type { Lane } from "./lanes.ts";
+import { drawDuration, drawRemainder, type Pace } from "./pace.ts";
 import type { Random } from "./random.ts";
 
 /** One possible future for a group: its pace, and how many tasks it has yet to start. */

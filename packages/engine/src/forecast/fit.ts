@@ -1,4 +1,5 @@
-import { logChanceAbove, normal, normalAbove, type Random } from "./random.ts";
+import type { Pace } from "./pace.ts";
+import { logChanceAbove, normal, type Random } from "./random.ts";
 
 /** What is known of how long one group's tasks take, in milliseconds. */
 export interface Timings {
@@ -12,21 +13,15 @@ export interface Timings {
 	borrowed: boolean;
 }
 
-/** A log-normal distribution of durations: the mean and deviation of their logs. */
-export interface Pace {
-	mu: number;
-	sigma: number;
-}
-
 /** Draws one plausible pace. The less is known, the more the draws differ. */
 export type PaceSampler = (random: Random) => Pace;
 
 /**
  * How far a run's pace lies from earlier ones, on a log scale. Most differ by about as much as
- * those did from each other, for which `usual` stands in while there are few. The rest may be
+ * those did from each other, or by `usual` when there was only one. The rest may be
  * several times off.
  */
-const SHIFTS = { usual: 0.1, unusual: 1, usualShare: 0.9, borrowed: 0.7 };
+const SHIFTS = { usual: 0.25, unusual: 1, usualShare: 0.95, borrowed: 0.7 };
 /** Belief about `sigma` before any evidence, and the most that history may count for, in tasks. */
 const SPREAD = { median: 0.5, logDeviation: 0.7, historyWeight: 60 };
 /** A pace drifts, so no number of samples pins it closer than this. */
@@ -42,6 +37,8 @@ interface Moments {
 	n: number;
 	mean: number;
 	variance: number;
+	/** The third central moment. */
+	third: number;
 }
 
 function logMoments(durations: number[]): Moments {
@@ -49,7 +46,17 @@ function logMoments(durations: number[]): Moments {
 	const floor = Math.max(1, 0.1 * mean(durations));
 	const logs = durations.map((ms) => Math.log(Math.max(ms, floor)));
 	const centre = mean(logs);
-	return { n: logs.length, mean: centre, variance: mean(logs.map((log) => (log - centre) ** 2)) };
+	const moment = (power: number): number => mean(logs.map((log) => (log - centre) ** power));
+	return { n: logs.length, mean: centre, variance: moment(2), third: moment(3) };
+}
+
+/** How far the logs lean to the right, counting only what chance would not explain. */
+function tailOf(runs: Moments[]): number {
+	const n = runs.reduce((sum, run) => sum + run.n, 0);
+	const average = (of: (run: Moments) => number): number =>
+		runs.reduce((sum, run) => sum + run.n * of(run), 0) / n;
+	const skew = average((run) => run.third) / average((run) => run.variance) ** 1.5;
+	return skew > 3 * Math.sqrt(6 / n) ? Math.min(1, Math.cbrt(skew / 2)) : 0;
 }
 
 function density(distance: number, variance: number): number {
@@ -57,14 +64,15 @@ function density(distance: number, variance: number): number {
 }
 
 /** Splits the variance of earlier tasks into that within a run and that between runs. */
-function pooled(runs: number[][]) {
-	const each = runs.map(logMoments);
+function pooled(each: Moments[]) {
 	const n = each.reduce((sum, run) => sum + run.n, 0);
 	const centre = mean(each.map((run) => run.mean));
 	const total = (of: (run: Moments) => number): number =>
 		each.reduce((sum, run) => sum + of(run), 0);
 	const scatter = total((run) => (run.mean - centre) ** 2);
 	const perTask = total((run) => 1 / run.n) / each.length;
+	// The assumed shift fades quickly, as the runs come to show their own.
+	const assumed = SHIFTS.usual ** 2 / each.length ** 3;
 	// With one task a run the two cannot be told apart, and all of it is put down to the task.
 	if (n === each.length) {
 		return {
@@ -72,25 +80,27 @@ function pooled(runs: number[][]) {
 			mean: centre,
 			weight: n - 1,
 			within: scatter / Math.max(n - 1, 1),
-			between: SHIFTS.usual ** 2,
+			between: assumed,
 			perTask,
 		};
 	}
 	const weight = n - each.length;
 	const within = total((run) => run.n * run.variance) / weight;
-	const excess = Math.max(0, scatter - (each.length - 1) * within * perTask);
+	// Runs at one pace still scatter a little. Twice the expected amount is put down to chance.
+	const excess = Math.max(0, scatter - 2 * (each.length - 1) * within * perTask);
 	return {
 		n,
 		mean: centre,
 		weight,
 		within,
-		between: (excess + SHIFTS.usual ** 2) / each.length,
+		between: assumed + excess / Math.max(1, each.length - 1),
 		perTask,
 	};
 }
 
 function logPosterior({ finished, ages, earlier, borrowed }: Timings) {
-	const [own, past] = [logMoments(finished), pooled(earlier)];
+	const [own, runs] = [logMoments(finished), earlier.map(logMoments)];
+	const past = pooled(runs);
 	const pastWeight = Math.min(Math.max(past.weight, 0), borrowed ? 2 : SPREAD.historyWeight);
 	const stride = Math.max(1, ages.length / MAX_AGES);
 	const sorted = ages.toSorted((a, b) => a - b);
@@ -116,7 +126,7 @@ function logPosterior({ finished, ages, earlier, borrowed }: Timings) {
 		return total + Math.log(alike + unlike + Number.MIN_VALUE);
 	};
 	const centre = own.n > 0 ? own.mean : Math.max(past.mean, ...logAges.map((logAge) => logAge - 2));
-	return { score, centre, own };
+	return { score, centre, own, tail: tailOf([own, ...runs]) };
 }
 
 interface Cell {
@@ -130,7 +140,7 @@ interface Cell {
  * Running tasks count too: early in a fan-out only the quick tasks have finished.
  */
 export function fitPace(timings: Timings): PaceSampler {
-	const { score, centre, own } = logPosterior(timings);
+	const { score, centre, own, tail } = logPosterior(timings);
 	let box = {
 		mu: centre - 4,
 		muSpan: 8,
@@ -179,22 +189,7 @@ export function fitPace(timings: Timings): PaceSampler {
 		return {
 			mu: (cell?.mu ?? centre) + correction + (random() - 0.5) * muStep + DRIFT * normal(random),
 			sigma: Math.exp((cell?.logSigma ?? 0) + (random() - 0.5) * sigmaStep),
+			tail,
 		};
 	};
-}
-
-/** The time of `count` tasks, one after another. Their sum is matched by its mean and variance. */
-export function drawDuration({ mu, sigma }: Pace, count: number, random: Random): number {
-	if (count === 1) return Math.exp(mu + sigma * normal(random));
-	const variance = Math.log1p(Math.expm1(sigma ** 2) / count);
-	return count * Math.exp(mu + (sigma ** 2 - variance) / 2 + Math.sqrt(variance) * normal(random));
-}
-
-/** The time left to a task that has already run for `ageMs`. */
-export function drawRemainder({ mu, sigma }: Pace, ageMs: number, random: Random): number {
-	const floor = (Math.log(Math.max(ageMs, 1)) - mu) / sigma;
-	// A task far outside its group's usual times is not bound by them: the longer it has run, the
-	// longer it is likely to go on.
-	if (floor > 3) return ageMs * 0.5 * Math.exp(normal(random));
-	return Math.max(0, Math.exp(mu + sigma * normalAbove(floor, random)) - ageMs);
 }
