@@ -174,6 +174,13 @@ it("updates live, keeps the cursor on its run, and reads nothing while nothing c
 	expect(vi.getTimerCount()).toBe(0);
 });
 
+it("rests on the newest run until the cursor is used", async () => {
+	const { press, state } = open([fanOut()]);
+	await press();
+	state.views = [graph({ runId: "workflow_new" }), ...state.views];
+	expect(place(await press("r"))).toBe("Runs 1/2 | import");
+});
+
 it("stays open when its run is pruned", async () => {
 	const { press, state } = open(twoRuns(), { runId: RUN_ID });
 	state.views = state.views.slice(1);

@@ -23,6 +23,7 @@ export function runsScreen(board: BoardContext, start?: string): Screen {
 		crumb: "Runs",
 		hints: ["↑↓ move", "enter open", ...RUN_KEYS, "r refresh"],
 		start,
+		restsAt: "first",
 		runId: (run) => run?.runId,
 		items: reader.runs,
 		id: (run) => run.runId,

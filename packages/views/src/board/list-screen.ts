@@ -9,6 +9,8 @@ export interface ListSpec<T> extends Pick<Screen, "crumb" | "hints" | "hasSiblin
 	id(item: T): string;
 	/** The item that the cursor starts on. Default: the first. */
 	start?: string;
+	/** Without a `start`, the cursor stays at this end of the list until it is used. */
+	restsAt?: "first" | "last";
 	/** Lines above the list. */
 	head?(width: number): string[];
 	/** A line for each visible item. Any extra lines at the start are headings. */
@@ -27,6 +29,7 @@ const MIN_LIST_ROWS = 4;
 /** A list with a cursor. Only the rows on show are formatted. */
 export function listScreen<T>(board: BoardContext, spec: ListSpec<T>): Screen {
 	let selectedId = spec.start;
+	let restsAt = spec.start === undefined ? spec.restsAt : undefined;
 	let index = 0;
 	let top = 0;
 	let page = 10;
@@ -38,6 +41,7 @@ export function listScreen<T>(board: BoardContext, spec: ListSpec<T>): Screen {
 		return item;
 	};
 	const selected = (items = spec.items()): T | undefined => {
+		if (restsAt) return select(items, restsAt === "first" ? 0 : Infinity);
 		const here = items[index];
 		if (here !== undefined && spec.id(here) === selectedId) return here;
 		const found = items.findIndex((item) => spec.id(item) === selectedId);
@@ -51,10 +55,12 @@ export function listScreen<T>(board: BoardContext, spec: ListSpec<T>): Screen {
 		runId: () => spec.runId(selected()),
 		move(motion) {
 			selected();
+			restsAt = undefined;
 			select(spec.items(), index + distance(motion, page));
 		},
 		open() {
 			const item = selected();
+			restsAt = undefined;
 			return item === undefined ? undefined : spec.open(item);
 		},
 		press(key) {
@@ -62,6 +68,7 @@ export function listScreen<T>(board: BoardContext, spec: ListSpec<T>): Screen {
 			if (key !== "f" || !isTrouble) return false;
 			const items = spec.items();
 			selected(items);
+			restsAt = undefined;
 			const later = items.findIndex((item, at) => at > index && isTrouble(item));
 			const found = later < 0 ? items.findIndex(isTrouble) : later;
 			if (found >= 0) select(items, found);

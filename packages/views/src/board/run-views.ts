@@ -103,20 +103,24 @@ export function traceScreen(board: BoardContext, runId: string): Screen {
 	return listScreen(board, {
 		crumb: "Trace",
 		hints: ["↑↓ move", "enter open", "b back", "home/end"],
-		start: String(reader.trace(runId).at(-1)?.seq),
+		restsAt: "last",
 		runId: () => runId,
 		items: () => reader.trace(runId),
 		id: (event) => String(event.seq),
 		rows(events) {
 			const { theme } = board.style();
+			const keys = reader.remember(
+				`keys ${runId}`,
+				() => new Map(reader.view(runId).tasks.map((task) => [task.taskId, task.key])),
+			);
 			const rows = events.map((event) => [
 				theme.fg("muted", String(event.seq)),
 				theme.fg("muted", formatTime(event.at).slice(11)),
 				safeLine(event.type),
-				safeLine(event.nodeId ?? ""),
+				safeLine(keys.get(event.taskId ?? "") ?? event.nodeId ?? ""),
 				theme.fg("muted", safeLine(gist(event))),
 			]);
-			return table(rows, { tui, right: [0], maxWidths: { 3: 16 } });
+			return table(rows, { tui, right: [0], maxWidths: { 3: 22 } });
 		},
 		empty: "No events yet.",
 		isTrouble: (event) => /fail|block/.test(event.type),
