@@ -51,6 +51,13 @@ it("puts every step of a graph on the critical path, however quick", () => {
 	expect(criticalPath(view, spansOf(view, NOW))).toHaveLength(10_000);
 });
 
+it("puts the last stage's analysis with the result, though its task was not the last created", () => {
+	const outline = fanOut().outline;
+	const tasks = [task("report", "completed"), task("verify.a", "completed")];
+	const { source } = sourceOf([run({ outline, tasks, finalOutput: { digest: "fine" } })]);
+	expect(renderReport(source, RUN_ID).split("</section>")[0]).toContain("finding 1 on report");
+});
+
 it("cuts a huge artifact, and says so", () => {
 	const { source } = sourceOf([run({ tasks: [ran("a", 0, 1)] })]);
 	const huge = { ...source.task(RUN_ID, "task-1"), artifacts: { "output.log": "x".repeat(1e6) } };

@@ -45,6 +45,17 @@ function valueBlock(value: JsonValue): Html {
 	return html`<pre>${JSON.stringify(value, null, 2)}</pre>`;
 }
 
+/** The prose of the task whose control became the run's result. */
+function analysisOf(source: RunSource, view: RunView): string | undefined {
+	const digestOf = (value?: JsonValue): unknown => Object(value).digest;
+	if (view.kind === "graph") return undefined;
+	return summarizeGroups(view)
+		.flatMap(({ tasks }) => tasks.slice(-1))
+		.map((task) => sectionsOf(source.task(view.runId, task.taskId).output))
+		.findLast((sections) => sections && digestOf(sections.control) === digestOf(view.finalOutput))
+		?.analysis;
+}
+
 function result(source: RunSource, view: RunView): Content {
 	const output = view.finalOutput;
 	if (output === undefined || output === null) return undefined;
@@ -52,12 +63,11 @@ function result(source: RunSource, view: RunView): Content {
 	// Prose reads badly as a JSON string, so a result that has some is shown field by field.
 	const hasProse = fields.some(([, value]) => typeof value === "string" && /\s/.test(value));
 	const body = hasProse
-		? fields.map(([name, value]) => html`<h3>${name}</h3>${valueBlock(value)}`)
+		? fields
+				.filter(([name]) => name !== "schema")
+				.map(([name, value]) => html`<h3>${name}</h3>${valueBlock(value)}`)
 		: valueBlock(output);
-	const last = view.tasks.findLast((task) => task.status === "completed" && !task.structural);
-	const sections = last && sectionsOf(source.task(view.runId, last.taskId).output);
-	const digestOf = (value?: JsonValue): unknown => Object(value).digest;
-	const analysis = digestOf(sections?.control) === digestOf(output) && sections?.analysis;
+	const analysis = analysisOf(source, view);
 	return titled(resultTitle(view), [
 		body,
 		!!analysis && html`<h3>analysis</h3>${valueBlock(analysis)}`,

@@ -47,7 +47,7 @@ dt { font-size: .8rem; } dd { margin: 0; font-weight: 600; }
 	font-size: .75rem; white-space: nowrap; }
 .legend { margin-top: 1rem; font-size: .8rem; text-align: right; }
 .legend i { display: inline-block; width: 1.2rem; height: .6rem; margin: 0 .35rem 0 .9rem; border-radius: 2px; }
-.plots { display: grid; grid-template-columns: repeat(auto-fill, minmax(17rem, 1fr)); gap: .8rem; }
+.plots { display: grid; grid-template-columns: repeat(auto-fit, minmax(17rem, 1fr)); gap: .8rem; }
 figure { margin: 0; padding: .7rem .9rem; border-radius: 6px; background: var(--card); font-size: .9rem; }
 svg { display: block; width: 100%; height: 5rem; margin: .5rem 0 .2rem; overflow: visible; border-block: 1px solid var(--line); }
 polygon { fill: var(--accent); opacity: .15; }
@@ -56,7 +56,8 @@ table { width: 100%; border-collapse: collapse; font-variant-numeric: tabular-nu
 th, td { padding: .25rem .5rem; text-align: right; white-space: nowrap; }
 th { font-size: .8rem; font-weight: 400; }
 tr > :first-child { padding-left: 0; text-align: left; white-space: normal; }
-.share { width: 30%; } .share i { display: block; height: .6rem; border-radius: 2px; }
+.share { width: 30%; } tr > :last-child { padding-left: 1.5rem; text-align: left; }
+ .share i { display: block; height: .6rem; border-radius: 2px; }
 details { border-bottom: 1px solid var(--line); }
 details > div { padding: 0 0 .6rem 1.1rem; }
 summary { padding: .3rem 0; cursor: pointer; }
