@@ -48,7 +48,7 @@ export type AgentDefinition = v.InferOutput<typeof frontmatter> & {
 async function parseFrontmatter(block: string): Promise<JsonObject> {
 	const { parseDocument } = await import("yaml");
 	const fields: JsonObject = {};
-	for (const entry of block.split(/\n(?=[\w"'][^\n]*:)/)) {
+	for (const entry of block.replaceAll("\u00a0", " ").split(/\n(?=[\w"'][^\n]*:)/)) {
 		const document = parseDocument(entry);
 		const [, key = "", rest = ""] = /^(\w+)\s*:(.*)/s.exec(entry) ?? [];
 		const parsed = document.errors.length > 0 ? { [key]: rest.trim() } : document.toJS();
@@ -100,7 +100,7 @@ export async function listAgents(folders: AgentFolders): Promise<AgentDefinition
 	for (const [scope, folder] of scopes) {
 		if (folder === undefined) continue;
 		const paths: string[] = [];
-		for await (const path of glob("**/*.md", { cwd: folder })) paths.push(path);
+		for await (const path of glob("**/*.[mM][dD]", { cwd: folder })) paths.push(path);
 		for (const path of paths.sort()) {
 			const agent = await readAgent(folder, path, scope);
 			const aliases = agent.aliases.filter((alias) => !taken.has(alias));

@@ -110,6 +110,8 @@ export interface SupportStage extends StageBase {
 	/** Of the helper and the bundle files that it reaches. */
 	codeHash: string;
 	options?: JsonValue;
+	/** False makes it run again in every rerun. */
+	reuse?: boolean;
 	cwd?: string;
 	worktree?: WorktreeRule;
 	maxRuntimeMs: number;

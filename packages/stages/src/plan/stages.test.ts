@@ -42,6 +42,7 @@ describe("order and sources", () => {
 			"report.main": ["analysis.final"],
 		});
 		expect(flow.prompt("plan.main")).toContain("# Task\n\nThe task.");
+		expect(flow.prompt("analysis.final.main")).toContain("in your control: $.summary.");
 		expect(flow.prompt("merge.main")).not.toContain("The task.");
 	});
 

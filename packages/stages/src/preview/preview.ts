@@ -116,7 +116,7 @@ export async function previewStageRun(
 		tasks.set(task.key, { ...task, status: wasCutShort ? "pending" : task.status });
 	}
 	const context = {
-		runId,
+		runId: rerun ? `rerun of ${runId}` : runId,
 		cwd: setup.cwd,
 		input: rerun?.input ?? setup.input,
 		model: rerun?.model ?? setup.model,

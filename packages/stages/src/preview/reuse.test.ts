@@ -171,6 +171,20 @@ describe("rerun", () => {
 		expect(flow.engine.runs.document(runId, "files/report.md")).toBe("Text");
 	});
 
+	it("runs a helper again if it is marked not to be reused", async () => {
+		const flow = create();
+		flow.write(
+			SPEC,
+			spec([{ id: "count", support: { uses: "./count.mjs", reuse: false } }, single("next")]),
+		);
+		const { runId } = await flow.run();
+		expect(await preview(flow, runId, {})).toEqual({
+			"count.main": "it is marked not to be reused",
+			"next.main": "unknown",
+		});
+		expect((await flow.rerun(runId)).tasks.map(({ attempts }) => attempts)).toEqual([1, 0]);
+	});
+
 	it("takes nothing from a dry run", async () => {
 		const flow = create();
 		await flow.rerun((await flow.run({ dryRun: true })).runId);

@@ -51,6 +51,8 @@ function explain(text: string, code: string, at: number): { message: string; off
 function whyNotJson(path: string, bytes: Uint8Array, text: string): string | undefined {
 	if (bytes.subarray(0, 4).includes(0)) return "the file is saved as UTF-16. Save it as UTF-8.";
 	if (text.trim() === "") return "the file is empty.";
+	if (text.trimStart().startsWith("```"))
+		return "the JSON is inside a Markdown code fence. Remove the ``` lines.";
 	if (/\.ya?ml$/i.test(path) || /^(#.*\n|\s)*(---|[\w$]+:\s)/.test(text.slice(0, 2000))) {
 		return "this is YAML, which is not supported. Convert it to JSON, in a .json file.";
 	}

@@ -45,6 +45,7 @@ describe("reading a spec", () => {
 		["UTF-16", Buffer.from(`\ufeff${text}`, "utf16le"), "UTF-16"],
 		["Latin-1", Buffer.from(text, "latin1"), "not UTF-8"],
 		["YAML", "# flow\nschemaVersion: 1\n", "YAML"],
+		["a code fence", `\`\`\`json\n${text}\n\`\`\``, "code fence"],
 		["an empty file", "\n", "empty"],
 		["a repeated key", text.replace("{", '{"schemaVersion": 1,'), "appears twice"],
 		["deep nesting", "[".repeat(100_000), "deeper than 100"],
@@ -290,8 +291,8 @@ describe("finding agents", () => {
 	it("prefers the project's, then the user's, then the bundled ones", async () => {
 		const { cwd, path } = createProject(DIAMOND, {
 			"user/scout.md": "User",
-			"user/team/lint.md":
-				"\ufeff---\r\nname: linter\r\npackage: acme\r\ndescription: Use when: asked\r\ntools:\r\n- read\r\n---\r\nBody\r\n",
+			"user/team/lint.MD":
+				"\ufeff---\r\nname: linter\r\npackage:\u00a0acme\r\ndescription: Use when: asked\r\ntools:\r\n- read\r\n---\r\nBody\r\n",
 			"bundled/scout.md": "Bundled",
 			"bundled/researcher.md": "---\nreadOnly: maybe\n---",
 		});

@@ -109,7 +109,11 @@ const KINDS = {
 	}),
 	support: stageOf("support", {
 		...common,
-		support: closed({ uses: fileRef("mjs"), options: v.optional(anyJson) }),
+		support: closed({
+			uses: fileRef("mjs"),
+			options: v.optional(anyJson),
+			reuse: v.optional(flag),
+		}),
 	}),
 	dag: stageOf("dag", {
 		...edges,
@@ -163,7 +167,7 @@ const role = closed({
 export const specShape = closed(
 	{
 		$schema: v.optional(anyText),
-		schemaVersion: v.literal(1, "must be 1."),
+		schemaVersion: v.literal(1, "must be the number 1."),
 		name: v.optional(text),
 		description: v.optional(anyText),
 		input: v.optional(anyJson),

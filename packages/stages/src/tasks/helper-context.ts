@@ -45,6 +45,8 @@ export interface HelperContext {
 	/** Present in a worktree. `combined` says which earlier changes it holds. */
 	worktree?: Place["worktree"];
 	publishUpdate(update: WorkflowUpdateInput): Promise<WorkflowUpdateReceipt>;
+	/** Records a process group, so that a later owner of the run can end it. Call the result when it ends. */
+	trackProcessGroup(pid: number): () => void;
 	/** Stores a text with the run, as `files/NAME`, and returns its path in the run folder. */
 	saveFile(name: string, text: string): Promise<string>;
 }
@@ -109,6 +111,7 @@ export function createHelperContext(
 		sourceStatuses: run.sources.for(task).list.map(statusOf),
 		sources: run.web?.sources,
 		publishUpdate: (update) => publishFor(task, attempt, update),
+		trackProcessGroup: (pid) => attempt.trackProcessGroup(pid),
 		async saveFile(name, text) {
 			if (!/^[\p{L}\p{N}_][\p{L}\p{N}_. -]{0,99}$/u.test(name) || typeof text !== "string") {
 				throw new TypeError('saveFile takes a plain file name, such as "report.md", and a string.');

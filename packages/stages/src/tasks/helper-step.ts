@@ -42,7 +42,11 @@ export async function prepareHelper(run: StageRun, stage: SupportStage): Promise
 	const contract = await compileContract(output);
 	return {
 		definition: { timeoutMs: stage.maxRuntimeMs },
-		identity: [hashOf([codeHash, options, output, cwd, worktree, run.input, run.request.task]), ""],
+		identity: [
+			hashOf([codeHash, options, output, cwd, worktree, run.input, run.request.task]),
+			"",
+			stage.reuse === false ? hashOf(run.context.runId) : "",
+		],
 		run(task, attempt, { workspace = ownWorkspace(run, task, attempt, worktree) } = {}) {
 			return workIn(run, attempt, { workspace, dir: cwd }, async (place) => {
 				let result: Sections;

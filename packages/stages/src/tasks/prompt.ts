@@ -1,5 +1,11 @@
 import { isJsonObject, type JsonValue } from "@piw/engine";
-import type { AgentWork, InputRules, OutputRules } from "../compile/compiled.ts";
+import {
+	type AgentWork,
+	type CompiledWorkflow,
+	type InputRules,
+	type OutputRules,
+	withSteps,
+} from "../compile/compiled.ts";
 import { hashOf } from "../hash.ts";
 import type { SourceSet } from "../plan/sources.ts";
 import type { StageRun } from "../plan/stage-run.ts";
@@ -66,7 +72,7 @@ function listSources({ list }: SourceSet, rules: InputRules): string {
 	);
 	const unfinished = list.filter(({ task }) => task.status !== "completed").length;
 	return [
-		"Results of earlier stages. Read them in full with workflow_artifact.",
+		"Results of earlier stages. When a digest is not enough, use workflow_artifact.",
 		untrusted(rows.join("\n")),
 		rows.length < list.length &&
 			`These are the first ${rows.length} of ${list.length} sources. For the rest, call workflow_artifact with {"action":"list","offset":${rows.length}}.`,
@@ -75,6 +81,21 @@ function listSources({ list }: SourceSet, rules: InputRules): string {
 	]
 		.filter(Boolean)
 		.join("\n\n");
+}
+
+/** Without a schema, nothing else would tell an agent which parts of its control others depend on. */
+function expectations({ stages }: CompiledWorkflow, stageId: string): string {
+	const needs = stages.flatMap(withSteps).flatMap((stage) => {
+		const reads = "inputs" in stage ? stage.inputs.requiredReads : [];
+		const paths = reads.flatMap(({ source, artifact, path = "$" }) =>
+			source === stageId && artifact === "control" && path !== "$" ? path : [],
+		);
+		const fansOut = stage.kind === "foreach" && stage.items.source === stageId;
+		return fansOut ? [`an array at ${stage.items.path}`, ...paths] : paths;
+	});
+	return needs.length > 0
+		? `Later stages need these in your control: ${[...new Set(needs)].join(", ")}.\n\n`
+		: "";
 }
 
 /** Does once what is the same for all of a stage's tasks. */
@@ -89,6 +110,8 @@ export function compilePrompt(run: StageRun, stageId: string, work: AgentWork): 
 		return text && `## Role: ${name}\n\n${text}`;
 	});
 	const tail = section("Role Context", ...roles) + protocol(work.output);
+	// Left out of the hash, so that adding a later stage does not make this one run again.
+	const hint = work.output.controlSchema === undefined ? expectations(workflow, stageId) : "";
 	const pieces = work.prompt.split(ITEM_TOKEN);
 	const lists = new WeakMap<SourceSet, string>();
 
@@ -112,6 +135,7 @@ export function compilePrompt(run: StageRun, stageId: string, work: AgentWork): 
 				) +
 				section("Instructions", instructions(item)) +
 				tail +
+				hint +
 				section(
 					"Workflow Artifact Inputs",
 					lists.get(sources),

@@ -18,8 +18,8 @@ export interface StepOptions {
 export interface Step {
 	/** What its tasks' definitions carry. */
 	definition: Pick<TaskDefinition, "model" | "timeoutMs">;
-	/** The hashes of its prompts, code and settings, and of its model. */
-	identity: readonly [definition: string, model: string];
+	/** The hashes of its prompts, code and settings, of its model, and of the one run that it is valid in. */
+	identity: readonly [definition: string, model: string, run?: string];
 	run(task: Task, attempt: Attempt, options?: StepOptions): Promise<StageTaskOutput>;
 }
 
@@ -29,9 +29,11 @@ export const HASH_PARTS = [
 	"its model or thinking level changed",
 	"its sources changed",
 	"its item, or the changes that it starts from, changed",
+	"it is marked not to be reused",
 ];
 
 /** The hash of all that a result depends on. It is in parts, so that a preview can say which changed. */
 export function inputHash(step: Step, sources: SourceSet, particulars?: JsonValue): string {
-	return `${step.identity[0]}.${step.identity[1]}.${sources.hash}.${particulars === undefined ? "" : hashOf(particulars)}`;
+	const [definition, model, run = ""] = step.identity;
+	return `${definition}.${model}.${sources.hash}.${particulars === undefined ? "" : hashOf(particulars)}.${run}`;
 }
