@@ -17,6 +17,7 @@ it("draws stages, containers, loops and each kind of edge", () => {
 		edges: [
 			{ from: "plan", to: "scan", kind: "data" },
 			{ from: "scan", to: "fix", kind: "order" },
+			{ from: "fix", to: "fix.edit", kind: "route" },
 			{ from: "fix.edit", to: "fix.check", kind: "data" },
 			{ from: "fix", to: "end", kind: "route", label: "ok" },
 		],

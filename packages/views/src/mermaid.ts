@@ -42,8 +42,12 @@ export function renderMermaid({ groups, edges }: Outline): string {
 		const body = [...children.flatMap(draw), ...again].map((line) => `  ${line}`);
 		return [`subgraph ${id}["${escaped(group.id)} · ${caption(group)}"]`, ...body, "end"];
 	};
+	// Mermaid cannot draw an edge from a subgraph to a node inside it, as an include has.
+	const entering = new Set(groups.map(({ id, parent }) => JSON.stringify([parent, id])));
 	const links = edges
-		.filter(({ from, to }) => ids.has(from) && ids.has(to))
+		.filter(
+			({ from, to }) => ids.has(from) && ids.has(to) && !entering.has(JSON.stringify([from, to])),
+		)
 		.map(({ from, to, kind, label = "" }) => {
 			const text = escaped(label);
 			return `${ids.get(from)} ${kind === "order" ? "-.->" : "-->"}${text && `|"${text}"|`} ${ids.get(to)}`;

@@ -58,6 +58,7 @@ th { font-size: .8rem; font-weight: 400; }
 tr > :first-child { padding-left: 0; text-align: left; white-space: normal; }
 .share { width: 30%; } tr > :last-child { padding-left: 1.5rem; text-align: left; }
  .share i { display: block; height: .6rem; border-radius: 2px; }
+@media (max-width: 36rem) { tr > :last-child { display: none; } }
 details { border-bottom: 1px solid var(--line); }
 details > div { padding: 0 0 .6rem 1.1rem; }
 summary { padding: .3rem 0; cursor: pointer; }

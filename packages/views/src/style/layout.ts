@@ -1,4 +1,4 @@
-import { stripVTControlCharacters } from "node:util";
+import { withoutColour } from "./untrusted.ts";
 
 /**
  * The functions of `@earendil-works/pi-tui` that drawing needs; the module itself fits. Callers
@@ -41,7 +41,7 @@ export interface TableLayout {
 export function table(rows: string[][], layout: TableLayout = {}): string[] {
 	const { tui, right = [], maxWidths = {} } = layout;
 	const measure = (cell: string): number =>
-		tui ? tui.visibleWidth(cell) : stripVTControlCharacters(cell).length;
+		tui ? tui.visibleWidth(cell) : withoutColour(cell).length;
 	const widths: number[] = [];
 	const cells = rows.map((row) =>
 		row.map((cell, column) => {

@@ -3,14 +3,17 @@ const COLOUR_CODE = /\x1b\[[0-9;:]*m/g;
 const UNSAFE = /[^\P{Cc}\n]|[\u061c\u200e\u200f\u202a-\u202e\u2066-\u2069]/gu;
 const CONTROL_PICTURES = 0x2400;
 
+export function withoutColour(text: string): string {
+	return text.replace(COLOUR_CODE, "");
+}
+
 /**
  * Makes text from a user, model or command safe to show, keeping its lines. Colour codes are
  * dropped. Every other control character, and each one that reorders text, becomes a visible sign.
  */
 export function safeText(text: string): string {
-	return text
+	return withoutColour(text)
 		.toWellFormed()
-		.replace(COLOUR_CODE, "")
 		.replace(/\r\n?|[\u2028\u2029]/g, "\n")
 		.replaceAll("\t", "    ")
 		.replace(UNSAFE, (character) => {
