@@ -7,6 +7,7 @@ import {
 	type Program,
 	type VirtualClock,
 } from "../index.ts";
+import { markExpanded } from "./run-forecast.ts";
 
 const MINUTE = 60_000;
 
@@ -95,4 +96,21 @@ it("forecasts a graph from its earlier runs", async () => {
 	const { runId } = await engine.start(workflow);
 	await clock.advance(3 * MINUTE);
 	expect(minutes(engine.runs.view(runId).forecast)).toBe(3);
+});
+
+it("counts a controller's group as open until the controller ends", () => {
+	const outline = {
+		width: 1,
+		groups: [{ id: "a", kind: "dynamic", grows: "unknown" as const }],
+		edges: [],
+	};
+	const lead = {
+		taskId: "task-1",
+		key: "a.controller",
+		group: "a",
+		attempts: 1,
+		usage: { tokens: 0, costUsd: 0 },
+	};
+	expect(markExpanded(outline, [{ ...lead, status: "running" }]).groups[0]?.grows).toBe("unknown");
+	expect(markExpanded(outline, [{ ...lead, status: "completed" }]).groups[0]?.grows).toBe("none");
 });

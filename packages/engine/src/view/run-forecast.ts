@@ -26,22 +26,23 @@ function readHistory(store: Store, workflow: string, before?: number): History {
 	};
 }
 
-/** A fan-out has all its tasks once everything that its placeholder waits for has ended. */
+/**
+ * A fan-out has all its tasks once everything that its placeholder waits for has ended. A
+ * controller may add more until it ends itself.
+ */
 export function markExpanded(outline: Outline, tasks: readonly TaskView[]): Outline {
-	const open = outline.groups.filter(
-		({ kind, grows }) => kind === "foreach" && grows === "unknown",
-	);
-	if (open.length === 0) return outline;
+	if (!outline.groups.some(({ grows }) => grows === "unknown")) return outline;
 	const unfinished = new Set(tasks.flatMap((task) => (hasEnded(task.status) ? [] : task.key)));
-	const expanded = new Set(
-		tasks
-			.filter(({ structural, status }) => structural && status !== "blocked")
-			.filter(({ dependsOn = [] }) => !dependsOn.some((key) => unfinished.has(key)))
-			.map((task) => task.group),
-	);
-	const groups = outline.groups.map((group) =>
-		open.includes(group) && expanded.has(group.id) ? { ...group, grows: "none" as const } : group,
-	);
+	const groups = outline.groups.map((group) => {
+		const lead =
+			group.grows === "unknown" &&
+			tasks.find((task) => task.group === group.id && task.parent === undefined);
+		if (!lead || lead.status === "blocked") return group;
+		const awaited = group.kind === "foreach" ? (lead.dependsOn ?? []) : [lead.key];
+		return awaited.some((key) => unfinished.has(key))
+			? group
+			: { ...group, grows: "none" as const };
+	});
 	return { ...outline, groups };
 }
 
