@@ -63,12 +63,13 @@ export function compileWorktree(
 ): WorktreeRule | undefined {
 	const base = setting(layers, "worktreeBase");
 	const fromUpstream = base.value === "upstream";
-	if (policy === "off") {
-		if (fromUpstream) context.error(base.at, 'needs a worktree, but worktreePolicy is "off".');
-		return undefined;
+	if (policy === "on" || (policy !== "off" && (mayWrite || fromUpstream))) {
+		return { setup: setting(layers, "worktreeSetup").value, fromUpstream };
 	}
-	if (policy !== "on" && !mayWrite && !fromUpstream) return undefined;
-	return { setup: setting(layers, "worktreeSetup").value, fromUpstream };
+	if (fromUpstream) context.error(base.at, 'needs a worktree, but worktreePolicy is "off".');
+	const ownSetup = setting(layers.slice(-1), "worktreeSetup");
+	if (ownSetup.value) context.warn(ownSetup.at, "has no effect on a stage that gets no worktree.");
+	return undefined;
 }
 
 function compileRoleNames(context: AgentContext, layers: readonly Layer[]): string[] {

@@ -91,6 +91,7 @@ export async function compileSupport(
 		...["approvalMode", "maxItems", "maxConcurrency"],
 		...["inputPolicy", "sourceProjection"],
 	]);
+	warnUnused(context, spec.output ?? {}, [...at, "output"], "support", ["partial"]);
 	return {
 		...base,
 		kind: "support",

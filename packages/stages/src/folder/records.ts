@@ -134,6 +134,7 @@ export function runRecord(
 		createdAt: summary.createdAt,
 		updatedAt: summary.updatedAt,
 		parentRunId: summary.parentRunId,
+		rootRunId: summary.relation === "nested" ? undefined : summary.runId,
 		relation: summary.relation,
 		...loopRecords(workflow, tasks, sources),
 	};

@@ -115,6 +115,7 @@ export async function previewStageRun(
 		const wasCutShort = task.status === "running" || task.status === "interrupted";
 		tasks.set(task.key, { ...task, status: wasCutShort ? "pending" : task.status });
 	}
+	// A plan that only decides uses no more of its context than this.
 	const context = {
 		runId: rerun ? `rerun of ${runId}` : runId,
 		cwd: setup.cwd,

@@ -179,7 +179,11 @@ describe("validating", () => {
 
 	it("previews an unclassified tool as a block, and warns of keys with no effect", async () => {
 		const project = createProject(
-			spec([single("a", { agent: "x", maxItems: 2 })], {}, { maxConcurrency: 99 }),
+			spec(
+				[single("a", { agent: "x", maxItems: 2, worktreePolicy: "off", worktreeSetup: "true" })],
+				{},
+				{ maxConcurrency: 99 },
+			),
 			{
 				".pi/agents/x.md": "---\ntools: [read, scrape]\n---\n",
 			},
@@ -190,6 +194,7 @@ describe("validating", () => {
 		expect(warnings.map(({ message }) => message)).toEqual([
 			expect.stringContaining("will be blocked"),
 			"has no effect on a single stage.",
+			"has no effect on a stage that gets no worktree.",
 			"is capped at 16.",
 		]);
 	});
