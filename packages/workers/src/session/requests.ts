@@ -34,6 +34,14 @@ export function failureOf(reply: PiReply, response?: ProviderResponse): AgentFai
 	return classifyFailure(reply.errorMessage ?? "The model request failed.", response);
 }
 
+/** What one of Pi's replies cost, and how it failed if it did. */
+export function outcomeOfReply(
+	reply: PiReply,
+	response?: ProviderResponse,
+): { usage: ReplyUsage; failure?: AgentFailure } {
+	return { usage: usageOf(reply), failure: failureOf(reply, response) };
+}
+
 async function* request(
 	stream: StreamFunction,
 	control: RequestControl,
@@ -71,7 +79,7 @@ async function* request(
 				started ||= event.type === "start";
 			}
 			const reply = await events.result();
-			outcome = { usage: usageOf(reply), failure: failureOf(reply, response) };
+			outcome = outcomeOfReply(reply, response);
 			last ??= { type: "done", reason: "stop", message: reply };
 		} catch (error) {
 			if (!signal?.aborted) outcome = { failure: classifyFailure(textOf(error), response) };
