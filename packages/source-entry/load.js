@@ -1,0 +1,36 @@
+import { existsSync, readdirSync, readFileSync } from "node:fs";
+import { homedir } from "node:os";
+import { join, resolve } from "node:path";
+import { fileURLToPath } from "node:url";
+import { createJiti } from "jiti";
+
+const root = fileURLToPath(new URL("../..", import.meta.url));
+
+/** npm does not link the workspace, so each entry point of a package gets an alias to its source. */
+function aliasesOf(folder) {
+	const manifest = join(folder, "package.json");
+	if (!existsSync(manifest)) return [];
+	const { name, exports = {} } = JSON.parse(readFileSync(manifest, "utf8"));
+	return Object.entries(exports).flatMap(([subpath, target]) => {
+		const file = typeof target === "string" ? target : target["piw-source"];
+		return file ? [[name + subpath.slice(1), join(folder, file)]] : [];
+	});
+}
+
+const packages = readdirSync(join(root, "packages")).map((name) => join(root, "packages", name));
+const jiti = createJiti(import.meta.url, {
+	alias: Object.fromEntries([...packages, join(root, "workflows")].flatMap(aliasesOf)),
+	// The default is the shared temporary folder, where another user could plant code.
+	fsCache: join(process.env.XDG_CACHE_HOME || join(homedir(), ".cache"), "piw", "jiti"),
+});
+
+// Code that starts a source file as a process of its own finds the launcher here.
+globalThis[Symbol.for("piw.source-loader")] = fileURLToPath(new URL("run.js", import.meta.url));
+
+/**
+ * Imports a source file, given from the repository's root. Node will not strip types inside
+ * `node_modules`, which is where npm puts a git install.
+ */
+export function load(path) {
+	return jiti.import(resolve(root, path));
+}
