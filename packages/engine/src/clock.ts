@@ -42,13 +42,22 @@ export const systemClock: Clock = {
 
 /** Resolves at the wall time `timeMs`, or rejects with the signal's reason. */
 export function sleepUntil(clock: Clock, timeMs: number, signal: AbortSignal): Promise<void> {
+	return sleep((fire) => clock.at(timeMs, fire), signal);
+}
+
+/** For a back-off, which a clock that is set back must not stretch. */
+export function sleepFor(clock: Clock, delayMs: number, signal: AbortSignal): Promise<void> {
+	return sleep((fire) => clock.after(delayMs, fire), signal);
+}
+
+function sleep(arm: (fire: () => void) => CancelTimer, signal: AbortSignal): Promise<void> {
 	return new Promise((resolve, reject) => {
 		signal.throwIfAborted();
 		const onAbort = (): void => {
 			cancel();
 			reject(signal.reason);
 		};
-		const cancel = clock.at(timeMs, () => {
+		const cancel = arm(() => {
 			signal.removeEventListener("abort", onAbort);
 			resolve();
 		});

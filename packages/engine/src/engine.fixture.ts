@@ -1,8 +1,8 @@
 import { mkdtempSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
-import { onTestFinished } from "vitest";
-import { defineWorkflow, PROGRESS_SCHEMA, WorkflowEngine } from "./index.ts";
+import { onTestFinished, vi } from "vitest";
+import { createVirtualClock, defineWorkflow, PROGRESS_SCHEMA, WorkflowEngine } from "./index.ts";
 
 export function scratchFolder() {
 	const folder = mkdtempSync(join(tmpdir(), "piw é "));
@@ -34,3 +34,25 @@ export function progress(completed, total = 100, key = "overall") {
 }
 
 export const never = () => new Promise(() => {});
+
+/** An in-memory engine in virtual time. `finish` lets time run until a started run stops. */
+export function virtualEngine(options = {}) {
+	const clock = createVirtualClock();
+	const engine = openEngine({ clock, ...options });
+	const finish = async (started) => clock.runUntil((await started).done);
+	return { clock, engine, finish };
+}
+
+/** The status of each task, by key. */
+export function statuses(view) {
+	return Object.fromEntries(view.tasks.map(({ key, status }) => [key, status]));
+}
+
+export function eventTypes(engine, runId) {
+	return engine.runs.events(runId).map(({ type }) => type);
+}
+
+/** Waits for a condition, at a finer grain than `expect.poll` does by default. */
+export function until(condition) {
+	return vi.waitUntil(condition, { interval: 2, timeout: 60_000 });
+}

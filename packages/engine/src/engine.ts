@@ -1,4 +1,5 @@
 import { setTimeout as sleep } from "node:timers/promises";
+import { StoreError } from "@piw/store-sqlite";
 import type { WorkflowUpdateInput, WorkflowUpdateReceipt } from "@piw/updates-core";
 import { executorWorker } from "./agents/executor.ts";
 import type { AgentWorker } from "./agents/port.ts";
@@ -50,7 +51,7 @@ export class WorkflowEngine {
 		this.runs = new RunReader(
 			() => store.forReading(),
 			clock,
-			(runId) => owned.get(runId)?.ended === false,
+			(runId) => owned.get(runId)?.writer,
 		);
 		this.outbox = new Outbox(() => store.forReading(), clock);
 		this.#services = {
@@ -91,6 +92,9 @@ export class WorkflowEngine {
 		if (own?.ended || own?.pauseReason) {
 			if (own.attempts.isHeld) applyControl(own, "park");
 			await own.done.catch(() => {});
+		} else if (own) {
+			// The store alone would allow it just after a sleep, when the lease has run out.
+			throw new StoreError("claimed", `Run ${runId} is already being run by this process.`);
 		}
 		return this.#launch(workflow, () =>
 			resume(this.#services, runId, workflow, this.#withWorker(options)),

@@ -43,5 +43,9 @@ export class TaskError extends Error {
 }
 
 export function messageOf(error: unknown): string {
-	return error instanceof Error ? error.message : String(error);
+	try {
+		return String(error instanceof Error ? error.message : error);
+	} catch {
+		return "A value with no text form was thrown.";
+	}
 }

@@ -85,8 +85,8 @@ export async function answer(
 	given: Answer,
 	options: ResumeOptions,
 ): Promise<Run> {
-	const { store, clock } = services;
 	const { row, setup } = checkStored(services, runId, workflow, options);
+	const { store, clock } = services;
 	if (row.status !== "waiting") throw notWaiting(services, runId);
 	const graph = await compileGraph(workflow, options.resolveWorkflow);
 	const { input, replace } = await applyAnswer(graph, { store, row, nowMs: clock.now() }, given);
@@ -116,14 +116,14 @@ function notWaiting({ runs }: Services, runId: string): WorkflowError {
 }
 
 function checkStored(
-	{ store, runs }: Services,
+	services: Services,
 	runId: string,
 	workflow: Runnable,
 	{ sourceHash, budget }: ResumeOptions,
 ): { row: RunRow; setup: RunSetup } {
 	checkBudget(budget);
-	const setup = runs.setup(runId);
-	const row = store.read.run(runId) as RunRow;
+	const setup = services.runs.setup(runId);
+	const row = services.store.read.run(runId) as RunRow;
 	if (row.workflow !== workflow.name) {
 		throw new WorkflowError(
 			"workflow_changed",

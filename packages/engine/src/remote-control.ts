@@ -16,7 +16,7 @@ export async function control(
 	runId: string,
 	action: ControlAction,
 ): Promise<void> {
-	const { store, runs, owned } = services;
+	const { runs, owned } = services;
 	const own = owned.get(runId);
 	if (own && !own.ended) {
 		applyControl(own, action);
@@ -26,6 +26,7 @@ export async function control(
 	const { from, ending } = CONTROLS[action];
 	const { status } = runs.summary(runId);
 	if (!from.includes(status)) throw wrongStatus(runId, status, action);
+	const { store } = services;
 	for (let requestedOf: number | undefined; ; await sleep(POLL_MS)) {
 		const row = store.read.run(runId);
 		const pausing = action === "pause" && row?.status === "running" && row.reason !== null;

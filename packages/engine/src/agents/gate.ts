@@ -4,7 +4,7 @@ import type { AgentFailure } from "./port.ts";
 const FIRST_COOL_DOWN_MS = 1_000;
 const MAX_COOL_DOWN_MS = 60_000;
 /** A longer wait than this is a pause, so that the status says what is going on. */
-const MAX_RETRY_AFTER_MS = 15 * 60_000;
+export const MAX_RETRY_AFTER_MS = 15 * 60_000;
 /** Cool-downs in a row with no success between them: about seven minutes of refusals. */
 const MAX_STORMS = 12;
 
@@ -20,6 +20,7 @@ export class ProviderGate {
 	#successes = 0;
 	#storms = 0;
 	#closedUntil = 0;
+	#lastNow = 0;
 	#cancelTimer: CancelTimer | undefined;
 
 	constructor(clock: Clock) {
@@ -68,7 +69,7 @@ export class ProviderGate {
 	}
 
 	refused({ retryAfterMs }: AgentFailure): void {
-		const now = this.#clock.now();
+		const now = this.#now();
 		this.#width = Math.max(1, Math.min(this.#width, this.#inFlight));
 		this.#successes = 0;
 		// Refusals that arrive during a cool-down belong to the burst that began it.
@@ -84,7 +85,15 @@ export class ProviderGate {
 	}
 
 	#hasRoom(): boolean {
-		return this.#inFlight < this.#width && this.#clock.now() >= this.#closedUntil;
+		return this.#inFlight < this.#width && this.#now() >= this.#closedUntil;
+	}
+
+	/** When the clock has been set back, the end of the cool-down moves with it. */
+	#now(): number {
+		const now = this.#clock.now();
+		this.#closedUntil -= Math.max(0, this.#lastNow - now);
+		this.#lastNow = now;
+		return now;
 	}
 
 	#admitWaiting(): void {
@@ -97,7 +106,8 @@ export class ProviderGate {
 			admit();
 		}
 		if (this.#waiting.size > 0 && this.#inFlight < this.#width) {
-			this.#cancelTimer = this.#clock.at(this.#closedUntil, () => this.#admitWaiting());
+			const leftMs = this.#closedUntil - this.#lastNow;
+			this.#cancelTimer = this.#clock.after(leftMs, () => this.#admitWaiting());
 		}
 	}
 }

@@ -1,8 +1,8 @@
-import { sleepUntil } from "../clock.ts";
+import { sleepFor } from "../clock.ts";
 import { TaskError } from "../errors.ts";
 import type { RunningAttempt } from "../kernel/attempt.ts";
 import type { AgentOptions } from "../kernel/attempt-context.ts";
-import { gateFor, type ProviderGate } from "./gate.ts";
+import { gateFor, MAX_RETRY_AFTER_MS, type ProviderGate } from "./gate.ts";
 import type {
 	AgentFailure,
 	AgentMessage,
@@ -114,12 +114,15 @@ export class ManagedConversation {
 		if (kind !== "transient" || ++this.#transientFailures > TRANSIENT_RETRIES) {
 			throw new TaskError("model_failure", message);
 		}
+		if ((failure.retryAfterMs ?? 0) > MAX_RETRY_AFTER_MS) {
+			return attempt.interrupt({ code: "throttled", message });
+		}
 		const { clock } = attempt.run.services;
 		const waitMs = failure.retryAfterMs ?? FIRST_BACK_OFF_MS * 2 ** (this.#transientFailures - 1);
 		attempt.reportActivity(
 			`retry ${this.#transientFailures} of ${TRANSIENT_RETRIES}: ${failure.message}`,
 		);
-		await sleepUntil(clock, clock.now() + waitMs, attempt.signal);
+		await sleepFor(clock, waitMs, attempt.signal);
 	}
 
 	#enterGate(attempt: RunningAttempt): Promise<void> {

@@ -53,7 +53,12 @@ export class Step {
 
 	actionContext(): WorkflowActionContext {
 		const context = this.context() as WorkflowActionContext;
-		context.publishUpdate = (update) => this.attempt.publishUpdate(update);
+		context.publishUpdate = (update) => {
+			const receipt = this.attempt.publishUpdate(update);
+			// An update that nobody awaits must not take the host's process down when it is refused.
+			receipt.catch(() => {});
+			return receipt;
+		};
 		context.sleepUntil = async (timeMs) => {
 			if (!Number.isFinite(timeMs)) throw new TypeError("sleepUntil takes a time in milliseconds");
 			await sleepUntil(this.run.clock, timeMs, this.attempt.signal);

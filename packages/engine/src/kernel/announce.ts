@@ -20,6 +20,10 @@ function guarded(listener: () => void): void {
 	try {
 		listener();
 	} catch (error) {
-		process.emitWarning(`A workflow listener threw: ${messageOf(error)}`, "PiwWarning");
+		warn(error);
 	}
+}
+
+export function warn(error: unknown): void {
+	process.emitWarning(`A workflow listener threw: ${messageOf(error)}`, "PiwWarning");
 }

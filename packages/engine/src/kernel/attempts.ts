@@ -53,6 +53,10 @@ export class Attempts {
 		return this.#held.size > 0;
 	}
 
+	get canWake(): boolean {
+		return this.#over.size > 0;
+	}
+
 	/** Gives slots back to attempts whose wait is over. They come before new tasks. */
 	wake(): void {
 		for (const wait of this.#over) {
@@ -61,6 +65,7 @@ export class Attempts {
 			if (waits.size === 1) {
 				if (!this.#run.scheduler.hasRoom(attempt.task.group)) continue;
 				this.#run.scheduler.occupy(attempt.task.group, 1);
+				if (attempt.reservation) this.#run.budget.restore(attempt.reservation);
 				this.#waits.delete(attempt);
 			}
 			waits.delete(wait);
@@ -116,12 +121,13 @@ export class Attempts {
 		this.#run.budget.release(reservation);
 	}
 
-	/** Frees the attempt's slot until `start` calls back. */
+	/** Frees the attempt's slot and money, which what it awaits may need, until `start` calls back. */
 	suspend(attempt: RunningAttempt, start: (done: () => void, wait: Wait) => void): Promise<void> {
 		return new Promise((resolve, reject) => {
 			const wait = { attempt, resolve, reject };
 			const waits = this.#waits.get(attempt) ?? new Set();
 			if (waits.size === 0) this.#run.scheduler.occupy(attempt.task.group, -1);
+			if (attempt.reservation) this.#run.budget.release(attempt.reservation);
 			this.#waits.set(attempt, waits.add(wait));
 			this.#run.writer.commit();
 			start(() => this.#finish(wait), wait);

@@ -63,6 +63,11 @@ export class BudgetLedger {
 		return reservation;
 	}
 
+	/** Takes a reservation up again, after a wait for which it was released. */
+	restore(reservation: Reservation): void {
+		this.#reservations.add(reservation);
+	}
+
 	release(reservation: Reservation): void {
 		this.#reservations.delete(reservation);
 		if (this.isCapped) for (const listener of this.listeners) listener();

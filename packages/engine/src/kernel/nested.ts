@@ -21,7 +21,7 @@ export async function runNested(
 	});
 	awake.catch(() => {});
 	try {
-		const view = run.services.runs.view(await drive(attempt, key, program, input));
+		const view = run.services.runs.view(await run.outlast(drive(attempt, key, program, input)));
 		// A pause of the child is a pause of the family: the parent's task goes on with it later.
 		if ((view.status === "paused" || view.status === "interrupted") && view.reason) {
 			attempt.interrupt(view.reason);
@@ -64,8 +64,7 @@ async function drive(
 /** Binds a child to its parent's fate, including whatever befell the parent during set-up. */
 function follow(attempt: RunningAttempt, key: string, child: Run): void {
 	const { run } = attempt;
-	const park = (): void =>
-		child.end({ status: "interrupted", reason: inherited(run.writer.reason) });
+	const park = (): void => child.end(inherited(run.writer));
 	run.nested.set(key, child);
 	if (attempt.ended) park();
 	else if (run.pauseReason) child.windDown({ status: "paused", reason: run.pauseReason });

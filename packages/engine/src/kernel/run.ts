@@ -4,7 +4,7 @@ import type { AgentWorker } from "../agents/port.ts";
 import { messageOf } from "../errors.ts";
 import type { JsonObject, JsonValue } from "../json.ts";
 import type { RunReason, RunStatus } from "../view/run-view.ts";
-import { announce } from "./announce.ts";
+import { announce, warn } from "./announce.ts";
 import type { RunningAttempt } from "./attempt.ts";
 import { Attempts } from "./attempts.ts";
 import type { BudgetLedger } from "./budget.ts";
@@ -18,7 +18,7 @@ import type { Services } from "./services.ts";
 import { hasEnded } from "./task.ts";
 import type { TaskRecord } from "./task-record.ts";
 import { TaskTable } from "./task-table.ts";
-import { settleTask } from "./transitions.ts";
+import { resetTask, settleTask } from "./transitions.ts";
 import { RunUpdates } from "./updates.ts";
 import { type Batch, RunWriter, type WriterOrigin } from "./writer.ts";
 
@@ -30,6 +30,11 @@ export interface Ending {
 	finalOutput?: JsonValue;
 	waitingOn?: JsonObject;
 }
+
+const STUCK: Ending = {
+	status: "failed",
+	reason: { code: "plan_error", message: "The workflow has nothing to run, yet did not end." },
+};
 
 export interface RunParts {
 	services: Services;
@@ -68,6 +73,7 @@ export class Run {
 	#starts: (() => void)[] = [];
 	#closed = false;
 	#seenVersion: number | undefined;
+	readonly #nestedWork = new Set<Promise<unknown>>();
 	readonly #stopped = Promise.withResolvers<void>();
 	readonly #poke = (): void => void this.writer.commit();
 
@@ -132,6 +138,8 @@ export class Run {
 		this.writer.reason = undefined;
 		this.writer.event("run_resumed");
 		this.attempts.releaseHeld();
+		for (const task of this.tasks.all()) if (task.status === "interrupted") resetTask(this, task);
+		this.planner.drain();
 		for (const child of this.nested.values()) if (child?.pauseReason) child.carryOn();
 	}
 
@@ -140,12 +148,7 @@ export class Run {
 		if (this.ended) return;
 		this.ended = true;
 		this.planner.disarmTimers();
-		for (const child of this.nested.values()) {
-			child?.end({
-				status: status === "cancelled" ? status : "interrupted",
-				reason: inherited(reason),
-			});
-		}
+		for (const child of this.nested.values()) child?.end(inherited({ status, reason }));
 		const everything = status === "cancelled" || reason?.code === "stopped";
 		const left = status === "cancelled" ? "cancelled" : "interrupted";
 		for (const task of this.tasks.all()) {
@@ -165,6 +168,12 @@ export class Run {
 		writer.commit();
 	}
 
+	/** Keeps `done` waiting for a nested run, from its set-up to its last commit. */
+	outlast<T>(work: Promise<T>): Promise<T> {
+		this.#nestedWork.add(work);
+		return work.finally(() => this.#nestedWork.delete(work));
+	}
+
 	budgetReason(): RunReason {
 		const { completed, total } = this.tasks.counts;
 		return {
@@ -175,9 +184,9 @@ export class Run {
 
 	/** Renews the lease when it is due, and obeys requests from other processes. */
 	keepClaim(): void {
-		const { store, clock } = this.services;
 		const { claim, committedAt } = this.writer;
 		if (!claim || this.ended) return;
+		const { store, clock } = this.services;
 		if (Math.abs(clock.now() - committedAt) >= RENEW_MS) this.writer.commit();
 		try {
 			const version = store.externalVersion();
@@ -218,14 +227,9 @@ export class Run {
 		} else if (!hasWork) {
 			planner.tell({ type: "idle" });
 			planner.drain();
-			if (scheduler.hasQueued || planner.hasTimers || this.#windingDown !== ending) return true;
-			this.end({
-				status: "failed",
-				reason: {
-					code: "plan_error",
-					message: "The workflow has nothing to run, yet did not end.",
-				},
-			});
+			const gotWork = scheduler.hasQueued || planner.hasTimers || attempts.canWake;
+			if (gotWork || this.#windingDown !== ending) return true;
+			this.end(ending ?? STUCK);
 		}
 		return false;
 	}
@@ -240,7 +244,7 @@ export class Run {
 	#committed(batch: Batch): void {
 		announce(this, batch);
 		for (const start of this.#starts) start();
-		if (batch.release) this.#close().then(this.#stopped.resolve, this.#stopped.reject);
+		if (batch.release) this.#close().then(this.#stopped.resolve);
 	}
 
 	#lose(error: unknown): void {
@@ -249,28 +253,26 @@ export class Run {
 		this.planner.disarmTimers();
 		const outcome = { status: "interrupted", error: { message: messageOf(error) } } as const;
 		for (const attempt of this.attempts.all()) attempt.end(outcome);
-		const { claim } = this.writer;
-		// If this fails too, the claim lapses with its lease.
-		const released = claim && this.services.store.release(claim);
-		Promise.allSettled([released, this.#close()]).then(() => this.#stopped.reject(error));
+		Promise.all([this.writer.abandon(), this.#close()]).then(() => this.#stopped.reject(error));
 	}
 
 	async #close(): Promise<void> {
 		this.#closed = true;
 		this.attempts.close();
 		this.budget.listeners.delete(this.#poke);
-		try {
-			const nested = Promise.allSettled(this.nested.values().map((child) => child?.done));
-			await Promise.all([nested, this.conversations.close(), this.planner.plan.close?.()]);
-		} finally {
-			this.services.owned.delete(this);
-		}
+		const closePlan = async (): Promise<void> => this.planner.plan.close?.();
+		await Promise.allSettled([
+			...this.#nestedWork,
+			this.conversations.close(),
+			closePlan().catch(warn),
+		]);
+		this.services.owned.delete(this);
 	}
 }
 
 /** A nested run is parked by any ending of its parent that is not aimed at it. */
-export function inherited(reason: RunReason | undefined): RunReason {
-	return reason?.code === "stopped" || reason?.code === "cancelled"
-		? reason
-		: { code: "parked", message: "The run that it is nested in stopped." };
+export function inherited({ status, reason }: { status: RunStatus; reason?: RunReason }): Ending {
+	if (status === "cancelled") return { status, reason };
+	const parked = { code: "parked", message: "The run that it is nested in stopped." };
+	return { status: "interrupted", reason: reason?.code === "stopped" ? reason : parked };
 }

@@ -1,4 +1,4 @@
-import { TaskError } from "../errors.ts";
+import { messageOf, TaskError } from "../errors.ts";
 import type { JsonObject, JsonValue } from "../json.ts";
 import type { Run } from "./run.ts";
 import type { TaskDefinition, TaskFailure, TaskStatus } from "./task.ts";
@@ -32,10 +32,7 @@ export function completed(output: JsonValue, detail?: string): Outcome & { statu
 }
 
 export function failed(error: unknown): Outcome {
-	const message = (error instanceof Error ? error.message : String(error)).slice(
-		0,
-		MAX_ERROR_CHARS,
-	);
+	const message = messageOf(error).slice(0, MAX_ERROR_CHARS);
 	// A task error is a verdict. Only what it wraps has a stack that says anything to an author.
 	const origin = error instanceof TaskError ? error.cause : error;
 	const stack = origin instanceof Error ? origin.stack?.slice(0, 2 * MAX_ERROR_CHARS) : undefined;

@@ -11,7 +11,7 @@ import {
 	type WorkflowUpdateReceipt,
 	type WorkflowUpdateRecord,
 } from "@piw/updates-core";
-import { type Clock, sleepUntil } from "../clock.ts";
+import { type Clock, sleepFor } from "../clock.ts";
 import { toUpdateRecord } from "../view/trace.ts";
 import type { PublishOptions } from "./attempt-context.ts";
 import type { TaskRecord } from "./task-record.ts";
@@ -109,7 +109,7 @@ export class RunUpdates {
 					`update rate must stay within ${UPDATE_LIMITS.ratePerSecond} a second, with bursts of ${UPDATE_LIMITS.burst}`,
 				);
 			}
-			await sleepUntil(this.#clock, this.#clock.now() + waitMs, from.signal);
+			await sleepFor(this.#clock, waitMs, from.signal);
 			if (from.ended) throw inactiveAttempt();
 		}
 		const now = Math.floor(this.#clock.now());

@@ -1,11 +1,28 @@
-import type { Changes, Claim, EventRow, RunIdentity, RunRow, Store } from "@piw/store-sqlite";
+import {
+	type Changes,
+	type Claim,
+	type EventRow,
+	type RunIdentity,
+	type RunRow,
+	type Store,
+	StoreError,
+} from "@piw/store-sqlite";
 import type { Usage } from "../agents/port.ts";
 import type { Clock } from "../clock.ts";
 import type { JsonObject } from "../json.ts";
 import type { RunReason, RunStatus, TaskCounts } from "../view/run-view.ts";
+import type { OwnedRuns } from "./owned-runs.ts";
+import type { Services } from "./services.ts";
 import { NO_USAGE, type TaskRecord } from "./task-record.ts";
 
 export const LEASE_MS = 30_000;
+const FULL_DISK_RETRY_MS = 1_000;
+const FULL_DISK_RETRIES = 300;
+const FULL_DISK: RunReason = {
+	code: "disk_full",
+	message:
+		"The disk is full. Free some space within five minutes, or the results that are not saved yet will have to be redone.",
+};
 
 type Lists = Omit<Changes, "head" | "leaseUntil" | "release" | "handledRequest">;
 
@@ -43,24 +60,27 @@ export class RunWriter {
 	claim: Claim | undefined;
 	batch: Batch = newBatch();
 	committedAt = 0;
+	failed = false;
+	/** Set while a commit waits for disk space. It cannot be stored, so only this engine shows it. */
+	stalled: RunReason | undefined;
 	readonly #store: Store;
 	readonly #clock: Clock;
+	readonly #owned: OwnedRuns;
 	readonly #hooks: WriterHooks;
 	readonly #continues: string | undefined;
 	#lastSeq = 0;
 	#updatedAt: number;
+	/** The commit that is still gathering changes. */
 	#pending: Promise<void> | undefined;
+	/** The commit that has been built and is not on disk yet. The next one waits for it. */
+	#landing: Promise<void> | undefined;
 	/** Once set, every further commit gives this answer. */
 	#last: Promise<void> | undefined;
 
-	constructor(
-		services: { store: Store; clock: Clock },
-		identity: RunIdentity,
-		origin: WriterOrigin,
-		hooks: WriterHooks,
-	) {
+	constructor(services: Services, identity: RunIdentity, origin: WriterOrigin, hooks: WriterHooks) {
 		this.#store = services.store;
 		this.#clock = services.clock;
+		this.#owned = services.owned;
 		this.identity = identity;
 		this.#hooks = hooks;
 		this.#updatedAt = identity.createdAt;
@@ -107,7 +127,9 @@ export class RunWriter {
 		if (this.#last) return this.#last;
 		if (this.#pending) return this.#pending;
 		let batch: Batch;
+		let changes: Changes | undefined;
 		const build = (): Changes => {
+			if (changes) return changes;
 			// Memory is ahead of the store after a failure, so nothing later may land.
 			if (this.#last) throw new Error("An earlier commit of this run failed.");
 			this.#hooks.beforeCommit();
@@ -115,20 +137,49 @@ export class RunWriter {
 			if (batch.release) this.#last = pending;
 			this.batch = newBatch();
 			this.#pending = undefined;
-			return this.#toChanges(batch);
+			this.#landing = pending;
+			changes = this.#toChanges(batch);
+			return changes;
 		};
-		const written = this.claim
-			? this.#store.commit(this.claim, build)
-			: this.#store.create(this.identity, build, this.#continues).then((claim) => {
-					this.claim = claim;
-				});
-		const pending = written.then(() => this.#hooks.afterCommit(batch));
+		const written = this.#landing?.then(() => this.#write(build)) ?? this.#write(build);
+		const pending: Promise<void> = written.then(() => {
+			this.#landing = undefined;
+			this.#hooks.afterCommit(batch);
+		});
 		pending.catch((error: unknown) => {
 			this.#last = pending;
+			this.failed = true;
 			this.#hooks.onFailure(error);
 		});
 		this.#pending = pending;
 		return pending;
+	}
+
+	/** After a failure, gives the claim up. If that fails too, the claim lapses with its lease. */
+	async abandon(): Promise<void> {
+		if (this.claim) await this.#store.release(this.claim).catch(() => {});
+	}
+
+	// A commit may hold a paid result, so a full disk gets time to clear. Nothing starts meanwhile.
+	async #write(build: () => Changes): Promise<void> {
+		if (!this.claim) {
+			this.claim = await this.#store.create(this.identity, build, this.#continues);
+			return;
+		}
+		for (let retries = 0; ; retries++) {
+			try {
+				await this.#store.commit(this.claim, build);
+				this.stalled = undefined;
+				return;
+			} catch (error) {
+				const full = error instanceof StoreError && error.code === "disk_full";
+				const toldToStop =
+					this.#owned.closing || this.status === "interrupted" || this.status === "cancelled";
+				if (!full || toldToStop || retries === FULL_DISK_RETRIES) throw error;
+			}
+			this.stalled = FULL_DISK;
+			await new Promise<void>((resolve) => this.#clock.after(FULL_DISK_RETRY_MS, resolve));
+		}
 	}
 
 	#toChanges(batch: Batch): Changes {

@@ -1,4 +1,5 @@
 import { type ChildProcess, spawn } from "node:child_process";
+import { existsSync } from "node:fs";
 import type { Socket } from "node:net";
 import type { Readable, Writable } from "node:stream";
 
@@ -66,7 +67,11 @@ export function spawnOwned(
 ): OwnedProcess {
 	options.signal?.throwIfAborted();
 	const child = launch(command, args, options);
-	const stdin = child.stdin as Writable;
+	if (!child.stdin) {
+		child.once("error", () => {});
+		throw new Error(`Cannot run ${command}: this process has too many open files.`);
+	}
+	const { stdin } = child;
 	const stdout = child.stdout as Readable;
 	const stderr = child.stderr as Readable;
 	const lifeline = child.stdio[3] as Socket | undefined;
@@ -99,9 +104,11 @@ export function spawnOwned(
 	const lifelineClosed = lifeline && whenClosed(lifeline);
 	const exited = new Promise<Awaited<OwnedProcess["closed"]>>((resolve, reject) => {
 		child.once("exit", (exitCode, signal) => resolve({ exitCode, signal }));
-		child.once("error", (cause) =>
-			reject(new Error(`Cannot run ${command} in ${options.cwd}: ${cause.message}`, { cause })),
-		);
+		child.once("error", (cause) => {
+			// Node blames the program when it is the folder that is missing.
+			const why = existsSync(options.cwd) ? cause.message : "there is no such folder";
+			reject(new Error(`Cannot run ${command} in ${options.cwd}: ${why}`, { cause }));
+		});
 	});
 
 	const closed = Promise.all([exited, whenClosed(stdout), whenClosed(stderr)])

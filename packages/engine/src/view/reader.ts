@@ -17,6 +17,7 @@ import { assembleView } from "./assemble-view.ts";
 import { Forecaster, type PreviewForecastOptions } from "./run-forecast.ts";
 import type {
 	Forecast,
+	RunReason,
 	RunStatus,
 	RunSummary,
 	RunView,
@@ -35,17 +36,25 @@ export interface RunListOptions {
 	since?: number;
 }
 
+/** What an engine knows of a run that it drives, beyond what is stored. */
+interface OwnRun {
+	failed: boolean;
+	stalled: RunReason | undefined;
+}
+
 /** Reads any process's runs. Every method is synchronous, and none creates or changes anything. */
 export class RunReader {
 	readonly #store: () => Store;
 	readonly #clock: Clock;
 	readonly #forecaster = new Forecaster();
+	readonly #own: (runId: string) => OwnRun | undefined;
 	readonly #hasOwner: (row: RunRow) => boolean;
 
-	constructor(store: () => Store, clock: Clock, isOwn: (runId: string) => boolean) {
+	constructor(store: () => Store, clock: Clock, own: (runId: string) => OwnRun | undefined) {
 		this.#store = store;
 		this.#clock = clock;
-		this.#hasOwner = (row) => isOwn(row.runId) || isClaimed(row, clock.now());
+		this.#own = own;
+		this.#hasOwner = (row) => own(row.runId)?.failed === false || isClaimed(row, clock.now());
 	}
 
 	/** The run id for an id, an unambiguous prefix or `last`. */
@@ -79,6 +88,8 @@ export class RunReader {
 		return this.#read(runId, (store, row) => {
 			const now = this.#clock.now();
 			const view = assembleView(store, row, toSummary(row, this.#hasOwner), now);
+			const stalled = this.#own(runId)?.stalled;
+			if (stalled && view.status === "running") view.pausing = stalled;
 			const forecast = this.#forecaster.ofRun(store, row, view, now);
 			return forecast ? { ...view, forecast } : view;
 		});
