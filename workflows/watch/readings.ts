@@ -1,0 +1,50 @@
+import { fractionParser, ndjsonParser, type ProgressData, percentParser } from "@piw/engine";
+import type { WatchInput } from "./input.ts";
+
+/** From the most telling to the least. */
+const FORMATS = ["ndjson", "fraction", "percent"] as const;
+const MAX_LINE_CHARS = 65_536;
+
+export type Format = (typeof FORMATS)[number];
+export type Reading = { key: string; data: ProgressData };
+
+/**
+ * The latest reading of each track in these lines. `auto` never falls back from the `known` format
+ * to a poorer one, so a stray "GPU 97%" cannot displace "step 420/1000".
+ */
+export function readProgress(
+	lines: string[],
+	{ parser, progressText = "", unit }: WatchInput,
+	known: Format = "percent",
+): { format: Format; readings: Reading[] } | undefined {
+	const newestFirst = lines
+		.filter((line) => line.length <= MAX_LINE_CHARS && line.includes(progressText))
+		.reverse();
+	const parsers = {
+		ndjson: ndjsonParser(),
+		fraction: fractionParser({ unit }),
+		percent: percentParser(),
+	};
+	for (const format of parser === "auto"
+		? FORMATS.slice(0, FORMATS.indexOf(known) + 1)
+		: [parser]) {
+		const readings = new Map<string, Reading>();
+		for (const text of newestFirst) {
+			const update = parseOrSkip(() => parsers[format]({ stream: "stdout", text }));
+			if (update?.type !== "progress" || readings.has(update.key)) continue;
+			readings.set(update.key, { key: update.key, data: update.data as ProgressData });
+			if (format !== "ndjson") break;
+		}
+		if (readings.size > 0) return { format, readings: [...readings.values()] };
+	}
+	return undefined;
+}
+
+/** A log that others write holds broken lines, and they must not end the watch. */
+function parseOrSkip<T>(parse: () => T): T | undefined {
+	try {
+		return parse();
+	} catch {
+		return undefined;
+	}
+}
