@@ -95,16 +95,18 @@ async function listRoot(folder: string): Promise<RawPath[]> {
 }
 
 /**
- * Small files cost far more time a byte than large ones. Taking from both ends of the sorted list
- * keeps the share of bytes read level with the share of files, which steadies the ETA.
+ * Small files cost far more time a byte than large ones. Mixing the two keeps the share of bytes
+ * read level with the share of files, which steadies the ETA. The very largest, which no mixing can
+ * hide, come last, when there is little left to misjudge.
  */
 function mixSizes(ascending: Candidate[], totalBytes: number): Candidate[] {
-	let small = 0;
-	let large = ascending.length - 1;
+	const meanBytes = totalBytes / ascending.length;
+	const small = ascending.filter(([, bytes]) => bytes <= meanBytes).reverse();
+	const large = ascending.filter(([, bytes]) => bytes > meanBytes).reverse();
 	let bytes = 0;
 	return ascending.map((_, taken) => {
-		const behind = bytes / totalBytes < taken / ascending.length;
-		const candidate = ascending[behind ? large-- : small++] as Candidate;
+		const behind = bytes < taken * meanBytes;
+		const candidate = ((behind && large.pop()) || small.pop() || large.pop()) as Candidate;
 		bytes += candidate[1];
 		return candidate;
 	});
