@@ -1,9 +1,10 @@
 import { createHash } from "node:crypto";
 import { constants, open } from "node:fs/promises";
 import type { WorkflowActionContext } from "@piw/engine";
+import { type Candidate, readingOrder } from "./candidates.ts";
 import { createMeter } from "./meter.ts";
 import { onDisk } from "./raw-path.ts";
-import type { Candidate, Scan } from "./scan.ts";
+import type { Scan } from "./scan.ts";
 import { skipReason } from "./skip.ts";
 
 const BATCH_FILES = 1_000;
@@ -30,12 +31,14 @@ export async function hashBatch(
 	scan: Scan,
 	previous: Pick<Batch, "files" | "bytes"> = { files: 0, bytes: 0 },
 ): Promise<Batch> {
-	const { folder, candidates, candidateBytes } = scan;
+	const { folder } = scan;
+	const candidateBytes = scan.candidates.bytes;
+	const candidates = await readingOrder(scan.candidates);
 	if (candidates.length === 0) return { digests: [], files: 0, bytes: 0, more: false };
 	const [scale, unit] = candidateBytes < 10 * MEGABYTE ? [1, "bytes"] : [MEGABYTE, "MB"];
 	const total = candidateBytes / scale;
 	const meter = createMeter(context, "overall", { label: "Comparing", total, unit });
-	const batch = nextBatch(scan, previous.files);
+	const batch = nextBatch(candidates, previous.files, candidateBytes);
 	const queue = batch.entries();
 	const digests = batch.map(() => "");
 	let { bytes } = previous;
@@ -63,7 +66,7 @@ export async function hashBatch(
 	return { digests, files, bytes, more };
 }
 
-function nextBatch({ candidates, candidateBytes }: Scan, start: number): Candidate[] {
+function nextBatch(candidates: Candidate[], start: number, candidateBytes: number): Candidate[] {
 	let room = Math.max(BATCH_BYTES, candidateBytes / MAX_BATCHES_BY_SIZE);
 	const batch: Candidate[] = [];
 	for (const candidate of candidates.slice(start, start + BATCH_FILES)) {

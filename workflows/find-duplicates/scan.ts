@@ -1,6 +1,7 @@
 import type { BigIntStats } from "node:fs";
 import { lstat, readdir, stat } from "node:fs/promises";
 import type { WorkflowActionContext } from "@piw/engine";
+import { type Candidate, type PackedCandidates, packCandidates } from "./candidates.ts";
 import { createMeter } from "./meter.ts";
 import { onDisk, RAW_ENCODING, type RawPath } from "./raw-path.ts";
 import { type SkipReason, skipReason } from "./skip.ts";
@@ -8,17 +9,13 @@ import { type SkipReason, skipReason } from "./skip.ts";
 export const MAX_FILES = 1_000_000;
 const PATHS_AT_ONCE = 64;
 
-export type Candidate = [path: RawPath, bytes: number];
-
 export interface Scan {
 	folder: string;
 	files: number;
 	/** Further names of files that were already counted. They take no space. */
 	hardLinks: number;
 	skipped: [RawPath, SkipReason][];
-	/** The files that share their size with another, in the order to read them. */
-	candidates: Candidate[];
-	candidateBytes: number;
+	candidates: PackedCandidates;
 }
 
 /** Lists regular files. It follows no symbolic link below the folder, so it cannot loop. */
@@ -30,7 +27,7 @@ export async function scanFolder(
 ): Promise<Scan> {
 	const meter = createMeter(context, "files", { label: "Listing", unit: "files" });
 	const pending = await listRoot(folder);
-	const bySize = new Map<number, RawPath[]>();
+	const sized: Candidate[] = [];
 	const inodes = new Set<string>();
 	const found = { files: 0, hardLinks: 0, skipped: [] as Scan["skipped"] };
 
@@ -44,7 +41,7 @@ export async function scanFolder(
 		found.files++;
 		const bytes = Number(stats.size);
 		if (stats.nlink > 1n && !isNew(stats)) found.hardLinks++;
-		else if (bytes >= minBytes && !bySize.get(bytes)?.push(path)) bySize.set(bytes, [path]);
+		else if (bytes >= minBytes) sized.push([path, bytes]);
 	};
 
 	while (pending.length > 0) {
@@ -77,12 +74,7 @@ export async function scanFolder(
 	}
 	await meter.finish(found.files);
 
-	const candidates = [...bySize]
-		.filter(([, paths]) => paths.length > 1)
-		.sort(([a], [b]) => a - b)
-		.flatMap(([bytes, paths]) => paths.map((path): Candidate => [path, bytes]));
-	const candidateBytes = candidates.reduce((sum, [, bytes]) => sum + bytes, 0);
-	return { folder, ...found, candidates: mixSizes(candidates, candidateBytes), candidateBytes };
+	return { folder, ...found, candidates: await packCandidates(sized) };
 }
 
 async function listRoot(folder: string): Promise<RawPath[]> {
@@ -92,22 +84,4 @@ async function listRoot(folder: string): Promise<RawPath[]> {
 	if (!stats) throw new Error(`There is no folder at ${folder}.`);
 	if (!stats.isDirectory()) throw new Error(`${folder} is a file. Name a folder to search.`);
 	return readdir(folder, RAW_ENCODING);
-}
-
-/**
- * Small files cost far more time a byte than large ones. Mixing the two keeps the share of bytes
- * read level with the share of files, which steadies the ETA. The very largest, which no mixing can
- * hide, come last, when there is little left to misjudge.
- */
-function mixSizes(ascending: Candidate[], totalBytes: number): Candidate[] {
-	const meanBytes = totalBytes / ascending.length;
-	const small = ascending.filter(([, bytes]) => bytes <= meanBytes).reverse();
-	const large = ascending.filter(([, bytes]) => bytes > meanBytes).reverse();
-	let bytes = 0;
-	return ascending.map((_, taken) => {
-		const behind = bytes < taken * meanBytes;
-		const candidate = ((behind && large.pop()) || small.pop() || large.pop()) as Candidate;
-		bytes += candidate[1];
-		return candidate;
-	});
 }

@@ -1,3 +1,4 @@
+import { readingOrder } from "./candidates.ts";
 import type { Batch } from "./hash-batch.ts";
 import { type RawPath, readable } from "./raw-path.ts";
 import type { Scan } from "./scan.ts";
@@ -25,11 +26,12 @@ export interface Findings {
 
 export const wasteOf = ({ bytesEach, copies }: DuplicateSet): number => bytesEach * (copies - 1);
 
-export function tally(scan: Scan, batches: Batch[], top: number): Findings {
+export async function tally(scan: Scan, batches: Batch[], top: number): Promise<Findings> {
+	const candidates = await readingOrder(scan.candidates);
 	const digests = batches.flatMap((batch) => batch.digests);
 	const skipped = [...scan.skipped];
 	const byDigest = new Map<string, { bytesEach: number; paths: RawPath[] }>();
-	for (const [index, [path, bytesEach]] of scan.candidates.entries()) {
+	for (const [index, [path, bytesEach]] of candidates.entries()) {
 		const digest = digests[index] as string;
 		if (digest === "unreadable" || digest === "changed") skipped.push([path, digest]);
 		else if (!byDigest.get(digest)?.paths.push(path))
