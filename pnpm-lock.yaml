@@ -195,9 +195,6 @@ catalogs:
     better-sqlite3:
       specifier: ^13.2.0
       version: 13.2.0
-    commander:
-      specifier: ^15.1.0
-      version: 15.1.0
     encoding-sniffer:
       specifier: ^1.0.2
       version: 1.0.2
@@ -219,6 +216,9 @@ catalogs:
     jsonc-parser:
       specifier: ^3.3.1
       version: 3.3.1
+    marked:
+      specifier: ^18.0.11
+      version: 18.0.11
     p-limit:
       specifier: ^7.3.3
       version: 7.3.3
@@ -257,9 +257,6 @@ importers:
       better-sqlite3:
         specifier: ^13.2.0
         version: 13.2.0
-      commander:
-        specifier: ^15.1.0
-        version: 15.1.0
       encoding-sniffer:
         specifier: ^1.0.2
         version: 1.0.2
@@ -364,9 +361,6 @@ importers:
       '@piw/views':
         specifier: workspace:^
         version: link:../views
-      commander:
-        specifier: 'catalog:'
-        version: 15.1.0
     devDependencies:
       '@piw/testing':
         specifier: workspace:*
@@ -413,6 +407,9 @@ importers:
       '@piw/workflows':
         specifier: workspace:^
         version: link:../../workflows
+      fastest-levenshtein:
+        specifier: 'catalog:'
+        version: 1.0.16
       jiti:
         specifier: 'catalog:'
         version: 2.7.0
@@ -618,6 +615,10 @@ importers:
       valibot:
         specifier: 'catalog:'
         version: 1.6.0(typescript@7.1.2)
+    devDependencies:
+      marked:
+        specifier: 'catalog:'
+        version: 18.0.11
 
 packages:
 
@@ -1852,10 +1853,6 @@ packages:
   commander@12.1.0:
     resolution: {integrity: sha512-Vw8qHK3bZM9y/P10u3Vib8o/DdkvA2OtPtZvD871QKjy74Wj1WSKFILMPRPSdUSx5RFK1arlJzEtA4PkFgnbuA==}
     engines: {node: '>=18'}
-
-  commander@15.1.0:
-    resolution: {integrity: sha512-cgnQ88TRrWcC7pVq46RzJVRMktu3W2RcbnoidnfBsl1bmDCBwJS/udcIZpKoCrbAYYaCqsz1yZCVIgbIaU3ddQ==}
-    engines: {node: '>=22.12.0'}
 
   commander@4.1.1:
     resolution: {integrity: sha512-NOKm8xhkzAjzFx8B2v5OAHT+u5pRQc2UCa2Vq9jYL/31o2wi9mxBA7LIFs3sV5VSC49z6pEhfbMULvShKj26WA==}
@@ -4615,8 +4612,6 @@ snapshots:
   commander@10.0.1: {}
 
   commander@12.1.0: {}
-
-  commander@15.1.0: {}
 
   commander@4.1.1: {}
 

@@ -14,7 +14,6 @@ catalog:
   "@valibot/to-json-schema": ^1.8.1
   ajv: ^8.20.0
   better-sqlite3: ^13.2.0
-  commander: ^15.1.0
   encoding-sniffer: ^1.0.2
   html-to-text: ^10.0.1
   htmlparser2: ^10.1.0
@@ -22,6 +21,7 @@ catalog:
   fastest-levenshtein: ^1.0.16
   jiti: ^2.7.0
   jsonc-parser: ^3.3.1
+  marked: ^18.0.11
   p-limit: ^7.3.3
   # Exact, because @piw/workers loads one of its internal modules.
   pi-web-access: 0.48.0

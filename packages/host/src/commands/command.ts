@@ -1,0 +1,76 @@
+import type { TextOptions } from "@piw/views";
+import type { Caller } from "../caller.ts";
+import type { Project } from "../project.ts";
+
+export const EXIT = { ok: 0, failed: 1, refused: 2, unfinished: 3, findings: 4 } as const;
+
+export interface Argument {
+	name: string;
+	optional?: true;
+	/** A run that a conversation may leave out, to mean its own. */
+	implied?: true;
+	/** Takes all the remaining words. */
+	rest?: true;
+	completes?: "workflow" | "run";
+}
+
+export interface Flag {
+	name: string;
+	/** What help calls its value. A flag without one is a switch. */
+	value?: string;
+	choices?: readonly string[];
+	help: string;
+}
+
+export type Flags = Readonly<Record<string, string | true | undefined>>;
+
+/** A command with its arguments and flags, by name. */
+export interface Invocation {
+	command: string;
+	args?: Readonly<Record<string, string | undefined>>;
+	flags?: Flags;
+}
+
+export interface CommandResult {
+	/** What `--json` prints. */
+	data: unknown;
+	/** Safe for a terminal. With `--json`, it is `data` as JSON. */
+	text: string;
+	exitCode: number;
+	/** Present when the command could not be carried out. */
+	error?: { code: string; message: string };
+	/** A run that goes on. `done` never rejects, and gives the result to end with. */
+	handle?: { runId: string; done: Promise<CommandResult> };
+	/** Asks for the board. `text` is for front doors that cannot show it. */
+	board?: { runId?: string };
+	/** Lines to print as they come, in place of `text`. */
+	lines?: AsyncIterable<string>;
+}
+
+export interface CommandContext {
+	project: Project;
+	caller: Caller;
+	args: NonNullable<Invocation["args"]>;
+	flags: Flags;
+	/** For the render functions of `@piw/views`. */
+	style: TextOptions;
+	/** Tells the caller of something beside the result. The text may be untrusted. */
+	log(text: string): void;
+}
+
+/** One row of the table that both the CLI and `/workflow` are driven from. */
+export interface Command {
+	name: string;
+	/** One line for the list of commands. */
+	summary: string;
+	arguments?: readonly Argument[];
+	flags?: readonly Flag[];
+	/** Refuses the model. */
+	personOnly?: true;
+	/** Required arguments are present, and flags are known and among their choices. */
+	run(context: CommandContext): Promise<CommandResult>;
+}
+
+export function ok(data: unknown, text: string): CommandResult {
+	return { data, text, exitCode: EXIT.ok };
+}

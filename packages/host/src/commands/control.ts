@@ -1,0 +1,34 @@
+import { messageOf, type RunStatus } from "@piw/engine";
+import { runFolderOf } from "../runs/folder.ts";
+import { statusResult } from "../runs/outcome.ts";
+import { selectRun } from "../runs/select.ts";
+import type { Command } from "./command.ts";
+import { OWN_RUN } from "./options.ts";
+
+function control(name: "pause" | "stop" | "cancel", summary: string, from: RunStatus[]): Command {
+	return {
+		name,
+		summary,
+		arguments: [OWN_RUN],
+		async run(context) {
+			const { engine } = context.project;
+			const runId = selectRun(context, from);
+			const { kind, status } = engine.runs.summary(runId);
+			await engine[name](runId);
+			// A run's folder is kept up by its owner, and this one had none.
+			if (kind === "stages" && status !== "running") {
+				const { exportStageRun } = await import("@piw/stages");
+				await exportStageRun(engine.runs, runId, runFolderOf(context.project, runId)).catch(
+					(error) => context.log(`The run's folder could not be updated: ${messageOf(error)}`),
+				);
+			}
+			return statusResult(context, engine.runs.view(runId));
+		},
+	};
+}
+
+const STOPPABLE: RunStatus[] = ["running", "paused", "blocked", "interrupted"];
+
+export const pause = control("pause", "Let running tasks finish, and start no more", ["running"]);
+export const stop = control("stop", "Abort running tasks, leaving the run resumable", STOPPABLE);
+export const cancel = control("cancel", "End a run for good", [...STOPPABLE, "waiting"]);

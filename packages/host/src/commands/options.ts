@@ -1,0 +1,88 @@
+import type { JsonValue, ThinkingLevel } from "@piw/engine";
+import type { WorkerName } from "@piw/workers";
+import { usageError } from "../errors.ts";
+import { SEVERITIES } from "../runs/findings.ts";
+import type { Argument, Flag, Flags } from "./command.ts";
+
+// The arguments and flags that several commands share, and how their values are read.
+
+export const RUN: Argument = { name: "run", completes: "run" };
+export const OWN_RUN: Argument = { ...RUN, implied: true };
+export const WORKFLOW: Argument = { name: "workflow", completes: "workflow" };
+
+export const COMMON_FLAGS: readonly Flag[] = [
+	{ name: "json", help: "Print one JSON document" },
+	{ name: "no-project", help: "Ignore the project's own workflows, agents and settings" },
+	{ name: "help", help: "Explain the command" },
+];
+
+/** For front doors that are not tied to one project. */
+export const CWD: Flag = { name: "cwd", value: "DIR", help: "The project's folder" };
+
+const LEVELS: ThinkingLevel[] = ["off", "minimal", "low", "medium", "high", "xhigh"];
+
+// Named here so that parsing a command does not load the workers.
+const WORKERS: Record<WorkerName, true> = { session: true, process: true, "pi-subagent": true };
+
+export const AGENT_FLAGS: readonly Flag[] = [
+	{ name: "model", value: "MODEL", help: "The model of every agent" },
+	{ name: "thinking", value: "LEVEL", choices: LEVELS, help: "The thinking level of every agent" },
+	{ name: "worker", value: "WORKER", choices: Object.keys(WORKERS), help: "How agents are run" },
+];
+
+export const BUDGET_FLAGS: readonly Flag[] = [
+	{ name: "budget-usd", value: "N", help: "Pause once the run has cost this many dollars" },
+	{ name: "budget-tokens", value: "N", help: "Pause once the run has used this many tokens" },
+];
+
+export const DETACH: Flag = { name: "detach", help: "Leave the run to a process of its own" };
+export const PREVIEW: Flag = { name: "preview", help: "Say what would run, and start nothing" };
+
+export const FAIL_ON: Flag = {
+	name: "fail-on",
+	value: "SEVERITY",
+	choices: SEVERITIES,
+	help: "Exit 4 if the result has a finding this severe, or worse",
+};
+
+export function textFlag(flags: Flags, name: string): string | undefined {
+	const value = flags[name];
+	return typeof value === "string" ? value : undefined;
+}
+
+/** Refuses separators, since `1,500` is a thousand times dearer in some countries than in others. */
+export function readNumber(
+	text: string | undefined,
+	subject: string,
+	{ whole = true, max = Number.MAX_SAFE_INTEGER } = {},
+): number | undefined {
+	if (text === undefined) return undefined;
+	const value = (whole ? /^\d+$/ : /^(\d+\.?\d*|\.\d+)$/).test(text) ? Number(text) : 0;
+	if (value > max) throw usageError(`${subject} must be at most ${max}.`);
+	if (value > 0) return value;
+	const example = whole ? "a whole number above zero, in digits" : "above zero, such as 2.50";
+	throw usageError(`${subject} must be ${example}.`);
+}
+
+/** The longest that a timer can be set for, about 24 days. */
+export function readDelayMs(text: string | undefined, subject: string): number | undefined {
+	return readNumber(text, subject, { max: 2 ** 31 - 1 });
+}
+
+export function readJson(text: string, subject: string): JsonValue {
+	try {
+		return JSON.parse(text);
+	} catch (error) {
+		const position = /position (\d+)/.exec(String(error))?.[1];
+		const where = position === undefined ? "" : ` at character ${Number(position) + 1}`;
+		throw usageError(
+			`${subject} is not valid JSON${where}. Keys and text need straight double quotes; in a shell, put single quotes around it all.`,
+		);
+	}
+}
+
+/** Refuses flags that would have no effect in this case. */
+export function refuseFlags(flags: Flags, names: readonly string[], when: string): void {
+	const given = names.find((name) => flags[name] !== undefined);
+	if (given) throw usageError(`--${given} has no effect ${when}. Leave it out.`);
+}

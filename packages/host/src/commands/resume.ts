@@ -1,0 +1,45 @@
+import { type RunStatus, WorkflowError } from "@piw/engine";
+import { resumeRun } from "../runs/continue.ts";
+import { notesOf } from "../runs/notes.ts";
+import { following } from "../runs/outcome.ts";
+import { planGraphResume, planStages, previewResult } from "../runs/preview.ts";
+import { selectRun } from "../runs/select.ts";
+import { withNotes } from "../runs/wiring.ts";
+import type { Command, CommandContext, CommandResult } from "./command.ts";
+import { BUDGET_FLAGS, FAIL_ON, OWN_RUN, PREVIEW, refuseFlags } from "./options.ts";
+
+const UNFINISHED: RunStatus[] = [
+	"running",
+	"paused",
+	"blocked",
+	"interrupted",
+	"failed",
+	"timed_out",
+];
+
+async function preview(context: CommandContext, runId: string): Promise<CommandResult> {
+	const { project, flags } = context;
+	refuseFlags(flags, ["fail-on"], "with --preview");
+	const view = project.engine.runs.view(runId);
+	if (!UNFINISHED.includes(view.status)) {
+		throw new WorkflowError("wrong_status", `Cannot resume run ${runId}: it is ${view.status}.`);
+	}
+	const work =
+		view.kind === "graph"
+			? planGraphResume(view)
+			: await planStages(withNotes(context, notesOf(project, runId)), runId);
+	return previewResult(context, runId, work);
+}
+
+export const resume: Command = {
+	name: "resume",
+	summary: "Go on with a run, keeping what it finished",
+	arguments: [OWN_RUN],
+	flags: [PREVIEW, ...BUDGET_FLAGS, FAIL_ON],
+	async run(context) {
+		const runId = selectRun(context, UNFINISHED);
+		if (context.flags.preview) return preview(context, runId);
+		const handle = await resumeRun(context, runId);
+		return following(context, handle.runId, handle.done);
+	},
+};

@@ -1,0 +1,22 @@
+import { messageOf, StoreError, WorkflowError } from "@piw/engine";
+import { safeText } from "@piw/views";
+import { type CommandResult, EXIT } from "./commands/command.ts";
+import { HostError } from "./errors.ts";
+
+function isRefusal(error: unknown): boolean {
+	if (error instanceof StoreError) return error.code === "claimed";
+	return error instanceof HostError || error instanceof WorkflowError;
+}
+
+/** The result of a command that threw. Only a fault in piw itself shows a stack. */
+export function failure(thrown: unknown): CommandResult {
+	const { code, issues, stack } = Object(thrown) as Record<string, unknown>;
+	const isExpected = typeof code === "string";
+	const error = { code: isExpected ? code : "internal", message: messageOf(thrown) };
+	return {
+		data: { error: { ...error, issues } },
+		text: safeText(isExpected ? error.message : String(stack ?? thrown)),
+		exitCode: isRefusal(thrown) ? EXIT.refused : EXIT.failed,
+		error,
+	};
+}

@@ -1,0 +1,55 @@
+import { dirname, resolve } from "node:path";
+import { WorkflowEngine } from "@piw/engine";
+import type { CommandPrefix } from "@piw/views";
+import type { Caller } from "./caller.ts";
+import type { CommandResult } from "./commands/command.ts";
+import { type CommandInput, execute } from "./execute.ts";
+import { defaultAgentDir, type Project, storePathOf } from "./project.ts";
+import type { DueRun } from "./runs/due.ts";
+import { dueRuns } from "./runs/due.ts";
+import type { Settings } from "./settings.ts";
+import { type Completion, completeLine } from "./syntax/complete.ts";
+
+export interface HostOptions {
+	cwd: string;
+	/** The default is Pi's: `$PI_CODING_AGENT_DIR`, or `~/.pi/agent`. */
+	agentDir?: string;
+	/** The front door's syntax, for reading commands and for hints. The default is `piw`. */
+	commandPrefix?: CommandPrefix;
+}
+
+/** One project's workflows, runs and commands. */
+export interface Host {
+	/** Its `runs` is the source of the board and the report. */
+	readonly engine: WorkflowEngine;
+	/** Takes a typed line, the words that a shell made of one, or an invocation. Never rejects. */
+	execute(input: CommandInput, caller: Caller): Promise<CommandResult>;
+	complete(line: string): Promise<Completion[]>;
+	/** The runs that may go on without being asked for, oldest first. */
+	dueRuns(options?: { conversationId?: string }): DueRun[];
+	settings(): Promise<Settings>;
+	/** Parks the runs that it drives. */
+	close(): Promise<void>;
+}
+
+/** Reads nothing and writes nothing until it is used. */
+export function createHost(options: HostOptions): Host {
+	const cwd = resolve(options.cwd);
+	const storePath = storePathOf(cwd);
+	const engine = new WorkflowEngine({ cwd, storePath });
+	const project: Project = {
+		cwd,
+		agentDir: resolve(options.agentDir ?? defaultAgentDir()),
+		stateDir: dirname(storePath),
+		commandPrefix: options.commandPrefix ?? "piw",
+		engine,
+	};
+	return {
+		engine,
+		execute: (input, caller) => execute(project, input, caller),
+		complete: (line) => completeLine(project, line),
+		dueRuns: (filter) => dueRuns(project, filter),
+		settings: async () => (await import("./settings.ts")).readSettings(project),
+		close: () => engine.close(),
+	};
+}

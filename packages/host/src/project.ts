@@ -1,0 +1,59 @@
+import { realpathSync } from "node:fs";
+import { homedir } from "node:os";
+import { isAbsolute, join, relative, resolve, sep } from "node:path";
+import type { WorkflowEngine } from "@piw/engine";
+import type { CommandPrefix } from "@piw/views";
+
+/** Where workflows, agents and settings are looked for. */
+export interface Folders {
+	cwd: string;
+	/** Pi's agent folder, which holds the user's own. */
+	agentDir: string;
+	/** Leaves out the project's workflows, agents and settings. */
+	ignoreProject?: boolean;
+}
+
+export interface Project extends Folders {
+	stateDir: string;
+	commandPrefix: CommandPrefix;
+	engine: WorkflowEngine;
+}
+
+/** A path as a person types it, where no shell has expanded `~`. */
+export function resolveTyped(base: string, path: string): string {
+	return resolve(base, path.replace(/^~(?=$|[\\/])/, homedir));
+}
+
+export function defaultAgentDir(): string {
+	return resolveTyped(".", process.env.PI_CODING_AGENT_DIR || "~/.pi/agent");
+}
+
+/** Holds the project's private workflows, and a folder for each stage run. */
+export function runsDirOf(cwd: string): string {
+	return join(cwd, ".pi", "workflows");
+}
+
+export function storePathOf(cwd: string): string {
+	const stateDir = process.env.PIW_STATE_DIR || join(runsDirOf(resolve(cwd)), ".state");
+	return join(resolveTyped(cwd, stateDir), "state.sqlite");
+}
+
+/** Follows links as far as the path exists. */
+export function realPath(path: string): string {
+	try {
+		return realpathSync(path);
+	} catch {
+		const parent = resolve(path, "..");
+		return parent === path ? path : join(realPath(parent), relative(parent, path));
+	}
+}
+
+export function isInside(folder: string, path: string): boolean {
+	const way = relative(folder, path);
+	return way.split(sep)[0] !== ".." && !isAbsolute(way);
+}
+
+/** Relative when it is in the project. */
+export function shownPath({ cwd }: Pick<Folders, "cwd">, path: string): string {
+	return isInside(cwd, path) ? relative(cwd, path) || "." : path;
+}

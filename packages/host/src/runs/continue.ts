@@ -1,0 +1,115 @@
+import { existsSync } from "node:fs";
+import { type JsonValue, type ResumeOptions, type RunHandle, WorkflowError } from "@piw/engine";
+import type { CommandContext } from "../commands/command.ts";
+import { HostError } from "../errors.ts";
+import { type Project, realPath, shownPath } from "../project.ts";
+import { askPerson } from "../trust/consent.ts";
+import { wasStartedHere } from "../trust/origin.ts";
+import type { GraphWorkflow } from "../workflows/graph.ts";
+import { fromStoredPath } from "../workflows/resolve.ts";
+import { dueAt } from "./due.ts";
+import { notesOf } from "./notes.ts";
+import { budgetOf, settingsOf, stageHostFor, withNotes, workerFor } from "./wiring.ts";
+
+export function foreignRun({ commandPrefix }: Project, runId: string): HostError {
+	return new HostError(
+		"foreign_run",
+		`Run ${runId} was not started by you in this folder, so it does not go on by itself. If you trust it: ${commandPrefix} resume ${runId}`,
+	);
+}
+
+async function checkCaller(context: CommandContext, runId: string, verb: string): Promise<void> {
+	const { project, caller } = context;
+	if (caller.by === "person") return;
+	const isOwn = wasStartedHere(project, runId);
+	if (caller.by === "schedule") {
+		if (!isOwn) throw foreignRun(project, runId);
+		if (dueAt(project, project.engine.runs.summary(runId)) !== undefined) return;
+		throw new WorkflowError("wrong_status", `Run ${runId} goes on only when someone asks for it.`);
+	}
+	if (isOwn || caller.hasShell) return;
+	const message = `Run ${runId} was not started by you in this folder, and may run code with all your permissions.`;
+	const command = `${project.commandPrefix} ${verb} ${runId}`;
+	await askPerson(context, { title: "Go on with this run?", message }, command);
+}
+
+/** Where the run's workflow is now. */
+export function sourceOf(project: Project, runId: string): string {
+	const { source } = notesOf(project, runId);
+	const path = source === undefined ? undefined : fromStoredPath(project, source);
+	if (path && existsSync(path)) return path;
+	throw new WorkflowError(
+		"workflow_changed",
+		path
+			? `The workflow of run ${runId} is gone. Put it back at ${shownPath(project, path)}.`
+			: `Run ${runId} was started by another program, and only that one can find its workflow.`,
+	);
+}
+
+/** A run works in the folder where it began. In a copy of the project, that is the original. */
+function checkFolder(project: Project, runId: string): void {
+	const { cwd } = project.engine.runs.setup(runId);
+	if (realPath(cwd) === realPath(project.cwd)) return;
+	throw new WorkflowError(
+		"wrong_status",
+		`Run ${runId} works in ${cwd}, so it can go on only there. To start it again here: ${project.commandPrefix} rerun ${runId}`,
+	);
+}
+
+/** Refuses a changed file before any of its code has run. */
+async function reloadGraph(project: Project, runId: string): Promise<GraphWorkflow> {
+	const { hashes = [] } = notesOf(project, runId);
+	const { loadGraph } = await import("../workflows/graph.ts");
+	return loadGraph(project, sourceOf(project, runId), ({ path, hash }) => {
+		if (hashes.includes(hash)) return;
+		throw new WorkflowError(
+			"workflow_changed",
+			`${shownPath(project, path)}, or a file that it imports, has changed since run ${runId} began. Undo the change, or start again: ${project.commandPrefix} rerun ${runId}`,
+		);
+	});
+}
+
+async function prepare(
+	given: CommandContext,
+	runId: string,
+	verb: string,
+): Promise<{ context: CommandContext; options: ResumeOptions }> {
+	const budget = budgetOf(given.flags);
+	await checkCaller(given, runId, verb);
+	checkFolder(given.project, runId);
+	const notes = notesOf(given.project, runId);
+	const context = withNotes(given, notes);
+	const { caller, project } = context;
+	const { conversationId } = project.engine.runs.summary(runId);
+	const isHome = notes.inConversation && caller.conversationId === conversationId;
+	const worker = (isHome && caller.worker) || (await workerFor(context, notes.worker));
+	return { context, options: { worker, budget } };
+}
+
+export async function resumeRun(given: CommandContext, runId: string): Promise<RunHandle> {
+	const { context, options } = await prepare(given, runId, "resume");
+	const { engine } = context.project;
+	const { kind, workflow } = engine.runs.summary(runId);
+	if (kind === "stages") {
+		const { storedStageProgram } = await import("@piw/stages");
+		const host = await stageHostFor(context, await settingsOf(context));
+		return engine.resume(runId, storedStageProgram(workflow, host), options);
+	}
+	const { definition, resolveWorkflow } = await reloadGraph(context.project, runId);
+	return engine.resume(runId, definition, { ...options, resolveWorkflow });
+}
+
+export async function answerRun(
+	given: CommandContext,
+	runId: string,
+	answer: JsonValue,
+): Promise<RunHandle> {
+	const { engine } = given.project;
+	if (engine.runs.summary(runId).kind === "stages") {
+		throw new WorkflowError("wrong_status", `Run ${runId} is a stage run, which asks no question.`);
+	}
+	const { context, options } = await prepare(given, runId, "answer");
+	const { definition, resolveWorkflow } = await reloadGraph(context.project, runId);
+	const by = context.caller.by === "person" ? "person" : "model";
+	return engine.answer(runId, definition, answer, { ...options, resolveWorkflow, by });
+}

@@ -1,0 +1,63 @@
+import { closeSync, openSync } from "node:fs";
+import { setTimeout as sleep } from "node:timers/promises";
+import { renderOpening } from "@piw/views";
+import type { CommandContext, CommandResult } from "../commands/command.ts";
+import { HostError } from "../errors.ts";
+import { type Project, shownPath } from "../project.ts";
+import { supervisorCommand } from "../supervisor-command.ts";
+import { keyPath } from "../trust/origin.ts";
+import { fileInRunFolder } from "./folder.ts";
+import { statusResult } from "./outcome.ts";
+
+const POLL_MS = 25;
+
+export function checkDetachable(project: Project, origin: string | undefined): void {
+	if (origin) return;
+	throw new HostError(
+		"detach_failed",
+		`--detach needs to write ${keyPath(project)}, by which a supervisor knows your runs. Make that possible, or leave --detach out.`,
+	);
+}
+
+/** Hands a parked run to a supervisor that outlives this process, and waits until it has it. */
+export async function detach(context: CommandContext, runId: string): Promise<CommandResult> {
+	const { project, caller, style } = context;
+	const { runs } = project.engine;
+	const { spawn } = await import("node:child_process");
+	const piPath = caller.pi && (await import("@piw/workers")).piPathOf(caller.pi.sdk);
+	const logFile = fileInRunFolder(project, runId, "supervise.log");
+	const logPath = shownPath(project, logFile);
+	const parkedAt = runs.events(runId).at(-1)?.seq;
+	const log = openSync(logFile, "a", 0o600);
+	const [program, ...args] = supervisorCommand();
+	const child = spawn(program, [...args, "supervise", runId], {
+		cwd: project.cwd,
+		detached: true,
+		stdio: ["ignore", log, log],
+		env: {
+			...process.env,
+			PI_CODING_AGENT_DIR: project.agentDir,
+			PI_SESSION_ID: undefined,
+			PIW_STATE_DIR: project.stateDir,
+			...(piPath && { PIW_PI_PATH: piPath }),
+		},
+	});
+	closeSync(log);
+	let hasEnded = false;
+	for (const event of ["exit", "error"]) child.once(event, () => (hasEnded = true));
+	child.unref();
+	const isTaken = (): boolean =>
+		runs.events(runId, { after: parkedAt, limit: 1 }).length > 0 ||
+		runs.summary(runId).reason?.code !== "parked";
+	while (!hasEnded && !isTaken()) await sleep(POLL_MS);
+	if (!isTaken()) {
+		throw new HostError(
+			"detach_failed",
+			`The supervisor ended before it took run ${runId}: see ${logPath}. To run it here: ${project.commandPrefix} resume ${runId}`,
+		);
+	}
+	const view = runs.view(runId);
+	const result = statusResult(context, view);
+	const hint = `Detached, with its log in ${logPath}\nTo follow it: ${project.commandPrefix} wait ${runId}`;
+	return { ...result, text: [renderOpening(view, style), result.text, hint].join("\n\n") };
+}

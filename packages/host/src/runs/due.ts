@@ -1,0 +1,31 @@
+import type { RunSummary } from "@piw/engine";
+import type { Project } from "../project.ts";
+import { wasStartedHere } from "../trust/origin.ts";
+
+export interface DueRun {
+	runId: string;
+	/** From when, in milliseconds since the epoch. Zero for a run that can go on now. */
+	atMs: number;
+}
+
+/** When a run may go on unasked, wherever it came from. Undefined if it waits for a person. */
+export function dueAt({ engine }: Project, run: RunSummary): number | undefined {
+	if (run.relation === "nested") return undefined;
+	if (run.status === "interrupted") {
+		return run.reason?.code === "parked" || run.reason?.code === "owner_died" ? 0 : undefined;
+	}
+	if (run.status !== "waiting") return undefined;
+	const defaultsAt = engine.runs.view(run.runId).waitingOn?.decision?.defaultsAt;
+	return defaultsAt === undefined ? undefined : Date.parse(defaultsAt);
+}
+
+export function dueRuns(project: Project, filter: { conversationId?: string } = {}): DueRun[] {
+	return project.engine.runs
+		.list({ ...filter, statuses: ["interrupted", "waiting"] })
+		.reverse()
+		.flatMap((run) => {
+			const atMs = dueAt(project, run);
+			const { runId } = run;
+			return atMs !== undefined && wasStartedHere(project, runId) ? { runId, atMs } : [];
+		});
+}

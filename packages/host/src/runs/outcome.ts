@@ -1,0 +1,76 @@
+import type { RunStatus, RunView } from "@piw/engine";
+import { renderOpening, renderStatus, safeLine } from "@piw/views";
+import { type CommandContext, type CommandResult, EXIT, ok } from "../commands/command.ts";
+import { textFlag } from "../commands/options.ts";
+import { failure } from "../failure.ts";
+import { columns } from "../syntax/columns.ts";
+import { countFindings } from "./findings.ts";
+
+const MAX_PROMPT_ROWS = 40;
+
+export function exitCodeOf(status: RunStatus): number {
+	if (status === "completed") return EXIT.ok;
+	return ["failed", "timed_out", "cancelled"].includes(status) ? EXIT.failed : EXIT.unfinished;
+}
+
+/** A run's status, ending with where its report is. */
+export function statusResult({ style }: CommandContext, view: RunView): CommandResult {
+	const { reportPath } = Object(view.finalOutput);
+	const report = typeof reportPath === "string" ? `\n\nReport: ${safeLine(reportPath, 1000)}` : "";
+	return ok(view, renderStatus(view, style) + report);
+}
+
+async function withDryRunReport(
+	{ project }: CommandContext,
+	view: RunView,
+	result: CommandResult,
+): Promise<CommandResult> {
+	const report = (await import("@piw/stages")).reportDryRun(project.engine.runs, view.runId);
+	const count = (chars: number): string => chars.toLocaleString("en-US");
+	const rows = report.prompts
+		.slice(0, MAX_PROMPT_ROWS)
+		.map(({ key, chars, systemChars }) => [key, `${count(chars)} + ${count(systemChars)} system`]);
+	const more = report.prompts.length - rows.length;
+	if (more > 0) rows.push([`… and ${more} more`]);
+	const lines = [
+		...(rows.length > 0 ? ["", "Prompt sizes, in characters", ...columns(rows, "  ")] : []),
+		...report.warnings.flatMap((warning) => ["", `Warning: ${safeLine(warning, 400)}`]),
+	];
+	const data = { ...view, dryRunReport: report };
+	return { ...result, data, text: [result.text, ...lines].join("\n") };
+}
+
+function gate(result: CommandResult, view: RunView, severity: string): CommandResult {
+	const found = countFindings(view.finalOutput, severity);
+	const say = (line: string, exitCode: number): CommandResult => ({
+		...result,
+		text: `${result.text}\n\n${line}`,
+		exitCode,
+	});
+	if (found) {
+		const what = found === 1 ? "1 finding is" : `${found} findings are`;
+		return say(`${what} ${severity} or worse.`, EXIT.findings);
+	}
+	if (found !== undefined || view.status !== "completed") return result;
+	return say('--fail-on cannot pass this run: its result has no "findings" list.', EXIT.failed);
+}
+
+/** What a command that stayed until its run stopped ends with. */
+export async function outcomeOf(context: CommandContext, view: RunView): Promise<CommandResult> {
+	const result = { ...statusResult(context, view), exitCode: exitCodeOf(view.status) };
+	// The findings of a dry run are made up, so they fail no gate.
+	if (view.dryRun && view.kind === "stages") return withDryRunReport(context, view, result);
+	const severity = textFlag(context.flags, "fail-on");
+	return severity ? gate(result, view, severity) : result;
+}
+
+/** The result of a command whose run goes on until `stopped` resolves. */
+export function following(
+	context: CommandContext,
+	runId: string,
+	stopped: Promise<{ view: RunView }>,
+): CommandResult {
+	const done = stopped.then(({ view }) => outcomeOf(context, view)).catch(failure);
+	const view = context.project.engine.runs.view(runId);
+	return { ...ok(view, renderOpening(view, context.style)), handle: { runId, done } };
+}

@@ -1,0 +1,92 @@
+import { parseArgs } from "node:util";
+import type { CommandPrefix } from "@piw/views";
+import type { Command, Flag, Invocation } from "../commands/command.ts";
+import { didYouMean, usageError } from "../errors.ts";
+import { commonFlags, usageOf } from "./help.ts";
+import { joinWords, looksLikeFlag, type Word } from "./words.ts";
+
+type FlagValues = Record<string, string | true>;
+
+export function flagsOf(command: Command, prefix: CommandPrefix): Flag[] {
+	return [...(command.flags ?? []), ...commonFlags(prefix)];
+}
+
+export function looksLikeRun(text: string): boolean {
+	return text === "last" || text.startsWith("workflow_");
+}
+
+/** Flags may stand anywhere before a `--`. Unknown ones are kept, for `checkInvocation`. */
+export function separateFlags(
+	words: readonly Word[],
+	known: readonly Flag[],
+): { flags: FlagValues; positionals: Word[] } {
+	const options = Object.fromEntries(
+		known.map(({ name, value }) => [name, { type: value ? "string" : "boolean" } as const]),
+	);
+	const args = words.map((word) => (looksLikeFlag(word) ? word.text : "word"));
+	const { tokens } = parseArgs({ args, options, strict: false, tokens: true });
+	const flags: FlagValues = {};
+	const positionals: Word[] = [];
+	for (const token of tokens) {
+		if (token.kind === "positional") positionals.push(words[token.index] as Word);
+		if (token.kind !== "option") continue;
+		const next = token.inlineValue === false ? words[token.index + 1] : undefined;
+		const value = next ? !looksLikeFlag(next) && next.text : token.value;
+		flags[token.name === "h" ? "help" : token.name] = typeof value === "string" ? value : true;
+	}
+	return { flags, positionals };
+}
+
+/** Gives each word its argument's name. */
+export function nameArguments(
+	command: Command,
+	positionals: readonly Word[],
+	prefix: CommandPrefix,
+): Record<string, string> {
+	const args: Record<string, string> = {};
+	const left = [...positionals];
+	const all = command.arguments ?? [];
+	for (const argument of all) {
+		const [first] = left;
+		if (!first) break;
+		const mayBeAbsent = argument.implied && prefix !== "piw" && argument !== all.at(-1);
+		if (mayBeAbsent && !(looksLikeRun(first.text) && left.length > 1)) continue;
+		args[argument.name] = joinWords(left.splice(0, argument.rest ? left.length : 1));
+	}
+	if (left.length > 0) throw usageError(`Too many arguments. Usage: ${usageOf(command, prefix)}`);
+	return args;
+}
+
+/** Holds typed commands and those that tools put together to the same rules. */
+export async function checkInvocation(
+	command: Command,
+	{ args = {}, flags = {} }: Invocation,
+	prefix: CommandPrefix,
+): Promise<void> {
+	const known = flagsOf(command, prefix);
+	for (const [name, given] of Object.entries(flags)) {
+		if (given === undefined) continue;
+		const flag = known.find((flag) => flag.name === name);
+		if (!flag) {
+			const names = known.map((flag) => `--${flag.name}`);
+			const isProse = command.arguments?.some(({ rest }) => rest);
+			const hint =
+				(await didYouMean(`--${name}`, names)) ||
+				(isProse ? " If it is part of your text, put all of the text in quotes." : "") ||
+				` See ${prefix} help ${command.name}.`;
+			const typed = `${name.length > 1 ? "--" : "-"}${name.slice(0, 80)}`;
+			throw usageError(`${prefix} ${command.name} has no flag ${typed}.${hint}`);
+		}
+		if (!flag.value && given !== true) throw usageError(`--${name} takes no value.`);
+		if (flag.value && (given === true || given === "")) {
+			throw usageError(`--${name} needs a value: --${name} ${flag.value}`);
+		}
+		if (flag.choices && !flag.choices.includes(String(given))) {
+			throw usageError(`--${name} must be one of ${flag.choices.join(", ")}.`);
+		}
+	}
+	for (const { name, optional, implied } of command.arguments ?? []) {
+		if (optional || (implied && prefix !== "piw") || args[name]?.trim()) continue;
+		throw usageError(`The ${name} is missing. Usage: ${usageOf(command, prefix)}`);
+	}
+}

@@ -1,0 +1,62 @@
+import { createHash } from "node:crypto";
+import { existsSync } from "node:fs";
+import { mkdir, writeFile } from "node:fs/promises";
+import { dirname, join } from "node:path";
+import { safeLine } from "@piw/views";
+import type { CommandContext } from "../commands/command.ts";
+import { HostError } from "../errors.ts";
+import { realPath, shownPath } from "../project.ts";
+import { scopeOf } from "../workflows/resolve.ts";
+
+/** Asks the person behind a model. `command` is what they could type instead. */
+export async function askPerson(
+	{ caller }: CommandContext,
+	question: { title: string; message: string },
+	command: string,
+): Promise<void> {
+	if (caller.by !== "model" || !caller.confirm) {
+		throw new HostError(
+			"consent_required",
+			`${question.message} Only a person can allow that, by typing: ${command}`,
+		);
+	}
+	if (!(await caller.confirm(question, caller.signal))) {
+		throw new HostError("consent_refused", "The user did not allow it. Nothing was started.");
+	}
+}
+
+/**
+ * Resolves when a file's code may run. A person who gives the command has consented. For the
+ * model, a person is asked once for each place and content, and the answer is kept outside the
+ * project. `workflowPath` is the workflow that the file belongs to.
+ */
+export async function requireConsent(
+	context: CommandContext,
+	{ path, hash }: { path: string; hash: string },
+	workflowPath: string = path,
+): Promise<void> {
+	const { project, caller } = context;
+	if (caller.by === "person" || caller.hasShell || scopeOf(project, path) !== "project") return;
+	const key = createHash("sha256")
+		.update(`${realPath(path)}\0${hash}`)
+		.digest("hex");
+	const record = join(project.agentDir, "piw", "consent", key);
+	if (existsSync(record)) return;
+	const file = safeLine(shownPath(project, path), 300);
+	const ref = shownPath(project, workflowPath);
+	const task = context.args.task ? " <task>" : "";
+	await askPerson(
+		context,
+		{
+			title: "Run this workflow's code?",
+			message: `${file} has code that would run with all your permissions.`,
+		},
+		`${project.commandPrefix} run ${/\s/.test(ref) ? `"${ref}"` : ref}${task}`,
+	);
+	try {
+		await mkdir(dirname(record), { recursive: true, mode: 0o700 });
+		await writeFile(record, `${path}\n`, { mode: 0o600 });
+	} catch {
+		context.log(`${dirname(record)} cannot be written, so you will be asked again.`);
+	}
+}

@@ -1,0 +1,74 @@
+import { readFileSync } from "node:fs";
+import { createRequire } from "node:module";
+import { homedir } from "node:os";
+import { isAbsolute, join } from "node:path";
+import { fileURLToPath } from "node:url";
+import * as engine from "@piw/engine";
+import * as shellParser from "@piw/shell-parser";
+import * as updatesCore from "@piw/updates-core";
+import { BUILTINS_MODULE } from "@piw/workflows";
+import { createJiti, type Jiti, type ModuleCache } from "jiti";
+
+const ENGINE_NAMES = ["@piw/engine", "@osolmaz/pi-workflows", "pi-workflows"];
+const BUILTINS_NAMES = ENGINE_NAMES.map((name) => `${name}/builtins`);
+const HOOK = "piw:import";
+
+// jiti hands JavaScript modules to Node, which would keep them for ever and knows nothing of the
+// engine's names. This prelude routes a file's imports through us. It adds no line, so stacks hold.
+const PRELUDE = `"use strict";jitiImport=require("${HOOK}").from(require);`;
+
+const cacheDir = (): string =>
+	join(process.env.XDG_CACHE_HOME || join(homedir(), ".cache"), "piw", "jiti");
+
+/** The file that a relative or absolute import names. Packages and missing files give nothing. */
+export function importedFile(specifier: string, from: string): string | undefined {
+	return resolveFile(createJiti(from, { fsCache: false }), specifier);
+}
+
+function resolveFile(jiti: Jiti, specifier: string): string | undefined {
+	if (!/^(\.\.?(\/|$)|file:)/.test(specifier) && !isAbsolute(specifier)) return undefined;
+	const url = jiti.esmResolve(specifier, { try: true });
+	return url?.startsWith("file:") ? fileURLToPath(url) : undefined;
+}
+
+/**
+ * Evaluates workflow files afresh, each once. The engine that they import is the running one.
+ * `onWorkflow` hears of each workflow that a file exports, innermost file first.
+ */
+export function createImporter(
+	onWorkflow: (workflow: engine.AnyWorkflow, file: string) => void,
+): (path: string) => Promise<unknown> {
+	const cache: ModuleCache = {};
+	const compiler = createJiti(import.meta.url, { fsCache: cacheDir() });
+	const load = async (filename: string): Promise<unknown> => {
+		if (cache[filename]) return cache[filename].exports;
+		const source = new TextDecoder().decode(readFileSync(filename));
+		if (source.includes("\0")) throw new Error("It is UTF-16. Save it as UTF-8.");
+		const options = { filename, cache, async: true, forceTranspile: true };
+		const exports = await root.evalModule(source, options);
+		for (const value of Object.values<engine.AnyWorkflow>(Object(exports))) {
+			if (value instanceof Object && "startAt" in value) onWorkflow(value, filename);
+		}
+		return exports;
+	};
+	const from = (jiti: Jiti) => (specifier: string) => {
+		if (BUILTINS_NAMES.includes(specifier)) return load(BUILTINS_MODULE);
+		const file = resolveFile(jiti, specifier);
+		if (file && /\.[cm]?[jt]s$/.test(file)) return load(file);
+		if (file) delete createRequire(file).cache[file];
+		return jiti.import(specifier);
+	};
+	const root = createJiti(import.meta.url, {
+		fsCache: false,
+		moduleCache: false,
+		tryNative: false,
+		transform: (options) => ({ code: PRELUDE + compiler.transform(options) }),
+		virtualModules: {
+			...Object.fromEntries(ENGINE_NAMES.map((name) => [name, engine])),
+			"@piw/updates-core": updatesCore,
+			"@piw/shell-parser": shellParser,
+			[HOOK]: { from },
+		},
+	});
+	return load;
+}

@@ -1,0 +1,32 @@
+import { createHash } from "node:crypto";
+import { readFileSync } from "node:fs";
+import { type Folders, realPath } from "../project.ts";
+import { importedFile } from "./importer.ts";
+import { scopeOf } from "./resolve.ts";
+
+// It also matches in comments and strings, which only makes the hash cover more.
+const IMPORT = /\b(?:from|import|require)(?:\s|\(|\/\*[^*]*\*\/)*["'`]([^"'`\n]+)["'`]/g;
+
+export function hashOf(parts: Iterable<string>): string {
+	const hash = createHash("sha256");
+	for (const part of parts) hash.update(`${part.length}:${part}`);
+	return hash.digest("hex");
+}
+
+/**
+ * Identifies a module and the files that it imports by path, without running any of them. It does
+ * not depend on where they lie or on their line endings. Packages and bundled files are left out.
+ */
+export function hashSource(folders: Folders, entry: string): string {
+	const files = new Set([realPath(entry)]);
+	const sources: string[] = [];
+	for (const file of files) {
+		const source = new TextDecoder().decode(readFileSync(file)).replaceAll("\r\n", "\n");
+		sources.push(source);
+		for (const [, specifier = ""] of file.endsWith(".json") ? [] : source.matchAll(IMPORT)) {
+			const imported = importedFile(specifier, file);
+			if (imported && scopeOf(folders, imported) !== "bundled") files.add(realPath(imported));
+		}
+	}
+	return hashOf(sources);
+}
