@@ -71,7 +71,8 @@ export class Queries {
 		try {
 			return read();
 		} finally {
-			if (db.inTransaction) this.#connection.prepare("COMMIT").run();
+			// After a read that met damage, COMMIT would throw again and hide the first error.
+			if (db.inTransaction) this.#connection.prepare("ROLLBACK").run();
 		}
 	}
 

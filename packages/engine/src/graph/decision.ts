@@ -3,7 +3,7 @@ import { WorkflowError } from "../errors.ts";
 import { isJsonObject } from "../json.ts";
 import { agent } from "./nodes.ts";
 import { callback, checkShape, identifier, list, text } from "./shapes.ts";
-import type { AgentNode, FromContext, NodeOptions, WorkflowEdge } from "./types.ts";
+import type { AgentNode, FromContext, InferLast, NodeOptions, WorkflowEdge } from "./types.ts";
 
 export interface DecisionOptions<Input, Choice extends string> extends NodeOptions<Input> {
 	question: string | FromContext<Input, string>;
@@ -23,10 +23,14 @@ const decisionShape = () =>
 		field: identifier(),
 	});
 
+export function decision<Input>(..._: InferLast): () => Input;
 /** An agent node that must pick one of `choices`. */
 export function decision<Input = unknown, const Choice extends string = string>(
 	options: DecisionOptions<Input, Choice>,
-): AgentNode<Input> {
+): AgentNode<Input>;
+export function decision<Input = unknown, const Choice extends string = string>(
+	options: DecisionOptions<Input, Choice>,
+): unknown {
 	const { question, choices, field = "route", ...rest } = options;
 	checkShape(decisionShape(), { question, choices, field }, "decision()");
 	const quoted = choices.map((choice) => JSON.stringify(choice));

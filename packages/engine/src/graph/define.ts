@@ -6,6 +6,7 @@ import { byId, callback, checkShape, count, fields, identifier, list, text } fro
 import type {
 	AnyWorkflow,
 	FromContext,
+	InferLast,
 	WorkflowDefinition,
 	WorkflowExit,
 	WorkflowExits,
@@ -81,6 +82,7 @@ export function defineWorkflow<Input = unknown, Exits extends WorkflowExits = Wo
 	return workflow;
 }
 
+export function includeWorkflow<Input>(..._: InferLast): () => Input;
 /** Mounts a workflow inside another. Edges enter it as `mount` and leave it as `mount.exit`. */
 export function includeWorkflow<Input = unknown>(
 	child: AnyWorkflow,
@@ -92,7 +94,7 @@ export function includeWorkflow<Input = unknown>(
 export function includeWorkflow<Input>(
 	first: AnyWorkflow | WorkflowInclude<Input>,
 	options?: { input?: FromContext<Input, unknown> },
-): WorkflowInclude<Input> {
+): unknown {
 	const include =
 		isJsonObject(first) && "workflow" in first ? first : { ...options, workflow: first };
 	checkShape(includeShape(), include, "includeWorkflow()");

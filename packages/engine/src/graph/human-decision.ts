@@ -11,6 +11,7 @@ import { byId, callback, checkShape, count, fields, identifier, positive, text }
 import type {
 	CheckpointNode,
 	FromContext,
+	InferLast,
 	NodeOptions,
 	WorkflowEdge,
 	WorkflowNodeContext,
@@ -108,10 +109,14 @@ export function defineHumanChoices<Choices extends Record<string, HumanChoice>>(
 	return choices;
 }
 
+export function humanDecision<Input>(..._: InferLast): () => Input;
 /** A checkpoint that only a person can answer. The answer becomes its output. */
 export function humanDecision<Input = unknown, Choice extends string = string>(
 	options: HumanDecisionOptions<Input, Choice>,
-): CheckpointNode<Input> {
+): CheckpointNode<Input>;
+export function humanDecision<Input = unknown, Choice extends string = string>(
+	options: HumanDecisionOptions<Input, Choice>,
+): unknown {
 	const { audience, choices, request, onTimeout, ...rest } = options;
 	const shape = v.object({
 		audience: v.union([text(), callback()], "must be a string or a function"),

@@ -18,6 +18,7 @@ import type {
 	CheckpointNode,
 	ComputeNode,
 	FunctionActionNode,
+	InferLast,
 	NotifyNode,
 	ShellActionNode,
 	SubmittedAgentNode,
@@ -104,15 +105,21 @@ function checked<Input, Node extends WorkflowNode<Input>>(node: Node, subject: s
 	return node;
 }
 
+export function compute<Input>(..._: InferLast): () => Input;
 /** A local calculation. */
-export function compute<Input = unknown>(options: Options<ComputeNode<Input>>): ComputeNode<Input> {
+export function compute<Input = unknown>(options: Options<ComputeNode<Input>>): ComputeNode<Input>;
+export function compute<Input = unknown>(options: Options<ComputeNode<Input>>): unknown {
 	return checked<Input, ComputeNode<Input>>({ ...options, nodeType: "compute" }, "compute()");
 }
 
+export function action<Input>(..._: InferLast): () => Input;
 /** Reads or changes the world, as a function (`run`) or a command (`exec`). It may publish updates. */
 export function action<Input = unknown>(
 	options: Options<FunctionActionNode<Input>> | Options<ShellActionNode<Input>>,
-): FunctionActionNode<Input> | ShellActionNode<Input> {
+): FunctionActionNode<Input> | ShellActionNode<Input>;
+export function action<Input = unknown>(
+	options: Options<FunctionActionNode<Input>> | Options<ShellActionNode<Input>>,
+): unknown {
 	const node = { ...options, nodeType: "action" as const };
 	if (node.run !== undefined && node.exec !== undefined) {
 		throw new WorkflowError("invalid_workflow", "action(): give run or exec, not both");
@@ -120,19 +127,25 @@ export function action<Input = unknown>(
 	return checked<Input, typeof node>(node, "action()");
 }
 
+export function shell<Input>(..._: InferLast): () => Input;
 /** Runs a command, whose output lines may become updates. */
 export function shell<Input = unknown>(
 	options: Options<ShellActionNode<Input>>,
-): ShellActionNode<Input> {
+): ShellActionNode<Input>;
+export function shell<Input = unknown>(options: Options<ShellActionNode<Input>>): unknown {
 	const node = { ...options, nodeType: "action" as const };
 	checkShape(SHAPES.shell(), node, "shell()");
 	return node;
 }
 
+export function agent<Input>(..._: InferLast): () => Input;
 /** Asks the model. */
 export function agent<Input = unknown>(
 	options: Options<SubmittedAgentNode<Input>> | Options<AssistantAgentNode<Input>>,
-): AgentNode<Input> {
+): AgentNode<Input>;
+export function agent<Input = unknown>(
+	options: Options<SubmittedAgentNode<Input>> | Options<AssistantAgentNode<Input>>,
+): unknown {
 	return checked<Input, AgentNode<Input>>({ ...options, nodeType: "agent" }, "agent()");
 }
 
@@ -143,15 +156,19 @@ export function assistantMessage(options: { maxChars?: number } = {}): Assistant
 	return marker;
 }
 
+export function notify<Input>(..._: InferLast): () => Input;
 /** Leaves a durable message for the conversation that started the run. */
-export function notify<Input = unknown>(options: Options<NotifyNode<Input>>): NotifyNode<Input> {
+export function notify<Input = unknown>(options: Options<NotifyNode<Input>>): NotifyNode<Input>;
+export function notify<Input = unknown>(options: Options<NotifyNode<Input>>): unknown {
 	return checked<Input, NotifyNode<Input>>({ ...options, nodeType: "notify" }, "notify()");
 }
 
+export function checkpoint<Input>(..._: InferLast): () => Input;
 /** Ends the run as `waiting`. An answer starts the run that continues it. */
 export function checkpoint<Input = unknown>(
-	options: Options<CheckpointNode<Input>> = {},
-): CheckpointNode<Input> {
+	options?: Options<CheckpointNode<Input>>,
+): CheckpointNode<Input>;
+export function checkpoint<Input = unknown>(options: Options<CheckpointNode<Input>> = {}): unknown {
 	return checked<Input, CheckpointNode<Input>>(
 		{ ...options, nodeType: "checkpoint" },
 		"checkpoint()",

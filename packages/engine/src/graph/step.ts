@@ -76,6 +76,7 @@ export class Step {
 			...(run.title !== undefined && { runTitle: run.title }),
 			...(run.parentRunId !== undefined && { parentRunId: run.parentRunId }),
 			status: "running",
+			...(run.isPausing() && { paused: true }),
 			input,
 			outputs,
 			results,

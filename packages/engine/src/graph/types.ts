@@ -48,6 +48,7 @@ export interface WorkflowRunState {
 	finishedAt?: string;
 	currentNode?: string;
 	currentAttemptId?: string;
+	/** In a running node, says that a pause waits for it. A long action may return early. */
 	paused?: boolean;
 	/** The id of the checkpoint that needs an answer. */
 	waitingOn?: string;
@@ -80,6 +81,13 @@ export interface WorkflowActionContext<Input = unknown> extends WorkflowNodeCont
 export type FromContext<Input, Result> = (
 	context: WorkflowNodeContext<Input>,
 ) => MaybePromise<Result>;
+
+/**
+ * The parameters of an overload that cannot be called. Because that overload returns a function,
+ * TypeScript checks calls to its siblings last, when it already knows the type that a workflow's
+ * `input` returns. That is what types `context.input` in a node written inside `defineWorkflow`.
+ */
+export type InferLast = [never, never, never];
 
 export interface NodeOptions<Input = unknown> {
 	/** Shown beside the node while it runs. */
@@ -192,7 +200,10 @@ export interface WorkflowDefinition<Input = unknown, Exits extends WorkflowExits
 	edges: readonly WorkflowEdge[];
 	/** The default is 100. */
 	maxSteps?: number;
-	/** Normalises the input, or throws before a run exists. */
+	/**
+	 * Normalises the input, or throws before a run exists. Write its parameter as `raw: unknown`,
+	 * and what it returns types `input` in every callback.
+	 */
 	input?: (raw: unknown) => MaybePromise<Input>;
 	title?:
 		| string

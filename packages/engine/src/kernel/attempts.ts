@@ -1,5 +1,5 @@
 import { RunningAttempt } from "./attempt.ts";
-import { ExpectedCosts } from "./budget.ts";
+import { ExpectedCosts, type Reservation } from "./budget.ts";
 import type { Run } from "./run.ts";
 import { hasEnded } from "./task.ts";
 import type { TaskRecord } from "./task-record.ts";
@@ -76,25 +76,40 @@ export class Attempts {
 
 	/** Starts what has a slot and fits the budget. Returns false if the budget is used up. */
 	launch(): boolean {
-		const { scheduler, budget } = this.#run;
+		const { scheduler } = this.#run;
 		let exhausted = false;
 		scheduler.fill((task) => {
-			const spends = task.model !== undefined;
-			const expected = spends ? this.#costs.of(task.group) : undefined;
-			const verdict = spends ? budget.admit(expected) : "go";
-			if (verdict === "exhausted") exhausted = true;
-			if (verdict !== "go") return false;
-			const attempt = new RunningAttempt(
-				this.#run,
-				task,
-				spends ? budget.reserve(expected) : undefined,
-			);
+			const reservation = task.model === undefined ? undefined : this.#reserve(task.group);
+			if (reservation === "exhausted") exhausted = true;
+			if (typeof reservation === "string") return false;
+			const attempt = new RunningAttempt(this.#run, task, reservation);
 			this.#running.set(task, attempt);
 			scheduler.occupy(task.group, 1);
 			this.#afterCommit.push(() => attempt.begin());
 			return true;
 		});
 		return !exhausted;
+	}
+
+	// A group of unknown cost runs one task. Several such groups run side by side only if the
+	// budget has room for the dearest task seen so far in each.
+	#reserve(group: string): Reservation | "wait" | "exhausted" {
+		const { budget } = this.#run;
+		const expected = this.#costs.of(group);
+		if (!expected && budget.isCapped && this.#isAtWork(group)) return "wait";
+		const verdict = budget.admit(expected);
+		if (verdict === "go") return budget.reserve(expected);
+		const guess = expected ? undefined : this.#costs.dearest;
+		return guess && budget.admit(guess) === "go" ? budget.reserve(guess) : verdict;
+	}
+
+	#isAtWork(group: string): boolean {
+		return this.#running
+			.values()
+			.some(
+				(attempt) =>
+					attempt.reservation && attempt.task.group === group && !this.#waits.has(attempt),
+			);
 	}
 
 	/** Takes what may proceed once the commit that is being built has landed. */

@@ -38,6 +38,17 @@ describe("a budget", () => {
 		expect([worker.requests.length, Math.max(...load.seen)]).toEqual([40, 16]);
 	});
 
+	it("tries one task of each new group side by side, once some cost is known", async () => {
+		const { engine, finish, load, worker } = paidEngine();
+		const after = (key) => add(key, { group: key[0], model: MODEL, dependsOn: ["plan"] });
+		const plan = agents(0, {
+			start: () => [add("plan", { model: MODEL }), ...["a1", "a2", "a3", "b1"].map(after)],
+		});
+		await finish(engine.start(plan, {}, { budget: { usd: 5 } }));
+		expect(worker.requests.map(({ text }) => text)).toEqual(["plan", "a1", "b1", "a2", "a3"]);
+		expect(load.seen.slice(0, 3)).toEqual([1, 1, 2]);
+	});
+
 	it("counts tokens too, and raising one cap keeps the other", async () => {
 		const { engine, finish } = paidEngine();
 		const plan = agents(10);

@@ -109,10 +109,21 @@ function unspent({ expected = NO_USAGE, used }: Reservation): Usage {
 /** The mean cost of each group's completed tasks. */
 export class ExpectedCosts {
 	readonly #groups = new Map<string, { count: number; total: Usage }>();
+	#dearest: Usage | undefined;
 
 	add(group: string, usage: Usage): void {
 		const { count, total } = this.#groups.get(group) ?? { count: 0, total: NO_USAGE };
 		this.#groups.set(group, { count: count + 1, total: addUsage(total, usage) });
+		const { tokens, costUsd } = this.#dearest ?? NO_USAGE;
+		this.#dearest = {
+			tokens: Math.max(tokens, usage.tokens),
+			costUsd: Math.max(costUsd, usage.costUsd),
+		};
+	}
+
+	/** A cautious guess for a group that has no completed task yet. */
+	get dearest(): Usage | undefined {
+		return this.#dearest;
 	}
 
 	of(group: string): Usage | undefined {

@@ -108,6 +108,7 @@ export async function resumeRun(
 	for (const task of run.tasks.all()) {
 		if (task.status === "running" || task.status === "interrupted") resetTask(run, task);
 	}
+	run.tasks.recheckAll();
 	for (const { key, at } of store.read.timers(claim.id)) run.planner.armTimer(key, at);
 	const journal = store.read.journal(claim.id).map((entry) => JSON.parse(entry));
 	return drive(run, { type: "resume", journal }, options);

@@ -40,6 +40,7 @@ function planContext(run: Run, initial: Readonly<Record<string, string>>): PlanC
 		thinking: setup.thinking,
 		clock,
 		summary: () => run.services.runs.summary(run.runId),
+		isPausing: () => run.pauseReason !== undefined,
 		task: (key) => run.tasks.get(key),
 		tasks: () => run.tasks.all(),
 		updates: () => run.updates.records(),

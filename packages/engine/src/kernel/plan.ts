@@ -90,6 +90,8 @@ export interface PlanContext {
 	readonly clock: Clock;
 	/** The run as of its last commit, so not before the first. */
 	summary(): RunSummary;
+	/** A pause has been asked for, and waits for the running tasks. */
+	isPausing(): boolean;
 	task(key: string): Task | undefined;
 	/** Every task in order of creation, superseded ones included. */
 	tasks(): Iterable<Task>;

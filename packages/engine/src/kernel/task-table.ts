@@ -7,7 +7,7 @@ import { TaskRecord } from "./task-record.ts";
 export class TaskTable {
 	readonly counts: TaskCounts = { total: 0, completed: 0, failed: 0, running: 0 };
 	readonly #byKey = new Map<string, TaskRecord>();
-	readonly #maybeReady = new Queue<TaskRecord>();
+	#maybeReady = new Queue<TaskRecord>();
 
 	constructor(stored: TaskRecord[]) {
 		for (const task of stored) this.#byKey.set(task.key, task);
@@ -59,6 +59,12 @@ export class TaskTable {
 	/** Has `nextReady` look at the task again. */
 	recheck(task: TaskRecord): void {
 		if (isReady(task)) this.#maybeReady.push(task);
+	}
+
+	/** Has `nextReady` go through all tasks in order of creation, whenever each became pending. */
+	recheckAll(): void {
+		this.#maybeReady = new Queue();
+		for (const task of this.all()) this.recheck(task);
 	}
 
 	nextReady(): TaskRecord | undefined {

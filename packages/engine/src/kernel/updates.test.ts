@@ -16,7 +16,7 @@ const note = (key = "k", data = { secret: SECRET }) => ({ type: "note", key, dat
 /** Starts an action that never ends, and hands its context out. */
 async function openAction(options = {}, node = {}) {
 	const { clock, engine } = virtualEngine(options);
-	let context;
+	let context = null;
 	const run = (given) => {
 		context = given;
 		return never();
