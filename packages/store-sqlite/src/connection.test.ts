@@ -1,0 +1,97 @@
+import { existsSync, mkdirSync, readdirSync, readFileSync, statSync, writeFileSync } from "node:fs";
+import { dirname, join } from "node:path";
+import { describe, expect, it } from "vitest";
+import { Connection, migrate } from "./connection.ts";
+import { MIGRATIONS } from "./migrations.ts";
+import { createRun, openRaw, openStore, scratchPath } from "./store.fixture.ts";
+
+const modeOf = (path) => (statSync(path).mode & 0o777).toString(8);
+const NEXT = [...MIGRATIONS, "ALTER TABLE runs ADD COLUMN note TEXT DEFAULT 'new'"];
+
+async function storeWithRun() {
+	const path = scratchPath();
+	const store = openStore(path);
+	await createRun(store, "r");
+	store.close();
+	return path;
+}
+
+describe("a new store", () => {
+	it("is private, hidden from git, and synced in full through a write-ahead log", () => {
+		const path = scratchPath();
+		const { db } = new Connection(path);
+		const folder = dirname(path);
+		expect(modeOf(folder)).toBe("700");
+		expect(readdirSync(folder).map((name) => modeOf(join(folder, name)))).toEqual(
+			Array(4).fill("600"),
+		);
+		expect(readFileSync(join(folder, ".gitignore"), "utf8")).toBe("*\n");
+		expect(
+			["journal_mode", "synchronous"].map((name) => db.pragma(name, { simple: true })),
+		).toEqual(["wal", 2]);
+		db.close();
+	});
+
+	it("leaves alone a folder that holds other things", () => {
+		const folder = dirname(dirname(scratchPath()));
+		writeFileSync(join(folder, "notes.txt"), "");
+		openStore(join(folder, "state.sqlite"));
+		expect([existsSync(join(folder, ".gitignore")), modeOf(join(folder, "state.sqlite"))]).toEqual([
+			false,
+			"600",
+		]);
+	});
+});
+
+describe("a migration", () => {
+	it("runs once, and keeps the runs", async () => {
+		const path = await storeWithRun();
+		const db = openRaw(path);
+		migrate(db, path, NEXT);
+		migrate(db, path, NEXT);
+		expect(db.prepare("SELECT run_id, note FROM runs").all()).toEqual([
+			{ run_id: "r", note: "new" },
+		]);
+	});
+
+	it("that fails leaves the old format whole", async () => {
+		const path = await storeWithRun();
+		const db = openRaw(path);
+		expect(() => migrate(db, path, [...NEXT, "NONSENSE"])).toThrow();
+		expect(db.prepare("SELECT * FROM runs").get()).not.toHaveProperty("note");
+		expect(openStore(path).read.runs()).toHaveLength(1);
+	});
+});
+
+it.each([
+	[
+		"newer_schema",
+		(path) => {
+			const db = openRaw(path);
+			migrate(db, path, NEXT);
+			db.close();
+		},
+	],
+	["not_a_store", (path) => openRaw(path).exec("CREATE TABLE notes (text)").close()],
+	["damaged", (path) => writeFileSync(path, "Not a database. ".repeat(100))],
+])("refuses a file as %s, and leaves it byte for byte", (code, write) => {
+	const path = scratchPath();
+	mkdirSync(dirname(path));
+	write(path);
+	const before = readFileSync(path);
+	expect(() => openStore(path)).toThrow(
+		expect.objectContaining({ code, message: expect.stringContaining(path) }),
+	);
+	expect([readFileSync(path).equals(before), readdirSync(dirname(path))]).toEqual([
+		true,
+		["state.sqlite"],
+	]);
+});
+
+it("says that a store is damaged when a blob is missing", async () => {
+	const path = await storeWithRun();
+	openRaw(path).exec("INSERT INTO documents VALUES (1, 'd', x'00')");
+	expect(() => openStore(path).read.document(1, "d")).toThrow(
+		expect.objectContaining({ code: "damaged" }),
+	);
+});
