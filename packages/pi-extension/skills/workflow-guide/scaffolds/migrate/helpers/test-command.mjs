@@ -1,0 +1,66 @@
+import { spawn } from "node:child_process";
+import { once } from "node:events";
+import { stripVTControlCharacters } from "node:util";
+import { git, withIndexCopy } from "../shared/git.mjs";
+
+const KEPT_CHARS = 20_000;
+
+/** @typedef {{cwd: string, signal: AbortSignal, trackProcessGroup(pid: number): unknown}} Place */
+
+/**
+ * @param {string} command
+ * @param {Place} place
+ */
+async function run(command, { cwd, signal, trackProcessGroup }) {
+	signal.throwIfAborted();
+	const child = spawn(command, {
+		cwd,
+		shell: true,
+		detached: true,
+		stdio: ["ignore", "pipe", "pipe"],
+	});
+	let output = "";
+	for (const stream of [child.stdout, child.stderr]) {
+		stream.setEncoding("utf8").on("data", (chunk) => {
+			output = (output + chunk).slice(-KEPT_CHARS);
+		});
+	}
+	const endGroup = () => {
+		try {
+			if (child.pid) process.kill(-child.pid, "SIGKILL");
+		} catch {
+			// Nothing of it is left.
+		}
+	};
+	if (child.pid) trackProcessGroup(child.pid);
+	signal.addEventListener("abort", endGroup);
+	// A server that the tests left behind would hold the pipes open.
+	child.once("exit", endGroup);
+	try {
+		const [exitCode] = await once(child, "close");
+		signal.throwIfAborted();
+		return { passed: exitCode === 0, output: stripVTControlCharacters(output).toWellFormed() };
+	} finally {
+		signal.removeEventListener("abort", endGroup);
+	}
+}
+
+/**
+ * Runs a shell command in a worktree, then puts the files back as they were. Otherwise the logs
+ * and snapshots that tests write would count as part of the migration.
+ * @param {string} command
+ * @param {Place} place
+ * @param {string} root The top of the worktree.
+ */
+export function runAndRestore(command, place, root) {
+	return withIndexCopy({ cwd: root }, async (copy) => {
+		await git(copy, "add", "--all");
+		const before = (await git(copy, "write-tree")).trim();
+		try {
+			return await run(command, place);
+		} finally {
+			await git(copy, "add", "--all");
+			await git(copy, "read-tree", "--reset", "-u", before);
+		}
+	});
+}

@@ -1,0 +1,88 @@
+import { createCitationCheck } from "../shared/file-evidence.mjs";
+
+/**
+ * @typedef {{quote: string, url?: string, sourceRef?: string, file?: string, line?: number}} Evidence
+ *
+ * @typedef {object} Checked
+ * @property {"confirmed" | "rejected" | "blocked"} result `blocked`: nobody can tell from here.
+ * @property {string} source A URL, or a file and a line.
+ * @property {string} quote
+ * @property {string} [problem]
+ * @property {boolean} [isPage]
+ * @property {boolean} [joinFailed] Its `sourceRef` is not that of its page.
+ *
+ * @typedef {{status: string, code?: string, url?: string, sourceRef?: string, truncated?: boolean, match?: object}} Page
+ * @typedef {object} Pages The run's web pages.
+ * @property {(url: string, options: {signal: AbortSignal}) => Promise<Page>} check
+ * @property {(refOrUrl: string, options?: {quote: string}) => Promise<Page>} read
+ */
+
+/** A shorter quote would be found on any page. */
+const MIN_QUOTE_CHARS = 12;
+
+/**
+ * @param {Pages} pages
+ * @param {Evidence} evidence
+ * @param {AbortSignal} signal
+ * @returns {Promise<Omit<Checked, "quote">>}
+ */
+async function checkPage(pages, { url, sourceRef = "", quote }, signal) {
+	const named = sourceRef ? await pages.read(sourceRef) : undefined;
+	const source = url || (named?.status === "ok" && named.url);
+	if (!source) {
+		return {
+			result: "rejected",
+			source: sourceRef,
+			problem: "no page has this sourceRef",
+			joinFailed: true,
+		};
+	}
+	const reached = await pages.check(source, { signal });
+	const page = reached.status === "ok" ? await pages.read(source, { quote }) : reached;
+	const joinFailed = named && (named.status !== "ok" || named.sourceRef !== page.sourceRef);
+	const base = { source, isPage: true, ...(joinFailed && { joinFailed }) };
+	if (page.status === "missing")
+		return { ...base, result: "rejected", problem: "the page does not exist" };
+	if (page.status !== "ok") {
+		return { ...base, result: "blocked", problem: `the page could not be read (${page.code})` };
+	}
+	if (quote.replaceAll(/\s/g, "").length < MIN_QUOTE_CHARS) {
+		return { ...base, result: "rejected", problem: "the quote is too short to show anything" };
+	}
+	if (page.match) return { ...base, source: page.url ?? source, result: "confirmed" };
+	return page.truncated
+		? {
+				...base,
+				result: "blocked",
+				problem: "the quote is not in the part of the page that was kept",
+			}
+		: { ...base, result: "rejected", problem: "the quote is not on the page" };
+}
+
+/**
+ * Returns a function that looks for a quote in the page or the file that it is said to come from.
+ * @param {{cwd: string, signal: AbortSignal, dryRun: boolean, sources?: Pages}} context
+ * @returns {(evidence: Evidence) => Promise<Checked>}
+ */
+export function createEvidenceCheck(context) {
+	const checkFile = createCitationCheck(context);
+	return async (evidence) => {
+		const { url, sourceRef, file, line = 0, quote } = evidence;
+		const address = url || sourceRef;
+		if (address) {
+			if (context.sources && !context.dryRun) {
+				return { ...(await checkPage(context.sources, evidence, context.signal)), quote };
+			}
+			return { result: "blocked", source: address, quote, problem: "this run cannot fetch pages" };
+		}
+		if (!file)
+			return { result: "rejected", source: "nothing", quote, problem: "it names no source" };
+		const { problem, ...place } = await checkFile({ file, line, quote });
+		return {
+			result: problem ? "rejected" : "confirmed",
+			source: `${place.file}:${place.line}`,
+			quote,
+			problem,
+		};
+	};
+}

@@ -1,0 +1,20 @@
+import { count } from "../shared/markdown.mjs";
+import { required } from "../shared/stage-sources.mjs";
+
+/** @typedef {{name: string, question: string, files: string[]}} Lens */
+
+/**
+ * A fan-out has one source, so this puts the diff beside the lenses. It also makes their ids,
+ * since two alike would block the run.
+ * @param {import("../shared/stage-sources.mjs").Call} call
+ */
+export default function briefReviewers(call) {
+	const collected = /** @type {object} */ (required(call, "collect-diff"));
+	const triage = /** @type {{intent: string, reviewLenses: Lens[]}} */ (required(call, "triage"));
+	const reviewLenses = triage.reviewLenses.map((lens, index) => ({
+		...lens,
+		id: `${index + 1}-${lens.name}`,
+	}));
+	const digest = `Briefed ${count(reviewLenses.length, "reviewer")}.`;
+	return { ...collected, digest, intent: triage.intent, reviewLenses };
+}

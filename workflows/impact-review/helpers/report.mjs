@@ -1,0 +1,36 @@
+import { list, section, text } from "../shared/markdown.mjs";
+import reviewReport, { readReview } from "../shared/review-report.mjs";
+
+/** @typedef {{affectedAreas: {area: string, effect: string}[]}} Synthesis */
+
+const WORDING = {
+	READY: "Ready to ship.",
+	NEEDS_WORK: "Needs work.",
+	NEEDS_HUMAN: "Readiness needs a person's decision.",
+};
+
+/**
+ * Readiness follows from what passed the gates, so that no agent can talk a change into it.
+ * @param {ReturnType<typeof readReview>} review
+ * @returns {keyof typeof WORDING}
+ */
+function readinessOf({ findings, unlocated, complete }) {
+	const serious = findings.filter(({ severity }) => severity !== "low");
+	if (serious.some(({ verdict }) => verdict !== "NEEDS_HUMAN")) return "NEEDS_WORK";
+	const isOpen = serious.length > 0 || unlocated.some(({ severity }) => severity !== "low");
+	return isOpen || !complete ? "NEEDS_HUMAN" : "READY";
+}
+
+/** @param {import("../shared/review-report.mjs").ReportCall} call */
+export default async function report(call) {
+	const readiness = readinessOf(readReview(call));
+	const synthesis = /** @type {Synthesis | undefined} */ (call.sources[call.options.summary]);
+	const areas = (synthesis?.affectedAreas ?? []).map(({ area, effect }) =>
+		text(`${area}: ${effect}`),
+	);
+	const result = await reviewReport(call, {
+		lead: WORDING[readiness],
+		sections: [section("Affected areas", list(areas))],
+	});
+	return { ...result, readiness };
+}

@@ -1,0 +1,61 @@
+import { createCitationCheck } from "../shared/file-evidence.mjs";
+import { required } from "../shared/stage-sources.mjs";
+
+/**
+ * @import { Citation } from "../shared/file-evidence.mjs"
+ * @typedef {{id: string, status: string, implementation?: Citation, test?: Citation}} Row
+ * @typedef {Row & {requirement: string, note?: string}} Coverage
+ */
+
+/**
+ * Gives every requirement a row. One counts as implemented, or as tested, only if the code cited
+ * for that is really there.
+ * @param {import("../shared/stage-sources.mjs").Call} call
+ */
+export default async function checkCoverage(call) {
+	const { change } = /** @type {import("../shared/collect-diff.mjs").Collected} */ (
+		required(call, "collect-diff")
+	);
+	const { requirements, omitted } =
+		/** @type {{requirements: {id: string, text: string}[], omitted: string[]}} */ (
+			required(call, "extract-spec")
+		);
+	if (requirements.length === 0) {
+		throw new Error("No requirements were found. Name the specification's file in the task.");
+	}
+	const { coverage: rows } = /** @type {{coverage: Row[]}} */ (
+		required(call, "candidate-findings")
+	);
+	const check = createCitationCheck(call.context, change);
+
+	/**
+	 * @param {string} id
+	 * @returns {Promise<Omit<Coverage, "id" | "requirement">>}
+	 */
+	async function assess(id) {
+		const [row, ...others] = rows.filter((one) => one.id === id);
+		if (!row) return { status: "unknown", note: "it was not assessed" };
+		if (others.length > 0 || requirements.filter((one) => one.id === id).length > 1) {
+			return { status: "unknown", note: "its id was used twice" };
+		}
+		const implementation = row.implementation && (await check(row.implementation));
+		const test = row.test && (await check(row.test));
+		if (implementation?.problem) {
+			const { file, line, problem } = implementation;
+			return { status: "unknown", note: `\`${file}:${line}\` was cited, but ${problem}` };
+		}
+		if (row.status === "met" && (!implementation || implementation.removed)) {
+			return { status: "unknown", note: "no present code was cited for it" };
+		}
+		return test?.problem || test?.removed
+			? { status: row.status, implementation, note: "the test cited for it is not there" }
+			: { status: row.status, implementation, test };
+	}
+
+	/** @type {Coverage[]} */
+	const coverage = [];
+	for (const { id, text } of requirements)
+		coverage.push({ id, requirement: text, ...(await assess(id)) });
+	const met = coverage.filter(({ status }) => status === "met").length;
+	return { digest: `Requirements met: ${met} of ${coverage.length}.`, coverage, omitted };
+}

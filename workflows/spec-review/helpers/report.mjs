@@ -1,0 +1,37 @@
+import { list, section, text } from "../shared/markdown.mjs";
+import reviewReport, { where } from "../shared/review-report.mjs";
+import { required } from "../shared/stage-sources.mjs";
+
+/** @import { Coverage } from "./check-coverage.mjs" */
+
+/** @param {Coverage} row */
+function describe({ id, requirement, status, implementation, test, note }) {
+	const facts = [
+		implementation && `code at ${where(implementation)}`,
+		test ? `test at ${where(test)}` : "no test found",
+		note && text(note),
+	];
+	return `**${status.replace("_", " ")}** · ${text(`${id}: ${requirement}`)} (${facts.filter(Boolean).join("; ")})`;
+}
+
+/** @param {import("../shared/review-report.mjs").ReportCall} call */
+export default async function report(call) {
+	const { digest, coverage, omitted } =
+		/** @type {{digest: string, coverage: Coverage[], omitted: string[]}} */ (
+			required(call, "check-coverage")
+		);
+	const result = await reviewReport(call, {
+		lead: digest,
+		sections: [
+			section("Requirements", list(coverage.map(describe))),
+			section("Parts of the specification left out", list(omitted.map(text))),
+		],
+	});
+	const requirements = coverage.map(({ id, requirement, status, test }) => ({
+		id,
+		text: requirement,
+		status,
+		tested: test !== undefined,
+	}));
+	return { ...result, requirements };
+}
