@@ -1,7 +1,7 @@
 import { action, compute, defineWorkflow, notify } from "@piw/engine";
 import * as v from "valibot";
 import { type Batch, hashBatch } from "./find-duplicates/hash-batch.ts";
-import { describeFindings } from "./find-duplicates/message.ts";
+import { describeFindings, headlineOf } from "./find-duplicates/message.ts";
 import { type Scan, scanFolder } from "./find-duplicates/scan.ts";
 import { type Findings, tally } from "./find-duplicates/tally.ts";
 import { fields, readShape, text, wholeNumberFrom } from "./lib/input-shape.ts";
@@ -55,7 +55,13 @@ export default defineWorkflow<v.InferOutput<typeof inputShape>>({
 			kind: "final",
 			message: ({ outputs }) => describeFindings(outputs.tally as Findings),
 		}),
-		finish: compute({ run: ({ outputs }) => outputs.tally }),
+		finish: compute({
+			run: ({ outputs }) => {
+				const findings = outputs.tally as Findings;
+				// Last, so that it is the line that a terminal ends on.
+				return { ...findings, summary: headlineOf(findings) };
+			},
+		}),
 	},
 	edges: [
 		{ from: "scan", to: "compare" },

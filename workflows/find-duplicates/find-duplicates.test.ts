@@ -49,6 +49,7 @@ describe("find-duplicates", () => {
 				{ bytesEach: 600_000, copies: 2, paths: ["a.jpg", "old/a copy.jpg"] },
 				{ bytesEach: 5, copies: 4, paths: ["1.txt", "2.txt", "4.txt"] },
 			],
+			summary: "Duplicates waste 600.0 kB: 4 extra copies among 9 files",
 		});
 		const message = `Duplicates waste 600.0 kB: 4 extra copies among 9 files in ${project.cwd}.
 

@@ -27,13 +27,16 @@ function describeSet(set: DuplicateSet): string[] {
 	];
 }
 
+export function headlineOf({ files, extraCopies, wastedBytes }: Findings): string {
+	const among = `among ${count(files, "file")}`;
+	if (extraCopies === 0) return `No duplicates ${among}`;
+	const copies = count(extraCopies, "extra copy", "extra copies");
+	return `Duplicates waste ${formatBytes(wastedBytes)}: ${copies} ${among}`;
+}
+
 export function describeFindings(findings: Findings): string {
-	const { files, hardLinks, sets, extraCopies, wastedBytes, skipped, largest } = findings;
-	const where = `${count(files, "file")} in ${oneLine(findings.folder, MAX_PATH_CHARS)}`;
-	const headline =
-		sets === 0
-			? `No duplicates among ${where}.`
-			: `Duplicates waste ${formatBytes(wastedBytes)}: ${count(extraCopies, "extra copy", "extra copies")} among ${where}.`;
+	const { folder, hardLinks, sets, skipped, largest } = findings;
+	const headline = `${headlineOf(findings)} in ${oneLine(folder, MAX_PATH_CHARS)}.`;
 	const shown = largest.slice(0, MAX_SETS);
 	const notes = [
 		sets > shown.length && `Those are the largest of ${count(sets, "set")}.`,

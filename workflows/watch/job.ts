@@ -3,7 +3,7 @@ import type { ProgressData } from "@piw/engine";
 import { oneLine } from "../lib/one-line.ts";
 import type { LogPosition } from "./follow-log.ts";
 import type { WatchInput } from "./input.ts";
-import { type Format, type Reading, readProgress } from "./readings.ts";
+import { contains, type Format, type Reading, readProgress } from "./readings.ts";
 import type { Outlet } from "./tracks.ts";
 
 export const MAX_TRACKS = 64;
@@ -103,7 +103,7 @@ function endingByText(lines: string[], { doneText, failText }: WatchInput): Job[
 		["failed", failText],
 		["completed", doneText],
 	] as const) {
-		const line = text && lines.findLast((line) => line.includes(text));
+		const line = text && lines.findLast(contains(text));
 		if (line) return { status, evidence: `It printed: ${oneLine(line, MAX_QUOTE_CHARS)}` };
 	}
 	return undefined;

@@ -1,6 +1,6 @@
 import { describe, expect, it } from "vitest";
 import { readWatchInput } from "./input.ts";
-import { readProgress } from "./readings.ts";
+import { contains, readProgress } from "./readings.ts";
 
 const lines = ["epoch 2/10", "step 420/1000", "GPU 97%"];
 const completed = (options, given = lines, known = undefined) =>
@@ -18,4 +18,8 @@ describe("readProgress", () => {
 		expect(completed({ parser: "ndjson" })).toBeUndefined();
 		expect(completed({ progressText: "epoch" })).toBe(2);
 	});
+});
+
+it("finds the user's text across colours, hard spaces and decomposed accents", () => {
+	expect(contains("Modèle sauvé")("\u001b[1mMode\u0300le\u001b[0m\u00a0sauvé")).toBe(true);
 });

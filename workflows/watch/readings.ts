@@ -1,3 +1,4 @@
+import { stripVTControlCharacters } from "node:util";
 import { fractionParser, ndjsonParser, type ProgressData, percentParser } from "@piw/engine";
 import type { WatchInput } from "./input.ts";
 
@@ -8,17 +9,24 @@ const MAX_LINE_CHARS = 65_536;
 export type Format = (typeof FORMATS)[number];
 export type Reading = { key: string; data: ProgressData };
 
+/** Matches a line as it looks on a screen, whatever its colours and its spelling of accents. */
+export function contains(text: string): (line: string) => boolean {
+	const wanted = text.normalize("NFKC");
+	return (line) => stripVTControlCharacters(line).normalize("NFKC").includes(wanted);
+}
+
 /**
  * The latest reading of each track in these lines. `auto` never falls back from the `known` format
  * to a poorer one, so a stray "GPU 97%" cannot displace "step 420/1000".
  */
 export function readProgress(
 	lines: string[],
-	{ parser, progressText = "", unit }: WatchInput,
+	{ parser, progressText, unit }: WatchInput,
 	known: Format = "percent",
 ): { format: Format; readings: Reading[] } | undefined {
+	const isWanted = progressText ? contains(progressText) : () => true;
 	const newestFirst = lines
-		.filter((line) => line.length <= MAX_LINE_CHARS && line.includes(progressText))
+		.filter((line) => line.length <= MAX_LINE_CHARS && isWanted(line))
 		.reverse();
 	const parsers = {
 		ndjson: ndjsonParser(),

@@ -159,10 +159,10 @@ describe("watch", () => {
 		expect(job.messages()[1].message).toContain("has finished at 10/10 items (watched for 3.0h)");
 	});
 
-	it("pauses by the end of its shift", async () => {
+	it("pauses at its next check", async () => {
 		const job = await useWatch({ log }, { [log]: "3/10\n" });
 		await job.engine().pause(job.runId);
-		for (let n = 0; n < 4 && job.view().status === "running"; n++) await job.check();
+		await job.check();
 		expect(job.view().status).toBe("paused");
 	});
 
