@@ -22,7 +22,7 @@ export interface WorkflowEntry {
 	ambiguous?: true;
 }
 
-export const GRAPH_SUFFIX = /\.workflow\.(ts|js|mts|mjs)$/;
+const GRAPH_SUFFIX = /\.workflow\.(ts|js|mts|mjs)$/;
 
 const NOT_A_WORKFLOW = /^(\.|workflow_[a-z\d]+_[a-f\d]{6}$|index\.json$|package\.json$)/;
 const MAX_LISTED_BYTES = 16 * 1024 * 1024;
@@ -44,7 +44,7 @@ export function rootsOf({ cwd, agentDir, ignoreProject }: Folders): [Scope, stri
 }
 
 /** Undefined for what is missing, unreadable, huge or no regular file, such as a pipe. */
-export async function readText(path: string): Promise<string | undefined> {
+async function readText(path: string): Promise<string | undefined> {
 	try {
 		const file = await stat(path);
 		if (!file.isFile() || file.size > MAX_LISTED_BYTES) return undefined;

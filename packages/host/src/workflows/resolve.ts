@@ -9,6 +9,7 @@ import {
 	foldersOf,
 	type LookupOptions,
 	looksLikePath,
+	rootsOf,
 	type Scope,
 } from "./discovery.ts";
 
@@ -23,6 +24,7 @@ export interface ResolvedWorkflowRef {
 }
 
 const BUILTIN = "builtin:";
+const YAML_FORMS = [".yaml", ".yml", "/spec.yaml", "/spec.yml"];
 
 function isFile(path: string): boolean {
 	try {
@@ -102,6 +104,14 @@ export async function findWorkflow(
 		const folder = dirname(resolveTyped(base, inputRef));
 		throw await invalidWorkflow(shown, `There is no such workflow file in ${folder}.`);
 	}
+	const roots = isBuiltin ? [] : rootsOf(folders);
+	const asYaml = roots.flatMap(([, root]) => YAML_FORMS.map((form) => join(root, name + form)));
+	const yaml = asYaml.find(isFile);
+	if (yaml)
+		throw await invalidWorkflow(
+			shownPath(folders, yaml),
+			"A spec cannot be YAML. Write it as JSON.",
+		);
 	const names = [...new Set(known.map((entry) => entry.name))];
 	const some =
 		names.length > 0 ? ` The workflows here include ${names.slice(0, 12).join(", ")}.` : "";

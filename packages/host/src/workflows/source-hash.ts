@@ -7,7 +7,7 @@ import { scopeOf } from "./resolve.ts";
 // It also matches in comments and strings, which only makes the hash cover more.
 const IMPORT = /\b(?:from|import|require)(?:\s|\(|\/\*[^*]*\*\/)*["'`]([^"'`\n]+)["'`]/g;
 
-export function hashOf(parts: Iterable<string>): string {
+function hashOf(parts: Iterable<string>): string {
 	const hash = createHash("sha256");
 	for (const part of parts) hash.update(`${part.length}:${part}`);
 	return hash.digest("hex");
