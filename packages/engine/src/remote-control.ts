@@ -7,7 +7,7 @@ import type { Services } from "./kernel/services.ts";
 const POLL_MS = 50;
 
 /**
- * Pauses, stops or cancels a run, wherever it runs. Resolves once that has taken effect; a pause
+ * Pauses, stops or cancels a run and the runs nested in it, wherever they run. Resolves once that has taken effect; a pause
  * has taken effect when the owner launches nothing more. An owner that does not respond is
  * replaced when its lease runs out.
  */
@@ -16,6 +16,21 @@ export async function control(
 	runId: string,
 	action: ControlAction,
 ): Promise<void> {
+	await controlOne(services, runId, action);
+	// An owner passes the request on to the nested runs that are under way. These are the rest.
+	if (
+		services.owned.closing ||
+		services.runs.summary(runId).status !== CONTROLS[action].ending.status
+	)
+		return;
+	for (const child of services.store.read.nestedRuns(runId)) {
+		if (CONTROLS[action].from.includes(services.runs.summary(child.runId).status)) {
+			await control(services, child.runId, action);
+		}
+	}
+}
+
+async function controlOne(services: Services, runId: string, action: ControlAction): Promise<void> {
 	const { runs, owned } = services;
 	const own = owned.get(runId);
 	if (own && !own.ended) {

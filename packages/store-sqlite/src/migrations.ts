@@ -22,7 +22,7 @@ CREATE TABLE runs (
 	tokens REAL NOT NULL DEFAULT 0, cost_usd REAL NOT NULL DEFAULT 0
 ) STRICT;
 CREATE INDEX runs_by_workflow ON runs (workflow);
-CREATE INDEX runs_by_parent ON runs (parent_run_id) WHERE parent_run_id IS NOT NULL;
+CREATE INDEX runs_by_parent ON runs (parent_run_id, nested_key) WHERE parent_run_id IS NOT NULL;
 
 CREATE TABLE tasks (
 	run INTEGER NOT NULL, number INTEGER NOT NULL,

@@ -107,6 +107,11 @@ export class Queries {
 		);
 	}
 
+	nestedRun(parentRunId: string, key: string): RunRow | undefined {
+		const sql = `${SELECT_RUN} WHERE parent_run_id = ? AND nested_key = ?`;
+		return this.#connection.get(sql, parentRunId, key);
+	}
+
 	nestedRuns(parentRunId: string): RunRow[] {
 		return this.#connection.all(
 			`${SELECT_RUN} WHERE parent_run_id = ? AND nested_key IS NOT NULL ORDER BY id`,

@@ -1,6 +1,7 @@
 import { readFileSync, realpathSync, writeFileSync } from "node:fs";
 import { createRequire } from "node:module";
 import { join } from "node:path";
+import { Store, StoreError } from "@piw/store-sqlite";
 import { describe, expect, it, vi } from "vitest";
 import {
 	chain,
@@ -90,6 +91,20 @@ describe("a full disk", () => {
 		await closed;
 		await expect(done).rejects.toMatchObject({ code: "disk_full" });
 	});
+});
+
+it("keeps a result while another process holds the store's lock for minutes", async () => {
+	const { engine, finish } = virtualEngine();
+	const work = manualWork();
+	const handle = await engine.start(program({ start: () => [add("a")], execute: work.execute }));
+	const busy = new StoreError("busy", "The store is held by another process.");
+	const spy = vi
+		.spyOn(Store.prototype, "commit")
+		.mockRejectedValueOnce(busy)
+		.mockRejectedValueOnce(busy);
+	work.finish("a");
+	const { view } = await finish(handle).finally(() => spy.mockRestore());
+	expect(view).toMatchObject({ status: "completed", tasks: [{ attempts: 1 }] });
 });
 
 describe("a store that cannot be trusted", () => {

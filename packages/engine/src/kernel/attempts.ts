@@ -60,6 +60,7 @@ export class Attempts {
 	/** Gives slots back to attempts whose wait is over. They come before new tasks. */
 	wake(): void {
 		for (const wait of this.#over) {
+			if (this.#run.scheduler.isFull) return;
 			const { attempt } = wait;
 			const waits = this.#waits.get(attempt) as Set<Wait>;
 			if (waits.size === 1) {

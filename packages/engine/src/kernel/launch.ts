@@ -114,7 +114,7 @@ export async function resumeRun(
 	return drive(run, { type: "resume", journal }, options);
 }
 
-/** Pauses, stops or cancels a run that nobody owns, and the runs nested in it. */
+/** Pauses, stops or cancels a run that nobody owns. */
 export async function controlStoredRun(
 	services: Services,
 	runId: string,
@@ -125,11 +125,6 @@ export async function controlStoredRun(
 	run.attach(NO_PLAN);
 	run.end(ending);
 	await run.done;
-	for (const child of services.store.read.nestedRuns(runId)) {
-		if (from.includes(child.status as RunStatus)) {
-			await controlStoredRun(services, child.runId, action);
-		}
-	}
 }
 
 const NO_PLAN: Plan = {

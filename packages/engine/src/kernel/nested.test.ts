@@ -87,6 +87,42 @@ describe("a nested run", () => {
 		expect(both()).toEqual(["running", "running"]);
 	});
 
+	it("goes on when the pause is called off just after it took hold of the child", async () => {
+		const engine = openEngine();
+		const work = manualWork();
+		const closing = Promise.withResolvers();
+		const parent = parentOf(
+			program({
+				width: 1,
+				start: () => [add("a"), add("b")],
+				execute: work.execute,
+				close: () => closing.promise,
+			}),
+		);
+		const { runId, done } = await engine.start(parent);
+		await until(() => work.started.length === 1);
+		await engine.pause(runId);
+		work.finish("a");
+		await until(() => engine.runs.list()[0].status === "paused");
+		await engine.resume(runId, parent);
+		closing.resolve();
+		await until(() => work.started.length === 2);
+		work.finish("b");
+		expect((await done).view.status).toBe("completed");
+	});
+
+	it("that had already stopped is cancelled with its running parent", async () => {
+		const { clock, engine, runId, both } = await family({
+			start: () => [
+				add("call", { timeoutMs: 1_000 }),
+				{ type: "timer", key: "far", atMs: 2 ** 52 },
+			],
+		});
+		await clock.advance(1_000);
+		await engine.cancel(runId);
+		expect(both()).toEqual(["cancelled cancelled", "cancelled cancelled"]);
+	});
+
 	it("is cancelled with a parent that nobody owns", async () => {
 		const { engine, other, runId, both } = await family();
 		await engine.close();

@@ -43,7 +43,7 @@ async function drive(
 ): Promise<string> {
 	const { run } = attempt;
 	const { services, setup, worker, writer } = run;
-	const stored = services.store.read.nestedRuns(run.runId).findLast((row) => row.nestedKey === key);
+	const stored = services.store.read.nestedRun(run.runId, key);
 	if (stored && (stored.status === "completed" || stored.status === "cancelled"))
 		return stored.runId;
 	const parent = { attempt, key, adopt: (child: Run) => follow(attempt, key, child) };
@@ -58,7 +58,7 @@ async function drive(
 				parent,
 			});
 	await child.done;
-	return child.runId;
+	return child.resumedTooLate && !attempt.ended ? drive(attempt, key, program, input) : child.runId;
 }
 
 /** Binds a child to its parent's fate, including whatever befell the parent during set-up. */

@@ -68,6 +68,8 @@ export class Run {
 	readonly done: Promise<void>;
 	planner!: Planner;
 	ended = false;
+	/** Its pause was called off just after it had taken hold, so its parent must resume it. */
+	resumedTooLate = false;
 	/** How the run will stop, once its running tasks have finished. */
 	#windingDown: Ending | undefined;
 	#starts: (() => void)[] = [];
@@ -133,6 +135,10 @@ export class Run {
 
 	/** Calls off a pause that has not released the run. */
 	carryOn(): void {
+		if (this.ended) {
+			this.resumedTooLate = this.writer.status === "paused";
+			return;
+		}
 		this.#windingDown = undefined;
 		this.writer.status = "running";
 		this.writer.reason = undefined;

@@ -51,15 +51,19 @@ export class Scheduler {
 	/** Offers each task that has a slot to `launch`. A refusal holds back the rest of its group. */
 	fill(launch: (task: TaskRecord) => boolean): void {
 		for (const group of this.#queues.keys()) {
-			if (this.#running >= this.#width) return;
+			if (this.isFull) return;
 			for (let task = this.#front(group); task; task = this.#front(group)) {
 				if (!this.hasRoom(group) || !launch(task)) break;
 			}
 		}
 	}
 
+	get isFull(): boolean {
+		return this.#running >= this.#width;
+	}
+
 	hasRoom(group: string): boolean {
-		if (this.#running >= this.#width) return false;
+		if (this.isFull) return false;
 		const limits = this.#limits.get(group) ?? [];
 		return limits.every(({ id, width }) => (this.#runningIn.get(id) ?? 0) < width);
 	}

@@ -16,12 +16,15 @@ import type { Services } from "./services.ts";
 import { NO_USAGE, type TaskRecord } from "./task-record.ts";
 
 export const LEASE_MS = 30_000;
-const FULL_DISK_RETRY_MS = 1_000;
-const FULL_DISK_RETRIES = 300;
-const FULL_DISK: RunReason = {
-	code: "disk_full",
-	message:
-		"The disk is full. Free some space within five minutes, or the results that are not saved yet will have to be redone.",
+const RETRY_MS = 1_000;
+const PATIENCE_MS = 5 * 60_000;
+/** The failures that a person can put right, and how long the store takes to report each. */
+const STALLS: Readonly<Record<string, { takesMs: number; cause: string }>> = {
+	disk_full: { takesMs: 0, cause: "The disk is full. Free some space" },
+	busy: {
+		takesMs: 60_000,
+		cause: "Another process has locked the store. End it or let it continue",
+	},
 };
 
 type Lists = Omit<Changes, "head" | "leaseUntil" | "release" | "handledRequest">;
@@ -61,7 +64,7 @@ export class RunWriter {
 	batch: Batch = newBatch();
 	committedAt = 0;
 	failed = false;
-	/** Set while a commit waits for disk space. It cannot be stored, so only this engine shows it. */
+	/** Set while a commit waits for disk space or a lock. Only this engine can show it. */
 	stalled: RunReason | undefined;
 	readonly #store: Store;
 	readonly #clock: Clock;
@@ -160,25 +163,28 @@ export class RunWriter {
 		if (this.claim) await this.#store.release(this.claim).catch(() => {});
 	}
 
-	// A commit may hold a paid result, so a full disk gets time to clear. Nothing starts meanwhile.
+	// A commit may hold a paid result, so a stall gets time to clear. Nothing starts meanwhile.
 	async #write(build: () => Changes): Promise<void> {
 		if (!this.claim) {
 			this.claim = await this.#store.create(this.identity, build, this.#continues);
 			return;
 		}
-		for (let retries = 0; ; retries++) {
+		for (let waitedMs = 0; ; waitedMs += RETRY_MS) {
 			try {
 				await this.#store.commit(this.claim, build);
 				this.stalled = undefined;
 				return;
 			} catch (error) {
-				const full = error instanceof StoreError && error.code === "disk_full";
+				const code = error instanceof StoreError ? error.code : "";
+				const stall = STALLS[code];
 				const toldToStop =
 					this.#owned.closing || this.status === "interrupted" || this.status === "cancelled";
-				if (!full || toldToStop || retries === FULL_DISK_RETRIES) throw error;
+				waitedMs += stall?.takesMs ?? 0;
+				if (!stall || toldToStop || waitedMs >= PATIENCE_MS) throw error;
+				const message = `${stall.cause} soon, or the results that are not saved yet will have to be redone.`;
+				this.stalled = { code, message };
 			}
-			this.stalled = FULL_DISK;
-			await new Promise<void>((resolve) => this.#clock.after(FULL_DISK_RETRY_MS, resolve));
+			await new Promise<void>((resolve) => this.#clock.after(RETRY_MS, resolve));
 		}
 	}
 

@@ -145,7 +145,7 @@ export interface WaitingOn {
 export interface RunView extends RunSummary {
 	finalOutput?: JsonValue;
 	waitingOn?: WaitingOn;
-	/** Set while a running run waits for its tasks to finish before it pauses, or for disk space. */
+	/** Set while a running run waits for its tasks to finish before it pauses, or for the store. */
 	pausing?: RunReason;
 	/** The default model of the run's agents. */
 	model?: string;
