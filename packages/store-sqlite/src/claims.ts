@@ -1,7 +1,7 @@
 import type { Connection } from "./connection.ts";
 import { StoreError } from "./errors.ts";
 import { endProcessGroup, identify, isClaimed } from "./liveness.ts";
-import { findRun } from "./queries.ts";
+import { findNestedRuns, findRun } from "./queries.ts";
 import type { RunIdentity, RunRow } from "./rows.ts";
 
 /** The right to write one run. Every commit proves its fence and its revision. */
@@ -45,18 +45,33 @@ export function requireUnclaimed(run: RunRow, now: number): void {
 	throw new StoreError("claimed", `Run ${run.runId} is already being run by process ${pid}.`);
 }
 
-/** Raises the fence, which shuts the last owner out, and clears away what that owner left. */
+export function claimLost({ runId }: Claim): StoreError {
+	return new StoreError("claim_lost", `This process no longer owns run ${runId}.`);
+}
+
+/** A nested run is its parent's owner's to start, and so not an owner's that has been replaced. */
+export function requireFence(connection: Connection, claim: Claim): void {
+	if (findRun(connection, claim.runId)?.fence !== claim.fence) throw claimLost(claim);
+}
+
 export function takeClaim(connection: Connection, run: RunRow, leaseUntil: number): Claim {
+	evict(connection, run);
 	connection
-		.prepare("UPDATE runs SET fence = fence + 1, owner = ?, lease_until = ? WHERE id = ?")
+		.prepare("UPDATE runs SET owner = ?, lease_until = ? WHERE id = ?")
 		.run(thisProcess(), leaseUntil, run.id);
-	connection.prepare("DELETE FROM control_requests WHERE run = ?").run(run.id);
+	return { id: run.id, runId: run.runId, fence: run.fence + 1, revision: run.revision };
+}
+
+/** Shuts the last owner out of a run and the runs nested in it, and clears away what it left. */
+function evict(connection: Connection, { id, runId }: Pick<RunRow, "id" | "runId">): void {
+	connection.prepare("UPDATE runs SET fence = fence + 1, owner = NULL WHERE id = ?").run(id);
+	connection.prepare("DELETE FROM control_requests WHERE run = ?").run(id);
 	const groups = connection.all<{ pid: number; leader: string }>(
 		"DELETE FROM process_groups WHERE run = ? RETURNING pid, leader",
-		run.id,
+		id,
 	);
 	for (const { pid, leader } of groups) endProcessGroup(pid, leader);
-	return { id: run.id, runId: run.runId, fence: run.fence + 1, revision: run.revision };
+	for (const child of findNestedRuns(connection, runId)) evict(connection, child);
 }
 
 export function releaseClaim(connection: Connection, claim: Claim): void {

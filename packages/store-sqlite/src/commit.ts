@@ -1,7 +1,6 @@
 import { pack } from "./blobs.ts";
-import type { Claim } from "./claims.ts";
+import { type Claim, claimLost } from "./claims.ts";
 import type { Connection } from "./connection.ts";
-import { StoreError } from "./errors.ts";
 import { identify } from "./liveness.ts";
 import { insertMessage } from "./outbox.ts";
 import type { Changes, NewUpdateRow, TaskRow, TaskStateRow } from "./rows.ts";
@@ -89,9 +88,7 @@ function writeHead(connection: Connection, claim: Claim, changes: Changes): void
 			claim.fence,
 			claim.revision,
 		);
-	if (result.changes === 0) {
-		throw new StoreError("claim_lost", `This process no longer owns run ${claim.runId}.`);
-	}
+	if (result.changes === 0) throw claimLost(claim);
 }
 
 function stateValues(connection: Connection, run: number, task: TaskStateRow): unknown[] {

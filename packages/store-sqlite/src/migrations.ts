@@ -22,7 +22,8 @@ CREATE TABLE runs (
 	tokens REAL NOT NULL DEFAULT 0, cost_usd REAL NOT NULL DEFAULT 0
 ) STRICT;
 CREATE INDEX runs_by_workflow ON runs (workflow);
-CREATE INDEX runs_by_parent ON runs (parent_run_id, nested_key) WHERE parent_run_id IS NOT NULL;
+CREATE UNIQUE INDEX runs_by_parent
+	ON runs (parent_run_id, nested_key) WHERE parent_run_id IS NOT NULL;
 
 CREATE TABLE tasks (
 	run INTEGER NOT NULL, number INTEGER NOT NULL,

@@ -55,6 +55,11 @@ export function findRun(connection: Connection, runId: string): RunRow | undefin
 	return connection.get(`${SELECT_RUN} WHERE run_id = ?`, runId);
 }
 
+export function findNestedRuns(connection: Connection, parentRunId: string): RunRow[] {
+	const sql = `${SELECT_RUN} WHERE parent_run_id = ? AND nested_key IS NOT NULL ORDER BY id`;
+	return connection.all(sql, parentRunId);
+}
+
 /** Reads. They never wait for a writer. A `run` is a `RunRow`'s `id`. */
 export class Queries {
 	readonly #connection: Connection;
@@ -113,10 +118,7 @@ export class Queries {
 	}
 
 	nestedRuns(parentRunId: string): RunRow[] {
-		return this.#connection.all(
-			`${SELECT_RUN} WHERE parent_run_id = ? AND nested_key IS NOT NULL ORDER BY id`,
-			parentRunId,
-		);
+		return findNestedRuns(this.#connection, parentRunId);
 	}
 
 	/** In order of creation. Without `values`, `data` and `output` are left unread, as null. */

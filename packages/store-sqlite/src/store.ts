@@ -4,6 +4,7 @@ import {
 	handOver,
 	insertRun,
 	releaseClaim,
+	requireFence,
 	requireRun,
 	requireUnclaimed,
 	takeClaim,
@@ -31,10 +32,16 @@ export class Store {
 
 	/**
 	 * Stores a new run, claimed by this process, with its first changes. With `continues`, that
-	 * waiting run completes in the same commit.
+	 * waiting run completes in the same commit. A nested run gives its parent's claim as `within`.
 	 */
-	async create(run: RunIdentity, build: () => Changes, continues?: string): Promise<Claim> {
+	async create(
+		run: RunIdentity,
+		build: () => Changes,
+		continues?: string,
+		within?: Claim,
+	): Promise<Claim> {
 		const claim = await this.#writes.enqueue(() => {
+			if (within) requireFence(this.#connection, within);
 			if (continues) handOver(this.#connection, continues, run);
 			const claim = insertRun(this.#connection, run);
 			writeChanges(this.#connection, claim, build());
@@ -47,10 +54,11 @@ export class Store {
 	/** Takes a run that no live owner holds. `accept` sees it under the lock, and may throw. */
 	claim(
 		runId: string,
-		lease: { now: number; until: number },
+		lease: { now: number; until: number; within?: Claim },
 		accept?: (run: RunRow) => void,
 	): Promise<Claim> {
 		return this.#writes.enqueue(() => {
+			if (lease.within) requireFence(this.#connection, lease.within);
 			const run = requireRun(this.#connection, runId);
 			requireUnclaimed(run, lease.now);
 			accept?.(run);

@@ -52,6 +52,15 @@ describe("the provider's gate", () => {
 		expect(server.most).toBe(8);
 	});
 
+	it("does not hold this afternoon's run to this morning's limit", async () => {
+		const { clock, engine, finish, server } = limitedProvider(1);
+		await finish(engine.start(agents(2)));
+		server.limit = 99;
+		await clock.advance(600_000);
+		await finish(engine.start(agents(16)));
+		expect(server.most).toBe(16);
+	});
+
 	it("makes all runs on that provider honour Retry-After, and no others", async () => {
 		const { clock, engine, finish, times, worker } = provider((_r, _c, count) =>
 			count === 1 ? failure("throttled", 30_000) : "ok",

@@ -7,6 +7,8 @@ const MAX_COOL_DOWN_MS = 60_000;
 export const MAX_RETRY_AFTER_MS = 15 * 60_000;
 /** Cool-downs in a row with no success between them: about seven minutes of refusals. */
 const MAX_STORMS = 12;
+/** After this long without a refusal, what the gate has learnt no longer holds. */
+const FORGET_AFTER_MS = 5 * 60_000;
 
 /**
  * Paces the requests to one provider. A refusal makes everyone wait together and narrows the gate
@@ -85,7 +87,12 @@ export class ProviderGate {
 	}
 
 	#hasRoom(): boolean {
-		return this.#inFlight < this.#width && this.#now() >= this.#closedUntil;
+		const openForMs = this.#now() - this.#closedUntil;
+		if (openForMs >= FORGET_AFTER_MS) {
+			this.#width = Number.POSITIVE_INFINITY;
+			this.#storms = 0;
+		}
+		return this.#inFlight < this.#width && openForMs >= 0;
 	}
 
 	/** When the clock has been set back, the end of the cool-down moves with it. */

@@ -160,6 +160,24 @@ describe("a run that nobody owns", () => {
 	});
 });
 
+it("stores a run once, even if it is stopped from within the transaction that creates it", async () => {
+	const engine = openEngine();
+	let firstId = "";
+	const first = program({
+		start(_event, run) {
+			firstId = run.runId;
+			return [add("a")];
+		},
+		execute: never,
+	});
+	// An idle plan is asked while its commit is being built.
+	const second = program({
+		idle: () => engine.stop(firstId) && [{ type: "end", status: "completed" }],
+	});
+	const results = await Promise.all([engine.run(first), engine.run(second)]);
+	expect(results.map(({ view }) => view.status)).toEqual(["interrupted", "completed"]);
+});
+
 it("creates no store for a command on a run that does not exist", async () => {
 	const storePath = scratchStore();
 	const engine = openEngine({ storePath });

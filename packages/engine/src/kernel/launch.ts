@@ -63,7 +63,7 @@ export async function startRun(
 	const run = new Run({
 		services,
 		identity,
-		origin: { continues },
+		origin: { continues, within: parent?.attempt.run.writer.claim },
 		setup,
 		tasks: inherited.map(({ task }) => task),
 		budget: parent?.attempt.run.budget ?? new BudgetLedger(budget, setup.spentBefore ?? NO_USAGE),
@@ -158,13 +158,14 @@ async function claimRun(
 ): Promise<{ run: Run; claim: Claim }> {
 	const { store, clock } = services;
 	const now = Math.floor(clock.now());
-	const claim = await store.claim(runId, { now, until: now + LEASE_MS }, ({ status }) => {
+	const parent = options.parent?.attempt;
+	const lease = { now, until: now + LEASE_MS, within: parent?.run.writer.claim };
+	const claim = await store.claim(runId, lease, ({ status }) => {
 		if (!from.includes(status as RunStatus)) throw wrongStatus(runId, status, verb);
 	});
 	const row = store.read.run(runId) as RunRow;
 	const setup = readSetup(store, row.id);
 	const cap = raised(readKernelDocument(store, row.id, "budget"), options.budget);
-	const parent = options.parent?.attempt;
 	const run = new Run({
 		services,
 		identity: row,

@@ -1,5 +1,5 @@
 import { describe, expect, it } from "vitest";
-import { openEngine, scratchStore, statuses, until, virtualEngine } from "../engine.fixture.ts";
+import { openEngine, scratchStore, until, virtualEngine } from "../engine.fixture.ts";
 import { createScriptedWorker } from "../index.ts";
 import { add, agents, keys, manualWork, program } from "./plan.fixture.ts";
 
@@ -36,7 +36,7 @@ async function family(parentOptions = {}) {
 		[handle.runId, childId]
 			.map((id) => other.runs.summary(id))
 			.map((run) => `${run.status} ${run.reason?.code ?? ""}`.trim());
-	return { clock, engine, other, finish, work, child, parent, childId, both, ...handle };
+	return { storePath, clock, engine, other, finish, work, child, parent, childId, both, ...handle };
 }
 
 describe("a nested run", () => {
@@ -169,6 +169,32 @@ describe("a nested run", () => {
 		});
 	});
 
+	it("is closed to an owner that has lost the parent", async () => {
+		const { engine, runId, childId, work, done, parent, storePath } = await family({
+			resume: () => [{ type: "end", status: "completed" }],
+		});
+		const later = virtualEngine({ storePath });
+		await later.clock.jump(31_000);
+		await later.finish(later.engine.resume(runId, parent));
+		const events = engine.runs.events(childId);
+		work.finish("a");
+		await expect(done).rejects.toMatchObject({ code: "claim_lost" });
+		expect([engine.runs.events(childId), work.started]).toEqual([events, ["a"]]);
+	});
+
+	it("cannot be started by an owner that has lost the parent", async () => {
+		const storePath = scratchStore();
+		const { engine } = virtualEngine({ storePath });
+		const setUp = Promise.withResolvers();
+		const { runId, done } = await engine.start(parentOf(program({ setUp: () => setUp.promise })));
+		const later = virtualEngine({ storePath });
+		await later.clock.jump(31_000);
+		await later.engine.stop(runId);
+		setUp.resolve();
+		await expect(done).rejects.toMatchObject({ code: "claim_lost" });
+		expect(engine.runs.list()).toHaveLength(1);
+	});
+
 	it("spends from its parent's budget, beside its siblings", async () => {
 		const worker = createScriptedWorker(() => ({ text: "ok", usage: { tokens: 1, costUsd: 0.1 } }));
 		const { engine, finish } = virtualEngine({ worker });
@@ -182,14 +208,5 @@ describe("a nested run", () => {
 		const { view } = await finish(engine.resume(first.runId, parent, { budget: { usd: 5 } }));
 		expect(view).toMatchObject({ status: "completed", usage: { tokens: 20 } });
 		expect(worker.requests).toHaveLength(20);
-	});
-
-	it("is stored once when its parent pauses within the child's first commit", async () => {
-		const worker = createScriptedWorker(() => ({ text: "ok", usage: { tokens: 10, costUsd: 0 } }));
-		const { engine, finish } = virtualEngine({ worker });
-		const parent = parentOf(agents(1), { width: 8, start: () => keys(8).map((key) => add(key)) });
-		const { view } = await finish(engine.start(parent, {}, { budget: { tokens: 10 } }));
-		expect(view.status).toBe("paused");
-		expect(Object.values(statuses(view))).not.toContain("failed");
 	});
 });

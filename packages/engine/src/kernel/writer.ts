@@ -49,7 +49,7 @@ export interface WriterHooks {
 }
 
 /** Where a run's writer starts from: a claim on a stored run, or a run that is not stored yet. */
-export type WriterOrigin = { claim: Claim; row: RunRow } | { continues?: string };
+export type WriterOrigin = { claim: Claim; row: RunRow } | { continues?: string; within?: Claim };
 
 const newBatch = (): Batch => ({ rows: {}, tasks: new Map(), events: [] });
 
@@ -71,6 +71,7 @@ export class RunWriter {
 	readonly #owned: OwnedRuns;
 	readonly #hooks: WriterHooks;
 	readonly #continues: string | undefined;
+	readonly #within: Claim | undefined;
 	#lastSeq = 0;
 	#updatedAt: number;
 	/** The commit that is still gathering changes. */
@@ -93,6 +94,7 @@ export class RunWriter {
 			this.usage = { tokens: origin.row.tokens, costUsd: origin.row.costUsd };
 		} else {
 			this.#continues = origin.continues;
+			this.#within = origin.within;
 		}
 	}
 
@@ -166,7 +168,7 @@ export class RunWriter {
 	// A commit may hold a paid result, so a stall gets time to clear. Nothing starts meanwhile.
 	async #write(build: () => Changes): Promise<void> {
 		if (!this.claim) {
-			this.claim = await this.#store.create(this.identity, build, this.#continues);
+			this.claim = await this.#store.create(this.identity, build, this.#continues, this.#within);
 			return;
 		}
 		for (let waitedMs = 0; ; waitedMs += RETRY_MS) {
