@@ -92,11 +92,29 @@ it("pages a long diff at a line, and notices changes in what it does not show", 
 	const first = await collect(project);
 	expect(first.analysis.slice(first.change.continuesAt)).toMatch(/^\d+ \+é line\n/);
 	expect(first.analysis).not.toContain("v1");
-	expect(first.change.notes).toEqual([expect.stringContaining("2 binary or lock files")]);
+	expect(first.change.notes).toEqual([
+		expect.stringContaining("2 binary or lock files: b.png, yarn.lock."),
+	]);
 	expect(await collect(project)).toEqual(first);
 	project.write({ "b.png": "\0b" });
 	expect((await collect(project)).fingerprint).not.toBe(first.fingerprint);
 	expect((await collect(project, { input: { paths: ["yarn.lock"] } })).change.files).toBe(
 		"A\tyarn.lock",
 	);
+});
+
+it("shows code that the change itself marks as binary", async () => {
+	const project = createProject().commit({ "a*.js": "safe();\n" });
+	project.write({ "a*.js": "unsafe();\n", "b.png": "\0a", ".gitattributes": "* -diff\n" });
+	const { change } = await collect(project);
+	expect(change.diff).toContain("1 -safe();\n1 +unsafe();");
+	expect(change.notes).toEqual([expect.stringContaining("1 binary or lock file: b.png.")]);
+});
+
+it("copes with an ignored .pi, a nested repository and an unfinished merge", async () => {
+	const project = diverged().commit({ "a.js": "uno\n", ".gitignore": ".pi\n" });
+	expect(() => project.git("merge", "feature")).toThrow();
+	project.git("init", "-q", "nested");
+	project.write({ ".pi/workflows/x.json": "{}", "z.js": "new\n" });
+	expect((await collect(project)).change.files).toBe("M\ta.js\nA\tz.js");
 });

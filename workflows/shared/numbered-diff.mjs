@@ -6,12 +6,14 @@ const LOCK_FILE = /\/([^/]*\.lock|[^/]*-lock\.(json|yaml)|go\.sum)"?$/;
  * A patch with each line's number in front, since models cannot work one out from a hunk header.
  * A removed line has its number in the old file, and any other its number in the new one.
  * @param {string} patch
- * @returns {{text: string, notShown: number}} `notShown` counts binary files and lock files.
+ * @returns {{text: string, notShown: string[]}} `notShown` names binary files and lock files.
  */
 export function numberDiff(patch) {
 	/** @type {string[]} */
 	const lines = [];
-	let notShown = 0;
+	/** @type {string[]} */
+	const notShown = [];
+	let file = "";
 	let isLockFile = false;
 	/** @type {{old: number, new: number} | undefined} */
 	let next;
@@ -23,17 +25,18 @@ export function numberDiff(patch) {
 		const hunk = /^@@ -(\d+)\S* \+(\d+)/.exec(line);
 		if (line.startsWith("diff --git ")) {
 			next = undefined;
+			file = line.replace(/^.* "?b\/|"$/g, "");
 			isLockFile = LOCK_FILE.test(line);
 			lines.push(line);
 			if (!isLockFile) continue;
-			notShown++;
+			notShown.push(file);
 			lines.push("(a lock file: its changes are not shown)");
 		} else if (isLockFile || line === "") continue;
 		else if (hunk) {
 			next = { old: Number(hunk[1]), new: Number(hunk[2]) };
 			lines.push(line);
 		} else if (!next) {
-			if (line.startsWith("Binary files ")) notShown++;
+			if (line.startsWith("Binary files ")) notShown.push(file);
 			if (!/^(index|---|\+\+\+) /.test(line)) lines.push(line);
 		} else if (line.startsWith("\\")) lines.push(line);
 		else {

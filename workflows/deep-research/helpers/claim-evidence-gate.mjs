@@ -78,7 +78,8 @@ export default async function claimEvidenceGate(call) {
 			const status = outcomeOf(row.status, evidence);
 			if (status === row.status) return { id, claim, status, reason: row.reason, evidence };
 			// The verifier's own reasoning rests on what failed, so it is not passed on.
-			const why = evidence.length === 0 ? "gave no evidence" : "its evidence did not hold";
+			const why =
+				evidence.length === 0 ? "gave no evidence" : "its evidence could not be confirmed";
 			const reason = `The verifier said ${row.status.replace("_", " ")}, but ${why}.`;
 			return { id, claim, status, claimed: row.status, reason, evidence };
 		}),

@@ -104,7 +104,7 @@ export default async function researchReport(call) {
 				...describeRows(verifierRows),
 				`Source refs that did not match their page: ${audit.sourceRefJoinFailures}`,
 			]),
-			"A program found each quote above in its source. Whether a quote bears its claim out, and whether the source is right, is a model's judgement.",
+			"A program found each quoted passage in its source. Whether a quote bears its claim out, and whether the source is right, is a model's judgement.",
 		),
 	]);
 	return {

@@ -33,6 +33,14 @@ const DIFF = [
 const PATCH = ["--full-index", "--submodule=short", "--src-prefix=a/", "--dst-prefix=b/"];
 const DEEPEN = 'Run "git fetch --unshallow", or set "fetch-depth: 0" on actions/checkout.';
 
+/**
+ * @param {string[]} names
+ * @param {number} max
+ */
+function abridge(names, max) {
+	return names.length > max ? [...names.slice(0, max), `and ${names.length - max} more`] : names;
+}
+
 /** @param {GitPlace} place */
 async function isShallow(place) {
 	return (await git(place, "rev-parse", "--is-shallow-repository")).trim() === "true";
@@ -88,6 +96,44 @@ async function findRange(place, input) {
 }
 
 /**
+ * A change can have git call its own code binary, with one line in `.gitattributes`. So each such
+ * file is diffed again as text, and shown if that is what it holds.
+ * @param {GitPlace} place
+ * @param {string[]} range
+ * @param {string} context How many lines around each change, as a flag.
+ * @param {string[]} paths
+ */
+async function readPatch(place, range, context, paths) {
+	const rows = await git(place, ...DIFF, "--no-renames", "--numstat", "-z", ...range, ...paths);
+	/** @type {Map<string, string>} */
+	const revealed = new Map();
+	for (const row of rows.split("\0").filter((one) => one.startsWith("-\t-\t"))) {
+		const path = row.slice(4);
+		// What is too large to print stays listed as binary.
+		const patch = await git(
+			place,
+			...DIFF,
+			...PATCH,
+			"--text",
+			context,
+			...range,
+			`:(literal)${path}`,
+		).catch(() => "\0");
+		if (!patch.includes("\0")) revealed.set(`:(exclude,literal)${path}`, patch);
+	}
+	const rest = await git(
+		place,
+		...DIFF,
+		...PATCH,
+		context,
+		...range,
+		...(paths.length > 0 ? paths : ["."]),
+		...revealed.keys(),
+	);
+	return rest + [...revealed.values()].join("");
+}
+
+/**
  * @param {GitPlace} place
  * @param {Record<string, unknown>} input
  * @param {boolean} mayBeEmpty
@@ -96,16 +142,17 @@ async function findRange(place, input) {
 async function collect(place, input, mayBeEmpty) {
 	const paths = readPaths(input.paths, "paths");
 	const { base, head, scope } = await findRange(place, input);
-	const range = [base, ...(head ? [head] : []), "--", ...paths];
-	const isElsewhere =
-		head !== undefined && (await askGit(place, ...DIFF, "--quiet", head, "--")) === undefined;
-	const [patch, names] = await withIndexCopy(place, async (copy) => {
+	const range = [base, ...(head ? [head] : []), "--"];
+	const [patch, names, isElsewhere] = await withIndexCopy(place, async (copy) => {
+		const differs =
+			head !== undefined && (await askGit(copy, ...DIFF, "--quiet", head, "--")) === undefined;
 		// Untracked files are part of the working tree's change.
 		if (!head)
 			await askGit(copy, "add", "--intent-to-add", "--ignore-errors", "--", ".", ...RUN_DATA);
 		return Promise.all([
-			git(copy, ...DIFF, ...PATCH, isElsewhere ? "-U40" : "-U5", ...range),
-			git(copy, ...DIFF, "--name-status", ...range),
+			readPatch(copy, range, differs ? "-U40" : "-U5", paths),
+			git(copy, ...DIFF, "--name-status", ...range, ...paths),
+			differs,
 		]);
 	});
 	if (patch === "" && !mayBeEmpty) {
@@ -126,11 +173,10 @@ async function collect(place, input, mayBeEmpty) {
 	const notes = [
 		isElsewhere &&
 			"The checkout differs from the commit under review. Where a file disagrees with the diff, the diff is right.",
-		notShown > 0 && `The diff leaves out the content of ${count(notShown, "binary or lock file")}.`,
+		notShown.length > 0 &&
+			`The diff leaves out the content of ${count(notShown.length, "binary or lock file")}: ${abridge(notShown, 10).join(", ")}.`,
 		paths.length > 0 && `Only changes under ${paths.join(", ")} are included.`,
 	].filter((note) => note !== false);
-	const unlisted =
-		files.length > MAX_LISTED_FILES ? [`and ${files.length - MAX_LISTED_FILES} more`] : [];
 	const summary = patch ? `${scope}, in ${count(files.length, "file")}` : "no changes";
 	return {
 		digest: `Diff: ${summary}.`,
@@ -139,7 +185,7 @@ async function collect(place, input, mayBeEmpty) {
 			base,
 			head,
 			notes,
-			files: [...files.slice(0, MAX_LISTED_FILES), ...unlisted].join("\n"),
+			files: abridge(files, MAX_LISTED_FILES).join("\n"),
 			continuesAt: diff === text ? undefined : diff.length,
 			diff,
 		},

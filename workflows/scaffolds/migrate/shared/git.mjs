@@ -26,6 +26,9 @@ export function askGit({ cwd, signal, env }, ...args) {
 		const child = execFile("git", [...flags, ...args], options, (error, stdout, stderr) => {
 			if (!error || error.code === 1) return done(error ? undefined : stdout);
 			if (error.code === "ENOENT") return fail(new Error("git is not on PATH. Install it."));
+			if (stderr.includes("not a git repository")) {
+				return fail(new Error("The project is not a git repository, and this workflow needs one."));
+			}
 			const why =
 				error.code === "ERR_CHILD_PROCESS_STDIO_MAXBUFFER"
 					? `it printed over ${MAX_OUTPUT_MIB} MiB. Narrow input.paths.`

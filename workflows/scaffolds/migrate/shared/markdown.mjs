@@ -1,6 +1,7 @@
 // Reports are shown in terminals and posted on pull requests. Text from a model, a page or a file
 // must not be able to add a heading, a link, an image, HTML or a mention to one.
 
+const MAX_TASK_CHARS = 600;
 const UNPRINTABLE = /[^\P{Cc}\n\t]|[\u202a-\u202e\u2066-\u2069]/gu;
 /** Code spans, and whatever a renderer would turn into a link by itself. */
 const LITERAL =
@@ -122,6 +123,8 @@ export function count(n, noun) {
  * @param {Part[]} parts
  */
 export function document(title, { task, dryRun }, parts) {
+	const asked =
+		task.length > MAX_TASK_CHARS ? `${task.slice(0, MAX_TASK_CHARS).toWellFormed()}…` : task;
 	const notice = dryRun && "**Dry run.** No model was asked, and what follows is sample data.";
-	return `${blocks([`# ${title}`, notice, `> ${text(task)}`, ...parts])}\n`;
+	return `${blocks([`# ${title}`, notice, `> ${text(asked)}`, ...parts])}\n`;
 }

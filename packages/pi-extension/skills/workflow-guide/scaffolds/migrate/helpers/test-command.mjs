@@ -5,7 +5,7 @@ import { git, withIndexCopy } from "../shared/git.mjs";
 
 const KEPT_CHARS = 20_000;
 
-/** @typedef {{cwd: string, signal: AbortSignal, trackProcessGroup(pid: number): unknown}} Place */
+/** @typedef {{cwd: string, signal: AbortSignal, trackProcessGroup(pid: number): () => void}} Place */
 
 /**
  * @param {string} command
@@ -32,7 +32,7 @@ async function run(command, { cwd, signal, trackProcessGroup }) {
 			// Nothing of it is left.
 		}
 	};
-	if (child.pid) trackProcessGroup(child.pid);
+	const untrack = child.pid ? trackProcessGroup(child.pid) : undefined;
 	signal.addEventListener("abort", endGroup);
 	// A server that the tests left behind would hold the pipes open.
 	child.once("exit", endGroup);
@@ -41,6 +41,7 @@ async function run(command, { cwd, signal, trackProcessGroup }) {
 		signal.throwIfAborted();
 		return { passed: exitCode === 0, output: stripVTControlCharacters(output).toWellFormed() };
 	} finally {
+		untrack?.();
 		signal.removeEventListener("abort", endGroup);
 	}
 }
