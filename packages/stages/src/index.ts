@@ -8,6 +8,15 @@ export {
 	reportDryRun,
 } from "./dry-run/dry-run.ts";
 export { loadFixtures } from "./dry-run/fixtures.ts";
+export { DIRECT_DYNAMIC_SPEC } from "./dynamic/direct/workflow.ts";
+export type {
+	AgentRequest,
+	AgentResult,
+	Controller,
+	ControllerContext,
+	ControllerResult,
+	PlannerInput,
+} from "./dynamic/types.ts";
 export { exportStageRun } from "./folder/export.ts";
 export type { StageTaskOutput, TaskBranch } from "./plan/result.ts";
 export type { RunWeb, SourcePort, StageHost, StageRunInput } from "./plan/stage-run.ts";
@@ -27,9 +36,11 @@ export {
 	applyToWorkingTree,
 	type BranchDiff,
 	type BranchResult,
+	createRunWorktrees,
 	diffBranches,
 	fingerprintWorkingTree,
 	inspectRunBranches,
+	listRunsInGit,
 	type PruneResult,
 	pruneRunBranches,
 	type RunBranch,

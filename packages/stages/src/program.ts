@@ -1,5 +1,6 @@
 import { resolve } from "node:path";
 import {
+	type JsonValue,
 	messageOf,
 	type Plan,
 	type PlanContext,
@@ -22,9 +23,9 @@ async function createPlan(setup: ProgramSetup, host: StageHost): Promise<Plan> {
 	const warn = (message: string): void => host.onWarning?.(`${stored.runId}: ${message}`);
 	const folder =
 		host.runsDir === undefined ? undefined : resolve(stored.cwd, host.runsDir, stored.runId);
-	const mirror = folder
-		? new Mirror(new RunFolder(folder, stored, workflow), stored, warn)
-		: undefined;
+	const journal: JsonValue[] = [];
+	const data = { ...stored, journal: () => journal };
+	const mirror = folder ? new Mirror(new RunFolder(folder, data, workflow), data, warn) : undefined;
 	const context: PlanContext = mirror
 		? {
 				...stored,
@@ -35,7 +36,8 @@ async function createPlan(setup: ProgramSetup, host: StageHost): Promise<Plan> {
 	const bundle = createBundleFiles(context, folder);
 	const web = host.web?.(context);
 	try {
-		const parts = { host, web, folder, bundlePath: bundle.path };
+		const createNestedPlan = (nested: ProgramSetup) => createPlan(nested, host);
+		const parts = { host, web, folder, journal, createNestedPlan, bundlePath: bundle.path };
 		const { plan, run } = await preparePlan(workflow, { ...setup, run: context }, parts);
 		const mayIsolate = workflow.stages.some(
 			(stage) => stage.kind === "dynamic" || worktreeOf(stage),

@@ -31,6 +31,7 @@ export function readRun(runs: RunReader, runId: string): RunData {
 		task: (key) => tasks.get(key),
 		tasks: () => tasks.values(),
 		artifacts: (key) => runs.task(runId, tasks.get(key)?.taskId ?? key).artifacts,
+		journal: () => runs.journal(runId),
 		document: (name) => runs.document(runId, name),
 		documentNames: (prefix) => runs.documentNames(runId, prefix),
 	};

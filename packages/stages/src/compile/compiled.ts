@@ -134,6 +134,10 @@ export interface DynamicStage extends StageBase {
 	kind: "dynamic";
 	dynamic: DynamicSpec;
 	codeHash: string;
+	/** By their refs. */
+	helperSchemas: Record<string, ControlSchema | undefined>;
+	/** The built-in workflow, which checks the sources that its agents cite. */
+	isDirect?: true;
 	/** What generated agents are made from. */
 	defaults: Settings;
 	agents: AgentDefinition[];

@@ -1,9 +1,10 @@
+import { compileDynamic } from "../dynamic/compile.ts";
 import { type Place, quote, suggest } from "../spec/issues.ts";
 import type { DagSpec, StageSpec } from "../spec/shape.ts";
 import { blockOf, type Stage, type StageBase } from "./compiled.ts";
 import { compileCondition } from "./condition.ts";
 import type { CompileContext, Layer, Position } from "./context.ts";
-import { compileAgentStage, compileDynamic, compileForeach, compileSupport } from "./kinds.ts";
+import { compileAgentStage, compileForeach, compileSupport } from "./kinds.ts";
 import { compileLoop } from "./loop.ts";
 
 /** A list of sibling stages: the top level, or the inside of a dag. */

@@ -1,13 +1,7 @@
 import { quote } from "../spec/issues.ts";
-import type { AgentStageSpec, DynamicStageSpec, ForeachSpec, SupportSpec } from "../spec/shape.ts";
+import type { AgentStageSpec, ForeachSpec, SupportSpec } from "../spec/shape.ts";
 import { compileAgent, compileWorktree, DEFAULT_MAX_RUNTIME_MS } from "./agent.ts";
-import type {
-	AgentStage,
-	AgentWork,
-	DynamicStage,
-	ForeachStage,
-	SupportStage,
-} from "./compiled.ts";
+import type { AgentStage, AgentWork, ForeachStage, SupportStage } from "./compiled.ts";
 import { type CompileContext, type Position, setting, warnUnused } from "./context.ts";
 import { compileInputs, compileOutput } from "./data-rules.ts";
 
@@ -101,33 +95,5 @@ export async function compileSupport(
 		worktree: compileWorktree(context, layers, spec.worktreePolicy, false),
 		maxRuntimeMs: setting(layers, "maxRuntimeMs").value ?? DEFAULT_MAX_RUNTIME_MS,
 		output: await compileOutput(context, spec.output, at),
-	};
-}
-
-export async function compileDynamic(
-	context: CompileContext,
-	spec: DynamicStageSpec,
-	position: Position,
-): Promise<DynamicStage> {
-	const { dynamic } = spec;
-	const at = [...position.at, "dynamic"];
-	for (const [name, helper] of Object.entries(dynamic.helpers ?? {})) {
-		context.code(helper.uses, [...at, "helpers", name, "uses"]);
-		for (const key of ["inputSchema", "outputSchema"] as const) {
-			if (helper[key]) await context.schema(helper[key], [...at, "helpers", name, key]);
-		}
-	}
-	for (const [name, { uses }] of Object.entries(dynamic.workflows ?? {})) {
-		context.file(uses, [...at, "workflows", name, "uses"]);
-	}
-	return {
-		...position.base,
-		kind: "dynamic",
-		dynamic,
-		codeHash: context.code(dynamic.uses, [...at, "uses"]),
-		defaults: position.layers[0]?.settings ?? {},
-		agents: [...context.agents],
-		inputs: compileInputs(context, spec, position),
-		output: await compileOutput(context, spec.output, position.at),
 	};
 }

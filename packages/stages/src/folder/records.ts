@@ -1,5 +1,10 @@
 import type { JsonValue, PlanContext, RunSummary, Task } from "@piw/engine";
-import { type CompiledWorkflow, leadKey, type Stage } from "../compile/compiled.ts";
+import {
+	type CompiledAgent,
+	type CompiledWorkflow,
+	leadKey,
+	type Stage,
+} from "../compile/compiled.ts";
 import { CANCELLED_BY_FAIL_FAST } from "../plan/fail-fast.ts";
 import { dataOf, outputOf } from "../plan/result.ts";
 import type { Sources } from "../plan/sources.ts";
@@ -8,7 +13,7 @@ import type { Sources } from "../plan/sources.ts";
 export type RunData = Pick<
 	PlanContext,
 	"cwd" | "summary" | "task" | "tasks" | "artifacts" | "document" | "documentNames"
->;
+> & { journal(): readonly JsonValue[] };
 
 const iso = (ms: number | undefined): string | undefined =>
 	ms === undefined ? ms : new Date(ms).toISOString();
@@ -24,7 +29,8 @@ export function taskRecord(
 	stage: Stage | undefined,
 ): Record<string, unknown> {
 	const { taskId, key, startedAt, finishedAt } = task;
-	const agent = stage && "agent" in stage && !task.structural ? stage.agent : undefined;
+	const agent: Partial<CompiledAgent> | undefined =
+		stage && "agent" in stage && !task.structural ? stage.agent : dataOf(task).agent;
 	const worktree = outputOf(task)?.worktree;
 	const file = (name: string): string => `tasks/${taskId}/${name}`;
 	return {

@@ -3,6 +3,7 @@ import { open, rename } from "node:fs/promises";
 import { join } from "node:path";
 import type { Task } from "@piw/engine";
 import type { CompiledWorkflow, Stage } from "../compile/compiled.ts";
+import { DynamicFiles } from "../dynamic/files.ts";
 import { formatSections } from "../output/sections.ts";
 import { isLive, outputOf } from "../plan/result.ts";
 import { type SourceSet, Sources } from "../plan/sources.ts";
@@ -23,6 +24,7 @@ export class RunFolder {
 	readonly #run: RunData;
 	readonly #workflow: CompiledWorkflow;
 	readonly #sources: Sources;
+	readonly #dynamic: DynamicFiles;
 	/** What `run.json` takes from each task's artifacts, so that it need not read them again. */
 	readonly #details = new Map<string, object>();
 	readonly #manifests = new WeakMap<SourceSet, Map<string, string>>();
@@ -31,6 +33,7 @@ export class RunFolder {
 		this.path = path;
 		this.#run = run;
 		this.#workflow = workflow;
+		this.#dynamic = new DynamicFiles(path, run, workflow);
 		this.#sources = new Sources(workflow, (key) => run.task(key));
 	}
 
@@ -98,7 +101,10 @@ export class RunFolder {
 	async writeRun(): Promise<void> {
 		const tasks = [...this.#run.tasks()].filter(isLive);
 		const head = JSON.stringify(
-			runRecord(this.#run, this.#workflow, tasks, this.#sources),
+			{
+				...runRecord(this.#run, this.#workflow, tasks, this.#sources),
+				dynamic: this.#dynamic.write(),
+			},
 			null,
 			2,
 		);

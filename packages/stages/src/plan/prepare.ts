@@ -53,7 +53,10 @@ async function findObstacle(run: StageRun, stage: Stage): Promise<Obstacle | und
 export async function preparePlan(
 	workflow: CompiledWorkflow,
 	{ run: context, checkAgent }: ProgramSetup,
-	parts: Pick<StageRun, "host" | "web" | "folder" | "bundlePath" | "isPreview">,
+	parts: Pick<
+		StageRun,
+		"host" | "web" | "folder" | "bundlePath" | "isPreview" | "journal" | "createNestedPlan"
+	>,
 ): Promise<{ plan: Plan; run: StageRun }> {
 	const request = readRequest(context);
 	const children = new Map<string, Set<string>>();
@@ -81,22 +84,23 @@ export async function preparePlan(
 
 	const stages: PreparedStage[] = [];
 	for (const stage of workflow.stages) {
-		const kind = STAGE_KINDS[stage.kind] as StageKind<Stage> | undefined;
-		if (!kind)
-			throw new WorkflowError(
-				"invalid_workflow",
-				`${stage.id}: ${stage.kind} stages cannot run yet.`,
-			);
+		const kind = STAGE_KINDS[stage.kind] as StageKind<Stage>;
 		stages.push({ stage, runner: await kind(stage, run) });
 	}
 	// Nobody is asked anything until every agent is known to exist.
-	for (const prepared of stages) prepared.obstacle = await findObstacle(run, prepared.stage);
+	for (const prepared of stages) {
+		prepared.obstacle = await findObstacle(run, prepared.stage);
+		if (!run.isPreview) await prepared.runner.askFirst?.();
+	}
 	const { on, execute } = createStagePlan(run, stages);
 	const plan: Plan = {
 		on(event) {
+			if (event.type === "resume") for (const entry of event.journal) run.journal.push(entry);
 			const changes = on(event);
-			for (const change of changes)
+			for (const change of changes) {
 				if (change.type === "add" || change.type === "adopt") noteChild(change.task);
+				else if (change.type === "journal") run.journal.push(change.entry);
+			}
 			return changes;
 		},
 		execute,

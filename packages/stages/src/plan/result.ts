@@ -1,4 +1,5 @@
 import type { JsonObject, JsonValue, Task } from "@piw/engine";
+import type { CompiledAgent } from "../compile/compiled.ts";
 
 /** A source, as a task's key or with a name of its own. */
 export type Member = string | { name: string; key: string };
@@ -21,6 +22,8 @@ export type TaskData = {
 	/** Replaces the sources of its stage, or with `inherits` adds to them. */
 	sources?: Member[];
 	inherits?: boolean;
+	/** On a task that a controller made, since its stage has no agent of its own. */
+	agent?: Pick<CompiledAgent, "name" | "file" | "roles" | "maxRuntimeMs" | "tools">;
 };
 
 export const SKIPPED_BY_CONDITION = "skipped_by_condition";

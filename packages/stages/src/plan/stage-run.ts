@@ -3,6 +3,7 @@ import type {
 	Attempt,
 	JsonObject,
 	JsonValue,
+	Plan,
 	PlanChange,
 	PlanContext,
 	ProgramSetup,
@@ -27,6 +28,8 @@ export type StageRunInput = {
 	hostThinking?: ThinkingLevel;
 	/** For a dry run: outputs by task key or stage id. */
 	fixtures?: JsonObject;
+	/** In a nested run: how many levels may still be nested below it. */
+	nestingLeft?: number;
 };
 
 /** Lets helpers check and read the web pages of a run. */
@@ -69,6 +72,10 @@ export interface StageRun {
 	/** The resolved model of each stage that has one. */
 	readonly models: Map<string, string>;
 	readonly worktrees: RunWorktrees;
+	/** The run's journal. Earlier owners' entries are there from the `resume` event on. */
+	readonly journal: JsonValue[];
+	/** Sets up a nested run, with the same host. */
+	createNestedPlan(setup: ProgramSetup): Promise<Plan>;
 	/** Only `ready` and `resume` will be called. Setting up must ask nobody and write nothing. */
 	readonly isPreview?: boolean;
 	/** The run folder, if there is one. */
@@ -83,6 +90,8 @@ export interface StageRun {
 export interface StageRunner {
 	/** What the lead task needs beyond a key, a group and dependencies. */
 	lead: Partial<TaskDefinition>;
+	/** Puts a question to a person before the run starts, once every stage is set up. */
+	askFirst?(): Promise<void>;
 	/** A lead task is ready only after the stage's dependencies and its `when` have let it through. */
 	ready(task: Task): PlanChange[];
 	execute(task: Task, attempt: Attempt): Promise<StageTaskOutput>;

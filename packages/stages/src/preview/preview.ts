@@ -88,6 +88,10 @@ function describe(task: Task, why: string | undefined): PreviewTask[] {
 	if (isPassedOver(task) || (structural && status === "completed")) return [];
 	if (status === "completed")
 		return [{ key, group, action: "reuse", why: "its inputs are unchanged" }];
+	if (status === "running" && key.endsWith(".controller")) {
+		const why = "its controller runs again, and reuses each task whose request is unchanged";
+		return [{ key, group, action: "unknown", why, unexpanded: true }];
+	}
 	if (status === "running")
 		return [{ key, group, action: "run", why: why ?? "it has not finished" }];
 	const waits =
@@ -133,7 +137,14 @@ export async function previewStageRun(
 		const { plan } = await preparePlan(
 			readCompiled(context),
 			{ run: context, checkAgent: (settings) => worker.check(settings) },
-			{ host: {}, web: tools, isPreview: true, bundlePath: (ref) => ref },
+			{
+				host: {},
+				web: tools,
+				isPreview: true,
+				journal: [],
+				createNestedPlan: () => Promise.reject(new Error("A preview starts no run.")),
+				bundlePath: (ref) => ref,
+			},
 		);
 		const first = rerun
 			? ({ type: "start" } as const)

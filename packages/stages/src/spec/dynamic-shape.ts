@@ -14,7 +14,7 @@ import {
 	tools,
 } from "./shape-parts.ts";
 
-const outputProfile = oneOf([
+export const outputProfile = oneOf([
 	"candidate_findings_v1",
 	"verification_result_v1",
 	"coverage_assessment_v1",

@@ -54,7 +54,7 @@ export const condition: v.GenericSchema<Condition> = picking(v.union([all, any, 
 export const ARTIFACT_NAMES = ["control", "analysis", "refs", "raw"] as const;
 export type ArtifactName = (typeof ARTIFACT_NAMES)[number];
 
-const readRule = closed({
+export const readRule = closed({
 	source: text,
 	artifact: oneOf(ARTIFACT_NAMES),
 	path: v.optional(dotPath),

@@ -7,6 +7,8 @@ import { blockOf, type CompiledWorkflow } from "../compile/compiled.ts";
 import type { CompileContext } from "../compile/context.ts";
 import { compileOutline } from "../compile/outline.ts";
 import { compileWorkflow } from "../compile/workflow.ts";
+import { compileDirect, DIRECT_DYNAMIC_SPEC } from "../dynamic/direct/workflow.ts";
+import { withNestedSpecs } from "../dynamic/nested-specs.ts";
 import { hashOf } from "../hash.ts";
 import { Bundle, TEXT_PREFIX } from "./bundle.ts";
 import { type ControlSchema, controlSchemaShape } from "./control-schema.ts";
@@ -70,7 +72,7 @@ function ownsFolder(specPath: string, cwd: string): boolean {
 
 function describe(
 	compiled: CompiledWorkflow,
-	bundle: Bundle,
+	bundle: Pick<Bundle, "documents">,
 	text: string,
 ): Omit<StageWorkflow, "warnings"> {
 	const { name, description, specPath, roles, stages } = compiled;
@@ -92,11 +94,7 @@ function describe(
 	};
 }
 
-/** Reports every problem with a spec. It runs none of the bundle's code, and needs no model. */
-export async function validateStageWorkflow(
-	path: string,
-	folders: AgentFolders,
-): Promise<StageValidation> {
+async function validateSpec(path: string, folders: AgentFolders): Promise<StageValidation> {
 	const specPath = resolve(folders.cwd, path);
 	const shown = (file: string): string =>
 		relative(folders.cwd, file).startsWith("..") ? file : relative(folders.cwd, file);
@@ -147,6 +145,26 @@ export async function validateStageWorkflow(
 	if (issues.length > 0) return { ok: false, ...found };
 	const workflow = { ...describe(compiled, bundle, json.text), warnings: found.warnings };
 	return { ok: true, ...found, workflow };
+}
+
+async function validateDirect(folders: AgentFolders): Promise<StageValidation> {
+	const { compiled, documents, text, issues } = await compileDirect(folders);
+	if (issues.length > 0) return { ok: false, issues, warnings: [] };
+	const workflow = { ...describe(compiled, { documents }, text), hasCode: false, warnings: [] };
+	return { ok: true, issues, warnings: [], workflow };
+}
+
+/**
+ * Reports every problem with a spec and those that it nests. It runs none of the bundle's code, and
+ * needs no model.
+ */
+export async function validateStageWorkflow(
+	path: string,
+	folders: AgentFolders,
+): Promise<StageValidation> {
+	if (path === DIRECT_DYNAMIC_SPEC) return validateDirect(folders);
+	const validate = (specPath: string) => validateSpec(specPath, folders);
+	return withNestedSpecs(await validate(path), validate);
 }
 
 /** Like `validateStageWorkflow`, but throws a `WorkflowValidationError` for an invalid spec. */

@@ -1,0 +1,107 @@
+import { type JsonObject, messageOf, type Task, TaskError } from "@piw/engine";
+import type { AgentWork } from "../compile/compiled.ts";
+import { DEFAULT_OUTPUT } from "../compile/data-rules.ts";
+import { hashOf } from "../hash.ts";
+import { prepareAgent } from "../tasks/agent-step.ts";
+import { inputHash } from "../tasks/step.ts";
+import { ownWorkspace } from "../tasks/workspace.ts";
+import { agentFor, profileOf, wireInputs } from "./agent-request.ts";
+import { OUTPUT_PROFILES, type OutputProfile } from "./decision/profiles.ts";
+import { checkEvidence, describeLedger } from "./direct/evidence.ts";
+import { withReport } from "./direct/report.ts";
+import type { Execution, Job } from "./execution.ts";
+import type { TaskOrder } from "./generated-tasks.ts";
+import type { AgentRequest } from "./types.ts";
+
+const COMPACT =
+	"Other agents will read your answer beside many more. Give conclusions and where the evidence is, and leave out the story of your search.";
+
+/** What the decision loop may ask for beyond a controller's request. */
+export interface LoopExtras {
+	controlSchema?: AgentWork["output"]["controlSchema"];
+	/** What the stand-in of a dry run answers, unless a fixture names this task. */
+	sample?: JsonObject;
+}
+
+async function clearToRun({ parts }: Execution, key: string, { agent }: AgentWork): Promise<void> {
+	const { block } = agent;
+	if (block?.detail === "pending_approval") await parts.approval.require();
+	else if (block) {
+		throw new TaskError(block.detail, `${key}: ${block.message}`, { status: "blocked" });
+	}
+}
+
+async function prepareJob(
+	execution: Execution,
+	key: string,
+	work: AgentWork,
+	{ profile, sample, tries }: { profile?: OutputProfile; sample?: JsonObject; tries?: number },
+): Promise<Job> {
+	const { run, stage, parts } = execution;
+	await clearToRun(execution, key, work);
+	const request = { ...run.request, fixtures: { [key]: sample ?? null, ...run.request.fixtures } };
+	const step = await prepareAgent({ ...run, request }, stage.id, work).catch((cause: unknown) => {
+		throw new TaskError("agent_unavailable", `${key}: ${messageOf(cause)}`);
+	});
+	const checksSources = stage.isDirect && profile !== undefined && !run.context.dryRun;
+	const isAnswer = stage.isDirect && profile === "synthesis_v1";
+	return {
+		...step.definition,
+		hash: (task) => inputHash(step, run.sources.for(task), tries),
+		async run(task: Task, attempt) {
+			attempt.saveArtifact("system-prompt.md", work.agent.systemPrompt);
+			const own = ownWorkspace(run, task, attempt, work.agent.worktree);
+			const output = await step.run(task, attempt, {
+				workspace: own && { ...own, fresh: !parts.cutShort.has(key) },
+				note: isAnswer ? describeLedger(run, task) : undefined,
+				check: checksSources
+					? (sections) => checkEvidence(run, task, profile, sections, attempt.signal)
+					: undefined,
+			});
+			return isAnswer ? withReport(run, task, output) : output;
+		},
+	};
+}
+
+/** Turns a request into an order for a task. It throws if the request cannot be granted. */
+export function planAgent(
+	execution: Execution,
+	request: AgentRequest,
+	extras?: LoopExtras,
+): TaskOrder {
+	const { stage, tasks, lead, record } = execution;
+	const key = tasks.keyFor(request.id);
+	if (key === lead.key || key === tasks.keyFor("")) {
+		throw new Error('an id needs a letter or a digit, and cannot be "controller".');
+	}
+	const agent = agentFor(execution, request);
+	const { dependsOn, data, rules } = wireInputs(execution, request);
+	const profile = request.outputProfile ?? profileOf(stage, request.profile).outputProfile;
+	const { instructions, schema } = profile ? OUTPUT_PROFILES[profile] : {};
+	const work: AgentWork = {
+		// Pi's default tools can write, so such an agent has a worktree and needs no review.
+		agent: agent.tools ? agent : { ...agent, block: undefined },
+		prompt: [request.prompt, instructions, request.compact && COMPACT].filter(Boolean).join("\n\n"),
+		showsTask: extras !== undefined,
+		inputs: rules,
+		output: {
+			...DEFAULT_OUTPUT,
+			controlSchema: extras?.controlSchema ?? schema,
+			minRefs: stage.isDirect && profile === "synthesis_v1" ? 1 : 0,
+		},
+	};
+	const { name, file, roles, maxRuntimeMs, tools } = agent;
+	const tries = record.rejections.get(key);
+	return {
+		key,
+		requestHash: hashOf([work, data, request.branchId, tries]),
+		dependsOn,
+		data: {
+			...data,
+			agent: { name, file, roles, maxRuntimeMs, tools },
+			outputProfile: profile,
+			branchId: request.branchId,
+		},
+		prepare: () => prepareJob(execution, key, work, { profile, sample: extras?.sample, tries }),
+	};
+}

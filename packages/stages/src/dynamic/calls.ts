@@ -1,0 +1,153 @@
+import { type JsonObject, type JsonValue, messageOf, type Task } from "@piw/engine";
+import type { WorkflowUpdateInput } from "@piw/updates-core";
+import * as v from "valibot";
+import { hashOf } from "../hash.ts";
+import { valueAt, withValueAt } from "../json-path.ts";
+import { outputOf } from "../plan/result.ts";
+import { closed, count, dotPath, flag, listOf, stringOr, text } from "../spec/shape-parts.ts";
+import { publishFor } from "../tasks/update-tool.ts";
+import { enforceSwitches, findSource, noSuchSource, requestShape } from "./agent-request.ts";
+import { planAgent } from "./agents.ts";
+import { readArgument } from "./arguments.ts";
+import { runDecisionLoop } from "./decision/loop.ts";
+import type { Execution } from "./execution.ts";
+import { type TaskOrder, whyUnfinished } from "./generated-tasks.ts";
+import { helperContextOf, planHelper } from "./helper-calls.ts";
+import { planWorkflow } from "./nested-runs.ts";
+import type { Call, Request } from "./replay.ts";
+import type { ControllerThread } from "./thread/thread.ts";
+import type { AgentResult, PlannerInput, TaskResult } from "./types.ts";
+
+/**
+ * A call that has passed its checks. Whatever it throws goes to the controller, except for a
+ * `TaskError`, which ends it.
+ */
+export interface Work {
+	request: Request;
+	/** Runs before the request is recorded. */
+	admit?(): void;
+	/** Runs on a replay too, where it must find its earlier result rather than repeat the work. */
+	start(call: Call): Promise<unknown>;
+}
+
+const resultShape = stringOr(
+	text,
+	closed({
+		taskId: v.optional(text),
+		specId: v.optional(text),
+		include: v.optional(listOf(dotPath)),
+		allowFailed: v.optional(flag),
+	}),
+);
+const loopShape = closed({ maxRounds: v.optional(count) });
+
+function agentCall(execution: Execution, given: unknown): Work {
+	const request = readArgument("agent", requestShape, given);
+	let order: TaskOrder;
+	try {
+		enforceSwitches(execution.stage, request);
+		order = planAgent(execution, request);
+	} catch (error) {
+		throw new Error(`ctx.agent: ${messageOf(error)}`);
+	}
+	return {
+		request: { kind: "agent", name: order.key, requestHash: order.requestHash },
+		async start(): Promise<AgentResult> {
+			const task = await execution.tasks.order(order);
+			const control = outputOf(task)?.control;
+			if (!control) throw new Error(whyUnfinished(task));
+			return { status: "completed", taskId: task.taskId, specId: task.key, control };
+		},
+	};
+}
+
+function pick(control: JsonObject, include: readonly string[]): JsonObject {
+	return ["$.schema", "$.digest", ...include].reduce<JsonValue>((picked, path) => {
+		const value = valueAt(control, path);
+		return value === undefined ? picked : withValueAt(picked, path, value);
+	}, {}) as JsonObject;
+}
+
+function resultCall(execution: Execution, given: unknown): Work {
+	const request = readArgument("result", resultShape, given);
+	const {
+		taskId = "",
+		specId = taskId,
+		include = [],
+		allowFailed,
+	} = typeof request === "string" ? { specId: request } : request;
+	const source = findSource(execution, specId);
+	if (!source) throw noSuchSource(execution, specId);
+	const { key, isGenerated } = source;
+	return {
+		request: { kind: "result", name: key, requestHash: hashOf([include, allowFailed]) },
+		async start(): Promise<TaskResult> {
+			const task = (await execution.tasks.ended(key)) ?? (execution.run.context.task(key) as Task);
+			const control = outputOf(task)?.control;
+			if (!control && !allowFailed) throw new Error(whyUnfinished(task));
+			const files = {
+				control: "control.json",
+				analysis: "analysis.md",
+				refs: "refs.json",
+				raw: "raw.md",
+			};
+			const paths = Object.entries(files).map(([name, file]) => [
+				name,
+				`tasks/${task.taskId}/${file}`,
+			]);
+			return {
+				status: task.status,
+				statusDetail: task.statusDetail,
+				taskId: task.taskId,
+				specId: key,
+				control: control && pick(control, include),
+				artifacts: control ? Object.fromEntries(paths) : {},
+				scope: isGenerated ? "generated" : "source",
+			};
+		},
+	};
+}
+
+function loopCall(
+	execution: Execution,
+	thread: ControllerThread,
+	given: unknown,
+	key: unknown,
+): Work {
+	const { maxRounds } = readArgument("dynamic.runDecisionLoop", loopShape, given);
+	async function buildPrompt(argument: PlannerInput): Promise<string> {
+		if (typeof key !== "number") return argument.defaultPrompt;
+		const { value, error } = await thread.invoke({ type: "callback", key, argument });
+		if (typeof value === "string" && value.trim() !== "") return value;
+		throw new Error(`buildPlannerPrompt: ${error?.message ?? "it must return the prompt's text."}`);
+	}
+	return {
+		request: { kind: "decision-loop", name: execution.stage.id, requestHash: hashOf(maxRounds) },
+		start: () => runDecisionLoop(execution, { maxRounds, buildPrompt }),
+	};
+}
+
+/** The members of `ctx` whose requests and results are recorded, and replayed in order. */
+export function recordedCalls(
+	execution: Execution,
+	thread: ControllerThread,
+): Record<string, (...args: unknown[]) => Work> {
+	return {
+		agent: (request) => agentCall(execution, request),
+		result: (request) => resultCall(execution, request),
+		helper: (name, input) => planHelper(execution, thread, name, input as JsonValue),
+		workflow: (name, request) => planWorkflow(execution, name, request),
+		decisionLoop: (options, callback) => loopCall(execution, thread, options, callback),
+	};
+}
+
+/** What a controller or a helper may ask for outside the record. */
+export function passingCalls(execution: Execution): Record<string, (...args: never[]) => unknown> {
+	const { run, lead, attempt } = execution;
+	return {
+		publishUpdate: (update: WorkflowUpdateInput) => publishFor(lead, attempt, update),
+		saveFile: (name: string, content: string) => helperContextOf(execution).saveFile(name, content),
+		checkSource: (url: string) => run.web?.sources.check(url, { signal: attempt.signal }),
+		readSource: (ref: string, options: object | null) => run.web?.sources.read(ref, options ?? {}),
+	};
+}

@@ -1,0 +1,100 @@
+import * as v from "valibot";
+import { type DynamicSpec, outputProfile } from "../../spec/dynamic-shape.ts";
+import { closed, countFromZero, listOf, oneOf, picking, text } from "../../spec/shape-parts.ts";
+import type { OutputProfile } from "./profiles.ts";
+
+export const DECISION_SCHEMA = "dynamic-decision-v1";
+
+const inputRef = closed({
+	kind: oneOf(["workflow-artifact-ref"]),
+	taskId: text,
+	artifact: v.optional(oneOf(["control", "analysis", "refs", "raw"])),
+	digest: v.optional(text),
+});
+const output = {
+	outputProfile: v.optional(outputProfile),
+	inputRefs: v.optional(listOf(inputRef)),
+};
+const tools = v.optional(listOf(text));
+
+const ACTIONS = {
+	add_work_item: closed({
+		type: v.literal("add_work_item"),
+		actionId: text,
+		workItemId: text,
+		prompt: text,
+		agent: v.optional(text),
+		tools,
+		dependsOn: v.optional(listOf(text)),
+		...output,
+	}),
+	verify: closed({
+		type: v.literal("verify"),
+		actionId: text,
+		targetFindingId: text,
+		prompt: text,
+		tools,
+		...output,
+	}),
+	synthesize: closed({
+		type: v.literal("synthesize"),
+		actionId: text,
+		prompt: v.optional(text),
+		...output,
+	}),
+	stop: closed({
+		type: v.literal("stop"),
+		actionId: text,
+		reason: text,
+		caveats: v.optional(listOf(text)),
+	}),
+};
+const knownType = v.object({ type: oneOf(Object.keys(ACTIONS)) }, "is required.");
+const action = picking(v.union(Object.values(ACTIONS)), (input) => {
+	const type = (input as { type?: string } | null)?.type ?? "";
+	return Object.hasOwn(ACTIONS, type) ? ACTIONS[type as keyof typeof ACTIONS] : knownType;
+});
+
+export const decisionShape = closed({
+	schema: oneOf([DECISION_SCHEMA]),
+	decisionId: text,
+	round: countFromZero,
+	phase: oneOf(["orientation", "round", "final"]),
+	status: oneOf(["continue", "synthesize", "stop", "blocked"]),
+	nextActions: v.pipe(listOf(action), v.minLength(1, "needs at least one action.")),
+});
+
+export type Decision = v.InferOutput<typeof decisionShape>;
+export type Action = Decision["nextActions"][number];
+export type TaskAction = Exclude<Action, { type: "stop" }>;
+
+export const ACTIONS_FOR: Record<Decision["status"], Action["type"][]> = {
+	continue: ["add_work_item", "verify"],
+	synthesize: ["synthesize"],
+	stop: ["stop"],
+	blocked: ["stop"],
+};
+
+type LoopSpec = NonNullable<DynamicSpec["decisionLoop"]>;
+
+/** A spec's `decisionLoop`, with its defaults filled in. */
+export type LoopConfig = LoopSpec & {
+	allowedOutputProfiles: OutputProfile[];
+	maxDecisionRounds: number;
+	maxActionsPerRound: number;
+	repair: { maxAttempts: number };
+	stateIndex: { maxFindings: number };
+	stopPolicy: { failOnInvalidDecision: boolean; maxStalls: number };
+};
+
+export function loopConfig({ decisionLoop = {} }: DynamicSpec): LoopConfig {
+	return {
+		allowedOutputProfiles: [...outputProfile.options],
+		maxDecisionRounds: 4,
+		maxActionsPerRound: 6,
+		...decisionLoop,
+		repair: { maxAttempts: 2, ...decisionLoop.repair },
+		stateIndex: { maxFindings: 60, ...decisionLoop.stateIndex },
+		stopPolicy: { failOnInvalidDecision: true, maxStalls: 3, ...decisionLoop.stopPolicy },
+	};
+}

@@ -1,0 +1,94 @@
+import { isJsonObject, type JsonValue, messageOf } from "@piw/engine";
+import { outputOf } from "../../plan/result.ts";
+import { quote, suggest } from "../../spec/issues.ts";
+import { findSource } from "../agent-request.ts";
+import { listProblems } from "../arguments.ts";
+import type { Execution } from "../execution.ts";
+import { choiceFor, idOf } from "./policy.ts";
+import { ACTIONS_FOR, type Decision, decisionShape, loopConfig, type TaskAction } from "./rules.ts";
+
+export interface DecisionContext {
+	expectedRound?: number;
+	maxActions?: number;
+	/** Without it, a verification may name any finding. */
+	knownFindingIds?: readonly string[];
+}
+
+const RESERVED = /\.(controller|decide-r\d+(-repair-\d+)?)?$/;
+
+/** `planned` holds the keys of the actions before this one. */
+function actionProblems(
+	execution: Execution,
+	action: TaskAction,
+	planned: ReadonlySet<string>,
+	{ knownFindingIds }: DecisionContext,
+): string[] {
+	const { tasks, run } = execution;
+	const problems: string[] = [];
+	const id = idOf(action);
+	const key = tasks.keyFor(id);
+	if (RESERVED.test(key) || planned.has(key) || tasks.ended(key)) {
+		problems.push(`the id ${quote(id)} is taken or unusable. Choose a new one.`);
+	}
+	if (action.type === "verify" && knownFindingIds?.includes(action.targetFindingId) === false) {
+		const wanted = action.targetFindingId;
+		problems.push(`no finding ${quote(wanted)}.${suggest(wanted, knownFindingIds)}`);
+	}
+	const dependsOn = (action.type === "add_work_item" && action.dependsOn) || [];
+	for (const name of [...dependsOn, ...(action.inputRefs ?? []).map(({ taskId }) => taskId)]) {
+		if (planned.has(tasks.keyFor(name)) || planned.has(name)) continue;
+		const source = findSource(execution, name);
+		if (!source) problems.push(`no task ${quote(name)} comes before this action.`);
+		else if (!outputOf(run.context.task(source.key)))
+			problems.push(`${quote(name)} did not complete.`);
+	}
+	try {
+		choiceFor(execution, action);
+	} catch (error) {
+		problems.push(messageOf(error));
+	}
+	return problems;
+}
+
+/** Lists every way in which a planner's answer breaks the format or the spec's policy. */
+export function validateDecision(
+	execution: Execution,
+	raw: JsonValue,
+	context: DecisionContext,
+): { decision?: Decision; errors: string[] } {
+	const { digest: _digest, ...fields } = isJsonObject(raw) ? raw : {};
+	const errors = listProblems(decisionShape, isJsonObject(raw) ? fields : raw);
+	if (errors.length > 0) return { errors };
+	const decision = fields as Decision;
+	const { round, status, nextActions } = decision;
+	const {
+		expectedRound = round,
+		maxActions = loopConfig(execution.stage.dynamic).maxActionsPerRound,
+	} = context;
+	if (round !== expectedRound) errors.push(`round: must be ${expectedRound}.`);
+	const most = ACTIONS_FOR[status].includes("stop") ? 1 : maxActions;
+	if (nextActions.length > most) {
+		return {
+			errors: [
+				...errors,
+				`nextActions: has ${nextActions.length} actions, and the limit is ${most}.`,
+			],
+		};
+	}
+	const planned = new Set<string>();
+	for (const [index, action] of nextActions.entries()) {
+		const report = (problem: string): number => errors.push(`nextActions[${index}]: ${problem}`);
+		if (nextActions.findIndex(({ actionId }) => actionId === action.actionId) < index) {
+			report(`the actionId ${quote(action.actionId)} is used twice.`);
+		}
+		if (!ACTIONS_FOR[status].includes(action.type)) {
+			report(
+				`status ${quote(status)} goes only with ${ACTIONS_FOR[status].join(" and ")} actions.`,
+			);
+		} else if (action.type !== "stop") {
+			actionProblems(execution, action, planned, context).forEach(report);
+			planned.add(execution.tasks.keyFor(idOf(action)));
+		}
+	}
+	return errors.length > 0 ? { errors } : { decision, errors };
+}

@@ -1,0 +1,138 @@
+import { hasEnded, type JsonObject, type PlanChange, type Task, TaskError } from "@piw/engine";
+import { cleanId } from "../plan/items.ts";
+import { isLive, type TaskData } from "../plan/result.ts";
+import type { Execution, Job } from "./execution.ts";
+import { replayError } from "./replay.ts";
+
+export interface TaskOrder {
+	key: string;
+	requestHash: string;
+	/** Keys of tasks that were ordered before it. */
+	dependsOn: string[];
+	data: TaskData & { outputProfile?: string; branchId?: string };
+	/** A nested workflow's task stands for other tasks, and is not counted itself. */
+	isNested?: boolean;
+	prepare(): Promise<Job>;
+}
+
+/** The tasks that one execution of a controller has asked for. */
+export class GeneratedTasks {
+	readonly #execution: Execution;
+	readonly #orders = new Map<string, { order: TaskOrder; ended: Promise<Task> }>();
+	readonly #recorded = new Map<string | undefined, string | undefined>();
+	readonly #keysById = new Map<string, string>();
+	/** Tasks are added in the order of their requests, however long each takes to prepare. */
+	#line: Promise<unknown> = Promise.resolve();
+	#isClosed = false;
+
+	constructor(execution: Execution) {
+		this.#execution = execution;
+		for (const { type, name, requestHash } of execution.record.events) {
+			if (type === "task.generated") this.#recorded.set(name, requestHash);
+		}
+	}
+
+	orders(): TaskOrder[] {
+		return Array.from(this.#orders.values(), ({ order }) => order);
+	}
+
+	keyFor(id: string): string {
+		return `${this.#execution.stage.id}.${cleanId(id)}`;
+	}
+
+	/** The key of an ordered task, given its key, its request's `id` or its `taskId`. */
+	find(name: string): string | undefined {
+		return [name, this.keyFor(name), this.#keysById.get(name) ?? ""].find((key) =>
+			this.#orders.has(key),
+		);
+	}
+
+	ended(key: string): Promise<Task> | undefined {
+		return this.#orders.get(key)?.ended;
+	}
+
+	/** Resolves with the task once it has ended. An order that is repeated shares its task. */
+	order(order: TaskOrder): Promise<Task> {
+		const { key, requestHash } = order;
+		const known = this.#orders.get(key);
+		if (known?.order.requestHash === requestHash) return known.ended;
+		if (known) {
+			const message = `${key} was asked for twice, in different ways. Give each agent its own id.`;
+			throw new TaskError("dynamic_replay_invariant", message);
+		}
+		if ((this.#recorded.get(key) ?? requestHash) !== requestHash) {
+			throw replayError(`the request for ${key} has changed.`);
+		}
+		if (order.isNested) this.#execution.budget.spend("maxGraphMutations");
+		else this.#execution.budget.spend("maxAgents", "maxGraphMutations");
+		this.#execution.note({ type: "task.generated", name: key, requestHash });
+		const placed = this.#line.then(() => this.#place(order));
+		this.#line = placed;
+		const ended = placed.then(({ waiting }) => waiting).then(() => this.#conclude(key));
+		ended.catch(() => {});
+		this.#orders.set(key, { order, ended });
+		return ended;
+	}
+
+	/** Waits for tasks that the controller left running, and drops those it no longer asks for. */
+	async finish(): Promise<void> {
+		await Promise.all(Array.from(this.#orders.values(), ({ ended }) => ended));
+		const { run, lead } = this.#execution;
+		const unwanted = run.childrenOf(lead.key).filter(({ key }) => !this.#orders.has(key));
+		this.#execution.change(unwanted.map(({ key }) => ({ type: "supersede", key })));
+	}
+
+	/** Starts nothing more. Running tasks go on, so that their results are there for a resume. */
+	abandon(): void {
+		const { run, lead } = this.#execution;
+		this.#isClosed = true;
+		const waiting = run.childrenOf(lead.key).filter(({ status }) => status === "pending");
+		this.#execution.change(waiting.map(({ key }) => ({ type: "supersede", key })));
+	}
+
+	/** Whether a task's stored end still answers this order. */
+	#stands(task: Task, { requestHash, dependsOn }: TaskOrder): boolean {
+		const { context, sources } = this.#execution.run;
+		if (!hasEnded(task.status) || (task.data as JsonObject).requestHash !== requestHash)
+			return false;
+		if (!dependsOn.every((key) => hasEnded(context.task(key)?.status ?? "pending"))) return false;
+		const isCurrent = task.inputHash?.split(".").includes(sources.for(task).hash) ?? false;
+		return task.status !== "completed" || isCurrent;
+	}
+
+	async #place(order: TaskOrder): Promise<{ waiting?: Promise<unknown> }> {
+		const { run, stage, lead, attempt, parts } = this.#execution;
+		const { key, requestHash, dependsOn } = order;
+		const earlier = run.context.task(key);
+		if (isLive(earlier) && this.#stands(earlier, order)) {
+			this.#keysById.set(earlier.taskId, key);
+			return {};
+		}
+		const job = await order.prepare();
+		if (this.#isClosed) throw new Error("The controller has been stopped.");
+		parts.jobs.set(key, job);
+		const { model, timeoutMs } = job;
+		const data = JSON.parse(JSON.stringify({ ...order.data, requestHash }));
+		const task = { key, group: stage.id, parent: lead.key, dependsOn, model, timeoutMs, data };
+		const changes: PlanChange[] = [{ type: "add", task: { ...task, structural: order.isNested } }];
+		this.#execution.change(isLive(earlier) ? [{ type: "supersede", key }, ...changes] : changes);
+		this.#keysById.set(run.context.task(key)?.taskId ?? "", key);
+		return { waiting: attempt.waitFor([key]) };
+	}
+
+	#conclude(key: string): Task {
+		const task = this.#execution.run.context.task(key) as Task;
+		if (task.status === "blocked") {
+			const message = `${key}: ${task.error?.message}`;
+			throw new TaskError(task.statusDetail ?? "blocked", message, { status: "blocked" });
+		}
+		if (task.status !== "completed" && !this.#isClosed) {
+			this.#execution.note({ type: "task.failed", name: key });
+		}
+		return task;
+	}
+}
+
+export function whyUnfinished({ key, status, statusDetail, error }: Task): string {
+	return `${key} ${status === "failed" ? "failed" : `was ${status}`}: ${error?.message ?? statusDetail}`;
+}

@@ -1,0 +1,140 @@
+import {
+	isJsonObject,
+	type JsonObject,
+	type Plan,
+	type PlanContext,
+	type Program,
+	type RunView,
+	TaskError,
+} from "@piw/engine";
+import * as v from "valibot";
+import { hashOf } from "../hash.ts";
+import { outputOf, type StageTaskOutput } from "../plan/result.ts";
+import type { StageRunInput } from "../plan/stage-run.ts";
+import { anyJson, closed, flag, stringOr, text } from "../spec/shape-parts.ts";
+import { readArgument, readDeclared } from "./arguments.ts";
+import type { Work } from "./calls.ts";
+import type { Execution, Job } from "./execution.ts";
+import { whyUnfinished } from "./generated-tasks.ts";
+import { nestedSnapshot } from "./nested-specs.ts";
+import type { NestedResult } from "./types.ts";
+
+const requestShape = stringOr(
+	text,
+	closed({ task: v.optional(text), input: v.optional(anyJson), wait: v.optional(flag) }),
+);
+
+/** The controls go into the nested run's last commit, so no crash can part them from its end. */
+function reportingControls(plan: Plan, run: PlanContext): Plan {
+	const controls = (): JsonObject =>
+		Object.fromEntries([...run.tasks()].map((task) => [task.key, outputOf(task)?.control ?? null]));
+	return {
+		...plan,
+		on: (event) =>
+			plan.on(event).map((change) => {
+				if (change.type !== "end") return change;
+				const own = isJsonObject(change.finalOutput) ? change.finalOutput : {};
+				return { ...change, finalOutput: { ...own, taskControls: controls() } };
+			}),
+	};
+}
+
+function summarize(specId: string, { runId, status, tasks, finalOutput }: RunView): NestedResult {
+	const controls = (finalOutput as { taskControls?: Record<string, JsonObject | null> })
+		?.taskControls;
+	const taskSummary: Record<string, number> = { total: tasks.length };
+	for (const task of tasks) taskSummary[task.status] = (taskSummary[task.status] ?? 0) + 1;
+	return {
+		status,
+		runId,
+		specId,
+		taskSummary,
+		tasks: tasks.map(({ taskId, key, group, status, statusDetail }) => ({
+			taskId,
+			specId: key,
+			stageId: group,
+			status,
+			statusDetail,
+			control: controls?.[key] ?? undefined,
+		})),
+	};
+}
+
+function toOutput(result: NestedResult, view: RunView): StageTaskOutput {
+	if (view.status !== "completed") {
+		const message = `The nested run ${view.runId} is ${view.status}. ${view.reason?.message ?? ""}`;
+		throw view.status === "blocked"
+			? new TaskError(view.reason?.code ?? "blocked", message, { status: "blocked" })
+			: new TaskError("nested_workflow_failed", message);
+	}
+	const last = (view.finalOutput as JsonObject).digest;
+	const digest = typeof last === "string" ? last : `${view.workflow} completed.`;
+	const control = JSON.parse(JSON.stringify({ schema: "nested-workflow-v1", digest, ...result }));
+	return { control, analysis: digest, refs: [] };
+}
+
+/** `ctx.workflow`. A task of this run stands for the nested run, so a rerun can reuse its result. */
+export function planWorkflow(execution: Execution, given: unknown, asked: unknown): Work {
+	const { run, stage, budget, tasks } = execution;
+	const [name, { uses }] = readDeclared("workflow", stage.dynamic.workflows, given);
+	const request = readArgument("workflow", requestShape, asked ?? {});
+	const {
+		task = run.request.task,
+		input,
+		wait = true,
+	} = typeof request === "string" ? { task: request } : request;
+	const nestingLeft = budget.limits.maxNestedWorkflowDepth - 1;
+	if (nestingLeft < 0) throw budget.exhausted("maxNestedWorkflowDepth");
+	const stem = `${stage.id}.${name}#`;
+	const key = `${stem}${tasks.orders().filter((order) => order.key.startsWith(stem)).length + 1}`;
+	const requestHash = hashOf([name, task, input, wait]);
+	const started = Promise.withResolvers<NestedResult>();
+	let ended: NestedResult | undefined;
+
+	async function prepare(): Promise<Job> {
+		const { hostModel, hostThinking } = run.request;
+		const snapshot = nestedSnapshot(run.context, run.workflow, uses);
+		const program: Program = {
+			name: snapshot.name,
+			kind: "stages",
+			documents: snapshot.documents,
+			async createPlan(setup) {
+				const plan = await run.createNestedPlan(setup);
+				const { runId } = setup.run;
+				started.resolve({ status: "running", runId, specId: key, taskSummary: {}, tasks: [] });
+				return reportingControls(plan, setup.run);
+			},
+		};
+		const runInput: StageRunInput = { task, input, hostModel, hostThinking, nestingLeft };
+		const models = hashOf([run.context.model, run.context.thinking, hostModel, hostThinking]);
+		return {
+			hash: (own) => `${snapshot.hash}.${models}.${run.sources.for(own).hash}.${requestHash}`,
+			async run(_task, attempt) {
+				const view = await attempt.runNested(`${key}:${requestHash}`, program, runInput);
+				ended = summarize(key, view);
+				return toOutput(ended, view);
+			},
+		};
+	}
+
+	return {
+		request: { kind: "workflow", name, requestHash },
+		start({ recorded }) {
+			const order = {
+				key,
+				requestHash,
+				dependsOn: [],
+				data: { sources: [] },
+				isNested: true,
+				prepare,
+			};
+			const result = tasks.order(order).then((own) => {
+				const { schema: _schema, digest: _digest, ...stored } = outputOf(own)?.control ?? {};
+				if (own.status === "completed") return stored;
+				if (!ended && !recorded) throw new Error(whyUnfinished(own));
+				return ended;
+			});
+			return wait ? result : Promise.race([started.promise, result]);
+		},
+	};
+}
