@@ -5,7 +5,13 @@ export { type BranchDiff, diffBranches } from "./diff.ts";
 export { WorktreeError, type WorktreeErrorCode } from "./errors.ts";
 export { fingerprintWorkingTree } from "./fingerprint.ts";
 export type { OpenOptions } from "./lifecycle.ts";
-export { inspectRunBranches, type PruneResult, pruneRunBranches, type RunBranch } from "./prune.ts";
+export {
+	inspectRunBranches,
+	listRunsInGit,
+	type PruneResult,
+	pruneRunBranches,
+	type RunBranch,
+} from "./prune.ts";
 export {
 	createRunWorktrees,
 	type RunWorktrees,

@@ -28,6 +28,12 @@ export interface PruneResult {
 
 type Judged = OwnChanges & Pick<RunBranch, "status">;
 
+/** The ids of the runs that have anything in git, found with one command. */
+export async function listRunsInGit(cwd: string): Promise<string[]> {
+	const refs = await readRefs(await findRepository(cwd), [`${runPrefix("*")}**`]);
+	return [...new Set([...refs.keys()].flatMap((ref) => ref.split("/")[2] ?? []))];
+}
+
 /** Says what `pruneRunBranches` would do, and moves no ref. */
 export async function inspectRunBranches(cwd: string, runId: string): Promise<RunBranch[]> {
 	const tasks = await judge(await findRepository(cwd), slug(runId));
