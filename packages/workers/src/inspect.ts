@@ -24,7 +24,7 @@ export async function inspectPi(options: WorkerOptions): Promise<PiReport> {
 		// A child, so that an extension that crashes is a finding, and a compiled Pi can answer too.
 		const description = options.host
 			? await describePi(await joinHost(options.host, inherited))
-			: await askChild(directLauncher(location, options.projectDir), (child) =>
+			: await askChild(directLauncher(location, options), (child) =>
 					child.call("describe", inherited),
 				);
 		return { ...description, path, subagentPath };

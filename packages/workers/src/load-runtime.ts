@@ -26,9 +26,9 @@ async function configureNetwork(packageDir: string, settings: SettingsManager): 
 }
 
 /** A `pi` that a version or package manager put on PATH is a script. Pi knows where it is. */
-async function behindLauncher(location: PiLocation, cwd: string): Promise<PiLocation> {
+async function behindLauncher(location: PiLocation, options: WorkerOptions): Promise<PiLocation> {
 	if (location.manifest) return location;
-	const launch = directLauncher(location, cwd);
+	const launch = directLauncher(location, options);
 	const { packageDir } = await askChild(launch, (child) => child.call("identify", null));
 	return piAt(packageDir) ?? location;
 }
@@ -36,7 +36,7 @@ async function behindLauncher(location: PiLocation, cwd: string): Promise<PiLoca
 /** Brings Pi into this process: the host's, or the one that is installed. */
 export async function loadRuntime(options: WorkerOptions): Promise<PiRuntime> {
 	if (options.host) return joinHost(options.host, inheritanceOf(options));
-	const location = await behindLauncher(locatePi(options), options.projectDir);
+	const location = await behindLauncher(locatePi(options), options);
 	const runtime = await startRuntime(await importPi(location), inheritanceOf(options));
 	await configureNetwork(location.path, runtime.settings);
 	return runtime;

@@ -6,7 +6,7 @@ import { inheritanceOf, type WorkerOptions } from "./pi/sdk.ts";
 
 export function createProcessWorker(options: WorkerOptions): Omit<AgentWorker, "name"> {
 	return createChildWorker(async () => {
-		const launch = directLauncher(locatePi(options), options.projectDir);
+		const launch = directLauncher(locatePi(options), options);
 		const inherited = inheritanceOf(options);
 		return { launch, launchForCheck: launch, inherited, delegated: false };
 	});

@@ -91,7 +91,7 @@ export function createSubagentWorker(options: WorkerOptions): Omit<AgentWorker, 
 		}
 		return {
 			launch: subagentLauncher(await import(pathToFileURL(api).href), options.projectDir),
-			launchForCheck: directLauncher(pi, options.projectDir),
+			launchForCheck: directLauncher(pi, options),
 			inherited: inheritanceOf(options),
 			delegated: true,
 		};

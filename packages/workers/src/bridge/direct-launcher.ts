@@ -1,14 +1,19 @@
 import { spawnOwned } from "@piw/engine";
 import type { PiLocation } from "../pi/locate.ts";
+import type { WorkerOptions } from "../pi/sdk.ts";
 import type { Launcher } from "./child.ts";
 
 /** Starts Pi as a child of this process. */
-export function directLauncher({ command }: PiLocation, cwd: string): Launcher {
+export function directLauncher(
+	{ command }: PiLocation,
+	{ projectDir, ignoreProject }: WorkerOptions,
+): Launcher {
 	return async ({ entry, prompt, signal, host, onStderr }) => {
 		const [program, ...args] = command;
+		if (ignoreProject) args.push("--no-approve");
 		args.push("--print", "--no-session", "--no-extensions", "--extension", entry, prompt);
 		const child = spawnOwned(program, args, {
-			cwd,
+			cwd: projectDir,
 			signal,
 			trackProcessGroup: host && ((pid) => host.trackProcessGroup(pid)),
 		});

@@ -21,6 +21,7 @@ const OLDEST_PI = "1.10";
 export interface PiRuntime {
 	sdk: PiSdk;
 	projectDir: string;
+	ignoreProject?: boolean;
 	settings: SettingsManager;
 	packages: PackageIndex;
 	models: ModelRuntime;
@@ -52,7 +53,8 @@ function readSettings(
 			`Run \`${INSTALL_PI}\`.`,
 		);
 	}
-	const { projectDir, projectTrusted = isTrusted(sdk, projectDir), model, thinking } = inherited;
+	const { projectDir, ignoreProject, model, thinking } = inherited;
+	const projectTrusted = !ignoreProject && (inherited.projectTrusted ?? isTrusted(sdk, projectDir));
 	const settings = sdk.SettingsManager.create(projectDir, sdk.getAgentDir(), { projectTrusted });
 	const [broken] = settings.drainErrors();
 	// Going on would put another model in the place of the one that the file names.
@@ -66,6 +68,7 @@ function readSettings(
 	return {
 		sdk,
 		projectDir,
+		ignoreProject,
 		settings,
 		packages: createPackageIndex(sdk, projectDir, settings),
 		defaultModel: model ?? (provider && id ? modelName({ provider, id }) : undefined),

@@ -30,12 +30,15 @@ export interface WorkerOptions {
 	host?: PiHost;
 	/** Pi's package folder or its `pi` program. The default is `$PIW_PI_PATH`. */
 	piPath?: string;
+	/** Keeps the project's Pi settings, extensions, skills and context files from every agent. */
+	ignoreProject?: boolean;
 }
 
 /** The choices of a host that a Pi child could not read from disk. Plain JSON. */
 export interface Inheritance {
 	projectDir: string;
 	projectTrusted?: boolean;
+	ignoreProject?: boolean;
 	model?: string;
 	thinking?: PiThinking;
 	extensions?: string[];
@@ -48,10 +51,11 @@ export function modelName({ provider, id }: { provider: string; id: string }): s
 	return `${provider}/${id}`;
 }
 
-export function inheritanceOf({ projectDir, host }: WorkerOptions): Inheritance {
-	if (!host) return { projectDir };
+export function inheritanceOf({ projectDir, ignoreProject, host }: WorkerOptions): Inheritance {
+	const project = { projectDir, ignoreProject };
+	if (!host) return project;
 	const { extensions, noExtensions, apiKey } = host.sdk.parseArgs(host.args ?? []);
 	const { projectTrusted, thinking } = host;
 	const model = host.model && modelName(host.model);
-	return { projectDir, projectTrusted, model, thinking, extensions, noExtensions, apiKey };
+	return { ...project, projectTrusted, model, thinking, extensions, noExtensions, apiKey };
 }

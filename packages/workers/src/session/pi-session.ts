@@ -1,3 +1,4 @@
+import { dirname, resolve } from "node:path";
 import type {
 	AgentSession,
 	ResourceLoader,
@@ -38,13 +39,21 @@ function privateSettings({ sdk, settings }: PiRuntime): SettingsManager {
 	return copy;
 }
 
+/** Pi reads a project's AGENTS.md whether or not it trusts the project. */
+function contextFiles(
+	{ sdk, ignoreProject }: PiRuntime,
+	cwd: string,
+): { path: string; content: string }[] {
+	const agentDir = resolve(sdk.getAgentDir());
+	const files = sdk.loadProjectContextFiles({ cwd: ignoreProject ? agentDir : cwd, agentDir });
+	return files.filter(({ path }) => !ignoreProject || dirname(path) === agentDir);
+}
+
 /** Stands in for Pi's loader, which would search the disk again for every session. */
-async function resourcesFor({ sdk }: PiRuntime, setup: SessionSetup): Promise<ResourceLoader> {
+async function resourcesFor(runtime: PiRuntime, setup: SessionSetup): Promise<ResourceLoader> {
 	const { cwd, systemPrompt, skills = [] } = setup;
-	const extensions = await loadExtensions(sdk, cwd, setup.extensionPaths);
-	const agentsFiles = setup.inheritProjectContext
-		? sdk.loadProjectContextFiles({ cwd, agentDir: sdk.getAgentDir() })
-		: [];
+	const extensions = await loadExtensions(runtime.sdk, cwd, setup.extensionPaths);
+	const agentsFiles = setup.inheritProjectContext ? contextFiles(runtime, cwd) : [];
 	const replaces = setup.systemPromptMode === "replace";
 	return {
 		getExtensions: () => extensions,
