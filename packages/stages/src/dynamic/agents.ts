@@ -18,6 +18,8 @@ const COMPACT =
 
 /** What the decision loop may ask for beyond a controller's request. */
 export interface LoopExtras {
+	/** What the prompt was made from. It is hashed in its place, so a run outlasts a change of wording. */
+	basis: unknown;
 	controlSchema?: AgentWork["output"]["controlSchema"];
 	/** What the stand-in of a dry run answers, unless a fixture names this task. */
 	sample?: JsonObject;
@@ -94,7 +96,7 @@ export function planAgent(
 	const tries = record.rejections.get(key);
 	return {
 		key,
-		requestHash: hashOf([work, data, request.branchId, tries]),
+		requestHash: hashOf([{ ...request, prompt: extras?.basis ?? request.prompt }, data, tries]),
 		dependsOn,
 		data: {
 			...data,

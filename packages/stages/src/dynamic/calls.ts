@@ -116,14 +116,17 @@ function loopCall(
 ): Work {
 	const { maxRounds } = readArgument("dynamic.runDecisionLoop", loopShape, given);
 	async function buildPrompt(argument: PlannerInput): Promise<string> {
-		if (typeof key !== "number") return argument.defaultPrompt;
-		const { value, error } = await thread.invoke({ type: "callback", key, argument });
+		const { value, error } = await thread.invoke({ type: "callback", key: Number(key), argument });
 		if (typeof value === "string" && value.trim() !== "") return value;
 		throw new Error(`buildPlannerPrompt: ${error?.message ?? "it must return the prompt's text."}`);
 	}
 	return {
 		request: { kind: "decision-loop", name: execution.stage.id, requestHash: hashOf(maxRounds) },
-		start: () => runDecisionLoop(execution, { maxRounds, buildPrompt }),
+		start: () =>
+			runDecisionLoop(execution, {
+				maxRounds,
+				buildPrompt: key === null ? undefined : buildPrompt,
+			}),
 	};
 }
 

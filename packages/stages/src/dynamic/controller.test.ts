@@ -340,6 +340,16 @@ describe("a controller's budget", () => {
 });
 
 describe("a declared helper", () => {
+	it("runs to its end although the controller has returned, which asks for nothing more", async () => {
+		const flow = setUpController(`ctx.helper("save").then(() => ask("late")); return {};`, {
+			dynamic: { helpers: { save: { uses: "./save.mjs" } } },
+			files: {
+				"./save.mjs": "export default ({ context }) => context.saveFile('a.md', 'Saved.');",
+			},
+		});
+		expect([flow.read(await flow.run(), "files/a.md"), flow.asked()]).toEqual(["Saved.", []]);
+	});
+
 	it("gets its input as options, within its schemas, and a helper's context", async () => {
 		const flow = setUpController(
 			`${CAUGHT} return { got: [await ctx.helper("echo", 3), await ctx.helper("echo", { a: 1 }), await ctx.helper("echo", { sources: { s: 1 }, options: { b: 2 } }), await ctx.helper("echo")],

@@ -30,6 +30,8 @@ export async function runController(execution: Execution): Promise<JsonValue> {
 	const underWay = { waits: 0, chores: 0 };
 	let printed = 0;
 	let isOver = false;
+	/** Set once the controller has returned. The calls that it left open still run to their end. */
+	let returned: { value: JsonValue } | undefined;
 
 	function fail(error: unknown): void {
 		isOver = true;
@@ -42,6 +44,12 @@ export async function runController(execution: Execution): Promise<JsonValue> {
 		return failureOf(error);
 	}
 
+	function checkIdle(): void {
+		if (underWay.waits + underWay.chores > 0) return;
+		if (returned) end.resolve(returned.value);
+		else thread.release();
+	}
+
 	function track(
 		kind: Request["kind"] | "passing",
 		work: Promise<unknown>,
@@ -51,7 +59,7 @@ export async function runController(execution: Execution): Promise<JsonValue> {
 		const count = (change: number): void => {
 			underWay[counter] += change;
 			thread.clock.setSuspended(underWay.waits > 0 && underWay.chores === 0);
-			if (underWay.waits + underWay.chores === 0) thread.release();
+			checkIdle();
 		};
 		count(1);
 		work
@@ -68,6 +76,7 @@ export async function runController(execution: Execution): Promise<JsonValue> {
 			track("passing", (async () => passing[name]?.(...(args as never[])))(), settle);
 			return;
 		}
+		if (returned) return;
 		const work = plan(...args);
 		work.admit?.();
 		const issued = replay.issue(work.request);
@@ -119,9 +128,10 @@ export async function runController(execution: Execution): Promise<JsonValue> {
 		if (isOver) return;
 		const failure = error ? controllerFailed(execution, error) : replay.omission;
 		if (failure) fail(failure);
-		else end.resolve(value as JsonValue);
+		else returned = { value: value as JsonValue };
+		checkIdle();
 	});
-	thread.release();
+	checkIdle();
 	try {
 		return await end.promise;
 	} catch (error) {

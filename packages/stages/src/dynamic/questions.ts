@@ -61,7 +61,7 @@ function availableTools({ stage }: Execution): object[] {
 	}));
 }
 
-/** The members of `ctx` that are answered at once. */
+/** The members of `ctx`, and of a helper's context, that are answered at once. */
 export function questions(
 	execution: Execution,
 	thread: ControllerThread,
@@ -69,6 +69,7 @@ export function questions(
 	const { run, stage, attempt, budget, tasks } = execution;
 	const agents = () => tasks.orders().filter(({ isNested }) => !isNested);
 	const remaining = (underWay: number) => budget.remaining(underWay, thread.clock.activeMs);
+	const processGroups = new Map<number, () => void>();
 	let notes = 0;
 
 	function note(event: NewEvent): boolean {
@@ -92,16 +93,17 @@ export function questions(
 			const data = line.length < MAX_LOG_CHARS ? values : [line];
 			if (note({ type: "log", data })) attempt.appendArtifact("output.log", `${line}\n`);
 		},
+		trackProcessGroup(pid: unknown) {
+			const id = readArgument("trackProcessGroup", count, pid);
+			processGroups.set(id, attempt.trackProcessGroup(id));
+		},
+		forgetProcessGroup: (pid: number) => processGroups.get(pid)?.(),
 		generatedTaskIds: () => agents().map(({ key }) => key),
 		generatedBranchTaskIds: () => agents().flatMap(({ key, data }) => (data.branchId ? key : [])),
 		generatedTaskSpecId: (id: unknown) =>
 			tasks.keyFor(readArgument("graph.generatedTaskSpecId", anyText, id)),
 		remaining,
-		// The deepest nested controller may nest no further, yet can still do its own work.
-		check: (underWay: number) =>
-			Object.entries(remaining(underWay)).every(
-				([name, left]) => left > 0 || name === "maxNestedWorkflowDepth",
-			),
+		check: (underWay: number) => Object.values(remaining(underWay)).every((left) => left > 0),
 		tools: () => availableTools(execution),
 		config: () => loopConfig(stage.dynamic),
 		loopStatus(status: unknown) {

@@ -21,7 +21,7 @@ import type { IndexEntry, StateIndex } from "./state-index.ts";
 
 export interface LoopOptions {
 	maxRounds?: number;
-	buildPrompt(input: PlannerInput): Promise<string>;
+	buildPrompt?(input: PlannerInput): Promise<string>;
 }
 
 type Status = "synthesized" | "stopped" | "blocked" | "exhausted";
@@ -106,12 +106,12 @@ class DecisionLoop {
 				stallCount: this.#stallCount,
 				repair,
 			};
-			const prompt = await this.#options.buildPrompt({
-				...input,
-				defaultPrompt: plannerPrompt(execution, input),
-			});
+			const defaultPrompt = plannerPrompt(execution, input);
+			const own = await this.#options.buildPrompt?.({ ...input, defaultPrompt });
+			const prompt = own ?? defaultPrompt;
 			const id = `decide-r${round}${attempt > 0 ? `-repair-${attempt}` : ""}`;
 			const extras = {
+				basis: own ?? [this.#maxRounds, this.#index, repair],
 				controlSchema: PLANNER_SCHEMA,
 				sample: sampleDecision(round, this.#maxRounds),
 			};
@@ -161,7 +161,8 @@ class DecisionLoop {
 			].map((name) => findSource(execution, name)?.key ?? name);
 			const prompt = actionPrompt(action, finding, this.#index);
 			const request = { ...choice, id: idOf(action), prompt, dependsOn, branchId: action.actionId };
-			const task = await execution.tasks.order(planAgent(execution, request, {}));
+			const basis = [action, action.type === "synthesize" ? this.#index : finding];
+			const task = await execution.tasks.order(planAgent(execution, request, { basis }));
 			return { task, outputProfile: choice.outputProfile, findingId };
 		});
 		return Promise.all(entries);

@@ -84,12 +84,16 @@ export function createContext({ ask, call, keep }: Link, given: object): Control
 	};
 }
 
-export function createHelperCall({ call, signal }: Link, given: object): object {
+export function createHelperCall({ ask, call, signal }: Link, given: object): object {
 	const { context, hasWeb, ...rest } = given as { context: HelperContext; hasWeb: boolean };
 	const live: Partial<HelperContext> = {
 		signal,
 		publishUpdate: (update) => call("publishUpdate", update),
 		saveFile: (name, text) => call("saveFile", name, text),
+		trackProcessGroup(pid) {
+			ask("trackProcessGroup", pid);
+			return () => ask("forgetProcessGroup", pid);
+		},
 	};
 	if (hasWeb) {
 		live.sources = {

@@ -64,9 +64,9 @@ export class ControllerThread {
 			this.#worker[stream].setEncoding("utf8").on("data", (text) => owner.onOutput(stream, text));
 		}
 		this.#worker.on("message", (text: string) => this.#answer(text));
-		this.#worker.on("error", (error: unknown) =>
-			owner.onLost(error instanceof Error ? error : new Error(messageOf(error))),
-		);
+		this.#worker.on("error", (error: unknown) => {
+			if (!this.#closed) owner.onLost(error instanceof Error ? error : new Error(messageOf(error)));
+		});
 		this.#worker.on("exit", () => {
 			this.#hasExited = true;
 			if (!this.#closed) owner.onLost("drained");
