@@ -6,7 +6,7 @@ import { type Project, realPath, shownPath } from "../project.ts";
 import { askPerson } from "../trust/consent.ts";
 import { wasStartedHere } from "../trust/origin.ts";
 import type { GraphWorkflow } from "../workflows/graph.ts";
-import { fromStoredPath } from "../workflows/resolve.ts";
+import { DIRECT_DYNAMIC, fromStoredPath } from "../workflows/resolve.ts";
 import { dueAt } from "./due.ts";
 import { notesOf } from "./notes.ts";
 import { budgetOf, settingsOf, stageHostFor, withNotes, workerFor } from "./wiring.ts";
@@ -37,7 +37,7 @@ async function checkCaller(context: CommandContext, runId: string, verb: string)
 export function sourceOf(project: Project, runId: string): string {
 	const { source } = notesOf(project, runId);
 	const path = source === undefined ? undefined : fromStoredPath(project, source);
-	if (path && existsSync(path)) return path;
+	if (path === DIRECT_DYNAMIC || (path && existsSync(path))) return path;
 	throw new WorkflowError(
 		"workflow_changed",
 		path

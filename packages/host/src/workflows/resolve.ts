@@ -1,6 +1,7 @@
 import { statSync } from "node:fs";
 import { dirname, join, relative } from "node:path";
 import type { WorkflowKind } from "@piw/engine";
+import type { DIRECT_DYNAMIC_SPEC } from "@piw/stages";
 import { BUNDLED_WORKFLOWS_DIR } from "@piw/workflows";
 import { didYouMean } from "../errors.ts";
 import { type Folders, isInside, realPath, resolveTyped, shownPath } from "../project.ts";
@@ -24,6 +25,8 @@ export interface ResolvedWorkflowRef {
 }
 
 const BUILTIN = "builtin:";
+/** The one workflow that has no file. Named here so that finding a workflow does not load stages. */
+export const DIRECT_DYNAMIC: typeof DIRECT_DYNAMIC_SPEC = "builtin:dynamic";
 const YAML_FORMS = [".yaml", ".yml", "/spec.yaml", "/spec.yml"];
 
 function isFile(path: string): boolean {
@@ -52,11 +55,13 @@ export function scopeOf({ agentDir }: Folders, path: string): Scope {
 
 /** A path to store with a run: it still holds after the project or piw itself has moved. */
 export function toStoredPath(folders: Folders, path: string): string {
+	if (path === DIRECT_DYNAMIC) return path;
 	if (scopeOf(folders, path) !== "bundled") return shownPath(folders, path);
 	return BUILTIN + relative(realPath(BUNDLED_WORKFLOWS_DIR), realPath(path));
 }
 
 export function fromStoredPath({ cwd }: Folders, stored: string): string {
+	if (stored === DIRECT_DYNAMIC) return stored;
 	return stored.startsWith(BUILTIN)
 		? join(BUNDLED_WORKFLOWS_DIR, stored.slice(BUILTIN.length))
 		: resolveTyped(cwd, `${stored.startsWith("~") ? "./" : ""}${stored}`);
