@@ -186,6 +186,9 @@ catalogs:
     '@earendil-works/pi-tui':
       specifier: ^1.10.0
       version: 1.10.0
+    '@types/node':
+      specifier: ^22.19.0
+      version: 22.20.8
     '@valibot/to-json-schema':
       specifier: ^1.8.1
       version: 1.8.1
@@ -248,9 +251,15 @@ importers:
 
   .:
     dependencies:
-      '@earendil-works/pi-tui':
-        specifier: ^1.10.0
-        version: 1.10.0
+      '@types/better-sqlite3':
+        specifier: 9.6.0
+        version: 9.6.0
+      '@types/node':
+        specifier: ^22.19.0
+        version: 22.20.8
+      '@valibot/to-json-schema':
+        specifier: ^1.8.1
+        version: 1.8.1(valibot@1.6.0(typescript@7.1.2))
       ajv:
         specifier: ^8.20.0
         version: 8.20.0
@@ -306,9 +315,6 @@ importers:
       '@changesets/cli':
         specifier: 3.2.0
         version: 3.2.0
-      '@types/node':
-        specifier: ^22.19.0
-        version: 22.20.8
       fast-check:
         specifier: 5.0.1
         version: 5.0.1
@@ -336,13 +342,28 @@ importers:
       '@piw/engine':
         specifier: workspace:^
         version: link:../engine
+      '@piw/stages':
+        specifier: workspace:^
+        version: link:../stages
+      '@piw/store-sqlite':
+        specifier: workspace:^
+        version: link:../store-sqlite
+      '@piw/testing':
+        specifier: workspace:*
+        version: link:../testing
       '@piw/updates-core':
         specifier: workspace:^
         version: link:../updates-core
+      better-sqlite3:
+        specifier: 'catalog:'
+        version: 13.2.0
       d3-random:
         specifier: ^3.0.1
         version: 3.0.2
     devDependencies:
+      '@types/better-sqlite3':
+        specifier: 9.6.0
+        version: 9.6.0
       '@types/d3-random':
         specifier: ^3.0.3
         version: 3.0.4
@@ -398,15 +419,15 @@ importers:
       '@piw/views':
         specifier: workspace:^
         version: link:../views
-      '@piw/web-sources':
-        specifier: workspace:^
-        version: link:../web-sources
       '@piw/workers':
         specifier: workspace:^
         version: link:../workers
       '@piw/workflows':
         specifier: workspace:^
         version: link:../../workflows
+      '@types/node':
+        specifier: 'catalog:'
+        version: 22.20.8
       fastest-levenshtein:
         specifier: 'catalog:'
         version: 1.0.16
@@ -514,6 +535,9 @@ importers:
       vitest:
         specifier: 'catalog:'
         version: 5.1.2(@types/node@22.20.8)(vite@8.4.6(@types/node@22.20.8)(esbuild@0.28.2)(jiti@2.7.0)(yaml@2.9.1))
+      yaml:
+        specifier: 'catalog:'
+        version: 2.9.1
 
   packages/updates-core: {}
 
@@ -606,12 +630,6 @@ importers:
       '@piw/engine':
         specifier: workspace:^
         version: link:../packages/engine
-      '@piw/shell-parser':
-        specifier: workspace:^
-        version: link:../packages/shell-parser
-      '@piw/updates-core':
-        specifier: workspace:^
-        version: link:../packages/updates-core
       valibot:
         specifier: 'catalog:'
         version: 1.6.0(typescript@7.1.2)
@@ -4331,7 +4349,7 @@ snapshots:
 
   '@types/better-sqlite3@9.6.0':
     dependencies:
-      '@types/node': 26.6.12
+      '@types/node': 22.20.8
 
   '@types/chai@5.2.3':
     dependencies:

@@ -11,6 +11,8 @@ allowBuilds:
 
 catalog:
   "@earendil-works/pi-tui": ^1.10.0
+  # Needed at run time: `piw init` points a project's tsconfig at it.
+  "@types/node": ^22.19.0
   "@valibot/to-json-schema": ^1.8.1
   ajv: ^8.20.0
   better-sqlite3: ^13.2.0
