@@ -1,1 +1,2 @@
-export {};
+export type { PiModules } from "./pi.ts";
+export { registerWorkflows } from "./register.ts";

@@ -15,6 +15,11 @@ export function piPackageDir(): string {
 	return dirname(findPackageJSON("@earendil-works/pi-coding-agent", import.meta.url) as string);
 }
 
+/** The package whose manifest gives Pi the extension and the skills. */
+export function extensionPackageDir(): string {
+	return join(packagesDir, fromSource() ? ".." : "pi-extension");
+}
+
 /** The file that Pi loads as the piw extension. */
 export function extensionPath(): string {
 	if (fromSource()) return join(packagesDir, "source-entry/extension.ts");

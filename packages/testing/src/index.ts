@@ -1,11 +1,13 @@
 export {
 	type Command,
+	extensionPackageDir,
 	extensionPath,
 	type PiOptions,
 	piCommand,
 	piPackageDir,
 	piwCommand,
 } from "./commands.ts";
+export { liveTimers, promptCost, TIMER_PROBE } from "./footprint.ts";
 export {
 	callTool,
 	createGate,

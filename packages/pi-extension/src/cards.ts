@@ -1,0 +1,96 @@
+import { stripVTControlCharacters } from "node:util";
+import type {
+	EntryRenderOptions,
+	ExtensionAPI,
+	Theme,
+	ToolDefinition,
+} from "@earendil-works/pi-coding-agent";
+import type { Component } from "@earendil-works/pi-tui";
+import type { AgentStep } from "@piw/engine";
+import { ENTRY_TYPES, type NotificationDetails, type OutputEntry, type PiModules } from "./pi.ts";
+
+// A reopened session draws these before the engine has loaded, so they use nothing of it.
+
+const STEP_KINDS = { step: "step", reminder: "reminder for", resume: "resuming" };
+const FOLDED_LINES = { notification: 16, output: 60, tool: 6 };
+
+/** Workflows and models write this text, so nothing in it may act on the terminal. */
+function inert(text: unknown): string {
+	return stripVTControlCharacters(String(text ?? "")).replace(/[^\P{Cc}\n\t]/gu, "");
+}
+
+export function textOf(content: string | readonly { type: string; text?: string }[]): string {
+	if (typeof content === "string") return content;
+	return content.map((part) => (part.type === "text" ? part.text : "")).join("");
+}
+
+function fold(text: string, limit: number, options: EntryRenderOptions, theme: Theme): string {
+	const lines = text.split("\n");
+	if (options.expanded || lines.length <= limit + 1) return text;
+	const hint = `… ${lines.length - limit} more lines (${options.keyText("app.tools.expand")})`;
+	return [...lines.slice(0, limit), theme.fg("muted", hint)].join("\n");
+}
+
+export function registerCards(pi: ExtensionAPI, { tui }: PiModules): void {
+	const card = (theme: Theme, pad: number, workflow: unknown, about: string, body: string) => {
+		const title = `${theme.fg("customMessageLabel", theme.bold(inert(workflow)))} ${theme.fg("muted", `· ${inert(about)}`)}`;
+		const box = new tui.Box(pad, 1, (line) => theme.bg("customMessageBg", line));
+		box.addChild(new tui.Text(body ? `${title}\n${body}` : title, 0, 0));
+		return box;
+	};
+
+	pi.registerMessageRenderer<AgentStep>(
+		ENTRY_TYPES.step,
+		({ content, details }, options, theme) => {
+			if (!details) return undefined;
+			const { kind, contract, presentation } = details;
+			const about = [
+				`${STEP_KINDS[kind]} ${contract.nodeId}`,
+				presentation?.statusDetail,
+				!options.expanded && `${options.keyText("app.tools.expand")} shows the prompt`,
+			];
+			const name = presentation?.runTitle ?? contract.workflowName;
+			const prompt = options.expanded ? inert(textOf(content)) : "";
+			return card(theme, options.outputPad, name, about.filter(Boolean).join(" · "), prompt);
+		},
+	);
+
+	pi.registerMessageRenderer<NotificationDetails>(
+		ENTRY_TYPES.notification,
+		({ content, details }, options, theme) => {
+			const body = fold(inert(textOf(content)), FOLDED_LINES.notification, options, theme);
+			const about = details?.kind === "final" ? "result" : "report";
+			return card(theme, options.outputPad, details?.workflow ?? "workflow", about, body);
+		},
+	);
+
+	pi.registerEntryRenderer<OutputEntry>(ENTRY_TYPES.output, ({ data }, options, theme) => {
+		if (!data) return undefined;
+		const text = data.isError ? theme.fg("error", inert(data.text)) : data.text;
+		return new tui.Text(fold(text, FOLDED_LINES.output, options, theme), 1, 0);
+	});
+}
+
+/** A call takes one line, and a receipt none. */
+export function toolCards(
+	name: string,
+	{ tui }: PiModules,
+): Pick<ToolDefinition, "renderCall" | "renderResult"> {
+	return {
+		renderCall(args, theme, { expanded }): Component {
+			const { action, step, workflow, runId } = (args ?? {}) as Record<string, unknown>;
+			const words = inert([action, step, workflow, runId].filter(Boolean).join(" "));
+			const line = `${theme.fg("toolTitle", theme.bold(name))} ${theme.fg("accent", words)}`;
+			const all = expanded ? `\n${inert(JSON.stringify(args, null, 2))}` : "";
+			return new tui.Text(line + all, 0, 0);
+		},
+		renderResult({ content }, { expanded }, theme, { args, isError }): Component {
+			const lines = inert(textOf(content)).split("\n");
+			const isReceipt = !isError && (args as { action?: string }).action === "update";
+			const shown = expanded ? lines : lines.slice(0, isReceipt ? 0 : FOLDED_LINES.tool);
+			if (shown.length === 0) return new tui.Container();
+			if (shown.length < lines.length) shown.push(`… ${lines.length - shown.length} more lines`);
+			return new tui.Text(theme.fg(isError ? "error" : "toolOutput", shown.join("\n")), 0, 0);
+		},
+	};
+}

@@ -1,0 +1,65 @@
+import type { RunView, WaitingOn } from "@piw/engine";
+import { renderQuestion, safeLine } from "@piw/views";
+import type { Session } from "./session.ts";
+
+type Decision = NonNullable<WaitingOn["decision"]>;
+
+/** First in the list: the dialog opens unasked, and a stray Enter must decide nothing. */
+const LATER = "Decide later";
+const ANSWERED_CHECK_MS = 1_000;
+
+export function isOpenDecision({ status, waitingOn }: RunView): boolean {
+	const decision = status === "waiting" ? waitingOn?.decision : undefined;
+	const closesAt = decision?.expiresAt ?? decision?.defaultsAt;
+	return decision !== undefined && (!closesAt || Date.parse(closesAt) > Date.now());
+}
+
+async function choose(
+	{ inPi: { ctx } }: Session,
+	waitingOn: WaitingOn,
+	signal: AbortSignal,
+): Promise<object | undefined> {
+	const { title, choices } = waitingOn.decision as Decision;
+	const plain = choices.map(({ label }) => safeLine(label));
+	const areDistinct = new Set([LATER, ...plain]).size > plain.length;
+	const labels = areDistinct ? plain : plain.map((label, index) => `${index + 1}. ${label}`);
+	// A terminal has the whole question in the transcript, just above, where it can be scrolled.
+	const question = ctx.mode === "tui" ? safeLine(title) : renderQuestion(waitingOn);
+	while (!signal.aborted) {
+		const picked = await ctx.ui.select(question, [LATER, ...labels], { signal });
+		const choice = choices[labels.indexOf(picked ?? LATER)];
+		if (!choice?.input) return choice && { choice: choice.id };
+		const { name, prompt, minLength, maxLength } = choice.input;
+		for (let ask = safeLine(prompt); !signal.aborted; ) {
+			const text = await ctx.ui.input(ask, undefined, { signal });
+			if (text === undefined) break;
+			if (text.trim().length >= minLength && text.length <= maxLength) {
+				return { choice: choice.id, input: { [name]: text } };
+			}
+			ask = `${safeLine(prompt)} (${minLength} to ${maxLength} characters)`;
+		}
+	}
+	return undefined;
+}
+
+/** Puts a human decision to the person. The dialog closes if it is settled some other way. */
+export async function askDecision(session: Session, runId: string): Promise<void> {
+	const { runs } = session.project.host.engine;
+	const view = runs.view(runId);
+	if (!isOpenDecision(view)) return;
+	const settled = new AbortController();
+	const check = (): void => {
+		if (isOpenDecision(runs.view(runId))) return;
+		settled.abort();
+		session.refresh();
+	};
+	const timer = setInterval(() => session.guard(check), ANSWERED_CHECK_MS);
+	const signal = AbortSignal.any([settled.signal, session.closed]);
+	const answer = await choose(session, view.waitingOn as WaitingOn, signal).finally(() =>
+		clearInterval(timer),
+	);
+	if (signal.aborted) return;
+	if (!answer) return session.print({ text: `To decide: /workflow answer ${runId}` });
+	const args = { run: runId, answer: JSON.stringify(answer) };
+	session.printResult(await session.execute({ command: "answer", args }, "person"));
+}

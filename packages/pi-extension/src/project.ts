@@ -1,0 +1,110 @@
+import { setTimeout as sleep } from "node:timers/promises";
+import type { Usage } from "@piw/engine";
+import { type CommandResult, createHost, type Host } from "@piw/host";
+import type { StepConversation } from "./conversation/step-conversation.ts";
+import { openProjects } from "./open-projects.ts";
+import type { Session } from "./session.ts";
+
+/** How long a switch of conversation may leave Pi without a session. */
+const SWITCH_MS = 10_000;
+
+/** A run that this process drives. */
+export interface DrivenRun {
+	runId: string;
+	/** Where the command was given, which need not be where the run began. */
+	conversationId: string;
+	/** Its agent steps are turns of that conversation, so Pi counts their cost itself. */
+	inChat: boolean;
+	/** Whether the model, and not a person, waits to hear how it ends. */
+	forModel: boolean;
+	/** The command asked for more than the run's own last report holds, such as JSON. */
+	wantsResult: boolean;
+	launchedAt: string;
+	/** How much of its usage is in Pi's footer, or was spent before. */
+	booked: Usage;
+}
+
+/** One project's runs in this Pi. It outlives sessions, and touches Pi only through an open one. */
+export class Project {
+	readonly host: Host;
+	readonly driven = new Map<string, DrivenRun>();
+	/** Runs that have stopped with spend that their conversation has not been open to take. */
+	readonly unbooked = new Set<DrivenRun>();
+	readonly stepConversations = new Set<StepConversation>();
+	readonly #sessions = new Map<string, Session>();
+	readonly #reloads = new Map<string, PromiseWithResolvers<void>>();
+	#nextAttach = Promise.withResolvers<void>();
+
+	private constructor(cwd: string, agentDir: string) {
+		this.host = createHost({ cwd, agentDir, commandPrefix: "/workflow" });
+		this.host.engine.subscribe((event) => {
+			for (const session of this.#sessions.values()) session.onEvent(event);
+		});
+	}
+
+	static at(cwd: string, agentDir: string): Project {
+		const project = openProjects.get(cwd) ?? new Project(cwd, agentDir);
+		openProjects.set(cwd, project);
+		return project;
+	}
+
+	/** Parks the runs of every project that has no open session. */
+	static async closeUnused(): Promise<void> {
+		for (const [cwd, project] of openProjects) {
+			if (project.#sessions.size > 0) continue;
+			openProjects.delete(cwd);
+			await project.host.close();
+		}
+	}
+
+	attach(session: Session): void {
+		this.#sessions.set(session.conversationId, session);
+		this.#reloads.get(session.conversationId)?.resolve();
+		this.#reloads.delete(session.conversationId);
+		this.#nextAttach.resolve();
+		this.#nextAttach = Promise.withResolvers();
+	}
+
+	detach({ conversationId }: Session, willReturn: boolean): void {
+		this.#sessions.delete(conversationId);
+		if (willReturn) this.#reloads.set(conversationId, Promise.withResolvers());
+	}
+
+	/** Waits out a reload. Gives nothing when the user has left the conversation. */
+	async sessionOf(conversationId: string): Promise<Session | undefined> {
+		await this.#reloads.get(conversationId)?.promise;
+		return this.#sessions.get(conversationId);
+	}
+
+	/** The session in which to reach the person: this conversation's, or whichever is open now. */
+	async nearestSession(conversationId: string): Promise<Session | undefined> {
+		const own = await this.sessionOf(conversationId);
+		if (own) return own;
+		if (this.#sessions.size === 0) {
+			await Promise.race([this.#nextAttach.promise, sleep(SWITCH_MS, undefined, { ref: false })]);
+		}
+		return this.#sessions.get(conversationId) ?? this.#sessions.values().next().value;
+	}
+
+	runInChat(conversationId: string): string | undefined {
+		return this.driven
+			.values()
+			.filter((run) => run.inChat && run.conversationId === conversationId)
+			.find(({ runId }) => this.host.engine.runs.summary(runId).status === "running")?.runId;
+	}
+
+	/** Keeps a launched run among the driven ones until it stops, and then has that reported. */
+	follow(run: DrivenRun, done: Promise<CommandResult>): void {
+		const { runId, conversationId } = run;
+		// Resuming a held run goes on with the same launch.
+		const earlier = this.driven.get(runId);
+		const current = { ...run, ...(earlier && { inChat: earlier.inChat, booked: earlier.booked }) };
+		this.driven.set(runId, current);
+		void done.then(async (result) => {
+			if (this.driven.get(runId) !== current) return;
+			this.driven.delete(runId);
+			if (!current.inChat) this.unbooked.add(current);
+			(await this.nearestSession(conversationId))?.onStopped(current, result);
+		});
+	}
+}

@@ -1,0 +1,69 @@
+import { existsSync } from "node:fs";
+import { homedir } from "node:os";
+import { resolve } from "node:path";
+import type {
+	ExtensionAPI,
+	ExtensionContext,
+	ToolDefinition,
+} from "@earendil-works/pi-coding-agent";
+import { registerCards, toolCards } from "./cards.ts";
+import { openProjects } from "./open-projects.ts";
+import type { PiModules } from "./pi.ts";
+import type { Session } from "./session.ts";
+import { TOOL_DEFINITIONS } from "./tool-definitions.ts";
+
+/** Answers without the host, whose loading is the cost to avoid. */
+export function hasStore(cwd: string): boolean {
+	const folder = process.env.PIW_STATE_DIR?.replace(/^~(?=$|[\\/])/, homedir);
+	return existsSync(resolve(cwd, folder || ".pi/workflows/.state", "state.sqlite"));
+}
+
+/**
+ * Adds `/workflow`, the tools and the cards to Pi. This is all that a start of Pi pays for: the
+ * engine loads on first use, or when the project has runs to look at.
+ */
+export function registerWorkflows(pi: ExtensionAPI, modules: PiModules): void {
+	let started: ExtensionContext | undefined;
+	let opening: Promise<Session> | undefined;
+	const open = (ctx: ExtensionContext): Promise<Session> => {
+		opening ??= import("./session.ts").then(
+			({ Session }) => new Session({ ...modules, pi, ctx: started ?? ctx }),
+		);
+		return opening;
+	};
+
+	registerCards(pi, modules);
+	pi.registerCommand("workflow", {
+		description: "Run, watch and control workflows (/workflow help)",
+		getArgumentCompletions: async (line) => (started ? (await open(started)).complete(line) : null),
+		handler: async (line, ctx) => (await open(ctx)).command(line),
+	});
+	for (const definition of TOOL_DEFINITIONS) {
+		pi.registerTool<ToolDefinition["parameters"]>({
+			...definition,
+			...toolCards(definition.name, modules),
+			executionMode: "sequential",
+			execute: async (callId, input, signal, _onUpdate, ctx) =>
+				(await open(ctx)).callTool(definition.name, input, { callId, signal }),
+		});
+	}
+
+	pi.on("session_start", async ({ reason }, ctx) => {
+		started = ctx;
+		if (openProjects.size === 0 && !hasStore(ctx.cwd)) return;
+		if (ctx.hasUI) {
+			// Not awaited, so that Pi takes input meanwhile. A failure to load shows on first use.
+			open(ctx).then(
+				(session) => session.greet(reason),
+				() => {},
+			);
+		} else if (ctx.sessionManager.getEntries().some(({ type }) => type === "message")) {
+			await (await open(ctx)).greet(reason);
+		}
+	});
+	pi.on("session_shutdown", async ({ reason }) => {
+		started = undefined;
+		const session = await opening?.catch(() => undefined);
+		await session?.close(reason);
+	});
+}

@@ -1,0 +1,72 @@
+// Every request to the model carries this text, so each word here is paid for again and again.
+
+export const WORKFLOW_ACTIONS = {
+	list: ["offset"],
+	start: ["workflow", "input"],
+	status: ["runId"],
+	pause: ["runId"],
+	resume: ["runId"],
+	cancel: ["runId"],
+	answer: ["input", "runId"],
+	update: ["step", "attempt", "update"],
+	submit: ["step", "attempt", "output"],
+} as const;
+
+const task = { type: "string", description: "The user's concrete task, complete in itself" };
+
+export const TOOL_DEFINITIONS = [
+	{
+		name: "workflow",
+		label: "Workflow",
+		description: [
+			"Work on a workflow step, or control runs. Pass only the fields of the action:",
+			"update {step, attempt, update}: report observed progress. The step stays open.",
+			"submit {step, attempt, output}: finish the step. Copy step and attempt from its message.",
+			"list {offset?}. start {workflow, input?}: only when the user asks.",
+			"status, pause, resume, cancel {runId?}: the default is this conversation's latest run.",
+			"answer {input, runId?}: answer a checkpoint. Human decisions are for the user alone.",
+		].join("\n"),
+		// Flat, because several providers refuse a union at the root.
+		parameters: {
+			type: "object",
+			properties: {
+				action: { type: "string", enum: Object.keys(WORKFLOW_ACTIONS) },
+				step: { type: "string" },
+				attempt: { type: "string" },
+				update: { description: "{type, key, data}" },
+				output: { description: "The step's result" },
+				workflow: { type: "string" },
+				input: { description: "Any JSON" },
+				runId: { type: "string" },
+				offset: { type: "integer", minimum: 0 },
+			},
+			required: ["action"],
+		},
+	},
+	{
+		name: "workflow_list",
+		label: "List workflows",
+		description: "List the available workflows, when the user asks what exists or has you choose.",
+		parameters: { type: "object", properties: { offset: { type: "integer", minimum: 0 } } },
+	},
+	{
+		name: "workflow_run",
+		label: "Run workflow",
+		description:
+			"Start a named workflow, only when the user explicitly asks for it. If the name or a concrete task is missing, ask for it. The result arrives later as a message: do not poll.",
+		parameters: {
+			type: "object",
+			properties: { workflow: { type: "string", description: "Name or path" }, task },
+			required: ["workflow", "task"],
+		},
+	},
+	{
+		name: "workflow_dynamic",
+		label: "Dynamic workflow",
+		description:
+			"Start a run that plans its own agents, only when the user explicitly asks for a dynamic workflow and gives a concrete task. The result arrives later as a message: do not poll.",
+		parameters: { type: "object", properties: { task }, required: ["task"] },
+	},
+] as const;
+
+export type ToolName = (typeof TOOL_DEFINITIONS)[number]["name"];

@@ -1,0 +1,164 @@
+import type { AgentToolResult as PiToolResult } from "@earendil-works/pi-coding-agent";
+import type { AgentTool, JsonObject, JsonValue, RunView } from "@piw/engine";
+import type { Invocation } from "@piw/host";
+import { renderDigest, safeLine } from "@piw/views";
+import type { SessionResult } from "./launch.ts";
+import type { Session } from "./session.ts";
+import { type ToolName, WORKFLOW_ACTIONS } from "./tool-definitions.ts";
+
+export type ToolCall = Parameters<AgentTool["execute"]>[1];
+export type ToolResult = PiToolResult<unknown>;
+type Handler = (session: Session, input: JsonObject, call: ToolCall) => Promise<ToolResult>;
+type Action = keyof typeof WORKFLOW_ACTIONS;
+
+const MAX_RESULT_CHARS = 4_000;
+const MAX_UPDATES_CHARS = 64_000;
+const PAGE_SIZE = 50;
+
+function reply(text: string, details: unknown): ToolResult {
+	return { content: [{ type: "text", text }], details };
+}
+
+function required(input: JsonObject, field: string): string {
+	const value = input[field];
+	if (typeof value === "string" && value.trim() !== "") return value;
+	throw new Error(`${field} is required. If the user has not given it, ask.`);
+}
+
+/** The model reaches the host only through here: by a fixed command's name, and as the model. */
+async function execute(
+	session: Session,
+	call: Invocation,
+	{ signal }: ToolCall,
+): Promise<SessionResult> {
+	const result = await session.execute(call, "model", signal);
+	if (result.error) throw new Error(result.text.slice(0, MAX_RESULT_CHARS));
+	return result;
+}
+
+function digest(view: RunView, lead = ""): ToolResult {
+	const { runId, workflow, status, updates } = view;
+	const maxChars = MAX_RESULT_CHARS - lead.length;
+	const text = lead + renderDigest(view, { commandPrefix: "/workflow", maxChars });
+	const fit = JSON.stringify(updates).length <= MAX_UPDATES_CHARS;
+	return reply(text, { runId, workflow, status, ...(fit && { updates }) });
+}
+
+async function launch(
+	session: Session,
+	invocation: Invocation,
+	call: ToolCall,
+): Promise<ToolResult> {
+	const { hasUI } = session.inPi.ctx;
+	const { handle, text } = await execute(session, invocation, call);
+	if (!handle) return reply(text.slice(0, MAX_RESULT_CHARS), {});
+	const { engine } = session.project.host;
+	const run = session.project.driven.get(handle.runId);
+	// Without a UI there is no later turn in which the model could hear the result.
+	if (!hasUI && !run?.inChat) {
+		const { kind } = engine.runs.summary(handle.runId);
+		if (kind === "stages") session.notifications.skipResultOf(handle.runId);
+		return digest(await engine.wait(handle.runId, { signal: call.signal }));
+	}
+	const next = run?.inChat
+		? "Its steps will come to you as messages. End your turn now."
+		: "It runs in the background, and its result will come as a message.";
+	return digest(engine.runs.view(handle.runId), `${safeLine(text, 300)}\n${next}\n`);
+}
+
+const list: Handler = async (session, input, call) => {
+	type Listed = { name: string; kind: string; description?: string; ambiguous?: boolean };
+	const { data } = await execute(session, { command: "list" }, call);
+	const { workflows } = data as { workflows: Listed[] };
+	const offset = Number(input.offset ?? 0);
+	const page = workflows.slice(offset, offset + PAGE_SIZE);
+	const room = Math.floor(MAX_RESULT_CHARS / Math.max(page.length, 10));
+	const lines = page.map(({ name, kind, description, ambiguous }) => {
+		const head = `${safeLine(name, 100)} (${kind}${ambiguous ? ", ambiguous" : ""})`;
+		return description
+			? safeLine(`${head}: ${description}`, Math.max(room, head.length + 1))
+			: head;
+	});
+	const end = offset + page.length;
+	if (end < workflows.length) lines.push(`${workflows.length - end} more: pass offset ${end}.`);
+	const details = { names: page.map(({ name }) => name), total: workflows.length };
+	return reply(lines.join("\n") || `There are ${workflows.length} workflows.`, details);
+};
+
+function runArgument({ runId }: JsonObject): Record<string, string> {
+	return typeof runId === "string" && runId !== "" ? { run: runId } : {};
+}
+
+const status: Handler = async ({ project, conversationId }, input) => {
+	const { runs } = project.host.engine;
+	const latest = runs.list({ conversationId }).find(({ relation }) => relation !== "nested");
+	const { run = latest?.runId ?? "last" } = runArgument(input);
+	return digest(runs.view(runs.resolve(run)));
+};
+
+function control(command: "pause" | "cancel"): Handler {
+	return async (session, input, call) => {
+		const { text } = await execute(session, { command, args: runArgument(input) }, call);
+		return reply(text.slice(0, MAX_RESULT_CHARS), {});
+	};
+}
+
+/** Models often send an object as a string of JSON, and sometimes plain words for a task. */
+function startInput(input: JsonValue | undefined): Pick<Invocation, "args" | "flags"> {
+	if (input === undefined) return {};
+	if (typeof input !== "string") return { flags: { "input-json": JSON.stringify(input) } };
+	return /^\s*[[{]/.test(input) ? { flags: { "input-json": input } } : { args: { task: input } };
+}
+
+const stepAction: Handler = async ({ project, conversationId }, input, call) => {
+	const open = [...project.stepConversations].filter(
+		(steps) => steps.conversationId === conversationId && steps.contract,
+	);
+	const steps = open.find(({ contract }) => contract?.attemptId === input.attempt) ?? open.at(-1);
+	if (!steps) throw new Error("No workflow step is active in this conversation.");
+	const { text, details, isError, terminate } = await steps.call(input, call);
+	return { ...reply(text, details), isError, terminate };
+};
+
+const ACTIONS: Record<Action, Handler> = {
+	list,
+	start(session, input, call) {
+		const { args, flags } = startInput(input.input);
+		const workflow = required(input, "workflow");
+		return launch(session, { command: "run", args: { workflow, ...args }, flags }, call);
+	},
+	status,
+	pause: control("pause"),
+	resume: (session, input, call) =>
+		launch(session, { command: "resume", args: runArgument(input) }, call),
+	cancel: control("cancel"),
+	answer(session, { input, ...rest }, call) {
+		if (input === undefined) throw new Error("input is required");
+		const answer = typeof input === "string" ? input : JSON.stringify(input);
+		return launch(session, { command: "answer", args: { ...runArgument(rest), answer } }, call);
+	},
+	update: stepAction,
+	submit: stepAction,
+};
+
+export const TOOLS: Record<ToolName, Handler> = {
+	workflow(session, given, call) {
+		const action = given.action as Action;
+		const fields: readonly string[] = ["action", ...WORKFLOW_ACTIONS[action]];
+		// Strict providers fill the fields of the other actions with null.
+		const entries = Object.entries(given).filter(
+			([field, value]) => value !== null || (field === "output" && action === "submit"),
+		);
+		if (entries.some(([field]) => !fields.includes(field))) {
+			throw new Error(`${action} takes only the fields ${fields.join(", ")}`);
+		}
+		return ACTIONS[action](session, Object.fromEntries(entries), call);
+	},
+	workflow_list: list,
+	workflow_run(session, input, call) {
+		const args = { workflow: required(input, "workflow"), task: required(input, "task") };
+		return launch(session, { command: "run", args }, call);
+	},
+	workflow_dynamic: (session, input, call) =>
+		launch(session, { command: "dynamic", args: { task: required(input, "task") } }, call),
+};
