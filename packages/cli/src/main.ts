@@ -48,6 +48,8 @@ async function present(session: Session, result: CommandResult): Promise<void> {
 	} else if (result.board && isTerminal(process.stdout) && process.stdin.isTTY) {
 		const { showBoard } = await import("./board.ts");
 		await showBoard(host.engine.runs, result.board.runId, signal);
+	} else if (result.bytes && !process.stdout.isTTY) {
+		await output(result.bytes);
 	} else if (result.error && !wantsJson) {
 		progress.log(result.text);
 	} else {

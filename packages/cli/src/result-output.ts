@@ -2,7 +2,7 @@ import { existsSync, writeSync } from "node:fs";
 import { setTimeout as sleep } from "node:timers/promises";
 
 /** Writes to where the command's result goes. Resolves to false once the reader has left. */
-export type ResultOutput = (text: string) => Promise<boolean>;
+export type ResultOutput = (text: string | Uint8Array) => Promise<boolean>;
 
 const SHELL = "/bin/sh";
 const MARKER = "PIW_RESULT_ON_FD3";

@@ -12,7 +12,7 @@ import { peekFlags, readInvocation } from "./syntax/read.ts";
 export type CommandInput = string | readonly string[] | Invocation;
 
 function asJson(result: CommandResult): CommandResult {
-	const { handle, board: _, ...plain } = result;
+	const { handle, board: _board, bytes: _bytes, ...plain } = result;
 	if (handle) return { ...plain, handle: { ...handle, done: handle.done.then(asJson) } };
 	return { ...plain, text: toJsonText(result.data, 2) };
 }
@@ -30,6 +30,7 @@ async function carryOut(
 		throw usageError(`Only a person can do this, by typing ${commandPrefix} ${command.name}.`);
 	}
 	await checkInvocation(command, invocation, commandPrefix);
+	if (flags["no-project"]) await (await import("./trust/planted.ts")).refusePlantedState(project);
 	const context: CommandContext = {
 		project: { ...project, ignoreProject: flags["no-project"] === true },
 		caller,

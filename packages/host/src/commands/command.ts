@@ -36,6 +36,8 @@ export interface CommandResult {
 	data: unknown;
 	/** Safe for a terminal. With `--json`, it is `data` as JSON. */
 	text: string;
+	/** What a file or a pipe gets in place of `text`, byte for byte. Never for a terminal. */
+	bytes?: Uint8Array;
 	exitCode: number;
 	/** Present when the command could not be carried out. */
 	error?: { code: string; message: string };

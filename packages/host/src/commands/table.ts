@@ -2,14 +2,20 @@ import { didYouMean, usageError } from "../errors.ts";
 import { commandHelp, generalHelp } from "../syntax/help.ts";
 import { agents } from "./agents.ts";
 import { answer } from "./answer.ts";
+import { apply } from "./apply.ts";
 import { type Command, ok } from "./command.ts";
 import { cancel, pause, stop } from "./control.ts";
+import { diff } from "./diff.ts";
+import { doctor } from "./doctor.ts";
+import { dynamic } from "./dynamic.ts";
 import { events } from "./events.ts";
 import { exportRun } from "./export.ts";
 import { graph } from "./graph.ts";
+import { init } from "./init.ts";
 import { inspect } from "./inspect.ts";
 import { list } from "./list.ts";
 import { logs } from "./logs.ts";
+import { prune } from "./prune.ts";
 import { report } from "./report.ts";
 import { rerun } from "./rerun.ts";
 import { resume } from "./resume.ts";
@@ -43,6 +49,7 @@ const help: Command = {
 /** In the order of help. Every start loads these files, so they import what is heavy lazily. */
 export const COMMANDS: readonly Command[] = [
 	run,
+	dynamic,
 	list,
 	validate,
 	show,
@@ -62,8 +69,13 @@ export const COMMANDS: readonly Command[] = [
 	answer,
 	rerun,
 	supervise,
+	diff,
+	apply,
 	report,
 	exportRun,
+	init,
+	prune,
+	doctor,
 	help,
 ];
 

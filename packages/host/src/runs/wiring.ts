@@ -34,7 +34,8 @@ export async function workerFor(
 	name: WorkerName = "session",
 ): Promise<AgentWorker> {
 	const { createWorker } = await import("@piw/workers");
-	return createWorker(name, { projectDir: project.cwd, host: caller.pi });
+	const { cwd, ignoreProject } = project;
+	return createWorker(name, { projectDir: cwd, ignoreProject, host: caller.pi });
 }
 
 export async function stageHostFor(

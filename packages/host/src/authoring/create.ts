@@ -1,0 +1,76 @@
+import { lstatSync } from "node:fs";
+import { mkdir, writeFile } from "node:fs/promises";
+import { dirname, join, sep } from "node:path";
+import { COMMANDS } from "../commands/table.ts";
+import { usageError } from "../errors.ts";
+import { type Project, shownPath } from "../project.ts";
+import { discoverWorkflows } from "../workflows/discovery.ts";
+import { graphStarter } from "./graph-starter.ts";
+import { LOCAL, toJsonFile, writeLocalFiles } from "./local-files.ts";
+import { stageStarter } from "./scaffolds.ts";
+
+const FOLDER = "workflows";
+
+/** A link that leads nowhere counts too. */
+function exists(path: string): boolean {
+	return lstatSync(path, { throwIfNoEntry: false }) !== undefined;
+}
+
+async function checkName(project: Project, name: string): Promise<void> {
+	if (!/^[a-z\d][\w-]{0,63}$/i.test(name) || /^workflow_|^last$|^node_modules$/.test(name)) {
+		throw usageError(
+			'A name is up to 64 unaccented letters, digits, "-" and "_", such as "release-notes". It cannot be "last" or "node_modules", or start with "workflow_".',
+		);
+	}
+	if (COMMANDS.some((command) => command.name === name)) {
+		throw usageError(`"${name}" is a command. Choose another name.`);
+	}
+	const same = (await discoverWorkflows(project)).find((entry) => entry.name === name);
+	if (same) {
+		const where =
+			same.scope === "bundled" ? "bundled with piw" : `at ${shownPath(project, same.specPath)}`;
+		throw usageError(`There is already a workflow "${name}", ${where}. Choose another name.`);
+	}
+}
+
+function rootOf({ cwd }: Project): string {
+	const root = join(cwd, FOLDER);
+	if (!lstatSync(root, { throwIfNoEntry: false })?.isFile()) return root;
+	throw usageError(`${root} is a file, where workflows need a folder. Move it away.`);
+}
+
+/** Rewrites the files that hold this machine's paths, and gives their folder. */
+export async function refreshLocalFiles(project: Project): Promise<string> {
+	await writeLocalFiles(rootOf(project));
+	return join(FOLDER, LOCAL);
+}
+
+/** Writes a graph, or with `scaffold` a stage workflow. Gives the new files, from the project. */
+export async function createWorkflow(
+	project: Project,
+	name: string,
+	scaffold: string | undefined,
+): Promise<string[]> {
+	const root = rootOf(project);
+	await checkName({ ...project, ignoreProject: false }, name);
+	const files = scaffold === undefined ? graphStarter(name) : await stageStarter(name, scaffold);
+	const taken = Object.keys(files)
+		.map((path) => path.split(sep)[0] ?? path)
+		.find((item) => exists(join(root, item)));
+	if (taken) throw usageError(`${join(FOLDER, taken)} already exists. Choose another name.`);
+
+	const hasConfig = (folder: string): boolean =>
+		["tsconfig.json", "jsconfig.json"].some((file) => exists(join(folder, file)));
+	if (!hasConfig(root)) {
+		files["tsconfig.json"] = toJsonFile({ extends: `./${LOCAL}/tsconfig.json`, include: ["."] });
+	}
+	if (scaffold === undefined && !hasConfig(project.cwd)) {
+		files["../tsconfig.json"] = toJsonFile({ extends: `./${FOLDER}/tsconfig.json` });
+	}
+	await writeLocalFiles(root);
+	for (const [path, content] of Object.entries(files)) {
+		await mkdir(dirname(join(root, path)), { recursive: true });
+		await writeFile(join(root, path), content, { flag: "wx" });
+	}
+	return Object.keys(files).map((path) => join(FOLDER, path));
+}

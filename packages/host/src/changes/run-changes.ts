@@ -1,0 +1,84 @@
+import type { RunReader, RunSummary, TaskView } from "@piw/engine";
+import type { StageTaskOutput } from "@piw/stages";
+
+/** A branch that completed tasks wrote to. */
+export interface Change {
+	/** The task's key, or the loop's whose steps share the branch. A nested run's is `LEAD/KEY`. */
+	key: string;
+	/** Everything that `--task` may call it. */
+	names: string[];
+	branch: string;
+	/** A checkout that was kept, since it holds a nested repository that a commit cannot carry. */
+	keptAt?: string;
+	/** Its loop has not ended, so the branch may also hold half of a step. */
+	unfinished?: true;
+}
+
+/** The runs nested directly in each run. */
+export type NestedRuns = ReadonlyMap<string | undefined, RunSummary[]>;
+
+export function nestedRunsOf(all: readonly RunSummary[]): NestedRuns {
+	const nested = all.filter(({ relation }) => relation === "nested").reverse();
+	return Map.groupBy(nested, ({ parentRunId }) => parentRunId);
+}
+
+/** A rerun may have reused the task that stands for a nested run, and that run is an older one's. */
+function withinReach(runs: RunReader, runId: string, nested: NestedRuns): Set<string> {
+	const ids = new Set<string>();
+	const all = new Map(runs.list().map((run) => [run.runId, run]));
+	for (let run = all.get(runId); run; run = all.get(run.parentRunId ?? "")) {
+		all.delete(run.runId);
+		for (const child of nested.get(run.runId) ?? []) ids.add(child.runId);
+		if (run.relation !== "rerun") break;
+	}
+	return ids;
+}
+
+function namesOf({ key, taskId, group }: TaskView): string[] {
+	return [key, taskId, group];
+}
+
+/** The changes of a run's completed tasks, reused and nested ones included, earliest first. */
+export function listChanges(
+	runs: RunReader,
+	runId: string,
+	nested: NestedRuns = nestedRunsOf(runs.list()),
+): Change[] {
+	const { kind, tasks } = runs.view(runId);
+	if (kind !== "stages") return [];
+	const byKey = new Map(tasks.map((task) => [task.key, task]));
+	const changes = new Map<string, Change>();
+	const addNested = (childId: string, names: string[]): void => {
+		for (const change of listChanges(runs, childId, nested)) {
+			const key = `${names[0]}/${change.key}`;
+			changes.set(change.branch, { ...change, key, names: [key, ...names] });
+		}
+	};
+	let reachable: Set<string> | undefined;
+
+	for (const task of tasks.filter(({ status }) => status === "completed")) {
+		const { output, data } = runs.task(runId, task.taskId);
+		const { worktree, control } = Object(output) as Partial<StageTaskOutput>;
+		if (control?.schema === "nested-workflow-v1") {
+			// An agent can write any control, so the id counts only if it is one of this run's own.
+			reachable ??= withinReach(runs, runId, nested);
+			if (reachable.has(String(control.runId))) addNested(String(control.runId), namesOf(task));
+		}
+		if (!worktree) continue;
+		const { branch, keptAt } = worktree;
+		const loop = Object(data).round === undefined ? undefined : byKey.get(task.parent ?? "");
+		const names = changes.get(branch)?.names ?? (loop ? namesOf(loop) : []);
+		changes.set(branch, {
+			key: (loop ?? task).key,
+			names: [...names, ...namesOf(task)],
+			branch,
+			...(keptAt && { keptAt }),
+			...(loop && loop.status !== "completed" && { unfinished: true }),
+		});
+	}
+	// No task names a nested run that has not completed. Once the whole run has, it was given up.
+	for (const child of runs.summary(runId).status === "completed" ? [] : (nested.get(runId) ?? [])) {
+		if (child.status !== "completed") addNested(child.runId, [child.runId]);
+	}
+	return [...changes.values()];
+}

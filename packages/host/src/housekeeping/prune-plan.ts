@@ -1,0 +1,173 @@
+import { readdir } from "node:fs/promises";
+import { join } from "node:path";
+import { messageOf, type RunSummary } from "@piw/engine";
+import { inspectRunBranches, listRunsInGit, type RunBranch, WorktreeError } from "@piw/stages";
+import { listChanges, type NestedRuns, nestedRunsOf } from "../changes/run-changes.ts";
+import { type Project, realPath } from "../project.ts";
+import { count } from "../syntax/count.ts";
+
+export interface PruneRequest {
+	/** Only this run, whatever its status, with what is nested in it or continues it. */
+	runId?: string;
+	/** Also the runs that could go on, or that have news for a conversation. */
+	unfinished?: boolean;
+	/** Only runs that last changed before this time. */
+	beforeMs?: number;
+	/** The runs that a person has seen listed. Any other stays. */
+	only?: ReadonlySet<string>;
+}
+
+type Row = Pick<RunSummary, "runId" | "workflow" | "status">;
+type Reason = { why: string; branches?: string[] };
+
+export interface PrunePlan {
+	remove: (Row & { branches: string[] })[];
+	keep: (Row & { why: string; branches: string[] })[];
+	/** Runs that have ended for good, whose dead owner left checkouts to commit and remove. */
+	abandoned: string[];
+}
+
+const isFinal = ({ status }: RunSummary): boolean => ["completed", "cancelled"].includes(status);
+
+/** Which runs each run cannot do without: a rerun its parent, and the parts of a run each other. */
+function linksOf(all: RunSummary[], { reruns }: { reruns: boolean }): Map<string, string[]> {
+	const links = new Map(all.map(({ runId }): [string, string[]] => [runId, []]));
+	for (const { runId, parentRunId, relation } of all) {
+		if (parentRunId === undefined || !links.has(parentRunId)) continue;
+		if (relation !== "rerun" || reruns) links.get(runId)?.push(parentRunId);
+		if (relation !== "rerun") links.get(parentRunId)?.push(runId);
+	}
+	return links;
+}
+
+function familyOf(all: RunSummary[], runId: string): Set<string> {
+	const links = linksOf(all, { reruns: false });
+	const family = new Set([runId]);
+	for (const member of family) for (const other of links.get(member) ?? []) family.add(other);
+	return family;
+}
+
+function whyInUse(project: Project, run: RunSummary, request: PruneRequest): string | undefined {
+	const { runs, outbox } = project.engine;
+	if (run.status === "running") return "it is running";
+	if (Date.parse(run.updatedAt) >= (request.beforeMs ?? Infinity)) return "it is too recent";
+	if (request.runId) return undefined;
+	// Projects can share a store, and this one's git knows nothing of another's branches.
+	const { cwd } = runs.setup(run.runId);
+	if (realPath(cwd) !== realPath(project.cwd)) return `it ran in ${cwd}; name it to remove it`;
+	// A nested run goes on only as part of its parent.
+	if (request.unfinished || run.dryRun || run.relation === "nested") return undefined;
+	const wayOut = "name it, or add --unfinished";
+	if (!isFinal(run)) return `it can still go on; ${wayOut}`;
+	const hasNews = outbox
+		.forRun(run.runId)
+		.some(({ conversationId, deliveredAt }) => conversationId !== undefined && !deliveredAt);
+	return hasNews ? `its conversation has not had the result; ${wayOut}` : undefined;
+}
+
+/** Each run's own branches, or why git cannot say. */
+async function readBranches(
+	{ cwd }: Project,
+	runIds: Set<string>,
+): Promise<Map<string, RunBranch[]> | string> {
+	const found = new Map<string, RunBranch[]>();
+	try {
+		for (const runId of await listRunsInGit(cwd)) {
+			if (runIds.has(runId)) found.set(runId, await inspectRunBranches(cwd, runId));
+		}
+		return found;
+	} catch (error) {
+		const hasNoRepository = error instanceof WorktreeError && error.code === "not_a_repository";
+		return hasNoRepository ? found : messageOf(error);
+	}
+}
+
+/** The branches that keep a run: its own, and those of the tasks that it reused. */
+function branchJudge(
+	{ engine }: Project,
+	own: Map<string, RunBranch[]>,
+	nested: NestedRuns,
+): (run: RunSummary) => RunBranch[] {
+	const byName = new Map([...own.values()].flat().map((one) => [one.branch, one]));
+	return ({ runId, relation }) => {
+		const mayReuse = relation === "rerun" && byName.size > 0;
+		const used = mayReuse ? listChanges(engine.runs, runId, nested) : [];
+		const all = [
+			...(own.get(runId) ?? []),
+			...used.flatMap(({ branch }) => byName.get(branch) ?? []),
+		];
+		return [...new Set(all)].filter(({ status }) => status !== "merged");
+	};
+}
+
+function describeHeld(held: RunBranch[]): string {
+	const inUse = held.filter(({ status }) => status === "checked_out").length;
+	return inUse > 0
+		? `it has ${count(inUse, "branch", "branches")} checked out; see git worktree list`
+		: `it has ${count(held.length, "unmerged branch", "unmerged branches")}`;
+}
+
+async function findAbandoned(project: Project, runs: RunSummary[]): Promise<string[]> {
+	const checkouts = await readdir(join(project.stateDir, "worktrees")).catch(() => []);
+	return runs.filter(isFinal).flatMap(({ runId }) => {
+		const own = checkouts.filter((name) => name.startsWith(`${runId}-`) && !name.includes("."));
+		if (own.length === 0) return [];
+		const kept = listChanges(project.engine.runs, runId).filter(({ keptAt }) => keptAt);
+		return own.length > kept.length ? runId : [];
+	});
+}
+
+// A map's iterator reaches what is added on the way, so this follows chains of any length.
+function keepNeeded(kept: Map<string, Reason>, links: Map<string, string[]>): void {
+	for (const runId of kept.keys()) {
+		for (const needed of links.get(runId) ?? []) {
+			if (!kept.has(needed)) kept.set(needed, { why: `${runId} depends on it` });
+		}
+	}
+}
+
+/** Decides what may go. It changes nothing. */
+export async function planPrune(project: Project, request: PruneRequest): Promise<PrunePlan> {
+	const all = project.engine.runs.list();
+	const family = request.runId === undefined ? undefined : familyOf(all, request.runId);
+	const asked = all.filter(({ runId }) => family?.has(runId) ?? true);
+	const kept = new Map<string, Reason>();
+	for (const run of all) {
+		const why = family?.has(run.runId) === false ? "not named" : whyInUse(project, run, request);
+		if (why) kept.set(run.runId, { why });
+	}
+
+	const free = asked.filter(({ runId }) => !kept.has(runId));
+	const stageRuns = free.filter(({ kind, dryRun }) => kind === "stages" && !dryRun);
+	const links = linksOf(all, { reruns: true });
+	const related = new Set(stageRuns.map(({ runId }) => runId));
+	for (const runId of related) for (const other of links.get(runId) ?? []) related.add(other);
+	const own =
+		related.size > 0 ? await readBranches(project, related) : new Map<string, RunBranch[]>();
+	if (typeof own === "string") {
+		for (const { runId } of stageRuns) kept.set(runId, { why: `its branches are unknown. ${own}` });
+	} else {
+		const heldBy = branchJudge(project, own, nestedRunsOf(all));
+		for (const run of stageRuns) {
+			const held = heldBy(run);
+			const branches = held.map(({ branch }) => branch);
+			if (held.length > 0) kept.set(run.runId, { why: describeHeld(held), branches });
+		}
+	}
+	keepNeeded(kept, links);
+	for (const { runId } of free) {
+		if (request.only?.has(runId) !== false || kept.has(runId)) continue;
+		kept.set(runId, { why: "it has only just come free; prune again" });
+	}
+	keepNeeded(kept, links);
+
+	const plan: PrunePlan = { remove: [], keep: [], abandoned: await findAbandoned(project, free) };
+	for (const { runId, workflow, status } of asked) {
+		const reason = kept.get(runId);
+		const merged = (typeof own === "string" ? undefined : own.get(runId)) ?? [];
+		if (reason) plan.keep.push({ runId, workflow, status, branches: [], ...reason });
+		else
+			plan.remove.push({ runId, workflow, status, branches: merged.map(({ branch }) => branch) });
+	}
+	return plan;
+}
