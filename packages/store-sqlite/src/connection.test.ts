@@ -3,7 +3,7 @@ import { dirname, join } from "node:path";
 import { describe, expect, it } from "vitest";
 import { Connection, migrate } from "./connection.ts";
 import { MIGRATIONS } from "./migrations.ts";
-import { createRun, openRaw, openStore, scratchPath } from "./store.fixture.ts";
+import { changes, createRun, openRaw, openStore, scratchPath } from "./store.fixture.ts";
 
 const modeOf = (path) => (statSync(path).mode & 0o777).toString(8);
 const NEXT = [...MIGRATIONS, "ALTER TABLE runs ADD COLUMN note TEXT DEFAULT 'new'"];
@@ -88,10 +88,17 @@ it.each([
 	]);
 });
 
-it("says that a store is damaged when a blob is missing", async () => {
-	const path = await storeWithRun();
-	openRaw(path).exec("INSERT INTO documents VALUES (1, 'd', x'00')");
-	expect(() => openStore(path).read.document(1, "d")).toThrow(
-		expect.objectContaining({ code: "damaged" }),
-	);
-});
+it.each(["DELETE FROM blobs", "UPDATE blobs SET text = text || 'x'"])(
+	"says that a store is damaged after %s",
+	async (damage) => {
+		const path = scratchPath();
+		const store = openStore(path);
+		const text = "\ufeff\ud800 half a pair\r\n".repeat(1_000);
+		const { id } = await createRun(store, "r", changes({ documents: [{ name: "d", text }] }));
+		expect(store.read.document(id, "d")).toBe(text.toWellFormed());
+		openRaw(path).exec(damage);
+		expect(() => store.read.document(id, "d")).toThrow(
+			expect.objectContaining({ code: "damaged" }),
+		);
+	},
+);
