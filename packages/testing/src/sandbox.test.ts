@@ -76,3 +76,9 @@ describe("a sandbox", () => {
 		expect(isAlive(sleeper.pid)).toBe(false);
 	});
 });
+
+it("sees the exit of every terminal, though many end at once", async () => {
+	const box = await useSandbox();
+	const exit = async () => (await box.terminal(["sh", "-c", "sleep 0.1; exit 3"])).waitForExit();
+	expect(await Promise.all(Array.from({ length: 16 }, exit))).toEqual(Array(16).fill(3));
+});

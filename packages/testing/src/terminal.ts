@@ -80,7 +80,12 @@ export async function openTerminal(
 		async waitForExit() {
 			const format = "#{pane_dead}:#{pane_dead_status}:#{pane_dead_signal}";
 			const [, status] = await waitFor(
-				async () => /^1:(?:(\d+):|:\w+)/.exec(await tmux("display-message", "-p", format)),
+				async () => {
+					const state = await tmux("display-message", "-p", format);
+					// tmux can miss the signal of a pane's exit. The end of any other child makes it look.
+					if (state.trim() === "1::") await tmux("run-shell", "-b", "true");
+					return /^1:(?:(\d+):|:\w+)/.exec(state);
+				},
 				() => `${command.join(" ")} to exit`,
 			);
 			return status === undefined ? null : Number(status);
