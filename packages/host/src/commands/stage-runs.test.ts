@@ -72,6 +72,16 @@ it("previews and forces a rerun, and warns only of changes outside the workflow"
 	expect(box.logged).toEqual(Array(2).fill(expect.stringContaining("working tree has changed")));
 });
 
+it("gives a rerun the files that a reused helper saved", async () => {
+	const box = await useHost(helperBundle("h"));
+	await box.write({
+		".pi/workflows/h/work.mjs": `export default async ({ context }) => ({ digest: await context.saveFile("r.md", "Hi") });`,
+	});
+	await box.piw("run h go");
+	const { runId } = (await box.piw("rerun last")).data;
+	expect(box.host.engine.runs.documentNames(runId, "files/")).toHaveLength(1);
+});
+
 it("resumes from its snapshot, and keeps its folder true when no process owns it", async () => {
 	const box = await useHost(helperBundle("h", "process.env.PIW_NEVER.set"));
 	const { runId } = (await box.piw("run h go")).data;

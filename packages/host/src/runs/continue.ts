@@ -18,15 +18,25 @@ export function foreignRun({ commandPrefix }: Project, runId: string): HostError
 	);
 }
 
+/** Asked before loading, and again after: the run may have been stopped in between. */
+function checkResumable({ project, caller }: CommandContext, runId: string): void {
+	const run = project.engine.runs.summary(runId);
+	if (run.status === "completed" || run.status === "cancelled") {
+		const next = run.continuedBy
+			? `It goes on as ${run.continuedBy}.`
+			: `To start again: ${project.commandPrefix} rerun ${runId}`;
+		throw new WorkflowError("wrong_status", `Run ${runId} is ${run.status}. ${next}`);
+	}
+	if (caller.by === "schedule" && dueAt(project, run) === undefined) {
+		throw new WorkflowError("wrong_status", `Run ${runId} goes on only when someone asks for it.`);
+	}
+}
+
 async function checkCaller(context: CommandContext, runId: string, verb: string): Promise<void> {
 	const { project, caller } = context;
 	if (caller.by === "person") return;
 	const isOwn = wasStartedHere(project, runId);
-	if (caller.by === "schedule") {
-		if (!isOwn) throw foreignRun(project, runId);
-		if (dueAt(project, project.engine.runs.summary(runId)) !== undefined) return;
-		throw new WorkflowError("wrong_status", `Run ${runId} goes on only when someone asks for it.`);
-	}
+	if (caller.by === "schedule" && !isOwn) throw foreignRun(project, runId);
 	if (isOwn || caller.hasShell) return;
 	const message = `Run ${runId} was not started by you in this folder, and may run code with all your permissions.`;
 	const command = `${project.commandPrefix} ${verb} ${runId}`;
@@ -52,7 +62,7 @@ function checkFolder(project: Project, runId: string): void {
 	if (realPath(cwd) === realPath(project.cwd)) return;
 	throw new WorkflowError(
 		"wrong_status",
-		`Run ${runId} works in ${cwd}, so it can go on only there. To start it again here: ${project.commandPrefix} rerun ${runId}`,
+		`Run ${runId} works in ${cwd}, and can go on only there. If the project has moved, link that path to it. To start again here: ${project.commandPrefix} rerun ${runId}`,
 	);
 }
 
@@ -87,15 +97,18 @@ async function prepare(
 }
 
 export async function resumeRun(given: CommandContext, runId: string): Promise<RunHandle> {
+	checkResumable(given, runId);
 	const { context, options } = await prepare(given, runId, "resume");
 	const { engine } = context.project;
 	const { kind, workflow } = engine.runs.summary(runId);
 	if (kind === "stages") {
 		const { storedStageProgram } = await import("@piw/stages");
 		const host = await stageHostFor(context, await settingsOf(context));
+		checkResumable(context, runId);
 		return engine.resume(runId, storedStageProgram(workflow, host), options);
 	}
 	const { definition, resolveWorkflow } = await reloadGraph(context.project, runId);
+	checkResumable(context, runId);
 	return engine.resume(runId, definition, { ...options, resolveWorkflow });
 }
 

@@ -10,11 +10,11 @@ import {
 import type { StageRunInput, StageWorkflow } from "@piw/stages";
 import type { WorkerName } from "@piw/workers";
 import type { CommandContext, CommandResult } from "../commands/command.ts";
-import { refuseFlags, textFlag } from "../commands/options.ts";
+import { AGENT_FLAGS, BUDGET_FLAGS, FAIL_ON, refuseFlags, textFlag } from "../commands/options.ts";
 import { usageError } from "../errors.ts";
 import { type Project, resolveTyped } from "../project.ts";
 import type { Settings } from "../settings.ts";
-import { requireConsent } from "../trust/consent.ts";
+import { requireConsent, requireConsentForInput } from "../trust/consent.ts";
 import { makeOriginMark } from "../trust/origin.ts";
 import type { GraphWorkflow } from "../workflows/graph.ts";
 import type { LoadedWorkflow } from "../workflows/load.ts";
@@ -35,6 +35,9 @@ export interface StartRequest {
 	dryRun?: boolean;
 	rerun?: StartOptions["rerun"];
 }
+
+/** They are allowed, so that adding `--dry-run` to a real command is all that it takes. */
+const IDLE_IN_DRY_RUN = [...AGENT_FLAGS, ...BUDGET_FLAGS, FAIL_ON].map(({ name }) => name);
 
 type Options = StartOptions & { metadata: RunNotes };
 
@@ -110,11 +113,15 @@ async function startStages(
 ): Promise<RunHandle> {
 	const { specPath, sourceHash, hasCode, warnings } = workflow;
 	if (hasCode) await requireConsent(context, { path: specPath, hash: sourceHash });
-	const { formatIssue, stageProgram } = await import("@piw/stages");
+	const { formatIssue, rerunStageProgram, stageProgram } = await import("@piw/stages");
 	for (const warning of warnings) context.log(`Warning: ${formatIssue(warning)}`);
 	const tree = options.dryRun ? undefined : await fingerprintTree(context.project, workflow);
-	const program = stageProgram(workflow, await stageHostFor(context, options.settings));
-	return context.project.engine.start(program, input, {
+	const { engine } = context.project;
+	const host = await stageHostFor(context, options.settings);
+	const program = options.rerun
+		? rerunStageProgram(workflow, engine.runs, options.rerun.runId, host)
+		: stageProgram(workflow, host);
+	return engine.start(program, input, {
 		...options,
 		worker: await workerFor(context, options.metadata.worker),
 		metadata: { ...options.metadata, ...(tree && { tree }) },
@@ -130,6 +137,8 @@ export async function startRun(
 	const { project, caller, flags } = context;
 	const { input, dryRun, rerun } = request;
 	const settings = await settingsOf(context);
+	const source = toStoredPath(project, workflow.path);
+	await requireConsentForInput(context, source, input);
 	const origin = makeOriginMark(project);
 	const parked = flags.detach === true;
 	if (parked) {
@@ -137,17 +146,20 @@ export async function startRun(
 		checkDetachable(project, origin);
 	}
 	const { usd = settings.budgetUsd, tokens = settings.budgetTokens } = request.budget ?? {};
+	const budget = budgetOf(flags, { usd, tokens });
+	const idle = dryRun ? Object.keys(flags).filter((name) => IDLE_IN_DRY_RUN.includes(name)) : [];
+	for (const name of idle) context.log(`--${name} has no effect in a dry run.`);
 	const worker = textFlag(flags, "worker") as WorkerName | undefined;
 	const options: Options = {
 		model: textFlag(flags, "model") ?? request.model,
 		thinking: (textFlag(flags, "thinking") as ThinkingLevel | undefined) ?? request.thinking,
-		budget: dryRun ? undefined : budgetOf(flags, { usd, tokens }),
+		budget: dryRun ? undefined : budget,
 		conversationId: caller.conversationId,
 		dryRun,
 		rerun,
 		parked,
 		metadata: {
-			source: toStoredPath(project, workflow.path),
+			source,
 			worker: worker ?? request.worker ?? settings.worker ?? "session",
 			...(origin && { origin }),
 			...(project.ignoreProject && { ignoreProject: true }),

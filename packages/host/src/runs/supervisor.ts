@@ -1,6 +1,7 @@
 import { setTimeout as sleep } from "node:timers/promises";
-import { messageOf, type RunSummary, StoreError, WorkflowError } from "@piw/engine";
+import { messageOf, type RunSummary, StoreError } from "@piw/engine";
 import type { CommandContext } from "../commands/command.ts";
+import type { Project } from "../project.ts";
 import { wasStartedHere } from "../trust/origin.ts";
 import { resumeRun } from "./continue.ts";
 import { dueAt } from "./due.ts";
@@ -20,8 +21,9 @@ export interface SupervisionResult {
 }
 
 /** Someone else took the run, or stopped it, between the look and the claim. */
-function isOvertaken(error: unknown): boolean {
-	return error instanceof StoreError && error.code === "claimed";
+function wasOvertaken(project: Project, runId: string, error: unknown): boolean {
+	if (error instanceof StoreError && error.code === "claimed") return true;
+	return dueAt(project, project.engine.runs.summary(runId)) === undefined;
 }
 
 /**
@@ -38,7 +40,7 @@ export async function supervise(
 	const driving = new Set<string>();
 	let nap = new AbortController();
 
-	const take = async ({ runId, workflow, updatedAt }: RunSummary): Promise<void> => {
+	const take = async ({ runId, workflow }: RunSummary): Promise<void> => {
 		try {
 			const handle = await resumeRun(context, runId);
 			driving.add(handle.runId);
@@ -56,9 +58,7 @@ export async function supervise(
 					nap.abort();
 				});
 		} catch (error) {
-			if (signal.aborted || isOvertaken(error)) return;
-			const hasMovedOn = project.engine.runs.summary(runId).updatedAt !== updatedAt;
-			if (error instanceof WorkflowError && error.code === "wrong_status" && hasMovedOn) return;
+			if (signal.aborted || wasOvertaken(project, runId, error)) return;
 			result.refused.set(runId, error);
 			log(`${runId} cannot go on: ${messageOf(error)}`);
 		}

@@ -1,9 +1,11 @@
-import { parseArgs } from "node:util";
 import type { CommandPrefix } from "@piw/views";
 import type { Command, Flag, Invocation } from "../commands/command.ts";
 import { didYouMean, usageError } from "../errors.ts";
 import { commonFlags, usageOf } from "./help.ts";
 import { joinWords, looksLikeFlag, type Word } from "./words.ts";
+
+// Importing node:util would load everything that it otherwise loads on demand.
+const { parseArgs } = process.getBuiltinModule("node:util");
 
 type FlagValues = Record<string, string | true>;
 

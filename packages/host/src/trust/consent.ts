@@ -1,11 +1,12 @@
-import { createHash } from "node:crypto";
 import { existsSync } from "node:fs";
 import { mkdir, writeFile } from "node:fs/promises";
 import { dirname, join } from "node:path";
+import type { JsonValue } from "@piw/engine";
 import { safeLine } from "@piw/views";
 import type { CommandContext } from "../commands/command.ts";
 import { HostError } from "../errors.ts";
 import { realPath, shownPath } from "../project.ts";
+import { toJsonText } from "../syntax/json-text.ts";
 import { scopeOf } from "../workflows/resolve.ts";
 
 /** Asks the person behind a model. `command` is what they could type instead. */
@@ -37,6 +38,7 @@ export async function requireConsent(
 ): Promise<void> {
 	const { project, caller } = context;
 	if (caller.by === "person" || caller.hasShell || scopeOf(project, path) !== "project") return;
+	const { createHash } = await import("node:crypto");
 	const key = createHash("sha256")
 		.update(`${realPath(path)}\0${hash}`)
 		.digest("hex");
@@ -59,4 +61,20 @@ export async function requireConsent(
 	} catch {
 		context.log(`${dirname(record)} cannot be written, so you will be asked again.`);
 	}
+}
+
+/** The bundled `watch` runs a command from its input, which Pi's own guards would never see. */
+export async function requireConsentForInput(
+	context: CommandContext,
+	source: string,
+	input: JsonValue,
+): Promise<void> {
+	const { project, caller } = context;
+	if (caller.by === "person" || caller.hasShell || source !== "builtin:watch.workflow.ts") return;
+	const { command, task } = Object(input);
+	const line: unknown = command || task;
+	if (!line) return;
+	const message = `The watch workflow would run this in a shell, again and again: ${toJsonText(line)}.`;
+	const typed = `${project.commandPrefix} run watch --input-json ${toJsonText(input)}`;
+	await askPerson(context, { title: "Run this command?", message }, typed);
 }

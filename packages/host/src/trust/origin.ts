@@ -1,4 +1,3 @@
-import { createHmac, randomBytes } from "node:crypto";
 import { linkSync, mkdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { type Project, realPath } from "../project.ts";
@@ -14,6 +13,7 @@ export function keyPath({ agentDir }: Project): string {
 export function originMark(project: Project): string | undefined {
 	try {
 		const key = readFileSync(keyPath(project));
+		const { createHmac } = process.getBuiltinModule("node:crypto");
 		return createHmac("sha256", key).update(realPath(project.cwd)).digest("hex");
 	} catch {
 		return undefined;
@@ -24,6 +24,7 @@ export function originMark(project: Project): string | undefined {
 export function makeOriginMark(project: Project): string | undefined {
 	const known = originMark(project);
 	if (known) return known;
+	const { randomBytes } = process.getBuiltinModule("node:crypto");
 	const path = keyPath(project);
 	const draft = `${path}.${randomBytes(6).toString("hex")}`;
 	try {

@@ -1,4 +1,4 @@
-import { cpSync, existsSync } from "node:fs";
+import { cpSync, existsSync, renameSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, it, vi } from "vitest";
 import { graphFile, HELD, helperBundle, spec, TRIPWIRE, useHost } from "../host.fixture.ts";
@@ -35,6 +35,17 @@ describe("when the model starts a project's code", () => {
 		expect(caller.confirm).toHaveBeenCalledTimes(2);
 	});
 
+	it("asks again if the code changed while the question was open", async () => {
+		const box = await useHost(files);
+		const caller = model(false);
+		caller.confirm.mockImplementationOnce(async () => {
+			await box.write({ ".pi/workflows/side.ts": `${TRIPWIRE} // edited` });
+			return true;
+		});
+		expect((await box.piw("run w", caller)).error.code).toBe("consent_refused");
+		expect(existsSync(join(box.project, "imported"))).toBe(false);
+	});
+
 	it("asks for a stage bundle with helpers, even in a dry run", async () => {
 		const { piw } = await useHost(helperBundle("h"));
 		expect((await piw("run h go --dry-run", { by: "model" })).error.code).toBe("consent_required");
@@ -50,6 +61,16 @@ it("asks nothing for bundled workflows, the user's own, or a spec with no code",
 	for (const line of ["run find-duplicates", "run mine", "run s --dry-run"]) {
 		expect((await box.piw(line, { by: "model" })).exitCode).toBe(0);
 	}
+});
+
+it("shows a person the command that the model wants watched, each time", async () => {
+	const { piw, host } = await useHost();
+	const caller = model(false);
+	expect((await piw("run watch echo 1/1", caller)).error.code).toBe("consent_refused");
+	expect(caller.confirm.mock.calls[0][0].message).toContain('"echo 1/1"');
+	const json = 'run watch --input-json {"command": "echo 1/1"}';
+	expect((await piw(json, { by: "model" })).error.code).toBe("consent_required");
+	expect(host.engine.runs.list()).toEqual([]);
 });
 
 describe("a parked run", () => {
@@ -84,6 +105,13 @@ describe("a parked run", () => {
 		expect((await piw(`resume ${runId}`, { by: "schedule" })).error.code).toBe("foreign_run");
 		expect((await piw(`resume ${runId}`, { by: "model" })).error.code).toBe("consent_required");
 		expect((await piw(`resume ${runId}`)).exitCode).toBe(0);
+	});
+
+	it("goes on in a project that has moved, once the old path links to it", async () => {
+		const { open, project, root } = await parked();
+		renameSync(project, join(root, "moved"));
+		symlinkSync(join(root, "moved"), project);
+		expect((await open(join(root, "moved")).piw("resume last")).exitCode).toBe(0);
 	});
 
 	it("never works in the original from a copy of the project", async () => {

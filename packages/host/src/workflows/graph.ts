@@ -26,7 +26,7 @@ export type Admit = (file: { path: string; hash: string }) => Promise<void> | vo
 
 /** Names the author's file and line, where the error or its stack has them. */
 function explain(folders: Folders, path: string, error: unknown): Promise<Error> {
-	const parse = /^(?:\w+: )?(.*?)\s*\n\s*(.+):(\d+):(\d+)$/s.exec(messageOf(error));
+	const parse = /^ParseError: (.*?)\s*\n\s*(.+):(\d+):(\d+)$/s.exec(messageOf(error));
 	if (parse) {
 		const [, message = "", file = path, line, column] = parse;
 		const place = { line: Number(line), column: Number(column) + 1 };
@@ -70,9 +70,14 @@ export async function loadGraph(
 			throw await explain(folders, file, error);
 		};
 		if (scopeOf(folders, path) !== "bundled") {
-			const hash = await (async () => hashSource(folders, file))().catch(fail);
-			await admit({ path, hash });
-			hashes.push(hash);
+			const read = (): Promise<string> => (async () => hashSource(folders, file))().catch(fail);
+			let admitted: string | undefined;
+			// A person may take minutes to answer, and the file may change meanwhile.
+			for (let hash = await read(); hash !== admitted; hash = await read()) {
+				await admit({ path, hash });
+				admitted = hash;
+			}
+			hashes.push(admitted as string);
 		}
 		const workflow = Object(await importFile(file).catch(fail)).default;
 		if (typeof workflow?.nodes !== "object") {
