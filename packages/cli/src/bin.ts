@@ -9,6 +9,7 @@ if (major > 22 || (major === 22 && minor >= 19)) {
 	import("./result-output.ts").then(async ({ openResultOutput }) => {
 		const argv = process.argv.slice(2);
 		const output = openResultOutput(argv);
+		(await import("./compile-cache.ts")).enableCompileCache();
 		const { main } = await import("./main.ts");
 		// Workflows and Pi's extensions may have left timers behind.
 		process.exit(await main(argv, output));
