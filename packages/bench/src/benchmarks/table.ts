@@ -1,0 +1,20 @@
+import type { Benchmark } from "../harness/benchmark.ts";
+import { agents } from "./agents.ts";
+import { eventLoop } from "./event-loop.ts";
+import { memory } from "./memory.ts";
+import { scaling } from "./scaling.ts";
+import { status } from "./status.ts";
+import { fanOut, series } from "./throughput.ts";
+import { updates } from "./updates.ts";
+
+/** In the order of docs/performance.md. */
+export const BENCHMARKS: readonly Benchmark[] = [
+	series,
+	fanOut,
+	scaling,
+	updates,
+	agents,
+	status,
+	eventLoop,
+	memory,
+];

@@ -1,0 +1,114 @@
+import { type ChildProcess, fork } from "node:child_process";
+import { once } from "node:events";
+import { basename } from "node:path";
+import { rotated, type Setup } from "./benchmark.ts";
+import type { Job, Sample } from "./workload.ts";
+
+const PROCESSES = 5;
+/** After a process's first run, this many are thrown away, and then this many count as warm. */
+const WARM_UP_RUNS = 1;
+const WARM_RUNS = 2;
+
+export const PIW = new URL("../workloads/piw.ts", import.meta.url);
+export const BARE = new URL("../workloads/bare.ts", import.meta.url);
+export const OPENWORKFLOW = new URL("../../peers/openworkflow.js", import.meta.url);
+export const LANGGRAPH = new URL("../../peers/langgraph.js", import.meta.url);
+
+/** A process that holds one engine. */
+export class Side {
+	readonly #name: string;
+	readonly #child: ChildProcess;
+	readonly #exited: Promise<unknown>;
+
+	private constructor(module: URL, { profileDir }: Setup) {
+		this.#name = basename(module.pathname).replace(/\.\w+$/, "");
+		const profile = `--cpu-prof-name=${this.#name}-${Date.now()}.cpuprofile`;
+		this.#child = fork(new URL("serve.ts", import.meta.url), [module.href], {
+			execArgv: [
+				"--disable-warning=ExperimentalWarning",
+				...(profileDir ? ["--cpu-prof", `--cpu-prof-dir=${profileDir}`, profile] : []),
+			],
+			// Nothing else is inherited, so no key or setting can turn a peer's tracing on.
+			env: {
+				PATH: process.env.PATH,
+				TMPDIR: process.env.TMPDIR,
+				DO_NOT_TRACK: "1",
+				LANGSMITH_TRACING: "false",
+				OTEL_SDK_DISABLED: "true",
+			},
+		});
+		this.#exited = once(this.#child, "exit");
+	}
+
+	/** Resolves once the engine is loaded, so that one side's start-up never overlaps another's run. */
+	static async start(module: URL, setup: Setup): Promise<Side> {
+		const side = new Side(module, setup);
+		await side.#reply();
+		return side;
+	}
+
+	run(job: Job): Promise<Sample> {
+		this.#child.send(job);
+		return this.#reply() as Promise<Sample>;
+	}
+
+	async close(): Promise<void> {
+		if (this.#child.connected) this.#child.disconnect();
+		await this.#exited;
+	}
+
+	async #reply(): Promise<unknown> {
+		const died = this.#exited.then(() => []);
+		const [message] = await Promise.race([once(this.#child, "message"), died]);
+		if (message === undefined) throw new Error(`The ${this.#name} side failed, as shown above.`);
+		return message;
+	}
+}
+
+/** Runs one job in a process of its own. */
+export async function runAlone(module: URL, job: Job, setup: Setup): Promise<Sample> {
+	const side = await Side.start(module, setup);
+	return side.run(job).finally(() => side.close());
+}
+
+export interface Entrant extends Job {
+	name: string;
+	module: URL;
+}
+
+/** Times in milliseconds. */
+export interface Times {
+	name: string;
+	/** Of each process's first run, before the JIT compiler has seen the code. */
+	first: number[];
+	warm: number[];
+}
+
+/** Gives every entrant the same number of fresh processes and runs, and has them take turns. */
+export async function race(entrants: Entrant[], setup: Setup): Promise<Times[]> {
+	const [processes, warmUps, warmRuns] = setup.smoke
+		? [1, 0, 1]
+		: [PROCESSES, WARM_UP_RUNS, WARM_RUNS];
+	const results = entrants.map(({ name }): Times => ({ name, first: [], warm: [] }));
+	for (let round = 0; round < processes; round++) {
+		const lanes = await Promise.all(
+			entrants.map(async ({ module, workload, options }, index) => ({
+				side: await Side.start(module, setup),
+				job: { workload, options },
+				times: results[index] as Times,
+			})),
+		);
+		try {
+			for (let run = 0; run <= warmUps + warmRuns; run++) {
+				for (const { side, job, times } of rotated(lanes, round)) {
+					const { ms } = await side.run(job);
+					if (run === 0) times.first.push(ms);
+					else if (run > warmUps) times.warm.push(ms);
+				}
+			}
+		} finally {
+			await Promise.all(lanes.map(({ side }) => side.close()));
+		}
+	}
+	return results;
+}

@@ -1,0 +1,187 @@
+import assert from "node:assert/strict";
+import { mkdirSync, readdirSync, writeFileSync } from "node:fs";
+import { dirname, join } from "node:path";
+import {
+	type AgentWorker,
+	action,
+	compute,
+	defineWorkflow,
+	fractionParser,
+	type RunResult,
+	shell,
+	WorkflowEngine,
+	type WorkflowEngineOptions,
+} from "@piw/engine";
+import { loadStageWorkflow, stageProgram } from "@piw/stages";
+import Database from "better-sqlite3";
+import { median } from "../harness/rows.ts";
+import type { Timing, Workload } from "../harness/workload.ts";
+import { FAN_OUT_FILES, FAN_OUT_SPEC, fanOutAnswers } from "./fan-out-project.ts";
+import { nthUpdate, UPDATE_GAP_MS, type UpdateOptions } from "./progress.ts";
+import { createStoreFile } from "./store-file.ts";
+
+// The engine keeps its connection to itself, so the pragma is read as that connection closes.
+let synchronous: unknown;
+const { close } = Database.prototype;
+Database.prototype.close = function (this: Database.Database) {
+	synchronous = this.pragma("synchronous", { simple: true });
+	return close.call(this);
+};
+
+/** Times a run from its start to its result, which is read back from the store. */
+async function timeRun(
+	dir: string,
+	options: WorkflowEngineOptions,
+	...run: Parameters<WorkflowEngine["run"]>
+): Promise<Timing & RunResult> {
+	const engine = new WorkflowEngine({ ...options, cwd: dir, storePath: createStoreFile(dir) });
+	const began = performance.now();
+	const result = await engine.run(...run);
+	const ms = performance.now() - began;
+	synchronous = undefined;
+	await engine.close();
+	assert.equal(result.view.status, "completed", result.view.reason?.message);
+	return { ...result, ms, synchronous };
+}
+
+export const series: Workload<{ size: number }> = async (dir, { size }) => {
+	const step = compute({
+		run({ outputs }) {
+			const count = ((outputs.step as { count: number } | undefined)?.count ?? 0) + 1;
+			return { count, last: count === size - 1 };
+		},
+	});
+	const workflow = defineWorkflow({
+		name: "series",
+		startAt: "step",
+		maxSteps: size,
+		nodes: { step, last: step },
+		edges: [{ from: "step", switch: { on: "$.last", cases: { false: "step", true: "last" } } }],
+	});
+	const { ms, synchronous, view } = await timeRun(dir, {}, workflow);
+	assert.deepEqual(view.finalOutput, { count: size, last: false });
+	assert.equal(view.tasks.length, size);
+	return { ms, synchronous };
+};
+
+/** Answers at once, but reports its request, text and usage to the kernel as a real worker does. */
+function instantWorker(answerTo: (prompt: string) => string): AgentWorker {
+	return {
+		name: "instant",
+		check: async () => ({ model: "instant/model", priced: true }),
+		open: async (_settings, host) => ({
+			async send(message) {
+				const permit = await host.admit();
+				const text = answerTo(message.text);
+				host.onText(text);
+				permit.finish({ usage: { tokens: 100, costUsd: 0.01 } });
+				return { text };
+			},
+			retry: () => assert.fail("No request fails."),
+			abort() {},
+			async close() {},
+		}),
+	};
+}
+
+export const fanOut: Workload<{ size: number; folder?: boolean }> = async (
+	dir,
+	{ size, folder },
+) => {
+	for (const [name, text] of Object.entries(FAN_OUT_FILES)) {
+		mkdirSync(dirname(join(dir, name)), { recursive: true });
+		writeFileSync(join(dir, name), text);
+	}
+	const workflow = await loadStageWorkflow(FAN_OUT_SPEC, { cwd: dir });
+	const program = stageProgram(workflow, folder ? { runsDir: "runs" } : {});
+	const worker = instantWorker(fanOutAnswers(size));
+	const { ms, synchronous, view } = await timeRun(dir, { worker }, program, { task: "Fan out." });
+	assert.equal(view.usage.tokens, (size + 2) * 100);
+	if (folder)
+		assert.equal(readdirSync(join(dir, "runs", view.runId, "tasks")).length, view.tasks.length);
+	return { ms, synchronous };
+};
+
+/** Publishes in one action. Each update moves the engine's clock on, to stay within the rate limit. */
+async function publishing(
+	dir: string,
+	options: UpdateOptions,
+	drive: (publish: (index: number) => Promise<unknown>) => Promise<void>,
+): Promise<Timing> {
+	let aheadMs = 0;
+	const clock = {
+		now: () => Date.now() + aheadMs,
+		after(delayMs: number, fire: () => void) {
+			const timer = setTimeout(fire, delayMs);
+			return () => clearTimeout(timer);
+		},
+		at: () => assert.fail("Nothing waits for a time."),
+	};
+	const publish = action({
+		run: ({ publishUpdate }) =>
+			drive((index) => {
+				aheadMs += UPDATE_GAP_MS;
+				return publishUpdate(nthUpdate(index, options));
+			}),
+	});
+	const workflow = defineWorkflow({
+		name: "updates",
+		startAt: "publish",
+		nodes: { publish },
+		edges: [],
+	});
+	const { ms, synchronous, view } = await timeRun(dir, { clock }, workflow);
+	assert.equal(view.updates.length, Math.min(options.keys, options.size));
+	assert.equal(view.updates.at(-1)?.data.completed, options.size - 1);
+	return { ms, synchronous };
+}
+
+/** Awaits each update. The time is the whole run's. */
+export const updates: Workload<UpdateOptions> = (dir, options) =>
+	publishing(dir, options, async (publish) => {
+		for (let index = 0; index < options.size; index++) await publish(index);
+	});
+
+/** Awaits each update. The time is that of the median call. */
+export const updateLatency: Workload<UpdateOptions> = async (dir, options) => {
+	const times: number[] = [];
+	const { synchronous } = await publishing(dir, options, async (publish) => {
+		for (let index = 0; index < options.size; index++) {
+			const began = performance.now();
+			await publish(index);
+			times.push(performance.now() - began);
+		}
+	});
+	return { ms: median(times), synchronous };
+};
+
+const LINE_BYTES = 1_000;
+
+/** `size` bytes from a command. The parser reads every line, and the last is a progress line. */
+export const shellOutput: Workload<{ size: number }> = async (dir, { size }) => {
+	const parse = fractionParser();
+	let lines = 0;
+	const script = 'yes "$1" | head -c "$2"; echo 7/7';
+	const print = shell({
+		exec: () => ({
+			command: "sh",
+			args: ["-c", script, "sh", "log ".repeat(LINE_BYTES).slice(0, LINE_BYTES - 1), `${size}`],
+		}),
+		updates: {
+			parseLine(line) {
+				lines++;
+				return parse(line);
+			},
+		},
+	});
+	const workflow = defineWorkflow({
+		name: "output",
+		startAt: "print",
+		nodes: { print },
+		edges: [],
+	});
+	const { ms, synchronous, view } = await timeRun(dir, {}, workflow);
+	assert.equal(lines, size / LINE_BYTES + 1);
+	assert.equal(view.updates[0]?.data.completed, 7);
+	return { ms, synchronous };
+};
