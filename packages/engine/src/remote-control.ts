@@ -1,5 +1,6 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { StoreError } from "@piw/store-sqlite";
+import { WorkflowError } from "./errors.ts";
 import { applyControl, CONTROLS, type ControlAction } from "./kernel/control.ts";
 import { controlStoredRun, wrongStatus } from "./kernel/launch.ts";
 import type { Services } from "./kernel/services.ts";
@@ -57,6 +58,8 @@ async function controlOne(services: Services, runId: string, action: ControlActi
 		try {
 			return await controlStoredRun(services, runId, action);
 		} catch (error) {
+			// The owner obeyed, or the run ended, between the look above and the claim.
+			if (error instanceof WorkflowError && error.code === "wrong_status") return;
 			if (!(error instanceof StoreError && error.code === "claimed")) throw error;
 		}
 		// A new owner drops the requests that were meant for the last one.

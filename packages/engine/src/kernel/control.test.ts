@@ -1,5 +1,6 @@
 import { existsSync } from "node:fs";
-import { describe, expect, it } from "vitest";
+import { Store } from "@piw/store-sqlite";
+import { describe, expect, it, vi } from "vitest";
 import {
 	chain,
 	never,
@@ -176,6 +177,17 @@ it("stores a run once, even if it is stopped from within the transaction that cr
 	});
 	const results = await Promise.all([engine.run(first), engine.run(second)]);
 	expect(results.map(({ view }) => view.status)).toEqual(["interrupted", "completed"]);
+});
+
+it("counts a cancellation as done when the owner gets there first", async () => {
+	const storePath = scratchStore();
+	const { clock, engine, runId } = await threeTasks({ storePath });
+	const spy = vi.spyOn(Store.prototype, "claim").mockImplementationOnce(async function (...args) {
+		spy.mockRestore();
+		await engine.cancel(runId);
+		return this.claim(...args);
+	});
+	await expect(openEngine({ storePath, clock }).cancel(runId)).resolves.toBeUndefined();
 });
 
 it("creates no store for a command on a run that does not exist", async () => {
