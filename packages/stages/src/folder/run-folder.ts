@@ -1,4 +1,4 @@
-import { existsSync, mkdirSync, readFileSync, rmSync } from "node:fs";
+import { existsSync, readFileSync, rmSync } from "node:fs";
 import { open, rename } from "node:fs/promises";
 import { join } from "node:path";
 import type { Task } from "@piw/engine";
@@ -9,7 +9,7 @@ import { isLive, outputOf } from "../plan/result.ts";
 import { type SourceSet, Sources } from "../plan/sources.ts";
 import { manifestRow } from "../tasks/manifest.ts";
 import { type RunData, runRecord, taskRecord } from "./records.ts";
-import { makePrivateFolder, writeDocument, writeWhole } from "./snapshot.ts";
+import { makePrivateFolder, writeDocument, writeFiles } from "./snapshot.ts";
 
 const TASKS_PER_WRITE = 250;
 /** Where one fan-out feeds another, whole manifests for every item would grow quadratically. */
@@ -90,11 +90,8 @@ export class RunFolder {
 				if (existed) rmSync(join(folder, name), { force: true });
 			}
 		}
-		mkdirSync(folder, { recursive: true });
-		for (const [name, text] of Object.entries(files)) {
-			if (/^\w[\w.-]*$/.test(name)) writeWhole(join(folder, name), text);
-		}
-		writeWhole(resultPath, result);
+		const safe = Object.entries(files).filter(([name]) => /^\w[\w.-]*$/.test(name));
+		writeFiles(folder, [...safe, ["result.json", result]]);
 	}
 
 	/** Writes `run.json` in pieces, so that a large run does not hold up the event loop. */

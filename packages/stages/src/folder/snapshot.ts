@@ -1,7 +1,7 @@
-import { existsSync, mkdirSync, mkdtempSync, renameSync, writeFileSync } from "node:fs";
+import { existsSync, mkdirSync, mkdtempSync, renameSync, rmSync, writeFileSync } from "node:fs";
 import { rm } from "node:fs/promises";
 import { tmpdir } from "node:os";
-import { dirname, join } from "node:path";
+import { basename, dirname, join } from "node:path";
 import { type PlanContext, WorkflowError } from "@piw/engine";
 import type { CompiledWorkflow } from "../compile/compiled.ts";
 import { BINARY_PREFIX, TEXT_PREFIX } from "../spec/bundle.ts";
@@ -25,6 +25,28 @@ export function writeWhole(path: string, content: string | Uint8Array): void {
 	const draft = `${path}.${process.pid}.tmp`;
 	writeFileSync(draft, content, { mode: 0o600 });
 	renameSync(draft, path);
+}
+
+/**
+ * Writes files into a folder, in order. A new folder appears with all of them at once, which takes
+ * one rename and not one for each.
+ */
+export function writeFiles(folder: string, files: [name: string, text: string][]): void {
+	if (existsSync(folder)) {
+		for (const [name, text] of files) writeWhole(join(folder, name), text);
+		return;
+	}
+	const draft = join(dirname(folder), `.${basename(folder)}.${process.pid}.tmp`);
+	mkdirSync(draft, { recursive: true });
+	try {
+		for (const [name, text] of files) writeFileSync(join(draft, name), text, { mode: 0o600 });
+		renameSync(draft, folder);
+	} catch (error) {
+		rmSync(draft, { recursive: true, force: true });
+		// Another writer, such as an export, may have made the folder meanwhile.
+		if (!existsSync(folder)) throw error;
+		writeFiles(folder, files);
+	}
 }
 
 /** Makes a folder that other users cannot read and that git ignores. */
