@@ -30,13 +30,13 @@ if (chosen.some(({ needsPeers }) => needsPeers)) {
 }
 
 const short: string[] = [];
-for (const { name, run } of chosen) {
+for (const { name, run, hasOwnPage } of chosen) {
 	console.log(`## ${name}\n`);
 	const machine = await describeMachine();
 	const rows = await run({ smoke: false, profileDir: values.profile && resolve(values.profile) });
 	const figures = `${toTable(rows)}\n\n${machine}`;
 	console.log(`${figures}\n`);
-	if (values.write) writeFigures(name, figures);
+	if (values.write && !hasOwnPage) writeFigures(name, figures);
 	for (const { measure, target } of rows)
 		if (target?.met === false) short.push(`${name}: ${measure}`);
 }

@@ -1,5 +1,6 @@
 import assert from "node:assert/strict";
 import { join } from "node:path";
+import { fileURLToPath } from "node:url";
 import { action, defineWorkflow, WorkflowEngine } from "@piw/engine";
 import { type Command, createSandbox, piwCommand } from "@piw/testing";
 import { type Benchmark, inTurns } from "../harness/benchmark.ts";
@@ -9,6 +10,7 @@ import { nthUpdate } from "../workloads/progress.ts";
 const ROUNDS = 31;
 /** As many as one burst may hold. */
 const UPDATES_PER_RUN = 100;
+const SOURCE_BIN = fileURLToPath(new URL("../../../source-entry/piw.js", import.meta.url));
 const TARGET = { atMost: 2.5 };
 
 async function fillStore(cwd: string, runs: number): Promise<void> {
@@ -51,11 +53,14 @@ export const status: Benchmark = {
 			};
 		try {
 			await fillStore(box.project, runs);
-			const { node, list, json, one } = await inTurns(smoke ? 1 : ROUNDS, {
+			const { node, list, json, one, sources } = await inTurns(smoke ? 1 : ROUNDS, {
 				node: timed([process.execPath, "-e", "0"], () => {}),
 				list: timed(piwCommand(["status"]), (text) => assert.match(text, /stored/)),
 				json: timed(piwCommand(["status", "--json"]), (text) =>
 					assert.equal(JSON.parse(text).runs.length, runs),
+				),
+				sources: timed([process.execPath, SOURCE_BIN, "status"], (text) =>
+					assert.match(text, /stored/),
 				),
 				one: timed(piwCommand(["status", "last"]), (text) => assert.match(text, /track-3/)),
 			});
@@ -66,6 +71,7 @@ export const status: Benchmark = {
 					figure(`\`${command}\``, times, " ms"),
 					ratio(`\`${command}\` ÷ Node.js`, times, node, TARGET),
 				]),
+				figure("`piw status` from the sources (git install)", sources, " ms"),
 			];
 		} finally {
 			await box.close();

@@ -1,6 +1,7 @@
 import type { Benchmark } from "../harness/benchmark.ts";
 import { agents } from "./agents.ts";
 import { eventLoop } from "./event-loop.ts";
+import { forecast } from "./forecast.ts";
 import { memory } from "./memory.ts";
 import { scaling } from "./scaling.ts";
 import { status } from "./status.ts";
@@ -17,4 +18,5 @@ export const BENCHMARKS: readonly Benchmark[] = [
 	status,
 	eventLoop,
 	memory,
+	forecast,
 ];

@@ -10,6 +10,8 @@ export interface Setup {
 export interface Benchmark {
 	name: string;
 	needsPeers?: boolean;
+	/** Its figures stand in some other page than docs/performance.md. */
+	hasOwnPage?: boolean;
 	/** Rejects if a side gives a wrong result. */
 	run(setup: Setup): Promise<Row[]>;
 }

@@ -5,7 +5,10 @@ export interface Row {
 	target?: { text: string; met: boolean };
 }
 
-export type Bound = { atLeast: number } | { atMost: number };
+export interface Bound {
+	atLeast?: number;
+	atMost?: number;
+}
 
 const threeDigits = new Intl.NumberFormat("en-US", { maximumSignificantDigits: 3 });
 
@@ -21,9 +24,12 @@ export function median(values: readonly number[]): number {
 
 function judge(value: number, unit: string, bound: Bound | undefined): Row["target"] {
 	if (!bound) return undefined;
-	return "atLeast" in bound
-		? { text: `≥ ${bound.atLeast}${unit}`, met: value >= bound.atLeast }
-		: { text: `≤ ${bound.atMost}${unit}`, met: value <= bound.atMost };
+	const { atLeast = -Infinity, atMost = Infinity } = bound;
+	const limits = [
+		bound.atLeast !== undefined && `≥ ${atLeast}${unit}`,
+		bound.atMost !== undefined && `≤ ${atMost}${unit}`,
+	];
+	return { text: limits.filter(Boolean).join(", "), met: value >= atLeast && value <= atMost };
 }
 
 /** The median and the range of some samples. `unit` follows the number as it is. */
@@ -33,7 +39,7 @@ export function figure(measure: string, samples: number[], unit: string, bound?:
 	return {
 		measure,
 		value: threeDigits.format(value) + unit,
-		range: ends.map((end) => threeDigits.format(end)).join("–"),
+		range: samples.length > 1 ? ends.map((end) => threeDigits.format(end)).join("–") : "",
 		target: judge(value, unit, bound),
 	};
 }

@@ -1,6 +1,6 @@
 // Runs the workloads of one module as the parent asks for them. A failure ends the process.
 import assert from "node:assert/strict";
-import { mkdtempSync, rmSync } from "node:fs";
+import { closeSync, fsyncSync, mkdtempSync, openSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import type { Job, Sample, Workload } from "./workload.ts";
@@ -8,6 +8,13 @@ import type { Job, Sample, Workload } from "./workload.ts";
 const FULL = 2;
 
 const workloads: Record<string, Workload> = await import(process.argv[2] as string);
+
+/** Otherwise the next side's first commit would pay for the files that this one removed. */
+function settleDisk(): void {
+	const folder = openSync(tmpdir(), "r");
+	fsyncSync(folder);
+	closeSync(folder);
+}
 
 process.on("message", async ({ workload, options }: Job) => {
 	const dir = mkdtempSync(join(tmpdir(), "piw-bench-"));
@@ -18,6 +25,7 @@ process.on("message", async ({ workload, options }: Job) => {
 		sample = { ...timing, peakMb: process.resourceUsage().maxRSS / 1024 };
 	} finally {
 		rmSync(dir, { recursive: true, force: true });
+		settleDisk();
 	}
 	process.send?.(sample);
 });

@@ -1,6 +1,9 @@
 import { type ChildProcess, fork } from "node:child_process";
+import { randomUUID } from "node:crypto";
 import { once } from "node:events";
 import { basename } from "node:path";
+import type { Readable } from "node:stream";
+import { text } from "node:stream/consumers";
 import { rotated, type Setup } from "./benchmark.ts";
 import type { Job, Sample } from "./workload.ts";
 
@@ -19,15 +22,14 @@ export class Side {
 	readonly #name: string;
 	readonly #child: ChildProcess;
 	readonly #exited: Promise<unknown>;
+	readonly #errors: Promise<string>;
 
 	private constructor(module: URL, { profileDir }: Setup) {
 		this.#name = basename(module.pathname).replace(/\.\w+$/, "");
-		const profile = `--cpu-prof-name=${this.#name}-${Date.now()}.cpuprofile`;
+		const profile = `--cpu-prof-name=${this.#name}-${randomUUID().slice(0, 8)}.cpuprofile`;
 		this.#child = fork(new URL("serve.ts", import.meta.url), [module.href], {
-			execArgv: [
-				"--disable-warning=ExperimentalWarning",
-				...(profileDir ? ["--cpu-prof", `--cpu-prof-dir=${profileDir}`, profile] : []),
-			],
+			execArgv: profileDir ? ["--cpu-prof", `--cpu-prof-dir=${profileDir}`, profile] : [],
+			stdio: ["ignore", "inherit", "pipe", "ipc"],
 			// Nothing else is inherited, so no key or setting can turn a peer's tracing on.
 			env: {
 				PATH: process.env.PATH,
@@ -38,6 +40,7 @@ export class Side {
 			},
 		});
 		this.#exited = once(this.#child, "exit");
+		this.#errors = text(this.#child.stderr as Readable);
 	}
 
 	/** Resolves once the engine is loaded, so that one side's start-up never overlaps another's run. */
@@ -60,7 +63,8 @@ export class Side {
 	async #reply(): Promise<unknown> {
 		const died = this.#exited.then(() => []);
 		const [message] = await Promise.race([once(this.#child, "message"), died]);
-		if (message === undefined) throw new Error(`The ${this.#name} side failed, as shown above.`);
+		if (message === undefined)
+			throw new Error(`The ${this.#name} side failed:\n${await this.#errors}`);
 		return message;
 	}
 }

@@ -142,6 +142,14 @@ export const updates: Workload<UpdateOptions> = (dir, options) =>
 		for (let index = 0; index < options.size; index++) await publish(index);
 	});
 
+/** Every track publishes at once, round after round, which gets through many updates quickly. */
+export const updatesTogether: Workload<UpdateOptions> = (dir, options) =>
+	publishing(dir, options, async (publish) => {
+		for (let start = 0; start < options.size; start += options.keys) {
+			await Promise.all(Array.from({ length: options.keys }, (_, key) => publish(start + key)));
+		}
+	});
+
 /** Awaits each update. The time is that of the median call. */
 export const updateLatency: Workload<UpdateOptions> = async (dir, options) => {
 	const times: number[] = [];
