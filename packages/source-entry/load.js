@@ -2,7 +2,6 @@ import { existsSync, readdirSync, readFileSync } from "node:fs";
 import { homedir } from "node:os";
 import { join, resolve } from "node:path";
 import { fileURLToPath } from "node:url";
-import { createJiti } from "jiti";
 
 const root = fileURLToPath(new URL("../..", import.meta.url));
 
@@ -16,6 +15,14 @@ function aliasesOf(folder) {
 		return file ? [[name + subpath.slice(1), join(folder, file)]] : [];
 	});
 }
+
+// Pi installs no dependencies for a local path, so a bare checkout gets this far.
+const { createJiti } = await import("jiti").catch((cause) => {
+	if (!cause.code?.endsWith("MODULE_NOT_FOUND")) throw cause;
+	throw new Error(
+		`piw's dependencies are not installed. Run "npm install --omit=dev --legacy-peer-deps" in ${root}`,
+	);
+});
 
 const packages = readdirSync(join(root, "packages")).map((name) => join(root, "packages", name));
 const jiti = createJiti(import.meta.url, {

@@ -4,6 +4,7 @@ import { resolve } from "node:path";
 import type {
 	ExtensionAPI,
 	ExtensionContext,
+	SessionStartEvent,
 	ToolDefinition,
 } from "@earendil-works/pi-coding-agent";
 import { registerCards, toolCards } from "./cards.ts";
@@ -11,6 +12,9 @@ import { openProjects } from "./open-projects.ts";
 import type { PiModules } from "./pi.ts";
 import type { Session } from "./session.ts";
 import { TOOL_DEFINITIONS } from "./tool-definitions.ts";
+
+/** Lets Pi draw its first screen before the engine loads. */
+const AFTER_START_MS = 200;
 
 /** Answers without the host, whose loading is the cost to avoid. */
 export function hasStore(cwd: string): boolean {
@@ -25,10 +29,16 @@ export function hasStore(cwd: string): boolean {
 export function registerWorkflows(pi: ExtensionAPI, modules: PiModules): void {
 	let started: ExtensionContext | undefined;
 	let opening: Promise<Session> | undefined;
+	/** Set when the session has runs to catch up with, as soon as the engine has loaded. */
+	let greeting: SessionStartEvent["reason"] | undefined;
+	let timer: NodeJS.Timeout | undefined;
 	const open = (ctx: ExtensionContext): Promise<Session> => {
-		opening ??= import("./session.ts").then(
-			({ Session }) => new Session({ ...modules, pi, ctx: started ?? ctx }),
-		);
+		clearTimeout(timer);
+		opening ??= import("./session.ts").then(({ Session }) => {
+			const session = new Session({ ...modules, pi, ctx: started ?? ctx });
+			if (greeting && started) void session.greet(greeting);
+			return session;
+		});
 		return opening;
 	};
 
@@ -52,17 +62,18 @@ export function registerWorkflows(pi: ExtensionAPI, modules: PiModules): void {
 		started = ctx;
 		if (openProjects.size === 0 && !hasStore(ctx.cwd)) return;
 		if (ctx.hasUI) {
-			// Not awaited, so that Pi takes input meanwhile. A failure to load shows on first use.
-			open(ctx).then(
-				(session) => session.greet(reason),
-				() => {},
-			);
+			greeting = reason;
+			// A failure to load shows on first use.
+			const load = (): void => void open(ctx).catch(() => {});
+			if (openProjects.size > 0) load();
+			else timer = setTimeout(load, AFTER_START_MS);
 		} else if (ctx.sessionManager.getEntries().some(({ type }) => type === "message")) {
 			await (await open(ctx)).greet(reason);
 		}
 	});
 	pi.on("session_shutdown", async ({ reason }) => {
 		started = undefined;
+		clearTimeout(timer);
 		const session = await opening?.catch(() => undefined);
 		await session?.close(reason);
 	});

@@ -1,0 +1,66 @@
+import { readFile } from "node:fs/promises";
+import { join } from "node:path";
+import { callTool, waitFor } from "../src/index.ts";
+import { stage, stageFiles } from "./cli.fixture.ts";
+import { succeed } from "./install.fixture.ts";
+import { chain, command, sections } from "./pi.fixture.ts";
+
+// A project that uses each part of piw that has to find a file of its own at run time.
+
+export const TOUR = {
+	files: {
+		...chain("graph", { answer: "compute({ run: () => ({ pid: process.pid }) })" }),
+		...stageFiles([stage("ask")]),
+		"workflows/steer.json": {
+			schemaVersion: 1,
+			artifactGraph: { stages: [{ id: "d", type: "dynamic", dynamic: { uses: "./steer.mjs" } }] },
+		},
+		"workflows/steer.mjs": `export default async (ctx) => {
+			await ctx.agent({ id: "look", agent: "researcher", prompt: "Search the web.", tools: ["workflow_web_search"] });
+			return { summary: "Steered." };
+		};`,
+		"data/a.txt": "twins",
+		"data/b.txt": "twins",
+	},
+	script: ({ tools, toolResults }) =>
+		tools.includes("workflow_web_search") && toolResults.length === 0
+			? callTool("workflow_web_search", { query: "piw" })
+			: sections(),
+};
+
+/** Gives commands to the installed CLI. */
+export const throughCli = (box, bin) => async (line) =>
+	JSON.parse(await succeed(box, [bin, ...line.split(" "), "--json"]));
+
+/** Gives commands to a running Pi. */
+export const throughPi = (pi) => async (line) =>
+	JSON.parse(await command(pi, `${line} --json`, /^{/));
+
+export async function takeTour(box, send, expect) {
+	async function complete(line) {
+		let view = await send(`run ${line}`);
+		await waitFor(async () => {
+			if (view.status === "running") view = await send(`status ${view.runId}`);
+			return view.status !== "running";
+		});
+		expect(view.status, `${line}: ${JSON.stringify(view.reason ?? view)}`).toBe("completed");
+		return view.finalOutput;
+	}
+
+	const attached = await complete("graph");
+	expect(await complete("graph --detach")).toSatisfy(({ pid }) => pid > 0 && pid !== attached.pid);
+	expect(await complete("find-duplicates data")).toMatchObject({ sets: 1, wastedBytes: 5 });
+
+	await complete("w Go. --worker session");
+	await complete("w Go. --worker process");
+	expect(box.model.requests).toHaveLength(2);
+
+	await complete("steer Go.");
+	expect(box.model.requests.at(-1).toolResults).toEqual([expect.stringContaining("Found it")]);
+
+	await send("init audit");
+	const folder = join(box.project, "workflows/audit");
+	const readJson = async (file) => JSON.parse(await readFile(join(folder, file), "utf8"));
+	const schema = await readJson((await readJson("spec.json")).$schema);
+	expect(schema.properties).toHaveProperty("artifactGraph");
+}

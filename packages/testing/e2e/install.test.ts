@@ -1,0 +1,142 @@
+import { once } from "node:events";
+import { createServer } from "node:http";
+import { join } from "node:path";
+import { afterAll, beforeAll, describe, it } from "vitest";
+import { createSandbox } from "../src/index.ts";
+import {
+	followManual,
+	npmEnvironment,
+	PUBLIC_PACKAGES,
+	packInto,
+	ROOT,
+	serveGit,
+	snapshotInto,
+	succeed,
+} from "./install.fixture.ts";
+import { TOUR, takeTour, throughCli, throughPi } from "./install-tour.fixture.ts";
+
+const search = createServer((_request, response) => {
+	const results = [{ url: "https://example.com/", title: "Found it", content: "A page." }];
+	response.setHeader("content-type", "application/json").end(JSON.stringify({ results }));
+});
+const source = await createSandbox();
+const checkout = join(source.project, "team/piw");
+const daemon = await serveGit(source.project, source.env);
+const env = { ...(await npmEnvironment()), PIW: checkout, PIW_URL: `${daemon.origin}/team/piw` };
+
+beforeAll(() =>
+	Promise.all([
+		snapshotInto(source, checkout),
+		packInto(join(checkout, "dist")),
+		once(search.listen(0, "127.0.0.1"), "listening"),
+	]),
+);
+
+afterAll(async () => {
+	search.close().closeAllConnections();
+	daemon.close();
+	await source.close();
+});
+
+async function newUser({ onTestFinished }) {
+	const box = await createSandbox(TOUR);
+	onTestFinished(box.close);
+	// What is compiled here is of no use to a later test.
+	box.env.XDG_CACHE_HOME = join(box.home, ".cache");
+	await box.write({
+		"package.json": { private: true, type: "module" },
+		[join(box.agentDir, "web-search.json")]: {
+			provider: "searxng",
+			searxngBaseUrl: `http://127.0.0.1:${search.address().port}`,
+		},
+	});
+	return box;
+}
+
+async function tourInPi(box, expect) {
+	const pi = await box.piRpc({ extensions: [] });
+	const { commands } = await pi.request({ type: "get_commands" });
+	expect(commands.map(({ name }) => name)).toEqual(
+		expect.arrayContaining(["workflow", "skill:execution-router", "skill:workflow-guide"]),
+	);
+	await takeTour(box, throughPi(pi), expect);
+	expect((await pi.quit()).stderr).toBe("");
+}
+
+async function expectOldNodeRefused(box, bin, expect) {
+	const pretend = 'Object.defineProperty(process.versions, "node", { value: "20.19.0" })';
+	const NODE_OPTIONS = `--import=data:text/javascript,${encodeURIComponent(pretend)}`;
+	expect(await box.run([bin, "status"], { env: { NODE_OPTIONS } })).toMatchObject({
+		exitCode: 1,
+		stderr: expect.stringMatching(/^piw needs Node.js 22.19 or newer/),
+	});
+}
+
+// The limit allows for an empty npm cache on a slow connection.
+describe.concurrent("following docs/install.md", { timeout: 600_000 }, () => {
+	it("runs workflows in Pi from a checkout, and says what a bare one lacks", async (test) => {
+		const box = await newUser(test);
+		const clone = join(box.home, "piw");
+		await succeed(box, ["git", "clone", "--quiet", checkout, clone]);
+		const bare = await box.piPrint("/workflow list", { extensions: [clone] });
+		test.expect(bare.stderr).toContain('not installed. Run "npm install --omit=dev');
+
+		await followManual(box, "Pi from a checkout", { cwd: clone, env });
+		await tourInPi(box, test.expect);
+		test.expect(await succeed(box, ["git", "-C", clone, "status", "--porcelain"])).toBe("");
+	});
+
+	it.for(["Pi from a git URL", "Pi from tarballs"])("runs workflows in %s", async (way, test) => {
+		const box = await newUser(test);
+		await followManual(box, way, { env });
+		await tourInPi(box, test.expect);
+	});
+
+	it("runs workflows with the CLI from git", async (test) => {
+		const box = await newUser(test);
+		await followManual(box, "The CLI from git", { cwd: checkout, env });
+		await takeTour(box, throughCli(box, join(box.home, "bin/piw")), test.expect);
+		await expectOldNodeRefused(box, join(box.home, "bin/pi-workflow"), test.expect);
+	});
+
+	it("runs workflows with the CLI from tarballs, beside libraries whose types hold", async (test) => {
+		const box = await newUser(test);
+		await followManual(box, "The CLI from tarballs", { env });
+		const bin = join(box.project, "node_modules/.bin");
+		await takeTour(box, throughCli(box, join(bin, "piw")), test.expect);
+		await expectOldNodeRefused(box, join(bin, "pi-workflow"), test.expect);
+
+		// The extension's types are Pi's, which this project does not have.
+		const imports = PUBLIC_PACKAGES.filter(({ exports, pi }) => exports && !pi)
+			.map(({ name }, index) => `export * as library${index} from "${name}";`)
+			.join("\n");
+		await box.write({
+			"all.ts": imports,
+			"tsconfig.json": {
+				compilerOptions: { module: "nodenext", strict: true, types: ["node"] },
+				files: ["all.ts"],
+			},
+		});
+		await succeed(box, [join(ROOT, "node_modules/.bin/tsc")]);
+		await succeed(box, ["node", "all.js"]);
+	});
+
+	it("uses one library alone, and the engine without the rest", async (test) => {
+		const box = await newUser(test);
+		const print = (code) => succeed(box, ["node", "--input-type=module", "--eval", code]);
+		await followManual(box, "A single library", { env });
+		const count = await print(`import { formatCount } from "@piw/updates-core";
+			console.log(formatCount(1234));`);
+		test.expect(count).toBe("1,234\n");
+
+		await followManual(box, "A library that needs others", { env });
+		const output =
+			await print(`import { compute, defineWorkflow, WorkflowEngine } from "@piw/engine";
+			const engine = new WorkflowEngine({ storePath: "runs.sqlite" });
+			const nodes = { answer: compute({ run: () => 42 }) };
+			const workflow = defineWorkflow({ name: "w", startAt: "answer", nodes, edges: [] });
+			console.log((await engine.run(workflow)).view.finalOutput);
+			await engine.close();`);
+		test.expect(output).toBe("42\n");
+	});
+});

@@ -1,0 +1,222 @@
+import { appendFile, readFile } from "node:fs/promises";
+import { join } from "node:path";
+import { expect, it } from "vitest";
+import { createGate, extensionPath, hang, inOrder, useSandbox, waitFor } from "../src/index.ts";
+import {
+	ask,
+	chain,
+	command,
+	FAN_OUT,
+	fanOutScript,
+	lastRun,
+	messages,
+	notified,
+	reopen,
+	say,
+	shown,
+	submit,
+	untilGo,
+	widget,
+} from "./pi.fixture.ts";
+
+const contents = (entries) => entries.map(({ content }) => content);
+const starts = (box) => readFile(join(box.project, "starts.log"), "utf8").catch(() => "");
+
+it.each([
+	["quits", (pi) => pi.quit()],
+	["is terminated", (pi) => pi.process.kill("SIGTERM")],
+	["is killed", (pi) => pi.process.kill()],
+])("resumes in mid-step when Pi %s and the conversation is reopened", async (_how, end) => {
+	const box = await useSandbox({
+		files: chain("three", {
+			first: ask("First."),
+			report: say("Halfway."),
+			second: ask("Second."),
+		}),
+		script: inOrder(submit(), hang, submit()),
+	});
+	const before = await box.piRpc();
+	await command(before, "three");
+	await box.model.waitForRequests(2);
+	const pi = await reopen(box, before, () => end(before));
+	await shown(pi, /completed/);
+	const steps = (await messages(pi, "agent-step")).map(({ details }) => details);
+	expect(steps.map(({ kind, contract }) => `${kind} ${contract.nodeId}`)).toEqual([
+		"step first",
+		"step second",
+		"resume second",
+	]);
+	expect(steps[2].contract.attemptId).not.toBe(steps[1].contract.attemptId);
+	expect(contents(await messages(pi, "notification"))).toEqual(["Halfway."]);
+});
+
+it("adopts a reply that Pi had saved when it was killed", async () => {
+	const box = await useSandbox({
+		files: chain("essay", { write: ask("Write.", "expectedOutput: assistantMessage()") }),
+		script: inOrder("Hello.", hang),
+	});
+	const before = await box.piRpc();
+	await before.prompt("Hi");
+	await command(before, "essay");
+	await box.model.waitForRequests(2);
+	const { sessionFile } = await before.request({ type: "get_state" });
+	const { entries } = await before.request({ type: "get_entries" });
+	const hello = entries.find(({ message }) => message?.role === "assistant");
+	const message = { ...hello.message, content: [{ type: "text", text: "The essay." }] };
+	const reply = { ...hello, id: "abcd1234", parentId: entries.at(-1).id, message };
+	const pi = await reopen(box, before, async () => {
+		await before.process.kill();
+		await appendFile(sessionFile, `${JSON.stringify(reply)}\n`);
+	});
+	expect(await shown(pi, /completed/)).toContain("The essay.");
+	expect(box.model.requests).toHaveLength(2);
+});
+
+it("keeps an action going through /reload and /new, and parks its run only at the next step", async () => {
+	const box = await useSandbox({
+		files: {
+			...chain("slow", { wait: untilGo(), report: say("It went."), work: ask("Work.") }),
+			"reload.ts": `export default (pi) => pi.registerCommand("again", { handler: (_, ctx) => ctx.reload() });`,
+		},
+		script: inOrder("Hello.", submit()),
+	});
+	const pi = await box.piRpc({ extensions: [extensionPath(), join(box.project, "reload.ts")] });
+	await pi.prompt("Hi");
+	const { sessionFile } = await pi.request({ type: "get_state" });
+	await command(pi, "slow");
+	await waitFor(() => starts(box));
+	await pi.prompt("/again");
+	expect((await lastRun(pi)).status).toBe("running");
+	await pi.request({ type: "new_session" });
+	await box.write({ go: "" });
+	await shown(pi, /parked until its conversation is reopened/);
+	expect(await messages(pi, "notification")).toEqual([]);
+
+	await pi.request({ type: "switch_session", sessionPath: sessionFile });
+	await shown(pi, /^[^{]*completed/);
+	expect(contents(await messages(pi, "notification"))).toEqual(["It went."]);
+	expect(await starts(box)).toBe("x");
+	expect(pi.records.filter(({ type }) => type === "extension_error")).toEqual([]);
+	expect(await pi.quit()).toMatchObject({ exitCode: 0, stderr: "" });
+});
+
+it("parks a run when /new cuts its step short, and announces it to a new Pi", async () => {
+	const box = await useSandbox({
+		files: chain("one", { work: ask("Work.") }),
+		script: inOrder(hang, submit()),
+	});
+	const first = await box.piRpc();
+	await command(first, "one");
+	await box.model.waitForRequests(1);
+	await first.request({ type: "new_session" });
+	await shown(first, /parked/);
+	await first.quit();
+
+	const pi = await box.piRpc();
+	const [, hint] = /one \(interrupted\): \/workflow (resume \w+)/.exec(
+		await shown(pi, /Unfinished/),
+	);
+	expect(box.model.requests).toHaveLength(1);
+	await command(pi, hint);
+	expect(await shown(pi, /completed/)).toContain("one");
+});
+
+it("lets workers finish after /new, and keeps the result and the spend for their conversation", async () => {
+	const gate = createGate();
+	const box = await useSandbox({ files: FAN_OUT, script: fanOutScript(gate) });
+	const pi = await box.piRpc();
+	await pi.prompt("Hi");
+	const { sessionFile } = await pi.request({ type: "get_state" });
+	await command(pi, "run fan Check them.");
+	await widget(pi, /verify.*2\/5/);
+	await pi.request({ type: "new_session" });
+	gate.open();
+	await shown(pi, /completed/);
+	expect(await messages(pi, "notification")).toEqual([]);
+	expect(box.model.requests).toHaveLength(7);
+
+	await pi.request({ type: "switch_session", sessionPath: sessionFile });
+	expect(await notified(pi)).toHaveLength(1);
+	expect((await pi.request({ type: "get_session_stats" })).cost).toBeCloseTo(0.07);
+});
+
+it("delivers a notification without a turn, also in mid-chat, and never again", async () => {
+	const gate = createGate();
+	const box = await useSandbox({
+		files: chain("news", { tell: say("All is well.") }),
+		script: inOrder(() => gate.opened.then(() => "Hello."), "I saw it."),
+	});
+	const before = await box.piRpc();
+	await before.request({ type: "prompt", message: "Hi" });
+	await box.model.waitForRequests(1);
+	await command(before, "news", /completed/);
+	gate.open();
+	await notified(before);
+
+	const pi = await reopen(box, before);
+	await lastRun(pi);
+	await pi.prompt("Any news?");
+	expect(box.model.requests[1].messages.map(({ text }) => text)).toEqual([
+		"Hi",
+		"Hello.",
+		"All is well.",
+		"Any news?",
+	]);
+});
+
+it("keeps a notification in the outbox until the session is on disk", async () => {
+	const box = await useSandbox({ files: chain("news", { tell: say("All is well.") }) });
+	const args = ["--session-id", "unsaved"];
+	const before = await box.piRpc({ args });
+	await command(before, "news");
+	await notified(before);
+	await before.quit();
+	expect(contents(await notified(await box.piRpc({ args })))).toEqual(["All is well."]);
+});
+
+it("has the model present a result once, from a hidden message", async () => {
+	const box = await useSandbox({
+		files: chain(
+			"sum",
+			{ add: "compute({ run: () => 42 })" },
+			`presentationPrompt: "Explain it.",`,
+		),
+		script: inOrder("It is 42."),
+	});
+	const before = await box.piRpc();
+	await command(before, "sum");
+	await before.waitFor("agent_settled");
+	const pi = await reopen(box, before);
+	await lastRun(pi);
+	expect(await messages(pi, "presentation")).toMatchObject([{ display: false }]);
+	expect(box.model.requests.map(({ prompt }) => prompt)).toEqual([
+		expect.stringMatching(/Explain it.*42/s),
+	]);
+});
+
+it("follows a detached run, and delivers its reports", async () => {
+	const box = await useSandbox({ files: chain("away", { wait: untilGo(), report: say("Back.") }) });
+	const pi = await box.piRpc();
+	try {
+		await command(pi, "run away --detach");
+		await widget(pi, /away/);
+	} finally {
+		await box.write({ go: "" });
+	}
+	expect(contents(await notified(pi))).toEqual(["Back."]);
+	await shown(pi, /completed/);
+});
+
+it("starts, and says what is wrong, with a damaged store or a scroll key that is no key", async () => {
+	const box = await useSandbox({
+		files: {
+			".pi/workflows/.state/state.sqlite": "This is no database. ".repeat(50),
+			".pi/piw.json": { scrollUpKey: "Shift-Up" },
+		},
+	});
+	const pi = await box.piRpc();
+	await shown(pi, /scrollUpKey in piw.json must name a key/);
+	await shown(pi, /state\.sqlite/);
+	await pi.prompt("Hi");
+	expect(await pi.quit()).toMatchObject({ exitCode: 0, stderr: "" });
+});

@@ -1,0 +1,120 @@
+import { readFileSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { expect, it } from "vitest";
+import { callTool, useSandbox } from "../src/index.ts";
+import { commitAll, git } from "./bundles.fixture.ts";
+import { blocksOf, paste, putOnPath, putScriptOnPath } from "./recipe.fixture.ts";
+
+const PATHS = Array.from({ length: 300 }, (_, n) => `src/m${String(n).padStart(3, "0")}.js`);
+const RIVALS = [PATHS[7], PATHS[250]];
+const SOURCE = `oldLog("start");\n\n\n\n\nexport const mine = false;\n`;
+
+const DONE = `<control>{"schema": "edit-v1", "digest": "Done.", "outcome": "changed"}</control><analysis>Done.</analysis><refs>[]</refs>`;
+
+const editor = ({ path }) => {
+	const edit = (file, oldText, newText) => ({
+		name: "edit",
+		input: { path: file, edits: [{ oldText, newText }] },
+	});
+	const shared = RIVALS.includes(path) ? [edit("NOTES.md", "nobody", path)] : [];
+	return { toolCalls: [edit(path, "oldLog", "log.info"), ...shared] };
+};
+
+it("takes 300 files to one branch, past a dirty working tree and two tasks that conflict", async () => {
+	const [run, take, merge, settle, cleanUp] = blocksOf("migrate", "sh");
+	const box = await useSandbox({
+		files: {
+			...Object.fromEntries(PATHS.map((path) => [path, SOURCE])),
+			"NOTES.md": "By nobody.\n",
+			"staged.txt": "",
+		},
+		script: (request) =>
+			request.toolResults.length > 0
+				? DONE
+				: editor(JSON.parse(/Your item:\n<untrusted-data>\n(.*)/.exec(request.prompt)[1])),
+	});
+	putOnPath(box, "piw");
+	// Passes only on the combined changes, which lack the task in conflict.
+	putScriptOnPath(box, "npm", 'test "$(grep -l oldLog src/* | wc -l)" -eq 1');
+	await commitAll(box);
+	const dirty = {
+		[PATHS[0]]: SOURCE.replace("false", "true"),
+		"staged.txt": "private\n",
+		"draft.txt": "private\n",
+	};
+	await box.write(dirty);
+	await git(box, "add", "staged.txt");
+	const stateOfMine = async () => [
+		await git(box, "status", "--short", "--branch", "--", ":!workflows"),
+		await git(box, "diff"),
+		await git(box, "diff", "--cached"),
+		readFileSync(join(box.project, "draft.txt"), "utf8"),
+	];
+	const before = await stateOfMine();
+
+	const ran = await paste(box, run);
+	expect(ran.exitCode, ran.stdout + ran.stderr).toBe(0);
+	expect(ran.stdout).toContain(
+		"Changed 299 of 300 files, with 1 left for a person. The tests passed.",
+	);
+	expect(box.model.requests).toHaveLength(600);
+	expect((await git(box, "worktree", "list")).trim().split("\n")).toHaveLength(1);
+
+	const taken = await paste(box, take);
+	expect(taken.exitCode).toBe(1);
+	expect(taken.stdout.match(/^\+log\.info/gm)).toHaveLength(300);
+	expect(taken.stdout).not.toMatch(/private|^\+.*mine = true/m);
+	expect(taken.stdout).toContain(
+		"Applied 299 tasks to branch migrate-logging, changing 300 files.",
+	);
+	const [, key] = /^ {2}(\S*m250\S*) {2}NOTES\.md$/m.exec(taken.stdout);
+	const tip = await git(box, "rev-parse", "migrate-logging");
+	expect((await box.piw(["apply", "last", "--branch", "migrate-logging"])).stdout).toContain(
+		"Already there: 299",
+	);
+	expect(await git(box, "rev-parse", "migrate-logging")).toBe(tip);
+
+	expect((await paste(box, merge.replace("KEY", key))).stderr).toContain("U NOTES.md");
+	writeFileSync(join(box.root, "settle/NOTES.md"), "By both.\n");
+	expect((await paste(box, settle)).exitCode).toBe(0);
+	expect(
+		(await git(box, "grep", "-l", "log.info", "migrate-logging")).trim().split("\n"),
+	).toHaveLength(300);
+	expect(
+		(await box.run(["git", "grep", "-E", "private|mine = true|oldLog", "migrate-logging"])).stdout,
+	).toBe("");
+
+	const unmerged = (await box.piw(["prune", "last"])).stdout.match(/pi-workflow\/workflow\S+/g);
+	expect(unmerged).toHaveLength(1);
+	expect((await paste(box, cleanUp.replace("BRANCH", unmerged[0]))).stdout).toContain(
+		"299 merged branches",
+	);
+	expect(await git(box, "branch")).toBe("* main\n  migrate-logging\n");
+	expect(await stateOfMine()).toEqual(before);
+}, 600_000);
+
+it("refuses apply to an agent's bash inside a run, and obeys a person in Pi", async () => {
+	const stages = [{ id: "edit", type: "single", agent: "editor", prompt: "Edit." }];
+	const box = await useSandbox({
+		files: {
+			"a.txt": "old\n",
+			"workflows/edit.json": { schemaVersion: 1, artifactGraph: { stages } },
+		},
+	});
+	putOnPath(box, "piw");
+	await commitAll(box);
+	const runWith = (command, ...flags) => {
+		box.model.script = (request) =>
+			request.toolResults.length > 0 ? DONE : callTool("bash", { command });
+		return box.piwJson(["run", "edit", "Go.", ...flags]);
+	};
+	const { runId } = (await runWith("echo new > a.txt")).json;
+	await runWith(`piw apply ${runId} --cwd '${box.project}'`, "--worker", "process");
+	expect(box.model.requests.at(-1).toolResults[0]).toContain("Only a person");
+	await runWith(`piw apply ${runId} --cwd '${box.project}'`);
+	expect(box.model.requests.at(-1).toolResults[0]).toContain("Only a person");
+	expect(await git(box, "status", "--short")).toBe("");
+
+	await box.piPrint(`/workflow apply ${runId}`);
+	expect(await git(box, "status", "--short")).toBe(" M a.txt\n");
+});

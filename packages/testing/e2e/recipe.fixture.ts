@@ -1,0 +1,28 @@
+import { readFileSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { fileURLToPath } from "node:url";
+import { piwCommand } from "../src/index.ts";
+
+export const REPOSITORY = fileURLToPath(new URL("../../..", import.meta.url));
+
+/** The fenced blocks of one language in a recipe, in order. */
+export function blocksOf(recipe, language) {
+	const text = readFileSync(join(REPOSITORY, "docs/recipes", `${recipe}.md`), "utf8");
+	return [...text.matchAll(new RegExp(`^\`\`\`${language}\n(.*?)^\`\`\`$`, "gms"))].map(
+		([, block]) => block,
+	);
+}
+
+export function putScriptOnPath(box, name, body) {
+	writeFileSync(join(box.root, "bin", name), `#!/bin/sh\n${body}\n`, { mode: 0o755 });
+}
+
+export function putOnPath(box, name, command = piwCommand()) {
+	const words = command.map((word) => `'${word.replaceAll("'", "'\\''")}'`);
+	putScriptOnPath(box, name, `exec ${words.join(" ")} "$@"`);
+}
+
+/** Runs lines as a person would paste them, and stops at the first that fails. */
+export function paste(box, lines, options = {}) {
+	return box.run(["bash", "-e", "-c", lines], options);
+}
