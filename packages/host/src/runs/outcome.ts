@@ -13,11 +13,8 @@ export function exitCodeOf(status: RunStatus): number {
 	return ["failed", "timed_out", "cancelled"].includes(status) ? EXIT.failed : EXIT.unfinished;
 }
 
-/** A run's status, ending with where its report is. */
 export function statusResult({ style }: CommandContext, view: RunView): CommandResult {
-	const { reportPath } = Object(view.finalOutput);
-	const report = typeof reportPath === "string" ? `\n\nReport: ${safeLine(reportPath, 1000)}` : "";
-	return ok(view, renderStatus(view, style) + report);
+	return ok(view, renderStatus(view, style));
 }
 
 async function withDryRunReport(

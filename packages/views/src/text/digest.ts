@@ -6,6 +6,7 @@ import { trackFacts, tracksOf } from "../run/tracks.ts";
 import { dotted } from "../style/figures.ts";
 import { plainTheme, styleOf, type TextOptions } from "../style/theme.ts";
 import { clip, safeLine, safeText } from "../style/untrusted.ts";
+import { changesLines, splitResult } from "./result.ts";
 import { firstOf, nextLines, reasonLines, resultTitle } from "./sections.ts";
 
 export interface DigestOptions extends Omit<TextOptions, "theme"> {
@@ -38,7 +39,8 @@ export function renderDigest(view: RunView, options: DigestOptions = {}): string
 		`${name} ${view.status.replace("_", " ")} (${view.runId})`,
 		dotted(tally(view), spending(view)),
 	].join("\n");
-	const tail = firstOf(nextLines(view, style), 6, style).map((line) => clip(line, 300));
+	const steps = [...changesLines(view, style), ...nextLines(view, style)];
+	const tail = firstOf(steps, 6, style).map((line) => clip(line, 300));
 	const stages = summarizeGroups(view)
 		.filter((summary) => view.status !== "completed" && !summary.container)
 		.filter((summary) => view.kind === "stages" || summary.status === "running")
@@ -84,8 +86,8 @@ export function renderDigest(view: RunView, options: DigestOptions = {}): string
 		),
 	].join("\n");
 
-	const output = waitingOn ? undefined : view.finalOutput;
-	const text = typeof output === "string" ? output : JSON.stringify(output ?? undefined);
+	const { output } = splitResult(view);
+	const text = typeof output === "string" ? output : JSON.stringify(output);
 	const result = text ? `${resultTitle(view)}:\n${safeText(clip(text, maxChars * 2))}` : "";
 	const cutNote = `\n(Cut short. In full: ${inspect} --results)`;
 	const room = maxChars - [head, ...tail].join("\n").length - 2;

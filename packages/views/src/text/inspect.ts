@@ -6,7 +6,8 @@ import { indent, paragraphs, table } from "../style/layout.ts";
 import { mark } from "../style/marks.ts";
 import { type Style, styleOf, type TextOptions } from "../style/theme.ts";
 import { safeLine, safeLines } from "../style/untrusted.ts";
-import { groupsSection, overview, progressSection, resultSection, section } from "./sections.ts";
+import { resultSection } from "./result.ts";
+import { groupsSection, overview, progressSection, section } from "./sections.ts";
 import { failureLines } from "./stack.ts";
 import { closing } from "./status.ts";
 

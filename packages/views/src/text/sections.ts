@@ -9,7 +9,7 @@ import { dotted } from "../style/figures.ts";
 import { indent, table } from "../style/layout.ts";
 import { mark, toneOf } from "../style/marks.ts";
 import type { Style } from "../style/theme.ts";
-import { clip, safeLine, safeLines } from "../style/untrusted.ts";
+import { safeLine } from "../style/untrusted.ts";
 
 export function section(title: string, lines: string[], { theme }: Style): string[] {
 	return lines.length === 0 ? [] : [theme.bold(title), ...indent(lines)];
@@ -86,17 +86,6 @@ export function resultTitle({ counts, kind, dryRun }: RunView): string {
 	if (dryRun) return "Result (dry run: made up)";
 	if (kind === "graph" || counts.failed === 0) return "Result";
 	return `Result (from ${formatCount(counts.completed)} of ${formatCount(counts.total)} tasks)`;
-}
-
-export function resultSection(view: RunView, style: Style, maxLines?: number): string[] {
-	if (view.finalOutput === undefined || view.finalOutput === null || view.waitingOn) return [];
-	const lines = safeLines(view.finalOutput);
-	if (maxLines === undefined) return section(resultTitle(view), lines, style);
-	const how = `${style.commandPrefix} inspect ${view.runId} --results`;
-	const head = firstOf(lines, maxLines, style, how);
-	const clipped = head.map((line) => clip(line, 2000));
-	if (head === lines && head.some((line) => line.length > 2000)) clipped.push(`In full: ${how}`);
-	return section(resultTitle(view), clipped, style);
 }
 
 /** Why the run is not running, or is about to pause. */

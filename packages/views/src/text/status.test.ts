@@ -123,6 +123,28 @@ describe("a run's status", () => {
 		);
 	});
 
+	it("gives a result's digest, then its report or its other fields, and counts its branches", () => {
+		const worktrees = Array.from({ length: 300 }, (_, n) => ({ branch: `pi-workflow/b${n}` }));
+		const result = { worktrees, schema: "s-v1", digest: "Done.", changed: 299, open: worktrees };
+		const view = run({ status: "completed", finalOutput: result });
+		expect(status(view).split("Result\n")[1]).toBe(
+			[
+				"  Done.",
+				"  changed  299",
+				"  open     300 items",
+				`  In full: piw inspect ${RUN_ID} --results`,
+				"",
+				"The run's changes are on 300 branches under pi-workflow/.",
+				`To see them: piw diff ${RUN_ID}`,
+				`To take them: piw apply ${RUN_ID}`,
+			].join("\n"),
+		);
+		expect(renderDigest(view)).toContain('Result:\n{"schema":"s-v1","digest":"Done."');
+		expect(status({ ...view, finalOutput: { ...result, reportPath: "r.md" } })).toContain(
+			"Result\n  Done.\n  Report: r.md\n\nThe run's",
+		);
+	});
+
 	it("says how many tasks a partial result rests on", () => {
 		const tasks = Array.from({ length: 40 }, (_, i) =>
 			task(`verify.${i}`, i < 37 ? "completed" : "failed"),

@@ -5,6 +5,7 @@ import { paragraphs } from "../style/layout.ts";
 import { type Style, styleOf, type TextOptions } from "../style/theme.ts";
 import { safeLine } from "../style/untrusted.ts";
 import { questionLines } from "./decision.ts";
+import { changesLines, resultSection } from "./result.ts";
 import {
 	failuresSection,
 	groupsSection,
@@ -12,7 +13,6 @@ import {
 	overview,
 	progressSection,
 	reasonLines,
-	resultSection,
 } from "./sections.ts";
 
 /** Why the run stopped, or what it asks, and what to type. It comes last, beside the prompt. */
@@ -21,7 +21,7 @@ export function closing(view: RunView, style: Style): string[] {
 	if (view.status === "waiting" && view.waitingOn) {
 		return paragraphs(questionLines(view.waitingOn, style.theme), next);
 	}
-	return [...reasonLines(view, style), ...next];
+	return paragraphs(changesLines(view, style), [...reasonLines(view, style), ...next]);
 }
 
 /** Without limits, every failure and the whole result are shown. */

@@ -1,0 +1,81 @@
+import type { JsonObject, JsonValue, RunView } from "@piw/engine";
+import { formatCount } from "@piw/updates-core";
+import { plural } from "../style/figures.ts";
+import type { Style } from "../style/theme.ts";
+import { clip, safeLine, safeLines } from "../style/untrusted.ts";
+import { facts, firstOf, resultTitle, section } from "./sections.ts";
+
+const MAX_FIELDS = 8;
+const MAX_FIELD_CHARS = 160;
+const MAX_LINE_CHARS = 2000;
+
+function fieldsOf(value: JsonValue | undefined): JsonObject {
+	return typeof value === "object" && !Array.isArray(value) ? (value ?? {}) : {};
+}
+
+/** A run's result, apart from the list of branches that a stage run adds to it. */
+export function splitResult(view: RunView): { output: JsonValue | undefined; branches: number } {
+	if (view.waitingOn) return { output: undefined, branches: 0 };
+	const { worktrees, ...rest } = fieldsOf(view.finalOutput);
+	if (view.kind === "graph" || !Array.isArray(worktrees)) {
+		return { output: view.finalOutput ?? undefined, branches: 0 };
+	}
+	return { output: Object.keys(rest).length > 0 ? rest : undefined, branches: worktrees.length };
+}
+
+/** How to see and take what the run's tasks changed in worktrees. */
+export function changesLines(view: RunView, { theme, commandPrefix }: Style): string[] {
+	const { branches } = splitResult(view);
+	if (branches === 0) return [];
+	const command = (verb: string): string =>
+		theme.fg("accent", `${commandPrefix} ${verb} ${view.runId}`);
+	const where = branches === 1 ? "a branch" : `${formatCount(branches)} branches`;
+	return [
+		`The run's changes are on ${where} under pi-workflow/.`,
+		`To see them: ${command("diff")}`,
+		`To take them: ${command("apply")}`,
+	];
+}
+
+function briefly(value: JsonValue): string {
+	const text = typeof value === "string" ? value : JSON.stringify(value);
+	const isLongList = Array.isArray(value) && text.length > MAX_FIELD_CHARS;
+	return isLongList ? plural(value.length, "item") : safeLine(text, MAX_FIELD_CHARS);
+}
+
+/** The digest, then the report, which has the details, or else a line for each other field. */
+function gist(output: JsonValue, style: Style): { lines: string[]; isWhole: boolean } {
+	const { digest, reportPath, schema: _, ...others } = fieldsOf(output);
+	if (typeof digest !== "string") return { lines: safeLines(output), isWhole: true };
+	if (typeof reportPath === "string") {
+		return {
+			lines: [...safeLines(digest), `Report: ${safeLine(reportPath, 1000)}`],
+			isWhole: true,
+		};
+	}
+	const fields = Object.entries(others);
+	const rows = fields
+		.slice(0, MAX_FIELDS)
+		.map(([name, value]): [string, string[]] => [safeLine(name, 40), [briefly(value)]]);
+	const isShort = ([, value]: [string, JsonValue]): boolean =>
+		JSON.stringify(value).length <= MAX_FIELD_CHARS;
+	return {
+		lines: [...safeLines(digest), ...facts(rows, style)],
+		isWhole: fields.length <= MAX_FIELDS && fields.every(isShort),
+	};
+}
+
+/** The whole result, or with `maxLines` its gist and how to get the rest. */
+export function resultSection(view: RunView, style: Style, maxLines?: number): string[] {
+	const { output } = splitResult(view);
+	if (output === undefined) return [];
+	if (maxLines === undefined) return section(resultTitle(view), safeLines(output), style);
+	const { lines, isWhole } = gist(output, style);
+	const how = `${style.commandPrefix} inspect ${view.runId} --results`;
+	const head = firstOf(lines, maxLines, style, how);
+	const clipped = head.map((line) => clip(line, MAX_LINE_CHARS));
+	if (head === lines && (!isWhole || head.some((line) => line.length > MAX_LINE_CHARS))) {
+		clipped.push(style.theme.fg("muted", `In full: ${how}`));
+	}
+	return section(resultTitle(view), clipped, style);
+}
