@@ -186,6 +186,9 @@ catalogs:
     '@earendil-works/pi-tui':
       specifier: ^1.10.0
       version: 1.10.0
+    '@types/better-sqlite3':
+      specifier: 9.6.0
+      version: 9.6.0
     '@types/node':
       specifier: ^22.19.0
       version: 22.20.8
@@ -516,13 +519,12 @@ importers:
 
   packages/store-sqlite:
     dependencies:
+      '@types/better-sqlite3':
+        specifier: 'catalog:'
+        version: 9.6.0
       better-sqlite3:
         specifier: 'catalog:'
         version: 13.2.0
-    devDependencies:
-      '@types/better-sqlite3':
-        specifier: 9.6.0
-        version: 9.6.0
 
   packages/testing:
     devDependencies:

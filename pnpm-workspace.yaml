@@ -11,6 +11,7 @@ allowBuilds:
 
 catalog:
   "@earendil-works/pi-tui": ^1.10.0
+  "@types/better-sqlite3": 9.6.0
   # Needed at run time: `piw init` points a project's tsconfig at it.
   "@types/node": ^22.19.0
   "@valibot/to-json-schema": ^1.8.1

@@ -45,11 +45,14 @@ const leaf = closed({
 	lengthEquals: v.optional(countFromZero),
 });
 
-export const condition: v.GenericSchema<Condition> = picking(v.union([all, any, leaf]), (input) => {
-	if (!isJsonObject(input)) return leaf;
-	if ("all" in input) return all;
-	return "any" in input ? any : leaf;
-});
+export const condition: v.GenericSchema<unknown, Condition> = picking(
+	v.union([all, any, leaf]),
+	(input) => {
+		if (!isJsonObject(input)) return leaf;
+		if ("all" in input) return all;
+		return "any" in input ? any : leaf;
+	},
+);
 
 export const ARTIFACT_NAMES = ["control", "analysis", "refs", "raw"] as const;
 export type ArtifactName = (typeof ARTIFACT_NAMES)[number];

@@ -77,7 +77,7 @@ export function stringOr<T extends v.GenericSchema>(
 export const anyText = v.string("must be a string.");
 export const text = v.pipe(anyText, v.regex(/\S/, "must not be empty."));
 export const flag = v.boolean("must be true or false.");
-export const anyJson = v.unknown() as v.GenericSchema<JsonValue>;
+export const anyJson = v.unknown() as v.GenericSchema<unknown, JsonValue>;
 
 const POSITIVE = "must be a positive integer.";
 export const count = v.pipe(v.number(POSITIVE), v.integer(POSITIVE), v.minValue(1, POSITIVE));

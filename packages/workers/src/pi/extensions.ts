@@ -1,15 +1,9 @@
 import { realpathSync } from "node:fs";
 import { isAbsolute } from "node:path";
-import type {
-	DefaultPackageManager,
-	LoadExtensionsResult,
-	ResolvedPaths,
-	SettingsManager,
-} from "@earendil-works/pi-coding-agent";
 import { SetupError } from "../setup-error.ts";
 import { remember } from "../waiting.ts";
 import { nearestManifest } from "./manifest.ts";
-import type { PiSdk } from "./sdk.ts";
+import type { PiSdk, Sdk } from "./sdk.ts";
 
 type LoaderOptions = ConstructorParameters<PiSdk["DefaultResourceLoader"]>[0];
 
@@ -40,17 +34,17 @@ export interface PackageIndex {
 export function createPackageIndex(
 	sdk: PiSdk,
 	projectDir: string,
-	settingsManager: SettingsManager,
+	settingsManager: Sdk.SettingsManager,
 ): PackageIndex {
-	const packages: DefaultPackageManager = new sdk.DefaultPackageManager({
+	const packages: Sdk.DefaultPackageManager = new sdk.DefaultPackageManager({
 		cwd: projectDir,
 		agentDir: sdk.getAgentDir(),
 		settingsManager,
 		commandOutput: "capture",
 	});
 	const sources = new Map<string, Promise<string[]>>();
-	let configured: Promise<ResolvedPaths> | undefined;
-	const settingsPaths = (): Promise<ResolvedPaths> =>
+	let configured: Promise<Sdk.ResolvedPaths> | undefined;
+	const settingsPaths = (): Promise<Sdk.ResolvedPaths> =>
 		(configured ??= packages.resolve(async () => "skip"));
 
 	async function resolve(source: string): Promise<string[]> {
@@ -88,7 +82,7 @@ export async function loadExtensions(
 	sdk: PiSdk,
 	cwd: string,
 	paths: string[],
-): Promise<LoadExtensionsResult> {
+): Promise<Sdk.LoadExtensionsResult> {
 	if (paths.length === 0) {
 		return { extensions: [], errors: [], runtime: sdk.createExtensionRuntime() };
 	}

@@ -1,10 +1,4 @@
 import { isAbsolute } from "node:path";
-import type {
-	Extension,
-	ModelRegistry,
-	ModelRuntime,
-	SettingsManager,
-} from "@earendil-works/pi-coding-agent";
 import { SetupError } from "../setup-error.ts";
 import {
 	createPackageIndex,
@@ -13,7 +7,14 @@ import {
 	type PackageIndex,
 } from "./extensions.ts";
 import { INSTALL_PI } from "./locate.ts";
-import { type Inheritance, modelName, type PiHost, type PiSdk, type PiThinking } from "./sdk.ts";
+import {
+	type Inheritance,
+	modelName,
+	type PiHost,
+	type PiSdk,
+	type PiThinking,
+	type Sdk,
+} from "./sdk.ts";
 
 const OLDEST_PI = "1.10";
 
@@ -22,9 +23,9 @@ export interface PiRuntime {
 	sdk: PiSdk;
 	projectDir: string;
 	ignoreProject?: boolean;
-	settings: SettingsManager;
+	settings: Sdk.SettingsManager;
 	packages: PackageIndex;
-	models: ModelRuntime;
+	models: Sdk.ModelRuntime;
 	defaultModel?: string;
 	defaultThinking?: PiThinking;
 	/** The installed extension that supplies each tool. */
@@ -77,7 +78,7 @@ function readSettings(
 }
 
 /** Pi offers no accessor for its runtime, and only the runtime has the keys held in memory. */
-async function modelsOf(sdk: PiSdk, registry: ModelRegistry): Promise<ModelRuntime> {
+async function modelsOf(sdk: PiSdk, registry: Sdk.ModelRegistry): Promise<Sdk.ModelRuntime> {
 	const { runtime } = registry as unknown as { runtime?: unknown };
 	if (runtime instanceof sdk.ModelRuntime) return runtime;
 	const copy = await sdk.ModelRuntime.create();
@@ -105,7 +106,7 @@ export async function joinHost(host: PiHost, inherited: Inheritance): Promise<Pi
 export async function startRuntime(
 	sdk: PiSdk,
 	inherited: Inheritance,
-): Promise<PiRuntime & { installed: Extension[] }> {
+): Promise<PiRuntime & { installed: Sdk.Extension[] }> {
 	const base = readSettings(sdk, inherited);
 	const paths = [
 		...(await Promise.all((inherited.extensions ?? []).map(base.packages.resolve))).flat(),

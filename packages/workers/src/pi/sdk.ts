@@ -1,4 +1,8 @@
+// biome-ignore lint/suspicious/noTsIgnore: it must reach the declarations, for users without Pi.
+/** @ts-ignore Pi is an optional peer, so other files take its types from here. */
 import type * as Sdk from "@earendil-works/pi-coding-agent";
+
+export type { Sdk };
 
 /** The module `@earendil-works/pi-coding-agent`. It is always handed in or found at run time. */
 export type PiSdk = typeof Sdk;

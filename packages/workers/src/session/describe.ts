@@ -1,6 +1,5 @@
-import type { Extension } from "@earendil-works/pi-coding-agent";
 import type { PiRuntime } from "../pi/runtime.ts";
-import { modelName } from "../pi/sdk.ts";
+import { modelName, type Sdk } from "../pi/sdk.ts";
 import { SetupError, textOf } from "../setup-error.ts";
 import { describePlan, planAgent } from "./agent-plan.ts";
 import { isPriced } from "./models.ts";
@@ -30,7 +29,7 @@ export function problemOf(error: unknown): PiProblem {
 }
 
 export async function describePi(
-	runtime: PiRuntime & { installed?: Extension[] },
+	runtime: PiRuntime & { installed?: Sdk.Extension[] },
 ): Promise<PiDescription> {
 	const { sdk, settings, models, installed = [], loadProblems } = runtime;
 	const fix = "Correct that file, or remove it from Pi's configuration.";

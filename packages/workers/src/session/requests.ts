@@ -1,12 +1,11 @@
-import type { AgentSession } from "@earendil-works/pi-coding-agent";
 import type { AgentFailure, ConversationHost, ModelPermit, ReplyUsage } from "@piw/engine";
-import type { PiReply } from "../pi/sdk.ts";
+import type { PiReply, Sdk } from "../pi/sdk.ts";
 import { textOf } from "../setup-error.ts";
 import { untilAborted } from "../waiting.ts";
 import { classifyFailure, type ProviderResponse } from "./failures.ts";
 import { pace } from "./pacing.ts";
 
-type StreamFunction = AgentSession["agent"]["streamFunction"];
+type StreamFunction = Sdk.AgentSession["agent"]["streamFunction"];
 type Stream = Awaited<ReturnType<StreamFunction>>;
 type StreamEvent = Stream extends AsyncIterable<infer Event> ? Event : never;
 
@@ -103,7 +102,7 @@ async function* request(
  * repeated is held open and never reaches Pi as a failure, so nothing enters the history and the
  * repeat is the very same request.
  */
-export function controlRequests({ agent }: AgentSession, control: RequestControl): void {
+export function controlRequests({ agent }: Sdk.AgentSession, control: RequestControl): void {
 	const stream = agent.streamFunction;
 	agent.streamFunction = (...args) => {
 		let reply: PiReply | undefined;
