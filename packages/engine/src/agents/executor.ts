@@ -22,7 +22,7 @@ export interface AgentStepExecutor {
 export function executorWorker(executor: AgentStepExecutor): AgentWorker {
 	return {
 		name: "executor",
-		check: async ({ model }) => ({ model: model ?? "executor", priced: false }),
+		check: async ({ model }) => ({ model: model ?? "executor", priced: false, metered: false }),
 		async open(_settings, host) {
 			let turn = new AbortController();
 			const fatal = (message: string): AgentTurn => ({

@@ -28,6 +28,8 @@ export interface ResolvedModel {
 	thinking?: ThinkingLevel;
 	/** False when the model has no price, so that its cost always reads zero. */
 	priced: boolean;
+	/** False when the worker reports no usage at all, so that no budget could hold. */
+	metered?: boolean;
 }
 
 export interface Usage {

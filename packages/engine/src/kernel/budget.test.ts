@@ -130,6 +130,14 @@ describe("a budget", () => {
 		await expect(started).rejects.toThrow("local/x has no price");
 	});
 
+	it.each([{ usd: 1 }, { tokens: 1 }])("refuses %o for an executor", async (budget) => {
+		const executor = { runAgentStep: async () => ({ output: 1 }) };
+		const workflow = chain({ a: agent({ prompt: () => "Go" }) });
+		await expect(openEngine({ executor }).start(workflow, {}, { budget })).rejects.toThrow(
+			"The executor reports no usage",
+		);
+	});
+
 	it.each([{ usd: 0 }, { usd: Number.NaN }, { tokens: -1 }, { usd: "1" }, { euros: 1 }])(
 		"refuses %o",
 		async (budget) => {

@@ -12,6 +12,12 @@ export function programSetup(run: Run, initial: Readonly<Record<string, string>>
 				if (cause instanceof WorkflowError) throw cause;
 				throw new WorkflowError("agent_unavailable", messageOf(cause), { cause });
 			});
+			if (run.budget.isCapped && resolved.metered === false) {
+				throw new WorkflowError(
+					"invalid_budget",
+					`The ${run.worker?.name} reports no usage, so a budget could not hold. Use a worker that does, or set no budget.`,
+				);
+			}
 			if (run.budget.cap.usd !== undefined && !resolved.priced) {
 				throw new WorkflowError(
 					"invalid_budget",

@@ -77,7 +77,10 @@ export class Run {
 	#seenVersion: number | undefined;
 	readonly #nestedWork = new Set<Promise<unknown>>();
 	readonly #stopped = Promise.withResolvers<void>();
-	readonly #poke = (): void => void this.writer.commit();
+	/** Money came free, perhaps in another run of the family. Only a queued task can use it. */
+	readonly #poke = (): void => {
+		if (this.scheduler.hasQueued) this.writer.commit();
+	};
 
 	constructor(parts: RunParts) {
 		this.runId = parts.identity.runId;
