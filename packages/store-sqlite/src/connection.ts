@@ -8,6 +8,8 @@ import { APPLICATION_ID, MIGRATIONS } from "./migrations.ts";
 export const IN_MEMORY = ":memory:";
 /** How long SQLite may block the event loop for a lock, once the store is open. */
 const BUSY_WAIT_MS = 2;
+/** Tables grow at their ends, so few pages are used twice. The driver's default is 16,000. */
+const CACHE_KIB = 2_000;
 const OPEN_ATTEMPTS = 20;
 const OPEN_WAIT_MS = 500;
 
@@ -63,7 +65,8 @@ function open(path: string): Sqlite.Database {
 	for (let attempt = 1; ; attempt++) {
 		try {
 			migrate(db, path, MIGRATIONS);
-			db.exec(`PRAGMA synchronous = FULL; PRAGMA busy_timeout = ${BUSY_WAIT_MS}`);
+			db.exec(`PRAGMA synchronous = FULL; PRAGMA busy_timeout = ${BUSY_WAIT_MS};
+				PRAGMA cache_size = -${CACHE_KIB}`);
 			return db;
 		} catch (error) {
 			if (!codeOf(error).startsWith("SQLITE_BUSY") || attempt === OPEN_ATTEMPTS) {
