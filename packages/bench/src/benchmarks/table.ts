@@ -3,6 +3,7 @@ import { agents } from "./agents.ts";
 import { eventLoop } from "./event-loop.ts";
 import { forecast } from "./forecast.ts";
 import { memory } from "./memory.ts";
+import { piStartup } from "./pi-startup.ts";
 import { scaling } from "./scaling.ts";
 import { status } from "./status.ts";
 import { fanOut, series } from "./throughput.ts";
@@ -18,5 +19,6 @@ export const BENCHMARKS: readonly Benchmark[] = [
 	status,
 	eventLoop,
 	memory,
+	piStartup,
 	forecast,
 ];
