@@ -1,0 +1,32 @@
+import { readdirSync, readFileSync } from "node:fs";
+import { join } from "node:path";
+import { expect, it, onTestFinished } from "vitest";
+import { useSandbox } from "../src/index.ts";
+import { ARCHIVES, answer, occupyProject } from "./stored-runs.fixture.ts";
+
+const archives = readdirSync(ARCHIVES).filter((name) => name.endsWith(".tar.gz"));
+
+it.for(archives)("opens every run in %s whole, and finishes the unfinished", async (archive) => {
+	const box = await useSandbox({ script: answer });
+	await box.run(["tar", "-xzf", join(ARCHIVES, archive)]);
+	onTestFinished(await occupyProject(box.project));
+	const { runs, unfinished } = JSON.parse(readFileSync(join(box.project, "expected.json"), "utf8"));
+	expect((await box.piwJson(["status"])).json.runs).toHaveLength(runs.length);
+
+	for (const { view, events } of runs) {
+		const [inspected, listed] = await Promise.all([
+			box.piwJson(["inspect", view.runId, "--results"]),
+			box.piw(["events", view.runId]),
+		]);
+		expect(inspected.json).toMatchObject(view);
+		expect(listed.stdout.trim().split("\n").map(JSON.parse)).toMatchObject(events);
+	}
+
+	for (const { args, asks } of unfinished) {
+		const before = box.model.requests.length;
+		const { json } = await box.piwJson(args);
+		expect(json, args.join(" ")).toMatchObject({ status: "completed" });
+		const opening = box.model.requests.slice(before).filter(({ messages }) => messages.length < 2);
+		expect(opening, args.join(" ")).toHaveLength(asks);
+	}
+});
