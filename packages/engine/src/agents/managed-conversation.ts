@@ -122,6 +122,8 @@ export class ManagedConversation {
 		attempt.reportActivity(
 			`retry ${this.#transientFailures} of ${TRANSIENT_RETRIES}: ${failure.message}`,
 		);
+		const retry = { message: failure.message, waitMs };
+		attempt.appendArtifact("retries.jsonl", `${JSON.stringify(retry)}\n`);
 		await sleepFor(clock, waitMs, attempt.signal);
 	}
 
