@@ -80,7 +80,7 @@ async function recordSetup(
 
 export async function saveCheckout(checkout: Checkout): Promise<SavedWork> {
 	const handover = await readHandover(checkout.root);
-	if (!handover) return { files: [] };
+	if (!handover) return {};
 	const saved = await saveWork(checkout, handover);
 	// So that `git status` there agrees with the new commit. The work is safe either way.
 	await tryGit(checkout, ["reset", "--quiet"]);

@@ -3,7 +3,7 @@ import * as fs from "node:fs";
 import { tmpdir } from "node:os";
 import { dirname, join } from "node:path";
 import { afterEach, beforeEach, onTestFinished, vi } from "vitest";
-import { createRunWorktrees, type OpenOptions } from "./index.ts";
+import { createRunWorktrees, diffBranches, type OpenOptions } from "./index.ts";
 
 /** `null` deletes a file or folder. */
 export type Files = Record<string, string | Buffer | null>;
@@ -98,5 +98,8 @@ export function createProject(files?: Files, ...initFlags: string[]) {
 		return worktree.branch;
 	};
 	const index = () => fs.readFileSync(join(root, ".git/index"), "latin1");
-	return { home, root, directory, own, run, task, index };
+	/** The files that saved work has changed on its branch. */
+	const filesOf = async ({ branch = "" }: { branch?: string } = {}) =>
+		(await diffBranches(root, [branch]))[0]?.files;
+	return { filesOf, home, root, directory, own, run, task, index };
 }

@@ -17,7 +17,7 @@ vi.mock("node:child_process", async (load) => {
 });
 
 it("saves the work of a process that was killed, without its set-up's products", async () => {
-	const { root, directory, own } = createProject({ a: "1" });
+	const { root, directory, own, filesOf } = createProject({ a: "1" });
 	const script = `
 		import { writeFileSync } from "node:fs";
 		const { createRunWorktrees } = await import(process.argv[1]);
@@ -34,10 +34,12 @@ it("saves the work of a process that was killed, without its set-up's products",
 
 	const run = own();
 	expect(read((await run.open("resumed")).path)).toEqual({ a: "resumed" });
-	expect(await run.closeAll()).toMatchObject([
-		{ branch: "pi-workflow/run-resumed", files: ["a"] },
-		{ branch: "pi-workflow/run-abandoned", files: ["a"] },
+	const saved = await run.closeAll();
+	expect(saved).toMatchObject([
+		{ branch: "pi-workflow/run-resumed" },
+		{ branch: "pi-workflow/run-abandoned" },
 	]);
+	expect(await Promise.all(saved.map(filesOf))).toEqual([["a"], ["a"]]);
 	expect(fs.readdirSync(directory)).toEqual([".gitignore"]);
 });
 
@@ -89,12 +91,13 @@ it("clears the locks and half-written records that a killed git leaves", async (
 });
 
 it("saves a checkout that git has forgotten", async () => {
-	const { root, run, own, index } = createProject({ a: "1" });
+	const { root, run, own, index, filesOf } = createProject({ a: "1" });
 	const before = index();
 	const { path, branch } = await run.open("t");
 	write(path, { a: "2", ".git": null });
 	git(root, "worktree", "prune");
-	expect(await own().closeAll()).toMatchObject([{ branch, files: ["a"] }]);
+	expect(await own().closeAll()).toMatchObject([{ branch }]);
+	expect(await filesOf({ branch })).toEqual(["a"]);
 	expect(index()).toBe(before);
 });
 
@@ -109,12 +112,12 @@ it("does not take a deleted checkout for deleted files", async () => {
 });
 
 it("keeps the checkout when its work cannot be committed, and commits it later", async () => {
-	const { root, run } = createProject({ ".gitattributes": "*.dat filter=broken" });
+	const { root, run, filesOf } = createProject({ ".gitattributes": "*.dat filter=broken" });
 	const worktree = await run.open("t");
 	write(worktree.path, { "work.dat": "1" });
 	git(root, "config", "filter.broken.clean", "false");
 	git(root, "config", "filter.broken.required", "true");
 	await expect(worktree.close()).rejects.toThrow(/work\.dat/);
 	git(root, "config", "--remove-section", "filter.broken");
-	expect(await run.closeAll()).toMatchObject([{ files: ["work.dat"] }]);
+	expect(await Promise.all((await run.closeAll()).map(filesOf))).toEqual([["work.dat"]]);
 });

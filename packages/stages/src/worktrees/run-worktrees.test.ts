@@ -5,12 +5,13 @@ import { diffBranches, inspectRunBranches } from "./index.ts";
 import { commitAll, createProject, git, lines, read, statuses, write } from "./project.fixture.ts";
 
 it("commits a task's changes to its branch, then removes the checkout", async () => {
-	const { root, run, directory } = createProject({ a: "1", b: "1" });
+	const { root, run, directory, filesOf } = createProject({ a: "1", b: "1" });
 	const worktree = await run.open("task-1");
 	write(worktree.path, { a: "2", b: null, c: "2" });
 	const saved = await worktree.close();
 	const branch = "pi-workflow/run-task-1";
-	expect(saved).toEqual({ branch, commit: git(root, "rev-parse", branch), files: ["a", "b", "c"] });
+	expect(saved).toEqual({ branch, commit: git(root, "rev-parse", branch) });
+	expect(await filesOf(saved)).toEqual(["a", "b", "c"]);
 	expect(await worktree.close()).toEqual(saved);
 	expect(fs.readdirSync(directory)).toEqual([".gitignore"]);
 	expect(git(root, "worktree", "list").split("\n")).toHaveLength(1);
@@ -18,12 +19,12 @@ it("commits a task's changes to its branch, then removes the checkout", async ()
 
 it("leaves no branch for a task that changed nothing", async () => {
 	const { root, run } = createProject({ a: "1" });
-	expect(await (await run.open("t")).close()).toEqual({ files: [] });
+	expect(await (await run.open("t")).close()).toEqual({});
 	expect(git(root, "branch")).toBe("* main");
 });
 
 it("serves 16 tasks at once, from two runs, whatever their ids", async () => {
-	const { root, own } = createProject({ a: "1" });
+	const { root, own, filesOf } = createProject({ a: "1" });
 	const runs = [own(), own(root, "--run two")];
 	const ids = ["--force", "../up", "a b", "a_b", "$(touch x)", "x.lock", "é\n", "x".repeat(400)];
 	const saved = await Promise.all(
@@ -36,21 +37,21 @@ it("serves 16 tasks at once, from two runs, whatever their ids", async () => {
 		),
 	);
 	expect(new Set(saved.map(({ branch }) => branch)).size).toBe(16);
-	expect(saved.map(({ files }) => files)).toEqual(
+	expect(await Promise.all(saved.map(filesOf))).toEqual(
 		runs.flatMap(() => ids.map((_, i) => [`file-${i}`])),
 	);
 	expect(read(root)).toEqual({ a: "1" });
 });
 
 it("shares one checkout between a loop's rounds", async () => {
-	const { run } = createProject({ a: "1" });
+	const { run, filesOf } = createProject({ a: "1" });
 	const [first, second] = await Promise.all([run.open("loop"), run.open("loop")]);
 	expect(second).toBe(first);
 	write(first.path, { a: "2" });
-	expect((await first.save()).files).toEqual(["a"]);
+	expect(await filesOf(await first.save())).toEqual(["a"]);
 	expect(git(first.path, "status", "-s")).toBe("");
 	write(first.path, { b: "2" });
-	expect(await run.closeAll()).toMatchObject([{ files: ["a", "b"] }]);
+	expect(await Promise.all((await run.closeAll()).map(filesOf))).toEqual([["a", "b"]]);
 });
 
 it("carries on from earlier work, or sets it aside on a fresh start", async () => {
@@ -91,11 +92,12 @@ describe("an agent that uses git", () => {
 	});
 
 	it("keeps the checkout while a nested repository has its work", async () => {
-		const { root, run, own } = createProject({ a: "1" });
+		const { root, run, own, filesOf } = createProject({ a: "1" });
 		const worktree = await run.open("t");
 		git(worktree.path, "init", "-q", "nested");
 		write(worktree.path, { "nested/work": "1", a: "2" });
-		expect(await worktree.close()).toMatchObject({ files: ["a"], keptAt: worktree.path });
+		expect(await worktree.close()).toMatchObject({ keptAt: worktree.path });
+		expect(await filesOf(worktree)).toEqual(["a"]);
 		expect(statuses(await inspectRunBranches(root, "run"))).toEqual(["checked_out"]);
 		await expect(own().open("t", { fresh: true })).rejects.toMatchObject({ code: "checkout_kept" });
 		expect(read((await own().open("t")).path)).toEqual({ a: "2", "nested/work": "1" });
@@ -108,8 +110,8 @@ describe("an agent that uses git", () => {
 		const setup = "git -c protocol.file.allow=always submodule update --init";
 		const [clean, edited] = await Promise.all([run.open("a", { setup }), run.open("b", { setup })]);
 		write(edited.path, { "lib/code": "2" });
-		expect(await clean.close()).toEqual({ files: [] });
-		expect(await edited.close()).toEqual({ files: [], keptAt: edited.path });
+		expect(await clean.close()).toEqual({});
+		expect(await edited.close()).toEqual({ keptAt: edited.path });
 	});
 });
 
@@ -154,7 +156,7 @@ describe("the set-up command", () => {
 });
 
 it("starts a task from other tasks' combined changes, and again when those change", async () => {
-	const { root, run, task } = createProject({ a: "1", b: "1" });
+	const { root, run, task, filesOf } = createProject({ a: "1", b: "1" });
 	write(root, { dirty: "1" });
 	const from = [
 		await task("a", { a: "2" }),
@@ -165,7 +167,7 @@ it("starts a task from other tasks' combined changes, and again when those chang
 	expect(statuses(check.combined)).toEqual(["applied", "applied", "conflict"]);
 	expect(read(check.path)).toEqual({ a: "2", b: "2", dirty: "1" });
 	write(check.path, { report: "1" });
-	expect((await check.close()).files).toEqual(["report"]);
+	expect(await filesOf(await check.close())).toEqual(["report"]);
 
 	await task("b", { b: "4" });
 	expect(read((await run.open("check", { from })).path)).toEqual({ a: "2", b: "4", dirty: "1" });

@@ -93,7 +93,7 @@ export function createRunWorktrees(options: RunWorktreesOptions): RunWorktrees {
 			save: () => closed ?? inOrder(name, () => saveCheckout(checkout)),
 			close() {
 				if (!closed) worktrees.delete(name);
-				closed ??= inOrder(name, async () => (await closeCheckout(checkout)) ?? { files: [] });
+				closed ??= inOrder(name, async () => (await closeCheckout(checkout)) ?? {});
 				return closed;
 			},
 		};

@@ -1,7 +1,7 @@
 import { existsSync } from "node:fs";
-import { readdir } from "node:fs/promises";
+import { readdir, readFile } from "node:fs/promises";
 import { join } from "node:path";
-import { type Change, isSubmodule, pathsOf, readDelta } from "./changes.ts";
+import { isSubmodule, readDelta } from "./changes.ts";
 import type { Checkout, Handover } from "./checkout.ts";
 import { DraftTree } from "./draft-tree.ts";
 import { git, gitId, toText, tryGit } from "./git.ts";
@@ -18,8 +18,6 @@ export interface SavedWork {
 	/** Absent, like `commit`, when the task changed nothing. */
 	branch?: string;
 	commit?: string;
-	/** The task's own changes so far, from the repository's root. */
-	files: string[];
 	/** The checkout stays here, since it has work in a nested repository that no commit can carry. */
 	keptAt?: string;
 }
@@ -39,16 +37,29 @@ export function captureFiles(
 	});
 }
 
+/** The branch's tip, and the checkout's HEAD. */
+async function readTips(checkout: Checkout, opened: Commit): Promise<(Commit | undefined)[]> {
+	const { repository, refs, gitDir } = checkout;
+	const holds = async (file: string, line: string): Promise<boolean> =>
+		(await readFile(file, "utf8").catch(() => "")) === `${line}\n`;
+	// Few agents move either. Where git keeps refs as files, those say so without two processes.
+	const isUnmoved =
+		(await holds(join(gitDir, "HEAD"), `ref: ${refs.head}`)) &&
+		(await holds(join(repository.commonDir, refs.head), opened.id));
+	if (isUnmoved) return [opened, opened];
+	return Promise.all([
+		readCommit(repository, refs.head),
+		isRegistered(checkout) ? readCommit({ ...repository, gitDir }, "HEAD") : undefined,
+	]);
+}
+
 /** Commits whatever the checkout holds to the task's branch. */
 export async function saveWork(checkout: Checkout, handover: Handover): Promise<SavedWork> {
 	const { repository, refs } = checkout;
 	const { start, opened } = handover;
-	const [files, tip, head] = await Promise.all([
+	const [files, [tip, head]] = await Promise.all([
 		existsSync(checkout.root) ? captureFiles(checkout, opened) : undefined,
-		readCommit(repository, refs.head),
-		isRegistered(checkout)
-			? readCommit({ ...repository, gitDir: checkout.gitDir }, "HEAD")
-			: undefined,
+		readTips(checkout, opened),
 	]);
 	const latest = tip ?? head ?? opened;
 	const tree = files ? await withoutSetup(checkout, handover, files.tree) : latest.tree;
@@ -69,11 +80,9 @@ export async function saveWork(checkout: Checkout, handover: Handover): Promise<
 		]);
 	}
 
-	const { changes } = await readDelta(repository, start.tree, tree);
-	const mustStay = files && (await hasNestedWork(checkout, handover, files, changes));
+	const mustStay = files && (await hasNestedWork(checkout, handover, files, tree));
 	return {
 		...(commit.id !== start.id && { branch: refs.branch, commit: commit.id }),
-		files: pathsOf(changes),
 		...(mustStay && { keptAt: checkout.root }),
 	};
 }
@@ -94,11 +103,13 @@ async function withoutSetup(
 }
 
 async function hasNestedWork(
-	{ root }: Checkout,
+	{ root, repository }: Checkout,
 	handover: Handover,
 	{ repositories, submodules }: Unstaged,
-	changes: Change[],
+	tree: string,
 ): Promise<boolean> {
+	if (repositories.length + submodules.length === 0) return false;
+	const { changes } = await readDelta(repository, handover.start.tree, tree);
 	if (changes.some(({ after }) => isSubmodule(after))) return true;
 	if (repositories.some((path) => !handover.repositories.includes(path))) return true;
 	for (const path of [...repositories, ...submodules]) {

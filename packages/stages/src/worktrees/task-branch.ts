@@ -31,10 +31,16 @@ export async function prepareBranch(
 	start: Commit,
 	fresh: boolean,
 ): Promise<{ start: Commit; opened: Commit }> {
-	const [found] = await Promise.all([
-		readRefs(repository, [refs.start, refs.head]),
-		clearRefLocks(repository, [refs.start, refs.head, refs.setup]),
-	]);
+	await clearRefLocks(repository, [refs.start, refs.head, refs.setup]);
+	// Nearly every task is new, and looking first would read the refs of all the others.
+	const create = [`create ${refs.head} ${start.id}`, `create ${refs.start} ${start.id}`];
+	const isNew = await updateRefs(repository, create).then(
+		() => true,
+		() => false,
+	);
+	if (isNew) return { start, opened: start };
+
+	const found = await readRefs(repository, [refs.start, refs.head]);
 	const tip = found.get(refs.head);
 	const earlier = found.get(refs.start);
 	if (tip && earlier?.tree === start.tree && !fresh) return { start: earlier, opened: tip };
