@@ -10,6 +10,10 @@ export function answer(control = {}, analysis = "Because.", refs = []) {
 
 export const items = (...ids) => ({ items: ids.map((id) => ({ id })) });
 
+/** The block with which an agent publishes `{items}` before its answer. */
+export const earlyItems = ({ items }, path = "$.items") =>
+	`<partial-control>${JSON.stringify({ schema: "workflow-partial-output-v1", path, items })}</partial-control>`;
+
 /** Never settles, so the task runs until it is aborted. */
 export const forever = () => new Promise(() => {});
 

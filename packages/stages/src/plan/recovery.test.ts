@@ -2,10 +2,8 @@ import * as fc from "fast-check";
 import { expect, it } from "vitest";
 import { previewStageRun } from "../preview/preview.ts";
 import { fanOut, single, spec } from "../project.fixture.ts";
-import { forever, items, setUp, statuses } from "../run.fixture.ts";
+import { earlyItems, forever, items, setUp, statuses } from "../run.fixture.ts";
 import { outputOf } from "./result.ts";
-
-const EARLY = `<partial-control>${JSON.stringify({ schema: "workflow-partial-output-v1", path: "$.items", ...items("a") })}</partial-control>`;
 
 const choices = fc.record({
 	kind: fc.constantFrom("single", "foreach", "stream", "loop", "dag"),
@@ -49,7 +47,7 @@ it("reaches the result of an untroubled run after any failures and stops, as its
 			let queue = [];
 			const model = async ({ key, text, say }) => {
 				const trouble = queue.shift();
-				if (key === "s0.main") say(EARLY);
+				if (key === "s0.main") say(earlyItems(items("a")));
 				await new Promise(setImmediate);
 				if (trouble === "fail") throw new Error("Boom.");
 				if (trouble === "stop")
