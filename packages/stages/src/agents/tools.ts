@@ -43,9 +43,13 @@ export interface ToolSelection {
 export function selectTools(agent: AgentDefinition, lists: readonly ToolEntry[][]): ToolSelection {
 	const chosen = lists.at(-1) ?? agent.tools;
 	if (!chosen) return { fallbacks: [], errors: [] };
-	const described = lists.flat().filter((entry) => typeof entry !== "string");
+	const described = new Map<string, ToolObject>();
+	for (const entry of lists.flat()) {
+		if (typeof entry !== "string")
+			described.set(entry.name, { ...described.get(entry.name), ...entry });
+	}
 	const describe = (name: string): ToolObject => {
-		const tool: ToolObject = Object.assign({ name }, ...described.filter((t) => t.name === name));
+		const tool: ToolObject = { name, ...described.get(name) };
 		return { ...tool, classification: BUILT_IN_CLASSES.get(name) ?? tool.classification };
 	};
 	const ceiling = (agent.tools ?? []).flatMap((name) => [name, ...(SUCCESSORS.get(name) ?? [])]);

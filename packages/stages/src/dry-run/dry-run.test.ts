@@ -105,4 +105,19 @@ it("holds a fixture to the schema, and refuses one for no stage", async () => {
 		"control.items must NOT have fewer than 3",
 	);
 	await expect(run({ plna: {} })).rejects.toThrow('Did you mean "plan"?');
+	await expect(run({ plan: { control: {}, anaylsis: "x" } })).rejects.toThrow(
+		'Did you mean "analysis"?',
+	);
+});
+
+it("warns of a fixture for an item that never comes", async () => {
+	const fixtures = { plan: { items: [{ id: "parser" }] }, "check.praser": {} };
+	const { warnings } = await dryRun(
+		spec([single("plan"), fanOut("check", "plan")]),
+		{},
+		{ fixtures },
+	);
+	expect(warnings).toEqual([
+		'No task used the fixture "check.praser". Did you mean "check.parser"?',
+	]);
 });

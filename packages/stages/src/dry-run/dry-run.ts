@@ -12,8 +12,9 @@ import { readCompiled } from "../folder/snapshot.ts";
 import { valueAt } from "../json-path.ts";
 import { outputOf } from "../plan/result.ts";
 import { Sources } from "../plan/sources.ts";
-import type { StageHost } from "../plan/stage-run.ts";
+import type { StageHost, StageRunInput } from "../plan/stage-run.ts";
 import { stageProgram } from "../program.ts";
+import { quote, suggest } from "../spec/issues.ts";
 import type { StageWorkflow } from "../spec/load.ts";
 import { readRun } from "../stored-run.ts";
 import { loadFixtures } from "./fixtures.ts";
@@ -21,7 +22,7 @@ import { loadFixtures } from "./fixtures.ts";
 export interface DryRunReport {
 	/** The size of each agent task's prompts, in characters. */
 	prompts: { key: string; chars: number; systemChars: number }[];
-	/** Paths that led to nothing, which a real run would pass over in silence. */
+	/** Paths that led to nothing, which a real run would pass over in silence, and unused fixtures. */
 	warnings: string[];
 }
 
@@ -87,6 +88,17 @@ export function reportDryRun(runs: RunReader, runId: string): DryRunReport {
 	const warnings = workflow.stages
 		.flatMap(withSteps)
 		.flatMap((stage) => emptyPaths(stage, tasks, sources));
+	const { fixtures = {} } = runs.setup(runId).input as StageRunInput;
+	const names = new Set(tasks.flatMap(({ key, group }) => [key, group]));
+	for (const name of Object.keys(fixtures)) {
+		if (names.has(name) || sources.stage(name)) continue;
+		warnings.push(
+			`No task used the fixture ${quote(name)}.${suggest(
+				name,
+				tasks.map(({ key }) => key),
+			)}`,
+		);
+	}
 	return { prompts, warnings };
 }
 

@@ -3,6 +3,8 @@ import type { ControlSchema, SchemaObject } from "../spec/control-schema.ts";
 
 const ITEMS = 2;
 const MAX_SIZE = 10_000;
+/** Nested `minItems` multiply. Past this many values, arrays stay empty and the schema check says so. */
+const MAX_VALUES = 200_000;
 
 export interface ExampleOptions {
 	/** Makes strings differ between tasks, so that their items can be joined. */
@@ -48,11 +50,13 @@ function typeOf(schema: SchemaObject): string {
 /** A value that fits a schema. Optional properties are filled too, so that paths to them resolve. */
 export function exampleOf(root: ControlSchema, { seed, variant }: ExampleOptions): JsonValue {
 	let serial = 0;
+	let values = 0;
 	const size = (wanted: number, min = 0, max = Infinity): number =>
 		Math.min(Math.max(wanted, min), max, MAX_SIZE);
 
 	function build(given: ControlSchema | undefined, name: string): JsonValue {
 		const schema = typeof given === "object" ? flatten(given, variant) : {};
+		values++;
 		if (schema.const !== undefined) return schema.const;
 		if (schema.enum) return schema.enum[0] ?? null;
 		const { minimum = -Infinity, maximum = Infinity, items, properties = {} } = schema;
@@ -71,7 +75,7 @@ export function exampleOf(root: ControlSchema, { seed, variant }: ExampleOptions
 					: items === false || serial > MAX_SIZE
 						? 0
 						: ITEMS;
-				const length = size(wanted, schema.minItems, schema.maxItems);
+				const length = values > MAX_VALUES ? 0 : size(wanted, schema.minItems, schema.maxItems);
 				return Array.from({ length }, (_, index) =>
 					build(Array.isArray(items) ? items[index] : items, name),
 				);

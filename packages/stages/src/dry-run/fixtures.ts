@@ -1,5 +1,6 @@
 import { existsSync } from "node:fs";
 import { isJsonObject, type JsonObject, type JsonValue } from "@piw/engine";
+import * as v from "valibot";
 import {
 	formatPlace,
 	type Problem,
@@ -9,6 +10,13 @@ import {
 } from "../spec/issues.ts";
 import { readJsonFile } from "../spec/json-file.ts";
 import type { StageWorkflow } from "../spec/load.ts";
+import { anyJson, anyText, closed, listOf, problemsWith } from "../spec/shape-parts.ts";
+
+const wholeAnswer = closed({
+	control: anyJson,
+	analysis: v.optional(anyText),
+	refs: v.optional(listOf(anyJson)),
+});
 
 function problemsIn(fixtures: JsonValue, { outline }: StageWorkflow): Problem[] {
 	if (!isJsonObject(fixtures))
@@ -31,9 +39,10 @@ function problemsIn(fixtures: JsonValue, { outline }: StageWorkflow): Problem[] 
 				message: `no agent's stage or task ${quote(name)}.${suggest(name, ids)}`,
 			};
 		}
-		return isJsonObject(output)
-			? []
-			: { at: [name], message: "must be a control, or {control, analysis, refs}." };
+		if (!isJsonObject(output))
+			return { at: [name], message: "must be a control, or {control, analysis, refs}." };
+		const wrong = isJsonObject(output.control) ? problemsWith(wholeAnswer, output) : [];
+		return wrong.map(({ at, message }) => ({ at: [name, ...at], message }));
 	});
 }
 

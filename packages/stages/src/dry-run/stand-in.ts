@@ -83,17 +83,18 @@ function generate(run: StageRun, task: Task, { output, contract }: StandInWork):
 		}
 		return complete({ control }, output);
 	}
-	const candidates = Array.from({ length: VARIANTS_TRIED }, (_, variant) => {
+	const candidate = (variant: number): Sections => {
 		const example = exampleOf(output.controlSchema ?? true, { seed, variant });
 		const control = isJsonObject(example) ? example : {};
 		if (typeof control.digest === "string")
 			control.digest = clip(control.digest, output.maxDigestChars);
 		return complete({ control }, output);
-	});
-	return (
-		candidates.find((sections) => contract(sections).problems.length === 0) ??
-		(candidates[0] as Sections)
-	);
+	};
+	for (let variant = 0; variant < VARIANTS_TRIED; variant++) {
+		const sections = candidate(variant);
+		if (contract(sections).problems.length === 0) return sections;
+	}
+	return candidate(0);
 }
 
 /** Takes an agent's place in a dry run. It makes the required reads, then gives an answer to be checked. */

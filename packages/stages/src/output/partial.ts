@@ -1,5 +1,5 @@
 import { isJsonObject, type JsonObject, type JsonValue } from "@piw/engine";
-import { indexOutsideStrings } from "./sections.ts";
+import { assertJson } from "@piw/updates-core";
 
 export type PartialItems = { path: string; items: JsonObject[] };
 
@@ -10,6 +10,7 @@ function parseBlock(body: string, paths: readonly string[]): PartialItems | unde
 	let block: JsonValue;
 	try {
 		block = JSON.parse(body);
+		assertJson(block, "block");
 	} catch {
 		return undefined;
 	}
@@ -28,23 +29,35 @@ export function createPartialScanner(
 	paths: readonly string[],
 	publish: (found: PartialItems) => void,
 ): (delta: string) => void {
-	let pending = "";
-	let recent = "";
+	/** What has come since the opening tag, while a block is open. */
+	let body: string | undefined;
+	/** What has come since the last `<`, while that may still be a tag. */
+	let tag = "";
+	let inString = false;
+	let escaped = false;
 	let finished = false;
-	return (delta) => {
-		if (finished) return;
-		pending += delta;
-		const window = recent + delta;
-		recent = window.slice(1 - CLOSE.length);
-		if (!window.includes(CLOSE)) return;
-		for (;;) {
-			const start = pending.indexOf(OPEN);
-			finished = (start < 0 ? pending : pending.slice(0, start)).includes("<control>");
-			const end = start < 0 || finished ? -1 : indexOutsideStrings(pending, CLOSE, start);
-			if (end < 0) return;
-			const found = parseBlock(pending.slice(start + OPEN.length, end), paths);
-			if (found) publish(found);
-			pending = pending.slice(end + CLOSE.length);
+
+	function take(char: string): void {
+		if (body !== undefined) body += char;
+		if (inString) {
+			// No JSON string spans lines, so a stray quote does not hide the blocks after it.
+			inString = char !== "\n" && (escaped || char !== '"');
+			escaped = inString && !escaped && char === "\\";
+			return;
 		}
+		inString = body !== undefined && char === '"';
+		if (char === "<") tag = char;
+		else tag = tag !== "" && tag.length < CLOSE.length ? tag + char : "";
+		if (tag === OPEN) body = "";
+		else if (tag === "<control>") finished = true;
+		else if (tag === CLOSE && body !== undefined) {
+			const found = parseBlock(body.slice(0, -CLOSE.length), paths);
+			body = undefined;
+			if (found) publish(found);
+		}
+	}
+
+	return (delta) => {
+		for (let at = 0; at < delta.length && !finished; at++) take(delta.charAt(at));
 	};
 }

@@ -23,6 +23,8 @@ export async function compileSchema(schema: ControlSchema | undefined): Promise<
 		meta: false,
 		validateSchema: false,
 		ownProperties: true,
+		// Nothing can refer to an `$id`, so a part that was copied may keep its own.
+		schemaId: "id",
 	});
 	const validate = ajv.compile(schema);
 	return (value, label) => {

@@ -6,7 +6,7 @@ export type Sections = { control: JsonObject; analysis: string; refs: JsonValue[
 const MAX_ENDINGS_TRIED = 50;
 
 /** The index of `tag` at or after `from`, passing over JSON strings. -1 when there is none. */
-export function indexOutsideStrings(text: string, tag: string, from: number): number {
+function indexOutsideStrings(text: string, tag: string, from: number): number {
 	let inString = false;
 	for (let at = from; at < text.length; at++) {
 		const char = text[at];
@@ -25,6 +25,22 @@ function takeSection(text: string, name: string): { body: string; rest: string }
 	const end = exact >= 0 ? exact : text.indexOf(close);
 	if (end < 0) return undefined;
 	return { body: text.slice(open.length, end), rest: text.slice(end + close.length).trimStart() };
+}
+
+/** Passes over leading `<partial-control>` blocks, broken ones too. */
+function afterEarlyItems(answer: string): string {
+	const close = "</partial-control>";
+	let text = answer;
+	// Once quotes do not pair up, each block would search the whole answer for its end.
+	let quotesPair = true;
+	while (text.startsWith("<partial-control>")) {
+		const exact: number = quotesPair ? indexOutsideStrings(text, close, 0) : -1;
+		quotesPair = exact >= 0;
+		const end = quotesPair ? exact : text.indexOf(close);
+		if (end < 0) break;
+		text = text.slice(end + close.length).trimStart();
+	}
+	return text;
 }
 
 function parseRefs(text: string, required: boolean): JsonValue[] | string {
@@ -74,14 +90,7 @@ export function parseSections(
 	rules: OutputRules,
 ): { sections?: Sections; problems: string[] } {
 	const problems: string[] = [];
-	let text = answer.trim();
-	for (
-		let early = takeSection(text, "partial-control");
-		early;
-		early = takeSection(text, "partial-control")
-	) {
-		text = early.rest;
-	}
+	const text = afterEarlyItems(answer.trim());
 	const start = text.indexOf("<control>");
 	if (start > 0) problems.push("Nothing may come before <control>: no prose and no code fence.");
 	const section = start < 0 ? undefined : takeSection(text.slice(start), "control");

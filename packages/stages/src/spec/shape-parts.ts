@@ -16,6 +16,8 @@ export function picking<T extends v.GenericSchema>(
 	return { ...whole, "~run": run };
 }
 
+const MAX_UNKNOWN_KEYS = 100;
+
 const notAnObject = v.never("must be an object.");
 
 /** An object that reports each unknown key. `refused` explains keys that are not just typos. */
@@ -29,7 +31,9 @@ export function closed<const T extends v.ObjectEntries>(
 			: `unknown key ${quote(key)}.${suggest(key, Object.keys(entries))}`;
 	return picking(v.strictObject(entries), (input) => {
 		if (!isJsonObject(input)) return notAnObject;
-		const unknown = Object.keys(input).filter((key) => !Object.hasOwn(entries, key));
+		const unknown = Object.keys(input)
+			.filter((key) => !Object.hasOwn(entries, key))
+			.slice(0, MAX_UNKNOWN_KEYS);
 		const refusals = Object.fromEntries(unknown.map((key) => [key, v.never(explain(key))]));
 		return v.object({ ...entries, ...refusals }, "is required.");
 	});

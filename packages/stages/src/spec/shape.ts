@@ -92,7 +92,14 @@ const OLD_TYPES = {
 };
 
 const child: v.GenericSchema<unknown> = v.lazy(() => stageShape);
-const children = v.pipe(listOf(child), v.minLength(1, "needs at least one stage."));
+const MAX_STAGES = 1000;
+const stageList = v.pipe(listOf(child), v.minLength(1, "needs at least one stage."));
+const tooMany = v.never(
+	`has more than the limit of ${MAX_STAGES} stages. Use a foreach for a list of work.`,
+);
+const children = picking(stageList, (input) =>
+	Array.isArray(input) && input.length > MAX_STAGES ? tooMany : stageList,
+);
 const { agent: _agent, tools: _tools, ...dagSettings } = settings;
 
 const KINDS = {
