@@ -17,14 +17,18 @@ import type { StageHost } from "./plan/stage-run.ts";
 import type { StageWorkflow } from "./spec/load.ts";
 
 // A new run and a resumed one both work from the stored snapshot, so they cannot differ.
-async function createPlan(setup: ProgramSetup, host: StageHost): Promise<Plan> {
+async function createPlan(
+	setup: ProgramSetup,
+	host: StageHost,
+	rootRunId: string = setup.run.runId,
+): Promise<Plan> {
 	const { run: stored } = setup;
 	const workflow = readCompiled(stored);
 	const warn = (message: string): void => host.onWarning?.(`${stored.runId}: ${message}`);
 	const folder =
 		host.runsDir === undefined ? undefined : resolve(stored.cwd, host.runsDir, stored.runId);
 	const journal: JsonValue[] = [];
-	const data = { ...stored, journal: () => journal };
+	const data = { ...stored, rootRunId, journal: () => journal };
 	const mirror = folder ? new Mirror(new RunFolder(folder, data, workflow), data, warn) : undefined;
 	const context: PlanContext = mirror
 		? {
@@ -36,7 +40,7 @@ async function createPlan(setup: ProgramSetup, host: StageHost): Promise<Plan> {
 	const bundle = createBundleFiles(context, folder);
 	const web = host.web?.(context);
 	try {
-		const createNestedPlan = (nested: ProgramSetup) => createPlan(nested, host);
+		const createNestedPlan = (nested: ProgramSetup) => createPlan(nested, host, rootRunId);
 		const parts = { host, web, folder, journal, createNestedPlan, bundlePath: bundle.path };
 		const { plan, run } = await preparePlan(workflow, { ...setup, run: context }, parts);
 		const mayIsolate = workflow.stages.some(

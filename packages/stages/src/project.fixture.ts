@@ -62,6 +62,20 @@ export const DIAMOND = spec(
 	{ defaults: { agent: "scout", readOnly: true, tools: ["read", "grep", "find", "ls"] } },
 );
 
+/** The files of a workflow that starts a second, which starts one with these stages. */
+export function nestedTwice(stages) {
+	const dynamic = { uses: "./go.mjs", workflows: { sub: { uses: "./sub/spec.json" } } };
+	const outer = spec([single("first"), { id: "d", type: "dynamic", dynamic }]);
+	const go = 'export default async (ctx) => ({ status: (await ctx.workflow("sub")).status });';
+	return {
+		[SPEC]: outer,
+		"./go.mjs": go,
+		"./sub/spec.json": outer,
+		"./sub/go.mjs": go,
+		"./sub/sub/spec.json": spec(stages),
+	};
+}
+
 /** A scratch project with two agents and one workflow. Names that start with ./ go in its bundle. */
 export function createProject(workflow, files = {}) {
 	const cwd = realpathSync(mkdtempSync(join(tmpdir(), "piw stages é ")));

@@ -22,11 +22,17 @@ function readTasks(runs: RunReader, runId: string): Map<string, Task> {
 	}
 }
 
+function rootOf(runs: RunReader, runId: string): string {
+	const { relation, parentRunId } = runs.summary(runId);
+	return relation === "nested" && parentRunId !== undefined ? rootOf(runs, parentRunId) : runId;
+}
+
 /** A run as the store has it now. */
 export function readRun(runs: RunReader, runId: string): RunData {
 	const tasks = readTasks(runs, runId);
 	return {
 		cwd: runs.setup(runId).cwd,
+		rootRunId: rootOf(runs, runId),
 		summary: () => runs.summary(runId),
 		task: (key) => tasks.get(key),
 		tasks: () => tasks.values(),

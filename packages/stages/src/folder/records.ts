@@ -1,3 +1,4 @@
+import { resolve } from "node:path";
 import type { JsonValue, PlanContext, RunSummary, Task } from "@piw/engine";
 import {
 	type CompiledAgent,
@@ -13,7 +14,14 @@ import type { Sources } from "../plan/sources.ts";
 export type RunData = Pick<
 	PlanContext,
 	"cwd" | "summary" | "task" | "tasks" | "artifacts" | "document" | "documentNames"
-> & { journal(): readonly JsonValue[] };
+> & {
+	/** The outermost run of a nested one, or else its own id. */
+	rootRunId: string;
+	journal(): readonly JsonValue[];
+};
+
+/** A task need not have a process of its own, so these only restate how it ended. */
+const EXIT_CODES: Partial<Record<Task["status"], number>> = { completed: 0, failed: 1 };
 
 const iso = (ms: number | undefined): string | undefined =>
 	ms === undefined ? ms : new Date(ms).toISOString();
@@ -31,6 +39,7 @@ export function taskRecord(
 	const { taskId, key, startedAt, finishedAt } = task;
 	const agent: Partial<CompiledAgent> | undefined =
 		stage && "agent" in stage && !task.structural ? stage.agent : dataOf(task).agent;
+	const settings = stage?.kind === "support" ? stage : agent;
 	const worktree = outputOf(task)?.worktree;
 	const file = (name: string): string => `tasks/${taskId}/${name}`;
 	return {
@@ -46,13 +55,17 @@ export function taskRecord(
 		statusDetail: task.statusDetail,
 		dependsOn: task.dependsOn ?? [],
 		parent: task.parent,
-		runtime: {
-			model: task.model,
-			maxRuntimeMs: stage?.kind === "support" ? stage.maxRuntimeMs : agent?.maxRuntimeMs,
-		},
+		runtime: { model: task.model, maxRuntimeMs: settings?.maxRuntimeMs },
 		tools: agent?.tools?.map(({ name }) => name),
-		cwd: worktree?.path ?? run.cwd,
-		worktree: { enabled: Boolean(worktree ?? agent?.worktree), ...worktree, baseCwd: run.cwd },
+		cwd: worktree?.path ?? resolve(run.cwd, settings?.cwd ?? ""),
+		worktree: {
+			enabled: Boolean(worktree ?? settings?.worktree),
+			...worktree,
+			baseCwd: run.cwd,
+			warning:
+				worktree?.keptAt &&
+				`The checkout was kept at ${worktree.keptAt}, since a commit cannot carry all of it.`,
+		},
 		attempts: task.attempts,
 		reused: task.reused,
 		usage: task.usage,
@@ -60,6 +73,7 @@ export function taskRecord(
 		completedAt: iso(finishedAt),
 		elapsedMs:
 			startedAt !== undefined && finishedAt !== undefined ? finishedAt - startedAt : undefined,
+		exitCode: EXIT_CODES[task.status],
 		lastMessage: task.error?.message,
 		files: {
 			systemPrompt: file("system-prompt.md"),
@@ -140,7 +154,7 @@ export function runRecord(
 		createdAt: summary.createdAt,
 		updatedAt: summary.updatedAt,
 		parentRunId: summary.parentRunId,
-		rootRunId: summary.relation === "nested" ? undefined : summary.runId,
+		rootRunId: run.rootRunId,
 		relation: summary.relation,
 		...loopRecords(workflow, tasks, sources),
 	};

@@ -1,7 +1,7 @@
 import { existsSync, readdirSync, readFileSync, rmSync, statSync } from "node:fs";
 import { join, relative } from "node:path";
 import { expect, it } from "vitest";
-import { fanOut, helper, reduce, single, spec } from "../project.fixture.ts";
+import { fanOut, helper, nestedTwice, reduce, single, spec } from "../project.fixture.ts";
 import { items, setUp } from "../run.fixture.ts";
 import { exportStageRun } from "./export.ts";
 
@@ -69,6 +69,34 @@ it("holds every file when the run stops, and an export rebuilds the same", async
 	await expect(exportStageRun(flow.engine.runs, runId, flow.cwd)).rejects.toThrow(
 		"holds other files",
 	);
+});
+
+it("records how each task ended, and where it worked", async () => {
+	const stages = [single("a", { cwd: "src" }), single("b"), single("c")];
+	const script = { a: ({ turn }) => (turn === 1 ? "No sections." : {}), b: "Never any." };
+	const flow = setUp(spec(stages), script, { files: { "src/a.ts": "" }, host });
+	const { runId } = await flow.run();
+	const record = JSON.parse(readFileSync(flow.path(`.pi/workflows/${runId}/run.json`)));
+	expect(record.tasks).toMatchObject([
+		{ specId: "a.main", exitCode: 0, outputRetry: { attempts: 1 }, cwd: flow.path("src") },
+		{ specId: "b.main", exitCode: 1, statusDetail: "output_invalid", dependsOn: ["a.main"] },
+		{ specId: "c.main", status: "skipped", statusDetail: "skipped_after_dependency_failure" },
+	]);
+	expect(record.tasks[2]).not.toHaveProperty("exitCode");
+});
+
+it("names the outermost run in the record of a nested one", async () => {
+	const flow = setUp({}, {}, { files: nestedTwice([single("a")]), host });
+	const { runId } = await flow.run();
+	const runs = flow.engine.runs.list();
+	expect(runs).toHaveLength(3);
+	for (const run of runs) {
+		await exportStageRun(flow.engine.runs, run.runId, flow.path(`out/${run.runId}`));
+		for (const folder of [".pi/workflows", "out"]) {
+			const record = JSON.parse(readFileSync(flow.path(`${folder}/${run.runId}/run.json`)));
+			expect(record.rootRunId).toBe(runId);
+		}
+	}
 });
 
 it("follows a run as it goes, and comes back after being deleted", async () => {

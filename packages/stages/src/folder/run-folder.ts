@@ -58,8 +58,10 @@ export class RunFolder {
 		const output = outputOf(task);
 		const artifacts = this.#run.artifacts(task.key);
 		const repairs = Object.keys(artifacts).filter((name) => name.startsWith("raw.invalid")).length;
+		const retries = (artifacts["retries.jsonl"] ?? "").split("\n").length - 1;
 		const details = {
 			outputRetry: repairs > 0 ? { attempts: repairs } : undefined,
+			launchRetry: retries > 0 ? { attempts: retries } : undefined,
 			workerRecords: artifacts["worker-records.txt"],
 		};
 		this.#details.set(task.taskId, details);
@@ -140,16 +142,15 @@ export class RunFolder {
 	}
 
 	#manifest(task: Task, stage: Stage): string {
-		const set = this.#sources.for(task);
+		const set = this.#sources.seenBy(task);
 		const byStage = this.#manifests.get(set) ?? new Map<string, string>();
 		this.#manifests.set(set, byStage);
 		let text = byStage.get(stage.id);
 		if (text === undefined) {
 			const rules = "inputs" in stage ? stage.inputs : { artifactAccess: true, requiredReads: [] };
-			const visible = rules.artifactAccess ? set.list : [];
-			const shown = stage.kind === "foreach" ? visible.slice(0, MAX_ITEM_MANIFEST_ROWS) : visible;
+			const shown = stage.kind === "foreach" ? set.list.slice(0, MAX_ITEM_MANIFEST_ROWS) : set.list;
 			text = pretty({
-				total: visible.length,
+				total: set.list.length,
 				sources: shown.map((source) => manifestRow(source, rules)),
 			});
 			byStage.set(stage.id, text);

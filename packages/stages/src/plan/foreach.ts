@@ -105,7 +105,7 @@ export const foreach: StageKind<ForeachStage> = async (stage, run) => {
 					{
 						type: "hash",
 						key: task.key,
-						inputHash: inputHash(step, sources.for(task), particulars),
+						inputHash: inputHash(step, sources.seenBy(task), particulars),
 					},
 				];
 			}

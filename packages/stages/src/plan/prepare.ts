@@ -10,6 +10,9 @@ import {
 	WorkflowError,
 } from "@piw/engine";
 import { blockOf, type CompiledWorkflow, type Stage, worktreeOf } from "../compile/compiled.ts";
+import { NESTED_PREFIX } from "../dynamic/nested-specs.ts";
+import { readCompiled } from "../folder/snapshot.ts";
+import { COMPILED_DOCUMENT } from "../spec/load.ts";
 import { createRunWorktrees } from "../worktrees/index.ts";
 import { STAGE_KINDS } from "./kinds.ts";
 import { isLive } from "./result.ts";
@@ -49,6 +52,30 @@ async function findObstacle(run: StageRun, stage: Stage): Promise<Obstacle | und
 	}
 }
 
+async function prepareStages(run: StageRun): Promise<PreparedStage[]> {
+	const stages: PreparedStage[] = [];
+	for (const stage of run.workflow.stages) {
+		const kind = STAGE_KINDS[stage.kind] as StageKind<Stage>;
+		stages.push({ stage, runner: await kind(stage, run) });
+	}
+	return stages;
+}
+
+/** Sets up each spec that a controller may yet start, only to find a missing model or tool now. */
+async function checkNestedSpecs(run: StageRun): Promise<void> {
+	const { context, sources } = run;
+	const mayStartOne = run.workflow.stages.some(
+		({ id, kind }) => kind === "dynamic" && sources.lead(id)?.status !== "completed",
+	);
+	if (!mayStartOne) return;
+	for (const name of context.documentNames(NESTED_PREFIX)) {
+		if (name.split("/").slice(2).join("/") !== COMPILED_DOCUMENT) continue;
+		const workflow = readCompiled({ document: () => context.document(name) });
+		const unstarted = { ...context, task: () => undefined };
+		await prepareStages({ ...run, workflow, context: unstarted, models: new Map() });
+	}
+}
+
 /** Sets up every stage, checking its agent, and returns the plan that drives them. */
 export async function preparePlan(
 	workflow: CompiledWorkflow,
@@ -82,11 +109,8 @@ export async function preparePlan(
 			Array.from(children.get(key) ?? [], (child) => context.task(child)).filter(isLive),
 	};
 
-	const stages: PreparedStage[] = [];
-	for (const stage of workflow.stages) {
-		const kind = STAGE_KINDS[stage.kind] as StageKind<Stage>;
-		stages.push({ stage, runner: await kind(stage, run) });
-	}
+	const stages = await prepareStages(run);
+	await checkNestedSpecs(run);
 	// Nobody is asked anything until every agent is known to exist.
 	for (const prepared of stages) {
 		prepared.obstacle = await findObstacle(run, prepared.stage);

@@ -18,7 +18,7 @@ export const singleTask: StageKind<StepStage> = async (stage, run) => {
 			{
 				type: "hash",
 				key: task.key,
-				inputHash: inputHash(step, run.sources.for(task), baseCommits(run, stage)),
+				inputHash: inputHash(step, run.sources.seenBy(task), baseCommits(run, stage)),
 			},
 		],
 		execute: (task, attempt) => step.run(task, attempt),

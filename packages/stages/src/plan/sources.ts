@@ -95,6 +95,12 @@ export class Sources {
 		return own ? new SourceSet([...shared.list, ...own]) : shared;
 	}
 
+	/** The sources that a task's result can depend on: none, if its stage hides them. */
+	seenBy(task: Task): SourceSet {
+		const stage = this.#stages.get(task.group);
+		return stage && "inputs" in stage && !stage.inputs.artifactAccess ? NO_SOURCES : this.for(task);
+	}
+
 	#named(members: readonly Member[], firstName?: string): Source[] {
 		return members.flatMap((member, index) => {
 			const { name, key } =

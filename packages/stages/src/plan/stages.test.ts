@@ -1,6 +1,15 @@
 import { describe, expect, it } from "vitest";
-import { DIAMOND, fanOut, helper, reduce, single, spec } from "../project.fixture.ts";
-import { answer, forever, items, setUp, sourcesIn, statuses, taskOf } from "../run.fixture.ts";
+import { DIAMOND, fanOut, helper, nestedTwice, reduce, single, spec } from "../project.fixture.ts";
+import {
+	answer,
+	earlyItems,
+	forever,
+	items,
+	setUp,
+	sourcesIn,
+	statuses,
+	taskOf,
+} from "../run.fixture.ts";
 
 const fail = () => {
 	throw new Error("Boom.");
@@ -188,8 +197,7 @@ describe("foreach", () => {
 });
 
 describe("streaming", () => {
-	const early = (...list) =>
-		`<partial-control>${JSON.stringify({ schema: "workflow-partial-output-v1", path: "$.items", items: list })}</partial-control>`;
+	const early = (...list) => earlyItems({ items: list });
 	const FLOW = spec([
 		single("plan", { output: { partial: { paths: ["$.items"] } } }),
 		fanOut("check", "plan", {
@@ -303,6 +311,12 @@ describe("before anything is spent", () => {
 		await expect(flow.run()).rejects.toThrow("No such model");
 		await expect(flow.run({}, { task: " " })).rejects.toThrow("needs a task");
 		expect(flow.engine.runs.list()).toEqual([]);
+	});
+
+	it("refuses a missing model in a nested spec", async () => {
+		const flow = setUp({}, {}, { files: nestedTwice([single("a", { model: "missing" })]) });
+		await expect(flow.run()).rejects.toThrow("No such model.");
+		expect([flow.asked(), flow.engine.runs.list()]).toEqual([[], []]);
 	});
 
 	it("blocks on an unclassified tool in a later stage", async () => {

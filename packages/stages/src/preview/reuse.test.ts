@@ -171,6 +171,18 @@ describe("rerun", () => {
 		expect(flow.engine.runs.document(runId, "files/report.md")).toBe("Text");
 	});
 
+	it("reuses a task that is shown no sources, when only those have changed", async () => {
+		const blind = { inputPolicy: { artifactAccess: "none" } };
+		const flow = setUp(
+			spec([single("plan"), fanOut("edit", "plan", blind), single("last", blind)]),
+			{ plan: items("a", "b") },
+		);
+		const { runId } = await flow.run();
+		flow.script.plan = { items: [{ id: "a" }, { id: "b", changed: true }] };
+		await flow.rerun(runId, ["plan"]);
+		expect(flow.asked()).toEqual(["plan.main", "edit.b"]);
+	});
+
 	it("runs a helper again if it is marked not to be reused", async () => {
 		const flow = create();
 		flow.write(
