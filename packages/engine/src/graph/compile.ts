@@ -183,19 +183,31 @@ function linkExits(
 		throw invalid(workflow, `these end nodes need an exit: ${[...ends.keys()].join(", ")}`);
 }
 
+/** Reverse postorder, in which a branch stays together and comes before the node where it rejoins. */
 function inVisitOrder(workflow: WorkflowDefinition, local: Map<string, Stop>): Stop[] {
 	const next = new Map(
 		workflow.edges.map((edge) => [edge.from, targetsOf(edge).map(([, to]) => to)]),
 	);
-	const seen = new Set([workflow.startAt]);
-	for (const name of seen) {
-		const stop = local.get(name);
-		const exits = stop?.kind === "include" ? Object.keys(stop.child.exits ?? {}) : [];
-		for (const to of next.get(name) ?? exits.map((exit) => `${name}.${exit}`)) seen.add(to);
+	const seen = new Set<string>();
+	const path: { stop: Stop; ahead: string[] }[] = [];
+	const enter = (name: string): void => {
+		const stop = local.get(name) as Stop;
+		const exits = stop.kind === "include" ? Object.keys(stop.child.exits ?? {}) : [];
+		seen.add(name);
+		path.push({ stop, ahead: next.get(name) ?? exits.map((exit) => `${name}.${exit}`) });
+	};
+	const order: Stop[] = [];
+	enter(workflow.startAt);
+	for (let here = path.at(-1); here; here = path.at(-1)) {
+		const to = here.ahead.pop();
+		if (to === undefined) {
+			order.push(here.stop);
+			path.pop();
+		} else if (!seen.has(to)) enter(to);
 	}
 	const unreachable = [...local.keys()].filter((name) => !seen.has(name));
 	if (unreachable.length > 0) throw invalid(workflow, `no edge leads to ${unreachable.join(", ")}`);
-	return [...seen].map((name) => local.get(name) as Stop);
+	return order.reverse();
 }
 
 /** The first group is where a run starts. */

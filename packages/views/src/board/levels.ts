@@ -1,8 +1,8 @@
-import type { RunView } from "@piw/engine";
+import type { RunView, TaskView } from "@piw/engine";
 import { trackLines } from "../live/panes.ts";
 import { activeGroups, type GroupSummary, groupCells } from "../run/groups.ts";
 import { forecastLines, headline, liveHeadline, spending, tally } from "../run/headline.ts";
-import { isTrouble, taskNote } from "../run/tasks.ts";
+import { failedTasks, isTrouble, taskNote } from "../run/tasks.ts";
 import { tracksOf } from "../run/tracks.ts";
 import { dotted, formatUsd } from "../style/figures.ts";
 import { indent, paragraphs, table, wrap } from "../style/layout.ts";
@@ -16,6 +16,8 @@ import type { BoardContext, Screen } from "./screen.ts";
 import { taskScreen } from "./task-detail.ts";
 
 const RUN_KEYS = ["g progress", "t trace", "s status"];
+const TRACK_ROWS = 4;
+const FAILURE_ROWS = 3;
 
 export function runsScreen(board: BoardContext, start?: string): Screen {
 	const { reader, tui } = board;
@@ -39,7 +41,7 @@ export function runsScreen(board: BoardContext, start?: string): Screen {
 			});
 		},
 		detail: {
-			height: 3,
+			height: () => 3,
 			lines: (run) =>
 				[
 					safeLine(run.title ?? ""),
@@ -89,6 +91,8 @@ function stageRows(
 function stagesScreen(board: BoardContext, runId: string): Screen {
 	const { reader, tui } = board;
 	const view = (): RunView => reader.view(runId);
+	const failures = (): number =>
+		reader.remember(`failures ${runId}`, () => failedTasks(view()).length);
 	const groups = reader.groups(runId);
 	const focus =
 		groups.find((each) => each.status === "failed" && !each.container) ?? activeGroups(groups)[0];
@@ -103,15 +107,19 @@ function stagesScreen(board: BoardContext, runId: string): Screen {
 		head: (width) => runHead(view(), board.style()).flatMap((line) => wrap(line, width, tui)),
 		rows: (visible, width) => stageRows(visible, view(), board, width),
 		detail: {
-			height: 8,
+			height() {
+				const trackRows = Math.min(view().progress.length, TRACK_ROWS);
+				const failureRows = Math.min(failures(), FAILURE_ROWS);
+				return trackRows + failureRows + Number(trackRows > 0 && failureRows > 0);
+			},
 			lines(summary, width) {
 				const style = board.style();
 				const failed = summary.tasks.filter(isTrouble).map((task) => failureLine(task, style));
 				const tracks = reader.remember(`tracks ${runId}`, () => tracksOf(view()));
-				const lines = trackLines(tracks.slice(0, 4), style, width, tui);
-				if (tracks.length > 4)
-					lines[3] = style.theme.fg("muted", `… ${tracks.length - 3} more tracks: press g`);
-				return paragraphs(firstOf(failed, 2, style), lines);
+				const lines = trackLines(tracks.slice(0, TRACK_ROWS), style, width, tui);
+				const more = `… ${tracks.length - TRACK_ROWS + 1} more tracks: press g`;
+				if (tracks.length > TRACK_ROWS) lines.splice(-1, 1, style.theme.fg("muted", more));
+				return paragraphs(firstOf(failed, FAILURE_ROWS - 1, style), lines);
 			},
 		},
 		empty: "This run has no stages yet.",
@@ -125,6 +133,8 @@ function tasksScreen(board: BoardContext, runId: string, groupId: string): Scree
 	const group = (): GroupSummary[] =>
 		reader.groups(runId).filter((each) => each.group.id === groupId);
 	const items = () => group()[0]?.tasks ?? [];
+	const shortKey = ({ key }: TaskView): string =>
+		key.startsWith(`${groupId}.`) ? key.slice(groupId.length + 1) : key;
 	return listScreen(board, {
 		crumb: safeLine(groupId, 60),
 		hints: ["enter open", "b back", "[ ] stage", "f next failure", ...RUN_KEYS],
@@ -145,13 +155,10 @@ function tasksScreen(board: BoardContext, runId: string, groupId: string): Scree
 			),
 		],
 		rows(tasks, width) {
-			const rows = tasks.map((task) => {
-				const key = task.key.startsWith(`${groupId}.`)
-					? task.key.slice(groupId.length + 1)
-					: task.key;
-				// The id is in the lines below, which leaves the row's room to the note.
-				return taskCells({ ...task, key }, board.style()).with(1, "");
-			});
+			// The id is in the lines below, which leaves the row's room to the note.
+			const rows = tasks.map((task) =>
+				taskCells({ ...task, key: shortKey(task) }, board.style()).with(1, ""),
+			);
 			return table(rows, {
 				tui,
 				right: TASK_FIGURE_COLUMNS,
@@ -159,7 +166,7 @@ function tasksScreen(board: BoardContext, runId: string, groupId: string): Scree
 			});
 		},
 		detail: {
-			height: 3,
+			height: () => 3,
 			lines(task, width) {
 				const style = board.style();
 				return [
@@ -169,7 +176,7 @@ function tasksScreen(board: BoardContext, runId: string, groupId: string): Scree
 			},
 		},
 		empty: "No tasks yet.",
-		open: (task) => taskScreen(board, runId, task),
+		open: (task) => taskScreen(board, runId, task, shortKey(task)),
 		isTrouble,
 	});
 }

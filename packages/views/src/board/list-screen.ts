@@ -15,8 +15,8 @@ export interface ListSpec<T> extends Pick<Screen, "crumb" | "hints" | "hasSiblin
 	head?(width: number): string[];
 	/** A line for each visible item. Any extra lines at the start are headings. */
 	rows(visible: readonly T[], width: number): string[];
-	/** Lines below the list, about the selected item. They always get `height` rows. */
-	detail?: { height: number; lines(item: T, width: number): string[] };
+	/** Lines below the list, about the selected item. They get `height` rows, so that the list stays still. */
+	detail?: { height(): number; lines(item: T, width: number): string[] };
 	hasHeadings?: boolean;
 	empty: string;
 	open(item: T): Screen | undefined;
@@ -87,7 +87,7 @@ export function listScreen<T>(board: BoardContext, spec: ListSpec<T>): Screen {
 			const head = headLines.length > 0 ? [...headLines, ""] : [];
 			if (item === undefined) return { lines: [...head, `  ${spec.empty}`], position: "" };
 
-			const detailRoom = clamp(spare - head.length - 1, 0, spec.detail?.height ?? 0);
+			const detailRoom = clamp(spare - head.length - 1, 0, spec.detail?.height() ?? 0);
 			page = Math.max(
 				1,
 				height - head.length - Number(!!spec.hasHeadings) - (detailRoom && detailRoom + 1),

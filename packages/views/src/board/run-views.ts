@@ -51,7 +51,7 @@ export function progressScreen(board: BoardContext, runId: string): Screen {
 		},
 		rows: (tracks, width) => trackLines([...tracks], board.style(), width, tui),
 		detail: {
-			height: 10,
+			height: () => 10,
 			lines(track, width) {
 				const { theme, now } = board.style();
 				const samples = history(track, RECENT_SAMPLES);

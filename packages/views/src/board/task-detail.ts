@@ -52,7 +52,12 @@ function promptLines(task: TaskDetail, style: Style): string[] {
 		: [task.attempts > 0 ? "This task has no prompt." : "No prompt yet."];
 }
 
-export function taskScreen(board: BoardContext, runId: string, { taskId, key }: TaskView): Screen {
+export function taskScreen(
+	board: BoardContext,
+	runId: string,
+	{ taskId, key }: TaskView,
+	crumb: string,
+): Screen {
 	const { reader } = board;
 	const task = (): TaskDetail =>
 		reader.remember(`task ${runId} ${taskId}`, (source) => source.task(runId, taskId));
@@ -75,7 +80,7 @@ export function taskScreen(board: BoardContext, runId: string, { taskId, key }: 
 	};
 	const pane = (tab: string, lines: () => string[]): Screen =>
 		textScreen(board, {
-			crumb: safeLine(key, 60),
+			crumb: safeLine(crumb, 60),
 			hints: ["←→ output/prompt", "↑↓ scroll", "b back", "[ ] task"],
 			hasSiblings: true,
 			runId,

@@ -58,6 +58,16 @@ it("puts the last stage's analysis with the result, though its task was not the 
 	expect(renderReport(source, RUN_ID).split("</section>")[0]).toContain("finding 1 on report");
 });
 
+it("shows a result's prose and records as such, and folds the rest", () => {
+	const findings = [{ file: "a.js", line: 2 }, { file: "<b>.js" }];
+	const finalOutput = { digest: "Two findings.", findings, audit: { raised: 9 } };
+	const page = renderReport(sourceOf([run({ finalOutput })]).source, RUN_ID);
+	const [open, folded] = page.split("The whole result");
+	expect(open).toContain("<td>a.js</td><td>2</td></tr><tr><td>&#60;b&#62;.js</td><td></td>");
+	expect(open).not.toContain("raised");
+	expect(folded).toContain("raised");
+});
+
 it("cuts a huge artifact, and says so", () => {
 	const { source } = sourceOf([run({ tasks: [ran("a", 0, 1)] })]);
 	const huge = { ...source.task(RUN_ID, "task-1"), artifacts: { "output.log": "x".repeat(1e6) } };

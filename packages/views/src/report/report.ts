@@ -1,6 +1,6 @@
-import type { JsonValue, RunView, TaskView } from "@piw/engine";
+import type { RunView, TaskView } from "@piw/engine";
 import { formatCount } from "@piw/updates-core";
-import { outputsOf, promptsOf, sectionsOf } from "../run/artifacts.ts";
+import { outputsOf, promptsOf } from "../run/artifacts.ts";
 import { groupCount, summarizeGroups } from "../run/groups.ts";
 import { forecastLines, runDurationMs, spending, tally } from "../run/headline.ts";
 import { causeOf, failedTasks, taskDurationMs } from "../run/tasks.ts";
@@ -10,10 +10,10 @@ import { mark, type Status, toneOf } from "../style/marks.ts";
 import { plainTheme, type Style, styleOf, type TextOptions } from "../style/theme.ts";
 import { clip } from "../style/untrusted.ts";
 import { taskFacts } from "../text/inspect.ts";
-import { resultTitle } from "../text/sections.ts";
 import { failureLines } from "../text/stack.ts";
 import { type Content, Html, html, percent, titled } from "./html.ts";
 import { progressPlots } from "./plots.ts";
+import { result } from "./result.ts";
 import { STYLES } from "./styles.ts";
 import { timeline } from "./timeline.ts";
 
@@ -40,40 +40,6 @@ function header(view: RunView, style: Style): Html {
 	${view.reason && html`<p class="${toneOf(view.status)}">${view.reason.message}</p>`}`;
 }
 
-function valueBlock(value: JsonValue): Html {
-	if (typeof value === "string") return html`<div class="prose">${value}</div>`;
-	return html`<pre>${JSON.stringify(value, null, 2)}</pre>`;
-}
-
-/** The prose of the task whose control became the run's result. */
-function analysisOf(source: RunSource, view: RunView): string | undefined {
-	const digestOf = (value?: JsonValue): unknown => Object(value).digest;
-	if (view.kind === "graph") return undefined;
-	return summarizeGroups(view)
-		.flatMap(({ tasks }) => tasks.slice(-1))
-		.map((task) => sectionsOf(source.task(view.runId, task.taskId).output))
-		.findLast((sections) => sections && digestOf(sections.control) === digestOf(view.finalOutput))
-		?.analysis;
-}
-
-function result(source: RunSource, view: RunView): Content {
-	const output = view.finalOutput;
-	if (output === undefined || output === null) return undefined;
-	const fields = typeof output === "object" && !Array.isArray(output) ? Object.entries(output) : [];
-	// Prose reads badly as a JSON string, so a result that has some is shown field by field.
-	const hasProse = fields.some(([, value]) => typeof value === "string" && /\s/.test(value));
-	const body = hasProse
-		? fields
-				.filter(([name]) => name !== "schema")
-				.map(([name, value]) => html`<h3>${name}</h3>${valueBlock(value)}`)
-		: valueBlock(output);
-	const analysis = analysisOf(source, view);
-	return titled(resultTitle(view), [
-		body,
-		!!analysis && html`<h3>analysis</h3>${valueBlock(analysis)}`,
-	]);
-}
-
 function costs(view: RunView, now: number): Content {
 	const sum = (tasks: TaskView[], of: (task: TaskView) => number): number =>
 		tasks.reduce((total, task) => total + of(task), 0);
@@ -97,7 +63,7 @@ function costs(view: RunView, now: number): Content {
 	const noun = view.kind === "graph" ? "step" : "stage";
 	return titled(
 		`Cost by ${noun}`,
-		html`<table><tr><th>${noun}</th><th>${view.kind === "graph" ? "visits" : "done"}</th><th>task time</th><th>tokens</th><th>cost</th><th>share of ${paid ? "cost" : "time"}</th></tr>${rows}</table>
+		html`<table class="costs"><tr><th>${noun}</th><th>${view.kind === "graph" ? "visits" : "done"}</th><th>task time</th><th>tokens</th><th>cost</th><th>share of ${paid ? "cost" : "time"}</th></tr>${rows}</table>
 		${elsewhere > 0.005 && html`<p class="muted">Nested runs spent another ${formatUsd(elsewhere)}.</p>`}`,
 	);
 }

@@ -55,10 +55,14 @@ polyline { fill: none; stroke: var(--accent); stroke-width: 2; vector-effect: no
 table { width: 100%; border-collapse: collapse; font-variant-numeric: tabular-nums; }
 th, td { padding: .25rem .5rem; text-align: right; white-space: nowrap; }
 th { font-size: .8rem; font-weight: 400; }
-tr > :first-child { padding-left: 0; text-align: left; white-space: normal; }
-.share { width: 30%; } tr > :last-child { padding-left: 1.5rem; text-align: left; }
- .share i { display: block; height: .6rem; border-radius: 2px; }
-@media (max-width: 36rem) { tr > :last-child { display: none; } }
+.costs tr > :first-child { padding-left: 0; text-align: left; white-space: normal; }
+.share { width: 30%; } .costs tr > :last-child { padding-left: 1.5rem; text-align: left; }
+.share i { display: block; height: .6rem; border-radius: 2px; }
+@media (max-width: 36rem) { .costs tr > :last-child { display: none; } }
+.records { max-height: 36rem; overflow: auto; font-size: .9rem; }
+.records :is(th, td) { padding-left: 0; border-bottom: 1px solid var(--line); text-align: left;
+	vertical-align: top; white-space: normal; overflow-wrap: break-word; }
+details.whole { margin-top: .5rem; border: 0; color: var(--muted); font-size: .85rem; }
 details { border-bottom: 1px solid var(--line); }
 details > div { padding: 0 0 .6rem 1.1rem; }
 summary { padding: .3rem 0; cursor: pointer; }

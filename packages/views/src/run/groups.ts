@@ -10,7 +10,7 @@ import { taskDurationMs, taskNote } from "./tasks.ts";
 export interface GroupSummary {
 	group: OutlineGroup;
 	depth: number;
-	status: TaskStatus;
+	status: TaskStatus | "waiting";
 	/** In order of creation, without superseded tasks, or bookkeeping ones that are in order. */
 	tasks: TaskView[];
 	counts: Partial<Record<TaskStatus, number>>;
@@ -78,6 +78,10 @@ export function summarizeGroups(view: RunView): GroupSummary[] {
 		if (view.status === "running" && summary.status === "pending" && summary.counts.completed) {
 			summary.status = view.kind === "stages" ? "running" : "pending";
 		}
+		// A checkpoint's task has completed by the time that its question is open.
+		if (view.status === "waiting" && view.waitingOn?.nodeId === summary.group.id) {
+			summary.status = "waiting";
+		}
 		return summary;
 	});
 }
@@ -91,6 +95,17 @@ export function groupCount(summary: GroupSummary, kind: WorkflowKind): string {
 	return `${formatCount(counts.completed ?? 0)}/${formatCount(total)}${growing ? "+" : ""}`;
 }
 
+/** From the first start to the last finish, of the tasks that ran in this run. */
+function spanMs(tasks: readonly TaskView[]): number | undefined {
+	let [first, last] = [Number.POSITIVE_INFINITY, Number.NEGATIVE_INFINITY];
+	for (const { reused, startedAt, finishedAt } of tasks) {
+		if (reused || !startedAt || !finishedAt) continue;
+		first = Math.min(first, Date.parse(startedAt));
+		last = Math.max(last, Date.parse(finishedAt));
+	}
+	return first <= last ? last - first : undefined;
+}
+
 function groupNote(summary: GroupSummary, kind: WorkflowKind, style: Style): string {
 	const { theme } = style;
 	const latest = summary.tasks.at(-1);
@@ -98,14 +113,22 @@ function groupNote(summary: GroupSummary, kind: WorkflowKind, style: Style): str
 		if (summary.status === "completed") return theme.fg("muted", "nothing to do");
 		return summary.status === "pending" ? "" : theme.fg("muted", summary.status);
 	}
+	if (summary.status === "waiting") return theme.fg("warning", "waiting for an answer");
 	if (kind === "graph" || summary.tasks.length === 1) {
 		if (summary.container) return "";
+		// Only a continuation inherits a graph's steps.
+		if (kind === "graph" && latest.reused) return theme.fg("muted", "in an earlier run");
 		const ms = taskDurationMs(latest, style.now);
 		const doing = latest.status === "running" ? summary.group.statusDetail : undefined;
 		const note = taskNote(latest, style) || safeLine(doing ?? "");
 		return [ms === undefined ? "" : theme.fg("muted", formatDuration(ms)), note]
 			.filter(Boolean)
 			.join("  ");
+	}
+	if (summary.counts.completed === summary.total) {
+		const ms = spanMs(summary.tasks);
+		if (ms !== undefined) return theme.fg("muted", formatDuration(ms));
+		return theme.fg("muted", latest.reused ? "reused" : "");
 	}
 	return BY_URGENCY.filter((status) => status !== "completed" && status !== "pending")
 		.flatMap((status) => {

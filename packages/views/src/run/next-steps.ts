@@ -27,10 +27,12 @@ function answers(waitingOn: WaitingOn | undefined, start: string, shell: boolean
 	const choices = waitingOn?.decision?.choices;
 	if (!choices) return [{ purpose: "To answer", command: `${start} <text or JSON>` }];
 	return choices.map(({ id, label, input }) => {
-		const answer = { choice: id, input: input && { [input.name]: `<${input.prompt}>` } };
+		const purpose = safeLine(label, 80);
+		if (!input) return { purpose, command: `${start} ${safeLine(id)}` };
+		const answer = { choice: id, input: { [input.name]: `<${input.prompt}>` } };
 		const json = safeLine(JSON.stringify(answer), 2000);
 		const argument = shell ? `'${json.replaceAll("'", "'\\''")}'` : json;
-		return { purpose: safeLine(label, 80), command: `${start} ${argument}` };
+		return { purpose, command: `${start} ${argument}` };
 	});
 }
 

@@ -19,8 +19,12 @@ export function failedTasks(view: RunView): TaskView[] {
 	return view.tasks.filter(isTrouble);
 }
 
+function inWords(code: string): string {
+	return safeLine(code.replaceAll("_", " "));
+}
+
 export function causeOf(task: TaskView): string {
-	return safeLine(task.error?.message || (task.statusDetail ?? task.status).replaceAll("_", " "));
+	return safeLine(task.error?.message ?? "") || inWords(task.statusDetail ?? task.status);
 }
 
 /** The one thing worth knowing: a running task's last activity and its age, or a failure's cause. */
@@ -31,6 +35,6 @@ export function taskNote(task: TaskView, { theme, now }: Style): string {
 	}
 	if (task.reused) return theme.fg("muted", "reused");
 	const usual = ["running", "completed", "pending"].includes(task.status);
-	const detail = task.statusDetail === task.status ? "" : safeLine(task.statusDetail ?? "");
+	const detail = task.statusDetail === task.status ? "" : inWords(task.statusDetail ?? "");
 	return theme.fg("muted", [usual ? "" : task.status, detail].filter(Boolean).join(": "));
 }

@@ -24,9 +24,9 @@ const ANSI_CODES: Record<Tone, [open: number, close: number]> = {
 export const ansiTheme: Theme = {
 	fg(tone, text) {
 		const [open, close] = ANSI_CODES[tone];
-		return text && `\x1b[${open}m${text}\x1b[${close}m`;
+		return `\x1b[${open}m${text}\x1b[${close}m`;
 	},
-	bold: (text) => text && `\x1b[1m${text}\x1b[22m`,
+	bold: (text) => `\x1b[1m${text}\x1b[22m`,
 };
 
 /** How commands begin at the front door in use. */
@@ -44,8 +44,13 @@ export interface TextOptions {
 export type Style = Required<TextOptions>;
 
 export function styleOf(options: TextOptions): Style {
+	const { theme = plainTheme } = options;
 	return {
-		theme: options.theme ?? plainTheme,
+		// Layout tests text for emptiness, and a theme would wrap even empty text in colour codes.
+		theme: {
+			fg: (tone, text) => text && theme.fg(tone, text),
+			bold: (text) => text && theme.bold(text),
+		},
 		commandPrefix: options.commandPrefix ?? "piw",
 		now: options.now ?? Date.now(),
 	};

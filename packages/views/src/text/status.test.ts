@@ -198,7 +198,7 @@ describe("a run's status", () => {
 			  Only a person can answer (release owner).
 			  Answers are refused after 2026-03-01 11:05:00Z.
 
-			Ship: piw answer workflow_mq224pi8_775e71 '{"choice":"ship"}'
+			Ship: piw answer workflow_mq224pi8_775e71 ship
 			Hold: piw answer workflow_mq224pi8_775e71 '{"choice":"hold","input":{"why":"<what'\\''s wrong>"}}'"
 		`);
 	});
@@ -238,8 +238,8 @@ describe("what to type next", () => {
 	});
 
 	it("leaves an answer unquoted in Pi, which has no shell", () => {
-		expect(nextSteps(decision, "/workflow")[0]?.command).toBe(
-			`/workflow answer ${RUN_ID} {"choice":"ship"}`,
+		expect(nextSteps(decision, "/workflow")[1]?.command).toBe(
+			`/workflow answer ${RUN_ID} {"choice":"hold","input":{"why":"<what's wrong>"}}`,
 		);
 	});
 });

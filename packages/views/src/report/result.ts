@@ -1,0 +1,62 @@
+import type { JsonObject, JsonValue, RunView } from "@piw/engine";
+import { sectionsOf } from "../run/artifacts.ts";
+import { summarizeGroups } from "../run/groups.ts";
+import type { RunSource } from "../source.ts";
+import { resultTitle } from "../text/sections.ts";
+import { type Content, type Html, html, titled } from "./html.ts";
+
+const TABLE_LIMITS = { columns: 8, rows: 500 };
+
+function isObject(value: JsonValue): value is JsonObject {
+	return typeof value === "object" && value !== null && !Array.isArray(value);
+}
+
+const prose = (text: string): Html => html`<div class="prose">${text}</div>`;
+const json = (value: JsonValue): Html => html`<pre>${JSON.stringify(value, null, 2)}</pre>`;
+
+/** A list of flat records, such as a review's findings. */
+function recordTable(value: JsonValue): Html | undefined {
+	if (!Array.isArray(value) || value.length > TABLE_LIMITS.rows || !value.every(isObject))
+		return undefined;
+	const columns = [...new Set(value.flatMap(Object.keys))];
+	const isFlat = value.flatMap(Object.values).every((cell) => Object(cell) !== cell);
+	if (!isFlat || columns.length === 0 || columns.length > TABLE_LIMITS.columns) return undefined;
+	const rows = value.map(
+		(row) => html`<tr>${columns.map((name) => html`<td>${String(row[name] ?? "")}</td>`)}</tr>`,
+	);
+	return html`<div class="records"><table><tr>${columns.map((name) => html`<th>${name}</th>`)}</tr>${rows}</table></div>`;
+}
+
+/** The fields that read better as text or a table than as JSON. */
+function readableFields(output: JsonObject): Html[] {
+	return Object.entries(output).flatMap(([name, value]) => {
+		const isProse = typeof value === "string" && (name === "digest" || /\s/.test(value));
+		const body = isProse ? prose(value) : recordTable(value);
+		return body ? html`${name !== "digest" && html`<h3>${name}</h3>`}${body}` : [];
+	});
+}
+
+/** The prose of the task whose control became the run's result, if it adds to the digest. */
+function analysisOf(source: RunSource, view: RunView): string | undefined {
+	if (view.kind === "graph") return undefined;
+	const { digest } = Object(view.finalOutput);
+	const analysis = summarizeGroups(view)
+		.flatMap(({ tasks }) => tasks.slice(-1))
+		.map((task) => sectionsOf(source.task(view.runId, task.taskId).output))
+		.findLast((sections) => sections && Object(sections.control).digest === digest)?.analysis;
+	return analysis === digest ? undefined : analysis;
+}
+
+export function result(source: RunSource, view: RunView): Content {
+	const output = view.finalOutput;
+	if (output === undefined || output === null) return undefined;
+	if (typeof output === "string") return titled(resultTitle(view), prose(output));
+	const fields = isObject(output) ? readableFields(output) : [];
+	const analysis = analysisOf(source, view);
+	return titled(resultTitle(view), [
+		fields.length > 0 ? fields : json(output),
+		!!analysis && html`<h3>analysis</h3>${prose(analysis)}`,
+		fields.length > 0 &&
+			html`<details class="whole"><summary>The whole result, as JSON</summary>${json(output)}</details>`,
+	]);
+}
