@@ -35,7 +35,7 @@ export default defineWorkflow<MonitorInput>({
 				const schema = "pi-workflows.monitor-schedule.v1";
 				const data = { schema, lastCheckAt, nextCheckAt, everyMinutes };
 				await publishUpdate({ type: "monitor.schedule", key: "next-check", data });
-				await sleepUntil(nextCheckMs);
+				await sleepUntil(nextCheckMs, { endOnPause: true });
 			},
 		}),
 		announce: notify({ message: describeCheck }),

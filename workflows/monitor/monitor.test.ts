@@ -149,4 +149,16 @@ describe("monitor", () => {
 		const { open } = setUp(() => stop);
 		await expect(open().start(monitor, input)).rejects.toThrow(message);
 	});
+
+	it("pauses in mid-wait without waiting, and checks as soon as it is resumed", async () => {
+		const { clock, open } = setUp((_, n) => (n === 1 ? wait : stop));
+		const engine = open();
+		const { runId, done } = await engine.start(monitor, { task });
+		await expect.poll(() => engine.runs.view(runId).updates).toHaveLength(1);
+		const pausedAt = clock.now();
+		await engine.pause(runId);
+		expect((await done).view.status).toBe("paused");
+		expect((await (await engine.resume(runId, monitor)).done).view.status).toBe("completed");
+		expect(clock.now()).toBe(pausedAt);
+	});
 });

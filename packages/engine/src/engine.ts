@@ -4,14 +4,13 @@ import type { WorkflowUpdateInput, WorkflowUpdateReceipt } from "@piw/updates-co
 import { executorWorker } from "./agents/executor.ts";
 import type { AgentWorker } from "./agents/port.ts";
 import { systemClock } from "./clock.ts";
-import { presentationMessage } from "./graph/presentation.ts";
-import type { AnyWorkflow, WorkflowDefinition, WorkflowRunState } from "./graph/types.ts";
+import type { AnyWorkflow } from "./graph/types.ts";
 import { applyControl } from "./kernel/control.ts";
 import { OwnedRuns } from "./kernel/owned-runs.ts";
 import type { Run } from "./kernel/run.ts";
 import { randomIds, type Services } from "./kernel/services.ts";
 import { inactiveAttempt, storedReceipt } from "./kernel/updates.ts";
-import { answer, isProgram, type Runnable, resume, start } from "./launcher.ts";
+import { answer, type Runnable, resume, start } from "./launcher.ts";
 import type {
 	AnswerOptions,
 	ResumeOptions,
@@ -69,7 +68,7 @@ export class WorkflowEngine {
 	/** Resolves once the run is on disk. If it rejects, there is no run and nothing was spent. */
 	start(workflow: Runnable, input: unknown = {}, options: StartOptions = {}): Promise<RunHandle> {
 		const settled = { ...this.#withWorker(options), cwd: options.cwd ?? this.#cwd };
-		return this.#launch(workflow, () => start(this.#services, workflow, input, settled));
+		return this.#launch(() => start(this.#services, workflow, input, settled));
 	}
 
 	/** Starts a run and waits until it stops. */
@@ -96,9 +95,7 @@ export class WorkflowEngine {
 			// The store alone would allow it just after a sleep, when the lease has run out.
 			throw new StoreError("claimed", `Run ${runId} is already being run by this process.`);
 		}
-		return this.#launch(workflow, () =>
-			resume(this.#services, runId, workflow, this.#withWorker(options)),
-		);
+		return this.#launch(() => resume(this.#services, runId, workflow, this.#withWorker(options)));
 	}
 
 	/** Completes a waiting run and starts its continuation. Only the first answer succeeds. */
@@ -109,7 +106,7 @@ export class WorkflowEngine {
 		options: AnswerOptions = {},
 	): Promise<RunHandle> {
 		const given = { value, by: options.by ?? "person" };
-		return this.#launch(workflow, () =>
+		return this.#launch(() =>
 			answer(this.#services, runId, workflow, given, this.#withWorker(options)),
 		);
 	}
@@ -197,10 +194,10 @@ export class WorkflowEngine {
 		return { ...options, worker: options.worker ?? this.#worker };
 	}
 
-	async #launch(workflow: Runnable, own: () => Promise<Run>): Promise<RunHandle> {
+	async #launch(own: () => Promise<Run>): Promise<RunHandle> {
 		if (this.#services.owned.closing) throw engineClosed();
 		const launching = own().then((run) => {
-			const handle = { runId: run.runId, done: this.#result(run, workflow) };
+			const handle = { runId: run.runId, done: this.#result(run) };
 			const forget = (): void => {
 				if (this.#handles.get(run.runId) === handle) this.#handles.delete(run.runId);
 			};
@@ -212,18 +209,8 @@ export class WorkflowEngine {
 		return launching.finally(() => this.#launching.delete(launching));
 	}
 
-	async #result({ runId, done }: Run, workflow: Runnable): Promise<RunResult> {
+	async #result({ runId, done }: Run): Promise<RunResult> {
 		await done;
-		const view = this.runs.view(runId);
-		const state: WorkflowRunState = this.runs.state(runId);
-		if (view.conversationId !== undefined && !isProgram(workflow)) {
-			const message = await presentationMessage(
-				workflow as WorkflowDefinition,
-				state,
-				this.#services.clock,
-			);
-			if (message) await this.outbox.post({ runId, key: "presentation", ...message });
-		}
-		return { runId, view, state };
+		return { runId, view: this.runs.view(runId), state: this.runs.state(runId) };
 	}
 }

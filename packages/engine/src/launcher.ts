@@ -20,7 +20,7 @@ import type { ResumeOptions, StartOptions } from "./options.ts";
 
 export type Runnable = AnyWorkflow | Program;
 
-export function isProgram(workflow: Runnable): workflow is Program {
+function isProgram(workflow: Runnable): workflow is Program {
 	return typeof (workflow as Partial<Program> | undefined)?.createPlan === "function";
 }
 

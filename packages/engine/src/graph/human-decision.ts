@@ -1,7 +1,7 @@
 import { assertJson } from "@piw/updates-core";
 import * as v from "valibot";
 import { WorkflowError } from "../errors.ts";
-import { isJsonObject, type JsonObject, type JsonValue } from "../json.ts";
+import { isJsonObject, type JsonObject } from "../json.ts";
 import type { WaitingOn } from "../view/run-view.ts";
 import { toTime } from "../view/trace.ts";
 import { decisionEdge } from "./decision.ts";
@@ -166,9 +166,9 @@ export function readResponse(
 	subject: string,
 ): HumanDecisionResponse & JsonObject {
 	// Front doors wrap plain text as `{answer}`.
-	const bare: JsonValue | unknown =
-		isJsonObject(answer) && "answer" in answer ? answer.answer : answer;
-	const response = typeof bare === "string" ? { choice: bare.trim() } : bare;
+	const bare = isJsonObject(answer) && "answer" in answer ? answer.answer : answer;
+	// An id such as `true` has been read as JSON on its way here.
+	const response = isJsonObject(bare) ? bare : { choice: String(bare).trim() };
 	const chosen = isJsonObject(response) && choices.find(({ id }) => id === response.choice);
 	if (!chosen) {
 		const ids = choices.map(({ id }) => id).join(", ");

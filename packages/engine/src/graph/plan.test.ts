@@ -301,6 +301,49 @@ describe("messages to the conversation", () => {
 		]);
 		expect(messages[0].message.match(/x{100,}/)[0]).toHaveLength(49_999);
 	});
+
+	it.each([
+		["completed", gives(1)],
+		["waiting", checkpoint()],
+	])(
+		"is not %s before its presentation is stored, and repeats no node to get it",
+		async (status, node) => {
+			const presentationPrompt = vi
+				.fn(({ state }) => `Explain ${state.status}`)
+				.mockImplementationOnce(never);
+			const workflow = chain({ node }, { presentationPrompt });
+			const engine = openEngine();
+			const { runId } = await engine.start(workflow, {}, { conversationId: "c" });
+			await until(() => presentationPrompt.mock.calls.length > 0);
+			await engine.park(runId);
+			expect(presentationPrompt.mock.calls[0][0].signal.aborted).toBe(true);
+			expect(engine.runs.summary(runId).status).toBe("interrupted");
+
+			const { view, state } = await (await engine.resume(runId, workflow)).done;
+			expect(view).toMatchObject({ status, counts: { total: 1 }, tasks: [{ attempts: 1 }, {}] });
+			expect(state.steps).toHaveLength(1);
+			expect(engine.outbox.pending("c").map(({ message }) => message.split("\n")[0])).toEqual([
+				`Explain ${status}`,
+			]);
+		},
+	);
+
+	it("presents each run of a continued checkpoint", async () => {
+		const workflow = chain(
+			{ a: checkpoint(), b: checkpoint() },
+			{ presentationPrompt: ({ state }) => `At ${state.waitingOn ?? "the end"}` },
+		);
+		const engine = openEngine();
+		let { runId } = await engine.run(workflow, {}, { conversationId: "c" });
+		for (const answer of [1, 2])
+			({ runId } = await (await engine.answer(runId, workflow, answer)).done);
+		expect(engine.outbox.pending("c").map(({ message }) => message.split("\n")[0])).toEqual([
+			"At a",
+			"At b",
+			"At the end",
+		]);
+		expect(engine.runs.state(runId).steps.map(({ nodeId }) => nodeId)).toEqual(["a", "b"]);
+	});
 });
 
 it("refuses an agent before the run exists, if there is no worker or no such model", async () => {

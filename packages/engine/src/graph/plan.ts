@@ -6,6 +6,7 @@ import { type Graph, outlineOf, type Stop } from "./compile.ts";
 import { CALLBACK_TIMEOUT_MS, executeStop } from "./execute.ts";
 import type { OpenDecision } from "./human-decision.ts";
 import { GraphMemory } from "./memory.ts";
+import { isPresentation, presentationMessage, presentationTask } from "./presentation.ts";
 import { route } from "./route.ts";
 import { Step } from "./step.ts";
 import type { WorkflowNodeResult } from "./types.ts";
@@ -17,6 +18,8 @@ const DEFAULT_TIMEOUT_MS = 15 * 60_000;
 export interface Answered {
 	replace?: { key: string; output: JsonValue };
 }
+
+type Ending = Extract<PlanChange, { type: "end" }>;
 
 export function graphProgram(graph: Graph, answered?: Answered): Program {
 	return {
@@ -42,6 +45,8 @@ class GraphPlan implements Plan {
 	readonly #memory: GraphMemory;
 	readonly #visits = new Map<string, number>();
 	#step: Step | undefined;
+	/** How the run ends, once its presentation is ready. */
+	#ending: Ending | undefined;
 	/** True while an answer is being written into the inherited tasks. */
 	#answering = false;
 
@@ -70,8 +75,20 @@ class GraphPlan implements Plan {
 	}
 
 	execute(task: Task, attempt: Attempt): Promise<JsonValue> {
+		if (this.#ending) return this.#present(task, attempt, this.#ending);
 		this.#step = new Step(this.#graph, this.#run, this.#memory.current, task, attempt);
 		return executeStop(this.#stop(task.group), this.#step);
+	}
+
+	committed(): void {
+		this.#step?.noticePause();
+	}
+
+	async #present(task: Task, attempt: Attempt, { finalOutput }: Ending): Promise<null> {
+		const step = new Step(this.#graph, this.#run, this.#memory.frames[0], task, attempt);
+		this.#step = step;
+		step.notification = await presentationMessage(step, finalOutput);
+		return null;
 	}
 
 	#stop(id: string): Stop {
@@ -95,7 +112,8 @@ class GraphPlan implements Plan {
 	/** Rebuilds the memory from the stored tasks, and goes on from the last of them. */
 	#replay(): PlanChange[] {
 		this.#answering = false;
-		const tasks = [...this.#run.tasks()];
+		const all = [...this.#run.tasks()];
+		const tasks = all.filter((task) => !isPresentation(task));
 		const last = tasks.pop();
 		const stored = (task: Task) => () => this.#run.artifacts(task.key);
 		for (const task of tasks) {
@@ -108,26 +126,46 @@ class GraphPlan implements Plan {
 		// A routed failure is never last, since its successor was added in the same commit.
 		if (last.status !== "completed") return [{ type: "retry", key: last.key }];
 		const stop = this.#stop(last.group);
-		return [this.#follow(stop, this.#memory.record(last, stop.kind, stored(last)))];
+		const result = this.#memory.record(last, stop.kind, stored(last));
+		const presenting = all.find((task) => isPresentation(task) && task.status === "pending");
+		if (!presenting) return [this.#follow(stop, result)];
+		const finalOutput = last.output as JsonValue;
+		this.#ending =
+			presenting.data === "waiting"
+				? waitAt(stop, finalOutput)
+				: { type: "end", status: "completed", finalOutput };
+		return [];
 	}
 
 	#settled(task: Task): PlanChange[] {
-		const stop = this.#stop(task.group);
 		const step = this.#step;
+		const notify: PlanChange[] = step?.notification
+			? [{ type: "notify", key: task.key, ...step.notification }]
+			: [];
+		if (this.#ending) return [...notify, this.#ending];
+		const stop = this.#stop(task.group);
 		const result = this.#memory.record(task, stop.kind, () => step?.artifacts ?? {});
 		if (result.outcome !== "ok") return [this.#follow(stop, result)];
-		if (stop.kind === "checkpoint") return [waitAt(stop, task.output as JsonValue)];
-		const next = this.#follow(stop, result);
-		return step?.notification
-			? [{ type: "notify", key: task.key, ...step.notification }, next]
-			: [next];
+		if (stop.kind === "checkpoint")
+			return [this.#end(stop, waitAt(stop, task.output as JsonValue))];
+		return [...notify, this.#follow(stop, result)];
 	}
 
 	#follow(stop: Stop, result: WorkflowNodeResult): PlanChange {
 		const next = route(stop.edge, result);
 		if ("to" in next) return this.#visit(next.to);
 		const finalOutput = next.status === "completed" ? (result.output as JsonValue) : undefined;
-		return { type: "end", ...next, finalOutput };
+		return this.#end(stop, { type: "end", ...next, finalOutput });
+	}
+
+	#end(last: Stop, ending: Ending): PlanChange {
+		const { status } = ending;
+		const isPresented =
+			this.#run.conversationId !== undefined && this.#graph.workflow.presentationPrompt;
+		if (!isPresented || (status !== "completed" && status !== "waiting")) return ending;
+		this.#ending = ending;
+		const earlier = [...this.#run.tasks()].filter(isPresentation).length;
+		return { type: "add", task: presentationTask(earlier + 1, last.id, status) };
 	}
 
 	#countVisit(id: string): number {
@@ -166,7 +204,7 @@ class GraphPlan implements Plan {
 	}
 }
 
-function waitAt(stop: Stop, output: JsonValue): PlanChange {
+function waitAt(stop: Stop, output: JsonValue): Ending {
 	const node = "node" in stop && stop.node.nodeType === "checkpoint" ? stop.node : undefined;
 	const waitingOn: JsonObject = { nodeId: stop.id, summary: node?.summary ?? "checkpoint" };
 	if (node?.humanDecision) {

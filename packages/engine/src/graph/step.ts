@@ -15,9 +15,10 @@ export class Step {
 	readonly attempt: Attempt;
 	/** What the step's record needs of its artifacts, kept so that it need not read them back. */
 	artifacts: Record<string, string> | undefined;
-	/** Queued in the commit that completes the node. */
+	/** Queued in the commit that completes the task. */
 	notification: { kind: string; message: string } | undefined;
 	readonly #frame: Frame;
+	#pause: AbortController | undefined;
 
 	constructor(graph: Graph, run: PlanContext, frame: Frame, task: Task, attempt: Attempt) {
 		this.graph = graph;
@@ -30,6 +31,13 @@ export class Step {
 	saveArtifact(name: string, text: string): void {
 		this.artifacts = { ...this.artifacts, [name]: text };
 		this.attempt.saveArtifact(name, text);
+	}
+
+	/** Ends the sleeps that asked to end on a pause, if one has come. */
+	noticePause(): void {
+		if (!this.#pause || !this.run.isPausing()) return;
+		this.#pause.abort();
+		this.#pause = undefined;
 	}
 
 	// `state` and `signal` are getters because few callbacks use them, and each has a cost.
@@ -59,16 +67,32 @@ export class Step {
 			receipt.catch(() => {});
 			return receipt;
 		};
-		context.sleepUntil = async (timeMs) => {
+		context.sleepUntil = async (timeMs, { endOnPause } = {}) => {
 			if (!Number.isFinite(timeMs)) throw new TypeError("sleepUntil takes a time in milliseconds");
-			await sleepUntil(this.run.clock, timeMs, this.attempt.signal);
+			const { signal } = this.attempt;
+			if (!endOnPause) return sleepUntil(this.run.clock, timeMs, signal);
+			if (this.run.isPausing()) return;
+			this.#pause ??= new AbortController();
+			await sleepUntil(this.run.clock, timeMs, AbortSignal.any([signal, this.#pause.signal])).catch(
+				() => signal.throwIfAborted(),
+			);
 		};
 		return context;
 	}
 
 	#state(): WorkflowRunState {
-		const { run, task } = this;
-		const { prefix, input, outputs, results, steps } = this.#frame;
+		return {
+			...this.runState(),
+			...(this.run.isPausing() && { paused: true }),
+			currentNode: this.task.group.slice(this.#frame.prefix.length),
+			currentAttemptId: this.attempt.attemptId,
+		};
+	}
+
+	/** The state, without what it says of the current node. */
+	runState(): WorkflowRunState {
+		const { run } = this;
+		const { input, outputs, results, steps } = this.#frame;
 		return {
 			schema: "pi-workflows.run-state.v1",
 			runId: run.runId,
@@ -76,7 +100,6 @@ export class Step {
 			...(run.title !== undefined && { runTitle: run.title }),
 			...(run.parentRunId !== undefined && { parentRunId: run.parentRunId }),
 			status: "running",
-			...(run.isPausing() && { paused: true }),
 			input,
 			outputs,
 			results,
@@ -84,8 +107,6 @@ export class Step {
 			updates: run.updates(),
 			startedAt: toTime(run.createdAt),
 			updatedAt: toTime(run.clock.now()),
-			currentNode: task.group.slice(prefix.length),
-			currentAttemptId: this.attempt.attemptId,
 		};
 	}
 }

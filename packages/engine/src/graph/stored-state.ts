@@ -6,6 +6,7 @@ import { TaskRecord } from "../kernel/task-record.ts";
 import type { RunSummary } from "../view/run-view.ts";
 import { toUpdateRecord } from "../view/trace.ts";
 import { GraphMemory } from "./memory.ts";
+import { isPresentation } from "./presentation.ts";
 import type { WorkflowRunState } from "./types.ts";
 
 /** Folds a run's stored tasks, with no need of its workflow. */
@@ -16,8 +17,8 @@ export function storedMemory(
 	const groups = readKernelDocument(store, row.id, "outline")?.groups ?? [];
 	const kinds = new Map(groups.map(({ id, kind }) => [id, kind]));
 	const memory = new GraphMemory(readSetup(store, row.id).input);
-	const tasks =
-		row.kind === "graph" ? store.read.tasks(row.id, { values: true }).map(TaskRecord.fromRow) : [];
+	const rows = row.kind === "graph" ? store.read.tasks(row.id, { values: true }) : [];
+	const tasks = rows.map(TaskRecord.fromRow).filter((task) => !isPresentation(task));
 	for (const task of tasks) {
 		if (!hasEnded(task.status) || task.attempts === 0) continue;
 		const artifacts = (): Record<string, string> =>

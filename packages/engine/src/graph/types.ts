@@ -74,8 +74,11 @@ export interface WorkflowNodeContext<Input = unknown> {
 export interface WorkflowActionContext<Input = unknown> extends WorkflowNodeContext<Input> {
 	/** Resolves once the update is on disk. A rejected update leaves no event. */
 	publishUpdate(update: WorkflowUpdateInput): Promise<WorkflowUpdateReceipt>;
-	/** Resolves at a wall time. Take the time from an earlier output, and the wait survives a restart. */
-	sleepUntil(timeMs: number): Promise<void>;
+	/**
+	 * Resolves at a wall time. Take the time from an earlier output, and the wait survives a restart.
+	 * With `endOnPause`, it resolves as soon as a pause is waiting for this node.
+	 */
+	sleepUntil(timeMs: number, options?: { endOnPause?: boolean }): Promise<void>;
 }
 
 export type FromContext<Input, Result> = (
