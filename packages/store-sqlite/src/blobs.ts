@@ -34,7 +34,3 @@ export function unpack(connection: Connection, stored: Stored | null): string | 
 	}
 	return blob.text;
 }
-
-export function dropUnusedBlobs(connection: Connection): void {
-	connection.prepare("DELETE FROM blobs WHERE hash NOT IN (SELECT hash FROM blob_users)").run();
-}

@@ -101,20 +101,3 @@ CREATE TABLE blob_users (
 ) STRICT, WITHOUT ROWID;
 `,
 ];
-
-/** The tables whose rows belong to one run. */
-export const RUN_TABLES: readonly string[] = [
-	"tasks",
-	"earlier_attempts",
-	"events",
-	"workflow_updates",
-	"current_updates",
-	"artifacts",
-	"journal",
-	"documents",
-	"timers",
-	"outbox",
-	"control_requests",
-	"process_groups",
-	"blob_users",
-];

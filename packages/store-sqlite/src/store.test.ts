@@ -1,3 +1,4 @@
+import { statSync } from "node:fs";
 import { describe, expect, it, vi } from "vitest";
 import {
 	changes,
@@ -155,6 +156,25 @@ it("stores a large text once, and drops it with the last run that uses it", asyn
 		.pluck()
 		.all();
 	expect(tables.filter((table) => count(table) > 0)).toEqual([]);
+});
+
+it("gives a deleted run's space back, unless another run is under way", async () => {
+	const path = scratchPath();
+	const store = openStore(path);
+	const bytes = () => statSync(path).size + statSync(`${path}-wal`).size;
+	const large = (letter) => ({ documents: [{ name: "d", text: letter.repeat(1e6) }] });
+	for (const id of ["a", "b", "c"]) {
+		await createRun(store, id, changes({ ...large(id), release: true }));
+	}
+	const owned = await createRun(store, "owned");
+	await store.deleteRuns(["a"], 0);
+	expect(bytes()).toBeGreaterThan(3e6);
+
+	await store.release(owned);
+	await store.deleteRuns(["b"], 0);
+	expect(bytes()).toBeLessThan(1.2e6);
+	expect(store.read.document(store.read.run("c").id, "d")).toBe("c".repeat(1e6));
+	expect(store.checkIntegrity()).toEqual([]);
 });
 
 it("deletes no run if one of them is owned", async () => {

@@ -1,4 +1,3 @@
-import { dropUnusedBlobs } from "./blobs.ts";
 import {
 	type Claim,
 	handOver,
@@ -11,8 +10,8 @@ import {
 } from "./claims.ts";
 import { writeChanges } from "./commit.ts";
 import { Connection, IN_MEMORY } from "./connection.ts";
+import { deleteRuns, shrink } from "./deletion.ts";
 import { GroupCommit } from "./group-commit.ts";
-import { RUN_TABLES } from "./migrations.ts";
 import { insertMessage, markDelivered, pendingMessages, runMessages } from "./outbox.ts";
 import { Queries } from "./queries.ts";
 import type { Changes, NewOutboxRow, OutboxRow, RunIdentity, RunRow } from "./rows.ts";
@@ -111,18 +110,9 @@ export class Store {
 	}
 
 	/** Deletes all of the runs or, if one of them has a live owner, none. */
-	deleteRuns(runIds: string[], now: number): Promise<void> {
-		return this.#writes.enqueue(() => {
-			for (const runId of runIds) {
-				const run = requireRun(this.#connection, runId);
-				requireUnclaimed(run, now);
-				for (const table of RUN_TABLES) {
-					this.#connection.prepare(`DELETE FROM ${table} WHERE run = ?`).run(run.id);
-				}
-				this.#connection.prepare("DELETE FROM runs WHERE id = ?").run(run.id);
-			}
-			dropUnusedBlobs(this.#connection);
-		});
+	async deleteRuns(runIds: string[], now: number): Promise<void> {
+		await this.#writes.enqueue(() => deleteRuns(this.#connection, runIds, now));
+		shrink(this.#connection, now);
 	}
 
 	/** Changes when another connection commits. Reading it takes microseconds. */
