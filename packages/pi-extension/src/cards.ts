@@ -71,6 +71,15 @@ export function registerCards(pi: ExtensionAPI, { tui }: PiModules): void {
 	});
 }
 
+/** `Import 420/1000 rows`, from as much of an update as has streamed in. */
+function gistOf(update: unknown): string {
+	const { key, data } = Object(update);
+	const { label = key, completed, total, unit, status } = Object(data);
+	const count = [completed, total].filter((figure) => typeof figure === "number").join("/");
+	const parts = count ? [label, count, unit] : [label, status];
+	return parts.filter((part) => typeof part === "string").join(" ");
+}
+
 /** A call takes one line, and a receipt none. */
 export function toolCards(
 	name: string,
@@ -78,9 +87,10 @@ export function toolCards(
 ): Pick<ToolDefinition, "renderCall" | "renderResult"> {
 	return {
 		renderCall(args, theme, { expanded }): Component {
-			const { action, step, workflow, runId } = (args ?? {}) as Record<string, unknown>;
+			const { action, step, workflow, runId, update } = Object(args);
 			const words = inert([action, step, workflow, runId].filter(Boolean).join(" "));
-			const line = `${theme.fg("toolTitle", theme.bold(name))} ${theme.fg("accent", words)}`;
+			const gist = theme.fg("muted", inert(gistOf(update)));
+			const line = `${theme.fg("toolTitle", theme.bold(name))} ${theme.fg("accent", words)} ${gist}`;
 			const all = expanded ? `\n${inert(JSON.stringify(args, null, 2))}` : "";
 			return new tui.Text(line + all, 0, 0);
 		},

@@ -155,7 +155,9 @@ export class Chat {
 		pi.on("message_end", ({ message }) => {
 			if (message.role === "assistant") active()?.onReply(message);
 		});
-		pi.on("tool_execution_start", ({ toolName }) => active()?.host?.onActivity(toolName));
+		pi.on("tool_execution_start", ({ toolName }) =>
+			active()?.host?.onActivity(`using ${toolName}`),
+		);
 		pi.on("session_before_compact", () => this.#onCompaction());
 		pi.on("session_compact_failed", () => this.#onCompaction());
 		pi.on("session_compact", ({ compactionEntry: { usage } }) => {

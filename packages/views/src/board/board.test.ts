@@ -14,6 +14,7 @@ import {
 	RUN_ID,
 	sourceOf,
 	tainted,
+	task,
 	UNSAFE,
 	withTracks,
 } from "../runs.fixture.ts";
@@ -179,6 +180,19 @@ it("rests on the newest run until the cursor is used", async () => {
 	await press();
 	state.views = [graph({ runId: "workflow_new" }), ...state.views];
 	expect(place(await press("r"))).toBe("Runs 1/2 | import");
+});
+
+it("lists as many steps as fit, and follows the active one until the cursor is used", async () => {
+	const groups = Array.from({ length: 13 }, (_, n) => ({ id: `step${n}`, kind: "action" }));
+	const at = (n: number) =>
+		graph({ outline: { width: 1, groups, edges: [] }, tasks: [task(`step${n}#1`, "running")] });
+	const { press, state } = open([at(0)], { runId: RUN_ID });
+	expect(await press()).toContain("step12");
+	state.views = [at(3)];
+	expect(place(await press("r"))).toContain("| step3");
+	await press("up");
+	state.views = [at(7)];
+	expect(place(await press("r"))).toContain("| step2");
 });
 
 it("stays open when its run is pruned", async () => {

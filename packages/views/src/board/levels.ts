@@ -25,7 +25,7 @@ export function runsScreen(board: BoardContext, start?: string): Screen {
 		crumb: "Runs",
 		hints: ["↑↓ move", "enter open", ...RUN_KEYS, "r refresh"],
 		start,
-		restsAt: "first",
+		restsAt: () => 0,
 		runId: (run) => run?.runId,
 		items: reader.runs,
 		id: (run) => run.runId,
@@ -93,14 +93,16 @@ function stagesScreen(board: BoardContext, runId: string): Screen {
 	const view = (): RunView => reader.view(runId);
 	const failures = (): number =>
 		reader.remember(`failures ${runId}`, () => failedTasks(view()).length);
-	const groups = reader.groups(runId);
-	const focus =
-		groups.find((each) => each.status === "failed" && !each.container) ?? activeGroups(groups)[0];
 	return listScreen(board, {
 		crumb: safeLine(view().workflow, 60) + (view().dryRun ? " [dry run]" : ""),
 		hints: ["enter open", "b back", "[ ] run", ...RUN_KEYS],
 		hasSiblings: true,
-		start: view().status === "completed" ? undefined : focus?.group.id,
+		restsAt(groups) {
+			if (view().status === "completed") return 0;
+			const failed = groups.find((each) => each.status === "failed" && !each.container);
+			const focus = failed ?? activeGroups(groups)[0];
+			return focus ? groups.indexOf(focus) : 0;
+		},
 		runId: () => runId,
 		items: () => reader.groups(runId),
 		id: (summary) => summary.group.id,

@@ -9,8 +9,8 @@ export interface ListSpec<T> extends Pick<Screen, "crumb" | "hints" | "hasSiblin
 	id(item: T): string;
 	/** The item that the cursor starts on. Default: the first. */
 	start?: string;
-	/** Without a `start`, the cursor stays at this end of the list until it is used. */
-	restsAt?: "first" | "last";
+	/** Without a `start`, the row that the cursor keeps to until it is used. */
+	restsAt?(items: readonly T[]): number;
 	/** Lines above the list. */
 	head?(width: number): string[];
 	/** A line for each visible item. Any extra lines at the start are headings. */
@@ -41,7 +41,7 @@ export function listScreen<T>(board: BoardContext, spec: ListSpec<T>): Screen {
 		return item;
 	};
 	const selected = (items = spec.items()): T | undefined => {
-		if (restsAt) return select(items, restsAt === "first" ? 0 : Infinity);
+		if (restsAt) return select(items, restsAt(items));
 		const here = items[index];
 		if (here !== undefined && spec.id(here) === selectedId) return here;
 		const found = items.findIndex((item) => spec.id(item) === selectedId);

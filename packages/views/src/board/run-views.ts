@@ -103,11 +103,11 @@ export function traceScreen(board: BoardContext, runId: string): Screen {
 	return listScreen(board, {
 		crumb: "Trace",
 		hints: ["↑↓ move", "enter open", "b back", "home/end"],
-		restsAt: "last",
+		restsAt: (events) => events.length - 1,
 		runId: () => runId,
 		items: () => reader.trace(runId),
 		id: (event) => String(event.seq),
-		rows(events) {
+		rows(events, width) {
 			const { theme } = board.style();
 			const keys = reader.remember(
 				`keys ${runId}`,
@@ -120,7 +120,11 @@ export function traceScreen(board: BoardContext, runId: string): Screen {
 				safeLine(keys.get(event.taskId ?? "") ?? event.nodeId ?? ""),
 				theme.fg("muted", safeLine(gist(event))),
 			]);
-			return table(rows, { tui, right: [0], maxWidths: { 3: 22 } });
+			return table(rows, {
+				tui,
+				right: [0],
+				maxWidths: { 3: Math.max(22, Math.floor(width * 0.45)) },
+			});
 		},
 		empty: "No events yet.",
 		isTrouble: (event) => /fail|block/.test(event.type),

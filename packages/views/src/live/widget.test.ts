@@ -37,6 +37,19 @@ it("shows a heading and a row per node when there is no progress", () => {
 	`);
 });
 
+it("shows a node's statusDetail under a theme that colours even empty text", () => {
+	const groups = [{ id: "load", kind: "action", statusDetail: "loading rows" }];
+	const view = graph({ outline: { width: 1, groups, edges: [] } });
+	const theme = { fg: (_tone, text) => `\x1b[2m${text}\x1b[22m`, bold: (text) => text };
+	expect(widgetOf([view]).render(80, theme).join()).toContain("loading rows");
+});
+
+it("marks a checkpoint as open, though its task has completed", () => {
+	const waitingOn = { nodeId: "confirm", summary: "Go on?" };
+	const view = graph({ status: "waiting", waitingOn, tasks: [task("confirm#1", "completed")] });
+	expect(draw(view)).toContain("? confirm  waiting for an answer");
+});
+
 it("shows each stage's counts, the spend and the forecast", () => {
 	expect(draw(withTracks(fanOut(), history("task-16/pages", [10, 200])))).toMatchInlineSnapshot(`
 		"

@@ -165,7 +165,7 @@ export function currentWork(groups: GroupSummary[], kind: WorkflowKind): string 
 		.join(", ");
 }
 
-export function activeGroups(groups: GroupSummary[]): GroupSummary[] {
+export function activeGroups(groups: readonly GroupSummary[]): GroupSummary[] {
 	const leaves = groups.filter((summary) => !summary.container);
 	const running = leaves.filter((summary) => summary.status === "running");
 	if (running.length > 0) return running;
