@@ -180,3 +180,19 @@ describe("an include", () => {
 		expect([state.input, state.finalOutput.output]).toEqual(["outer", "inner"]);
 	});
 });
+
+it("lists each branch together, before the node where the branches rejoin", async () => {
+	const ids = ["start", "left", "leftMore", "right", "join"];
+	const { groups } = await validateWorkflow({
+		name: "diamond",
+		startAt: "start",
+		nodes: Object.fromEntries(ids.toSorted().map((id) => [id, compute({ run: () => id })])),
+		edges: [
+			{ from: "start", switch: { on: "$.side", cases: { l: "left", r: "right" } } },
+			{ from: "left", to: "leftMore" },
+			{ from: "leftMore", to: "join" },
+			{ from: "right", to: "join" },
+		],
+	});
+	expect(groups.map(({ id }) => id)).toEqual(ids);
+});

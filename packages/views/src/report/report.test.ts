@@ -60,10 +60,11 @@ it("puts the last stage's analysis with the result, though its task was not the 
 
 it("shows a result's prose and records as such, and folds the rest", () => {
 	const findings = [{ file: "a.js", line: 2 }, { file: "<b>.js" }];
-	const finalOutput = { digest: "Two findings.", findings, audit: { raised: 9 } };
+	const finalOutput = { digest: "Two findings.", findings, files: 7, audit: { raised: 9 } };
 	const page = renderReport(sourceOf([run({ finalOutput })]).source, RUN_ID);
 	const [open, folded] = page.split("The whole result");
 	expect(open).toContain("<td>a.js</td><td>2</td></tr><tr><td>&#60;b&#62;.js</td><td></td>");
+	expect(open).toContain("files: 7");
 	expect(open).not.toContain("raised");
 	expect(folded).toContain("raised");
 });

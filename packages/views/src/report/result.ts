@@ -2,10 +2,12 @@ import type { JsonObject, JsonValue, RunView } from "@piw/engine";
 import { sectionsOf } from "../run/artifacts.ts";
 import { summarizeGroups } from "../run/groups.ts";
 import type { RunSource } from "../source.ts";
+import { dotted } from "../style/figures.ts";
 import { resultTitle } from "../text/sections.ts";
 import { type Content, type Html, html, titled } from "./html.ts";
 
 const TABLE_LIMITS = { columns: 8, rows: 500 };
+const MAX_FACT_CHARS = 40;
 
 function isObject(value: JsonValue): value is JsonObject {
 	return typeof value === "object" && value !== null && !Array.isArray(value);
@@ -29,11 +31,22 @@ function recordTable(value: JsonValue): Html | undefined {
 
 /** The fields that read better as text or a table than as JSON. */
 function readableFields(output: JsonObject): Html[] {
-	return Object.entries(output).flatMap(([name, value]) => {
+	const blocks: Html[] = [];
+	const facts: string[] = [];
+	for (const [name, value] of Object.entries(output)) {
 		const isProse = typeof value === "string" && (name === "digest" || /\s/.test(value));
 		const body = isProse ? prose(value) : recordTable(value);
-		return body ? html`${name !== "digest" && html`<h3>${name}</h3>`}${body}` : [];
-	});
+		if (body) blocks.push(html`${name !== "digest" && html`<h3>${name}</h3>`}${body}`);
+		else if (
+			name !== "schema" &&
+			typeof value !== "object" &&
+			String(value).length <= MAX_FACT_CHARS
+		)
+			facts.push(`${name}: ${value}`);
+	}
+	return blocks.length > 0 && facts.length > 0
+		? [...blocks, html`<p>${dotted(...facts)}</p>`]
+		: blocks;
 }
 
 /** The prose of the task whose control became the run's result, if it adds to the digest. */
