@@ -1,5 +1,6 @@
 import { isDeepStrictEqual } from "node:util";
 import type { JsonValue } from "@piw/engine";
+import type { Stage } from "./compile/compiled.ts";
 import { valueAt } from "./json-path.ts";
 import type { Condition, ConditionLeaf } from "./spec/field-shapes.ts";
 
@@ -7,6 +8,11 @@ export function leavesOf(condition: Condition | undefined): ConditionLeaf[] {
 	if (!condition) return [];
 	if ("all" in condition) return condition.all.flatMap(leavesOf);
 	return "any" in condition ? condition.any.flatMap(leavesOf) : [condition];
+}
+
+/** The tests of a stage's `when`, and of a loop's `until`. */
+export function testsOf(stage: Stage): ConditionLeaf[] {
+	return [...leavesOf(stage.when), ...(stage.kind === "loop" ? leavesOf(stage.until) : [])];
 }
 
 export function lengthOf(value: JsonValue | undefined): number | undefined {

@@ -20,7 +20,7 @@ export {
 	type StageWorkflow,
 	validateStageWorkflow,
 } from "./spec/load.ts";
-export { listRunBranches } from "./stored-run.ts";
+
 export type { HelperContext, SourceStatus, SupportHelper } from "./tasks/helper-context.ts";
 export {
 	applyToBranch,

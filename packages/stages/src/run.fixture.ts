@@ -11,8 +11,8 @@ export function answer(control = {}, analysis = "Because.", refs = []) {
 export const items = (...ids) => ({ items: ids.map((id) => ({ id })) });
 
 /** The block with which an agent publishes `{items}` before its answer. */
-export const earlyItems = ({ items }, path = "$.items") =>
-	`<partial-control>${JSON.stringify({ schema: "workflow-partial-output-v1", path, items })}</partial-control>`;
+export const earlyItems = ({ items }) =>
+	`<partial-control>${JSON.stringify({ schema: "workflow-partial-output-v1", path: "$.items", items })}</partial-control>`;
 
 /** Never settles, so the task runs until it is aborted. */
 export const forever = () => new Promise(() => {});

@@ -1,6 +1,5 @@
 import { type RunReader, type Task, type TaskDetail, WorkflowError } from "@piw/engine";
 import type { RunData } from "./folder/records.ts";
-import { branchesOf, type TaskBranch } from "./plan/result.ts";
 
 function toTask({ startedAt, finishedAt, artifacts: _, history: __, ...rest }: TaskDetail): Task {
 	const ms = (time: string | undefined): number | undefined =>
@@ -41,9 +40,4 @@ export function readRun(runs: RunReader, runId: string): RunData {
 		document: (name) => runs.document(runId, name),
 		documentNames: (prefix) => runs.documentNames(runId, prefix),
 	};
-}
-
-/** The branches that hold the changes of a run's completed tasks, earliest first. */
-export function listRunBranches(runs: RunReader, runId: string): TaskBranch[] {
-	return branchesOf(readRun(runs, runId).tasks());
 }

@@ -1,8 +1,11 @@
-import { glob, readFile } from "node:fs/promises";
+import { isUtf8 } from "node:buffer";
+import { glob, readFile, stat } from "node:fs/promises";
 import { join } from "node:path";
 import { isJsonObject, type JsonObject } from "@piw/engine";
 import * as v from "valibot";
 import { anyText, flag, listOf, oneOf, problemsWith, thinking } from "../spec/shape-parts.ts";
+
+const MAX_BYTES = 1024 * 1024;
 
 /** Where agents are looked for. An earlier place wins. */
 export interface AgentFolders {
@@ -53,6 +56,7 @@ async function parseFrontmatter(block: string): Promise<JsonObject> {
 		const [, key = "", rest = ""] = /^(\w+)\s*:(.*)/s.exec(entry) ?? [];
 		const parsed = document.errors.length > 0 ? { [key]: rest.trim() } : document.toJS();
 		if (isJsonObject(parsed)) Object.assign(fields, parsed);
+		if (key === "description" && typeof fields[key] !== "string") fields[key] = rest.trim();
 	}
 	if (typeof fields.tools === "string") fields.tools = fields.tools.split(/[\s,]+/).filter(Boolean);
 	return Object.fromEntries(Object.entries(fields).filter(([, value]) => value !== null));
@@ -67,9 +71,15 @@ async function readAgent(
 	const fileName = relativePath.slice(0, -".md".length).replaceAll(/[\\/]/g, ".");
 	const base = { name: fileName, aliases: [fileName], scope, file, systemPrompt: "" };
 	try {
-		const text = new TextDecoder().decode(await readFile(file)).replaceAll(/\r\n?/g, "\n");
-		if (text.includes("\0")) return { ...base, problem: "it is UTF-16. Save it as UTF-8." };
+		if ((await stat(file)).size > MAX_BYTES)
+			return { ...base, problem: "it is larger than the limit of 1 MiB." };
+		const bytes = await readFile(file);
+		if (!isUtf8(bytes) || bytes.includes(0))
+			return { ...base, problem: "it is not UTF-8 text. Save it as UTF-8." };
+		const text = new TextDecoder().decode(bytes).replaceAll(/\r\n?/g, "\n");
 		const [head = "", block] = /^\s*---[ \t]*\n(.*?\n)??---[ \t]*(\n|$)/s.exec(text) ?? [];
+		if (head === "" && /^\s*---[ \t]*\n/.test(text))
+			return { ...base, problem: "its frontmatter has no closing --- line." };
 		const fields = block ? await parseFrontmatter(block) : {};
 		const [wrong] = problemsWith(frontmatter, fields);
 		const known = wrong ? {} : v.parse(frontmatter, fields);
@@ -101,9 +111,14 @@ export async function listAgents(folders: AgentFolders): Promise<AgentDefinition
 		if (folder === undefined) continue;
 		const paths: string[] = [];
 		for await (const path of glob("**/*.[mM][dD]", { cwd: folder })) paths.push(path);
-		for (const path of paths.sort()) {
-			const agent = await readAgent(folder, path, scope);
-			const aliases = agent.aliases.filter((alias) => !taken.has(alias));
+		const found: AgentDefinition[] = [];
+		for (const path of paths.sort()) found.push(await readAgent(folder, path, scope));
+		// Within a folder, one file's own name beats the `name` that another declares.
+		const fileNames = new Set(found.map(({ aliases }) => aliases[0]));
+		for (const agent of found) {
+			const aliases = agent.aliases.filter(
+				(alias, index) => !taken.has(alias) && (index === 0 || !fileNames.has(alias)),
+			);
 			for (const alias of aliases) taken.add(alias);
 			if (aliases.length > 0) agents.push({ ...agent, aliases });
 		}

@@ -7,7 +7,7 @@ import {
 	WorkflowEngine,
 } from "@piw/engine";
 import { type Stage, withSteps } from "../compile/compiled.ts";
-import { leavesOf } from "../conditions.ts";
+import { testsOf } from "../conditions.ts";
 import { readCompiled } from "../folder/snapshot.ts";
 import { valueAt } from "../json-path.ts";
 import { outputOf } from "../plan/result.ts";
@@ -43,8 +43,7 @@ export interface DryRunOptions extends StageHost {
 function emptyPaths(stage: Stage, tasks: readonly Task[], sources: Sources): string[] {
 	const tasksOf = (ids: readonly string[]): Task[] =>
 		tasks.filter(({ group }) => ids.includes(group));
-	const leaves = [...leavesOf(stage.when), ...(stage.kind === "loop" ? leavesOf(stage.until) : [])];
-	const uses = leaves
+	const uses = testsOf(stage)
 		.filter(({ exists }) => exists === undefined)
 		.map(({ path, stage = "" }) => ({ what: "the condition", path, among: tasksOf([stage]) }));
 	if (stage.kind === "foreach" && stage.partial) {

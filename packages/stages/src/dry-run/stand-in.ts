@@ -1,6 +1,6 @@
 import { type Agent, isJsonObject, type JsonObject, type JsonValue, type Task } from "@piw/engine";
 import { type CompiledWorkflow, type OutputRules, withSteps } from "../compile/compiled.ts";
-import { leavesOf } from "../conditions.ts";
+import { testsOf } from "../conditions.ts";
 import { hashOf } from "../hash.ts";
 import { valueAt, withValueAt } from "../json-path.ts";
 import type { OutputContract } from "../output/contract.ts";
@@ -34,10 +34,7 @@ function demandsOn(
 		if (stage.kind === "foreach" && stage.items.source === stageId) {
 			demands.push([stage.items.path, [1, 2].map((n) => ({ id: `item-${seed}-${n}` }))]);
 		}
-		for (const leaf of [
-			...leavesOf(stage.when),
-			...(stage.kind === "loop" ? leavesOf(stage.until) : []),
-		]) {
+		for (const leaf of testsOf(stage)) {
 			if (leaf.stage !== stageId || leaf.exists === false) continue;
 			const list =
 				leaf.lengthEquals === undefined

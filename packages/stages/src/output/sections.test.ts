@@ -3,12 +3,20 @@ import { expect, it } from "vitest";
 import { DEFAULT_OUTPUT } from "../compile/data-rules.ts";
 import { compileContract } from "./contract.ts";
 import { createPartialScanner } from "./partial.ts";
+import { compileSchema } from "./schema-check.ts";
 import { formatSections, parseSections } from "./sections.ts";
 
 const [C, A, R] = ['<control>{"a":1}</control>', "<analysis>x</analysis>", "<refs>[]</refs>"];
 const parse = (text, rules = {}) => parseSections(text, { ...DEFAULT_OUTPUT, ...rules });
 const partial = (items, path = "$.items") =>
 	`<partial-control>${JSON.stringify({ schema: "workflow-partial-output-v1", path, items })}</partial-control>`;
+
+function scanned(text, size) {
+	const found = [];
+	const scan = createPartialScanner(["$.items"], ({ items }) => found.push(...items));
+	for (let at = 0; at < text.length; at += size) scan(text.slice(at, at + size));
+	return found;
+}
 
 it("is not confused by tags inside JSON strings or quoted in the analysis", () => {
 	const tags = ["control", "analysis", "refs", "partial-control"].flatMap((name) => [
@@ -64,11 +72,69 @@ it("finds the same early items however the text is cut, and none that the analys
 		`${C}<analysis>${partial([{ id: "quoted" }])}</analysis>`,
 	].join("\n");
 	for (const size of [1, 2, 7, 50, text.length]) {
-		const found = [];
-		const scan = createPartialScanner(["$.items"], ({ items }) => found.push(...items));
-		for (let at = 0; at < text.length; at += size) scan(text.slice(at, at + size));
-		expect(found).toEqual([...good, { id: "b" }]);
+		expect(scanned(text, size)).toEqual([...good, { id: "b" }]);
 	}
+});
+
+it("finds every early item, whatever its text and wherever the stream is cut", () => {
+	const note = fc.array(
+		fc.constantFrom("</partial-control>", "<partial-control>", "<control>", '"', "\\", "\n", "😀"),
+	);
+	const property = fc.property(fc.array(note), fc.integer({ min: 1, max: 40 }), (notes, size) => {
+		const items = notes.map((parts, n) => ({ id: `i${n}`, note: parts.join("") }));
+		const text = `${items.map((item) => partial([item])).join("\n")}${C}${A}${R}`;
+		expect(scanned(text, size)).toEqual(items);
+		expect(parse(text).problems).toEqual([]);
+	});
+	fc.assert(property, { seed: 1, numRuns: 200 });
+});
+
+it("passes over an early block with a stray quote or endless nesting, and takes the next", () => {
+	const deep = partial([{ id: "deep", rows: 0 }]).replace(
+		"0",
+		"[".repeat(50_000) + "]".repeat(50_000),
+	);
+	const text = [deep, partial([{ id: "x" }]).replace("x", '"x'), partial([{ id: "a" }])].join("\n");
+	expect(scanned(text, 100)).toEqual([{ id: "a" }]);
+	expect(parse(`${text}${C}${A}${R}`).problems).toEqual([]);
+});
+
+it("either reads any text or says what is wrong with it", () => {
+	const pieces = [
+		C,
+		A,
+		R,
+		partial([]),
+		"<control>",
+		"</control>",
+		"<analysis>",
+		"</analysis>",
+		"<refs>",
+		"<partial-control>",
+		'"',
+		"x",
+	];
+	const property = fc.property(fc.array(fc.constantFrom(...pieces), { maxLength: 6 }), (parts) => {
+		const { sections, problems } = parse(parts.join(""));
+		if (problems.length === 0) expect(parse(formatSections(sections)).sections).toEqual(sections);
+		else expect(problems).not.toContain("");
+	});
+	fc.assert(property, { seed: 1, numRuns: 2000 });
+});
+
+// Work that grew with the square of these would take hours, and the test would be ended as hung.
+it("gets through 10 MB of analysis, and 2 MB of broken early blocks", () => {
+	const analysis = "</analysis> ".repeat(900_000).trim();
+	expect(parse(`${C}<analysis>${analysis}</analysis>${R}`).sections.analysis).toBe(analysis);
+	const broken = '<partial-control>\\"</partial-control>'.repeat(55_000);
+	expect(scanned(broken, 40)).toEqual([]);
+	expect(parse(`${broken}${C}${A}${R}`).problems).toEqual([]);
+});
+
+it("lets two parts of a schema have one $id", async () => {
+	const properties = { a: { $id: "x", type: "string" }, b: { $id: "x", type: "number" } };
+	const check = await compileSchema({ properties });
+	expect(check({ a: "", b: "" }, "control")).toEqual(["control.b must be number"]);
 });
 
 it("lists every breach of the contract, with its path", async () => {

@@ -54,6 +54,16 @@ it.each([
 	},
 );
 
+it("tells a step with no schema which part of its control the loop tests", async () => {
+	const until = { stage: "b", path: "$.verdict.ok", equals: true };
+	const flow = setUp(
+		spec([{ id: "l", type: "loop", maxRounds: 1, until, stages: [single("a"), single("b")] }]),
+	);
+	await flow.run();
+	expect(flow.prompt("l.r01.b")).toContain("in your control: $.verdict.ok.");
+	expect(flow.prompt("l.r01.a")).not.toContain("$.verdict.ok");
+});
+
 it("takes a helper as its check, and a condition on a step", async () => {
 	const stages = [
 		single("edit"),

@@ -1,4 +1,5 @@
 import { symlinkSync } from "node:fs";
+import { posix, win32 } from "node:path";
 import * as fc from "fast-check";
 import { describe, expect, it } from "vitest";
 import { listAgents } from "../agents/discovery.ts";
@@ -13,7 +14,9 @@ import {
 	spec,
 } from "../project.fixture.ts";
 import { formatIssue, WorkflowValidationError } from "./issues.ts";
+import { readJsonFile } from "./json-file.ts";
 import { loadStageWorkflow } from "./load.ts";
+import { fileRef, problemsWith } from "./shape-parts.ts";
 
 const messages = async (workflow, files) =>
 	(await createProject(workflow, files).validate()).issues.map(formatIssue).join("\n");
@@ -52,6 +55,40 @@ describe("reading a spec", () => {
 	])("names %s as the cause", async (_, content, cause) => {
 		const { issues } = await createProject(content).validate();
 		expect(issues.map(formatIssue)).toEqual([expect.stringContaining(cause)]);
+	});
+
+	it("agrees with JSON.parse on what is JSON, wherever a slip is made", async () => {
+		const project = createProject(text);
+		const slip = fc.constantFrom(
+			"",
+			",",
+			'"',
+			"\\",
+			"}",
+			"]",
+			"{",
+			"//",
+			"\n",
+			"\t",
+			"0",
+			"\u2028",
+			"\v",
+		);
+		const property = fc.asyncProperty(
+			fc.nat(text.length),
+			fc.nat(2),
+			slip,
+			async (at, cut, put) => {
+				const typed = text.slice(0, at) + put + text.slice(at + cut);
+				project.write(SPEC, typed);
+				const { value, issues } = await readJsonFile(project.path(SPEC));
+				const expected = await Promise.resolve(typed)
+					.then(JSON.parse)
+					.catch(() => undefined);
+				expect([value, issues.length > 0]).toEqual([expected, expected === undefined]);
+			},
+		);
+		await fc.assert(property, { seed: 1, numRuns: 200 });
 	});
 });
 
@@ -175,6 +212,19 @@ describe("validating", () => {
 			expect.stringContaining("leads outside the bundle"),
 			expect.stringContaining("is outside the bundle"),
 		]);
+	});
+
+	it("accepts a file reference only if it stays in the bundle", () => {
+		const steps = fc.array(fc.constantFrom(".", "..", "...", "/", "/", "\\", "a", "C:", " ", "\n"));
+		const property = fc.property(fc.constantFrom("./", ""), steps, (start, parts) => {
+			const ref = `${start}${parts.join("")}.json`;
+			const isAccepted = problemsWith(fileRef("json"), ref).length === 0;
+			const staysInside = [posix, win32].every((path) =>
+				path.resolve("/b", ref).startsWith(path.resolve("/b") + path.sep),
+			);
+			expect(!isAccepted || staysInside, ref).toBe(true);
+		});
+		fc.assert(property, { seed: 1, numRuns: 1000 });
 	});
 
 	it("previews an unclassified tool as a block, and warns of keys with no effect", async () => {
@@ -317,5 +367,50 @@ describe("finding agents", () => {
 			name: "scout",
 			scope: "user",
 		});
+	});
+
+	it("takes a file's own name before the name that another declares", async () => {
+		const { cwd } = createProject(DIAMOND, {
+			".pi/agents/old.md": "---\nname: scout\ndescription: [draft]\n---",
+		});
+		expect(await listAgents({ cwd })).toMatchObject([
+			{},
+			{ aliases: ["old"], description: "[draft]" },
+			{ aliases: ["scout"] },
+		]);
+	});
+
+	it.each([
+		["not UTF-8", Buffer.from("Café", "latin1")],
+		["not UTF-8", Buffer.from("Cafe", "utf16le")],
+		["no closing ---", "---\ntools: read\nYou read code."],
+		["without quotes", '---\nreadOnly: "true"\n---'],
+		["limit of 1 MiB", "x".repeat(2 ** 20 + 1)],
+	])("refuses an agent's file with the words %j", async (cause, content) => {
+		expect(await messages(spec([single("a")]), { ".pi/agents/scout.md": content })).toContain(
+			cause,
+		);
+	});
+});
+
+describe("limits", () => {
+	const many = (count, make) => Array.from({ length: count }, (_, n) => make(n));
+
+	it.each([
+		["limit of 8 MiB", () => [" ".repeat(8 * 2 ** 20 + 1)]],
+		["limit of 1000 stages", () => [spec(many(1001, (n) => single(`s${n}`)))]],
+		["32 MiB", () => [spec([single("a")]), { "./data": new Uint8Array(32 * 2 ** 20) }]],
+		[
+			"2000 files",
+			() => [spec([single("a")]), Object.fromEntries(many(2000, (n) => [`./${n}`, ""]))],
+		],
+	])("refuses what is past the %s", async (limit, make) => {
+		expect(await messages(...make())).toContain(limit);
+	});
+
+	it("accepts 1,000 stages, and dags nested as deep as a file may be", async () => {
+		const deep = many(47, () => 0).reduce((inner) => dag([inner]), single("a"));
+		const project = createProject(spec([deep, ...many(999, (n) => single(`s${n}`))]));
+		expect((await compiled(project)).stages).toHaveLength(1000);
 	});
 });

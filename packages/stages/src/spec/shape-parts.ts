@@ -75,19 +75,37 @@ export function stringOr<T extends v.GenericSchema>(
 	string: v.GenericSchema<string>,
 	other: T,
 ): v.UnionSchema<[v.GenericSchema<string>, T], undefined> {
-	return picking(v.union([string, other]), (input) => (typeof input === "object" ? other : string));
+	return picking(v.union([string, other]), (input) =>
+		typeof input === "object" && input !== null ? other : string,
+	);
+}
+
+/** Adds the cause to `message` when the value is right but for its quotes. */
+function unquoted(message: string): (issue: { input: unknown }) => string {
+	return ({ input }) =>
+		typeof input === "string" && /^(\d+|true|false)$/.test(input)
+			? `${message} Write it without quotes.`
+			: message;
 }
 
 export const anyText = v.string("must be a string.");
 export const text = v.pipe(anyText, v.regex(/\S/, "must not be empty."));
-export const flag = v.boolean("must be true or false.");
+export const flag = v.boolean(unquoted("must be true or false."));
 export const anyJson = v.unknown() as v.GenericSchema<unknown, JsonValue>;
 
 const POSITIVE = "must be a positive integer.";
-export const count = v.pipe(v.number(POSITIVE), v.integer(POSITIVE), v.minValue(1, POSITIVE));
+export const count = v.pipe(
+	v.number(unquoted(POSITIVE)),
+	v.integer(POSITIVE),
+	v.minValue(1, POSITIVE),
+);
 
 const WHOLE = "must be an integer, 0 or more.";
-export const countFromZero = v.pipe(v.number(WHOLE), v.integer(WHOLE), v.minValue(0, WHOLE));
+export const countFromZero = v.pipe(
+	v.number(unquoted(WHOLE)),
+	v.integer(WHOLE),
+	v.minValue(0, WHOLE),
+);
 
 export const name = v.pipe(
 	anyText,

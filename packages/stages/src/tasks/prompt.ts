@@ -1,11 +1,11 @@
 import { isJsonObject, type JsonValue } from "@piw/engine";
 import {
 	type AgentWork,
-	type CompiledWorkflow,
 	type InputRules,
 	type OutputRules,
 	withSteps,
 } from "../compile/compiled.ts";
+import { testsOf } from "../conditions.ts";
 import { hashOf } from "../hash.ts";
 import type { SourceSet } from "../plan/sources.ts";
 import type { StageRun } from "../plan/stage-run.ts";
@@ -84,12 +84,19 @@ function listSources({ list }: SourceSet, rules: InputRules): string {
 }
 
 /** Without a schema, nothing else would tell an agent which parts of its control others depend on. */
-function expectations({ stages }: CompiledWorkflow, stageId: string): string {
-	const needs = stages.flatMap(withSteps).flatMap((stage) => {
+function expectations({ workflow, sources }: StageRun, stageId: string): string {
+	// A condition on a fan-out or a controller reads its summary, not an agent's control.
+	const kind = sources.stage(stageId)?.kind;
+	const isTested = kind === "single" || kind === "reduce";
+	const needs = workflow.stages.flatMap(withSteps).flatMap((stage) => {
 		const reads = "inputs" in stage ? stage.inputs.requiredReads : [];
-		const paths = reads.flatMap(({ source, artifact, path = "$" }) =>
-			source === stageId && artifact === "control" && path !== "$" ? path : [],
+		const read = reads.filter(
+			({ source, artifact }) => source === stageId && artifact === "control",
 		);
+		const tested = testsOf(stage).filter(
+			(leaf) => isTested && leaf.stage === stageId && leaf.exists === undefined,
+		);
+		const paths = [...read, ...tested].flatMap(({ path = "$" }) => (path === "$" ? [] : path));
 		const fansOut = stage.kind === "foreach" && stage.items.source === stageId;
 		return fansOut ? [`an array at ${stage.items.path}`, ...paths] : paths;
 	});
@@ -111,7 +118,7 @@ export function compilePrompt(run: StageRun, stageId: string, work: AgentWork): 
 	});
 	const tail = section("Role Context", ...roles) + protocol(work.output);
 	// Left out of the hash, so that adding a later stage does not make this one run again.
-	const hint = work.output.controlSchema === undefined ? expectations(workflow, stageId) : "";
+	const hint = work.output.controlSchema === undefined ? expectations(run, stageId) : "";
 	const pieces = work.prompt.split(ITEM_TOKEN);
 	const lists = new WeakMap<SourceSet, string>();
 

@@ -3,7 +3,6 @@ import { join } from "node:path";
 import { expect, it } from "vitest";
 import { fanOut, helper, SPEC, single, spec } from "../project.fixture.ts";
 import { forever, items, setUp, taskOf } from "../run.fixture.ts";
-import { listRunBranches } from "../stored-run.ts";
 
 it("gives each writer a branch, and a later stage their combined changes", async () => {
 	const files = {
@@ -19,10 +18,10 @@ it("gives each writer a branch, and a later stage their combined changes", async
 		void (key === "edit.idle" || writeFileSync(join(settings.cwd, `${key}.txt`), key));
 	const flow = setUp(spec(stages), { plan: items("a", "b", "idle"), edit }, { files });
 	flow.initGit();
-	const { runId, finalOutput } = await flow.run();
+	const { finalOutput } = await flow.run();
 	expect(finalOutput.files).toEqual(["edit.a.txt", "edit.b.txt", "ready.txt"]);
 	expect(finalOutput.worktrees.map(({ key }) => key)).toEqual(["edit.a", "edit.b"]);
-	expect(listRunBranches(flow.engine.runs, runId)).toEqual(finalOutput.worktrees);
+
 	expect(flow.git("show", `${finalOutput.worktrees[1].branch}:edit.b.txt`)).toBe("edit.b");
 	expect(flow.git("status", "--porcelain")).toBe("");
 	expect(flow.requests[0].settings.cwd).toBe(flow.cwd);
