@@ -92,6 +92,7 @@ describe("a direct dynamic run", () => {
 	it("starts from /workflow dynamic and from the workflow_dynamic tool, with no question asked", async () => {
 		const chat = inOrder(callTool("workflow_dynamic", { task: "What is the limit?" }), "Started.");
 		const box = await useSandbox({
+			files: { "README.md": QUOTE },
 			script: (request) =>
 				(request.tools.includes("workflow_dynamic") ? chat : team("README.md:1"))(request),
 		});

@@ -1,4 +1,4 @@
-import { type JsonObject, type JsonValue, messageOf, type Task } from "@piw/engine";
+import { isJsonObject, type JsonObject, type JsonValue, messageOf, type Task } from "@piw/engine";
 import type { WorkflowUpdateInput } from "@piw/updates-core";
 import * as v from "valibot";
 import { hashOf } from "../hash.ts";
@@ -41,8 +41,14 @@ const resultShape = stringOr(
 );
 const loopShape = closed({ maxRounds: v.optional(count) });
 
+/** Requests are often filled from an agent's JSON, which writes what is absent as `null`. */
+function withoutNulls(given: unknown): unknown {
+	if (!isJsonObject(given)) return given;
+	return Object.fromEntries(Object.entries(given).filter(([, value]) => value !== null));
+}
+
 function agentCall(execution: Execution, given: unknown): Work {
-	const request = readArgument("agent", requestShape, given);
+	const request = readArgument("agent", requestShape, withoutNulls(given));
 	let order: TaskOrder;
 	try {
 		enforceSwitches(execution.stage, request);

@@ -14,7 +14,7 @@ describe("a controller", () => {
 	it("makes ordinary tasks, and hands the exported ones to later stages", async () => {
 		const flow = setUpController(
 			`const found = await ctx.parallel(ctx.sources.plan.topics.map((topic) => () => ask(topic, { branchId: topic })));
-			const last = await ask("sum", { dependsOn: ctx.graph.generatedTaskIds() });
+			const last = await ask("sum", { model: null, dependsOn: ctx.graph.generatedTaskIds() });
 			const peek = await ctx.result({ taskId: found[0].value.taskId, include: ["$.n"] });
 			return {
 				control: { summary: "Two topics.", found, peek, branches: ctx.graph.generatedBranchTaskIds(), outputTasks: [last.specId, "b"] },

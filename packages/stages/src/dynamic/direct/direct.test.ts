@@ -5,7 +5,7 @@ import { single, spec } from "../../project.fixture.ts";
 import { answer, setUp, taskOf } from "../../run.fixture.ts";
 import { loadStageWorkflow } from "../../spec/load.ts";
 import { decide, synthesize, verify, work } from "../decision/decisions.fixture.ts";
-import { urlsIn } from "./evidence.ts";
+import { urlsIn } from "./citations.ts";
 import { DIRECT_DYNAMIC_SPEC } from "./workflow.ts";
 
 const [ONE, TWO, UNSEEN, GONE, WALLED] = ["one", "two", "unseen", "gone", "walled"].map(
@@ -42,7 +42,12 @@ async function runDirect(script) {
 	const flow = setUp(
 		spec([single("unused")]),
 		Object.fromEntries(Object.entries(entries).map(([id, reply]) => [`dynamic.${id}`, reply])),
-		{ files: { ".pi/agents/researcher.md": "---\ntools: read, bash\n---\nYou research." } },
+		{
+			files: {
+				".pi/agents/researcher.md": "---\ntools: read, bash\n---\nYou research.",
+				"README.md": "# Shop\n\nIt’s open.\n",
+			},
+		},
 	);
 	const workflow = await loadStageWorkflow(DIRECT_DYNAMIC_SPEC, { cwd: flow.cwd });
 	const { view } = await flow.engine.run(stageProgram(workflow, { web, runsDir: "runs" }), {
@@ -58,7 +63,7 @@ async function runDirect(script) {
 describe("a direct dynamic run", () => {
 	it("needs no spec and no consent, only reads, and ends in a report", async () => {
 		const { view, workflow, requests } = await runDirect({
-			answer: citing([TWO], { caveats: ["One source."] }),
+			answer: citing([TWO], { caveats: ["One\u001b source."] }),
 		});
 		expect([view.status, workflow.hasCode]).toEqual(["completed", false]);
 		expect(new Set(requests.flatMap(({ settings }) => settings.tools))).toEqual(new Set(["read"]));
@@ -110,6 +115,43 @@ describe("a direct dynamic run", () => {
 		expect(prompt("dynamic.check-f1")).toContain('"claimSupports"');
 		expect(repairs("check-f1")).toEqual([expect.stringContaining(`is not in ${ONE}`)]);
 		expect(repairs("answer")).toEqual([expect.stringContaining(`${TWO} is not among`)]);
+	});
+
+	it("sends back an answer that links to a new URL in its text, or cites a line that is not there", async () => {
+		const { view, repairs } = await runDirect({
+			answer: inTurns(
+				answer({}, `It is [so](${UNSEEN}).`, [ONE]),
+				citing(["gone.md:1", { path: "README.md", line: 4 }]),
+				answer({}, `Try \`${UNSEEN}\`, as [${ONE}](${ONE}) says.`, ["README.md:2-3", "RFC:9110"]),
+			),
+		});
+		expect(view.status).toBe("completed");
+		expect(repairs("answer")).toEqual([
+			expect.stringContaining(`${UNSEEN} is not among`),
+			expect.stringMatching(/no file gone\.md.*README\.md:4, but it ends at line 3/s),
+		]);
+	});
+
+	it.each([
+		["no support", [], "needs an entry"],
+		["no excerpt", [{ sourceLocators: [ONE] }], 'needs "sourceLocators" and'],
+		["an invented excerpt", [{ sourceLocators: [ONE, "README.md:3"], excerpt: "Shut." }], "not in"],
+	])("sends back a verifier's yes with %s", async (_, entries, problem) => {
+		const yes = (list) => ({
+			verdict: "verified",
+			claimSupports: list.map((entry) => ({ status: "supports", ...entry })),
+		});
+		const { view, repairs } = await runDirect({
+			"decide-r1": decide(1, "continue", verify("f1")),
+			"check-f1": inTurns(
+				yes(entries),
+				yes([{ sourceLocators: ["README.md:3"], excerpt: "it's open" }]),
+			),
+			"decide-r2": decide(2, "synthesize", synthesize),
+			answer: citing(["README.md:3"]),
+		});
+		expect(view.status).toBe("completed");
+		expect(repairs("check-f1")).toEqual([expect.stringContaining(problem)]);
 	});
 
 	it("answers from what it has when the planner goes round in circles", async () => {

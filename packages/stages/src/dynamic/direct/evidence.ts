@@ -1,35 +1,17 @@
-import { isJsonObject, type JsonObject, type JsonValue, type Task } from "@piw/engine";
+import type { JsonObject, JsonValue, Task } from "@piw/engine";
 import { isFilled } from "../../output/contract.ts";
 import type { Sections } from "../../output/sections.ts";
 import { outputOf } from "../../plan/result.ts";
 import type { StageRun } from "../../plan/stage-run.ts";
 import type { OutputProfile } from "../decision/profiles.ts";
 import { objectsIn } from "../decision/state-index.ts";
+import { linksIn, locatorsIn, placesIn, urlsIn } from "./citations.ts";
+import { fileMayHold, placeProblem } from "./file-evidence.ts";
 
 const MAX_URLS = 60;
 const CHECKS_AT_ONCE = 6;
+const EXAMPLES = "Put an address that is only an example in backticks.";
 const POSITIVE = new Set(["supports", "supported", "verified", "partial", "partially_supported"]);
-const LOCATOR_KEYS = ["url", "ref", "source", "href", "uri", "link", "path"];
-
-/** Drops the punctuation of the sentence or the link around a URL, but not its own brackets. */
-function trimUrl(found: string): string {
-	const count = (text: string, mark: string): number => text.split(mark).length;
-	let url = found;
-	while (/[.,;:!?\]]$/.test(url) || (url.endsWith(")") && count(url, ")") > count(url, "(")))
-		url = url.slice(0, -1);
-	return url;
-}
-
-/** The web addresses among some refs, without fragments. */
-export function urlsIn(refs: JsonValue | undefined): string[] {
-	const locators = (Array.isArray(refs) ? refs : []).flatMap((ref) =>
-		(isJsonObject(ref) ? LOCATOR_KEYS.map((key) => ref[key]) : [ref]).filter(isFilled),
-	);
-	return locators
-		.flatMap((locator) => locator.match(/https?:\/\/[^\s<>"]{1,2048}/gi) ?? [])
-		.map((found) => trimUrl(found).split("#")[0] as string)
-		.map((url) => URL.parse(url)?.href ?? url);
-}
 
 /** A verifier that rejected its finding, or could not tell, lends support to nothing. */
 function positiveSupports({ verdict, claimSupports }: JsonObject): JsonObject[] {
@@ -39,12 +21,12 @@ function positiveSupports({ verdict, claimSupports }: JsonObject): JsonObject[] 
 	);
 }
 
-function citedUrls({ control, refs }: Sections): string[] {
+function citedIn({ control, refs }: Sections): JsonValue[] {
 	return [
-		...urlsIn(refs),
-		...objectsIn(control.findings).flatMap(({ evidenceRefs }) => urlsIn(evidenceRefs)),
-		...positiveSupports(control).flatMap(({ sourceLocators }) => urlsIn(sourceLocators)),
-	];
+		refs,
+		...objectsIn(control.findings).map(({ evidenceRefs }) => evidenceRefs),
+		...positiveSupports(control).map(({ sourceLocators }) => sourceLocators),
+	].flatMap((list) => (Array.isArray(list) ? list : []));
 }
 
 /** The URLs that an answer may cite: those that verifiers found support in, or else all from its sources. */
@@ -60,7 +42,7 @@ function ledgerOf(run: StageRun, task: Task): { urls: Set<string>; isVerified: b
 	const urls =
 		supports.length > 0
 			? supports.flatMap(({ sourceLocators }) => urlsIn(sourceLocators))
-			: outputs.flatMap(({ output }) => citedUrls(output));
+			: outputs.flatMap(({ output }) => urlsIn(citedIn(output)));
 	return { urls: new Set(urls), isVerified: supports.length > 0 };
 }
 
@@ -68,9 +50,9 @@ function ledgerOf(run: StageRun, task: Task): { urls: Set<string>; isVerified: b
 export function describeLedger(run: StageRun, task: Task): string {
 	const { urls, isVerified } = ledgerOf(run, task);
 	if (urls.size === 0)
-		return "No URL may appear in your refs. Cite files, or the names of your sources.";
+		return `No URL may appear in your answer or its refs. Cite files, or the names of your sources. ${EXAMPLES}`;
 	const whose = isVerified ? "in which a verifier found support" : "that your colleagues cited";
-	return `The only URLs that may appear in your refs are those ${whose}:\n${[...urls].map((url) => `- ${url}`).join("\n")}`;
+	return `${EXAMPLES} The only other URLs that may appear in your answer or its refs are those ${whose}:\n${[...urls].map((url) => `- ${url}`).join("\n")}`;
 }
 
 async function reachProblem(run: StageRun, url: string, signal: AbortSignal): Promise<string[]> {
@@ -91,25 +73,38 @@ async function reachProblem(run: StageRun, url: string, signal: AbortSignal): Pr
 			];
 }
 
-/** A quote counts as invented only when every place named for it is a page that we hold in full. */
+/** A quote counts as invented when none of the pages and files named for it can hold it. */
 async function quoteProblem(
 	run: StageRun,
 	{ excerpt, sourceLocators }: JsonObject,
 ): Promise<string[]> {
-	const urls = urlsIn(sourceLocators);
-	if (
-		!isFilled(excerpt) ||
-		urls.length === 0 ||
-		urls.length < (sourceLocators as JsonValue[]).length
-	)
-		return [];
-	for (const url of urls) {
+	const locators = locatorsIn(sourceLocators);
+	if (!isFilled(excerpt) || locators.length === 0) {
+		return [
+			'Each entry of claimSupports that supports its claim needs "sourceLocators" and an "excerpt". Give them, or change the status.',
+		];
+	}
+	for (const url of urlsIn(locators)) {
 		const page = (await run.web?.sources.read(url, { quote: excerpt })) as JsonObject | undefined;
-		if (page?.status !== "ok" || page.match || page.truncated) return [];
+		if (page?.match || page?.truncated) return [];
+	}
+	for (const locator of locators) {
+		const file = placesIn([locator])[0]?.file ?? locator;
+		if (await fileMayHold(run.context.cwd, file, excerpt)) return [];
 	}
 	return [
-		`An excerpt in claimSupports is not in ${urls.join(" or ")}. Copy one passage exactly, or change the status.`,
+		`An excerpt in claimSupports is not in ${locators.join(" or ")}. Copy one passage exactly from a URL or a file:line, or change the status.`,
 	];
+}
+
+/** A verdict with no support behind it would be believed, and would leave the ledger open. */
+function verdictProblem(control: JsonObject): string[] {
+	const isPositive = control.verdict === "verified" || control.verdict === "weakened";
+	return isPositive && positiveSupports(control).length === 0
+		? [
+				`The verdict ${control.verdict} needs an entry in claimSupports whose status is supports or partial. Give one, or change the verdict.`,
+			]
+		: [];
 }
 
 /** What is wrong with the sources that an agent of the direct run cites. It goes back for repair. */
@@ -120,7 +115,9 @@ export async function checkEvidence(
 	sections: Sections,
 	signal: AbortSignal,
 ): Promise<string[]> {
-	const urls = [...new Set(citedUrls(sections))];
+	const cited = citedIn(sections);
+	const links = profile === "synthesis_v1" ? linksIn(sections.analysis) : [];
+	const urls = [...new Set([...urlsIn(cited), ...links])];
 	if (urls.length > MAX_URLS)
 		return [`You cite ${urls.length} URLs. Keep the ${MAX_URLS} that matter most.`];
 	if (profile === "synthesis_v1") {
@@ -140,7 +137,9 @@ export async function checkEvidence(
 			.map((url) => reachProblem(run, url, signal));
 		problems.push(...(await Promise.all(checks)).flat());
 	}
+	for (const place of placesIn(cited))
+		problems.push(...(await placeProblem(run.context.cwd, place)));
 	for (const support of positiveSupports(sections.control))
 		problems.push(...(await quoteProblem(run, support)));
-	return problems;
+	return [...new Set([...problems, ...verdictProblem(sections.control)])];
 }

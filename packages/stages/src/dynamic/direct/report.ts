@@ -2,11 +2,15 @@ import { join } from "node:path";
 import type { JsonValue, Task } from "@piw/engine";
 import type { StageTaskOutput } from "../../plan/result.ts";
 import type { StageRun } from "../../plan/stage-run.ts";
+import { locatorsIn } from "./citations.ts";
+
+/** A report is read in a terminal too. */
+const CONTROL_CHARACTERS = /[^\P{Cc}\n\t]/gu;
 
 function list(heading: string, items: JsonValue | undefined): string[] {
 	const line = (item: JsonValue): string => {
-		const { url, path } = (item ?? {}) as { url?: string; path?: string };
-		return `- ${(typeof item === "string" ? item : String(url ?? path ?? JSON.stringify(item))).replaceAll(/\s+/g, " ")}`;
+		const [words = JSON.stringify(item)] = locatorsIn([item]);
+		return `- ${words.replaceAll(/\s+/g, " ")}`;
 	};
 	return Array.isArray(items) && items.length > 0
 		? [`## ${heading}`, items.map(line).join("\n")]
@@ -22,6 +26,9 @@ export async function withReport(
 	const { analysis, control, refs } = output;
 	const name = `files/${task.key}.md`;
 	const parts = [analysis, ...list("Caveats", control.caveats), ...list("Sources", refs)];
-	await run.context.saveDocument(name, `${parts.join("\n\n")}\n`);
+	await run.context.saveDocument(
+		name,
+		`${parts.join("\n\n").replaceAll(CONTROL_CHARACTERS, "")}\n`,
+	);
 	return { ...output, control: { ...control, reportPath: join(run.folder ?? "", name) } };
 }
