@@ -44,21 +44,17 @@ export function staleCopies(): Map<string, string | undefined> {
 		compare(join(bundle, "shared"), sharedFilesOf(bundle));
 	}
 	const scaffolds = join(PACKAGE, "scaffolds");
-	const inSkill = (path: string): string => join(SKILL_SCAFFOLDS, relative(scaffolds, path));
-	compare(
-		SKILL_SCAFFOLDS,
-		new Map([...readFolder(scaffolds)].map(([path, text]) => [inSkill(path), text])),
-	);
+	const inSkill = [...readFolder(scaffolds)]
+		.filter(([path]) => !path.startsWith(join(scaffolds, "migrate")))
+		.map(([path, text]) => [join(SKILL_SCAFFOLDS, relative(scaffolds, path)), text] as const);
+	compare(SKILL_SCAFFOLDS, new Map(inSkill));
 	return stale;
 }
 
 if (process.argv[1] === import.meta.filename) {
-	// The skill's scaffolds are copies of copies, so they settle on the second pass.
-	for (let pass = 0; pass < 2; pass++) {
-		for (const [path, text] of staleCopies()) {
-			mkdirSync(dirname(path), { recursive: true });
-			if (text === undefined) rmSync(path);
-			else writeFileSync(path, text);
-		}
+	for (const [path, text] of staleCopies()) {
+		mkdirSync(dirname(path), { recursive: true });
+		if (text === undefined) rmSync(path);
+		else writeFileSync(path, text);
 	}
 }

@@ -29,14 +29,53 @@ it.each([
 	}
 });
 
-it("reads only files of the project", async () => {
-	const project = createProject({ "app/src/a.js": SOURCE, "outside.js": SOURCE });
+const LINE = 'say("It\'s 1.5 km", 500 + far);';
+
+it.each([
+	["a range in its path", { file: "src/a.js:2-3" }],
+	["a link's anchor", { file: "src/a.js#L2" }],
+	["a diff's path", { file: "b/src/a.js" }],
+	["backslashes", { file: "src\\a.js" }],
+	["the numbered diff's margin", { quote: `2 +\t${LINE}` }],
+	["a patch's margin", { quote: `+\t${LINE}` }],
+	["grep's margin", { quote: `src/a.js:2: \t${LINE}` }],
+	["a code fence", { quote: `\`\`\`js\n${LINE}\n\`\`\`` }],
+	["curly quotes and another case", { quote: "Say(“it’s 1.5 km”" }],
+])("takes a citation with %s, and gives the file's own words", async (_, slip) => {
+	const check = createCitationCheck(createProject({ "src/a.js": `{\n\t${LINE}\n}\n` }));
+	const citation = { file: "src/a.js", line: 2, quote: LINE };
+	expect(await check({ ...citation, ...slip })).toEqual(citation);
+});
+
+it.each(["say(\"It's 1", '5 km", 500', "900 + far);", "say(... + far);", "`say`"])(
+	"does not take %j for what the file says",
+	async (quote) => {
+		const check = createCitationCheck(createProject({ "a.js": LINE }));
+		expect((await check({ file: "a.js", line: 1, quote })).problem).toMatch(/not in the file/);
+	},
+);
+
+it("knows the sample project only in a dry run", async () => {
+	const { cwd } = createProject();
+	const citation = { file: "sample/cart.js", line: 3, quote: "if (!coupon) return sum;" };
+	expect(await createCitationCheck({ cwd, dryRun: true })(citation)).toEqual(citation);
+	expect((await createCitationCheck({ cwd })(citation)).problem).toMatch(/no such/);
+});
+
+it("reads only files of the project, and not what agents wrote in a run", async () => {
+	const answer = ".pi/workflows/workflow_a_1/tasks/task-1/raw.md";
+	const project = createProject({
+		"app/src/a.js": SOURCE,
+		"outside.js": SOURCE,
+		[`app/${answer}`]: SOURCE,
+	});
 	symlinkSync("../outside.js", join(project.cwd, "app/link.js"));
 	const check = createCitationCheck({ cwd: join(project.cwd, "app") });
 	for (const file of [
 		"../outside.js",
 		join(project.cwd, "outside.js"),
 		"link.js",
+		answer,
 		"src",
 		"no.js",
 		"a\0",

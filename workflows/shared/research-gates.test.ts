@@ -22,7 +22,7 @@ const sources = {
 	check,
 	read: async (url, { quote } = {}) => ({
 		...(await check(url)),
-		match: TEXT.includes(quote) ? {} : undefined,
+		match: TEXT.includes(quote) ? { startOffset: 0, endOffset: quote.length } : undefined,
 	}),
 };
 
@@ -58,6 +58,12 @@ it.each([
 	["verified", "a real quote", [REAL], "verified"],
 	["verified", "a source ref alone", [{ sourceRef: "wsrc_1", quote: TEXT }], "verified"],
 	["verified", "a real file", [{ file: "notes.md", line: 1, quote: TEXT }], "verified"],
+	[
+		"verified",
+		"a real file, and filler for a page",
+		[{ url: "n/a", sourceRef: "none", file: "notes.md", line: 1, quote: TEXT }],
+		"verified",
+	],
 	["verified", "an invented quote", [INVENTED], "unsupported"],
 	["verified", "an invented URL", [at("none")], "unsupported"],
 	["verified", "an invented source ref", [{ sourceRef: "wsrc_2", quote: TEXT }], "unsupported"],
@@ -167,7 +173,7 @@ it("answers only with paragraphs whose every claim has evidence", async () => {
 	]);
 	const say = (text, ...ns) => ({ text, claimIds: ns.map((n) => `claim-00${n}`) });
 	const answer = [
-		say("Sound", 1),
+		{ text: "Sound", claimIds: ["Claim 1"] },
 		say("Tainted", 1, 2),
 		say("Partial", 3),
 		say("Unknown", 9),

@@ -49,6 +49,7 @@ async function review(reviews, verdicts = {}) {
 
 it.each([
 	["KEEP", {}, "KEEP high NEEDS_WORK"],
+	["KEEP", { id: "FINDING-1" }, "KEEP high NEEDS_WORK"],
 	["KEEP", { severity: "critical" }, "KEEP critical NEEDS_WORK"],
 	["WEAKEN", { severity: "low" }, "WEAKEN low READY"],
 	["WEAKEN", { severity: "critical" }, "WEAKEN high NEEDS_WORK"],
@@ -84,7 +85,21 @@ it("keeps a finding that points nowhere out of the result, and shows it in the r
 		r: raise(finding("Ghost", { file: "b.js" })),
 	});
 	expect([findings, readiness]).toEqual([[], "NEEDS_HUMAN"]);
+	expect(report).toContain("No findings. Set aside: 1 citing code that is not there.**");
 	expect(report).toContain("**Not found:** Ghost. It cites `b.js:1`");
+});
+
+it("finds deleted code that a reviewer did not mark as removed", async () => {
+	const project = createProject().commit({ "a.js": "checkAccess();\ngoAhead();\n" });
+	project.write({ "a.js": "goAhead();\n" });
+	const r = raise(finding("No check", { quote: "checkAccess();" }));
+	const { findings } = await locateFindings(
+		project.call(
+			{ "collect-diff": { change: { base: "HEAD" } }, r },
+			{ options: { reviewers: ["r"] } },
+		),
+	);
+	expect(findings).toMatchObject([{ file: "a.js", line: 1, removed: true }]);
 });
 
 it("does not let one verifier answer for another's finding", async () => {

@@ -9,6 +9,7 @@ describe("findQuote", () => {
 		["He said “ﬁne — go”.", 'said "fine - GO"', "said “ﬁne — go”"],
 		["İ 😀 un cafe\u0301\u00a0\n noir", "café noir", "cafe\u0301\u00a0\n noir"],
 		["hy\u00adphen here", "hyphen", "hy\u00adphen"],
+		["So it is safe, he said.", "“…it is safe...”", "it is safe"],
 		["cost (a+b)* $5", "(a+b)* $5", "(a+b)* $5"],
 		["東京は日本の首都です", "日本の首都", "日本の首都"],
 	])("finds a quote in %j", (text, quote, found) => {
@@ -21,6 +22,8 @@ describe("findQuote", () => {
 		["up to 100", "up to 10"],
 		["version 3.14", "version 3"],
 		["unable to sign in", "able to sign in"],
+		["It is not safe.", "It is ... safe."],
+		["anything", "“…”"],
 		["not able", "notable"],
 		["10² m", "102 m"],
 		["anything", "\u200b"],

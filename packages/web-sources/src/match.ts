@@ -18,6 +18,9 @@ export interface TermsMatch extends Span {
 const TERM_SPAN_CHARS = 600;
 const MAX_HITS_PER_TERM = 20_000;
 
+/** What a writer puts around a quote, once folded: quotation marks, and dots for what is left out. */
+const QUOTING_MARKS = /^'?(\.{3})?|(\.{3})?'?$/g;
+
 const SPACED_LETTER = /[\d\p{Script=Latin}\p{Script=Cyrillic}\p{Script=Greek}]/u;
 
 /**
@@ -25,12 +28,17 @@ const SPACED_LETTER = /[\d\p{Script=Latin}\p{Script=Cyrillic}\p{Script=Greek}]/u
  * inside a word or cuts a number: "5% more" is not in "25% more", nor "able to" in "unable to".
  */
 export function findQuote(text: string, quote: string): QuoteMatch | undefined {
-	const words = fold(quote).match(/\S+/g);
-	if (!words) return undefined;
+	const whole = fold(quote).trim();
+	if (whole === "") return undefined;
 	const exact = findWhole(text, escaped(quote.trim()));
 	if (exact) return { matchType: "exact", ...exact };
-	const loose = findWhole(fold(text), words.map(escaped).join("\\s+"));
-	return loose && { matchType: "normalized", ...unfold(text, loose) };
+	const folded = fold(text);
+	for (const reading of new Set([whole, whole.replace(QUOTING_MARKS, "")])) {
+		const words = reading.match(/\S+/g);
+		const loose = words && findWhole(folded, words.map(escaped).join("\\s+"));
+		if (loose) return { matchType: "normalized", ...unfold(text, loose) };
+	}
+	return undefined;
 }
 
 /** Finds the passage that holds the most terms: the shortest, and then the first. */

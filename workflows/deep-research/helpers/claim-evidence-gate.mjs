@@ -80,7 +80,7 @@ export default async function claimEvidenceGate(call) {
 			// The verifier's own reasoning rests on what failed, so it is not passed on.
 			const why =
 				evidence.length === 0 ? "gave no evidence" : "its evidence could not be confirmed";
-			const reason = `The verifier said ${row.status.replace("_", " ")}, but ${why}.`;
+			const reason = `The verifier marked it ${row.status.replace("_", " ")}, but ${why}.`;
 			return { id, claim, status, claimed: row.status, reason, evidence };
 		}),
 	);

@@ -11,7 +11,7 @@ import { createCitationCheck } from "../shared/file-evidence.mjs";
  * @property {boolean} [isPage]
  * @property {boolean} [joinFailed] Its `sourceRef` is not that of its page.
  *
- * @typedef {{status: string, code?: string, url?: string, sourceRef?: string, truncated?: boolean, match?: object}} Page
+ * @typedef {{status: string, code?: string, url?: string, sourceRef?: string, truncated?: boolean, match?: {startOffset: number, endOffset: number}}} Page
  * @typedef {object} Pages The run's web pages.
  * @property {(url: string, options: {signal: AbortSignal}) => Promise<Page>} check
  * @property {(refOrUrl: string, options?: {quote: string}) => Promise<Page>} read
@@ -46,10 +46,11 @@ async function checkPage(pages, { url, sourceRef = "", quote }, signal) {
 	if (page.status !== "ok") {
 		return { ...base, result: "blocked", problem: `the page could not be read (${page.code})` };
 	}
-	if (quote.replaceAll(/\s/g, "").length < MIN_QUOTE_CHARS) {
-		return { ...base, result: "rejected", problem: "the quote is too short to show anything" };
+	if (page.match) {
+		return page.match.endOffset - page.match.startOffset < MIN_QUOTE_CHARS
+			? { ...base, result: "rejected", problem: "the quote is too short to show anything" }
+			: { ...base, source: page.url ?? source, result: "confirmed" };
 	}
-	if (page.match) return { ...base, source: page.url ?? source, result: "confirmed" };
 	return page.truncated
 		? {
 				...base,
@@ -68,12 +69,15 @@ export function createEvidenceCheck(context) {
 	const checkFile = createCitationCheck(context);
 	return async (evidence) => {
 		const { url, sourceRef, file, line = 0, quote } = evidence;
-		const address = url || sourceRef;
+		// Models fill the fields that they do not need with "n/a", or repeat the file in them.
+		const isFile = file && !/^\s*https?:/i.test(url ?? "") && !sourceRef?.startsWith("wsrc_");
+		const address = !isFile && (url || sourceRef);
 		if (address) {
 			if (context.sources && !context.dryRun) {
 				return { ...(await checkPage(context.sources, evidence, context.signal)), quote };
 			}
-			return { result: "blocked", source: address, quote, problem: "this run cannot fetch pages" };
+			const problem = context.dryRun ? "a dry run fetches nothing" : "this run cannot fetch pages";
+			return { result: "blocked", source: address, quote, problem };
 		}
 		if (!file)
 			return { result: "rejected", source: "nothing", quote, problem: "it names no source" };
@@ -81,7 +85,7 @@ export function createEvidenceCheck(context) {
 		return {
 			result: problem ? "rejected" : "confirmed",
 			source: `${place.file}:${place.line}`,
-			quote,
+			quote: place.quote,
 			problem,
 		};
 	};

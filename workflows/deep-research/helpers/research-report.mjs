@@ -1,5 +1,5 @@
 import { blocks, code, document, link, list, section, text } from "../shared/markdown.mjs";
-import { required, unfinished } from "../shared/stage-sources.mjs";
+import { idKey, required, unfinished } from "../shared/stage-sources.mjs";
 import { describeRows } from "../shared/verifier-rows.mjs";
 import { VERIFICATION_OUTCOMES } from "./outcomes.mjs";
 
@@ -39,8 +39,9 @@ function describeClaim({ id, claim, reason, evidence }) {
  */
 function checkAnswer(passages, claims) {
 	const statusOf = new Map(claims.map(({ id, status }) => [id, status]));
+	const known = new Map(claims.map(({ id }) => [idKey(id), id]));
 	return passages.map((passage) => {
-		const ids = [...new Set(passage.claimIds)];
+		const ids = [...new Set(passage.claimIds.map((id) => known.get(idKey(id)) ?? id))];
 		const citations = ids.map((id) => {
 			const status = statusOf.get(id);
 			if (!status) return `${code(id)}: no such claim`;

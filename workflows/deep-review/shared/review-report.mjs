@@ -63,6 +63,15 @@ function tally(findings) {
 	return `${count(findings.length, "finding")}: ${parts.join(", ")}.${open > 0 ? ` A person must decide on ${open}.` : ""}`;
 }
 
+/** @param {Partition} partition */
+function tallySetAside({ dropped, unlocated }) {
+	const parts = [
+		dropped.length > 0 && `${dropped.length} refuted`,
+		unlocated.length > 0 && `${unlocated.length} citing code that is not there`,
+	].filter(Boolean);
+	return parts.length > 0 && `Set aside: ${parts.join(", ")}.`;
+}
+
 /**
  * What the gates let through, and which tasks gave no result.
  * @param {ReportCall} call
@@ -85,7 +94,7 @@ export default async function reviewReport(call, { lead, sections = [] } = {}) {
 	const review = readReview(call);
 	const { findings, dropped, unlocated, raised, rows, gaps, unanswered, complete } = review;
 	const summary = /** @type {Summary | undefined} */ (sources[options.summary]);
-	const headline = [!complete && "Incomplete review.", lead, tally(findings)]
+	const headline = [!complete && "Incomplete review.", lead, tally(findings), tallySetAside(review)]
 		.filter(Boolean)
 		.join(" ");
 	const merged = raised - unlocated.length - findings.length - dropped.length;
@@ -93,14 +102,13 @@ export default async function reviewReport(call, { lead, sections = [] } = {}) {
 	const report = document(options.title, context, [
 		`**${headline}**`,
 		list([
-			`Diff: ${text(review.scope)}.`,
+			review.scope && `Diff: ${text(review.scope)}.`,
 			...review.notes.map(text),
 			gaps.length > 0 && `These tasks did not finish: ${gaps.map(code).join(", ")}.`,
 			unanswered.length > 0 && `No usable verdict came for ${unanswered.join(", ")}.`,
-			unlocated.length > 0 &&
-				`Set aside for citing code that is not there: ${count(unlocated.length, "finding")}.`,
 		]),
-		summary && section("Summary", prose(summary.summary), list(summary.nextSteps.map(text))),
+		summary && section("Summary", prose(summary.summary)),
+		summary && section("Next steps", list(summary.nextSteps.map(text))),
 		section("Findings", ...findings.map(describeFinding)),
 		...sections,
 		section("Not checked", list(review.unchecked.map(text))),
@@ -118,7 +126,7 @@ export default async function reviewReport(call, { lead, sections = [] } = {}) {
 		section(
 			"Audit",
 			list([
-				`Raised ${raised}: kept ${findings.length}, refuted ${dropped.length}, not found ${unlocated.length}, merged as repeats ${merged}`,
+				`Findings raised: ${raised} (${findings.length} kept, ${dropped.length} refuted, ${unlocated.length} not found, ${merged} merged)`,
 				...describeRows(rows),
 			]),
 			"A program checked the locations and quotes. The judgements are a model's, and no code was run.",

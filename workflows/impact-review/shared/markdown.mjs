@@ -125,6 +125,8 @@ export function count(n, noun) {
 export function document(title, { task, dryRun }, parts) {
 	const asked =
 		task.length > MAX_TASK_CHARS ? `${task.slice(0, MAX_TASK_CHARS).toWellFormed()}…` : task;
-	const notice = dryRun && "**Dry run.** No model was asked, and what follows is sample data.";
+	const notice =
+		dryRun &&
+		"**Dry run.** No model was asked. The agents' answers are samples, and say nothing about your project.";
 	return `${blocks([`# ${title}`, notice, `> ${text(asked)}`, ...parts])}\n`;
 }

@@ -11,7 +11,7 @@ import { joinRows } from "./verifier-rows.mjs";
  * @typedef {Finding & {verdict: string, reason: string, evidence: CheckedCitation[]}} Judged
  *
  * @typedef {Pick<Located, "digest" | "unlocated" | "raised" | "unchecked" | "unfinished"> & {
- *   scope: string, notes: string[], findings: Judged[], dropped: Judged[],
+ *   scope?: string, notes: string[], findings: Judged[], dropped: Judged[],
  *   rows: import("./verifier-rows.mjs").RowAudit
  * }} Partition
  */
@@ -30,7 +30,7 @@ function judge(finding, row, evidence) {
 	if (!row) return undecided("No verifier gave a usable answer.");
 	const { verdict, reason } = row;
 	if (verdict === "NEEDS_HUMAN") return undecided(reason);
-	const bad = [finding, ...evidence].find(({ problem }) => problem);
+	const bad = evidence.find(({ problem }) => problem);
 	if (bad) {
 		return undecided(
 			`The verifier said ${verdict}, on the strength of \`${bad.file}:${bad.line}\`, but ${bad.problem}.`,
@@ -71,7 +71,7 @@ export default async function partitionVerdicts(call) {
 	const { change, unlocated, raised, unchecked, unfinished } = located;
 	return {
 		digest: `Findings that stand: ${findings.length} of ${judged.length}.`,
-		scope: change.scope,
+		scope: change.diff === "" ? undefined : change.scope,
 		notes: change.notes,
 		findings,
 		dropped: judged.filter(({ verdict }) => verdict === "DROP"),

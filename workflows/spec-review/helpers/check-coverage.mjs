@@ -1,5 +1,5 @@
 import { createCitationCheck } from "../shared/file-evidence.mjs";
-import { required } from "../shared/stage-sources.mjs";
+import { idKey, required } from "../shared/stage-sources.mjs";
 
 /**
  * @import { Citation } from "../shared/file-evidence.mjs"
@@ -33,9 +33,11 @@ export default async function checkCoverage(call) {
 	 * @returns {Promise<Omit<Coverage, "id" | "requirement">>}
 	 */
 	async function assess(id) {
-		const [row, ...others] = rows.filter((one) => one.id === id);
+		/** @param {{id: string}} one */
+		const hasId = (one) => idKey(one.id) === idKey(id);
+		const [row, ...others] = rows.filter(hasId);
 		if (!row) return { status: "unknown", note: "it was not assessed" };
-		if (others.length > 0 || requirements.filter((one) => one.id === id).length > 1) {
+		if (others.length > 0 || requirements.filter(hasId).length > 1) {
 			return { status: "unknown", note: "its id was used twice" };
 		}
 		const implementation = row.implementation && (await check(row.implementation));

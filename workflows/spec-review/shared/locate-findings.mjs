@@ -47,6 +47,18 @@ function isSame(kept, other) {
 }
 
 /**
+ * A finding about a deleted check is too costly to lose to a wrong `removed`.
+ * @param {ReturnType<typeof createCitationCheck>} check
+ * @param {Citation} citation
+ */
+async function locate(check, citation) {
+	const asCited = await check(citation);
+	if (!asCited.problem) return asCited;
+	const otherSide = await check({ ...citation, removed: !citation.removed });
+	return otherSide.problem ? asCited : otherSide;
+}
+
+/**
  * Checks where each finding points, and merges repeats. One that points nowhere goes no further.
  * @param {import("./stage-sources.mjs").Call<{reviewers: string[]}>} call
  * @returns {Promise<Located>}
@@ -68,23 +80,16 @@ export default async function locateFindings(call) {
 		);
 		for (const finding of review.findings) {
 			const { severity, title, problemStatement, fix } = finding;
-			raised.push({
-				severity,
-				title,
-				...(await check(finding)),
-				problemStatement,
-				fix,
-				raisedBy: [key],
-			});
+			const place = await locate(check, finding);
+			raised.push({ severity, title, ...place, problemStatement, fix, raisedBy: [key] });
 		}
 		unchecked.push(...review.unchecked);
 	}
 
-	// A dry run's locations are all made up. They go on anyway, so that the verifiers' stage is tried.
-	const unlocated = raised.filter(({ problem }) => problem && !context.dryRun);
+	const unlocated = raised.filter(({ problem }) => problem);
 	/** @type {Finding[]} */
 	const findings = [];
-	for (const finding of raised.filter((one) => !unlocated.includes(one)).sort(byGravity)) {
+	for (const finding of raised.filter(({ problem }) => !problem).sort(byGravity)) {
 		const same = findings.find((kept) => isSame(kept, finding));
 		if (same) same.raisedBy.push(...finding.raisedBy);
 		else findings.push({ id: serialId("finding", findings.length), ...finding });

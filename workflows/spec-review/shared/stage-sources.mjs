@@ -91,6 +91,15 @@ export function readPaths(value, name) {
 }
 
 /**
+ * What is the same in the ways that a model repeats an id: `claim-007`, `Claim 7`, `CLAIM_007`.
+ * @param {string} id
+ */
+export function idKey(id) {
+	const parts = id.toLowerCase().match(/\p{L}+|\d+/gu) ?? [];
+	return parts.map((part) => part.replace(/^0+(?=\d)/, "")).join("-");
+}
+
+/**
  * An id that sorts, and that is also its task's name in a fan-out.
  * @param {string} kind
  * @param {number} index From 0.

@@ -1,4 +1,5 @@
 import { code } from "./markdown.mjs";
+import { idKey } from "./stage-sources.mjs";
 
 /**
  * @typedef {object} RowAudit
@@ -21,11 +22,13 @@ export function joinRows(taskOf, answers) {
 	const duplicate = new Set();
 	/** @type {RowAudit["invalid"]} */
 	const invalid = [];
+	const ids = new Map([...taskOf.keys()].map((id) => [idKey(id), id]));
 	for (const { key, rows } of answers) {
 		for (const row of rows) {
-			if (taskOf.get(row.id) !== key) invalid.push({ task: key, id: row.id });
-			else if (rowOf.has(row.id)) duplicate.add(row.id);
-			else rowOf.set(row.id, row);
+			const id = ids.get(idKey(row.id)) ?? row.id;
+			if (taskOf.get(id) !== key) invalid.push({ task: key, id: row.id });
+			else if (rowOf.has(id)) duplicate.add(id);
+			else rowOf.set(id, row);
 		}
 	}
 	const missing = [...taskOf.keys()].filter((id) => !rowOf.has(id));
@@ -39,7 +42,8 @@ export function joinRows(taskOf, answers) {
  */
 export function describeRows({ missing, duplicate, invalid }) {
 	const strays = invalid.map(({ task, id }) => `${code(id)} from ${code(task)}`);
-	return Object.entries({ Missing: missing, Duplicate: duplicate, Invalid: strays }).map(
-		([kind, ids]) => `${kind} verifier rows: ${ids.join(", ") || "none"}`,
-	);
+	const faults = Object.entries({ Missing: missing, Duplicate: duplicate, Invalid: strays })
+		.filter(([, ids]) => ids.length > 0)
+		.map(([kind, ids]) => `${kind} verifier rows: ${ids.join(", ")}`);
+	return faults.length > 0 ? faults : ["Missing, duplicate or invalid verifier rows: none"];
 }
