@@ -3,12 +3,14 @@ import { safeLine, safeText } from "@piw/views";
 
 const APPROVAL_TIMEOUT_MS = 5 * 60_000;
 
-export interface ApprovalOptions {
+interface ApprovalOptions {
 	/** The asker's own reason to stop waiting. */
 	signal?: AbortSignal;
 	/** Aborts when the session closes. */
 	closed: AbortSignal;
 	timeoutMs?: number;
+	/** Resolves once a dialog would be seen, or the signal aborts. */
+	whenVisible?(signal: AbortSignal): Promise<void>;
 }
 
 export function nobodyToAsk(): DOMException {
@@ -23,15 +25,19 @@ export function nobodyToAsk(): DOMException {
 export async function askApproval(
 	ctx: ExtensionContext,
 	{ title, message }: { title: string; message: string },
-	{ signal, closed, timeoutMs = APPROVAL_TIMEOUT_MS }: ApprovalOptions,
+	{ signal, closed, whenVisible, timeoutMs = APPROVAL_TIMEOUT_MS }: ApprovalOptions,
 ): Promise<boolean> {
 	if (closed.aborted || !ctx.hasUI) throw nobodyToAsk();
 	const deadline = new AbortController();
 	const timer = setTimeout(() => deadline.abort(), timeoutMs);
 	const either = AbortSignal.any([deadline.signal, closed, ...(signal ? [signal] : [])]);
-	const approved = await ctx.ui
-		.confirm(safeLine(title), safeText(message), { signal: either })
-		.finally(() => clearTimeout(timer));
+	const ask = async (): Promise<boolean> => {
+		if (whenVisible) await whenVisible(either);
+		return (
+			!either.aborted && ctx.ui.confirm(safeLine(title), safeText(message), { signal: either })
+		);
+	};
+	const approved = await ask().finally(() => clearTimeout(timer));
 	if (approved) return true;
 	signal?.throwIfAborted();
 	if (closed.aborted) throw nobodyToAsk();

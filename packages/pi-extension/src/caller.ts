@@ -13,7 +13,11 @@ export function callerOf(session: Session, by: Caller["by"], signal?: AbortSigna
 	const confirm: Caller["confirm"] = async (request, askersSignal) => {
 		const current = await project.nearestSession(conversationId);
 		if (!current) throw nobodyToAsk();
-		return askApproval(current.inPi.ctx, request, { signal: askersSignal, closed: current.closed });
+		return askApproval(current.inPi.ctx, request, {
+			signal: askersSignal,
+			closed: current.closed,
+			whenVisible: (either) => current.board.whenClosed(either),
+		});
 	};
 	return {
 		by,

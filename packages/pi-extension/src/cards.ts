@@ -31,6 +31,35 @@ function fold(text: string, limit: number, options: EntryRenderOptions, theme: T
 	return [...lines.slice(0, limit), theme.fg("muted", hint)].join("\n");
 }
 
+/** Text whose long lines wrap under their last column, so that a table stays a table. */
+function hangingText(text: string, tui: PiModules["tui"]): Component {
+	const wrap = (line: string, width: number): string[] => {
+		if (tui.visibleWidth(line) <= width) return [line];
+		const gapAt = line.lastIndexOf("  ", width >> 1);
+		const columns = gapAt < 0 ? 0 : gapAt + line.slice(gapAt).search(/[^ ]|$/);
+		const margin = tui.visibleWidth(line.slice(0, columns));
+		if (margin > width * 0.6) return tui.wrapTextWithAnsi(line, width);
+		return tui
+			.wrapTextWithAnsi(line.slice(columns), width - margin)
+			.map((row, index) => (index === 0 ? line.slice(0, columns) : " ".repeat(margin)) + row);
+	};
+	let drawn = { width: 0, lines: [] as string[] };
+	return {
+		invalidate() {},
+		render(width) {
+			if (width < 4) return [];
+			if (width !== drawn.width) {
+				const rows = text
+					.replaceAll("\t", "   ")
+					.split("\n")
+					.flatMap((line) => wrap(line, width - 2));
+				drawn = { width, lines: rows.map((row) => ` ${row}`) };
+			}
+			return drawn.lines;
+		},
+	};
+}
+
 export function registerCards(pi: ExtensionAPI, { tui }: PiModules): void {
 	const card = (theme: Theme, pad: number, workflow: unknown, about: string, body: string) => {
 		const title = `${theme.fg("customMessageLabel", theme.bold(inert(workflow)))} ${theme.fg("muted", `· ${inert(about)}`)}`;
@@ -67,7 +96,7 @@ export function registerCards(pi: ExtensionAPI, { tui }: PiModules): void {
 	pi.registerEntryRenderer<OutputEntry>(ENTRY_TYPES.output, ({ data }, options, theme) => {
 		if (!data) return undefined;
 		const text = data.isError ? theme.fg("error", inert(data.text)) : data.text;
-		return new tui.Text(fold(text, FOLDED_LINES.output, options, theme), 1, 0);
+		return hangingText(fold(text, FOLDED_LINES.output, options, theme), tui);
 	});
 }
 

@@ -1,25 +1,7 @@
-import { createBoard } from "@piw/views";
 import { askDecision, isOpenDecision } from "./decision-dialog.ts";
 import type { Session } from "./session.ts";
 
 const LINE_BATCH_MS = 100;
-
-function openBoard({ inPi: { ctx, tui }, project }: Session, runId?: string): Promise<void> {
-	return ctx.ui.custom<void>(
-		(screen, theme, _keys, done) =>
-			createBoard({
-				source: project.host.engine.runs,
-				tui,
-				theme,
-				runId,
-				commandPrefix: "/workflow",
-				rows: () => screen.terminal.rows,
-				requestRender: () => screen.requestRender(),
-				onClose: () => done(),
-			}),
-		{ overlay: true, overlayOptions: { width: "100%", maxHeight: "100%", anchor: "top-left" } },
-	);
-}
 
 /** Lines that come together make one entry of the transcript. */
 async function printLines(session: Session, lines: AsyncIterable<string>): Promise<void> {
@@ -62,7 +44,7 @@ export async function runCommand(session: Session, line: string): Promise<void> 
 
 	let result = await session.execute(line, "person");
 	if (session.closed.aborted) return;
-	if (result.board && mode === "tui") return openBoard(session, result.board.runId);
+	if (result.board && mode === "tui") return session.board.show(result.board.runId);
 	if (result.lines) {
 		await printLines(session, result.lines);
 	} else if (result.handle && !(hasUI && result.launched)) {

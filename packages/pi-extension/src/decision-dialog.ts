@@ -15,7 +15,7 @@ export function isOpenDecision({ status, waitingOn }: RunView): boolean {
 }
 
 async function choose(
-	{ inPi: { ctx } }: Session,
+	{ inPi: { ctx }, board }: Session,
 	waitingOn: WaitingOn,
 	signal: AbortSignal,
 ): Promise<object | undefined> {
@@ -25,6 +25,7 @@ async function choose(
 	const labels = areDistinct ? plain : plain.map((label, index) => `${index + 1}. ${label}`);
 	// A terminal has the whole question in the transcript, just above, where it can be scrolled.
 	const question = ctx.mode === "tui" ? safeLine(title) : renderQuestion(waitingOn);
+	await board.whenClosed(signal);
 	while (!signal.aborted) {
 		const picked = await ctx.ui.select(question, [LATER, ...labels], { signal });
 		const choice = choices[labels.indexOf(picked ?? LATER)];

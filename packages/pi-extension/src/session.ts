@@ -3,6 +3,7 @@ import type { AutocompleteItem } from "@earendil-works/pi-tui";
 import { type JsonObject, messageOf, type TraceEvent } from "@piw/engine";
 import type { Caller, CommandResult, Invocation } from "@piw/host";
 import { renderStatus, safeText } from "@piw/views";
+import { BoardOverlay } from "./board-overlay.ts";
 import { callerOf } from "./caller.ts";
 import { runCommand } from "./command.ts";
 import { Chat } from "./conversation/chat.ts";
@@ -34,6 +35,7 @@ export class Session {
 	readonly #bookSpend: ReturnType<typeof createSpendBook>;
 	readonly #watch: RunWatch;
 	readonly dueRuns: DueRuns = new DueRuns(this);
+	readonly board: BoardOverlay = new BoardOverlay(this);
 	#changed = Promise.withResolvers<void>();
 	/** Without a UI, a turn of ours before the first command or prompt would collide with it. */
 	#mayStartTurn: boolean;

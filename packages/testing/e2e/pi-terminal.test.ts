@@ -78,9 +78,10 @@ it("folds a step into a card, pauses on Escape, and parks on quitting", async ()
 	expect(await again.waitFor("completed")).toContain("resuming second");
 });
 
-it("completes arguments, and takes a decision in a dialog", async () => {
+it("completes arguments, and keeps a decision's dialog from under the board", async () => {
 	const box = await useSandbox({
 		files: chain("release", {
+			wait: untilGo(),
 			gate: decide(),
 			act: "compute({ run: (c) => 'chose ' + c.outputs.gate.choice })",
 		}),
@@ -91,6 +92,14 @@ it("completes arguments, and takes a decision in a dialog", async () => {
 	await pi.press("Tab");
 	await pi.waitFor("/workflow run release");
 	await enter(pi, " ");
+	await pi.waitFor(/release +running/);
+	await enter(pi, "/workflow");
+	await pi.waitFor("q close");
+	await box.write({ go: "" });
+	await pi.waitFor("A question is waiting");
+	await pi.press("Down", "Enter");
+	await pi.waitFor("Runs › release");
+	await pi.press("q");
 	expect(await pi.waitFor("→ Decide later")).toContain("12 commits");
 	await pi.press("Down", "Enter");
 	await pi.waitFor("chose ship");

@@ -214,6 +214,8 @@ export function sourceOf(views: RunView[], histories: WorkflowUpdateRecord[] = [
 	};
 	const source: RunSource = {
 		version: () => state.version,
+		document: () => undefined,
+		documentNames: () => [],
 		list() {
 			state.reads++;
 			return state.views;

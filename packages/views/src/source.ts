@@ -11,6 +11,8 @@ export interface RunSource {
 	events(runId: string, options: { after: number; limit: number }): TraceEvent[];
 	/** The latest `limit` records, oldest first. */
 	updateHistory(runId: string, type: string, key: string, limit: number): WorkflowUpdateRecord[];
+	document(runId: string, name: string): string | undefined;
+	documentNames(runId: string, prefix: string): string[];
 	/** Changes whenever anything is committed. Compared with `===`. */
 	version(): unknown;
 }

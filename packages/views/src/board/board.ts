@@ -15,6 +15,8 @@ export interface BoardOptions {
 	commandPrefix?: CommandPrefix;
 	/** Opens on this run's stages. It must be a whole id. */
 	runId?: string;
+	/** Text that takes the place of the key hints, read at each render. */
+	notice?(): string | undefined;
 	/** The terminal's height, read at each render. */
 	rows(): number;
 	requestRender(): void;
@@ -144,6 +146,8 @@ export function createBoard(options: BoardOptions): Board {
 		return path + gap + style.theme.fg("muted", position);
 	};
 	const hintBar = (width: number): string => {
+		const notice = options.notice?.();
+		if (notice) return board.style().theme.fg("warning", notice);
 		const hints = [...top().hints, "? keys", "q close"];
 		while (hints.length > 2 && hints.join("  ").length > width) hints.splice(-3, 1);
 		return board.style().theme.fg("muted", hints.join("  "));

@@ -69,6 +69,17 @@ it("shows a result's prose and records as such, and folds the rest", () => {
 	expect(folded).toContain("raised");
 });
 
+it("holds the files that the workflow saved", () => {
+	const source = {
+		...sourceOf([diamond]).source,
+		documentNames: (_runId, prefix) => [`${prefix}report.md`],
+		document: () => "# <Findings>",
+	};
+	expect(renderReport(source, RUN_ID)).toContain(
+		"<h3>files/report.md</h3><pre># &#60;Findings&#62;",
+	);
+});
+
 it("cuts a huge artifact, and says so", () => {
 	const { source } = sourceOf([run({ tasks: [ran("a", 0, 1)] })]);
 	const huge = { ...source.task(RUN_ID, "task-1"), artifacts: { "output.log": "x".repeat(1e6) } };

@@ -76,9 +76,12 @@ function failures(view: RunView, style: Style): Content {
 	return blocks.length > 0 && titled("Failures", blocks);
 }
 
-function tasks(source: RunSource, view: RunView, now: number): Content {
+type ShowArtifact = (artifact: [name: string, text: string]) => Html;
+
+/** All of a page's artifacts share one allowance. */
+function artifactShower(): ShowArtifact {
 	let room = ARTIFACT_LIMITS.total;
-	const artifact = ([name, text]: [string, string]): Html => {
+	return ([name, text]) => {
 		const shown = clip(text, room > 0 ? ARTIFACT_LIMITS.each : ARTIFACT_LIMITS.afterTotal);
 		room -= shown.length;
 		const cut =
@@ -86,6 +89,17 @@ function tasks(source: RunSource, view: RunView, now: number): Content {
 			`the first ${formatCount(shown.length)} of ${formatCount(text.length)} characters`;
 		return html`<h3>${dotted(name, cut)}</h3><pre>${shown}</pre>`;
 	};
+}
+
+/** What the workflow saved for people to read, such as its own report. */
+function files(source: RunSource, { runId }: RunView, artifact: ShowArtifact): Content {
+	const blocks = source
+		.documentNames(runId, "files/")
+		.map((name) => artifact([name, source.document(runId, name) ?? ""]));
+	return blocks.length > 0 && titled("Files", blocks);
+}
+
+function tasks(source: RunSource, view: RunView, now: number, artifact: ShowArtifact): Content {
 	const blocks = view.tasks
 		.filter((task) => !task.structural || task.error)
 		.map((task) => {
@@ -110,6 +124,7 @@ export function renderReport(
 	const style = styleOf({ now: options.now });
 	const { now } = style;
 	const view = source.view(runId);
+	const artifact = artifactShower();
 	const sections = [
 		header(view, style),
 		result(source, view),
@@ -117,7 +132,8 @@ export function renderReport(
 		timeline(view, now),
 		progressPlots(source, view, now),
 		costs(view, now),
-		tasks(source, view, now),
+		files(source, view, artifact),
+		tasks(source, view, now, artifact),
 	];
 	return html`<!doctype html>
 	<html lang="en"><head><meta charset="utf-8">
