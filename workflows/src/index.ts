@@ -3,7 +3,6 @@ import { fileURLToPath } from "node:url";
 
 export {
 	SEVERITIES,
-	type Severity,
 	VERIFICATION_OUTCOMES,
 	type VerificationOutcome,
 } from "./verdicts.ts";

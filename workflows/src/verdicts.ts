@@ -14,5 +14,3 @@ export type VerificationOutcome = (typeof VERIFICATION_OUTCOMES)[number];
 
 /** The severities of the bundled reviews' findings, gravest first. */
 export const SEVERITIES = ["critical", "high", "medium", "low"] as const;
-
-export type Severity = (typeof SEVERITIES)[number];

@@ -1,6 +1,6 @@
 import { globSync } from "node:fs";
 import { cp, readFile } from "node:fs/promises";
-import { join } from "node:path";
+import { dirname, join } from "node:path";
 import { expect, it } from "vitest";
 import { useSandbox } from "../src/index.ts";
 import {
@@ -32,6 +32,14 @@ async function editSpec(box, edit) {
 const lastPrompt = (box) => box.model.requests.at(-1).prompt;
 const lastRead = (box) => box.model.requests.at(-1).toolResults;
 
+/** What the gates make of the sample answers. */
+const SAMPLE_RESULTS = {
+	"deep-research": "Claims verified: 4 of 6. 1 could not be checked.",
+	"deep-review": "2 findings: 1 high, 1 medium. Set aside: 1 refuted, 1 citing code",
+	"impact-review": "Needs work. 2 findings: 1 high, 1 medium. Set aside: 1 refuted, 1 citing code",
+	"spec-review": "Requirements met: 2 of 4. 2 findings: 1 high, 1 medium.",
+};
+
 it.each(globSync(["*/*spec.json", "scaffolds/*/spec.json"], { cwd: WORKFLOWS }).sort())(
 	"dry-runs every stage of %s in an empty folder, with no warning",
 	async (spec) => {
@@ -44,6 +52,8 @@ it.each(globSync(["*/*spec.json", "scaffolds/*/spec.json"], { cwd: WORKFLOWS }).
 		]);
 		expect(json.dryRunReport.warnings).toEqual([]);
 		expect(json.finalOutput.complete).not.toBe(false);
+		const sample = SAMPLE_RESULTS[dirname(spec)];
+		if (sample) expect(json.finalOutput.digest).toContain(sample);
 		expect([exitCode, json.status]).toEqual([0, "completed"]);
 		const agentStages = json.outline.groups.filter(
 			({ kind }) => kind !== "support" && kind !== "dag",
@@ -64,12 +74,15 @@ it("runs foreach-reduce", async () => {
 			items: ["get", "put"].map((id) => ({ id, question: `Is ${id} safe?`, files: [] })),
 		},
 		"check-items": (_, prompt) => ({
+			id: /Is (\w+) safe/.exec(prompt)[1],
 			result: prompt.includes("Is put safe?") ? "fail" : "pass",
 			evidence: "a.js:1",
 		}),
 	});
 	await complete(box, ["run", "mine", "Check the API."]);
-	expect(lastPrompt(box)).toMatch(/"result":"pass".*\n.*check-items\.put.*"result":"fail"/);
+	expect(lastPrompt(box)).toMatch(
+		/Is get safe.*"id":"get","result":"pass".*"id":"put","result":"fail"/s,
+	);
 });
 
 it("runs support-partition", async () => {

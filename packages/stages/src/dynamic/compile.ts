@@ -60,6 +60,7 @@ export async function compileDynamic(
 		inputs: compileInputs(context, spec, position),
 		output: await compileOutput(context, spec.output, position.at),
 	};
+	if (stage.defaults.agent) findAgent(context, stage.defaults.agent, ["defaults", "agent"]);
 	checkDecisionLoop(context, stage, [...at, "decisionLoop"]);
 	return stage;
 }

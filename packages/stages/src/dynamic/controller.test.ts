@@ -45,6 +45,11 @@ describe("a controller", () => {
 		expect(control.peek.control).toEqual({ schema: "stage-control-v1", digest: "Done.", n: 1 });
 	});
 
+	it("is invalid if the spec's default agent does not exist", async () => {
+		const flow = setUpController("", { top: { defaults: { agent: "scuot" } } });
+		expect((await flow.validate()).issues).toMatchObject([{ path: "$.defaults.agent" }]);
+	});
+
 	it("leaves its events, state, log and tasks in the run folder, and in an export", async () => {
 		const flow = setUpController(
 			`ctx.phase("scan"); ctx.log("hello", { n: 1 }, 2n); console.log("printed");

@@ -27,7 +27,7 @@ function format({ round, config }: Pick<PlannerInput, "round" | "config">): stri
 - synthesize: {"type":"synthesize","actionId":"...","prompt":"what the answer must cover"}. Its writer receives all the work.
 - stop, or blocked: one {"type":"stop","actionId":"...","reason":"...","caveats":["..."]}
 
-Ids are short, in lowercase letters, digits and dashes, and never used twice in any round. To hand results on, add "inputRefs":[{"kind":"workflow-artifact-ref","taskId":"..."}]. A work item may wait for earlier ones with "dependsOn":["workItemId"]. It reports findings, unless you set "outputProfile" to another of: ${config.allowedOutputProfiles.join(", ")}.`;
+Ids are short, in lowercase letters, digits and dashes, and never used twice in any round. To hand results on, add "inputRefs":[{"kind":"workflow-artifact-ref","taskId":"..."}]. A work item may wait for earlier ones with "dependsOn":["workItemId"]. It reports findings, or what its "outputProfile" asks for, which is one of: ${config.allowedOutputProfiles.join(", ")}.`;
 }
 
 function resources(execution: Execution): string {
@@ -44,7 +44,7 @@ function resources(execution: Execution): string {
 		`Your colleagues have these tools: ${usual?.join(", ") ?? "Pi's usual ones"}.`,
 		allowDynamicTools &&
 			all.length > 0 &&
-			`An action may set "tools" to some of: ${all.join(", ")}.`,
+			`An action may set "tools" to some of ${String(all) === String(usual) ? "those" : all.join(", ")}.`,
 		allowDynamicRoles &&
 			agents.length > 1 &&
 			`A work item may set "agent" to one of: ${agents.join("; ")}.`,
