@@ -13,6 +13,7 @@ import {
 	notified,
 	reopen,
 	say,
+	sharedPi,
 	shown,
 	submit,
 	untilGo,
@@ -22,31 +23,33 @@ import {
 const contents = (entries) => entries.map(({ content }) => content);
 const starts = (box) => readFile(join(box.project, "starts.log"), "utf8").catch(() => "");
 
-it.each([
-	["quits", (pi) => pi.quit()],
-	["is terminated", (pi) => pi.process.kill("SIGTERM")],
-	["is killed", (pi) => pi.process.kill()],
-])("resumes in mid-step when Pi %s and the conversation is reopened", async (_how, end) => {
+const converse = sharedPi();
+
+it("resumes in mid-step when the conversation is reopened, after a quit, SIGTERM and SIGKILL", async () => {
 	const box = await useSandbox({
-		files: chain("three", {
+		files: chain("long", {
 			first: ask("First."),
 			report: say("Halfway."),
-			second: ask("Second."),
+			quit: ask("Second."),
+			term: ask("Third."),
+			kill: ask("Fourth."),
 		}),
-		script: inOrder(submit(), hang, submit()),
+		script: inOrder(submit(), hang, submit(), hang, submit(), hang, submit()),
 	});
-	const before = await box.piRpc();
-	await command(before, "three");
-	await box.model.waitForRequests(2);
-	const pi = await reopen(box, before, () => end(before));
+	let pi = await box.piRpc();
+	await command(pi, "long");
+	const endings = [() => pi.quit(), () => pi.process.kill("SIGTERM"), () => pi.process.kill()];
+	for (const [index, end] of endings.entries()) {
+		await box.model.waitForRequests(2 * (index + 1));
+		pi = await reopen(box, pi, end);
+	}
 	await shown(pi, /completed/);
 	const steps = (await messages(pi, "agent-step")).map(({ details }) => details);
 	expect(steps.map(({ kind, contract }) => `${kind} ${contract.nodeId}`)).toEqual([
 		"step first",
-		"step second",
-		"resume second",
+		...["quit", "term", "kill"].flatMap((id) => [`step ${id}`, `resume ${id}`]),
 	]);
-	expect(steps[2].contract.attemptId).not.toBe(steps[1].contract.attemptId);
+	expect(new Set(steps.map(({ contract }) => contract.attemptId)).size).toBe(steps.length);
 	expect(contents(await messages(pi, "notification"))).toEqual(["Halfway."]);
 });
 
@@ -123,8 +126,7 @@ it("parks a run when /new cuts its step short, and announces it to a new Pi", as
 
 it("lets workers finish after /new, and keeps the result and the spend for their conversation", async () => {
 	const gate = createGate();
-	const box = await useSandbox({ files: FAN_OUT, script: fanOutScript(gate) });
-	const pi = await box.piRpc();
+	const { box, pi } = await converse({ files: FAN_OUT, script: fanOutScript(gate) });
 	await pi.prompt("Hi");
 	const { sessionFile } = await pi.request({ type: "get_state" });
 	await command(pi, "run fan Check them.");
@@ -140,26 +142,36 @@ it("lets workers finish after /new, and keeps the result and the spend for their
 	expect((await pi.request({ type: "get_session_stats" })).cost).toBeCloseTo(0.07);
 });
 
-it("delivers a notification without a turn, also in mid-chat, and never again", async () => {
+it("delivers a notification without a turn, also in mid-chat, a presentation with one, and neither again", async () => {
 	const gate = createGate();
 	const box = await useSandbox({
-		files: chain("news", { tell: say("All is well.") }),
-		script: inOrder(() => gate.opened.then(() => "Hello."), "I saw it."),
+		files: {
+			...chain("news", { tell: say("All is well.") }),
+			...chain("sum", { add: "compute({ run: () => 42 })" }, `presentationPrompt: "Explain it.",`),
+		},
+		script: inOrder(() => gate.opened.then(() => "Hello."), "It is 42.", "I saw it."),
 	});
 	const before = await box.piRpc();
 	await before.request({ type: "prompt", message: "Hi" });
 	await box.model.waitForRequests(1);
 	await command(before, "news", /completed/);
 	gate.open();
+	await before.waitFor("agent_settled");
 	await notified(before);
+	const from = before.records.length;
+	await command(before, "sum");
+	await before.waitFor("agent_settled", from);
 
 	const pi = await reopen(box, before);
 	await lastRun(pi);
 	await pi.prompt("Any news?");
-	expect(box.model.requests[1].messages.map(({ text }) => text)).toEqual([
+	expect(await messages(pi, "presentation")).toMatchObject([{ display: false }]);
+	expect(box.model.requests[2].messages.map(({ text }) => text)).toEqual([
 		"Hi",
 		"Hello.",
 		"All is well.",
+		expect.stringMatching(/Explain it.*42/s),
+		"It is 42.",
 		"Any news?",
 	]);
 });
@@ -174,29 +186,10 @@ it("keeps a notification in the outbox until the session is on disk", async () =
 	expect(contents(await notified(await box.piRpc({ args })))).toEqual(["All is well."]);
 });
 
-it("has the model present a result once, from a hidden message", async () => {
-	const box = await useSandbox({
-		files: chain(
-			"sum",
-			{ add: "compute({ run: () => 42 })" },
-			`presentationPrompt: "Explain it.",`,
-		),
-		script: inOrder("It is 42."),
-	});
-	const before = await box.piRpc();
-	await command(before, "sum");
-	await before.waitFor("agent_settled");
-	const pi = await reopen(box, before);
-	await lastRun(pi);
-	expect(await messages(pi, "presentation")).toMatchObject([{ display: false }]);
-	expect(box.model.requests.map(({ prompt }) => prompt)).toEqual([
-		expect.stringMatching(/Explain it.*42/s),
-	]);
-});
-
 it("follows a detached run, and delivers its reports", async () => {
-	const box = await useSandbox({ files: chain("away", { wait: untilGo(), report: say("Back.") }) });
-	const pi = await box.piRpc();
+	const { box, pi } = await converse({
+		files: chain("away", { wait: untilGo(), report: say("Back.") }),
+	});
 	try {
 		await command(pi, "run away --detach");
 		await widget(pi, /away/);

@@ -12,6 +12,7 @@ import {
 	notified,
 	reopen,
 	respond,
+	sharedPi,
 	shown,
 	submit,
 	toolResults,
@@ -24,9 +25,10 @@ const MARKING = chain("mark", {
 });
 const RUN_MARK = callTool("workflow_run", { workflow: "mark", task: "Mark it." });
 
+const converse = sharedPi();
+
 it("puts a human decision to the person in a dialog, and asks again for text that is too short", async () => {
-	const box = await useSandbox({ files: release() });
-	const pi = await box.piRpc();
+	const { pi } = await converse({ files: release() });
 	await command(pi, "release");
 	const first = await dialog(pi, "select");
 	expect(first.title).toMatch(/Release 2.0\?.*12 commits/s);
@@ -65,11 +67,10 @@ it("lets the model answer no human decision and run no apply, by any tool", asyn
 		["bash", { command: `${piw} answer last '{"choice":"ship"}'` }],
 		["bash", { command: `${piw} apply last` }],
 	];
-	const box = await useSandbox({
+	const { box, pi } = await converse({
 		files: release(),
 		script: inOrder(...calls.map(([name, input]) => callTool(name, input)), "I cannot."),
 	});
-	const pi = await box.piRpc();
 	await command(pi, "release");
 	respond(pi, await dialog(pi, "select"), { cancelled: true });
 	const consent = () => {
@@ -107,11 +108,10 @@ it("asks again when the conversation is reopened, and applies the default when t
 });
 
 it("asks once for consent before the model runs a project's code, and heeds a refusal", async () => {
-	const box = await useSandbox({
+	const { box, pi } = await converse({
 		files: MARKING,
 		script: ({ toolResults }) => (toolResults.length > 0 ? "So be it." : RUN_MARK),
 	});
-	const pi = await box.piRpc();
 	for (const confirmed of [false, true]) {
 		const from = pi.records.length;
 		const settled = pi.prompt("Use the mark workflow.");
@@ -137,7 +137,7 @@ it("refuses the model a project's code when there is no UI, and names the comman
 });
 
 it("lets the model list, start and answer, and takes the steps after its turn", async () => {
-	const box = await useSandbox({
+	const { box, pi } = await converse({
 		script: inOrder(
 			callTool("workflow_list"),
 			callTool("workflow_run", { workflow: "mine", task: " " }),
@@ -155,7 +155,6 @@ it("lets the model list, start and answer, and takes the steps after its turn", 
 	};
 	const [source] = Object.values(chain("mine", nodes));
 	await box.write({ [join(box.agentDir, "workflows/mine.workflow.ts")]: source });
-	const pi = await box.piRpc();
 	await pi.prompt("Start mine.");
 	expect((await notified(pi))[0].content).toContain("Waiting for an answer at pause");
 	await expect.poll(async () => (await pi.request({ type: "get_state" })).isStreaming).toBe(false);

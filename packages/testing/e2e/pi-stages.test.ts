@@ -10,6 +10,7 @@ import {
 	reopen,
 	respond,
 	sections,
+	sharedPi,
 	toolResults,
 	widget,
 } from "./pi.fixture.ts";
@@ -47,9 +48,11 @@ const DIAMOND = {
 	},
 };
 
+const converse = sharedPi();
+
 it("runs a diamond in the background, with stage counts, a result and the spend", async () => {
 	const gate = createGate();
-	const box = await useSandbox({
+	const { box, pi } = await converse({
 		files: { ".pi/workflows/diamond.json": DIAMOND },
 		async script({ prompt, toolResults }) {
 			if (prompt === "Still there?") return "Yes.";
@@ -63,7 +66,6 @@ it("runs a diamond in the background, with stage counts, a result and the spend"
 			});
 		},
 	});
-	const pi = await box.piRpc();
 	expect(await command(pi, 'run diamond "Look it over."')).toContain("scripted/paid");
 	expect((await widget(pi, /scan.*2\/3/)).widgetLines.length).toBeLessThanOrEqual(10);
 	await pi.prompt("Still there?");
@@ -117,7 +119,7 @@ it("blocks a controller that nobody can approve, tells a refusal apart, and runs
 		mode: "graph-splice",
 		permissions: { approval: "ask" },
 	};
-	const box = await useSandbox({
+	const { box, pi } = await converse({
 		files: {
 			".pi/workflows/adapt/spec.json": {
 				...DIAMOND,
@@ -133,7 +135,6 @@ it("blocks a controller that nobody can approve, tells a refusal apart, and runs
 	const headless = await box.piPrint("/workflow run adapt Go. --json");
 	expect(JSON.parse(headless.stdout).reason.code).toBe("dynamic_ui_unavailable");
 
-	const pi = await box.piRpc();
 	for (const [confirmed, outcome] of [
 		[false, { status: "blocked", reason: { code: "dynamic_approval_rejected" } }],
 		[true, { status: "completed" }],
@@ -151,11 +152,10 @@ it("starts a dynamic run for the model, with no dialog, and tells it how the run
 		callTool("workflow_dynamic", { task: "Compare the two parsers." }),
 		"Started.",
 	);
-	const box = await useSandbox({
+	const { box, pi } = await converse({
 		script: (request) =>
 			request.tools.includes("workflow_run") ? chat(request) : { status: 401, message: "Bad key" },
 	});
-	const pi = await box.piRpc();
 	await pi.prompt("Use a dynamic workflow to compare the two parsers.");
 	expect(toolResults(pi)).toEqual([
 		{ isError: false, text: expect.stringContaining("in the background") },

@@ -6,6 +6,7 @@ import {
 	command,
 	lastRun,
 	messages,
+	sharedPi,
 	shown,
 	stepOf,
 	submit,
@@ -14,6 +15,8 @@ import {
 
 const ONE = chain("one", { work: ask("Do the work.") });
 const kinds = async (pi) => (await messages(pi, "agent-step")).map(({ details }) => details.kind);
+
+const converse = sharedPi({ compaction: { keepRecentTokens: 1 } });
 
 it("takes steps in the conversation, with receipts, refusals and the cost counted once", async () => {
 	const data = {
@@ -29,7 +32,7 @@ it("takes steps in the conversation, with receipts, refusals and the cost counte
 		id,
 		input: { action: "update", ...stepOf(request), update, ...fields },
 	});
-	const box = await useSandbox({
+	const { pi } = await converse({
 		files: chain("two", {
 			count: ask(
 				"Count.",
@@ -56,7 +59,6 @@ it("takes steps in the conversation, with receipts, refusals and the cost counte
 			"Noted.",
 		),
 	});
-	const pi = await box.piRpc();
 	await command(pi, "two");
 	await shown(pi, /completed/);
 	await pi.prompt("Publish one more update.");
@@ -88,8 +90,7 @@ it("takes steps in the conversation, with receipts, refusals and the cost counte
 });
 
 it("reminds the model twice, then fails the step", async () => {
-	const box = await useSandbox({ files: ONE, script: () => "I would rather chat." });
-	const pi = await box.piRpc();
+	const { pi } = await converse({ files: ONE, script: () => "I would rather chat." });
 	await command(pi, "one");
 	expect(await shown(pi, /failed/)).toContain("2 reminders");
 	expect(await kinds(pi)).toEqual(["step", "reminder", "reminder"]);
@@ -97,8 +98,7 @@ it("reminds the model twice, then fails the step", async () => {
 
 it("aborts the turn of a step that times out, or whose run is cancelled", async () => {
 	const files = { ...ONE, ...chain("brief", { work: ask("Hurry.", "timeoutMs: 1500") }) };
-	const box = await useSandbox({ files, script: hang });
-	const pi = await box.piRpc();
+	const { box, pi } = await converse({ files, script: hang });
 	await command(pi, "one");
 	await box.model.waitForRequests(1);
 	expect(await command(pi, "brief")).toContain("room for one run");
@@ -114,8 +114,7 @@ it("aborts the turn of a step that times out, or whose run is cancelled", async 
 it("holds a step back until ordinary chat has ended, and delivers it once", async () => {
 	const gate = createGate();
 	const chat = () => gate.opened.then(() => "Hello.");
-	const box = await useSandbox({ files: ONE, script: inOrder(chat, submit()) });
-	const pi = await box.piRpc();
+	const { box, pi } = await converse({ files: ONE, script: inOrder(chat, submit()) });
 	await pi.request({ type: "prompt", message: "Hi" });
 	await box.model.waitForRequests(1);
 	await command(pi, "one");
@@ -127,8 +126,10 @@ it("holds a step back until ordinary chat has ended, and delivers it once", asyn
 });
 
 it("pauses on an abort, stays paused through chat, and sends the step again on resume", async () => {
-	const box = await useSandbox({ files: ONE, script: inOrder(hang, "Just chatting.", submit()) });
-	const pi = await box.piRpc();
+	const { box, pi } = await converse({
+		files: ONE,
+		script: inOrder(hang, "Just chatting.", submit()),
+	});
 	await command(pi, "one");
 	await box.model.waitForRequests(1);
 	await pi.request({ type: "abort" });
@@ -142,9 +143,8 @@ it("pauses on an abort, stays paused through chat, and sends the step again on r
 
 it("goes on with a step whose turn a compaction cut short, without repeating it", async () => {
 	let ids: object | undefined;
-	const box = await useSandbox({
+	const { box, pi } = await converse({
 		files: ONE,
-		piSettings: { compaction: { keepRecentTokens: 1 } },
 		script(request) {
 			if (request.tools.length === 0) return "A summary.";
 			if (request.prompt.startsWith("Hi")) return "Hello.";
@@ -153,7 +153,6 @@ it("goes on with a step whose turn a compaction cut short, without repeating it"
 			return hang();
 		},
 	});
-	const pi = await box.piRpc();
 	await pi.prompt("Hi");
 	await command(pi, "one");
 	await box.model.waitForRequests(2);
@@ -165,11 +164,10 @@ it("goes on with a step whose turn a compaction cut short, without repeating it"
 });
 
 it("retries a dropped request, and pauses with the cause when the key is refused", async () => {
-	const box = await useSandbox({
+	const { pi } = await converse({
 		files: ONE,
 		script: inOrder({ status: 502 }, { status: 401, message: "Bad key" }, submit()),
 	});
-	const pi = await box.piRpc();
 	await command(pi, "one");
 	expect(await shown(pi, /paused/)).toContain("Bad key");
 	await command(pi, "resume");
@@ -178,11 +176,10 @@ it("retries a dropped request, and pauses with the cause when the key is refused
 });
 
 it("stops a runaway step at the budget", async () => {
-	const box = await useSandbox({
+	const { box, pi } = await converse({
 		files: ONE,
 		script: () => callTool("workflow", { action: "status" }),
 	});
-	const pi = await box.piRpc();
 	await command(pi, "run one --budget-usd 0.03");
 	expect(await shown(pi, /paused/)).toContain("--budget-usd");
 	await pi.waitFor("agent_settled");

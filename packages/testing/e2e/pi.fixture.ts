@@ -1,4 +1,5 @@
-import { callTool, waitFor } from "../src/index.ts";
+import { afterAll } from "vitest";
+import { callTool, createSandbox, waitFor } from "../src/index.ts";
 
 const API =
 	"action, agent, assistantMessage, checkpoint, choice, compute, defineHumanChoices, defineWorkflow, humanDecision, notify, textInput";
@@ -128,6 +129,29 @@ export const toolResults = (pi) =>
 
 export async function lastRun(pi) {
 	return JSON.parse(await command(pi, "status last --json", /^{/));
+}
+
+/**
+ * One Pi for a file's tests, since starting it is most of what a test costs. Each call of the
+ * result gives a new conversation, with no records or requests from before.
+ */
+export function sharedPi(piSettings = {}) {
+	let started: Promise<object> | undefined;
+	const start = async () => {
+		const box = await createSandbox({ piSettings });
+		return { box, pi: await box.piRpc() };
+	};
+	afterAll(async () => (await started)?.box.close());
+	return async ({ files = {}, script = () => "ok" }) => {
+		started ??= start();
+		const { box, pi } = await started;
+		await pi.request({ type: "new_session" });
+		await box.write(files);
+		box.model.script = script;
+		box.model.requests.length = 0;
+		pi.records.length = 0;
+		return { box, pi };
+	};
 }
 
 /** Quits Pi and opens the same conversation again. */
