@@ -47,13 +47,19 @@ it("runs the diamond, and after an edit to its last prompt reruns only that stag
 				: callTool("workflow_artifact", { action: "read", ...READ });
 		},
 	});
-	const { exitCode, json, stderr } = await box.piwJson(["run", "w", "Look it over."]);
+	const { exitCode, json, stderr } = await box.piwJson([
+		"run",
+		"w",
+		"Look it over.",
+		"--thinking",
+		"high",
+	]);
 	expect([exitCode, json.finalOutput.summary]).toEqual([0, expect.stringContaining("Sound.")]);
 	expect(stderr).toContain("model scripted/paid · no budget");
 	expect(
 		existsSync(join(box.project, ".pi/workflows", json.runId, "tasks/task-1/control.json")),
 	).toBe(true);
-	expect((await box.piw(["logs", "last"])).stdout).toContain("<control>");
+	expect((await box.piw(["logs", "last"])).stdout).toMatch(/no thinking level high.*<control>/s);
 
 	await box.write(diamond("Report briefly."));
 	const before = box.model.requests.length;

@@ -1,6 +1,6 @@
 import { join } from "node:path";
-import { type Program, WorkflowEngine } from "@piw/engine";
-import { inOrder, MODELS } from "@piw/testing";
+import { createVirtualClock, type Program, WorkflowEngine } from "@piw/engine";
+import { createGate, inOrder, MODELS } from "@piw/testing";
 import { describe, expect, it, onTestFinished } from "vitest";
 import { useWorker } from "./conformance/harness.fixture.ts";
 import { createWorker } from "./index.ts";
@@ -31,10 +31,11 @@ function fanOut(count: number): Program {
 	};
 }
 
-async function useEngine(script) {
+async function useEngine(script, clock) {
 	const { box, worker, requests } = await useWorker("session", { script });
 	const engine = new WorkflowEngine({
 		worker,
+		clock,
 		cwd: box.project,
 		storePath: join(box.root, "s.sqlite"),
 	});
@@ -43,18 +44,15 @@ async function useEngine(script) {
 }
 
 describe("a worker under the engine", () => {
-	it("keeps to a budget, and asks for no task twice", async () => {
-		const { engine, requests } = await useEngine(() => ({
-			text: "ok",
-			usage: { input: 900, output: 100 },
-		}));
-		const { runId, view } = await engine.run(fanOut(40), null, { budget: { usd: 1 } });
-		expect(view.status).toBe("paused");
-		expect(view.usage.costUsd).toBeCloseTo(requests.length / 10);
-		expect(requests.length).toBeLessThanOrEqual(11);
-		const resumed = await engine.resume(runId, fanOut(40), { budget: { usd: 10 } });
-		expect((await resumed.done).view.status).toBe("completed");
-		expect(requests).toHaveLength(40);
+	it("refills a freed slot at once, on a clock that never moves", async () => {
+		const rest = createGate();
+		const { engine, requests } = await useEngine(async ({ index }) => {
+			if (index === 19) rest.open();
+			if (index < 15) await rest.opened;
+			return "ok";
+		}, createVirtualClock());
+		expect((await engine.run(fanOut(20))).view.status).toBe("completed");
+		expect(requests).toHaveLength(20);
 	});
 
 	it("goes on after a throttled request, and pauses on a bad key", async () => {

@@ -54,7 +54,8 @@ export async function prepareAgent(run: StageRun, stageId: string, work: AgentWo
 	const settings = {
 		...wanted,
 		model: resolved?.model,
-		thinking: resolved?.thinking ?? wanted.thinking,
+		// The worker is told of the level that was asked for, so that it can say if the model lacks it.
+		thinking: wanted.thinking ?? resolved?.thinking,
 	};
 	if (resolved) run.models.set(stageId, resolved.model);
 	const prompt = compilePrompt(run, stageId, work);
@@ -111,7 +112,10 @@ export async function prepareAgent(run: StageRun, stageId: string, work: AgentWo
 
 	return {
 		definition: { model: resolved?.model, timeoutMs: maxRuntimeMs },
-		identity: [hashOf([prompt.hash, traits]), hashOf([settings.model, settings.thinking])],
+		identity: [
+			hashOf([prompt.hash, traits]),
+			hashOf([settings.model, resolved?.thinking ?? wanted.thinking]),
+		],
 		run(task, attempt, options = {}) {
 			const workspace = options.workspace ?? ownWorkspace(run, task, attempt, agent.worktree);
 			return workIn(run, attempt, { workspace, dir: agent.cwd }, (place) =>

@@ -4,6 +4,10 @@ import { remember } from "../waiting.ts";
 import { askChild, type Launcher } from "./child.ts";
 import { converseRemotely, type RemoteSetup } from "./remote-conversation.ts";
 
+function pin(settings: AgentSettings, { model, thinking }: ResolvedModel): AgentSettings {
+	return { ...settings, model, thinking: settings.thinking ?? thinking };
+}
+
 /** Checks run in a child too: they load extensions, and must see what a conversation will see. */
 export function createChildWorker(
 	prepare: () => Promise<RemoteSetup & { launchForCheck: Launcher }>,
@@ -14,15 +18,19 @@ export function createChildWorker(
 	const check = (settings: AgentSettings): Promise<ResolvedModel> =>
 		remember(checks, planKey(settings), async () => {
 			const { launchForCheck, inherited } = await setup();
-			return askChild(launchForCheck, (child) => child.call("check", { inherited, settings }));
+			const resolved = await askChild(launchForCheck, (child) =>
+				child.call("check", { inherited, settings }),
+			);
+			// Callers go on with the model that they were told of, which needs no second child.
+			checks.set(planKey(pin(settings, resolved)), Promise.resolve(resolved));
+			return resolved;
 		});
 	return {
 		check,
 		async open(settings, host) {
 			// Each child reads Pi's settings afresh, and a new default must not change a run's model.
-			const { model, thinking } = await check(settings);
-			const pinned = { ...settings, model, thinking: settings.thinking ?? thinking };
-			return converseRemotely(await setup(), pinned, host);
+			const checked = await checks.get(planKey(settings));
+			return converseRemotely(await setup(), checked ? pin(settings, checked) : settings, host);
 		},
 	};
 }

@@ -116,10 +116,10 @@ async function planTools(
 	}
 	const notes = [
 		...absent.map((source) => `There is no extension at ${source}.`),
-		...spared.map(
-			(name) =>
-				`The optional tool ${name} is missing; in its place: ${listNames(fallbacks(name)) || "nothing"}.`,
-		),
+		...spared.map((name) => {
+			const others = listNames(fallbacks(name));
+			return `The optional tool ${name} is missing${others && `; in its place: ${others}`}.`;
+		}),
 	];
 	const replacesBash = known.get("bash") !== "builtin";
 	return { tools: [...new Set(tools)], extensionPaths: [...paths], replacesBash, notes };

@@ -38,6 +38,16 @@ it.each([
 	expect(classifyFailure("Slow down", { status: 429, headers }).retryAfterMs).toBe(waitMs);
 });
 
+it.each([
+	['400: {"message":"No such parameter."}', "400: No such parameter."],
+	['529 {"type":"error","error":{"type":"overloaded_error","message":"Busy"}}', "529 Busy"],
+	['400 {"error":{"message":"Provider error","metadata":{"raw":"Too long"}}}', undefined],
+	['{"error":{"type":"overloaded_error"}}', undefined],
+	["Unexpected { at 3", undefined],
+])("shows %s as %s, or else as it came", (text, shown) => {
+	expect(classifyFailure(text).message).toBe(shown ?? text);
+});
+
 it("takes a wait of hours as a spent allowance", () => {
 	const headers = { "retry-after": new Date(Date.now() + 5 * 3_600_000).toUTCString() };
 	expect(classifyFailure("Slow down", { status: 429, headers }).kind).toBe("quota");

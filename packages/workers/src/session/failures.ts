@@ -52,11 +52,30 @@ function kindOf(message: string, status: number, waitMs: number | undefined): Ag
 	return status === 0 && SERVER.test(message) ? "transient" : "fatal";
 }
 
+/** Pi quotes the body of a refusal. Where that is JSON, a person needs only its message. */
+function withoutJson(text: string): string {
+	const start = text.indexOf("{");
+	try {
+		const body = JSON.parse(text.slice(start));
+		const message = body.error?.message ?? body.message;
+		// Gateways put the real cause beside a message that says nothing.
+		const cause = (body.error ?? body).metadata?.raw;
+		if (typeof message !== "string" || message === "" || cause) return text;
+		return text.slice(0, start) + message;
+	} catch {
+		return text;
+	}
+}
+
 /** Sorts a provider's error by what can be done about it. Not every adapter reports the response. */
 export function classifyFailure(message: string, response?: ProviderResponse): AgentFailure {
 	const refusal = response && response.status >= 400 ? response : undefined;
 	const inText = /(?:^|\(|HTTP |status(?: code)?:? |"code\\?": ?)([45]\d\d)\b/.exec(message);
 	const retryAfterMs = retryAfterOf(message, refusal?.headers ?? {});
 	const kind = kindOf(message, refusal?.status ?? Number(inText?.[1] ?? 0), retryAfterMs);
-	return retryAfterMs === undefined ? { kind, message } : { kind, message, retryAfterMs };
+	return {
+		kind,
+		message: withoutJson(message),
+		...(retryAfterMs !== undefined && { retryAfterMs }),
+	};
 }
