@@ -19,7 +19,7 @@ export const forever = () => new Promise(() => {});
 
 /**
  * A worker whose model is `script`. Each entry, by task key or stage id, is a control, a text, or a
- * function of the request that returns either. A throw is a model failure.
+ * function of the request that returns either. A throw is a model failure, fatal unless it has a `kind`.
  */
 function createWorker(script, requests) {
 	return {
@@ -55,7 +55,7 @@ function createWorker(script, requests) {
 				const permit = await host.admit();
 				const failed = (error) => ({
 					text: "",
-					failure: { kind: "fatal", message: error.message },
+					failure: { kind: "fatal", ...error, message: error.message },
 				});
 				const result = await Promise.race([reply(message).catch(failed), aborted.promise]);
 				permit.finish({ usage: { tokens: 10, costUsd: 0.01 }, failure: result.failure });

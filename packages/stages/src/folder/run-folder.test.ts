@@ -73,12 +73,25 @@ it("holds every file when the run stops, and an export rebuilds the same", async
 
 it("records how each task ended, and where it worked", async () => {
 	const stages = [single("a", { cwd: "src" }), single("b"), single("c")];
-	const script = { a: ({ turn }) => (turn === 1 ? "No sections." : {}), b: "Never any." };
+	const script = {
+		a: ({ turn }) => {
+			if (turn === 1)
+				throw Object.assign(new Error("Down."), { kind: "transient", retryAfterMs: 0 });
+			return turn === 2 ? "No sections." : {};
+		},
+		b: "Never any.",
+	};
 	const flow = setUp(spec(stages), script, { files: { "src/a.ts": "" }, host });
 	const { runId } = await flow.run();
 	const record = JSON.parse(readFileSync(flow.path(`.pi/workflows/${runId}/run.json`)));
 	expect(record.tasks).toMatchObject([
-		{ specId: "a.main", exitCode: 0, outputRetry: { attempts: 1 }, cwd: flow.path("src") },
+		{
+			specId: "a.main",
+			exitCode: 0,
+			launchRetry: { attempts: 1 },
+			outputRetry: { attempts: 1 },
+			cwd: flow.path("src"),
+		},
 		{ specId: "b.main", exitCode: 1, statusDetail: "output_invalid", dependsOn: ["a.main"] },
 		{ specId: "c.main", status: "skipped", statusDetail: "skipped_after_dependency_failure" },
 	]);

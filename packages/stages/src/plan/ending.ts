@@ -76,6 +76,7 @@ export function endRun(run: StageRun): PlanChange[] {
 			named.length > 0
 				? `Changes are on: ${named.join(", ")}${more > 0 ? ` and ${more} more` : ""}`
 				: undefined,
+			failed && `To retry what did not complete: /workflow resume ${run.context.runId}`,
 		],
 	);
 }

@@ -55,7 +55,10 @@ export const foreach: StageKind<ForeachStage> = async (stage, run) => {
 	function expand(): { changes: PlanChange[]; keys: string[] } {
 		final ??= listItems(stage, sources);
 		const items = final;
-		const message = typeof items === "string" ? items : brokenPromise(items);
+		const message =
+			typeof items === "string"
+				? `${items} For a new list, rerun from ${stage.items.source}.`
+				: brokenPromise(items);
 		if (typeof items === "string" || message) {
 			return {
 				changes: [{ type: "block", key: lead, detail: "foreach_expansion_blocked", message }],

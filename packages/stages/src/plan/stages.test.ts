@@ -351,4 +351,7 @@ it("tells the conversation that started a run how it ended", async () => {
 	expect(flow.engine.outbox.pending("chat")).toMatchObject([
 		{ kind: "final", message: `Workflow flow (${runId}): completed.\nTwo bugs.\nReport: r.md` },
 	]);
+	flow.script.a = "No sections.";
+	const failed = await flow.run({ conversationId: "other" });
+	expect(flow.engine.outbox.pending("other")[0].message).toContain(`resume ${failed.runId}`);
 });
