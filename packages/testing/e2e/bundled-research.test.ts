@@ -1,17 +1,18 @@
 import { join } from "node:path";
 import { expect, it } from "vitest";
 import { useSandbox } from "../src/index.ts";
-import { complete, playStages, serveSite, WORKFLOWS } from "./bundles.fixture.ts";
+import { complete, playStages, serveSite, stageOf, WORKFLOWS } from "./bundles.fixture.ts";
 
 const LIMIT = "A queue holds at most 500 messages.";
 const SETTING = "queueLimit: 200";
 
 async function research() {
 	const box = await useSandbox({ files: { "config.yaml": `name: shop\n${SETTING}\n` } });
-	const site = await serveSite(box, {
+	const pages = {
 		"/limits": "A queue holds at most <b>500</b> messages. Older ones are dropped.",
 		"/pricing": 503,
-	});
+	};
+	const site = await serveSite(box, pages);
 	const url = `${site.origin}/limits`;
 	// The verifier calls every one of these verified.
 	const evidence = {
@@ -64,13 +65,13 @@ async function research() {
 		},
 	};
 	box.model.script = playStages(stages);
-	return { box, site, stages, judge };
+	return { box, site, pages, stages, judge };
 }
 
 const statusesOf = ({ claims }) => claims.map(({ status }) => status);
 
 it("verifies real quotes, and catches an invented quote, URL and file location", async () => {
-	const { box, site } = await research();
+	const { box, site, pages } = await research();
 	const { result, report } = await complete(box, [
 		"run",
 		"deep-research",
@@ -93,10 +94,11 @@ it("verifies real quotes, and catches an invented quote, URL and file location",
 	expect(report).toContain("`config.yaml:40`, as the file ends at line 2.");
 
 	const spent = box.model.requests.length;
-	const again = await complete(box, ["rerun", "last", "--from", "audit-claims"]);
+	pages["/pricing"] = "Queues cost nothing at all.";
+	const again = await complete(box, ["rerun", "last"]);
 	expect(again.result.reportPath).toContain(again.view.runId);
-	expect(again.report).toBe(report);
-	expect(box.model.requests).toHaveLength(spent);
+	expect(statusesOf(again.result)).toEqual(statusesOf(result).with(-1, "verified"));
+	expect(new Set(box.model.requests.slice(spent).map(stageOf))).toEqual(new Set(["final-audit"]));
 	expect(site.hits.filter((path) => path === "/limits")).toHaveLength(1);
 });
 

@@ -13,7 +13,7 @@ export default function briefReviewers(call) {
 	const triage = /** @type {{intent: string, reviewLenses: Lens[]}} */ (required(call, "triage"));
 	const reviewLenses = triage.reviewLenses.map((lens, index) => ({
 		...lens,
-		id: `${index + 1}-${lens.name}`,
+		id: `${index + 1}-${lens.name.normalize("NFD").replaceAll(/\p{M}/gu, "")}`,
 	}));
 	const digest = `Briefed ${count(reviewLenses.length, "reviewer")}.`;
 	return { ...collected, digest, intent: triage.intent, reviewLenses };
