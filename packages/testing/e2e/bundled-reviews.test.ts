@@ -212,6 +212,13 @@ it("checks committed code against a specification", async () => {
 	]);
 });
 
+it("stops before comparing when it finds no specification", async () => {
+	const box = await repository({ "*": { requirements: [], omitted: [], entries: [] } });
+	const { json } = await box.piwJson(["run", "spec-review", "Check it."]);
+	expect(json.reason.message).toContain("No requirements were found");
+	expect(box.model.requests).toHaveLength(3);
+});
+
 it("traces a change's impact, and derives its readiness", async () => {
 	const box = await repository({
 		"api-contract-impact": RAISED,

@@ -78,7 +78,10 @@ export function planAgent(
 	}
 	const agent = agentFor(execution, request);
 	const { dependsOn, data, rules } = wireInputs(execution, request);
-	const profile = request.outputProfile ?? profileOf(stage, request.profile).outputProfile;
+	// A profile would ask the loop's planner for keys that a decision may not have.
+	const profile = extras?.controlSchema
+		? undefined
+		: (request.outputProfile ?? profileOf(stage, request.profile).outputProfile);
 	const { instructions, schema } = profile ? OUTPUT_PROFILES[profile] : {};
 	const work: AgentWork = {
 		// Pi's default tools can write, so such an agent has a worktree and needs no review.
