@@ -1,5 +1,5 @@
 import { setTimeout as sleep } from "node:timers/promises";
-import type { Usage } from "@piw/engine";
+import type { RunStatus, Usage } from "@piw/engine";
 import { type CommandResult, createHost, type Host } from "@piw/host";
 import type { StepConversation } from "./conversation/step-conversation.ts";
 import { openProjects } from "./open-projects.ts";
@@ -70,6 +70,11 @@ export class Project {
 		if (willReturn) this.#reloads.set(conversationId, Promise.withResolvers());
 	}
 
+	/** Lets go of the runs that Escape paused here. They stay paused, for any conversation to resume. */
+	async releaseHeld(conversationId: string): Promise<void> {
+		for (const runId of this.#inChat(conversationId, "paused")) await this.host.engine.park(runId);
+	}
+
 	/** Waits out a reload. Gives nothing when the user has left the conversation. */
 	async sessionOf(conversationId: string): Promise<Session | undefined> {
 		await this.#reloads.get(conversationId)?.promise;
@@ -87,10 +92,14 @@ export class Project {
 	}
 
 	runInChat(conversationId: string): string | undefined {
-		return this.driven
-			.values()
+		return this.#inChat(conversationId, "running")[0];
+	}
+
+	#inChat(conversationId: string, status: RunStatus): string[] {
+		return [...this.driven.values()]
 			.filter((run) => run.inChat && run.conversationId === conversationId)
-			.find(({ runId }) => this.host.engine.runs.summary(runId).status === "running")?.runId;
+			.map(({ runId }) => runId)
+			.filter((runId) => this.host.engine.runs.summary(runId).status === status);
 	}
 
 	/** Keeps a launched run among the driven ones until it stops, and then has that reported. */

@@ -185,6 +185,7 @@ export class Session {
 		this.#wake();
 		await delivered;
 		if (reason === "quit") await Project.closeUnused();
+		else if (reason !== "reload") await this.project.releaseHeld(this.conversationId);
 	}
 
 	async #attempt(work: () => unknown): Promise<void> {

@@ -141,6 +141,18 @@ it("pauses on an abort, stays paused through chat, and sends the step again on r
 	expect(await kinds(pi)).toEqual(["step", "resume"]);
 });
 
+it("lets another conversation resume a run that an abort paused", async () => {
+	const { box, pi } = await converse({ files: ONE, script: inOrder(hang, submit()) });
+	await command(pi, "one");
+	await box.model.waitForRequests(1);
+	await pi.request({ type: "abort" });
+	await shown(pi, /Paused. To go on/);
+	await pi.request({ type: "new_session" });
+	await command(pi, "resume last");
+	expect(await shown(pi, /completed|parked/)).toContain("completed");
+	expect(await kinds(pi)).toEqual([]);
+});
+
 it("goes on with a step whose turn a compaction cut short, without repeating it", async () => {
 	let ids: object | undefined;
 	const { box, pi } = await converse({

@@ -1,15 +1,13 @@
-export { type Board, type BoardOptions, createBoard } from "./board/board.ts";
+export { type Board, createBoard } from "./board/board.ts";
 export {
 	createProgressPrinter,
 	type ProgressPrinter,
-	type ProgressPrinterOptions,
 } from "./live/progress-printer.ts";
-export { createWidget, type Widget, type WidgetOptions } from "./live/widget.ts";
+export { createWidget, type Widget } from "./live/widget.ts";
 export { renderMermaid } from "./mermaid.ts";
 export { renderReport } from "./report/report.ts";
-export { type NextStep, nextSteps } from "./run/next-steps.ts";
+export { nextSteps } from "./run/next-steps.ts";
 export type { RunSource } from "./source.ts";
-export type { TuiKit } from "./style/layout.ts";
 export {
 	ansiTheme,
 	type CommandPrefix,
@@ -20,8 +18,8 @@ export {
 } from "./style/theme.ts";
 export { safeLine, safeText } from "./style/untrusted.ts";
 export { renderQuestion } from "./text/decision.ts";
-export { type DigestOptions, renderDigest } from "./text/digest.ts";
-export { type InspectOptions, renderInspection } from "./text/inspect.ts";
+export { renderDigest } from "./text/digest.ts";
+export { renderInspection } from "./text/inspect.ts";
 export { type Preview, renderPreview } from "./text/preview.ts";
 export { renderRuns } from "./text/runs.ts";
 export { renderOpening, renderStatus } from "./text/status.ts";

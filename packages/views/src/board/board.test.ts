@@ -3,7 +3,7 @@ import type { RunView } from "@piw/engine";
 import type { WorkflowUpdateRecord } from "@piw/updates-core";
 import * as fc from "fast-check";
 import { afterEach, expect, it, onTestFinished, vi } from "vitest";
-import { ansiTheme, type BoardOptions, createBoard } from "../index.ts";
+import { ansiTheme, createBoard } from "../index.ts";
 import {
 	ago,
 	fanOut,
@@ -19,6 +19,7 @@ import {
 	withTracks,
 } from "../runs.fixture.ts";
 import { headlessTerminal } from "../terminal.fixture.ts";
+import type { BoardOptions } from "./board.ts";
 
 const KEYS: Record<string, string> = {
 	enter: "\r",

@@ -82,7 +82,7 @@ function stageRows(
 ) {
 	const style = board.style();
 	const rows = groups.map((summary) => {
-		const [name, count, bar, note] = groupCells(summary, view.kind, style);
+		const [name, count, bar, note] = groupCells(summary, view.kind, style, width);
 		return [name, count, bar, summary.costUsd > 0 ? formatUsd(summary.costUsd) : "", note];
 	});
 	return table(rows, { tui: board.tui, right: [1, 3], maxWidths: { 0: Math.max(16, width >> 1) } });

@@ -40,7 +40,7 @@ export function trackLines(tracks: Track[], style: Style, width: number, tui: Tu
 
 function oneRun(view: RunView, style: Style, { width, tui }: PaneFrame) {
 	const groups = summarizeGroups(view);
-	const rows = groups.map((summary) => groupCells(summary, view.kind, style));
+	const rows = groups.map((summary) => groupCells(summary, view.kind, style, width));
 	const [active] = activeGroups(groups);
 	const unavailable =
 		view.status === "running" && view.kind === "stages" && view.forecast?.unavailableReason;

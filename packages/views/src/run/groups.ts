@@ -20,6 +20,8 @@ export interface GroupSummary {
 	container: boolean;
 }
 
+const MIN_WIDTH_FOR_BAR = 60;
+
 const BY_URGENCY: TaskStatus[] = [
 	"running",
 	"blocked",
@@ -138,9 +140,15 @@ function groupNote(summary: GroupSummary, kind: WorkflowKind, style: Style): str
 		.join(", ");
 }
 
-export type GroupCells = [name: string, count: string, bar: string, note: string];
+type GroupCells = [name: string, count: string, bar: string, note: string];
 
-export function groupCells(summary: GroupSummary, kind: WorkflowKind, style: Style): GroupCells {
+/** On a narrow screen the bar, which repeats the count, gives way to the note. */
+export function groupCells(
+	summary: GroupSummary,
+	kind: WorkflowKind,
+	style: Style,
+	width = MIN_WIDTH_FOR_BAR,
+): GroupCells {
 	const { group, status, total, counts, depth } = summary;
 	const { theme } = style;
 	const inside = depth > 0 && group.id.startsWith(group.parent ?? "");
@@ -152,7 +160,9 @@ export function groupCells(summary: GroupSummary, kind: WorkflowKind, style: Sty
 	return [
 		`${"  ".repeat(depth)}${mark(status, theme)} ${status === "running" ? theme.bold(name) : name}`,
 		groupCount(summary, kind),
-		kind === "stages" && total > 1 ? bar(fraction, 12, toneOf(status), theme) : "",
+		kind === "stages" && total > 1 && width >= MIN_WIDTH_FOR_BAR
+			? bar(fraction, 12, toneOf(status), theme)
+			: "",
 		groupNote(summary, kind, style),
 	];
 }
