@@ -91,12 +91,14 @@ it.for(Object.entries(WORKLOADS))(
 	"%s ends the same after a crash on either side of any commit",
 	{ timeout: SOAK ? 3_600_000 : undefined },
 	async ([, workload], { annotate }) => {
-		const delays = fc.array(fc.nat(4), { minLength: 7, maxLength: 7 });
 		let crashes = 0;
-		const property = fc.asyncProperty(delays, async (drawn) => {
-			crashes += await crashEverywhere(workload(SOAK ? 12 : 3), drawn);
-		});
-		await fc.assert(property, { seed: 1, numRuns: SOAK ? 10 : 1, endOnFailure: true });
+		for (const size of SOAK ? [3, 5, 7, 9, 11, 13, 15, 17, 19, 21] : [3]) {
+			const delays = fc.array(fc.noBias(fc.nat(12)), { minLength: 7, maxLength: 7 });
+			const property = fc.asyncProperty(delays, async (drawn) => {
+				crashes += await crashEverywhere(workload(size), drawn);
+			});
+			await fc.assert(property, { seed: size, numRuns: 1, endOnFailure: true });
+		}
 		expect(crashes).toBeGreaterThanOrEqual(8);
 		await annotate(`${crashes} crashes`);
 	},

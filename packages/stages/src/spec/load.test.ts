@@ -187,6 +187,11 @@ describe("validating", () => {
 		expect(await messages(spec(stages))).toContain(message);
 	});
 
+	it("refuses a loop with no limit by name", async () => {
+		const endless = loop([single("a"), single("b")], { maxRounds: null });
+		expect(await messages(spec([endless]))).toContain("maxRounds: null, for no limit, is a later");
+	});
+
 	it("points into a control schema at each unsupported keyword", async () => {
 		const schema = {
 			properties: { pattern: { type: "strng" }, a: { $ref: "#/x" }, b: { pattern: "x" } },

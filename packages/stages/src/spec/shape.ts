@@ -102,6 +102,10 @@ const children = picking(stageList, (input) =>
 );
 const { agent: _agent, tools: _tools, ...dagSettings } = settings;
 
+const endless = v.never(
+	"null, for no limit, is a later pi-workflow feature that piw does not support. Give a number.",
+);
+
 const KINDS = {
 	single: stageOf("single", { ...common, type: v.literal("single") }),
 	reduce: stageOf("reduce", { ...common, type: v.literal("reduce") }),
@@ -135,7 +139,7 @@ const KINDS = {
 		type: v.literal("loop"),
 		stages: children,
 		until: condition,
-		maxRounds: count,
+		maxRounds: picking(count, (input) => (input === null ? endless : count)),
 		progressPath: v.optional(dotPath),
 		onExhausted: v.optional(child),
 	}),
