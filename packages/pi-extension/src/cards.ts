@@ -95,7 +95,9 @@ export function registerCards(pi: ExtensionAPI, { tui }: PiModules): void {
 
 	pi.registerEntryRenderer<OutputEntry>(ENTRY_TYPES.output, ({ data }, options, theme) => {
 		if (!data) return undefined;
-		const text = data.isError ? theme.fg("error", inert(data.text)) : data.text;
+		const text = data.isError
+			? inert(data.text).replace(/.+/g, (line) => theme.fg("error", line))
+			: data.text;
 		return hangingText(fold(text, FOLDED_LINES.output, options, theme), tui);
 	});
 }

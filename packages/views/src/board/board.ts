@@ -44,6 +44,7 @@ const ALIASES: Record<string, string> = {
 	p: "[",
 	n: "]",
 	space: "pageDown",
+	"shift+?": "?",
 	"ctrl+c": "q",
 };
 const RUN_VIEWS: Record<string, typeof traceScreen> = {
