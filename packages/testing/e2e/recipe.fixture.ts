@@ -5,13 +5,15 @@ import { piwCommand } from "../src/index.ts";
 
 export const REPOSITORY = fileURLToPath(new URL("../../..", import.meta.url));
 
-/** The fenced blocks of one language in a recipe, in order. */
-export function blocksOf(recipe, language) {
-	const text = readFileSync(join(REPOSITORY, "docs/recipes", `${recipe}.md`), "utf8");
+/** The fenced blocks of one language in a page, in order. */
+export function blocksIn(page, language) {
+	const text = readFileSync(join(REPOSITORY, page), "utf8");
 	return [...text.matchAll(new RegExp(`^\`\`\`${language}\n(.*?)^\`\`\`$`, "gms"))].map(
 		([, block]) => block,
 	);
 }
+
+export const blocksOf = (recipe, language) => blocksIn(`docs/recipes/${recipe}.md`, language);
 
 export function putScriptOnPath(box, name, body) {
 	writeFileSync(join(box.root, "bin", name), `#!/bin/sh\n${body}\n`, { mode: 0o755 });

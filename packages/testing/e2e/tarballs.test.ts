@@ -55,7 +55,8 @@ describe.concurrent.for(PUBLIC_PACKAGES)("$name", ({ name, dir, exports, scripts
 			.map((file) => readFileSync(join(ROOT, file), "utf8"))
 			.join();
 		const declared = Object.keys(manifestIn(dir).dependencies ?? {});
-		expect(declared.filter((each) => !new RegExp(`"${each}["/]`).test(code))).toEqual([]);
+		const isUsed = (each) => new RegExp(`"(${each}|${each.replace("@types/", "")})["/]`).test(code);
+		expect(declared.filter((each) => !isUsed(each))).toEqual([]);
 	});
 });
 
@@ -68,11 +69,7 @@ describe("the root manifest, which is all that a git install reads", () => {
 			.flatMap(({ dependencies = {} }) => Object.entries(dependencies))
 			.filter(([name]) => !name.startsWith("@piw/"))
 			.map((entry) => entry.join(" "));
-		// A user's workflow is type-checked against the sources, which name the driver's types.
-		const { "@types/better-sqlite3": _, ...listed } = {
-			...root.dependencies,
-			...root.peerDependencies,
-		};
+		const listed = { ...root.dependencies, ...root.peerDependencies };
 		expect(new Set(Object.entries(listed).map((entry) => entry.join(" ")))).toEqual(
 			new Set(needed),
 		);

@@ -1,0 +1,143 @@
+import { existsSync, readFileSync } from "node:fs";
+import { mkdir, symlink } from "node:fs/promises";
+import { dirname, join, resolve } from "node:path";
+import { describe, expect, it } from "vitest";
+import { inOrder, piPackageDir, useSandbox } from "../src/index.ts";
+import { PUBLIC_PACKAGES, ROOT, succeed, treeFiles } from "./install.fixture.ts";
+import { sections, submit } from "./pi.fixture.ts";
+import { blocksIn, paste, putOnPath } from "./recipe.fixture.ts";
+
+const PAGES = (await treeFiles()).filter((file) =>
+	/^docs\/.*\.md$|(README|CONTRIBUTING)\.md$/.test(file),
+);
+
+const proseOf = (path) => readFileSync(path, "utf8").replace(/^```.*?^```$/gms, "");
+const anchorsOf = (path) =>
+	[...proseOf(path).matchAll(/^#+ (.*)$/gm)].map(([, title]) =>
+		title
+			.toLowerCase()
+			.replace(/[^\w -]/g, "")
+			.replaceAll(" ", "-"),
+	);
+
+it("links only to files and headings that exist", () => {
+	const broken = PAGES.flatMap((page) =>
+		[...proseOf(join(ROOT, page)).matchAll(/(?:\]\(|src=")(?!https:)([^)"#]*)(?:#([^)]*))?/g)]
+			.filter(([, file, anchor]) => {
+				const target = file ? resolve(ROOT, dirname(page), file) : join(ROOT, page);
+				return !existsSync(target) || (anchor && !anchorsOf(target).includes(anchor));
+			})
+			.map(([link]) => `${page}: ${link}`),
+	);
+	expect(broken).toEqual([]);
+});
+
+/** A project that has the built packages installed. */
+async function projectWith(files, script?) {
+	const box = await useSandbox({ script, files: { "package.json": { type: "module" }, ...files } });
+	const links = {
+		...Object.fromEntries(PUBLIC_PACKAGES.map(({ name, dir }) => [name, dir])),
+		"@earendil-works/pi-coding-agent": piPackageDir(),
+		"@earendil-works/pi-tui": join(ROOT, "packages/cli/node_modules/@earendil-works/pi-tui"),
+		"@types/node": join(ROOT, "node_modules/@types/node"),
+	};
+	for (const [name, dir] of Object.entries(links)) {
+		const link = join(box.project, "node_modules", name);
+		await mkdir(dirname(link), { recursive: true });
+		await symlink(dir, link);
+	}
+	return box;
+}
+
+/** What the fragments take from the text around them. */
+const GIVEN = `
+	declare const engine: import("@piw/engine").WorkflowEngine;
+	declare const publishUpdate: import("@piw/engine").WorkflowActionContext["publishUpdate"];
+	declare const data: import("@piw/engine").ProgressData;
+	declare const sources: import("@piw/web-sources").Sources;
+	declare const pi: import("@earendil-works/pi-coding-agent").ExtensionAPI;
+	declare const ctx: import("@earendil-works/pi-coding-agent").ExtensionCommandContext;
+	declare const runId: string;
+	declare module "@osolmaz/pi-workflows/builtins";`;
+
+it("has TypeScript examples whose types hold", async () => {
+	const examples = PAGES.filter((page) => !page.startsWith("packages/testing/")).flatMap((page) =>
+		blocksIn(page, "ts").map((code, index) => [`${page}-${index}.ts`, code]),
+	);
+	const compilerOptions = { module: "nodenext", strict: true, skipLibCheck: true, noEmit: true };
+	const box = await projectWith({
+		...Object.fromEntries(examples),
+		"given.d.ts": GIVEN,
+		"tsconfig.json": { compilerOptions: { ...compilerOptions, types: ["node"] } },
+	});
+	expect(await box.run([join(ROOT, "node_modules/.bin/tsc")])).toMatchObject({
+		stdout: "",
+		exitCode: 0,
+	});
+});
+
+const [SPEC, HELPER_STAGE, FIXTURES] = blocksIn("docs/stage-workflows.md", "json");
+const ANSWER = sections({ digest: "Ranked.", items: [{ id: "a" }] });
+
+describe("a whole program in the docs", () => {
+	it.for([
+		["docs/embedding.md", 0, /^completed { greeted: 'world' }/],
+		["docs/embedding.md", 1, /^$/],
+		["packages/engine/README.md", 0, /^completed { files: 4 }/],
+		["packages/host/README.md", 0, /completed/],
+		["packages/stages/README.md", 0, /completed {.*Ranked/s, () => ANSWER],
+		["packages/store-sqlite/README.md", 0, /^$/],
+		["packages/workers/README.md", 0, /^It counts/, inOrder(submit("It counts."))],
+	])("runs: %s, example %i", async ([page, index, output, script]) => {
+		const files = { "main.ts": blocksIn(page, "ts")[index], "workflows/errors.json": SPEC };
+		const box = await projectWith(files, script);
+		expect(await succeed(box, ["node", "main.ts"])).toMatch(output);
+	});
+});
+
+it("shows a stage workflow, a helper and fixtures that work together", async () => {
+	const [helper, test] = blocksIn("docs/stage-workflows.md", "js");
+	const spec = JSON.parse(SPEC);
+	spec.artifactGraph.stages.push(JSON.parse(HELPER_STAGE));
+	const files = {
+		"workflows/errors.json": spec,
+		"workflows/errors.fixtures.json": FIXTURES,
+		"workflows/tally.mjs": helper,
+		"test.js": `${test}\nconsole.log(view.finalOutput.digest);`,
+	};
+	const box = await projectWith(files, () => ANSWER);
+	putOnPath(box, "piw");
+	const [commands] = blocksIn("docs/stage-workflows.md", "sh");
+	expect(await paste(box, commands)).toMatchObject({ exitCode: 0 });
+	expect(box.model.requests).toHaveLength(3);
+	expect(await succeed(box, ["node", "test.js"])).toBe("0 findings\n");
+});
+
+it("shows a controller that runs on its fixtures", async () => {
+	const [spec, fixtures] = blocksIn("docs/dynamic-stages.md", "json");
+	const box = await useSandbox({
+		files: {
+			"workflows/audit/spec.json": spec,
+			"workflows/audit/spec.fixtures.json": fixtures,
+			"workflows/audit/controller.mjs": blocksIn("docs/dynamic-stages.md", "js")[0],
+		},
+	});
+	const { json } = await box.piwJson(["run", "audit", "--dry-run"]);
+	expect(json.status).toBe("completed");
+	expect(json.tasks.map(({ key }) => key)).toContain("audit.review-store");
+});
+
+it("shows graph workflows that run", async () => {
+	const [tests, release] = blocksIn("docs/graph-workflows.md", "ts");
+	const box = await useSandbox({
+		files: {
+			"package.json": { scripts: { test: "true" } },
+			".npmrc": "update-notifier=false\n",
+			".pi/workflows/tests.workflow.ts": tests,
+			".pi/workflows/release.workflow.ts": release,
+		},
+	});
+	expect((await box.piw(["run", "tests"])).stderr).toContain("The tests pass.");
+	expect((await box.piw(["run", "release"])).exitCode).toBe(3);
+	expect((await box.piw(["answer", "last", "ship"])).stderr).toContain("Approved.");
+});
