@@ -58,8 +58,7 @@ export default defineWorkflow<v.InferOutput<typeof inputShape>>({
 		finish: compute({
 			run: ({ outputs }) => {
 				const findings = outputs.tally as Findings;
-				// Last, so that it is the line that a terminal ends on.
-				return { ...findings, summary: headlineOf(findings) };
+				return { summary: headlineOf(findings), ...findings };
 			},
 		}),
 	},

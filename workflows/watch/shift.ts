@@ -27,7 +27,9 @@ export async function workShift(context: Context, target: Target, saved?: Job): 
 	const endMs = now() + Math.max(MIN_SHIFT_MS, (now() - job.startedMs) * SHIFT_BY_AGE);
 	for (let isFirst = !saved; ; isFirst = false) {
 		// Counted from the last check, so that the checks missed in a sleep are not made up for.
-		if (!isFirst) await context.sleepUntil(job.checkedMs + input.everySeconds * 1000);
+		const dueMs = job.checkedMs + input.everySeconds * 1000;
+		if (!isFirst) await context.sleepUntil(dueMs, { endOnPause: true });
+		if (!isFirst && context.state.paused) return { route: "again", job };
 		await check(context, target, job);
 		const trouble = job.ending ? undefined : troubleOf(job, input);
 		const mustWarn = trouble !== undefined && job.warned === undefined;
@@ -36,7 +38,7 @@ export async function workShift(context: Context, target: Target, saved?: Job): 
 		if (job.ending) return { route: "ended", job };
 		if (mustWarn) return { route: "stalled", job };
 		// The first check is stored at once, so that a stall is timed across an early restart.
-		if (isFirst || now() >= endMs || context.state.paused) return { route: "again", job };
+		if (isFirst || now() >= endMs) return { route: "again", job };
 	}
 }
 

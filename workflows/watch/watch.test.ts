@@ -159,11 +159,12 @@ describe("watch", () => {
 		expect(job.messages()[1].message).toContain("has finished at 10/10 items (watched for 3.0h)");
 	});
 
-	it("pauses at its next check", async () => {
+	it("pauses at once, with no further check", async () => {
 		const job = await useWatch({ log }, { [log]: "3/10\n" });
-		await job.engine().pause(job.runId);
-		await job.check();
+		job.append("4/10\n");
+		await job.pause();
 		expect(job.view().status).toBe("paused");
+		expect(job.track().data.completed).toBe(3);
 	});
 
 	it("waits for a log that does not exist yet", async () => {

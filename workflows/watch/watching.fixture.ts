@@ -46,6 +46,7 @@ export async function useWatch(input: object, files: Record<string, string> = {}
 			for (let n = 0; n < times; n++) await until(() => virtual.advance(dueMs - virtual.now()));
 		},
 		sleep: (ms: number) => until(() => virtual.jump(ms)),
+		pause: () => until(() => engine.pause(runId).then(() => virtual.advance(0))),
 		async restart(downMs: number) {
 			const old = engine;
 			engine = project.open({ clock });

@@ -86,7 +86,7 @@ it("leaves a run alone when a wait for it is interrupted, and stops it from anot
 	const owner = box.startPiw(["run", "held"]);
 	await appears(box, "starts.log");
 	const waiting = box.startPiw(["wait", "last"]);
-	await waiting.waitForOutput("Run workflow_");
+	await waiting.waitForOutput("Waiting for run workflow_");
 	expect((await waiting.kill("SIGINT")).exitCode).toBe(130);
 	expect((await statusOf(box)).status).toBe("running");
 	await box.piw(["stop", "last"]);

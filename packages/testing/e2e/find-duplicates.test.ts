@@ -39,4 +39,6 @@ it("resumes find-duplicates after kill -9, and repeats no finished step", async 
 	const repeated = resumed.tasks.filter(({ attempts }) => attempts > 1);
 	expect(repeated.map(({ key }) => key)).toEqual([killed.tasks.at(-1).key]);
 	expect(stderr).toContain("Duplicates waste 2.0 kB");
+	const { stdout } = await box.piw(["status", "last"]);
+	expect(stdout).toMatch(/\nResult\n {2}Duplicates waste 2\.0 kB.*\n(.*\n){1,9}$/);
 });

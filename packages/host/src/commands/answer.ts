@@ -23,6 +23,6 @@ export const answer: Command = {
 	async run(context) {
 		const value = readAnswer(context.args.answer as string);
 		const { runId, done } = await answerRun(context, selectRun(context, ["waiting"]), value);
-		return following(context, runId, done);
+		return following(context, runId, done, "answer");
 	},
 };

@@ -48,6 +48,23 @@ it("controls a run from another host, with an exit code for each status", async 
 	expect((await other.piw("resume last --preview")).exitCode).toBe(2);
 });
 
+it("says that a run is pausing, resuming or continuing", async () => {
+	const box = await useHost({
+		"workflows/held.workflow.ts": HELD,
+		"workflows/ask.workflow.ts": ASK,
+	});
+	const { handle } = await box.start("run held");
+	expect((await box.piw("pause last")).text).toMatch(
+		/\nPausing on request\. Waiting for its running tasks to finish\.$/,
+	);
+	await box.piw("stop last");
+	expect((await box.start("resume last")).text).toBe(
+		`Resuming run ${handle.runId} of held · no budget`,
+	);
+	await box.piw("run ask");
+	expect((await box.start("answer last yes")).text).toMatch(/^Answered\. Continuing as run \S+ of/);
+});
+
 it("takes an answer as text or JSON, once, and never broken JSON", async () => {
 	const { piw } = await useHost({ "workflows/ask.workflow.ts": ASK });
 	const { runId } = (await piw("run ask")).data;

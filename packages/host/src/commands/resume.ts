@@ -40,6 +40,6 @@ export const resume: Command = {
 		const runId = selectRun(context, UNFINISHED);
 		if (context.flags.preview) return preview(context, runId);
 		const handle = await resumeRun(context, runId);
-		return following(context, handle.runId, handle.done);
+		return following(context, handle.runId, handle.done, "resume");
 	},
 };

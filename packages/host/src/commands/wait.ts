@@ -25,6 +25,7 @@ export const wait: Command = {
 			context,
 			runId,
 			stopped.then((view) => ({ view })),
+			"wait",
 		);
 	},
 };

@@ -66,8 +66,10 @@ export function following(
 	context: CommandContext,
 	runId: string,
 	stopped: Promise<{ view: RunView }>,
+	occasion?: "resume" | "answer" | "wait",
 ): CommandResult {
 	const done = stopped.then(({ view }) => outcomeOf(context, view)).catch(failure);
 	const view = context.project.engine.runs.view(runId);
-	return { ...ok(view, renderOpening(view, context.style)), handle: { runId, done } };
+	const opening = renderOpening(view, { ...context.style, occasion });
+	return { ...ok(view, opening), handle: { runId, done } };
 }

@@ -54,6 +54,15 @@ it("prints a plain line now and then when there is no terminal", () => {
 	`);
 });
 
+it("says once, with no terminal, what holds a run up", () => {
+	let text = "";
+	const printer = createProgressPrinter({ stream: { write: (more) => (text += more) } });
+	const view = { ...loading(200), pausing: { code: "disk_full", message: "The disk is full." } };
+	printer.update(view);
+	printer.update(view);
+	expect(text.match(/^The disk is full\.$/gm)).toHaveLength(1);
+});
+
 it("reports each failure once, and keeps logged text as text", () => {
 	let text = "";
 	const printer = createProgressPrinter({ stream: { write: (more) => (text += more) } });

@@ -7,7 +7,7 @@ import { dotted, formatDuration } from "../style/figures.ts";
 import { clamp, type TuiKit } from "../style/layout.ts";
 import { type Style, styleOf, type Theme } from "../style/theme.ts";
 import { safeLine, safeText } from "../style/untrusted.ts";
-import { failureLine, firstOf } from "../text/sections.ts";
+import { failureLine, firstOf, reasonLines } from "../text/sections.ts";
 import { drawPanes } from "./panes.ts";
 
 export interface ProgressPrinterOptions {
@@ -55,6 +55,7 @@ export function createProgressPrinter(options: ProgressPrinterOptions): Progress
 	const { stream, tui, theme, now = Date.now } = options;
 	const reported = new Set<string>();
 	let frame: string[] = [];
+	let pausingCode: string | undefined;
 	let last = { step: "", facts: "", at: Number.NEGATIVE_INFINITY };
 
 	const redraw = (lasting: string[], next: string[]): void => {
@@ -89,7 +90,9 @@ export function createProgressPrinter(options: ProgressPrinterOptions): Progress
 				5,
 				style,
 			);
-			if (!tui) return redraw([...failures, ...dueLines(view, style)], []);
+			const why = view.pausing && view.pausing.code !== pausingCode ? reasonLines(view, style) : [];
+			pausingCode = view.pausing?.code;
+			if (!tui) return redraw([...failures, ...why, ...dueLines(view, style)], []);
 			const width = (stream.columns || 80) - 1;
 			const height = clamp((stream.rows || 24) - 2, 1, MAX_BAR_LINES);
 			redraw(failures, drawPanes([view], style, { width, height, tui, offset: 0 }).lines);

@@ -4,7 +4,7 @@ import { formatDuration } from "../style/figures.ts";
 import { bar, mark, toneOf } from "../style/marks.ts";
 import type { Style } from "../style/theme.ts";
 import { safeLine } from "../style/untrusted.ts";
-import { taskDurationMs, taskNote } from "./tasks.ts";
+import { shortfallOf, taskDurationMs, taskNote } from "./tasks.ts";
 
 /** A stage or node, with the tasks of everything that it contains. */
 export interface GroupSummary {
@@ -13,6 +13,8 @@ export interface GroupSummary {
 	status: TaskStatus | "waiting";
 	/** In order of creation, without superseded tasks, or bookkeeping ones that are in order. */
 	tasks: TaskView[];
+	/** The bookkeeping task that directs the others: a fan-out's, a loop's or a controller's. */
+	lead?: TaskView;
 	counts: Partial<Record<TaskStatus, number>>;
 	total: number;
 	costUsd: number;
@@ -63,6 +65,7 @@ export function summarizeGroups(view: RunView): GroupSummary[] {
 			if (task.status !== "superseded") {
 				state.seen.add(task.status);
 				if (!task.structural || task.error) summary.tasks.push(task);
+				if (task.structural && !task.parent && task.group === summary.group.id) summary.lead = task;
 				if (!task.structural) {
 					summary.total++;
 					summary.counts[task.status] = (summary.counts[task.status] ?? 0) + 1;
@@ -108,12 +111,24 @@ function spanMs(tasks: readonly TaskView[]): number | undefined {
 	return first <= last ? last - first : undefined;
 }
 
-function groupNote(summary: GroupSummary, kind: WorkflowKind, style: Style): string {
+/** What a running controller last gave to `ctx.phase`. */
+export function phaseOf({ lead }: GroupSummary): string {
+	return safeLine(lead?.activity?.text ?? "", 60);
+}
+
+function leadNote(summary: GroupSummary, { theme }: Style): string {
+	const shortfall = summary.lead && shortfallOf(summary.lead);
+	return shortfall ? theme.fg("warning", shortfall) : phaseOf(summary);
+}
+
+function tasksNote(summary: GroupSummary, kind: WorkflowKind, style: Style): string {
 	const { theme } = style;
 	const latest = summary.tasks.at(-1);
 	if (!latest) {
 		if (summary.status === "completed") return theme.fg("muted", "nothing to do");
-		return summary.status === "pending" ? "" : theme.fg("muted", summary.status);
+		return summary.status === "pending" || phaseOf(summary)
+			? ""
+			: theme.fg("muted", summary.status);
 	}
 	if (summary.status === "waiting") return theme.fg("warning", "waiting for an answer");
 	if (kind === "graph" || summary.tasks.length === 1) {
@@ -163,7 +178,7 @@ export function groupCells(
 		kind === "stages" && total > 1 && width >= MIN_WIDTH_FOR_BAR
 			? bar(fraction, 12, toneOf(status), theme)
 			: "",
-		groupNote(summary, kind, style),
+		[leadNote(summary, style), tasksNote(summary, kind, style)].filter(Boolean).join("  "),
 	];
 }
 
@@ -171,7 +186,11 @@ export function groupCells(
 export function currentWork(groups: GroupSummary[], kind: WorkflowKind): string {
 	return activeGroups(groups)
 		.slice(0, 3)
-		.map((summary) => `${safeLine(summary.group.id, 60)} ${groupCount(summary, kind)}`.trim())
+		.map((summary) =>
+			[safeLine(summary.group.id, 60), groupCount(summary, kind), phaseOf(summary)]
+				.filter(Boolean)
+				.join(" "),
+		)
 		.join(", ");
 }
 

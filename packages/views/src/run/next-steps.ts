@@ -1,4 +1,4 @@
-import type { RunSummary, RunView, WaitingOn } from "@piw/engine";
+import type { RunReason, RunSummary, RunView, WaitingOn } from "@piw/engine";
 import type { CommandPrefix } from "../style/theme.ts";
 import { safeLine } from "../style/untrusted.ts";
 
@@ -7,6 +7,8 @@ export interface NextStep {
 	purpose: string;
 	command: string;
 }
+
+type StepMaker = (purpose: string, verb: string, flags?: string) => NextStep;
 
 /** Room for the forecast cost and a fifth more, or else twice the old cap. */
 function higherCap({ budget, usage, forecast }: Partial<RunView> & RunSummary): string {
@@ -36,9 +38,30 @@ function answers(waitingOn: WaitingOn | undefined, start: string, shell: boolean
 	});
 }
 
+const APPROVALS = [
+	"pending_approval",
+	"dynamic_ui_unavailable",
+	"dynamic_approval_timeout",
+	"dynamic_approval_rejected",
+];
+
+/** A resume works from the run's snapshot and its stored results, so some blocks would only recur. */
+function unblocking(reason: RunReason | undefined, step: StepMaker): NextStep[] {
+	const { code = "", message = "" } = reason ?? {};
+	const afterEditing = step("After editing the workflow", "rerun");
+	if (APPROVALS.includes(code)) return [step("To approve it, in Pi or a terminal", "resume")];
+	if (code === "needs_attention" || code === "dynamic_budget_blocked") return [afterEditing];
+	// Only the message tells a bad list from items that changed after they were published early.
+	const badList = /^(\S+): .* rerun from ([\w.-]+)\.$/s.exec(message);
+	if (code !== "foreach_expansion_blocked" || !badList) return [step("To try again", "resume")];
+	// A controller passes on the block of a nested run, whose stages `--from` cannot name.
+	if (badList[1]?.endsWith(".controller")) return [afterEditing];
+	return [step("For a new list", "rerun", `--from ${badList[2]}`), afterEditing];
+}
+
 /** What to type next, most useful first. A run that is running or finished needs nothing. */
 export function nextSteps(run: RunSummary | RunView, commandPrefix: CommandPrefix): NextStep[] {
-	const step = (purpose: string, verb: string, flags = ""): NextStep => ({
+	const step: StepMaker = (purpose, verb, flags = "") => ({
 		purpose,
 		command: `${commandPrefix} ${verb} ${run.runId} ${flags}`.trimEnd(),
 	});
@@ -61,10 +84,7 @@ export function nextSteps(run: RunSummary | RunView, commandPrefix: CommandPrefi
 			if (code === "quota") return [step("Once there is quota", "resume")];
 			return [step("To go on", "resume")];
 		case "blocked":
-			if (code?.startsWith("dynamic_")) {
-				return [{ purpose: "To approve, in Pi", command: `/workflow resume ${run.runId}` }];
-			}
-			return [step("To see why", "inspect", "--failures"), step("To try again", "resume")];
+			return unblocking(run.reason, step);
 		case "interrupted":
 			return [step("To go on", "resume")];
 		case "failed":

@@ -23,6 +23,16 @@ function inWords(code: string): string {
 	return safeLine(code.replaceAll("_", " "));
 }
 
+const LOOP_SHORTFALLS = new Map([
+	["loop_exhausted", "ran out of rounds"],
+	["loop_stopped_no_progress", "stopped making progress"],
+]);
+
+/** How a loop ended, if that was without meeting its condition. It counts as completed even so. */
+export function shortfallOf(task: TaskView): string | undefined {
+	return task.status === "completed" ? LOOP_SHORTFALLS.get(task.statusDetail ?? "") : undefined;
+}
+
 export function causeOf(task: TaskView): string {
 	return safeLine(task.error?.message ?? "") || inWords(task.statusDetail ?? task.status);
 }

@@ -1,5 +1,5 @@
 import type { RunView } from "@piw/engine";
-import { groupCount, summarizeGroups } from "../run/groups.ts";
+import { groupCount, phaseOf, summarizeGroups } from "../run/groups.ts";
 import { forecastLines, spending, tally } from "../run/headline.ts";
 import { causeOf, failedTasks } from "../run/tasks.ts";
 import { trackFacts, tracksOf } from "../run/tracks.ts";
@@ -49,6 +49,7 @@ export function renderDigest(view: RunView, options: DigestOptions = {}): string
 				safeLine(summary.group.id, 60),
 				groupCount(summary, view.kind),
 				summary.status,
+				phaseOf(summary) && `(${phaseOf(summary)})`,
 			];
 			return parts.filter(Boolean).join(" ");
 		});

@@ -30,12 +30,11 @@ export function renderPreview(preview: Preview, options: TextOptions = {}): stri
 			style,
 		);
 	});
-	return paragraphs(
-		...sections,
-		facts(
-			[["Forecast", forecastLines({ forecast: preview.forecast, status: "running" }, style)]],
-			style,
-		),
-		["This is a preview: nothing was started."],
-	).join("\n");
+	const forecast = forecastLines({ forecast: preview.forecast, status: "running" }, style);
+	if (preview.forecast?.costUsd && preview.tasks.some(({ action }) => action === "unknown")) {
+		forecast.push(style.theme.fg("muted", "It costs less if an undecided task is reused."));
+	}
+	return paragraphs(...sections, facts([["Forecast", forecast]], style), [
+		"This is a preview: nothing was started.",
+	]).join("\n");
 }

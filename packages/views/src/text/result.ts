@@ -43,9 +43,15 @@ function briefly(value: JsonValue): string {
 	return isLongList ? plural(value.length, "item") : safeLine(text, MAX_FIELD_CHARS);
 }
 
-/** The digest, then the report, which has the details, or else a line for each other field. */
+/** The digest or summary, then the report, which has the details, or else a line for each field. */
 function gist(output: JsonValue, style: Style): { lines: string[]; isWhole: boolean } {
-	const { digest, reportPath, schema: _, ...others } = fieldsOf(output);
+	const all = fieldsOf(output);
+	const {
+		["digest" in all ? "digest" : "summary"]: digest,
+		reportPath,
+		schema: _,
+		...others
+	} = all;
 	if (typeof digest !== "string") return { lines: safeLines(output), isWhole: true };
 	if (typeof reportPath === "string") {
 		return {

@@ -45,7 +45,7 @@ export function renderRuns(runs: readonly RunSummary[], options: TextOptions = {
 			// A summary holds neither the question nor the budget, which `status` can show.
 			const needsView = run.status === "waiting" || run.reason?.code === "budget";
 			const step = needsView
-				? { purpose: "For the way on", command: `${commandPrefix} status ${run.runId}` }
+				? { purpose: "To see how to go on", command: `${commandPrefix} status ${run.runId}` }
 				: nextSteps(run, commandPrefix)[0];
 			return [
 				`${runName(run, style)}: ${safeLine(run.reason?.message ?? run.status)}`,

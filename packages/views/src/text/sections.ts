@@ -1,9 +1,9 @@
-import type { RunView, TaskView } from "@piw/engine";
+import type { RunReason, RunView, TaskView } from "@piw/engine";
 import { formatCount } from "@piw/updates-core";
 import { groupCells, summarizeGroups } from "../run/groups.ts";
 import { forecastLines, headline, spending, tally } from "../run/headline.ts";
 import { nextSteps } from "../run/next-steps.ts";
-import { causeOf, failedTasks } from "../run/tasks.ts";
+import { causeOf, failedTasks, shortfallOf } from "../run/tasks.ts";
 import { freshness, trackCells, trackEvidence, tracksOf } from "../run/tracks.ts";
 import { dotted } from "../style/figures.ts";
 import { indent, table } from "../style/layout.ts";
@@ -77,7 +77,12 @@ export function failureLine(task: TaskView, { theme }: Style): string {
 }
 
 export function failuresSection(view: RunView, style: Style, limit: number): string[] {
-	const lines = failedTasks(view).map((task) => failureLine(task, style));
+	// The closing lines give the whole of what blocked a run.
+	const isTold = ({ status, key }: TaskView): boolean =>
+		status === "blocked" && !!view.reason?.message.startsWith(`${key}: `);
+	const lines = failedTasks(view)
+		.filter((task) => !isTold(task))
+		.map((task) => failureLine(task, style));
 	return section("Failures", firstOf(lines, limit, style), style);
 }
 
@@ -88,11 +93,23 @@ export function resultTitle({ counts, kind, dryRun }: RunView): string {
 	return `Result (from ${formatCount(counts.completed)} of ${formatCount(counts.total)} tasks)`;
 }
 
-/** Why the run is not running, or is about to pause. */
+function pausingText({ code, message }: RunReason): string {
+	// These wait for the store, and not for tasks.
+	if (code === "disk_full" || code === "busy") return safeLine(message, 1000);
+	const cause = code === "requested" ? "Pausing on request." : safeLine(message);
+	return `${cause} Waiting for its running tasks to finish.`;
+}
+
+/** Why the run is not running, is about to pause, or completed short of its aim. */
 export function reasonLines(view: RunView, { theme }: Style): string[] {
-	if (view.pausing) {
-		const text = `Pausing once its running tasks finish. ${safeLine(view.pausing.message)}`;
-		return [theme.fg("warning", text)];
+	if (view.pausing) return [theme.fg("warning", pausingText(view.pausing))];
+	if (view.status === "completed") {
+		return view.tasks.flatMap((task) => {
+			const shortfall = shortfallOf(task);
+			if (!shortfall) return [];
+			const text = `Loop ${safeLine(task.group, 60)} ${shortfall} before its condition was met.`;
+			return theme.fg("warning", text);
+		});
 	}
 	if (!view.reason) return [];
 	return [theme.fg(toneOf(view.status), safeLine(view.reason.message, 1000))];

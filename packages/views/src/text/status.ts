@@ -45,8 +45,18 @@ export function renderStatus(view: RunView, options: TextOptions = {}): string {
 	return statusLines(view, styleOf(options), { failures: 5, result: 40 }).join("\n");
 }
 
+const OPENINGS = {
+	start: "Run",
+	resume: "Resuming run",
+	answer: "Answered. Continuing as run",
+	wait: "Waiting for run",
+};
+
 /** The line that a run opens with: its id, its model, and its cap or that it has none. */
-export function renderOpening(view: RunView, options: TextOptions = {}): string {
+export function renderOpening(
+	view: RunView,
+	options: TextOptions & { occasion?: keyof typeof OPENINGS } = {},
+): string {
 	const { theme } = styleOf(options);
 	const budget = budgetText(view.budget);
 	const models = new Set([view.model, ...view.outline.groups.map((group) => group.model)]);
@@ -57,5 +67,5 @@ export function renderOpening(view: RunView, options: TextOptions = {}): string 
 				named.length > 0 && `model ${named.join(", ")}`,
 				budget ? `budget ${budget}` : "no budget",
 			);
-	return `Run ${view.runId} of ${theme.bold(safeLine(view.workflow, 60))} · ${terms}`;
+	return `${OPENINGS[options.occasion ?? "start"]} ${view.runId} of ${theme.bold(safeLine(view.workflow, 60))} · ${terms}`;
 }
