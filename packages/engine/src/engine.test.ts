@@ -81,6 +81,23 @@ describe("WorkflowEngine", () => {
 		expect((await done).view).toMatchObject({ status: "interrupted", reason: { code: "stopped" } });
 	});
 
+	it("refuses an option that it does not know, and starts nothing", async () => {
+		expect(() => openEngine({ store: "runs.sqlite" })).toThrow(
+			/store is not a known field.*storePath/,
+		);
+		expect(() => openEngine({ storePath: "" })).toThrow("storePath must not be blank");
+		const engine = openEngine();
+		const workflow = chain({ wait: checkpoint() });
+		const refused = { code: "invalid_input", message: expect.stringContaining("budgetUsd") };
+		await expect(engine.start(workflow, {}, { budgetUsd: 1 })).rejects.toMatchObject(refused);
+		const { runId } = await engine.run(workflow);
+		await expect(engine.resume(runId, workflow, { budgetUsd: 1 })).rejects.toMatchObject(refused);
+		await expect(engine.answer(runId, workflow, 1, { budgetUsd: 1 })).rejects.toMatchObject(
+			refused,
+		);
+		expect(engine.runs.list()).toMatchObject([{ status: "waiting" }]);
+	});
+
 	it("creates no file until something is written", () => {
 		const storePath = scratchStore();
 		expect(openEngine({ storePath }).runs.list()).toEqual([]);

@@ -3,6 +3,7 @@ import { StoreError } from "@piw/store-sqlite";
 import type { WorkflowUpdateInput, WorkflowUpdateReceipt } from "@piw/updates-core";
 import { executorWorker } from "./agents/executor.ts";
 import type { AgentWorker } from "./agents/port.ts";
+import { checkOptions } from "./check-options.ts";
 import { systemClock } from "./clock.ts";
 import type { AnyWorkflow } from "./graph/types.ts";
 import { applyControl } from "./kernel/control.ts";
@@ -39,6 +40,7 @@ export class WorkflowEngine {
 	readonly #launching = new Set<Promise<RunHandle>>();
 
 	constructor(options: WorkflowEngineOptions = {}) {
+		checkOptions("WorkflowEngine", options);
 		const { clock = systemClock, ids = randomIds, worker, executor } = options;
 		if (worker && executor)
 			throw new TypeError("Give the engine a worker or an executor, not both.");
@@ -66,7 +68,12 @@ export class WorkflowEngine {
 	}
 
 	/** Resolves once the run is on disk. If it rejects, there is no run and nothing was spent. */
-	start(workflow: Runnable, input: unknown = {}, options: StartOptions = {}): Promise<RunHandle> {
+	async start(
+		workflow: Runnable,
+		input: unknown = {},
+		options: StartOptions = {},
+	): Promise<RunHandle> {
+		checkOptions("start", options);
 		const settled = { ...this.#withWorker(options), cwd: options.cwd ?? this.#cwd };
 		return this.#launch(() => start(this.#services, workflow, input, settled));
 	}
@@ -81,6 +88,7 @@ export class WorkflowEngine {
 	 * For a decision whose time is up, it starts the continuation with the default answer.
 	 */
 	async resume(runId: string, workflow: Runnable, options: ResumeOptions = {}): Promise<RunHandle> {
+		checkOptions("resume", options);
 		const own = this.#services.owned.get(runId);
 		const handle = this.#handles.get(runId);
 		if (handle && own?.pauseReason && !own.ended && !options.budget) {
@@ -99,12 +107,13 @@ export class WorkflowEngine {
 	}
 
 	/** Completes a waiting run and starts its continuation. Only the first answer succeeds. */
-	answer(
+	async answer(
 		runId: string,
 		workflow: AnyWorkflow,
 		value: unknown,
 		options: AnswerOptions = {},
 	): Promise<RunHandle> {
+		checkOptions("answer", options);
 		const given = { value, by: options.by ?? "person" };
 		return this.#launch(() =>
 			answer(this.#services, runId, workflow, given, this.#withWorker(options)),

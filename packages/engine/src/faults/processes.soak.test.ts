@@ -61,7 +61,7 @@ it(
 		for (let store = 0; store < (SOAK ? 40 : 1); store++) {
 			const cwd = scratchFolder();
 			const job = { storePath: join(cwd, ".state", "state.sqlite"), cwd, workflow: "busy" };
-			const reader = openEngine(job);
+			const reader = openEngine({ storePath: job.storePath });
 			const latest = () => reader.runs.list()[0];
 			const finished = new Set();
 			for (let kill = 0; kill < (SOAK ? 5 : 3); kill++) {

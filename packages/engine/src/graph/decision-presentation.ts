@@ -1,5 +1,5 @@
 import * as v from "valibot";
-import { fields, list, text } from "./shapes.ts";
+import { fields, list, text } from "../shapes.ts";
 
 const SCHEMA = "pi-workflows.decision-presentation.v1";
 const MAX_BLOCKS = 256;

@@ -1,8 +1,8 @@
 import * as v from "valibot";
 import { WorkflowError } from "../errors.ts";
 import { isJsonObject } from "../json.ts";
+import { callback, checkShape, identifier, list, text } from "../shapes.ts";
 import { agent } from "./nodes.ts";
-import { callback, checkShape, identifier, list, text } from "./shapes.ts";
 import type { AgentNode, FromContext, InferLast, NodeOptions, WorkflowEdge } from "./types.ts";
 
 export interface DecisionOptions<Input, Choice extends string> extends NodeOptions<Input> {

@@ -1,8 +1,8 @@
 import * as v from "valibot";
 import { WorkflowError } from "../errors.ts";
 import { isJsonObject } from "../json.ts";
+import { byId, callback, checkShape, count, fields, identifier, list, text } from "../shapes.ts";
 import { checkNode } from "./nodes.ts";
-import { byId, callback, checkShape, count, fields, identifier, list, text } from "./shapes.ts";
 import type {
 	AnyWorkflow,
 	FromContext,

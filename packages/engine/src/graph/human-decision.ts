@@ -2,12 +2,21 @@ import { assertJson } from "@piw/updates-core";
 import * as v from "valibot";
 import { WorkflowError } from "../errors.ts";
 import { isJsonObject, type JsonObject } from "../json.ts";
+import {
+	byId,
+	callback,
+	checkShape,
+	count,
+	fields,
+	identifier,
+	positive,
+	text,
+} from "../shapes.ts";
 import type { WaitingOn } from "../view/run-view.ts";
 import { toTime } from "../view/trace.ts";
 import { decisionEdge } from "./decision.ts";
 import { type DecisionPresentation, presentationShape } from "./decision-presentation.ts";
 import { checkpoint } from "./nodes.ts";
-import { byId, callback, checkShape, count, fields, identifier, positive, text } from "./shapes.ts";
 import type {
 	CheckpointNode,
 	FromContext,

@@ -10,7 +10,7 @@ import {
 	oneOf,
 	positive,
 	text,
-} from "./shapes.ts";
+} from "../shapes.ts";
 import type {
 	AgentNode,
 	AssistantAgentNode,

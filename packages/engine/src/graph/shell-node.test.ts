@@ -54,6 +54,8 @@ describe("a shell node", () => {
 		[{ command: "no-such-command", allowNonZeroExit: true }, "Command not found: no-such-command"],
 		[{ command: "true", cwd: "/no/such/folder" }, "there is no such folder"],
 		[{ command: "true", args: [1] }, "args.0 must be a string"],
+		[{ command: "true", args: ["a\0"] }, "args.0 must not hold a NUL character"],
+		[{ command: "true", env: { KEY: "a\0" } }, "env.KEY must not hold a NUL character"],
 	])("fails for %o", async (command, message) => {
 		expect((await run(command)).state.error).toContain(message);
 	});

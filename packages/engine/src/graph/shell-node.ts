@@ -3,10 +3,10 @@ import { parseUpdates } from "@piw/shell-parser";
 import type { WorkflowUpdateInput } from "@piw/updates-core";
 import * as v from "valibot";
 import { TaskError } from "../errors.ts";
+import { argument, checkShape, count, fields, flag, list, positive, text } from "../shapes.ts";
 import { describeExit, runCommand } from "../shell/run-command.ts";
 import { LatestUpdates } from "./latest-updates.ts";
 import { RECEIPT_ARTIFACT } from "./memory.ts";
-import { checkShape, count, fields, flag, list, positive, text } from "./shapes.ts";
 import type { Step } from "./step.ts";
 import type { ShellActionNode } from "./types.ts";
 
@@ -15,11 +15,9 @@ const ERROR_TAIL_CHARS = 1_000;
 const commandShape = () =>
 	fields({
 		command: text(),
-		args: v.optional(list(v.string("must be a string"))),
+		args: v.optional(list(argument())),
 		cwd: v.optional(text()),
-		env: v.optional(
-			v.record(v.string(), v.optional(v.string("must be a string")), "must be an object"),
-		),
+		env: v.optional(v.record(v.string(), v.optional(argument()), "must be an object")),
 		stdin: v.optional(v.string("must be a string")),
 		shell: v.optional(v.union([flag(), text()], "must be true, false or a shell's path")),
 		allowNonZeroExit: v.optional(flag()),

@@ -3,7 +3,7 @@ import type { WorkflowUpdateInput } from "@piw/updates-core";
 import * as v from "valibot";
 import { systemClock } from "../clock.ts";
 import { messageOf } from "../errors.ts";
-import { checkShape, count, fields, list, text } from "../graph/shapes.ts";
+import { checkShape, count, fields, list, text } from "../shapes.ts";
 import { describeExit, runCommand, type ShellResult } from "./run-command.ts";
 
 const MAX_ITEMS = 64;

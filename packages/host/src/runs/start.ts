@@ -109,7 +109,7 @@ async function startStages(
 	context: CommandContext,
 	workflow: StageWorkflow,
 	input: JsonValue,
-	options: Options & { settings: Settings },
+	{ settings, ...options }: Options & { settings: Settings },
 ): Promise<RunHandle> {
 	const { specPath, sourceHash, hasCode, warnings } = workflow;
 	if (hasCode) await requireConsent(context, { path: specPath, hash: sourceHash });
@@ -117,7 +117,7 @@ async function startStages(
 	for (const warning of warnings) context.log(`Warning: ${formatIssue(warning)}`);
 	const tree = options.dryRun ? undefined : await fingerprintTree(context.project, workflow);
 	const { engine } = context.project;
-	const host = await stageHostFor(context, options.settings);
+	const host = await stageHostFor(context, settings);
 	const program = options.rerun
 		? rerunStageProgram(workflow, engine.runs, options.rerun.runId, host)
 		: stageProgram(workflow, host);

@@ -1,5 +1,5 @@
 import * as v from "valibot";
-import { WorkflowError, type WorkflowErrorCode } from "../errors.ts";
+import { WorkflowError, type WorkflowErrorCode } from "./errors.ts";
 
 // The pieces from which the authoring API's schemas are built. Each message completes a sentence
 // that begins with the field's path, and none repeats the value, which may be private.
@@ -10,6 +10,9 @@ export const text = () =>
 		v.string("must be a string"),
 		v.check((value) => value.trim() !== "", "must not be blank"),
 	);
+/** What the system can hand to a command. */
+export const argument = () =>
+	v.pipe(v.string("must be a string"), v.excludes("\0", "must not hold a NUL character"));
 export const flag = () => v.boolean("must be true or false");
 export const positive = () =>
 	v.pipe(
