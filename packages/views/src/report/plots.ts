@@ -30,7 +30,7 @@ function plot(samples: Sample[]): Html | undefined {
 		.join(" ");
 	return html`<svg viewBox="0 0 ${WIDTH} ${HEIGHT}" preserveAspectRatio="none" role="img" aria-label="Work done over time">
 		<polygon points="0,${HEIGHT} ${points} ${WIDTH},${HEIGHT}"/><polyline points="${points}"/></svg>
-		<small>0 to ${formatCount(top)} ${unit} over ${formatDuration(lengthMs)} · ${plural(counted.length, "update")}</small>`;
+		<small>${plural(counted.length, "update")} over ${formatDuration(lengthMs)} · the top line is ${formatCount(top)} ${unit}</small>`;
 }
 
 export function progressPlots(source: RunSource, view: RunView, now: number): Html | undefined {
@@ -39,7 +39,7 @@ export function progressPlots(source: RunSource, view: RunView, now: number): Ht
 			index < LIMITS.plots
 				? trackHistory(source, view.runId, track.estimate.key, LIMITS.samples)
 				: [];
-		return html`<figure><figcaption><b>${track.label}</b><br>${trackFacts(track, now)}</figcaption>${plot(samples)}</figure>`;
+		return html`<figure><figcaption><b>${track.label}</b><br>${trackFacts(track, now).replaceAll("  ", " · ")}</figcaption>${plot(samples)}</figure>`;
 	};
 	const figures = tracksOf(view).map(figure);
 	return figures.length > 0

@@ -58,6 +58,13 @@ it("puts the last stage's analysis with the result, though its task was not the 
 	expect(renderReport(source, RUN_ID).split("</section>")[0]).toContain("finding 1 on report");
 });
 
+it("lists a fan-out's tasks before those of the stages that follow it", () => {
+	const tasks = [task("report", "completed"), task("verify.a", "completed")];
+	const { source } = sourceOf([run({ outline: fanOut().outline, tasks })]);
+	const listed = renderReport(source, RUN_ID).matchAll(/<\/span> ([\w.]+)<small>/g);
+	expect([...listed].map(([, key]) => key)).toEqual(["verify.a", "report"]);
+});
+
 it("shows a result's prose and records as such, and folds the rest", () => {
 	const findings = [{ file: "a.js", line: 2 }, { file: "<b>.js" }];
 	const finalOutput = { digest: "Two findings.", findings, files: 7, audit: { raised: 9 } };

@@ -100,8 +100,13 @@ function files(source: RunSource, { runId }: RunView, artifact: ShowArtifact): C
 }
 
 function tasks(source: RunSource, view: RunView, now: number, artifact: ShowArtifact): Content {
+	// A graph's tasks are in the order of its visits. A fan-out's are added after every later stage's.
+	const rank = new Map(summarizeGroups(view).map(({ group }, index) => [group.id, index]));
+	const place = (task: TaskView): number =>
+		view.kind === "graph" ? 0 : (rank.get(task.group) ?? rank.size);
 	const blocks = view.tasks
 		.filter((task) => !task.structural || task.error)
+		.sort((a, b) => place(a) - place(b))
 		.map((task) => {
 			const detail = source.task(view.runId, task.taskId);
 			const artifacts = [...outputsOf(detail), ...promptsOf(detail)].map(artifact);
