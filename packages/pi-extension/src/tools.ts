@@ -141,13 +141,18 @@ const ACTIONS: Record<Action, Handler> = {
 	submit: stepAction,
 };
 
+/** Some providers and models fill in every field of a schema, those of other actions with blanks. */
+function isPlaceholder(field: string, value: JsonValue | undefined): boolean {
+	const isKnown = Object.values(WORKFLOW_ACTIONS).some((fields) => fields.some((f) => f === field));
+	return value === null || (isKnown && ['""', "0", "{}"].includes(JSON.stringify(value)));
+}
+
 export const TOOLS: Record<ToolName, Handler> = {
 	workflow(session, given, call) {
 		const action = given.action as Action;
 		const fields: readonly string[] = ["action", ...WORKFLOW_ACTIONS[action]];
-		// Strict providers fill the fields of the other actions with null.
-		const entries = Object.entries(given).filter(
-			([field, value]) => value !== null || (field === "output" && action === "submit"),
+		const entries = Object.entries(given).filter(([field, value]) =>
+			fields.includes(field) ? value !== null || field === "output" : !isPlaceholder(field, value),
 		);
 		if (entries.some(([field]) => !fields.includes(field))) {
 			throw new Error(`${action} takes only the fields ${fields.join(", ")}`);

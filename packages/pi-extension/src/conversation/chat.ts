@@ -108,7 +108,7 @@ export class Chat {
 		const turn = this.#current?.turn;
 		if (!turn) {
 			if (this.#queue.length > 0) this.#after(0, () => this.#sendNext());
-		} else if (aborted && turn.host && !turn.signal.aborted) {
+		} else if (aborted && turn.host && !turn.isAnswered && !turn.signal.aborted) {
 			this.#inDoubt = true;
 			this.#after(ABORT_GRACE_MS, () => this.#finish(true));
 		} else if (aborted || turn.arrived) {
@@ -136,6 +136,8 @@ export class Chat {
 			if (this.#inDoubt) this.#finish(true);
 		});
 		pi.on("turn_start", async (_event, ctx) => {
+			// A message that was queued behind the step's reply begins a chat of its own.
+			if (active()?.isAnswered) this.#finish(false);
 			const turn = active();
 			if (turn && !(await turn.admit(ctx.signal)) && !this.#closed) ctx.abort();
 		});

@@ -78,6 +78,7 @@ export class StepConversation implements Conversation {
 	async #take(message: CustomMessage, step?: AgentStep, failures = 0): Promise<AgentTurn> {
 		const turn = new Turn(message, this.#host, this.#continuation());
 		turn.failures = failures;
+		turn.wantsReply = this.contract?.completion === "assistant";
 		this.#turn = turn;
 		for (;;) {
 			const session = await this.#project.sessionOf(this.conversationId);

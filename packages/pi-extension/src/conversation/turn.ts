@@ -18,6 +18,10 @@ export class Turn {
 	readonly continuation: CustomMessage | undefined;
 	/** Whether the message has entered the conversation. */
 	arrived = false;
+	/** Whether a finished reply is all that the turn is for. */
+	wantsReply = false;
+	/** Set once that reply has come. Nothing said or aborted afterwards can change it. */
+	isAnswered = false;
 	response: Response | undefined;
 	/** Requests in a row that failed, Pi's own retries included. */
 	failures = 0;
@@ -65,6 +69,8 @@ export class Turn {
 	onReply(reply: Reply): void {
 		const { usage, failure } = outcomeOfReply(reply, this.response);
 		this.#last = { text: textOf(reply.content), ...(failure && { failure }) };
+		this.isAnswered =
+			this.wantsReply && reply.stopReason === "stop" && this.#last.text.trim() !== "";
 		this.failures = failure ? this.failures + 1 : 0;
 		const { tokens, costUsd } = this.#compactions;
 		this.#compactions = { tokens: 0, costUsd: 0 };
@@ -76,6 +82,6 @@ export class Turn {
 	end(aborted: boolean): AgentTurn {
 		this.#permit?.finish({ failure: ABORTED });
 		this.#permit = undefined;
-		return aborted ? { text: this.#last.text, failure: ABORTED } : this.#last;
+		return aborted && !this.isAnswered ? { text: this.#last.text, failure: ABORTED } : this.#last;
 	}
 }
