@@ -21,7 +21,7 @@ export async function executeAndFollow(
 	const unsubscribe = project.host.engine.subscribe(({ type, runId }) => {
 		if (type === "run_started" || type === "run_resumed") launches.add(runId);
 	});
-	const result = await project.host.execute(command, { ...caller, worker }).finally(unsubscribe);
+	const result = await project.execute(command, { ...caller, worker }).finally(unsubscribe);
 	const { handle } = result;
 	if (!handle || !launches.has(handle.runId)) return { ...result, launched: false };
 

@@ -4,6 +4,7 @@ import { type CommandResult, createHost, type Host } from "@piw/host";
 import type { StepConversation } from "./conversation/step-conversation.ts";
 import { openProjects } from "./open-projects.ts";
 import type { Session } from "./session.ts";
+import { catchStrays } from "./strays.ts";
 
 /** How long a switch of conversation may leave Pi without a session. */
 const SWITCH_MS = 10_000;
@@ -34,6 +35,8 @@ export class Project {
 	readonly #sessions = new Map<string, Session>();
 	readonly #reloads = new Map<string, PromiseWithResolvers<void>>();
 	#nextAttach = Promise.withResolvers<void>();
+	#commands = 0;
+	#releaseStrays: (() => void) | undefined;
 
 	private constructor(cwd: string, agentDir: string) {
 		this.host = createHost({ cwd, agentDir, commandPrefix: "/workflow" });
@@ -53,8 +56,18 @@ export class Project {
 		for (const [cwd, project] of openProjects) {
 			if (project.#sessions.size > 0) continue;
 			openProjects.delete(cwd);
-			await project.host.close();
+			await project.host.close().finally(project.#releaseStrays);
 		}
+	}
+
+	/** Runs a command of the host. Any command may load a workflow's code. */
+	execute(...args: Parameters<Host["execute"]>): Promise<CommandResult> {
+		this.#releaseStrays ??= catchStrays({
+			session: () => this.#sessions.values().next().value,
+			isBusy: () => this.#commands > 0 || this.driven.size > 0,
+		});
+		this.#commands++;
+		return this.host.execute(...args).finally(() => this.#commands--);
 	}
 
 	attach(session: Session): void {

@@ -39,7 +39,8 @@ export class Session {
 	#changed = Promise.withResolvers<void>();
 	/** Without a UI, a turn of ours before the first command or prompt would collide with it. */
 	#mayStartTurn: boolean;
-	#lastProblem = "";
+	/** Since the last command began. */
+	#lastPrinted = "";
 
 	constructor(inPi: PiSession) {
 		const { pi, ctx, sdk } = inPi;
@@ -96,7 +97,7 @@ export class Session {
 
 	async command(line: string): Promise<void> {
 		const { mode } = this.inPi.ctx;
-		this.#lastProblem = "";
+		this.#lastPrinted = "";
 		const finished = this.#attempt(() => runCommand(this, line));
 		// The terminal takes no other input until a command's handler has returned.
 		if (mode !== "tui") await finished;
@@ -117,6 +118,7 @@ export class Session {
 		signal?: AbortSignal,
 	): Promise<SessionResult> {
 		const caller = callerOf(this, by, signal);
+		this.#lastPrinted = "";
 		await this.#readKeys();
 		const result = await executeAndFollow(this, command, caller);
 		this.#mayStartTurn ||= result.launched;
@@ -124,8 +126,15 @@ export class Session {
 		return result;
 	}
 
+	/**
+	 * Says nothing twice in a row: `stop` and the end of its run report the same status, and a store
+	 * that stays broken fails on every tick.
+	 */
 	print(output: Parameters<typeof print>[1]): void {
-		if (!this.closed.aborted) print(this.inPi, output);
+		const printed = JSON.stringify(output);
+		if (this.closed.aborted || printed === this.#lastPrinted) return;
+		this.#lastPrinted = printed;
+		print(this.inPi, output);
 	}
 
 	printResult({ text, error }: CommandResult): void {
@@ -193,10 +202,7 @@ export class Session {
 		try {
 			await work();
 		} catch (error) {
-			// A store that stays broken would otherwise say so on every tick.
-			const text = safeText(messageOf(error));
-			if (text !== this.#lastProblem) this.print({ text, isError: true });
-			this.#lastProblem = text;
+			this.print({ text: safeText(messageOf(error)), isError: true });
 		}
 	}
 

@@ -1,7 +1,15 @@
 import { appendFile, readFile } from "node:fs/promises";
 import { join } from "node:path";
 import { expect, it } from "vitest";
-import { createGate, extensionPath, hang, inOrder, useSandbox, waitFor } from "../src/index.ts";
+import {
+	createGate,
+	extensionPath,
+	hang,
+	inOrder,
+	piCommand,
+	useSandbox,
+	waitFor,
+} from "../src/index.ts";
 import {
 	ask,
 	chain,
@@ -212,4 +220,36 @@ it("starts, and says what is wrong, with a damaged store or a scroll key that is
 	await shown(pi, /state\.sqlite/);
 	await pi.prompt("Hi");
 	expect(await pi.quit()).toMatchObject({ exitCode: 0, stderr: "" });
+});
+
+it("outlives a promise that workflow code forgot to await, and shows its error", async () => {
+	const { box, pi } = await converse({
+		files: chain("stray", { work: untilGo('Promise.reject(new Error("no such row"));') }),
+	});
+	await pi.prompt("/workflow stray");
+	expect(await shown(pi, /nothing awaited it/)).toMatch(/no such row\n.*stray\.workflow\.ts/);
+	await box.write({ go: "" });
+	await shown(pi, /completed/);
+});
+
+it("stops resuming a run whose code has ended Pi twice", async () => {
+	const exit = 'if (!existsSync(c.cwd + "/go")) process.exit(9);';
+	const box = await useSandbox({
+		files: chain("fatal", { work: untilGo(exit) }),
+		script: () => "Hello.",
+	});
+	const first = await box.piRpc();
+	await first.prompt("Hi");
+	const { sessionFile } = await first.request({ type: "get_state" });
+	first.write({ type: "prompt", message: "/workflow fatal" });
+	await first.process.done;
+	const args = ["--session", sessionFile];
+	const second = box.start(piCommand({ args: [...args, "--mode", "rpc"] }), { input: null });
+	expect((await second.done).exitCode).toBe(9);
+
+	const pi = await box.piRpc({ args });
+	await shown(pi, /died twice during work#1.*\/workflow resume/);
+	expect(await starts(box)).toBe("xx");
+	await box.write({ go: "" });
+	await command(pi, "resume", /completed/);
 });

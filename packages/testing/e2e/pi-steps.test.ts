@@ -205,3 +205,42 @@ it("says so, before any request, when the workflow tool is turned off", async ()
 	expect(stdout).toContain("turned off");
 	expect([exitCode, box.model.requests.length]).toEqual([1, 0]);
 });
+
+it("takes a step's own reply as its output, and not the answer to a message queued behind it", async () => {
+	const gate = createGate();
+	const { box, pi } = await converse({
+		files: chain("essay", { write: ask("Write.", "expectedOutput: assistantMessage()") }),
+		script: inOrder(() => gate.opened.then(() => "The essay."), "It is sunny."),
+	});
+	await command(pi, "essay");
+	await box.model.waitForRequests(1);
+	await pi.request({ type: "steer", message: "How is the weather?" });
+	gate.open();
+	await pi.waitFor(({ type }) => type === "agent_settled");
+	await shown(pi, /completed/);
+	expect(box.model.requests[1].prompt).toBe("How is the weather?");
+	expect(await lastRun(pi)).toMatchObject({ finalOutput: "The essay.", usage: { tokens: 100 } });
+});
+
+it("ignores the blanks with which a model fills the fields of other actions", async () => {
+	const blanks = { update: {}, workflow: "", input: null, runId: "", offset: 0 };
+	const fill = (more) => (request) =>
+		callTool("workflow", { action: "submit", ...stepOf(request), output: 0, ...blanks, ...more });
+	const { pi } = await converse({ files: ONE, script: inOrder(fill({ other: "" }), fill({})) });
+	await command(pi, "one");
+	await shown(pi, /completed/);
+	expect(toolResults(pi)[0].text).toContain("submit takes only the fields");
+	expect((await lastRun(pi)).finalOutput).toBe(0);
+});
+
+it("shows a run that it stops once, and again when asked", async () => {
+	const { box, pi } = await converse({ files: ONE, script: hang });
+	await command(pi, "one");
+	await box.model.waitForRequests(1);
+	await command(pi, "stop", /interrupted/);
+	await pi.waitFor(({ type }) => type === "agent_settled");
+	await command(pi, "status last", /interrupted/);
+	await command(pi, "status last", /interrupted/);
+	const isStatus = ({ method, message }) => method === "notify" && /interrupted/.test(message);
+	expect(pi.records.filter(isStatus)).toHaveLength(3);
+});

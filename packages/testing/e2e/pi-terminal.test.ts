@@ -78,10 +78,10 @@ it("folds a step into a card, pauses on Escape, and parks on quitting", async ()
 	expect(await again.waitFor("completed")).toContain("resuming second");
 });
 
-it("completes arguments, and keeps a decision's dialog from under the board", async () => {
+it("completes arguments, keeps a workflow's console out of the editor, and keeps a decision's dialog from under the board", async () => {
 	const box = await useSandbox({
 		files: chain("release", {
-			wait: untilGo(),
+			wait: untilGo('console.log("Built %d files", 3); console.error("Two\\nlines");'),
 			gate: decide(),
 			act: "compute({ run: (c) => 'chose ' + c.outputs.gate.choice })",
 		}),
@@ -92,7 +92,7 @@ it("completes arguments, and keeps a decision's dialog from under the board", as
 	await pi.press("Tab");
 	await pi.waitFor("/workflow run release");
 	await enter(pi, " ");
-	await pi.waitFor(/release +running/);
+	await pi.waitFor(/ Built 3 files *\n Two *\n lines[\s\S]*release +running/);
 	await enter(pi, "/workflow");
 	await pi.waitFor("q close");
 	await box.write({ go: "" });
