@@ -44,7 +44,7 @@ export async function startSite(routes = {}) {
 	return Object.assign(site, { port, host, stop, url: (path) => `http://${host}${path}` });
 }
 
-export async function offlineLookup() {
+async function offlineLookup() {
 	throw Object.assign(new Error("no DNS in tests"), { code: "EAI_AGAIN" });
 }
 

@@ -2,7 +2,7 @@ import { compile, type SelectorDefinition } from "html-to-text";
 import { Parser } from "htmlparser2";
 import { FetchRefusal } from "../failure.ts";
 import { LIMITS } from "../limits.ts";
-import type { PageText } from "./page-text.ts";
+import type { PageReading } from "./page-text.ts";
 
 const SKIPPED = "title script style noscript template svg img select nav [role=navigation] hr";
 const PARAGRAPHS = "h1 h2 h3 h4 h5 h6 blockquote table dl figure";
@@ -35,14 +35,25 @@ const toText = compile({
 	],
 });
 
-export function htmlText(source: string): PageText {
+/** Within ten seconds. A slower refresh belongs to a page that is meant to be read. */
+const REFRESH = /^\s*(?:\d|10)(?:\.\d*)?\s*[;,]\s*(?:url\s*=\s*)?["']?([^"']+)/i;
+/** A page with more text than this is a source itself, wherever it sends its reader later. */
+const SIGNPOST_CHARS = 500;
+
+export function htmlText(source: string): PageReading {
 	const html = source.slice(0, LIMITS.htmlChars);
-	const title = survey(html);
-	return { title, text: toText(html), truncated: html.length < source.length };
+	const { title, refresh } = survey(html);
+	const text = toText(html);
+	if (refresh && text.length <= SIGNPOST_CHARS) return { redirect: refresh };
+	return { title, text, truncated: html.length < source.length };
 }
 
-/** Finds the title. Refuses deep nesting, since parsing time grows with the square of the depth. */
-function survey(html: string): string {
+/**
+ * Finds the title, and the target of a `<meta>` refresh, which is how static sites redirect.
+ * Refuses deep nesting, since parsing time grows with the square of the depth.
+ */
+function survey(html: string): { title: string; refresh?: string } {
+	let refresh: string | undefined;
 	const open: string[] = [];
 	let title = "";
 	let titleEnded = false;
@@ -55,6 +66,12 @@ function survey(html: string): string {
 				);
 			}
 		},
+		onopentag(name, { "http-equiv": header, content = "" }) {
+			// One inside <noscript> leads to a page that asks for JavaScript.
+			if (name === "meta" && header?.toLowerCase() === "refresh" && !open.includes("noscript")) {
+				refresh ??= REFRESH.exec(content)?.[1];
+			}
+		},
 		onclosetag(name) {
 			open.pop();
 			if (name === "title" && title) titleEnded = true;
@@ -63,5 +80,5 @@ function survey(html: string): string {
 			if (!titleEnded && open.at(-1) === "title" && !open.includes("svg")) title += text;
 		},
 	}).end(html);
-	return title;
+	return { title, refresh };
 }

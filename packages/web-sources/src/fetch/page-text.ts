@@ -11,7 +11,10 @@ export interface PageText {
 	truncated: boolean;
 }
 
-type TextReader = (bytes: Buffer, signal: AbortSignal) => Promise<PageText>;
+/** A page's text, or where a page that only points elsewhere leads. */
+export type PageReading = PageText | { redirect: string };
+
+type TextReader = (bytes: Buffer, signal: AbortSignal) => Promise<PageReading>;
 
 const HTML = /^(text\/html|application\/xhtml\+xml)$/;
 const PLAIN = /^text\/|^application\/(.+\+|x-)?(json|ndjson|xml|yaml|toml|javascript|sh)$/;
@@ -19,7 +22,10 @@ const PLAIN = /^text\/|^application\/(.+\+|x-)?(json|ndjson|xml|yaml|toml|javasc
 /** Refuses a type that has no text, so that its body need not be downloaded. */
 export function textReaderFor(contentType: string | null): TextReader {
 	const read = formatReader(parseType(contentType));
-	return async (bytes, signal) => tidy(await read(bytes, signal));
+	return async (bytes, signal) => {
+		const page = await read(bytes, signal);
+		return "redirect" in page ? page : tidy(page);
+	};
 }
 
 function parseType(contentType: string | null): MIMEType {

@@ -36,6 +36,27 @@ describe("safe fetch", () => {
 		expect(inner.connections).toBe(0);
 	});
 
+	it("follows a page that only refreshes to another, under the same guard", async () => {
+		const inner = await startSite({ "/": "secret" });
+		const refresh = (content) => `<meta http-equiv="Refresh" content="${content}">`;
+		const site = await startSite({
+			"/docs/old": `${refresh("0; URL='new?a=1&amp;b=2'")}<p>Redirecting…`,
+			"/docs/new?a=1&b=2": "The manual.",
+			"/inward": refresh(`0;url=${inner.url("/")}`),
+			"/live": `${refresh("30; url=/live")}Scores.`,
+			"/article": `${refresh("5; url=/")}${"News. ".repeat(100)}`,
+			"/app": `<noscript>${refresh("0; url=/no-js")}</noscript>Hello.`,
+		});
+		const run = startRun(site);
+		expect((await run.check(site.url("/docs/old"))).url).toBe(site.url("/docs/new?a=1&b=2"));
+		expect((await run.read(site.url("/docs/old"))).text).toBe("The manual.");
+		expect(await run.check(site.url("/inward"))).toMatchObject({ code: "blocked_url" });
+		expect(inner.connections).toBe(0);
+		for (const url of ["/live", "/article", "/app"].map(site.url)) {
+			expect(await run.check(url)).toMatchObject({ status: "ok", url });
+		}
+	});
+
 	it("follows a redirect that is written in UTF-8", async () => {
 		const location = Buffer.from("/café").toString("latin1");
 		const site = await startSite({ "/": redirect(location), "/caf%C3%A9": "menu" });

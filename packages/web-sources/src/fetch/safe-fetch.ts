@@ -49,7 +49,8 @@ async function readResponse(response: Response, signal: AbortSignal): Promise<Fe
 	}
 	if (!response.ok) return { failure: httpFailure(response.status) };
 	const readText = textReaderFor(response.headers.get("content-type"));
-	return { page: await readText(await readBody(response), signal) };
+	const page = await readText(await readBody(response), signal);
+	return "redirect" in page ? page : { page };
 }
 
 function percentEncoded(byte: string): string {

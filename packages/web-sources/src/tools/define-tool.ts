@@ -23,7 +23,7 @@ export function isFilled(value: string | undefined): value is string {
 	return Boolean(value?.trim());
 }
 
-export function invalidParams(message: string): Reply {
+function invalidParams(message: string): Reply {
 	return { status: "error", code: "invalid_params", message };
 }
 

@@ -40,7 +40,7 @@ export function fetchSourceTool(budget: VisibleBudget, cache: SourceCache): Agen
 		if (refusal) return refusal;
 
 		const outcomes = await Promise.all(
-			asked.map(async (each) => ({ ...each, ...(await cache.fetch(each.url, signal)) })),
+			asked.map(async (each) => ({ ...(await cache.fetch(each.url, signal)), ...each })),
 		);
 		const refs = outcomes.flatMap((each) => ("source" in each ? [each.source.sourceRef] : []));
 		const share = listingShare(new Set(refs).size, LIMITS.previewChars);

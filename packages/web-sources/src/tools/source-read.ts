@@ -4,7 +4,7 @@ import * as v from "valibot";
 import type { SourceCache } from "../cache/source-cache.ts";
 import { clip } from "../clip.ts";
 import { LIMITS } from "../limits.ts";
-import { findQuote, findTerms, type Span, termsOf } from "../match.ts";
+import { findQuote, findTerms, type Span, type TermsMatch, termsOf } from "../match.ts";
 import type { VisibleBudget } from "./budget.ts";
 import { batchOf, checkBatch, defineTool, isFilled, type Reply, text } from "./define-tool.ts";
 import { NEXT_AFTER } from "./fetch-source.ts";
@@ -41,7 +41,8 @@ const CONTEXT_CHARS = 200;
 const NEXT = {
 	not_found:
 		"This is not in the source, so do not quote it. Try fewer words, or claim with a few distinctive terms.",
-	candidate: "This passage only shares terms with the claim. Judge it, and quote its own words.",
+	candidate:
+		"This passage only shares terms with what you gave. Judge it, and quote its own words, not yours.",
 	truncated:
 		"The passage was cut by maxChars or by this task's budget. Use smaller queries, or leave the rest to a fresh task.",
 	budget_exhausted:
@@ -53,7 +54,8 @@ export function sourceReadTool(budget: VisibleBudget, cache: SourceCache): Agent
 		const { sourceRef, queries = [], exactTexts = [], reads = [], ...single } = input;
 		const batch: Read[] = [
 			...reads,
-			...[...queries, ...exactTexts].filter(isFilled).map((query) => ({ query })),
+			...queries.filter(isFilled).map((query) => ({ query })),
+			...exactTexts.filter(isFilled).map((exact) => ({ exact })),
 		];
 		const asked = isEmpty(single) ? batch : [...batch, single];
 		const refusal = checkBatch(
@@ -102,6 +104,12 @@ function isEmpty(read: Read): boolean {
 	return !(quoteOf(read) || isFilled(read.claim) || read.terms?.some(isFilled));
 }
 
+/** A query is often some keywords, or a quote that is slightly off. Either would cost another turn. */
+function findNearest(source: string, query = ""): TermsMatch | undefined {
+	const match = findTerms(source, termsOf(query));
+	return match && match.coverageRatio > 0.5 ? match : undefined;
+}
+
 function readPassage(
 	source: string,
 	read: Read,
@@ -112,7 +120,7 @@ function readPassage(
 	const terms = given.length > 0 ? given : termsOf(read.claim ?? "");
 	const match =
 		findQuote(source, quoteOf(read) ?? "") ??
-		(terms.length > 0 ? findTerms(source, terms) : undefined);
+		(terms.length > 0 ? findTerms(source, terms) : findNearest(source, read.query));
 	if (!match) {
 		const coverage = terms.length > 0 && {
 			matchedTerms: [],
@@ -134,7 +142,10 @@ function readPassage(
 	const startOffset = fits ? window.startOffset : match.startOffset;
 	const quote = budget.spend(clip(source.slice(startOffset, window.endOffset), limit));
 	const passage = { ...found, quote, startOffset, endOffset: startOffset + quote.length };
-	if (!fits) return { status: "truncated", ...passage, next: NEXT.truncated };
+	if (!fits) {
+		const next = found.candidateOnly ? `${NEXT.candidate} ${NEXT.truncated}` : NEXT.truncated;
+		return { status: "truncated", ...passage, next };
+	}
 	if (found.candidateOnly) return { status: "candidate", ...passage, next: NEXT.candidate };
 	return { status: "ok", ...passage };
 }

@@ -1,6 +1,6 @@
 import { describe, expect, it } from "vitest";
 import { WEB_TOOL_NAMES } from "../index.ts";
-import { startRun, startSite, status } from "../site.fixture.ts";
+import { redirect, startRun, startSite, status } from "../site.fixture.ts";
 
 const FILLER = "Waves roll in. ".repeat(100);
 const FACT = "The Moon pulls 2.2 times harder than the Sun.";
@@ -92,6 +92,14 @@ describe("workflow_web_fetch_source", () => {
 		expect((await task.fetch({ urls: [site.url("/gone")] })).status).toBe("failed");
 	});
 
+	it("names each result by the URL that was asked for, also when it leads to a cached page", async () => {
+		const site = await startSite({ "/a": "one", "/old": redirect("/a") });
+		const task = startRun(site).task();
+		await task.fetch({ url: site.url("/a") });
+		const urls = ["/old", "/a#part"].map(site.url);
+		expect((await task.fetch({ urls })).results.map(({ url }) => url)).toEqual(urls);
+	});
+
 	it("leaves most of the budget for reading after a full batch", async () => {
 		const paths = Array.from({ length: 20 }, (_, n) => `/${n}`);
 		const site = await startSite(Object.fromEntries(paths.map((path) => [path, PAGE])));
@@ -141,6 +149,17 @@ describe("workflow_web_source_read", () => {
 				{ index: 3, status: "not_found" },
 			],
 		});
+	});
+
+	it("offers the nearest passage for keywords or a misquote, and never as a match", async () => {
+		const { results } = await (await reading()).read({
+			queries: ["moon harder pulls", "The Moon pulls 3 times harder", "moon cheese recipes"],
+		});
+		expect(results).toMatchObject([
+			{ status: "candidate", quote: expect.stringContaining(FACT) },
+			{ status: "candidate", candidateOnly: true, missingTerms: ["3"] },
+			{ status: "not_found" },
+		]);
 	});
 
 	it("runs out of budget for one task alone", async () => {
