@@ -1,6 +1,7 @@
 import { isDeepStrictEqual } from "node:util";
 import type { JsonValue } from "@piw/engine";
 import type { Stage } from "./compile/compiled.ts";
+import { composed } from "./composed.ts";
 import { valueAt } from "./json-path.ts";
 import type { Condition, ConditionLeaf } from "./spec/field-shapes.ts";
 
@@ -29,7 +30,8 @@ export function holds(
 	const value = valueAt(controlOf(condition.stage ?? ""), condition.path);
 	if (condition.exists !== undefined) return condition.exists === (value !== undefined);
 	if (value === undefined) return false;
-	if (condition.equals !== undefined) return isDeepStrictEqual(value, condition.equals);
-	if (condition.notEquals !== undefined) return !isDeepStrictEqual(value, condition.notEquals);
+	const equals = (other: JsonValue): boolean => isDeepStrictEqual(composed(value), composed(other));
+	if (condition.equals !== undefined) return equals(condition.equals);
+	if (condition.notEquals !== undefined) return !equals(condition.notEquals);
 	return lengthOf(value) === condition.lengthEquals;
 }

@@ -3,7 +3,7 @@ import type { JsonObject, JsonValue } from "@piw/engine";
 /** `$`, or `$` followed by `.key` steps. */
 export const DOT_PATH = /^\$(\.[^\s.[\]*]+)*$/;
 
-export function stepsOf(path: string): string[] {
+function stepsOf(path: string): string[] {
 	return path.split(".").slice(1);
 }
 
@@ -11,8 +11,12 @@ export function stepsOf(path: string): string[] {
 export function valueAt(root: JsonValue | undefined, path: string): JsonValue | undefined {
 	let value = root;
 	for (const step of stepsOf(path)) {
-		if (typeof value !== "object" || value === null || !Object.hasOwn(value, step)) return;
-		value = (value as JsonObject)[step];
+		if (typeof value !== "object" || value === null) return;
+		const key = Object.hasOwn(value, step)
+			? step
+			: Object.keys(value).find((other) => other.normalize() === step.normalize());
+		if (key === undefined) return;
+		value = (value as JsonObject)[key];
 	}
 	return value;
 }

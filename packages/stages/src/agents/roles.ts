@@ -34,6 +34,7 @@ const NEVER = [
 function matches(heading: string, names: readonly string[]): boolean {
 	const words = (text: string): string =>
 		`${text
+			.normalize()
 			.toLowerCase()
 			.replaceAll(/[^\p{L}\p{N}]+/gu, " ")
 			.trim()} `;

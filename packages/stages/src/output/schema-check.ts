@@ -1,5 +1,6 @@
 import type { JsonValue } from "@piw/engine";
 import type { ErrorObject } from "ajv";
+import { composed } from "../composed.ts";
 import type { ControlSchema } from "../spec/control-schema.ts";
 
 /** Lists the ways in which a value breaks a schema. `label` is the value's name in them. */
@@ -26,9 +27,9 @@ export async function compileSchema(schema: ControlSchema | undefined): Promise<
 		// Nothing can refer to an `$id`, so a part that was copied may keep its own.
 		schemaId: "id",
 	});
-	const validate = ajv.compile(schema);
+	const validate = ajv.compile(composed(schema));
 	return (value, label) => {
-		if (validate(value)) return [];
+		if (validate(composed(value))) return [];
 		const errors = validate.errors ?? [];
 		const problems = errors.slice(0, MAX_PROBLEMS).map((error) => explain(error, label));
 		if (errors.length > MAX_PROBLEMS) problems.push(`…and ${errors.length - MAX_PROBLEMS} more.`);

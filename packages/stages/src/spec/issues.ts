@@ -49,6 +49,9 @@ export function quote(name: string): string {
 /** A sentence, with a space before it, that offers the closest name or else lists a few. */
 export function suggest(wrong: string, known: Iterable<string>): string {
 	const names = [...known];
+	const twin = names.find((name) => name !== wrong && name.normalize() === wrong.normalize());
+	if (twin)
+		return ` Copy the name from here, where its accents are encoded differently: ${quote(twin)}.`;
 	const typed = wrong.slice(0, 80).toLowerCase();
 	let best: string | undefined;
 	let limit = Math.max(2, Math.floor(typed.length / 3));
