@@ -177,13 +177,15 @@ export function wireInputs(
 		rules.projection = { include: [...include], maxChars };
 	}
 	for (const name of request.dependsOn ?? []) {
-		if (
-			execution.tasks.keyFor(name) === execution.tasks.keyFor(request.id) &&
-			!findSource(execution, name)
-		) {
+		if (findSource(execution, name)) receive(name);
+		else if (execution.tasks.keyFor(name) === execution.tasks.keyFor(request.id)) {
 			throw new Error(`${quote(name)} cannot depend on itself.`);
+		} else {
+			const { message } = noSuchSource(execution, name);
+			throw new Error(
+				`${message} The agents of one ctx.parallel may depend on each other, but not in a cycle.`,
+			);
 		}
-		receive(name);
 	}
 	for (const entry of request.requiredReads ?? []) {
 		const read = typeof entry === "string" ? splitArtifact(execution, entry) : entry;

@@ -1,8 +1,17 @@
+import { isJsonObject } from "@piw/engine";
 import type * as v from "valibot";
 import { formatPlace, quote, suggest } from "../spec/issues.ts";
 import { problemsWith } from "../spec/shape-parts.ts";
 
 const MAX_PROBLEMS = 20;
+
+/** Models write what is absent as `null`, and requests are often filled from their JSON. */
+export function withoutNulls(given: unknown): unknown {
+	if (Array.isArray(given)) return given.map(withoutNulls);
+	if (!isJsonObject(given)) return given;
+	const entries = Object.entries(given).filter(([, value]) => value !== null);
+	return Object.fromEntries(entries.map(([key, value]) => [key, withoutNulls(value)]));
+}
 
 export function listProblems(shape: v.GenericSchema, value: unknown): string[] {
 	return problemsWith(shape, value)

@@ -1,4 +1,4 @@
-import { isJsonObject, type JsonObject, type JsonValue, messageOf, type Task } from "@piw/engine";
+import { type JsonObject, type JsonValue, messageOf, type Task } from "@piw/engine";
 import type { WorkflowUpdateInput } from "@piw/updates-core";
 import * as v from "valibot";
 import { hashOf } from "../hash.ts";
@@ -8,7 +8,7 @@ import { closed, count, dotPath, flag, listOf, stringOr, text } from "../spec/sh
 import { publishFor } from "../tasks/update-tool.ts";
 import { enforceSwitches, findSource, noSuchSource, requestShape } from "./agent-request.ts";
 import { planAgent } from "./agents.ts";
-import { readArgument } from "./arguments.ts";
+import { readArgument, withoutNulls } from "./arguments.ts";
 import { runDecisionLoop } from "./decision/loop.ts";
 import type { Execution } from "./execution.ts";
 import { type TaskOrder, whyUnfinished } from "./generated-tasks.ts";
@@ -40,12 +40,6 @@ const resultShape = stringOr(
 	}),
 );
 const loopShape = closed({ maxRounds: v.optional(count) });
-
-/** Requests are often filled from an agent's JSON, which writes what is absent as `null`. */
-function withoutNulls(given: unknown): unknown {
-	if (!isJsonObject(given)) return given;
-	return Object.fromEntries(Object.entries(given).filter(([, value]) => value !== null));
-}
 
 function agentCall(execution: Execution, given: unknown): Work {
 	const request = readArgument("agent", requestShape, withoutNulls(given));
@@ -82,6 +76,7 @@ function resultCall(execution: Execution, given: unknown): Work {
 		include = [],
 		allowFailed,
 	} = typeof request === "string" ? { specId: request } : request;
+	if (specId === "") throw new TypeError('ctx.result: give a "taskId" or a "specId".');
 	const source = findSource(execution, specId);
 	if (!source) throw noSuchSource(execution, specId);
 	const { key, isGenerated } = source;

@@ -2,7 +2,7 @@ import { existsSync } from "node:fs";
 import { describe, expect, it } from "vitest";
 import { exportStageRun } from "../folder/export.ts";
 import { reduce, single } from "../project.fixture.ts";
-import { sourcesIn, statuses, taskOf } from "../run.fixture.ts";
+import { forever, sourcesIn, statuses, taskOf } from "../run.fixture.ts";
 import { setUpController } from "./controller.fixture.ts";
 
 const fail = () => {
@@ -192,6 +192,29 @@ describe("a controller", () => {
 		expect(taskOf(view, "d.controller").error.message).toMatch(
 			/2 of 3 failed. d.a failed: .*The model is down/,
 		);
+	});
+
+	it("lets the agents of one fan-out depend on each other in any order, but not in a cycle", async () => {
+		const flow = setUpController(
+			`const chain = (...pairs) => ctx.parallel(pairs.map(([id, ...dependsOn]) => () => ask(id, { dependsOn })));
+			const done = await chain(["c", "d.b"], ["b", "a"], ["a"]);
+			const cycle = await chain(["x", "y"], ["y", "x"]).catch((error) => error.message);
+			return { keys: done.map(({ value }) => value.specId), cycle };`,
+			{ script: { "d.c": forever } },
+		);
+		const { runId } = await flow.interrupt(() => flow.asked().includes("d.c"));
+		expect(flow.asked()).toEqual(["d.a", "d.b", "d.c"]);
+		flow.script["d.c"] = {};
+		expect((await flow.resume(runId)).finalOutput).toMatchObject({
+			keys: ["d.c", "d.b", "d.a"],
+			cycle: expect.stringMatching(/^2 of 2 failed.*not in a cycle/),
+		});
+		expect(flow.asked()).toEqual(["d.c"]);
+	});
+
+	it("gives the line of its own bug as the run's reason", async () => {
+		const { reason } = await setUpController(`await ask("a"); null.x;`).run();
+		expect(reason.message).toMatch(/^d\.controller: \.\/controller\.mjs:6: Cannot read/);
 	});
 
 	it("waits for an agent that it did not await", async () => {

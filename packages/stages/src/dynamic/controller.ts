@@ -1,6 +1,7 @@
 import { pathToFileURL } from "node:url";
 import { type JsonValue, TaskError } from "@piw/engine";
 import { controlsOf } from "../tasks/helper-context.ts";
+import { describeThrown } from "../tasks/thrown.ts";
 import { passingCalls, recordedCalls } from "./calls.ts";
 import type { Execution } from "./execution.ts";
 import { questions } from "./questions.ts";
@@ -11,14 +12,18 @@ import { ControllerThread, failureOf } from "./thread/thread.ts";
 const MAX_OUTPUT_CHARS = 1024 * 1024;
 
 function controllerFailed(
-	{ stage, attempt }: Execution,
+	{ run, stage, attempt }: Execution,
 	error: NonNullable<Outcome["error"]>,
 ): TaskError {
 	attempt.appendArtifact("stderr.log", `${error.stack ?? error.message}\n`);
 	const cause = Object.assign(new Error(error.message), { stack: error.stack });
-	return new TaskError("dynamic_controller_failed", `${stage.dynamic.uses}: ${error.message}`, {
-		cause,
-	});
+	return new TaskError(
+		"dynamic_controller_failed",
+		describeThrown(run, stage.dynamic.uses, error),
+		{
+			cause,
+		},
+	);
 }
 
 /** Runs a controller in a thread of its own, and resolves with what it returned. */

@@ -8,6 +8,7 @@ import {
 	TaskError,
 } from "@piw/engine";
 import * as v from "valibot";
+import { countByStatus } from "../folder/records.ts";
 import { hashOf } from "../hash.ts";
 import { outputOf, type StageTaskOutput } from "../plan/result.ts";
 import type { StageRunInput } from "../plan/stage-run.ts";
@@ -42,13 +43,11 @@ function reportingControls(plan: Plan, run: PlanContext): Plan {
 function summarize(specId: string, { runId, status, tasks, finalOutput }: RunView): NestedResult {
 	const controls = (finalOutput as { taskControls?: Record<string, JsonObject | null> })
 		?.taskControls;
-	const taskSummary: Record<string, number> = { total: tasks.length };
-	for (const task of tasks) taskSummary[task.status] = (taskSummary[task.status] ?? 0) + 1;
 	return {
 		status,
 		runId,
 		specId,
-		taskSummary,
+		taskSummary: countByStatus(tasks),
 		tasks: tasks.map(({ taskId, key, group, status, statusDetail }) => ({
 			taskId,
 			specId: key,
@@ -62,7 +61,7 @@ function summarize(specId: string, { runId, status, tasks, finalOutput }: RunVie
 
 function toOutput(result: NestedResult, view: RunView): StageTaskOutput {
 	if (view.status !== "completed") {
-		const message = `The nested run ${view.runId} is ${view.status}. ${view.reason?.message ?? ""}`;
+		const message = `Nested run ${view.runId}: ${view.status}. ${view.reason?.message ?? ""}`;
 		throw view.status === "blocked"
 			? new TaskError(view.reason?.code ?? "blocked", message, { status: "blocked" })
 			: new TaskError("nested_workflow_failed", message);
@@ -101,7 +100,13 @@ export function planWorkflow(execution: Execution, given: unknown, asked: unknow
 			async createPlan(setup) {
 				const plan = await run.createNestedPlan(setup);
 				const { runId } = setup.run;
-				started.resolve({ status: "running", runId, specId: key, taskSummary: {}, tasks: [] });
+				started.resolve({
+					status: "running",
+					runId,
+					specId: key,
+					taskSummary: countByStatus([]),
+					tasks: [],
+				});
 				return reportingControls(plan, setup.run);
 			},
 		};

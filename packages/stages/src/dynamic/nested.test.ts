@@ -23,7 +23,7 @@ describe("a nested workflow", () => {
 		expect(flow.asked()).toEqual(["two.main"]);
 		expect(finalOutput.nested).toMatchObject({
 			status: "completed",
-			taskSummary: { completed: 2, total: 2 },
+			taskSummary: { completed: 2, failed: 0, total: 2 },
 			tasks: [{ specId: "one.main", stageId: "one", control: { n: 1 } }, { specId: "two.main" }],
 		});
 		expect(flow.engine.runs.summary(finalOutput.nested.runId)).toMatchObject({

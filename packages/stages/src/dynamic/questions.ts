@@ -98,6 +98,10 @@ export function questions(
 			processGroups.set(id, attempt.trackProcessGroup(id));
 		},
 		forgetProcessGroup: (pid: number) => processGroups.get(pid)?.(),
+		firstReady: (dependencies: JsonValue[]) =>
+			dependencies.findIndex((names) =>
+				[names].flat().every((name) => findSource(execution, String(name))),
+			),
 		generatedTaskIds: () => agents().map(({ key }) => key),
 		generatedBranchTaskIds: () => agents().flatMap(({ key, data }) => (data.branchId ? key : [])),
 		generatedTaskSpecId: (id: unknown) =>

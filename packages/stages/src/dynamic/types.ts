@@ -38,7 +38,7 @@ export interface AgentRequest {
 	/** Replaces the stage's sources. */
 	inputs?: (string | ArtifactRef)[];
 	requiredReads?: (string | ReadRule)[];
-	/** Earlier agents to wait for and to receive. */
+	/** Agents to wait for and to receive: earlier ones, or others of the same `parallel`. */
 	dependsOn?: string[];
 	branchId?: string;
 	/** Asks for a short answer. */

@@ -26,8 +26,18 @@ const EXIT_CODES: Partial<Record<Task["status"], number>> = { completed: 0, fail
 const iso = (ms: number | undefined): string | undefined =>
 	ms === undefined ? ms : new Date(ms).toISOString();
 
-function statusOf(task: Task): string {
+type TaskState = Pick<Task, "status" | "statusDetail">;
+
+function statusOf(task: TaskState): string {
 	return task.statusDetail === CANCELLED_BY_FAIL_FAST ? "interrupted" : task.status;
+}
+
+/** A run's `taskSummary`. The usual statuses are there even when no task has them. */
+export function countByStatus(tasks: readonly TaskState[]): Record<string, number> {
+	const usual = ["pending", "running", "blocked", "completed", "failed", "skipped", "interrupted"];
+	const counts: Record<string, number> = Object.fromEntries(usual.map((name) => [name, 0]));
+	for (const status of tasks.map(statusOf)) counts[status] = (counts[status] ?? 0) + 1;
+	return { ...counts, total: tasks.length };
 }
 
 /** A task's entry in `run.json`. Paths are relative to the run folder. */
@@ -131,12 +141,6 @@ export function runRecord(
 	sources: Sources,
 ): Record<string, unknown> {
 	const summary: RunSummary = run.summary();
-	const taskSummary: Record<string, number> = Object.fromEntries(
-		["pending", "running", "blocked", "completed", "failed", "skipped", "interrupted"].map(
-			(name) => [name, 0],
-		),
-	);
-	for (const task of tasks) taskSummary[statusOf(task)] = (taskSummary[statusOf(task)] ?? 0) + 1;
 	return {
 		schemaVersion: 1,
 		runId: summary.runId,
@@ -146,7 +150,7 @@ export function runRecord(
 		status: summary.status,
 		reason: summary.reason,
 		dryRun: summary.dryRun,
-		taskSummary: { ...taskSummary, total: tasks.length },
+		taskSummary: countByStatus(tasks),
 		usage: summary.usage,
 		cwd: run.cwd,
 		backend: { type: "local-pi", mode: "headless" },

@@ -1,4 +1,4 @@
-import { existsSync, readdirSync, readFileSync, rmSync, statSync } from "node:fs";
+import { existsSync, readdirSync, readFileSync, renameSync, statSync } from "node:fs";
 import { join, relative } from "node:path";
 import { expect, it } from "vitest";
 import { fanOut, helper, nestedTwice, reduce, single, spec } from "../project.fixture.ts";
@@ -122,7 +122,8 @@ it("follows a run as it goes, and comes back after being deleted", async () => {
 		.poll(() => existsSync(file("tasks/task-2/task.md")) && existsSync(file("run.json")))
 		.toBe(true);
 	expect(JSON.parse(readFileSync(file("run.json"))).status).toBe("running");
-	rmSync(file(""), { recursive: true });
+	// In one step, since a recursive removal would race with a write that is under way.
+	renameSync(file(""), flow.path("bin"));
 	release.resolve({});
 	await done;
 	expect(

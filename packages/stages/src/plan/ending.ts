@@ -1,12 +1,13 @@
-import type { JsonObject, PlanChange, RunReason, Task } from "@piw/engine";
+import { join } from "node:path";
+import type { PlanChange, RunReason, Task } from "@piw/engine";
 import { clip } from "../tasks/manifest.ts";
 import { branchesOf, isLive, isPassedOver, outputOf, succeeded } from "./result.ts";
 import type { StageRun } from "./stage-run.ts";
 
 const MAX_BRANCHES_IN_MESSAGE = 10;
 
-/** The control of the last task of the last stage that was not passed over. */
-function lastControl({ workflow, sources }: StageRun): JsonObject | undefined {
+/** The last task with an output, in the last stage that was not passed over. */
+function lastTask({ workflow, sources }: StageRun): Task | undefined {
 	const lead = workflow.stages
 		.map(({ id, container }) => {
 			const outermost = workflow.dags.find((dag) => dag.id === container?.split(".")[0]);
@@ -16,7 +17,15 @@ function lastControl({ workflow, sources }: StageRun): JsonObject | undefined {
 		.findLast(Boolean);
 	if (!lead || !outputOf(lead)) return undefined;
 	const last = sources.of([lead.group]).list.findLast(({ task }) => outputOf(task));
-	return outputOf(last?.task ?? lead)?.control;
+	return last?.task ?? lead;
+}
+
+/** Where to read more than the digest. Most specs have their last agent write a report as its analysis. */
+function whereToRead({ folder }: StageRun, task: Task | undefined): string | undefined {
+	const { control, analysis = "" } = outputOf(task) ?? {};
+	if (typeof control?.reportPath === "string") return `Report: ${control.reportPath}`;
+	if (!folder || !task || analysis.length <= String(control?.digest).length) return undefined;
+	return `In full: ${join(folder, "tasks", task.taskId, "analysis.md")}`;
 }
 
 function explain(tasks: readonly Task[], failed: Task): RunReason {
@@ -24,10 +33,13 @@ function explain(tasks: readonly Task[], failed: Task): RunReason {
 	const counted = peers.length > 1 ? peers : tasks.filter(({ structural }) => !structural);
 	const done = counted.filter(succeeded).length;
 	const where = peers.length > 1 ? ` in ${failed.group}` : "";
+	// A count says nothing when the fault lies outside the tasks that it counts, as in a controller.
+	const count =
+		done < counted.length ? `${done} of ${counted.length} tasks${where} completed. ` : "";
 	const why = failed.error?.message ?? failed.statusDetail ?? failed.status;
 	return {
 		code: "task_failed",
-		message: `${done} of ${counted.length} tasks${where} completed. ${failed.key}: ${clip(why, 500)}`,
+		message: `${count}${failed.key}: ${clip(why, 500)}`,
 	};
 }
 
@@ -58,7 +70,8 @@ export function endRun(run: StageRun): PlanChange[] {
 		tasks.find(({ status, structural }) => status === "failed" && !structural) ??
 		tasks.find(({ status }) => status === "failed") ??
 		tasks.find((task) => !succeeded(task));
-	const control = lastControl(run);
+	const last = lastTask(run);
+	const control = outputOf(last)?.control;
 	const branches = branchesOf(tasks);
 	const named = branches.slice(0, MAX_BRANCHES_IN_MESSAGE).map(({ branch }) => branch);
 	const more = branches.length - named.length;
@@ -72,7 +85,7 @@ export function endRun(run: StageRun): PlanChange[] {
 		},
 		[
 			typeof control?.digest === "string" ? control.digest : undefined,
-			typeof control?.reportPath === "string" ? `Report: ${control.reportPath}` : undefined,
+			whereToRead(run, last),
 			named.length > 0
 				? `Changes are on: ${named.join(", ")}${more > 0 ? ` and ${more} more` : ""}`
 				: undefined,

@@ -1,3 +1,4 @@
+import { readFileSync } from "node:fs";
 import { describe, expect, it } from "vitest";
 import { DIAMOND, fanOut, helper, nestedTwice, reduce, single, spec } from "../project.fixture.ts";
 import {
@@ -354,4 +355,12 @@ it("tells the conversation that started a run how it ended", async () => {
 	flow.script.a = "No sections.";
 	const failed = await flow.run({ conversationId: "other" });
 	expect(flow.engine.outbox.pending("other")[0].message).toContain(`resume ${failed.runId}`);
+});
+
+it("tells that conversation where a report is that was written as the last analysis", async () => {
+	const script = { a: answer({}, "# A long report") };
+	const flow = setUp(spec([single("a")]), script, { host: { runsDir: ".pi/workflows" } });
+	await flow.run({ conversationId: "chat" });
+	const [, path] = flow.engine.outbox.pending("chat")[0].message.split("In full: ");
+	expect(readFileSync(path, "utf8")).toContain("# A long report");
 });

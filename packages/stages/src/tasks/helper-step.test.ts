@@ -63,6 +63,7 @@ it.each([
 
 it.each([
 	['export default () => { throw new Error("No diff."); };', "support_failed", "./h.mjs: No diff."],
+	["\nexport default ({ options }) => options.x;", "support_failed", "./h.mjs:2: Cannot read"],
 	["export const helper = 1;", "support_failed", "default export"],
 	["export default () => ({ n: 1n });", "support_failed", "BigInt"],
 	['export default () => ({ digest: "x".repeat(1001) });', "output_invalid", "limit is 1000"],

@@ -9,10 +9,11 @@ import { invalidOutput } from "./answer.ts";
 import { controlsOf, createHelperContext, type SupportHelper } from "./helper-context.ts";
 import { clip } from "./manifest.ts";
 import type { Step } from "./step.ts";
+import { describeThrown } from "./thrown.ts";
 import { ownWorkspace, workIn } from "./workspace.ts";
 
 /** The default export of a module in the run's snapshot. */
-export async function importHelper(run: StageRun, ref: string): Promise<SupportHelper> {
+async function importHelper(run: StageRun, ref: string): Promise<SupportHelper> {
 	const module = await import(pathToFileURL(run.bundlePath(ref)).href);
 	if (typeof module.default !== "function")
 		throw new Error("its default export must be a function.");
@@ -59,8 +60,9 @@ export async function prepareHelper(run: StageRun, stage: SupportStage): Promise
 					});
 					result = toSections(returned, stage);
 				} catch (cause) {
-					attempt.appendArtifact("stderr.log", `${(cause as Error)?.stack ?? messageOf(cause)}\n`);
-					throw new TaskError("support_failed", `${stage.uses}: ${messageOf(cause)}`, { cause });
+					const thrown = { message: messageOf(cause), stack: (cause as Error)?.stack };
+					attempt.appendArtifact("stderr.log", `${thrown.stack ?? thrown.message}\n`);
+					throw new TaskError("support_failed", describeThrown(run, stage.uses, thrown), { cause });
 				}
 				const { sections, problems } = contract(result);
 				if (problems.length > 0) throw invalidOutput(problems);

@@ -25,7 +25,7 @@ describe("the decision loop", () => {
 			"d.decide-r0": decide(
 				0,
 				"continue",
-				work("a"),
+				work("a", { agent: null, dependsOn: null }),
 				work("b", { dependsOn: ["a"], tools: ["grep"] }),
 			),
 			"d.a": { findings },

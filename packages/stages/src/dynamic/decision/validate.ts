@@ -2,7 +2,7 @@ import { isJsonObject, type JsonValue, messageOf } from "@piw/engine";
 import { outputOf } from "../../plan/result.ts";
 import { quote, suggest } from "../../spec/issues.ts";
 import { findSource } from "../agent-request.ts";
-import { listProblems } from "../arguments.ts";
+import { listProblems, withoutNulls } from "../arguments.ts";
 import type { Execution } from "../execution.ts";
 import { choiceFor, idOf } from "./policy.ts";
 import { ACTIONS_FOR, type Decision, decisionShape, loopConfig, type TaskAction } from "./rules.ts";
@@ -38,7 +38,10 @@ function actionProblems(
 	for (const name of [...dependsOn, ...(action.inputRefs ?? []).map(({ taskId }) => taskId)]) {
 		if (planned.has(tasks.keyFor(name)) || planned.has(name)) continue;
 		const source = findSource(execution, name);
-		if (!source) problems.push(`no task ${quote(name)} comes before this action.`);
+		if (!source)
+			problems.push(
+				`no task ${quote(name)} comes before this action. Name a taskId, or the workItemId of an action listed earlier.`,
+			);
 		else if (!outputOf(run.context.task(source.key)))
 			problems.push(`${quote(name)} did not complete.`);
 	}
@@ -57,9 +60,10 @@ export function validateDecision(
 	context: DecisionContext,
 ): { decision?: Decision; errors: string[] } {
 	const { digest: _digest, ...fields } = isJsonObject(raw) ? raw : {};
-	const errors = listProblems(decisionShape, isJsonObject(raw) ? fields : raw);
+	const given = isJsonObject(raw) ? withoutNulls(fields) : raw;
+	const errors = listProblems(decisionShape, given);
 	if (errors.length > 0) return { errors };
-	const decision = fields as Decision;
+	const decision = given as Decision;
 	const { round, status, nextActions } = decision;
 	const {
 		expectedRound = round,

@@ -3,7 +3,7 @@
 
 import type { MessagePort } from "node:worker_threads";
 import type { HelperContext } from "../../tasks/helper-context.ts";
-import type { ControllerContext } from "../types.ts";
+import type { AgentRequest, ControllerContext } from "../types.ts";
 
 export type Outcome = { value?: unknown; error?: { message: string; stack?: string } };
 
@@ -29,6 +29,36 @@ export interface Link {
 
 export function createContext({ ask, call, keep }: Link, given: object): ControllerContext {
 	let agentsUnderWay = 0;
+	/** While `parallel` calls its functions: the requests that depend on one still to come. */
+	let held: { request: AgentRequest; release(): void }[] | undefined;
+	const firstReady = (requests: AgentRequest[]): number =>
+		ask(
+			"firstReady",
+			requests.map((request) => request.dependsOn),
+		);
+
+	function issue(request: AgentRequest): Promise<never> {
+		const result = call<never>("agent", request);
+		const leave = (): number => agentsUnderWay--;
+		agentsUnderWay++;
+		result.then(leave, leave);
+		return result;
+	}
+
+	function startTogether<T>(thunks: (() => T)[]): Promise<T>[] {
+		const outer = held;
+		const own: NonNullable<typeof held> = [];
+		held ??= own;
+		const started = thunks.map(async (thunk) => thunk());
+		held = outer;
+		while (own.length > 0) {
+			// When none is ready, the first is refused for what it lacks.
+			const next = Math.max(0, firstReady(own.map(({ request }) => request)));
+			own.splice(next, 1)[0]?.release();
+		}
+		return started;
+	}
+
 	const printable = (value: unknown): unknown => {
 		try {
 			return value instanceof Error ? String(value) : JSON.parse(JSON.stringify(value));
@@ -43,17 +73,17 @@ export function createContext({ ask, call, keep }: Link, given: object): Control
 		publishUpdate: (update) => call("publishUpdate", update),
 		artifact: (name, options) => ({ kind: "workflow-artifact-ref", name, options }),
 		agent(request) {
-			const result = call<never>("agent", request);
-			const leave = (): number => agentsUnderWay--;
-			agentsUnderWay++;
-			result.then(leave, leave);
-			return result;
+			if (!held || !request?.dependsOn || firstReady([request]) === 0) return issue(request);
+			const { promise, resolve } = Promise.withResolvers<never>();
+			held.push({ request, release: () => resolve(issue(request)) });
+			promise.catch(() => {});
+			return promise;
 		},
 		async parallel(thunks) {
 			if (!Array.isArray(thunks) || thunks.some((thunk) => typeof thunk !== "function")) {
 				throw new TypeError("ctx.parallel takes functions, as in [() => ctx.agent(…)].");
 			}
-			const results = await Promise.allSettled(thunks.map(async (thunk) => thunk()));
+			const results = await Promise.allSettled(startTogether(thunks));
 			const errors = results.flatMap((one) => (one.status === "rejected" ? [one.reason] : []));
 			if (errors.length === 0) return results as never;
 			const first = errors[0]?.message ?? errors[0];

@@ -1,0 +1,26 @@
+import { dirname, sep } from "node:path";
+import { unescape as decodeUrl } from "node:querystring";
+import { pathToFileURL } from "node:url";
+import type { StageRun } from "../plan/stage-run.ts";
+
+/**
+ * Words what the bundle's module `ref` threw. A plain `Error` is the author's own message. Any
+ * other kind is taken for a bug, and gets its file and line.
+ */
+export function describeThrown(
+	run: Pick<StageRun, "bundlePath">,
+	ref: string,
+	{ message, stack = "" }: { message: string; stack?: string },
+): string {
+	const folder = dirname(run.bundlePath("spec.json")) + sep;
+	const inBundle = (text: string): string =>
+		text.replaceAll(pathToFileURL(folder).href, "./").replaceAll(folder, "./");
+	const words = inBundle(message);
+	if (!/^\w+Error\b/.test(stack)) return `${ref}: ${words}`;
+	const place = /^ +at .*?(?<=[ (])(\.\/.+:\d+):\d+\)?$/m.exec(inBundle(stack))?.[1];
+	if (place) return `${decodeUrl(place)}: ${words}`;
+	// Node gives no place for a fault in a module's syntax.
+	return stack.startsWith("SyntaxError")
+		? `${ref}: ${words}. For the line, run "node --check" on this file or those that it imports.`
+		: `${ref}: ${words}`;
+}
