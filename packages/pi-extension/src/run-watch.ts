@@ -25,7 +25,9 @@ export class RunWatch {
 	#ticker: NodeJS.Timeout | undefined;
 	#soon: NodeJS.Timeout | undefined;
 	#elsewhere: string[] = [];
-	#seen = { version: -1, atMs: 0, costMs: 0 };
+	#seen = { version: -1, atMs: 0 };
+	/** Of the last two refreshes. One slow one, on a cold start or a busy machine, means nothing. */
+	#costsMs: [number, number] = [0, 0];
 
 	constructor(options: RunWatchOptions) {
 		this.#options = options;
@@ -33,7 +35,7 @@ export class RunWatch {
 
 	/** Merges a burst of events, and gives a huge run's views at most a twentieth of the time. */
 	refreshSoon(): void {
-		const delayMs = Math.max(EVENT_DELAY_MS, this.#seen.costMs * 20);
+		const delayMs = Math.max(EVENT_DELAY_MS, Math.min(...this.#costsMs) * 20);
 		this.#soon ??= setTimeout(() => this.#options.guard(() => this.refresh()), delayMs).unref();
 	}
 
@@ -51,7 +53,8 @@ export class RunWatch {
 			.map(({ runId }) => runId);
 		const active = [...project.driven.keys(), ...this.#elsewhere];
 		widget?.show(active.map((runId) => runs.view(runId)));
-		this.#seen = { version, atMs: startMs, costMs: performance.now() - startMs };
+		this.#seen = { version, atMs: startMs };
+		this.#costsMs = [this.#costsMs[1], performance.now() - startMs];
 
 		if (active.length === 0) this.stop();
 		else this.#ticker ??= setInterval(() => guard(() => this.#tick()), TICK_MS).unref();
