@@ -1,5 +1,5 @@
 import type { RunView, WaitingOn } from "@piw/engine";
-import { renderQuestion, safeLine } from "@piw/views";
+import { renderQuestion, safeLine, safeText } from "@piw/views";
 import type { Session } from "./session.ts";
 
 type Decision = NonNullable<WaitingOn["decision"]>;
@@ -62,5 +62,10 @@ export async function askDecision(session: Session, runId: string): Promise<void
 	if (signal.aborted) return;
 	if (!answer) return session.print({ text: `To decide: /workflow answer ${runId}` });
 	const args = { run: runId, answer: JSON.stringify(answer) };
-	session.printResult(await session.execute({ command: "answer", args }, "person"));
+	const result = await session.execute({ command: "answer", args }, "person");
+	session.printResult(result);
+	if (result.error && isOpenDecision(runs.view(runId))) {
+		const again = `/workflow answer ${runId} ${safeText(args.answer)}`;
+		session.print({ text: `Your answer was not recorded. To give it again: ${again}` });
+	}
 }

@@ -17,7 +17,8 @@ function crashingTask(runs: RunReader, runId: string): string | undefined {
 /** Resumes what may go on unasked: a conversation's parked runs, and decisions whose time is up. */
 export class DueRuns {
 	readonly #session: Session;
-	readonly #defaulted = new Set<string>();
+	/** Defaults that were tried, each with the run that had the conversation then, if one did. */
+	readonly #defaulted = new Map<string, string | undefined>();
 	#timer: NodeJS.Timeout | undefined;
 
 	constructor(session: Session) {
@@ -41,13 +42,18 @@ export class DueRuns {
 	/** Applies the defaults that are due, and waits for the next. */
 	schedule(): void {
 		this.stop();
+		const { project, conversationId } = this.#session;
+		const inChat = project.runInChat(conversationId);
+		for (const [runId, behind] of this.#defaulted) {
+			if (behind !== undefined && behind !== inChat) this.#defaulted.delete(runId);
+		}
 		let nextMs = Number.POSITIVE_INFINITY;
 		for (const { runId, atMs } of this.#list()) {
 			if (atMs === 0 || this.#defaulted.has(runId)) continue;
 			if (atMs > Date.now()) {
 				nextMs = Math.min(nextMs, atMs);
 			} else {
-				this.#defaulted.add(runId);
+				this.#defaulted.set(runId, inChat);
 				this.#session.guard(() => this.#resume(runId));
 			}
 		}

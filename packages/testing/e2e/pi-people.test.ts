@@ -1,7 +1,7 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { expect, it } from "vitest";
-import { callTool, inOrder, piwCommand, useSandbox } from "../src/index.ts";
+import { callTool, hang, inOrder, piwCommand, useSandbox } from "../src/index.ts";
 import {
 	ask,
 	chain,
@@ -16,6 +16,7 @@ import {
 	shown,
 	submit,
 	toolResults,
+	untilGo,
 } from "./pi.fixture.ts";
 
 const release = (more) =>
@@ -105,6 +106,36 @@ it("asks again when the conversation is reopened, and applies the default when t
 	const pi = await reopen(box, before);
 	respond(pi, await dialog(pi, "select"), { value: "Ship it" });
 	expect(await shown(pi, /completed/)).toContain("release");
+});
+
+it("loses neither an answer nor a default that comes while another run has the conversation", async () => {
+	const work = ask("Work.");
+	const timeout = `onTimeout: { afterMs: 1, response: { choice: "ship" } },`;
+	const { box, pi } = await converse({
+		files: {
+			...chain("asked", { gate: decide(), work }),
+			...chain("due", { wait: untilGo(), gate: decide(timeout), work }),
+			...chain("other", { work }),
+		},
+		script: inOrder(hang, hang, submit("by default"), submit("by hand")),
+	});
+	await command(pi, "other");
+	await box.model.waitForRequests(1);
+	await pi.request({ type: "abort" });
+	const [, resume] = (await shown(pi, /^Paused/)).split("/workflow ");
+	await command(pi, "asked", /Release 2.0/);
+	const asked = await dialog(pi, "select");
+	await command(pi, "due");
+	await command(pi, resume);
+	await box.model.waitForRequests(2);
+	await box.write({ go: "" });
+	await shown(pi, /room for one run/);
+	respond(pi, asked, { value: "Ship it" });
+	const [, again] = (await shown(pi, /not recorded/)).split("/workflow ");
+	expect(await command(pi, resume.replace("resume", "cancel"), /completed/)).toContain(
+		"by default",
+	);
+	expect(await command(pi, again, /completed/)).toContain("by hand");
 });
 
 it("asks once for consent before the model runs a project's code, and heeds a refusal", async () => {
