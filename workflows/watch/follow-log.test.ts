@@ -51,6 +51,12 @@ describe("followLog", () => {
 		expect(await log.read()).toBe("last\n");
 	});
 
+	it("names UTF-16, in which it would find no progress", async () => {
+		const log = useLog("");
+		log.append(Buffer.from("\ufeffstep 3/10\r\n", "utf16le"));
+		await expect(log.read()).rejects.toThrow("the log is UTF-16");
+	});
+
 	it("refuses a pipe instead of waiting on it", async () => {
 		const pipe = useProject().path("pipe");
 		execFileSync("mkfifo", [pipe]);

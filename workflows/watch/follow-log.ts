@@ -8,6 +8,8 @@ const MARK_BYTES = 1_024;
 const MAX_ROTATED_FILES = 100;
 const LF = 0x0a;
 const CR = 0x0d;
+/** Windows PowerShell's `>` starts a file with one of these. */
+const UTF16_MARKS = ["fffe", "feff"];
 
 /** Where reading goes on. No file stays open between checks, so this is all that a restart needs. */
 export interface LogPosition {
@@ -26,6 +28,8 @@ interface LogRead {
 /** Returns what has been added since `position`. Throws if the log cannot be read. */
 export async function followLog(path: string, position?: LogPosition): Promise<LogRead> {
 	return withFile(path, async (file, size) => {
+		if (UTF16_MARKS.includes((await readRange(file, 0, 2)).toString("hex")))
+			throw new Error("the log is UTF-16; have the job write UTF-8");
 		if (position && (await continues(file, position)))
 			return readFrom(file, position.offset, size, size === position.size);
 		const rest = position ? await restOfRotated(path, position) : "";

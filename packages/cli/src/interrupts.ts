@@ -27,6 +27,8 @@ export function watchInterrupts(log: (text: string) => void): Interrupts {
 			interrupt(exitCode);
 		});
 	}
+	// Node turns a write past `ulimit -f` into an error, but a library of Pi's would die of the signal.
+	process.on("SIGXFSZ", () => {});
 	process.on("uncaughtException", (error) => {
 		log(safeText(`An error was thrown outside any task: ${inspect(error)}`));
 		interrupt(1);

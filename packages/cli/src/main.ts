@@ -111,7 +111,10 @@ export async function main(argv: readonly string[], output: ResultOutput): Promi
 			: noFolder(cwd, session.wantsJson);
 		if (started) {
 			const result = await stayWithRun(session, started);
-			await present(session, result);
+			await present(session, result).catch((error) => {
+				if (error.syscall !== "write") throw error;
+				throw new Error(`The output could not be written. ${messageOf(error)}`);
+			});
 			exitCode = result.exitCode;
 		}
 		await host.close();

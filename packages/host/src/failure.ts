@@ -10,9 +10,11 @@ function isRefusal(error: unknown): boolean {
 
 /** The result of a command that threw. Only a fault in piw itself shows a stack. */
 export function failure(thrown: unknown): CommandResult {
-	const { code, issues, stack } = Object(thrown) as Record<string, unknown>;
+	const { code, issues, stack, syscall } = Object(thrown) as Record<string, unknown>;
 	const isExpected = typeof code === "string";
-	const error = { code: isExpected ? code : "internal", message: messageOf(thrown) };
+	// Node's message for a failed write names no file, and reads like a fault in piw.
+	const lead = syscall === "write" ? "A file could not be written. " : "";
+	const error = { code: isExpected ? code : "internal", message: lead + messageOf(thrown) };
 	return {
 		data: { error: { ...error, issues } },
 		text: safeText(isExpected ? error.message : String(stack ?? thrown)),

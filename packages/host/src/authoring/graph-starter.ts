@@ -2,7 +2,7 @@ import { LOCAL } from "./local-files.ts";
 
 const workflow = (
 	name: string,
-): string => `import { agent, defineWorkflow, notify } from "@piw/engine";
+): string => `import { agent, compute, defineWorkflow, notify } from "@piw/engine";
 
 interface Input {
 	task: string;
@@ -40,8 +40,13 @@ export default defineWorkflow<Input>({
 			kind: "final",
 			message: ({ outputs }) => readAnswer(outputs.work).summary,
 		}),
+		// The last node's output is the run's result.
+		finish: compute({ run: ({ outputs }) => outputs.work }),
 	},
-	edges: [{ from: "work", to: "report" }],
+	edges: [
+		{ from: "work", to: "report" },
+		{ from: "report", to: "finish" },
+	],
 });
 `;
 
@@ -63,6 +68,7 @@ test("${name} reports the agent's summary", async (t) => {
 	assert.equal(view.status, "completed", view.reason?.message ?? "");
 	assert.match(worker.requests[0]?.text ?? "", /Check the build/);
 	assert.equal(engine.outbox.forRun(runId)[0]?.message, "All is well.");
+	assert.deepEqual(view.finalOutput, { summary: "All is well." });
 });
 `;
 

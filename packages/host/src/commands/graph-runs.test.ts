@@ -98,6 +98,21 @@ it("means the conversation's own run when /workflow names none", async () => {
 	expect((await piw("cancel", mine)).text).toContain("This conversation has no run");
 });
 
+it("resumes the conversation's stopped run before its newer running one", async () => {
+	const { piw, start } = await useHost({ "workflows/held.workflow.ts": HELD }, "/workflow");
+	const caller = { conversationId: "c" };
+	const { runId } = (await start("held", caller)).handle;
+	await piw("stop", caller);
+	await start("held", caller);
+	expect((await start("resume", caller)).handle.runId).toBe(runId);
+});
+
+it("says that a model is of no use to a graph with no agent step", async () => {
+	const { piw, logged } = await useHost({ "workflows/ask.workflow.ts": ASK });
+	await piw("run ask --model acme/large");
+	expect(logged).toEqual(["--model has no effect: this workflow has no agent step."]);
+});
+
 it("sends agent steps to the conversation's worker", async () => {
 	const { piw } = await useHost({
 		"workflows/a.workflow.ts": `import { agent, assistantMessage, defineWorkflow } from "@piw/engine";

@@ -1,4 +1,4 @@
-import { type RunStatus, WorkflowError } from "@piw/engine";
+import { type RunStatus, StoreError, WorkflowError } from "@piw/engine";
 import { resumeRun } from "../runs/continue.ts";
 import { notesOf } from "../runs/notes.ts";
 import { following } from "../runs/outcome.ts";
@@ -37,9 +37,21 @@ export const resume: Command = {
 	arguments: [OWN_RUN],
 	flags: [PREVIEW, ...BUDGET_FLAGS, FAIL_ON],
 	async run(context) {
-		const runId = selectRun(context, UNFINISHED);
+		const { runs } = context.project.engine;
+		const runId = selectRun(
+			context,
+			UNFINISHED,
+			(run) => run.status !== "running" || !!runs.view(run.runId).pausing,
+		);
 		if (context.flags.preview) return preview(context, runId);
-		const handle = await resumeRun(context, runId);
+		const handle = await resumeRun(context, runId).catch((error) => {
+			const isClaimed = error instanceof StoreError && error.code === "claimed";
+			if (!isClaimed || runs.summary(runId).status !== "paused") throw error;
+			throw new StoreError(
+				"claimed",
+				`Run ${runId} is paused in a Pi that still holds it. Type /workflow resume there, or free it first: ${context.project.commandPrefix} stop ${runId}`,
+			);
+		});
 		return following(context, handle.runId, handle.done, "resume");
 	},
 };

@@ -55,6 +55,7 @@ it.each([
 	);
 	const { text, exitCode } = await piw("run w go");
 	expect(exitCode).toBe(0);
+	expect(text).toMatch(/In full: piw inspect \S+ --results/);
 	expect(text).toMatch(new RegExp(`✓ fix .* ${words}`));
 	expect(text.split("\n").at(-1)).toBe(`Loop fix ${words} before its condition was met.`);
 });

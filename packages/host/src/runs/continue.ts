@@ -7,7 +7,7 @@ import { askPerson } from "../trust/consent.ts";
 import { wasStartedHere } from "../trust/origin.ts";
 import type { GraphWorkflow } from "../workflows/graph.ts";
 import { DIRECT_DYNAMIC, fromStoredPath } from "../workflows/resolve.ts";
-import { dueAt } from "./due.ts";
+import { crashingTask, dueAt } from "./due.ts";
 import { notesOf } from "./notes.ts";
 import { budgetOf, settingsOf, stageHostFor, withNotes, workerFor } from "./wiring.ts";
 
@@ -27,9 +27,16 @@ function checkResumable({ project, caller }: CommandContext, runId: string): voi
 			: `To start again: ${project.commandPrefix} rerun ${runId}`;
 		throw new WorkflowError("wrong_status", `Run ${runId} is ${run.status}. ${next}`);
 	}
-	if (caller.by === "schedule" && dueAt(project, run) === undefined) {
+	if (caller.by !== "schedule") return;
+	if (dueAt(project, run) === undefined) {
 		throw new WorkflowError("wrong_status", `Run ${runId} goes on only when someone asks for it.`);
 	}
+	const task = crashingTask(project, runId);
+	if (task === undefined) return;
+	throw new WorkflowError(
+		"wrong_status",
+		`Its process has died twice during ${task}, so run ${runId} was not resumed. To try again: ${project.commandPrefix} resume ${runId}`,
+	);
 }
 
 async function checkCaller(context: CommandContext, runId: string, verb: string): Promise<void> {

@@ -1,5 +1,6 @@
 import { closeSync, openSync } from "node:fs";
 import { setTimeout as sleep } from "node:timers/promises";
+import { messageOf } from "@piw/engine";
 import { renderOpening } from "@piw/views";
 import type { CommandContext, CommandResult } from "../commands/command.ts";
 import { HostError } from "../errors.ts";
@@ -19,16 +20,27 @@ export function checkDetachable(project: Project, origin: string | undefined): v
 	);
 }
 
+function notDetached({ commandPrefix }: Project, runId: string, why: string): HostError {
+	return new HostError("detach_failed", `${why}. To run it here: ${commandPrefix} resume ${runId}`);
+}
+
+function openLog(project: Project, runId: string): { log: number; logPath: string } {
+	try {
+		const file = fileInRunFolder(project, runId, "supervise.log");
+		return { log: openSync(file, "a", 0o600), logPath: shownPath(project, file) };
+	} catch (error) {
+		throw notDetached(project, runId, `The supervisor cannot have a log (${messageOf(error)})`);
+	}
+}
+
 /** Hands a parked run to a supervisor that outlives this process, and waits until it has it. */
 export async function detach(context: CommandContext, runId: string): Promise<CommandResult> {
 	const { project, caller, style } = context;
 	const { runs } = project.engine;
 	const { spawn } = await import("node:child_process");
 	const piPath = caller.pi && (await import("@piw/workers")).piPathOf(caller.pi.sdk);
-	const logFile = fileInRunFolder(project, runId, "supervise.log");
-	const logPath = shownPath(project, logFile);
+	const { log, logPath } = openLog(project, runId);
 	const parkedAt = runs.events(runId).at(-1)?.seq;
-	const log = openSync(logFile, "a", 0o600);
 	const [program, ...args] = supervisorCommand();
 	const child = spawn(program, [...args, "supervise", runId], {
 		cwd: project.cwd,
@@ -51,10 +63,8 @@ export async function detach(context: CommandContext, runId: string): Promise<Co
 		runs.summary(runId).reason?.code !== "parked";
 	while (!hasEnded && !isTaken()) await sleep(POLL_MS);
 	if (!isTaken()) {
-		throw new HostError(
-			"detach_failed",
-			`The supervisor ended before it took run ${runId}: see ${logPath}. To run it here: ${project.commandPrefix} resume ${runId}`,
-		);
+		const why = `The supervisor ended before it took run ${runId}: see ${logPath}`;
+		throw notDetached(project, runId, why);
 	}
 	const view = runs.view(runId);
 	const result = statusResult(context, view);

@@ -19,6 +19,15 @@ export function dueAt({ engine }: Project, run: RunSummary): number | undefined 
 	return defaultsAt === undefined ? undefined : Date.parse(defaultsAt);
 }
 
+/** The task of workflow code, if any, whose last two attempts both ended with their process. */
+export function crashingTask({ engine: { runs } }: Project, runId: string): string | undefined {
+	return runs.view(runId).tasks.find(({ taskId, status, attempts, model }) => {
+		if (status !== "interrupted" || attempts < 2 || model) return false;
+		const lastTwo = runs.task(runId, taskId).history.slice(-2);
+		return lastTwo.every(({ outcome }) => outcome === undefined);
+	})?.key;
+}
+
 export function dueRuns(project: Project, filter: { conversationId?: string } = {}): DueRun[] {
 	return project.engine.runs
 		.list({ ...filter, statuses: ["interrupted", "waiting"] })

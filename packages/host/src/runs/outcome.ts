@@ -1,12 +1,15 @@
-import type { RunStatus, RunView } from "@piw/engine";
+import { existsSync } from "node:fs";
+import { type RunStatus, type RunView, StoreError } from "@piw/engine";
 import { renderOpening, renderStatus, safeLine } from "@piw/views";
 import { type CommandContext, type CommandResult, EXIT, ok } from "../commands/command.ts";
 import { textFlag } from "../commands/options.ts";
 import { failure } from "../failure.ts";
+import { shownPath, storePathOf } from "../project.ts";
 import { columns } from "../syntax/columns.ts";
 import { countFindings } from "./findings.ts";
 
 const MAX_PROMPT_ROWS = 40;
+const MENDABLE: StoreError["code"][] = ["disk_full", "busy", "read_only", "io"];
 
 export function exitCodeOf(status: RunStatus): number {
 	if (status === "completed") return EXIT.ok;
@@ -61,6 +64,21 @@ export async function outcomeOf(context: CommandContext, view: RunView): Promise
 	return severity ? gate(result, view, severity) : result;
 }
 
+/** SQLite goes on writing to a file that was deleted, as by `git clean -x`. */
+function warnOfLostStore({ project, log }: CommandContext): void {
+	const store = storePathOf(project.cwd);
+	if (existsSync(store)) return;
+	log(
+		`Warning: ${shownPath(project, store)} was deleted during the run, so piw will have no record of it. PIW_STATE_DIR keeps the store elsewhere.`,
+	);
+}
+
+function withWayOn({ project }: CommandContext, runId: string, error: unknown): unknown {
+	if (!(error instanceof StoreError) || !MENDABLE.includes(error.code)) return error;
+	const wayOn = `Once that is put right: ${project.commandPrefix} resume ${runId}`;
+	return new StoreError(error.code, `${error.message}\n${wayOn}`);
+}
+
 /** The result of a command whose run goes on until `stopped` resolves. */
 export function following(
 	context: CommandContext,
@@ -68,7 +86,12 @@ export function following(
 	stopped: Promise<{ view: RunView }>,
 	occasion?: "resume" | "answer" | "wait",
 ): CommandResult {
-	const done = stopped.then(({ view }) => outcomeOf(context, view)).catch(failure);
+	const done = stopped
+		.then(({ view }) => {
+			warnOfLostStore(context);
+			return outcomeOf(context, view);
+		})
+		.catch((error) => failure(withWayOn(context, runId, error)));
 	const view = context.project.engine.runs.view(runId);
 	const opening = renderOpening(view, { ...context.style, occasion });
 	return { ...ok(view, opening), handle: { runId, done } };

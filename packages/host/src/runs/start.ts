@@ -84,11 +84,16 @@ export async function fingerprintTree(
 
 async function startGraph(
 	context: CommandContext,
-	{ definition, resolveWorkflow, hashes }: GraphWorkflow,
+	{ definition, outline, resolveWorkflow, hashes }: GraphWorkflow,
 	input: JsonValue,
 	options: Options,
 ): Promise<RunHandle> {
 	const { caller, flags, project } = context;
+	if (!outline.groups.some(({ kind }) => kind === "agent")) {
+		for (const { name } of AGENT_FLAGS.filter(({ name }) => flags[name] !== undefined)) {
+			context.log(`--${name} has no effect: this workflow has no agent step.`);
+		}
+	}
 	const wantsOwnWorker = options.parked || options.model || options.thinking || flags.worker;
 	const conversation = wantsOwnWorker ? undefined : caller.worker;
 	// A supervisor cannot know which model Pi has now.

@@ -1,4 +1,4 @@
-import { existsSync, rmSync } from "node:fs";
+import { existsSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, it } from "vitest";
 import { graphFile, TRIPWIRE, useHost } from "../host.fixture.ts";
@@ -68,7 +68,7 @@ it.each([
 		"export const a = 1;",
 		{ message: expect.stringContaining("export default") },
 	],
-	["UTF-16", "e\0x\0", { message: "It is UTF-16. Save it as UTF-8." }],
+	["UTF-16", "e\0x\0", { message: "w.workflow.ts is UTF-16. Save it as UTF-8." }],
 	[
 		"an unknown node",
 		graphFile("w").replace('startAt: "only"', 'startAt: "first"'),
@@ -124,4 +124,10 @@ it("ties a bundled run to no path and no version of the install", async () => {
 		source: "builtin:find-duplicates.workflow.ts",
 		hashes: [],
 	});
+});
+
+it("refuses a file in Latin-1, whose accents it would lose", async () => {
+	const { piw, project } = await useHost();
+	writeFileSync(join(project, "w.workflow.ts"), graphFile("w", 'return "café";'), "latin1");
+	expect((await piw("run w.workflow.ts")).text).toContain("older encoding. Save it as UTF-8.");
 });

@@ -1,7 +1,8 @@
+import { isUtf8 } from "node:buffer";
 import { readFileSync } from "node:fs";
 import { createRequire } from "node:module";
 import { homedir } from "node:os";
-import { isAbsolute, join } from "node:path";
+import { basename, isAbsolute, join } from "node:path";
 import { fileURLToPath } from "node:url";
 import * as engine from "@piw/engine";
 import * as shellParser from "@piw/shell-parser";
@@ -42,8 +43,12 @@ export function createImporter(
 	const compiler = createJiti(import.meta.url, { fsCache: cacheDir() });
 	const load = async (filename: string): Promise<unknown> => {
 		if (cache[filename]) return cache[filename].exports;
-		const source = new TextDecoder().decode(readFileSync(filename));
-		if (source.includes("\0")) throw new Error("It is UTF-16. Save it as UTF-8.");
+		const bytes = readFileSync(filename);
+		if (bytes.includes(0) || !isUtf8(bytes)) {
+			const encoding = bytes.includes(0) ? "UTF-16" : "in an older encoding";
+			throw new Error(`${basename(filename)} is ${encoding}. Save it as UTF-8.`);
+		}
+		const source = new TextDecoder().decode(bytes);
 		const options = { filename, cache, async: true, forceTranspile: true };
 		const exports = await root.evalModule(source, options);
 		for (const value of Object.values<engine.AnyWorkflow>(Object(exports))) {

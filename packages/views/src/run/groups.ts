@@ -125,7 +125,10 @@ function tasksNote(summary: GroupSummary, kind: WorkflowKind, style: Style): str
 	const { theme } = style;
 	const latest = summary.tasks.at(-1);
 	if (!latest) {
-		if (summary.status === "completed") return theme.fg("muted", "nothing to do");
+		// A controller may have done all its work through helpers and nested runs.
+		if (summary.status === "completed") {
+			return summary.group.kind === "dynamic" ? "" : theme.fg("muted", "nothing to do");
+		}
 		return summary.status === "pending" || phaseOf(summary)
 			? ""
 			: theme.fg("muted", summary.status);

@@ -46,5 +46,6 @@ export function taskNote(task: TaskView, { theme, now }: Style): string {
 	if (task.reused) return theme.fg("muted", "reused");
 	const usual = ["running", "completed", "pending"].includes(task.status);
 	const detail = task.statusDetail === task.status ? "" : inWords(task.statusDetail ?? "");
-	return theme.fg("muted", [usual ? "" : task.status, detail].filter(Boolean).join(": "));
+	const state = usual || detail.startsWith(task.status) ? "" : task.status;
+	return theme.fg("muted", [state, detail].filter(Boolean).join(": "));
 }

@@ -44,7 +44,11 @@ function briefly(value: JsonValue): string {
 }
 
 /** The digest or summary, then the report, which has the details, or else a line for each field. */
-function gist(output: JsonValue, style: Style): { lines: string[]; isWhole: boolean } {
+function gist(
+	output: JsonValue,
+	{ kind }: RunView,
+	style: Style,
+): { lines: string[]; isWhole: boolean } {
 	const all = fieldsOf(output);
 	const {
 		["digest" in all ? "digest" : "summary"]: digest,
@@ -67,8 +71,14 @@ function gist(output: JsonValue, style: Style): { lines: string[]; isWhole: bool
 		JSON.stringify(value).length <= MAX_FIELD_CHARS;
 	return {
 		lines: [...safeLines(digest), ...facts(rows, style)],
-		isWhole: fields.length <= MAX_FIELDS && fields.every(isShort),
+		// A stage's prose is in its analysis, which is no part of the run's result.
+		isWhole: kind === "graph" && fields.length <= MAX_FIELDS && fields.every(isShort),
 	};
+}
+
+/** Its result is then only the notification's receipt. */
+function endsOnNotification({ tasks, outline }: RunView): boolean {
+	return outline.groups.find(({ id }) => id === tasks.at(-1)?.group)?.kind === "notify";
 }
 
 /** The whole result, or with `maxLines` its gist and how to get the rest. */
@@ -76,7 +86,8 @@ export function resultSection(view: RunView, style: Style, maxLines?: number): s
 	const { output } = splitResult(view);
 	if (output === undefined) return [];
 	if (maxLines === undefined) return section(resultTitle(view), safeLines(output), style);
-	const { lines, isWhole } = gist(output, style);
+	if (endsOnNotification(view)) return [];
+	const { lines, isWhole } = gist(output, view, style);
 	const how = `${style.commandPrefix} inspect ${view.runId} --results`;
 	const head = firstOf(lines, maxLines, style, how);
 	const clipped = head.map((line) => clip(line, MAX_LINE_CHARS));

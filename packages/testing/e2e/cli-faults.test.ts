@@ -1,0 +1,57 @@
+import { existsSync, rmSync } from "node:fs";
+import { join } from "node:path";
+import { expect, it } from "vitest";
+import { createGate, piwCommand, useSandbox } from "../src/index.ts";
+import { asked, itemFiles, statusOf, untilRun } from "./cli.fixture.ts";
+import { chain, untilGo } from "./pi.fixture.ts";
+
+const DONE = `<control>{"schema": "x", "digest": "Done."}</control><analysis>Done.</analysis><refs>[]</refs>`;
+
+it("says how to go on when the store can grow no further, and repeats no finished task", async () => {
+	const box = await useSandbox({ files: itemFiles(40), script: () => DONE });
+	const limited = ["bash", "-c", 'ulimit -f 400; exec "$@"', "bash"];
+	const ran = await box.run([...limited, ...piwCommand(["run", "w", "Go."])]);
+	const { runId, status, tasks } = await statusOf(box);
+	expect([ran.exitCode, status]).toEqual([1, "interrupted"]);
+	expect(ran.stderr).toContain("state.sqlite");
+	expect(ran.stderr).toContain(`Once that is put right: piw resume ${runId}`);
+
+	const before = box.model.requests.length;
+	expect((await box.piw(["resume", "last"])).exitCode).toBe(0);
+	const finished = tasks.filter(({ status }) => status === "completed").map(({ key }) => key);
+	expect(asked(box, before).filter((key) => finished.includes(key))).toEqual([]);
+});
+
+it("rebuilds a run's folder that is deleted while it runs", async () => {
+	const gate = createGate();
+	const box = await useSandbox({ files: itemFiles(2), script: () => gate.opened.then(() => DONE) });
+	const running = box.startPiw(["run", "w", "Go."]);
+	await box.model.waitForRequests(2);
+	const folder = join(box.project, ".pi/workflows", (await statusOf(box)).runId);
+	rmSync(folder, { recursive: true, maxRetries: 5 });
+	gate.open();
+	expect((await running.done).exitCode).toBe(0);
+	const missing = [".gitignore", "run.json", "tasks/task-1/control.json"].filter(
+		(name) => !existsSync(join(folder, name)),
+	);
+	expect([missing, box.model.requests.length]).toEqual([[], 2]);
+});
+
+it("warns when the store itself is deleted while a run goes on", async () => {
+	const box = await useSandbox({ files: chain("w", { wait: untilGo() }) });
+	const running = box.startPiw(["run", "w"]);
+	await untilRun(box, ({ status }) => status === "running");
+	rmSync(join(box.project, ".pi"), { recursive: true });
+	await box.write({ go: "" });
+	expect((await running.done).stderr).toContain("state.sqlite was deleted during the run");
+});
+
+it("leaves to a person a run whose code has killed its process twice", async () => {
+	const crash = `action({ run: () => process.kill(process.pid, "SIGKILL") })`;
+	const box = await useSandbox({ files: chain("w", { crash }) });
+	await box.piw(["run", "w"]);
+	await box.piw(["supervise", "--all"]);
+	const { stderr } = await box.piw(["supervise", "--all"]);
+	expect(stderr).toContain("died twice during crash#1");
+	expect((await statusOf(box)).tasks[0].attempts).toBe(2);
+});
