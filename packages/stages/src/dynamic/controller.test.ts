@@ -212,6 +212,12 @@ describe("a controller", () => {
 		expect(flow.asked()).toEqual(["d.c"]);
 	});
 
+	it("states the model that its agents get, yet runs without one if it asks for none", async () => {
+		expect((await setUpController(`await ask("a");`).run()).model).toBe("test/default");
+		const modelless = setUpController("return {};", { top: { defaults: { model: "missing" } } });
+		expect((await modelless.run()).status).toBe("completed");
+	});
+
 	it("gives the line of its own bug as the run's reason", async () => {
 		const { reason } = await setUpController(`await ask("a"); null.x;`).run();
 		expect(reason.message).toMatch(/^d\.controller: \.\/controller\.mjs:6: Cannot read/);

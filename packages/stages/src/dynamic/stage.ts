@@ -13,7 +13,7 @@ import { compileContract } from "../output/contract.ts";
 import { fellShort, type StageTaskOutput, succeeded } from "../plan/result.ts";
 import type { StageKind, StageRun } from "../plan/stage-run.ts";
 import { prepareAgent } from "../tasks/agent-step.ts";
-import { agentFor } from "./agent-request.ts";
+import { agentFor, type Choice } from "./agent-request.ts";
 import { createApproval } from "./approval.ts";
 import { PROFILE_NAMES } from "./compile.ts";
 import { runController } from "./controller.ts";
@@ -22,8 +22,8 @@ import { toOutput } from "./result.ts";
 
 /** A model or a tool that the spec names, but Pi lacks, refuses the run before anything is spent. */
 async function checkProfiles(run: StageRun, stage: DynamicStage): Promise<void> {
-	for (const profile of PROFILE_NAMES.filter((name) => stage.dynamic.decisionLoop?.[name])) {
-		const agent = agentFor({ run, stage }, { profile });
+	async function check(choice: Choice): Promise<void> {
+		const agent = agentFor({ run, stage }, choice);
 		const work = {
 			agent,
 			prompt: "",
@@ -33,6 +33,10 @@ async function checkProfiles(run: StageRun, stage: DynamicStage): Promise<void> 
 		};
 		await prepareAgent(run, stage.id, work);
 	}
+	const profiles = PROFILE_NAMES.filter((name) => stage.dynamic.decisionLoop?.[name]);
+	for (const profile of profiles) await check({ profile });
+	// This only lets the run state its model. The controller may name another, or need none.
+	if (profiles.length === 0) await check({ tools: [] }).catch(() => {});
 }
 
 /**
