@@ -123,6 +123,30 @@ export default defineWorkflow({ name: "a", startAt: "a", edges: [],
 	expect((await piw("run a", caller)).data.finalOutput).toBe("Hello");
 });
 
+it("says how to free a run that Escape paused in another process", async () => {
+	const box = await useHost({
+		"workflows/a.workflow.ts": `import { agent, defineWorkflow } from "@piw/engine";
+export default defineWorkflow({ name: "a", startAt: "a", edges: [], nodes: { a: agent({ prompt: () => "Hi" }) } });`,
+	});
+	const worker = createScriptedWorker(() => ({ failure: { kind: "aborted", message: "Escape" } }));
+	const { runId } = (await box.start("run a", { conversationId: "c", worker })).handle;
+	await expect.poll(() => box.host.engine.runs.summary(runId).status).toBe("paused");
+	const other = box.open();
+	const { text, exitCode } = await other.piw("resume last", { conversationId: "c", worker });
+	expect([exitCode, text.split(": ").at(-1)]).toEqual([2, `piw stop ${runId}`]);
+	expect((await other.piw(`stop ${runId}`)).data.status).toBe("interrupted");
+});
+
+it("does not offer a notification's receipt as the result", async () => {
+	const { piw } = await useHost({
+		"workflows/n.workflow.ts": `import { defineWorkflow, notify } from "@piw/engine";
+export default defineWorkflow({ name: "n", startAt: "n", edges: [], nodes: { n: notify({ message: () => "Hi" }) } });`,
+	});
+	const { text, data } = await piw("run n");
+	expect(data.finalOutput).toHaveProperty("notificationId");
+	expect(text).not.toContain("Result");
+});
+
 it("lets only a person decide, and a supervisor apply the default when it is due", async () => {
 	const { piw } = await useHost({
 		"workflows/open.workflow.ts": decision(),
