@@ -157,6 +157,7 @@ it.each(["deep-review", "impact-review"])(
 		const { json, exitCode } = await box.piwJson(["run", name, "Review it."]);
 		expect(exitCode).toBe(1);
 		expect(json.reason.message).toContain("Nothing to review");
+		expect(json.tasks.filter(({ status }) => status === "failed")).toHaveLength(1);
 		expect(box.model.requests).toEqual([]);
 	},
 );

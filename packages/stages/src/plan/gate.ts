@@ -1,7 +1,7 @@
 import { hasEnded, type PlanChange } from "@piw/engine";
 import { leadKey, type Stage } from "../compile/compiled.ts";
 import { waitsFor } from "../compile/outline.ts";
-import { holds } from "../conditions.ts";
+import { holds, leavesOf } from "../conditions.ts";
 import { outputOf, SKIPPED_BY_CONDITION } from "./result.ts";
 import type { Source, Sources } from "./sources.ts";
 
@@ -16,15 +16,20 @@ export function skipFor(
 	awaited: readonly Source[],
 	controlOf: Parameters<typeof holds>[1],
 ): PlanChange | undefined {
-	const failed = stage.partial
-		? undefined
-		: awaited.find(({ task }) => task.status !== "completed");
+	const isWanted = !stage.when || holds(stage.when, controlOf);
+	// A condition that was left without its answer by a failure must not pass for a success.
+	const unanswered = leavesOf(isWanted ? undefined : stage.when).flatMap(({ stage: id = "" }) =>
+		controlOf(id) === undefined ? id : [],
+	);
+	const failed = awaited.find(
+		({ task }) =>
+			task.status !== "completed" && (!stage.partial || unanswered.includes(task.group)),
+	);
 	if (failed) {
 		const message = `${failed.task.key} did not complete.`;
 		return { type: "skip", key, detail: "skipped_after_dependency_failure", message };
 	}
-	if (!stage.when || holds(stage.when, controlOf)) return undefined;
-	return { type: "skip", key, detail: SKIPPED_BY_CONDITION };
+	return isWanted ? undefined : { type: "skip", key, detail: SKIPPED_BY_CONDITION };
 }
 
 /** Decides whether a stage is skipped, once the stages in `awaited` have ended. */

@@ -364,3 +364,25 @@ it("tells that conversation where a report is that was written as the last analy
 	const [, path] = flow.engine.outbox.pending("chat")[0].message.split("In full: ");
 	expect(readFileSync(path, "utf8")).toContain("# A long report");
 });
+
+it("passes a failure on through a partial stage whose condition it left unanswered", async () => {
+	const when = (exists) => ({
+		sourcePolicy: "partial",
+		when: { stage: "a", path: "$.digest", exists },
+	});
+	const flow = setUp(
+		spec([
+			single("a"),
+			single("needs", when(true)),
+			single("next"),
+			single("rescue", { after: [], ...when(false) }),
+		]),
+		{ a: () => Promise.reject(new Error("Down.")) },
+	);
+	const view = await flow.run();
+	expect(flow.asked()).toEqual(["a.main", "rescue.main"]);
+	expect(taskOf(view, "needs.main").statusDetail).toBe("skipped_after_dependency_failure");
+	flow.script.a = {};
+	expect((await flow.resume(view.runId)).status).toBe("completed");
+	expect(flow.asked()).toEqual(["a.main", "needs.main", "next.main"]);
+});
