@@ -1,5 +1,5 @@
 import { expect, it } from "vitest";
-import { chain, openEngine } from "../engine.fixture.ts";
+import { chain, openEngine, progress } from "../engine.fixture.ts";
 import {
 	action,
 	createVirtualClock,
@@ -96,6 +96,44 @@ it("forecasts a graph from its earlier runs", async () => {
 	const { runId } = await engine.start(workflow);
 	await clock.advance(3 * MINUTE);
 	expect(minutes(engine.runs.view(runId).forecast)).toBe(3);
+});
+
+/** Gets through as many rows as `size` gives for its input, at one a minute. */
+const measuring = (clock, size) =>
+	chain({
+		work: action({
+			timeoutMs: null,
+			async run({ input, publishUpdate }) {
+				for (let row = 0; row < size(input); row++) {
+					await publishUpdate(progress(row, size(input)));
+					await clock.sleep(MINUTE);
+				}
+			},
+		}),
+	});
+
+it("learns from a graph that reported progress only if it had the same input", async () => {
+	const { clock, engine, minutes } = setUp();
+	const workflow = measuring(clock, ({ rows }) => rows);
+	for (let run = 0; run < 5; run++) await clock.runUntil(engine.run(workflow, { rows: 3 }));
+	const forecast = async (input) =>
+		engine.runs.view((await engine.start(workflow, input)).runId).forecast;
+	expect(minutes(await forecast({ rows: 3 }))).toBe(3);
+	expect((await forecast({ rows: 360 })).unavailableReason).toContain("nothing like work");
+});
+
+it("never forecasts an end before that of a progress track", async () => {
+	const { clock, engine, minutes } = setUp();
+	let rows = 3;
+	const workflow = measuring(clock, () => rows);
+	await clock.runUntil(engine.run(workflow));
+	rows = 360;
+	const { runId } = await engine.start(workflow);
+	await clock.advance(10 * MINUTE);
+	const { forecast } = engine.runs.view(runId);
+	expect(minutes(forecast)).toBe(350);
+	expect(forecast.remainingLowMs).toBe(350 * MINUTE);
+	expect(forecast.basis).toContain("raised to the ETA of overall");
 });
 
 it("counts a controller's group as open until the controller ends", () => {

@@ -4,6 +4,8 @@ import type { History } from "../forecast/input.ts";
 import { type PlannedWork, plannedTasks } from "../forecast/preview.ts";
 import type { Outline } from "../kernel/outline.ts";
 import { hasEnded } from "../kernel/task.ts";
+import { notBeforeTracks } from "./forecast-floor.ts";
+import { readHistory } from "./forecast-history.ts";
 import type { Forecast, RunStatus, RunView, TaskView } from "./run-view.ts";
 
 export interface PreviewForecastOptions {
@@ -13,18 +15,8 @@ export interface PreviewForecastOptions {
 	outline?: Outline;
 }
 
-const HISTORY = { runs: 10, tasks: 10_000, perGroup: 100 };
 const REMEMBERED_RUNS = 32;
 const HAS_WORK_AHEAD = new Set<RunStatus>(["running", "paused", "blocked", "interrupted"]);
-
-function readHistory(store: Store, workflow: string, before?: number): History {
-	const options = { ...HISTORY, before };
-	const byRun = Map.groupBy(store.read.groupSizes(workflow, options), (row) => row.run);
-	return {
-		tasks: store.read.taskSamples(workflow, options),
-		sizes: [...byRun.values()].map((rows) => new Map(rows.map((row) => [row.group, row.size]))),
-	};
-}
 
 /**
  * A fan-out has all its tasks once everything that its placeholder waits for has ended. A
@@ -53,7 +45,7 @@ export class Forecaster {
 	/** Undefined for a run that is over, and for a dry run, whose times mean nothing. */
 	ofRun(store: Store, row: RunRow, view: RunView, now: number): Forecast | undefined {
 		if (view.dryRun || !HAS_WORK_AHEAD.has(view.status)) return undefined;
-		const history = this.#histories.get(row.runId) ?? readHistory(store, row.workflow, row.id);
+		const history = this.#histories.get(row.runId) ?? readHistory(store, row, row.id);
 		if (this.#histories.size >= REMEMBERED_RUNS) this.#histories.clear();
 		this.#histories.set(row.runId, history);
 		const time = (at: string | undefined): number | undefined => (at ? Date.parse(at) : undefined);
@@ -69,13 +61,14 @@ export class Forecaster {
 				finishedAt: time(task.finishedAt),
 			}),
 		);
-		return forecastRun({
+		const forecast = forecastRun({
 			outline: view.outline,
 			tasks,
 			history,
 			now,
 			spentUsd: view.usage.costUsd,
 		});
+		return notBeforeTracks(forecast, view, now);
 	}
 
 	/** The run's own tasks count as history here. */
@@ -89,7 +82,7 @@ export class Forecaster {
 		return forecastRun({
 			outline,
 			tasks: plannedTasks(outline, work),
-			history: readHistory(store, row.workflow),
+			history: readHistory(store, row),
 			now: 0,
 			spentUsd: rerun ? 0 : row.costUsd,
 		});
