@@ -1,18 +1,7 @@
-import type { RunReader } from "@piw/engine";
-import { safeLine } from "@piw/views";
 import type { Session } from "./session.ts";
 
 /** Short enough to notice that a laptop slept, and far below the limit of a timer. */
 const LONGEST_WAIT_MS = 60_000;
-
-/** The task of workflow code, if any, whose last two attempts both ended with their process. */
-function crashingTask(runs: RunReader, runId: string): string | undefined {
-	return runs.view(runId).tasks.find(({ taskId, status, attempts, model }) => {
-		if (status !== "interrupted" || attempts < 2 || model) return false;
-		const lastTwo = runs.task(runId, taskId).history.slice(-2);
-		return lastTwo.every(({ outcome }) => outcome === undefined);
-	})?.key;
-}
 
 /** Resumes what may go on unasked: a conversation's parked runs, and decisions whose time is up. */
 export class DueRuns {
@@ -27,16 +16,7 @@ export class DueRuns {
 
 	/** Only when the conversation opens: later, a parked run may be on its way to a supervisor. */
 	async resumeParked(): Promise<void> {
-		const { runs } = this.#session.project.host.engine;
-		for (const { runId } of this.#list().filter(({ atMs }) => atMs === 0)) {
-			// Resuming code that ends Pi would lock the person out of the conversation.
-			const task = crashingTask(runs, runId);
-			if (task === undefined) await this.#resume(runId);
-			else {
-				const text = `Pi has died twice during ${safeLine(task)}, so its run was not resumed. To try again: /workflow resume ${runId}`;
-				this.#session.print({ text, isError: true });
-			}
-		}
+		for (const { runId, atMs } of this.#list()) if (atMs === 0) await this.#resume(runId);
 	}
 
 	/** Applies the defaults that are due, and waits for the next. */
