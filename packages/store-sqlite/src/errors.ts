@@ -28,9 +28,10 @@ export class StoreError extends Error {
 const DIAGNOSES: [pattern: RegExp, code: StoreErrorCode, advice: string][] = [
 	[/^SQLITE_BUSY/, "busy", "is held by another process. End that process, or let it continue."],
 	[
-		/^(SQLITE_FULL|ENOSPC|EDQUOT|SQLITE_IOERR_SHMSIZE)/,
+		// SQLite reports a quota or a limit on file sizes as a plain failure to write.
+		/^(SQLITE_FULL|ENOSPC|EDQUOT|EFBIG|SQLITE_IOERR_(SHMSIZE|WRITE))/,
 		"disk_full",
-		"is on a full disk. Everything saved so far is kept: free some space and try again.",
+		"cannot grow: the disk is full or failing, or a quota is used up. Everything saved so far is kept: free some space and try again.",
 	],
 	[
 		/^(SQLITE_READONLY|SQLITE_CANTOPEN|SQLITE_PERM|EACCES|EPERM|EROFS)/,

@@ -7,12 +7,27 @@ import { chain, untilGo } from "./pi.fixture.ts";
 
 const DONE = `<control>{"schema": "x", "digest": "Done."}</control><analysis>Done.</analysis><refs>[]</refs>`;
 
-it("says how to go on when the store can grow no further, and repeats no finished task", async () => {
+/** A run of 40 tasks, once a limit on file sizes has kept its store from growing. */
+async function outOfSpace() {
 	const box = await useSandbox({ files: itemFiles(40), script: () => DONE });
-	const limited = ["bash", "-c", 'ulimit -f 400; exec "$@"', "bash"];
-	const ran = await box.run([...limited, ...piwCommand(["run", "w", "Go."])]);
+	const limited = ["bash", "-c", 'ulimit -S -f 400; exec "$@"', "bash"];
+	const running = box.start([...limited, ...piwCommand(["run", "w", "Go."])]);
+	await running.waitForOutput("Free some space");
+	return { box, running };
+}
+
+it.runIf(process.platform === "linux")("holds its results until there is space", async () => {
+	const { box, running } = await outOfSpace();
+	await box.run(["prlimit", `--pid=${running.pid}`, "--fsize=unlimited"]);
+	expect((await running.done).exitCode).toBe(0);
+	expect(box.model.requests).toHaveLength(40);
+});
+
+it("says how to go on when it is ended with no space, and repeats no finished task", async () => {
+	const { box, running } = await outOfSpace();
+	const ran = await running.kill("SIGINT");
 	const { runId, status, tasks } = await statusOf(box);
-	expect([ran.exitCode, status]).toEqual([1, "interrupted"]);
+	expect(status).toBe("interrupted");
 	expect(ran.stderr).toContain("state.sqlite");
 	expect(ran.stderr).toContain(`Once that is put right: piw resume ${runId}`);
 

@@ -20,7 +20,7 @@ const RETRY_MS = 1_000;
 const PATIENCE_MS = 5 * 60_000;
 /** The failures that a person can put right, and how long the store takes to report each. */
 const STALLS: Readonly<Record<string, { takesMs: number; cause: string }>> = {
-	disk_full: { takesMs: 0, cause: "The disk is full. Free some space" },
+	disk_full: { takesMs: 0, cause: "The disk is full, or a quota is used up. Free some space" },
 	busy: {
 		takesMs: 60_000,
 		cause: "Another process has locked the store. End it or let it continue",
