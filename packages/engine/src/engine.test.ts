@@ -1,4 +1,4 @@
-import { existsSync } from "node:fs";
+import { existsSync, rmSync } from "node:fs";
 import { dirname } from "node:path";
 import { describe, expect, it } from "vitest";
 import { chain, never, openEngine, progress, scratchStore } from "./engine.fixture.ts";
@@ -96,6 +96,21 @@ describe("WorkflowEngine", () => {
 			refused,
 		);
 		expect(engine.runs.list()).toMatchObject([{ status: "waiting" }]);
+	});
+
+	it("starts no run in a store that was deleted, and moves to the one that took its place", async () => {
+		const storePath = scratchStore();
+		const [engine, other] = [openEngine({ storePath }), openEngine({ storePath })];
+		const quick = chain({ one: compute({ run: () => 1 }) });
+		const busy = await engine.start(chain({ wait: action({ run: never }) }));
+		rmSync(dirname(storePath), { recursive: true });
+		await expect(engine.start(quick)).rejects.toThrow("was deleted or replaced");
+
+		await engine.cancel(busy.runId);
+		await busy.done;
+		const runIds = [(await other.run(quick)).runId, (await engine.run(quick)).runId];
+		const stored = openEngine({ storePath }).runs.list();
+		expect(stored.map(({ runId }) => runId).reverse()).toEqual(runIds);
 	});
 
 	it("creates no file until something is written", () => {

@@ -205,6 +205,7 @@ export class WorkflowEngine {
 
 	async #launch(own: () => Promise<Run>): Promise<RunHandle> {
 		if (this.#services.owned.closing) throw engineClosed();
+		this.#store.leaveDeletedFile(this.#handles.size + this.#launching.size > 0);
 		const launching = own().then((run) => {
 			const handle = { runId: run.runId, done: this.#result(run) };
 			const forget = (): void => {

@@ -1,11 +1,12 @@
-import { existsSync } from "node:fs";
-import { Store } from "@piw/store-sqlite";
+import { existsSync, statSync } from "node:fs";
+import { Store, StoreError } from "@piw/store-sqlite";
 import { WorkflowError } from "./errors.ts";
 
 /** Opens the store on first use, so that merely looking at a project leaves nothing in it. */
 export class StoreHandle {
 	readonly #path: string | undefined;
 	#store: Store | undefined;
+	#inode: bigint | undefined;
 	#empty: Store | undefined;
 	#closed = false;
 
@@ -15,8 +16,24 @@ export class StoreHandle {
 
 	forWriting(): Store {
 		if (this.#closed) throw engineClosed();
-		this.#store ??= new Store(this.#path);
+		if (!this.#store) {
+			this.#store = new Store(this.#path);
+			this.#inode = this.#inodeOnDisk();
+		}
 		return this.#store;
+	}
+
+	/** SQLite goes on writing to a file that was deleted, as by `git clean -x`. No new run may. */
+	leaveDeletedFile(isInUse: boolean): void {
+		if (!this.#store || this.#inode === this.#inodeOnDisk()) return;
+		if (isInUse) {
+			throw new StoreError(
+				"io",
+				`The store ${this.#path} was deleted or replaced while runs are using it. Let them end, and try again.`,
+			);
+		}
+		this.#store.close();
+		this.#store = undefined;
 	}
 
 	/** Stands in an empty store while the file does not exist. */
@@ -31,6 +48,11 @@ export class StoreHandle {
 		this.#closed = true;
 		this.#store?.close();
 		this.#empty?.close();
+	}
+
+	#inodeOnDisk(): bigint | undefined {
+		if (this.#path === undefined) return undefined;
+		return statSync(this.#path, { bigint: true, throwIfNoEntry: false })?.ino;
 	}
 }
 
