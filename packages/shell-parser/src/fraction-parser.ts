@@ -1,3 +1,4 @@
+import { checkOptions } from "./options.ts";
 import {
 	type LineParser,
 	type ProgressUpdate,
@@ -32,6 +33,7 @@ const RSYNC_FILES_LEFT = /\b(?:to-chk|ir-chk|to-check)=$/;
  * else the one with the largest total, which moves most often.
  */
 export function fractionParser(options: FractionParserOptions = {}): LineParser<ProgressUpdate> {
+	checkOptions("fractionParser", options, ["key", "label", "unit"]);
 	return progressParser(options, readFraction);
 }
 

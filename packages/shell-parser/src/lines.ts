@@ -1,4 +1,5 @@
 import { WorkflowUpdateError } from "@piw/updates-core";
+import { checkOptions } from "./options.ts";
 
 const MAX_LINE_BYTES = 65_536;
 const LF = 0x0a;
@@ -18,6 +19,7 @@ export async function* readLines(
 	source: AsyncIterable<Uint8Array>,
 	options: ReadLinesOptions = {},
 ): AsyncGenerator<string> {
+	checkOptions("readLines", options, ["splitOnCarriageReturn"]);
 	const splitter = new LineSplitter("output", options);
 	for await (const chunk of source) yield* splitter.push(chunk);
 	yield* splitter.end();

@@ -5,21 +5,30 @@ import {
 	WorkflowUpdateError,
 	type WorkflowUpdateInput,
 } from "@piw/updates-core";
+import { checkOptions } from "./options.ts";
 import { DEFAULT_KEY, type LineParser } from "./progress-parser.ts";
 
 const OPENS_JSON_OBJECT = /^\{\s*"/;
 
 /**
- * Reads lines that each hold `{type, key, data}`, or progress data alone, as JSON. Other text and
- * other JSON are skipped. A broken JSON object or an invalid update throws.
+ * Reads lines that each hold `{type, key, data}`, or progress data alone, which gets the `key`
+ * option. Other text and other JSON are skipped. A broken JSON object or an invalid update throws.
  */
-export function ndjsonParser(): LineParser {
+export function ndjsonParser(options: { key?: string } = {}): LineParser {
+	checkOptions("ndjsonParser", options, ["key"]);
+	const { key = DEFAULT_KEY } = options;
+	// A bad key throws now, not at a line.
+	validateWorkflowUpdate({
+		type: "progress",
+		key,
+		data: { schema: PROGRESS_SCHEMA, status: "running" },
+	});
 	return ({ text }): WorkflowUpdateInput | undefined => {
 		const json = stripVTControlCharacters(text).trim();
 		if (!OPENS_JSON_OBJECT.test(json)) return undefined;
 		const value = parseObject(json);
 		if (isProgressData(value)) {
-			return validateWorkflowUpdate({ type: "progress", key: DEFAULT_KEY, data: value });
+			return validateWorkflowUpdate({ type: "progress", key, data: value });
 		}
 		const isUpdate =
 			("type" in value && "key" in value && "data" in value) || isProgressData(value.data);

@@ -4,6 +4,7 @@ import {
 	type WorkflowUpdateInput,
 } from "@piw/updates-core";
 import { LineSplitter, type ReadLinesOptions } from "./lines.ts";
+import { checkOptions } from "./options.ts";
 
 export type ShellLine = { stream: "stdout" | "stderr"; text: string };
 
@@ -11,8 +12,8 @@ export type ShellLine = { stream: "stdout" | "stderr"; text: string };
 export type ParsedLine = WorkflowUpdateInput | WorkflowUpdateInput[] | undefined;
 
 export type ParseUpdatesOptions = ReadLinesOptions & {
-	/** Which stream `source` is, for `parseLine` and for error messages. */
-	stream: ShellLine["stream"];
+	/** Which stream `source` is, for `parseLine` and for error messages. Default: `stdout`. */
+	stream?: ShellLine["stream"];
 	parseLine(line: ShellLine): ParsedLine | Promise<ParsedLine>;
 };
 
@@ -25,7 +26,11 @@ export async function* parseUpdates(
 	source: AsyncIterable<Uint8Array>,
 	options: ParseUpdatesOptions,
 ): AsyncGenerator<WorkflowUpdateInput> {
-	const { stream, parseLine } = options;
+	checkOptions("parseUpdates", options, ["stream", "parseLine", "splitOnCarriageReturn"]);
+	const { stream = "stdout", parseLine } = options;
+	if (typeof parseLine !== "function") {
+		throw new TypeError("parseUpdates() needs a parseLine function, such as fractionParser()");
+	}
 	const splitter = new LineSplitter(stream, options);
 	for await (const lines of batchesOf(source, splitter)) {
 		for (const text of lines) {

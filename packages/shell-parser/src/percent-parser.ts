@@ -1,3 +1,4 @@
+import { checkOptions } from "./options.ts";
 import {
 	type LineParser,
 	type ProgressUpdate,
@@ -14,8 +15,9 @@ const CURL_ROW =
 	/^ {0,2}(\d{1,3}) +[\d.]+[kMGTP]? +(\d{1,3}) +[\d.]+[kMGTP]? +(\d{1,3})(?: +[\d.]+[kMGTP]?){3} +(?:--:--|\d+:\d\d|\d+[dh] )/;
 
 /** Reads the first percentage in a line, or a row of curl's progress table, as a count out of 100. */
-export function percentParser({ key, label }: TrackOptions = {}): LineParser<ProgressUpdate> {
-	return progressParser({ key, label }, readPercent);
+export function percentParser(options: TrackOptions = {}): LineParser<ProgressUpdate> {
+	checkOptions("percentParser", options, ["key", "label"]);
+	return progressParser(options, readPercent);
 }
 
 function readPercent(text: string): Reading | undefined {

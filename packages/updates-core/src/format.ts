@@ -7,13 +7,14 @@ import {
 } from "./format-quantity.ts";
 import { printable } from "./printable.ts";
 import { isPaused, isTerminal, type ProgressData } from "./progress-data.ts";
-import { parseTimestamp } from "./timestamp.ts";
+import { nowMsOf, parseTimestamp } from "./timestamp.ts";
 import { prioritizeProgressEstimates } from "./tracks.ts";
 
 const MINUTE_MS = 60_000;
 
 /** One track on one line, such as `Import  420/1,000 rows  ETA 18–20m`. Safe to print. */
 export function formatProgressLine(estimate: ProgressEstimate, now: Date = new Date()): string {
+	const nowMs = nowMsOf(now);
 	const { data } = estimate;
 	const count = countOf(data);
 	const parts = [data.label?.trim() ?? estimate.key, count ?? data.status];
@@ -22,7 +23,7 @@ export function formatProgressLine(estimate: ProgressEstimate, now: Date = new D
 	if (data.phase !== undefined) {
 		parts.push(data.phase.trim(), `elapsed ${formatRemaining(estimate.elapsedMs)}`);
 	}
-	if (!isTerminal(data.status)) parts.push(etaOf(estimate, now.getTime()));
+	if (!isTerminal(data.status)) parts.push(etaOf(estimate, nowMs));
 	return printable(parts.join("  "));
 }
 
@@ -36,6 +37,9 @@ export function formatProgressReport(
 	now: Date = new Date(),
 	maxChars = 4000,
 ): string {
+	if (nextCheckMinutes !== undefined && !Number.isFinite(nextCheckMinutes)) {
+		throw new TypeError("nextCheckMinutes must be a finite number, or undefined");
+	}
 	const footer =
 		nextCheckMinutes === undefined ? [] : [`Next check: ${formatCount(nextCheckMinutes)} min`];
 	const blocks: string[] = [];

@@ -60,7 +60,12 @@ export function validateProgressData(data: unknown): ProgressData {
 	if (!isPlainObject(data)) throw invalidUpdate("data must be a plain JSON object");
 	if (data.schema === undefined) checkField("schema", undefined);
 	if (data.status === undefined) checkField("status", undefined);
-	for (const name of Object.keys(data)) checkField(name, data[name]);
+	for (const name of Object.keys(data)) {
+		if (data[name] === undefined) {
+			throw invalidUpdate(`${fieldPath("data", name)} must not be undefined: leave it out`);
+		}
+		checkField(name, data[name]);
+	}
 	const progress = data as ProgressData;
 	const { completed, total, unit } = progress;
 	if (unit === undefined && (completed !== undefined || total !== undefined)) {

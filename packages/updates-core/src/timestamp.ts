@@ -17,6 +17,12 @@ export function parseTimestamp(text: unknown): number {
 	return Math.abs(ms % DAY_MS) < 1000 ? ms : Number.NaN;
 }
 
+export function nowMsOf(now: Date): number {
+	const ms = now?.getTime?.();
+	if (!Number.isFinite(ms)) throw new TypeError("now must be a valid Date");
+	return ms;
+}
+
 function daysInMonth(year: number, month: number): number {
 	if (month === 2) return year % 4 === 0 && (year % 100 !== 0 || year % 400 === 0) ? 29 : 28;
 	return month === 4 || month === 6 || month === 9 || month === 11 ? 30 : 31;

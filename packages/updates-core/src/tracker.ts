@@ -1,6 +1,7 @@
 import { estimateTrack, type ProgressEstimate, type TrackSummary } from "./estimate.ts";
 import { type ProgressSample, readSample, startsEpoch } from "./sample.ts";
 import { copyState, restoreState } from "./saved-state.ts";
+import { nowMsOf } from "./timestamp.ts";
 
 const WINDOW_INTERVALS = 8;
 
@@ -24,7 +25,8 @@ export type ProgressTracker = {
 
 /** Estimates one track in constant time and memory per sample. */
 export function createProgressTracker(key: string, saved?: ProgressTrackerState): ProgressTracker {
-	let track = saved === undefined ? undefined : restoreState(saved, "tracker").track;
+	if (typeof key !== "string") throw new TypeError("key must be a string that names the track");
+	let track = saved === undefined ? undefined : restoreState(saved, "tracker", ["track"]).track;
 
 	function add(sample: ProgressSample): void {
 		const { atMs, data } = readSample(sample);
@@ -45,7 +47,7 @@ export function createProgressTracker(key: string, saved?: ProgressTrackerState)
 
 	function estimate(now: Date = new Date()): ProgressEstimate {
 		if (!track) throw new RangeError("A progress estimate needs at least one sample.");
-		return estimateTrack(key, track, now.getTime());
+		return estimateTrack(key, track, nowMsOf(now));
 	}
 
 	return { add, estimate, save: () => copyState({ version: 1, track }) };
