@@ -1,9 +1,9 @@
 import { readFileSync } from "node:fs";
 import { expect, it } from "vitest";
 import { VERIFICATION_OUTCOMES as bundledOutcomes } from "../deep-research/helpers/outcomes.mjs";
-import { SEVERITIES, VERIFICATION_OUTCOMES } from "../src/index.ts";
+import { VERIFICATION_OUTCOMES } from "../src/index.ts";
 import { staleCopies } from "./copies.ts";
-import { SEVERITIES as bundledSeverities } from "./locate-findings.mjs";
+import { SEVERITIES } from "./locate-findings.mjs";
 
 const json = (path) => JSON.parse(readFileSync(new URL(`../${path}`, import.meta.url), "utf8"));
 
@@ -22,7 +22,7 @@ it("uses the exported verification outcomes in the research bundle", () => {
 
 it("uses the exported severities and one shape of finding in the reviews", () => {
 	const finding = json("shared/findings.schema.json").properties.findings.items;
-	expect(bundledSeverities).toEqual(SEVERITIES);
+	expect(SEVERITIES).toEqual(["critical", "high", "medium", "low"]);
 	expect(finding.properties.severity.enum).toEqual(SEVERITIES);
 	expect(json("shared/verdict.schema.json").properties.severity.enum).toEqual(SEVERITIES);
 	expect(json("spec-review/schemas/candidates.schema.json").properties.findings.items).toEqual(

@@ -1,11 +1,7 @@
 import { dirname, join } from "node:path";
 import { fileURLToPath } from "node:url";
 
-export {
-	SEVERITIES,
-	VERIFICATION_OUTCOMES,
-	type VerificationOutcome,
-} from "./verdicts.ts";
+export { VERIFICATION_OUTCOMES, type VerificationOutcome } from "./verdicts.ts";
 
 /** A discovery root: graphs are `<name>.workflow.ts`, and stage bundles are `<name>/spec.json`. */
 export const BUNDLED_WORKFLOWS_DIR: string = dirname(dirname(fileURLToPath(import.meta.url)));

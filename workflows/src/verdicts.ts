@@ -11,6 +11,3 @@ export const VERIFICATION_OUTCOMES = [
 ] as const;
 
 export type VerificationOutcome = (typeof VERIFICATION_OUTCOMES)[number];
-
-/** The severities of the bundled reviews' findings, gravest first. */
-export const SEVERITIES = ["critical", "high", "medium", "low"] as const;

@@ -57,10 +57,12 @@ export { extractJsonValue } from "./graph/extract-json.ts";
 export {
 	choice,
 	defineHumanChoices,
+	type HumanChoice,
 	type HumanDecisionRequest,
 	type HumanDecisionResponse,
 	humanDecision,
 	humanDecisionEdge,
+	type TextInput,
 	textInput,
 } from "./graph/human-decision.ts";
 export {
@@ -73,10 +75,19 @@ export {
 	shell,
 } from "./graph/nodes.ts";
 export type {
+	AgentNode,
 	AnyWorkflow,
+	AssistantMessageOutput,
+	CheckpointNode,
+	ComputeNode,
+	FunctionActionNode,
+	NotifyNode,
+	ShellActionNode,
 	WorkflowActionContext,
 	WorkflowDefinition,
 	WorkflowEdge,
+	WorkflowExits,
+	WorkflowInclude,
 	WorkflowNode,
 	WorkflowNodeContext,
 	WorkflowNodeResult,
@@ -115,7 +126,7 @@ export {
 	commandBatchUpdate,
 	runCommandBatch,
 } from "./shell/command-batch.ts";
-export { type OwnedProcess, type OwnedProcessOptions, spawnOwned } from "./shell/owned-process.ts";
+export { type OwnedProcess, spawnOwned } from "./shell/owned-process.ts";
 export type { ShellCommand, ShellResult } from "./shell/run-command.ts";
 export {
 	createScriptedWorker,
@@ -125,7 +136,6 @@ export {
 } from "./testing/scripted-worker.ts";
 export { createVirtualClock, type VirtualClock } from "./testing/virtual-clock.ts";
 export type { RunReader } from "./view/reader.ts";
-export type { PreviewForecastOptions } from "./view/run-forecast.ts";
 export type {
 	AttemptView,
 	Budget,

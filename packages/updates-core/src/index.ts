@@ -16,14 +16,14 @@ export {
 	type ProgressStatus,
 	validateProgressData,
 } from "./progress-data.ts";
-export { createUpdateProjection } from "./projection.ts";
+export { createUpdateProjection, type UpdateProjection } from "./projection.ts";
 export type { ProgressSample } from "./sample.ts";
 export {
 	createProgressSampler,
 	type ProgressSampler,
 	type ProgressSamplerState,
 } from "./sampler.ts";
-export { createTokenBucket } from "./token-bucket.ts";
+export { createTokenBucket, type TokenBucket } from "./token-bucket.ts";
 export {
 	createProgressTracker,
 	estimateProgress,

@@ -6,7 +6,7 @@ export {
 export { createWidget, type Widget } from "./live/widget.ts";
 export { renderMermaid } from "./mermaid.ts";
 export { renderReport } from "./report/report.ts";
-export { nextSteps } from "./run/next-steps.ts";
+export { type NextStep, nextSteps } from "./run/next-steps.ts";
 export type { RunSource } from "./source.ts";
 export {
 	ansiTheme,
