@@ -16,7 +16,9 @@ const FOLDED_LINES = { notification: 16, output: 60, tool: 6 };
 
 /** Workflows and models write this text, so nothing in it may act on the terminal. */
 function inert(text: unknown): string {
-	return stripVTControlCharacters(String(text ?? "")).replace(/[^\P{Cc}\n\t]/gu, "");
+	return stripVTControlCharacters(String(text ?? ""))
+		.replace(/[^\P{Cc}\n\t]/gu, "")
+		.replace(/\p{Bidi_Control}/gu, "\ufffd");
 }
 
 export function textOf(content: string | readonly { type: string; text?: string }[]): string {

@@ -54,7 +54,7 @@ const RUN_VIEWS: Record<string, typeof traceScreen> = {
 };
 
 const KEYS = [
-	["Enter, →", "Open the selected run, stage or task"],
+	["Enter, →", "Open the row under the cursor"],
 	["b, Esc, ←", "Go back"],
 	["↑ ↓, k j", "Move, or scroll"],
 	["PgUp PgDn, Home End", "Move by a page, or to either end"],

@@ -76,6 +76,12 @@ it("shows a result's prose and records as such, and folds the rest", () => {
 	expect(folded).toContain("raised");
 });
 
+it("leaves a cell empty when its row lacks a field that objects inherit", () => {
+	const finalOutput = { classes: [{ name: "A", constructor: "A()" }, { name: "B" }] };
+	const page = renderReport(sourceOf([run({ finalOutput })]).source, RUN_ID);
+	expect(page).toContain("<td>B</td><td></td>");
+});
+
 it("holds the files that the workflow saved", () => {
 	const source = {
 		...sourceOf([diamond]).source,

@@ -24,7 +24,8 @@ function recordTable(value: JsonValue): Html | undefined {
 	const isFlat = value.flatMap(Object.values).every((cell) => Object(cell) !== cell);
 	if (!isFlat || columns.length === 0 || columns.length > TABLE_LIMITS.columns) return undefined;
 	const rows = value.map(
-		(row) => html`<tr>${columns.map((name) => html`<td>${String(row[name] ?? "")}</td>`)}</tr>`,
+		(row) =>
+			html`<tr>${columns.map((name) => html`<td>${Object.hasOwn(row, name) && String(row[name] ?? "")}</td>`)}</tr>`,
 	);
 	return html`<div class="records"><table><tr>${columns.map((name) => html`<th>${name}</th>`)}</tr>${rows}</table></div>`;
 }
