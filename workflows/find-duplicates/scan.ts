@@ -6,7 +6,7 @@ import { createMeter } from "./meter.ts";
 import { onDisk, RAW_ENCODING, type RawPath } from "./raw-path.ts";
 import { type SkipReason, skipReason } from "./skip.ts";
 
-export const MAX_FILES = 1_000_000;
+const MAX_FILES = 1_000_000;
 const PATHS_AT_ONCE = 64;
 
 export interface Scan {

@@ -6,7 +6,7 @@ import type { WatchInput } from "./input.ts";
 import { contains, type Format, type Reading, readProgress } from "./readings.ts";
 import type { Outlet } from "./tracks.ts";
 
-export const MAX_TRACKS = 64;
+const MAX_TRACKS = 64;
 /** A full bar proves little: it may be rounded, or one of several. So the job must fall quiet too. */
 const QUIET_CHECKS = 4;
 const MAX_QUOTE_CHARS = 200;

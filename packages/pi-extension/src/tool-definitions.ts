@@ -46,7 +46,7 @@ export const TOOL_DEFINITIONS = [
 	{
 		name: "workflow_list",
 		label: "List workflows",
-		description: "List the available workflows, when the user asks what exists or has you choose.",
+		description: "List the available workflows, if the user wants to see them or has you choose.",
 		parameters: { type: "object", properties: { offset: { type: "integer", minimum: 0 } } },
 	},
 	{

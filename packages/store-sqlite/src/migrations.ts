@@ -3,7 +3,7 @@ export const APPLICATION_ID = 0x50495731;
 
 // Entry N takes a store from `user_version` N to N + 1. A released entry is never edited.
 //
-// Each page that a commit touches costs time. So the tables that a transition writes are keyed by
+// A commit is slower for every page it writes. So the tables that a transition writes are keyed by
 // integers, have no secondary index and grow at their end. A column of type ANY holds either
 // text or, for a large value, the hash of a blob.
 export const MIGRATIONS: readonly string[] = [
