@@ -38,6 +38,16 @@ describe("reuse", () => {
 		expect(ran.slice(3)).toEqual(["a", "a.x"]);
 	});
 
+	it("does not bring back what an unfinished rerun was forced to redo", async () => {
+		const engine = openEngine();
+		const ran = [];
+		const plan = hashed({ a: "1", b: "1" }, ran);
+		const { runId } = await engine.run(plan);
+		const forced = await engine.run(plan, {}, { rerun: { runId, force: ["a"] }, parked: true });
+		await engine.run(plan, {}, { rerun: { runId: forced.runId } });
+		expect(ran).toEqual(["a", "b", "a"]);
+	});
+
 	it("neither takes from a dry run nor gives to one", async () => {
 		const engine = openEngine();
 		const ran = [];
