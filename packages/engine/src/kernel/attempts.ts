@@ -80,7 +80,7 @@ export class Attempts {
 		const { scheduler } = this.#run;
 		let exhausted = false;
 		scheduler.fill((task) => {
-			const reservation = task.model === undefined ? undefined : this.#reserve(task.group);
+			const reservation = task.model === undefined ? undefined : this.#reserve(task);
 			if (reservation === "exhausted") exhausted = true;
 			if (typeof reservation === "string") return false;
 			const attempt = new RunningAttempt(this.#run, task, reservation);
@@ -94,8 +94,13 @@ export class Attempts {
 
 	// A group of unknown cost runs one task. Several such groups run side by side only if the
 	// budget has room for the dearest task seen so far in each.
-	#reserve(group: string): Reservation | "wait" | "exhausted" {
+	// Tasks that reach the cap together all lose their work, so one starts beside others only with
+	// room to spare. Alone, it needs only the mean.
+	#reserve({ group, usage }: TaskRecord): Reservation | "wait" | "exhausted" {
 		const { budget } = this.#run;
+		const ample = this.#costs.ample(group, usage);
+		if (ample && budget.admit(ample) === "go") return budget.reserve(ample);
+		if (ample && !budget.isIdle) return "wait";
 		const expected = this.#costs.of(group);
 		if (!expected && budget.isCapped && this.#isAtWork(group)) return "wait";
 		const verdict = budget.admit(expected);

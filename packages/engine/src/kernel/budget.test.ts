@@ -28,7 +28,7 @@ describe("a budget", () => {
 			},
 		});
 		expect(view.usage.costUsd).toBeCloseTo(1);
-		expect(load.seen).toEqual([1, 1, 2, 3, 4, 5, 6, 7, 8, 9]);
+		expect(load.seen).toEqual([1, 1, 2, 2, 3, 3, 4, 4, 4, 3]);
 
 		expect((await finish(engine.resume(runId, plan))).view.status).toBe("paused");
 		expect(worker.requests).toHaveLength(10);
@@ -82,10 +82,24 @@ describe("a budget", () => {
 		expect(worker.requests).toHaveLength(4);
 	});
 
+	it("finishes tasks, and does not cut them all short, when the first was the cheapest", async () => {
+		const { engine, finish } = paidEngine(() => 0.01);
+		const plan = agents(40, {
+			async execute({ key }, attempt) {
+				const agent = await attempt.openAgent({ settings: { cwd: "/" } });
+				for (let turn = 0; turn < (key === "t0" ? 1 : 10); turn++) await agent.send({ text: key });
+				return key;
+			},
+		});
+		const first = await finish(engine.start(plan, {}, { budget: { usd: 1 } }));
+		const { view } = await finish(engine.resume(first.runId, plan, { budget: { usd: 2 } }));
+		expect(view.counts.completed).toBeGreaterThanOrEqual(8);
+	});
+
 	it("keeps the results of the tasks beside one that overspends", async () => {
 		const { engine, finish } = paidEngine((key) => (key === "t1" ? 5 : 0.1));
 		const { view } = await finish(
-			engine.start(agents(8, { width: 4 }), {}, { budget: { usd: 1 } }),
+			engine.start(agents(8, { width: 4 }), {}, { budget: { usd: 4 } }),
 		);
 		expect(view).toMatchObject({ status: "paused", counts: { completed: 5 } });
 	});

@@ -6,6 +6,9 @@ import { addUsage, NO_USAGE } from "./task-record.ts";
 /** Ten tasks at $0.10 must fit in $1.00, whatever binary fractions make of the sum. */
 const TOLERANCE = 1e-9;
 
+/** With fewer completed tasks than this, a group's next one may well cost a multiple of theirs. */
+const ENOUGH_SAMPLES = 4;
+
 /** Money set aside for one running attempt. */
 export interface Reservation {
 	/** Undefined while nothing is known of the task's cost. */
@@ -40,6 +43,10 @@ export class BudgetLedger {
 
 	get isCapped(): boolean {
 		return this.cap.usd !== undefined || this.cap.tokens !== undefined;
+	}
+
+	get isIdle(): boolean {
+		return this.#reservations.size === 0;
 	}
 
 	/** Whether a task may start. Tasks of unknown cost go one at a time. */
@@ -106,19 +113,29 @@ function unspent({ expected = NO_USAGE, used }: Reservation): Usage {
 	};
 }
 
-/** The mean cost of each group's completed tasks. */
+const times = ({ tokens, costUsd }: Usage, factor: number): Usage => ({
+	tokens: tokens * factor,
+	costUsd: costUsd * factor,
+});
+
+const larger = (a: Usage, b: Usage): Usage => ({
+	tokens: Math.max(a.tokens, b.tokens),
+	costUsd: Math.max(a.costUsd, b.costUsd),
+});
+
+/** What each group's completed tasks cost. */
 export class ExpectedCosts {
-	readonly #groups = new Map<string, { count: number; total: Usage }>();
+	readonly #groups = new Map<string, { count: number; total: Usage; dearest: Usage }>();
 	#dearest: Usage | undefined;
 
 	add(group: string, usage: Usage): void {
-		const { count, total } = this.#groups.get(group) ?? { count: 0, total: NO_USAGE };
-		this.#groups.set(group, { count: count + 1, total: addUsage(total, usage) });
-		const { tokens, costUsd } = this.#dearest ?? NO_USAGE;
-		this.#dearest = {
-			tokens: Math.max(tokens, usage.tokens),
-			costUsd: Math.max(costUsd, usage.costUsd),
-		};
+		const { count = 0, total = NO_USAGE, dearest = NO_USAGE } = this.#groups.get(group) ?? {};
+		this.#groups.set(group, {
+			count: count + 1,
+			total: addUsage(total, usage),
+			dearest: larger(dearest, usage),
+		});
+		this.#dearest = larger(this.#dearest ?? NO_USAGE, usage);
 	}
 
 	/** A cautious guess for a group that has no completed task yet. */
@@ -126,10 +143,16 @@ export class ExpectedCosts {
 		return this.#dearest;
 	}
 
+	/** The mean. */
 	of(group: string): Usage | undefined {
 		const seen = this.#groups.get(group);
-		return (
-			seen && { tokens: seen.total.tokens / seen.count, costUsd: seen.total.costUsd / seen.count }
-		);
+		return seen && times(seen.total, 1 / seen.count);
+	}
+
+	/** Enough that a task is unlikely to need more. `spent` is what it used without finishing. */
+	ample(group: string, spent: Usage): Usage | undefined {
+		const seen = this.#groups.get(group);
+		const usual = seen && times(seen.dearest, Math.max(1, ENOUGH_SAMPLES / seen.count));
+		return usual && larger(usual, times(spent, 2));
 	}
 }
