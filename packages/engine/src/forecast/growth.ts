@@ -22,7 +22,7 @@ type Outcome = Growth | string;
 /** How far a fan-out's size may stray from an earlier one, on a log scale, given one such run. */
 const SIZE_DEVIATION = 0.4;
 
-export function runsPhrase(count: number): string {
+function runsPhrase(count: number): string {
 	return `${count} earlier run${count === 1 ? "" : "s"}`;
 }
 

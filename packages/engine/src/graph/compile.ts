@@ -52,9 +52,7 @@ function invalid(workflow: AnyWorkflow, problem: string): WorkflowError {
 	return new WorkflowError("invalid_workflow", `Workflow "${workflow.name}": ${problem}`);
 }
 
-export function targetsOf(
-	edge: WorkflowEdge | undefined,
-): [label: string | undefined, to: string][] {
+function targetsOf(edge: WorkflowEdge | undefined): [label: string | undefined, to: string][] {
 	if (!edge) return [];
 	return "to" in edge ? [[undefined, edge.to]] : Object.entries(edge.switch.cases);
 }

@@ -22,7 +22,7 @@ export interface Frame {
 	steps: WorkflowStepRecord[];
 }
 
-export function outcomeOf({ status, statusDetail }: Task): WorkflowNodeOutcome {
+function outcomeOf({ status, statusDetail }: Task): WorkflowNodeOutcome {
 	if (status === "completed") return "ok";
 	if (status === "cancelled") return "cancelled";
 	return statusDetail === "timed_out" ? "timed_out" : "failed";

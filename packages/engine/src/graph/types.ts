@@ -72,7 +72,7 @@ export interface WorkflowNodeContext<Input = unknown> {
 }
 
 export interface WorkflowActionContext<Input = unknown> extends WorkflowNodeContext<Input> {
-	/** Resolves once the update is on disk. A rejected update leaves no event. */
+	/** The receipt comes after the commit. Nothing is stored of an update that is refused. */
 	publishUpdate(update: WorkflowUpdateInput): Promise<WorkflowUpdateReceipt>;
 	/**
 	 * Resolves at a wall time. Take the time from an earlier output, and the wait survives a restart.

@@ -39,7 +39,7 @@ export interface Attempt {
 	readonly signal: AbortSignal;
 	/** Replaces the deadline with one that starts now. `null` removes it. */
 	setTimeout(timeoutMs: number | null): void;
-	/** Resolves once the update is on disk. A rejected update leaves no event. */
+	/** The receipt comes after the commit. Nothing is stored of an update that is refused. */
 	publishUpdate(
 		update: WorkflowUpdateInput,
 		options?: PublishOptions,
