@@ -1,13 +1,13 @@
 import { accessSync, constants } from "node:fs";
-import { lstat } from "node:fs/promises";
-import { type Change, foldersOf, isSubmodule } from "./changes.ts";
+import { chmod, lstat } from "node:fs/promises";
+import { type Change, foldersOf, isSubmodule, readDelta } from "./changes.ts";
 import { combine, type TaskOutcome } from "./combine.ts";
 import { WorktreeError } from "./errors.ts";
 import { git, gitFailure, gitId, splitRecords, tryGit } from "./git.ts";
 import { inTurn } from "./locks.ts";
 import { recordMerges } from "./merge-record.ts";
 import { readOwnChanges } from "./own-changes.ts";
-import { commitTree, findRepository, updateRefs } from "./repository.ts";
+import { commitTree, findRepository, OWN_IDENTITY } from "./repository.ts";
 import {
 	copyRealIndex,
 	diskPath,
@@ -17,7 +17,7 @@ import {
 	withScratchIndex,
 } from "./scratch-index.ts";
 
-/** The working tree as it was before the latest apply that changed it. */
+/** The working tree as it was before the latest apply that changed it. Its reflog has the rest. */
 const BACKUP_REF = "refs/piw/before-apply";
 
 /**
@@ -40,7 +40,10 @@ export async function applyToWorkingTree(cwd: string, branches: string[]): Promi
 				result: cannotWrite,
 			});
 			await recordMerges(repository, merges);
-			if (tree !== before) await writeFiles(index, before, tree);
+			if (tree !== before) {
+				const { changes } = await readDelta(repository, before, tree);
+				await keepingPermissions(index, changes, () => writeFiles(index, before, tree));
+			}
 			return outcomes;
 		}),
 	);
@@ -86,9 +89,37 @@ function isLocked(index: ScratchIndex, path: string): boolean {
 	return false;
 }
 
+/** Git replaces a file with a new one, which would let everyone read what was private. */
+async function keepingPermissions(
+	index: ScratchIndex,
+	changes: Change[],
+	write: () => Promise<void>,
+): Promise<void> {
+	const kept: [file: Buffer, mode: number][] = [];
+	for (const { path, before, after } of changes) {
+		if (!before?.startsWith("100") || !after?.startsWith("100")) continue;
+		const file = diskPath(index, path);
+		const stats = await lstat(file).catch(() => undefined);
+		if (stats?.isFile()) kept.push([file, stats.mode]);
+	}
+	try {
+		await write();
+	} finally {
+		// The files are in place either way, and some file systems have no permissions.
+		await Promise.allSettled(
+			kept.map(async ([file, old]) => {
+				const now = await lstat(file);
+				const runs = now.mode & 0o100;
+				const mode = runs === (old & 0o100) ? old : (old & ~0o111) | (runs && (old & 0o444) >> 2);
+				if (now.isFile() && now.mode !== mode) await chmod(file, mode & 0o777);
+			}),
+		);
+	}
+}
+
 async function writeFiles(index: ScratchIndex, before: string, after: string): Promise<void> {
 	const backup = await commitTree(index, before, [], "The working tree before piw apply");
-	await updateRefs(index, [`update ${BACKUP_REF} ${backup.id}`]);
+	await git(index, ["update-ref", "--create-reflog", BACKUP_REF, backup.id], { env: OWN_IDENTITY });
 	const options = { config: ["core.sparseCheckout=false"] };
 	// Refuses if a file has been edited since it was staged. Nothing then needs undoing.
 	await git(index, ["read-tree", "-m", "-u", "--dry-run", before, after], options);

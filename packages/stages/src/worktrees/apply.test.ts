@@ -1,7 +1,7 @@
 import * as fs from "node:fs";
 import { join } from "node:path";
 import { describe, expect, it } from "vitest";
-import { applyToBranch, applyToWorkingTree, diffBranches } from "./index.ts";
+import { applyToBranch, applyToWorkingTree, diffBranches, inspectRunBranches } from "./index.ts";
 import { commitAll, createProject, git, lines, read, statuses, write } from "./project.fixture.ts";
 
 describe("in the working tree", () => {
@@ -126,6 +126,30 @@ describe("in the working tree", () => {
 		expect(read(root)).toEqual({ a: `${merged}user\n` });
 		git(root, "checkout", ".");
 		expect(statuses(await applyToWorkingTree(root, branches))).toEqual(["applied", "applied"]);
+	});
+
+	it("lets no merge driver drop a task's change, or pass it off as merged", async () => {
+		const { root, task } = createProject({ a: lines(), ".gitattributes": "a merge=ours" });
+		git(root, "config", "merge.ours.driver", "true");
+		const apart = await task("apart", { a: lines({ 1: "task" }) });
+		const clash = await task("clash", { a: lines({ 9: "task" }) });
+		write(root, { a: lines({ 9: "user" }) });
+		commitAll(root);
+		expect(statuses(await inspectRunBranches(root, "run"))).toEqual(["unmerged", "unmerged"]);
+		const outcomes = await applyToWorkingTree(root, [apart, clash]);
+		expect(statuses(outcomes)).toEqual(["applied", "conflict"]);
+		expect(read(root).a).toBe(lines({ 1: "task", 9: "user" }));
+	});
+
+	it("keeps a private file private, and the files from before each apply", async () => {
+		const { root, task } = createProject({ a: "1", b: "1" });
+		write(root, { a: "mine" });
+		for (const name of ["a", "b"]) fs.chmodSync(join(root, name), 0o600);
+		await applyToWorkingTree(root, [await task("a", { a: "2" })]);
+		await applyToWorkingTree(root, [await task("b", (at) => fs.chmodSync(join(at, "b"), 0o755))]);
+		const modes = ["a", "b"].map((name) => fs.statSync(join(root, name)).mode & 0o777);
+		expect(modes).toEqual([0o600, 0o700]);
+		expect(git(root, "show", "refs/piw/before-apply@{1}:a")).toBe("mine");
 	});
 
 	it("keeps CRLF line ends", async () => {

@@ -1,6 +1,6 @@
 import type { Delta } from "./changes.ts";
 import { WorktreeError } from "./errors.ts";
-import { type GitPlace, gitFailure, splitRecords, tryGit } from "./git.ts";
+import { type GitPlace, gitFailure, splitRecords, toText, tryGit } from "./git.ts";
 import { commitTree } from "./repository.ts";
 
 export interface TreeMerge {
@@ -9,6 +9,16 @@ export interface TreeMerge {
 	clean: boolean;
 	/** The paths in conflict, where git names any. */
 	paths: string[];
+}
+
+/**
+ * Turns the user's merge drivers into plain merges. One such as `merge=ours` would drop a task's
+ * change and report success, and others run commands in the user's checkout.
+ */
+async function plainDrivers(place: GitPlace): Promise<string[]> {
+	const args = ["config", "-z", "--name-only", "--get-regexp", "^merge\\..+\\.driver$"];
+	const keys = splitRecords((await tryGit(place, args)).stdout);
+	return keys.map((key) => `${toText(key)}=git merge-file --quiet %A %O %B || exit 1`);
 }
 
 /** Git's three-way merge, with no index and no files. */
@@ -20,14 +30,15 @@ export async function mergeTrees(
 ): Promise<TreeMerge> {
 	// Before git 2.40 the base of a merge can only be set through ancestry.
 	const base = await commitTree(place, baseTree, [], "base");
-	const [ours, theirs] = await Promise.all([
+	const [ours, theirs, drivers] = await Promise.all([
 		commitTree(place, ourTree, [base.id], "ours"),
 		commitTree(place, theirTree, [base.id], "theirs"),
+		plainDrivers(place),
 	]);
 	const result = await tryGit(
 		place,
 		["merge-tree", "--write-tree", "-z", "--name-only", "--no-messages", ours.id, theirs.id],
-		{ config: ["merge.renames=true", "merge.directoryRenames=false"] },
+		{ config: ["merge.renames=true", "merge.directoryRenames=false", ...drivers] },
 	);
 	if (result.stderr.startsWith("usage:")) {
 		const message = "Combining changes to the same file needs git 2.38 or later. Upgrade git.";

@@ -82,6 +82,20 @@ describe("an agent that uses git", () => {
 		expect(await diffBranches(root, [branch])).toMatchObject([{ files: ["detached", "loose"] }]);
 	});
 
+	it("does not undo the user's work by checking out an older branch", async () => {
+		const { root, task, filesOf } = createProject({ a: "1", b: "1" });
+		git(root, "branch", "older");
+		write(root, { committed: "1" });
+		commitAll(root);
+		write(root, { b: "mine", untracked: "1" });
+		const work = (path: string) => {
+			git(path, "checkout", "-q", "older");
+			write(path, { a: "2" });
+		};
+		const branch = await task("t", work, { setup: "echo 1 > product" });
+		expect(await filesOf({ branch })).toEqual(["a"]);
+	});
+
 	it("gets no extra commit when it committed everything", async () => {
 		const { root, task } = createProject({ a: "1" });
 		const branch = await task("t", (path) => {

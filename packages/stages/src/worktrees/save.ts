@@ -62,7 +62,9 @@ export async function saveWork(checkout: Checkout, handover: Handover): Promise<
 		readTips(checkout, opened),
 	]);
 	const latest = tip ?? head ?? opened;
-	const tree = files ? await withoutSetup(checkout, handover, files.tree) : latest.tree;
+	const left = files && (await withoutSwitch(checkout, opened, head, files.tree));
+	// What the set-up command made is not the task's work.
+	const tree = left ? await replay(checkout, handover.prepared, left, opened) : latest.tree;
 
 	// The agent may have committed, reset, or left the branch. Each line of history stays reachable.
 	let parents = [...new Set([latest.id, head?.id ?? latest.id, opened.id])];
@@ -87,14 +89,33 @@ export async function saveWork(checkout: Checkout, handover: Handover): Promise<
 	};
 }
 
-/** Replays what happened after the set-up command on the tree from before it. */
-async function withoutSetup(
-	{ repository }: Checkout,
-	{ opened, prepared }: Handover,
+/**
+ * An agent that checks out another branch loses the files that only the task's own had, the user's
+ * uncommitted ones among them. It has not deleted those, so its work counts from where the two part.
+ */
+async function withoutSwitch(
+	checkout: Checkout,
+	opened: Commit,
+	head: Commit | undefined,
 	tree: string,
 ): Promise<string> {
-	if (prepared === opened.tree) return tree;
-	const delta = await readDelta(repository, prepared, tree);
+	if (!head || head.id === opened.id) return tree;
+	const branch = await tryGit(checkout, ["symbolic-ref", "--quiet", "HEAD"]);
+	if (branch.stdout.trim() === checkout.refs.head) return tree;
+	const base = (await tryGit(checkout, ["merge-base", opened.id, head.id])).stdout.trim();
+	const fork = base && (await readCommit(checkout, base));
+	return fork ? replay(checkout, fork.tree, tree, opened) : tree;
+}
+
+/** Makes the changes between two trees in the one that the checkout was opened with. */
+async function replay(
+	{ repository }: Checkout,
+	from: string,
+	to: string,
+	opened: Commit,
+): Promise<string> {
+	if (from === opened.tree) return to;
+	const delta = await readDelta(repository, from, to);
 	const draft = await DraftTree.read(repository, opened.tree);
 	const { changes, conflicts } = await draft.merge(delta);
 	// Where the two cannot be told apart, the task's files are kept as it left them.
