@@ -6,6 +6,7 @@ import type { StageValidation, StageWorkflow } from "../spec/load.ts";
 
 // A run stores every spec that it can reach, each once, so specs may use one another or themselves.
 export const NESTED_PREFIX = "nested/";
+const PATH_KEYS = ["specPath", "file"];
 
 const prefixFor = (specPath: string): string => `${NESTED_PREFIX}${hashOf(specPath)}/`;
 
@@ -46,6 +47,13 @@ export async function withNestedSpecs(
 	return { ok: true, issues, warnings, workflow };
 }
 
+/** Leaves out the paths of the spec and its agents, so that a project can move. */
+function hashDocument([name, text]: readonly [string, string]): string {
+	const own = name.startsWith(NESTED_PREFIX) ? name.split("/").slice(2).join("/") : name;
+	if (own !== "compiled.json") return hashOf([own, text]);
+	return hashOf(JSON.parse(text, (key, value) => (PATH_KEYS.includes(key) ? undefined : value)));
+}
+
 /** What a run of the nested spec at `uses` starts with, and a hash of all the specs that it can reach. */
 export function nestedSnapshot(
 	context: PlanContext,
@@ -64,5 +72,6 @@ export function nestedSnapshot(
 	const { name, stages } = JSON.parse(documents["compiled.json"] as string) as CompiledWorkflow;
 	const nests = stages.some((stage) => stage.kind === "dynamic" && stage.dynamic.workflows);
 	const entries = nests ? [...own, ...all] : own;
-	return { name, documents: Object.fromEntries(entries), hash: hashOf(entries) };
+	const hash = hashOf(entries.map(hashDocument).sort());
+	return { name, documents: Object.fromEntries(entries), hash };
 }

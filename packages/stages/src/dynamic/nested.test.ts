@@ -1,7 +1,9 @@
-import { rmSync } from "node:fs";
+import { cpSync, rmSync } from "node:fs";
 import { describe, expect, it } from "vitest";
-import { single, spec } from "../project.fixture.ts";
+import { stageProgram } from "../program.ts";
+import { SPEC, single, spec } from "../project.fixture.ts";
 import { forever } from "../run.fixture.ts";
+import { loadStageWorkflow } from "../spec/load.ts";
 import { controller, dynamicStage, onceAsked, setUpController } from "./controller.fixture.ts";
 
 const dynamic = { workflows: { sub: { uses: "./sub/spec.json" } } };
@@ -35,6 +37,18 @@ describe("a nested workflow", () => {
 		flow.write("./sub/spec.json", files["./sub/spec.json"]);
 		expect((await flow.rerun(runId)).finalOutput).toEqual(finalOutput);
 		expect(flow.asked()).toEqual([]);
+	});
+
+	it("is reused when the project has moved", async () => {
+		const flow = setUpController(`await ctx.workflow("sub"); return {};`, { dynamic, files });
+		const { runId } = await flow.run();
+		const cwd = flow.path("moved");
+		for (const name of ["workflows", ".pi/agents"])
+			cpSync(flow.path(name), `${cwd}/${name}`, { recursive: true });
+		const program = stageProgram(await loadStageWorkflow(SPEC, { cwd }));
+		const options = { cwd, rerun: { runId } };
+		const { view } = await flow.engine.run(program, { task: flow.cwd }, options);
+		expect(view.tasks.find(({ key }) => key === "d.sub#1")).toMatchObject({ reused: true });
 	});
 
 	it("reports its failure as a result, and is retried by a resume", async () => {
