@@ -42,6 +42,9 @@ export interface PreviewOptions {
 	};
 }
 
+const isForced = (force: readonly string[], group: string): boolean =>
+	force.some((id) => group === id || group.startsWith(`${id}.`));
+
 /** Each key's results in a run and, for a rerun, in the runs that it was rerun from. Newest first. */
 function earlierTasks(runs: RunReader, runId: string, wholeLine: boolean): Map<string, Task[]> {
 	const byKey = new Map<string, Task[]>();
@@ -68,8 +71,7 @@ function exists(runs: RunReader, runId: string): boolean {
 function createJudge(earlier: Map<string, Task[]>, force: readonly string[]): Judge {
 	return ({ key, group, inputHash: ownHash, output: own }, inputHash) => {
 		if (ownHash === inputHash && own !== undefined) return { output: own };
-		if (force.some((id) => group === id || group.startsWith(`${id}.`)))
-			return { why: "its stage is forced to run" };
+		if (isForced(force, group)) return { why: "its stage is forced to run" };
 		const tasks = earlier.get(key) ?? [];
 		const output = tasks.find((task) => task.inputHash === inputHash)?.output;
 		if (output !== undefined) return { output };
@@ -83,13 +85,15 @@ function createJudge(earlier: Map<string, Task[]>, force: readonly string[]): Ju
 	};
 }
 
-function describe(task: Task, why: string | undefined): PreviewTask[] {
+function describe(task: Task, why: string | undefined, force: readonly string[]): PreviewTask[] {
 	const { key, group, status, structural } = task;
 	if (isPassedOver(task) || (structural && status === "completed")) return [];
 	if (status === "completed")
 		return [{ key, group, action: "reuse", why: "its inputs are unchanged" }];
 	if (status === "running" && key.endsWith(".controller")) {
-		const why = "its controller runs again, and reuses each task whose request is unchanged";
+		const why = isForced(force, group)
+			? "its stage is forced to run, with the tasks that its controller asks for"
+			: "its controller runs again, and reuses each task whose request is unchanged";
 		return [{ key, group, action: "unknown", why, unexpanded: true }];
 	}
 	if (status === "running")
@@ -160,7 +164,7 @@ export async function previewStageRun(
 		const isExpanded = ({ key }: Task): boolean => parents.has(key) && key.endsWith(".item");
 		return live
 			.filter((task) => !isExpanded(task))
-			.flatMap((task) => describe(task, reasons.get(task.key)));
+			.flatMap((task) => describe(task, reasons.get(task.key), rerun?.force ?? []));
 	} finally {
 		await tools?.close();
 	}

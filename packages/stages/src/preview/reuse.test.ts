@@ -140,6 +140,21 @@ describe("rerun", () => {
 		]);
 	});
 
+	it.each(['"rules/a.txt"', '"rules", "a.txt"', `\`./rules/\${"a"}.txt\``])(
+		"notices a change in a data file that a helper names as %s",
+		async (path) => {
+			const code = `import { readFileSync } from "node:fs"; import { join } from "node:path";
+			export default () => ({ text: readFileSync(join(import.meta.dirname, ${path}), "utf8") });`;
+			const files = { "./h.mjs": code, "./rules/a.txt": "Old." };
+			const flow = setUp(spec([helper("h", "./h.mjs")]), {}, { files });
+			const { runId } = await flow.run();
+			flow.write("./other.txt", "Unread.");
+			expect(await preview(flow, runId, {})).toEqual({});
+			flow.write("./rules/a.txt", "New.");
+			expect((await flow.rerun(runId)).finalOutput.text).toBe("New.");
+		},
+	);
+
 	it("forces a stage, and then whatever changes downstream", async () => {
 		const flow = create();
 		const { runId } = await flow.run();

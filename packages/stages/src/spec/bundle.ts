@@ -13,6 +13,8 @@ export const BINARY_PREFIX = "bundle.base64/";
 const CODE = /\.[cm]?[jt]s$/;
 // Any quoted relative path counts, so a data file that code opens is found like an import.
 const QUOTED_PATH = /(\b(?:from|import|require)\s*\(?\s*)?["'`](\.\.?\/[^"'`\n]+)["'`]/g;
+// Such as join(import.meta.dirname, "rules.txt"), or a template that starts with "./rules/".
+const QUOTED_NAME = /["'`]([^"'`\n]+?)(?=["'`]|\$\{)/g;
 
 /** Gathers the files that a spec uses into a snapshot. Its errors are meant for the author. */
 export class Bundle {
@@ -20,6 +22,8 @@ export class Bundle {
 	readonly documents: Record<string, string> = {};
 	readonly folder: string;
 	readonly #files = new Map<string, Buffer>();
+	/** What `addFolder` found at each path: one file, or all of those in a folder. */
+	readonly #owned = new Map<string, string[]>();
 	#bytes = 0;
 
 	constructor(folder: string) {
@@ -57,11 +61,18 @@ export class Bundle {
 	/** Adds a module and every bundle file that it reaches, and returns a hash of them all. */
 	addCode(ref: string): string {
 		const reached = new Set([posix.normalize(ref)]);
+		const named = new Set<string>();
 		const contents: string[] = [];
 		for (const name of reached) {
 			const bytes = this.add(`./${name}`);
 			contents.push(bytes.toString("latin1"));
 			if (!CODE.test(name)) continue;
+			for (const [, path = ""] of bytes.toString().matchAll(QUOTED_NAME)) {
+				const target = posix.join(posix.dirname(name), path).replace(/\/$/, "");
+				// The spec changes with every edit, and a comment may well name it.
+				if (target.endsWith("spec.json")) continue;
+				for (const file of this.#owned.get(target) ?? []) named.add(file);
+			}
 			for (const [, imported, path = ""] of bytes.toString().matchAll(QUOTED_PATH)) {
 				const target = posix.join(posix.dirname(name), path);
 				if (!this.#isFile(target)) continue;
@@ -73,17 +84,26 @@ export class Bundle {
 				}
 			}
 		}
+		for (const name of named.difference(reached))
+			contents.push(name, this.add(name).toString("latin1"));
 		return hashOf(contents);
 	}
 
-	/** Adds every file but hidden ones, packages and links that lead elsewhere. */
-	addFolder(name = "."): void {
-		for (const entry of readdirSync(join(this.folder, name), { withFileTypes: true })) {
-			const child = posix.join(name, entry.name);
-			if (entry.name.startsWith(".") || entry.name === "node_modules") continue;
-			if (entry.isDirectory()) this.addFolder(child);
-			else if (this.#isFile(child) && this.#contains(child)) this.add(child);
-		}
+	/** Adds every file but hidden ones, packages and links that lead elsewhere. Call it first. */
+	addFolder(name = "."): string[] {
+		const entries = readdirSync(join(this.folder, name), { withFileTypes: true });
+		return entries
+			.filter((entry) => !entry.name.startsWith(".") && entry.name !== "node_modules")
+			.sort((a, b) => (a.name < b.name ? -1 : 1))
+			.flatMap((entry) => {
+				const child = posix.join(name, entry.name);
+				if (entry.isDirectory()) this.#owned.set(child, this.addFolder(child));
+				else if (this.#isFile(child) && this.#contains(child)) {
+					this.add(child);
+					this.#owned.set(child, [child]);
+				}
+				return this.#owned.get(child) ?? [];
+			});
 	}
 
 	#isFile(name: string): boolean {

@@ -219,6 +219,18 @@ describe("validating", () => {
 		]);
 	});
 
+	it.each([
+		["const a = 1;\r\n\tconst = 2;", "lib/é b.mjs:2:8  SyntaxError: Unexpected token '='"],
+		["export { a };", "lib/é b.mjs:1:10  SyntaxError: Export 'a' is not defined in module"],
+		['import "./gone.mjs";', 'lib/é b.mjs  imports "./gone.mjs", which does not exist.'],
+		['\ufeff#!/bin/node\n// import "./gone.mjs"\nimport "pkg"; await 1; throw new Error();', ""],
+	])("compiles what a helper imports, and runs none of it: %j", async (code, issue) => {
+		const files = { "./h.mjs": 'import "./lib/é b.mjs";', "./lib/é b.mjs": code };
+		expect(await messages(spec([helper("h", "./h.mjs")]), files)).toBe(
+			issue && `workflows/flow/${issue}`,
+		);
+	});
+
 	it("accepts a file reference only if it stays in the bundle", () => {
 		const steps = fc.array(fc.constantFrom(".", "..", "...", "/", "/", "\\", "a", "C:", " ", "\n"));
 		const property = fc.property(fc.constantFrom("./", ""), steps, (start, parts) => {

@@ -14,6 +14,7 @@ import { Bundle, TEXT_PREFIX } from "./bundle.ts";
 import { type ControlSchema, controlSchemaShape } from "./control-schema.ts";
 import { formatIssue, type Place, type SpecIssue, WorkflowValidationError } from "./issues.ts";
 import { readJsonFile } from "./json-file.ts";
+import { findModuleFault } from "./module-check.ts";
 import { salvage } from "./salvage.ts";
 import { specShape } from "./shape.ts";
 import { problemsWith } from "./shape-parts.ts";
@@ -120,6 +121,8 @@ async function validateSpec(path: string, folders: AgentFolders): Promise<StageV
 			return undefined;
 		}
 	};
+	if (ownsFolder(specPath, folders.cwd)) gather([], () => bundle.addFolder());
+	const modules: string[] = [];
 	const context: CompileContext = {
 		agents: await listAgents(folders),
 		roles: [],
@@ -127,7 +130,11 @@ async function validateSpec(path: string, folders: AgentFolders): Promise<StageV
 		dags: [],
 		error,
 		warn: report(warnings),
-		code: (ref, at) => gather(at, () => bundle.addCode(ref)) ?? "",
+		code(ref, at) {
+			const hash = gather(at, () => bundle.addCode(ref));
+			if (hash) modules.push(join(dirname(specPath), ref));
+			return hash ?? "";
+		},
 		file: (ref, at) => void gather(at, () => bundle.add(ref)),
 		async schema(ref, at) {
 			if (!gather(at, () => bundle.add(ref))) return undefined;
@@ -139,7 +146,8 @@ async function validateSpec(path: string, folders: AgentFolders): Promise<StageV
 		},
 	};
 	const compiled = await compileWorkflow(context, salvaged.spec, specPath);
-	if (ownsFolder(specPath, folders.cwd)) gather([], () => bundle.addFolder());
+	const fault = await findModuleFault(modules);
+	if (fault) issues.push({ ...fault, file: shown(fault.file), path: "$" });
 	bundle.documents[TEXT_PREFIX + basename(specPath)] = json.text;
 	const found = { issues: inFileOrder(issues), warnings: inFileOrder(warnings) };
 	if (issues.length > 0) return { ok: false, ...found };
