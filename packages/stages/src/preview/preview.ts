@@ -48,11 +48,13 @@ const isForced = (force: readonly string[], group: string): boolean =>
 /** Each key's results in a run and, for a rerun, in the runs that it was rerun from. Newest first. */
 function earlierTasks(runs: RunReader, runId: string, wholeLine: boolean): Map<string, Task[]> {
 	const byKey = new Map<string, Task[]>();
+	const stale: string[] = [];
 	for (let id: string | undefined = runId; id !== undefined; ) {
 		const { dryRun, relation, parentRunId } = runs.summary(id);
 		for (const task of dryRun && wholeLine ? [] : readRun(runs, id).tasks()) {
-			byKey.set(task.key, [...(byKey.get(task.key) ?? []), task]);
+			if (!isForced(stale, task.group)) byKey.set(task.key, [...(byKey.get(task.key) ?? []), task]);
 		}
+		stale.push(...(runs.setup(id).force ?? []));
 		const older: string | undefined = wholeLine && relation === "rerun" ? parentRunId : undefined;
 		id = older !== undefined && exists(runs, older) ? older : undefined;
 	}

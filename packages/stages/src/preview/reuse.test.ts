@@ -167,6 +167,16 @@ describe("rerun", () => {
 		expect(flow.asked()).toEqual(["aside.main", "sum.main"]);
 	});
 
+	it("does not offer the results from before a forced stage that failed", async () => {
+		const flow = create();
+		const first = await flow.run();
+		flow.script.aside = () => Promise.reject(new Error("Down."));
+		const { runId } = await flow.rerun(first.runId, ["aside"]);
+		expect(await preview(flow, runId, {})).toMatchObject({ "aside.main": "it failed" });
+		await flow.rerun(runId);
+		expect(flow.asked()).toEqual(["aside.main"]);
+	});
+
 	it("says when the model changed, and that a fan-out is not known yet", async () => {
 		const flow = create();
 		const { runId } = await flow.run();
