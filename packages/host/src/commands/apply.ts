@@ -46,7 +46,12 @@ function describe(tasks: Outcome[], target: string, showOne: string): string[] {
 	}
 	if (missing.length > 0) {
 		const rows = missing.map(({ key, branch }) => [key, branch]);
-		lines.push("", "These branches have been deleted:", ...columns(rows, "  "));
+		lines.push(
+			"",
+			"These branches have been deleted:",
+			...columns(rows, "  "),
+			"To do their work again, rerun with --from <stage>.",
+		);
 	}
 	return lines;
 }

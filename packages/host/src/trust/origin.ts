@@ -10,7 +10,7 @@ export function keyPath({ agentDir }: Project): string {
 }
 
 /** The mark of runs started here. Undefined until one has been. */
-export function originMark(project: Project): string | undefined {
+function originMark(project: Project): string | undefined {
 	try {
 		const key = readFileSync(keyPath(project));
 		const { createHmac } = process.getBuiltinModule("node:crypto");

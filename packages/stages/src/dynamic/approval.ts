@@ -10,7 +10,7 @@ import { NESTED_PREFIX } from "./nested-specs.ts";
 import { ControllerRecord, eventsOf, type NewEvent } from "./record.ts";
 
 const TIMEOUT_MS = 5 * 60_000;
-const AGAIN = "To be asked again, resume the run in an interactive Pi session.";
+const AGAIN = "To be asked again, resume the run in Pi or at a terminal.";
 const REFUSALS = {
 	dynamic_ui_unavailable: `The controller needs a person's approval, and nobody can be asked here. ${AGAIN}`,
 	dynamic_approval_timeout: `Nobody answered the request to approve the controller within five minutes. ${AGAIN}`,
