@@ -178,7 +178,7 @@ export function readResponse(
 	const bare = isJsonObject(answer) && "answer" in answer ? answer.answer : answer;
 	// An id such as `true` has been read as JSON on its way here.
 	const response = isJsonObject(bare) ? bare : { choice: String(bare).trim() };
-	const chosen = isJsonObject(response) && choices.find(({ id }) => id === response.choice);
+	const chosen = choices.find(({ id }) => id === response.choice);
 	if (!chosen) {
 		const ids = choices.map(({ id }) => id).join(", ");
 		throw new WorkflowError("invalid_answer", `${subject}: choice must be one of ${ids}`);
