@@ -1,7 +1,7 @@
 import { pathToFileURL } from "node:url";
 import { type JsonValue, TaskError } from "@piw/engine";
 import { controlsOf } from "../tasks/helper-context.ts";
-import { describeThrown } from "../tasks/thrown.ts";
+import { reportThrown } from "../tasks/thrown.ts";
 import { passingCalls, recordedCalls } from "./calls.ts";
 import type { Execution } from "./execution.ts";
 import { questions } from "./questions.ts";
@@ -15,15 +15,9 @@ function controllerFailed(
 	{ run, stage, attempt }: Execution,
 	error: NonNullable<Outcome["error"]>,
 ): TaskError {
-	attempt.appendArtifact("stderr.log", `${error.stack ?? error.message}\n`);
+	const message = reportThrown(run, attempt, stage.dynamic.uses, error);
 	const cause = Object.assign(new Error(error.message), { stack: error.stack });
-	return new TaskError(
-		"dynamic_controller_failed",
-		describeThrown(run, stage.dynamic.uses, error),
-		{
-			cause,
-		},
-	);
+	return new TaskError("dynamic_controller_failed", message, { cause });
 }
 
 /** Runs a controller in a thread of its own, and resolves with what it returned. */

@@ -3,7 +3,7 @@ import { isJsonObject, type JsonObject, type JsonValue, TaskError } from "@piw/e
 import { hashOf } from "../hash.ts";
 import { compileSchema } from "../output/schema-check.ts";
 import { controlsOf, createHelperContext, type HelperContext } from "../tasks/helper-context.ts";
-import { describeThrown } from "../tasks/thrown.ts";
+import { reportThrown } from "../tasks/thrown.ts";
 import { readDeclared } from "./arguments.ts";
 import type { Work } from "./calls.ts";
 import type { Execution } from "./execution.ts";
@@ -69,8 +69,9 @@ export function planHelper(
 			},
 		});
 		if (error) {
-			execution.attempt.appendArtifact("stderr.log", `${error.stack ?? error.message}\n`);
-			throw new Error(`Helper ${name}: ${describeThrown(run, helper.uses, error)}`);
+			throw new Error(
+				`Helper ${name}: ${reportThrown(run, execution.attempt, helper.uses, error)}`,
+			);
 		}
 		await check(helper.outputSchema, value, "output");
 		return value;

@@ -9,7 +9,7 @@ import { invalidOutput } from "./answer.ts";
 import { controlsOf, createHelperContext, type SupportHelper } from "./helper-context.ts";
 import { clip } from "./manifest.ts";
 import type { Step } from "./step.ts";
-import { describeThrown } from "./thrown.ts";
+import { reportThrown } from "./thrown.ts";
 import { ownWorkspace, workIn } from "./workspace.ts";
 
 /** The default export of a module in the run's snapshot. */
@@ -61,8 +61,9 @@ export async function prepareHelper(run: StageRun, stage: SupportStage): Promise
 					result = toSections(returned, stage);
 				} catch (cause) {
 					const thrown = { message: messageOf(cause), stack: (cause as Error)?.stack };
-					attempt.appendArtifact("stderr.log", `${thrown.stack ?? thrown.message}\n`);
-					throw new TaskError("support_failed", describeThrown(run, stage.uses, thrown), { cause });
+					throw new TaskError("support_failed", reportThrown(run, attempt, stage.uses, thrown), {
+						cause,
+					});
 				}
 				const { sections, problems } = contract(result);
 				if (problems.length > 0) throw invalidOutput(problems);

@@ -1,17 +1,20 @@
 import { dirname, sep } from "node:path";
 import { unescape as decodeUrl } from "node:querystring";
 import { pathToFileURL } from "node:url";
+import type { Attempt } from "@piw/engine";
 import type { StageRun } from "../plan/stage-run.ts";
 
 /**
- * Words what the bundle's module `ref` threw. A plain `Error` is the author's own message. Any
- * other kind is taken for a bug, and gets its file and line.
+ * Logs what the bundle's module `ref` threw, and words it. A plain `Error` is the author's own
+ * message. Any other kind is taken for a bug, and gets its file and line.
  */
-export function describeThrown(
+export function reportThrown(
 	run: Pick<StageRun, "bundlePath">,
+	attempt: Pick<Attempt, "appendArtifact">,
 	ref: string,
 	{ message, stack = "" }: { message: string; stack?: string },
 ): string {
+	attempt.appendArtifact("stderr.log", `${stack || message}\n`);
 	const folder = dirname(run.bundlePath("spec.json")) + sep;
 	const inBundle = (text: string): string =>
 		text.replaceAll(pathToFileURL(folder).href, "./").replaceAll(folder, "./");
