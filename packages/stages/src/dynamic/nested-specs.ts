@@ -10,6 +10,11 @@ const PATH_KEYS = ["specPath", "file"];
 
 const prefixFor = (specPath: string): string => `${NESTED_PREFIX}${hashOf(specPath)}/`;
 
+/** The name that a document has in its own spec's snapshot. */
+export function withoutPrefix(name: string): string {
+	return name.startsWith(NESTED_PREFIX) ? name.split("/").slice(2).join("/") : name;
+}
+
 function nestedPaths({ specPath, documents }: StageWorkflow): string[] {
 	const { stages } = JSON.parse(documents["compiled.json"] as string) as CompiledWorkflow;
 	return stages
@@ -49,7 +54,7 @@ export async function withNestedSpecs(
 
 /** Leaves out the paths of the spec and its agents, so that a project can move. */
 function hashDocument([name, text]: readonly [string, string]): string {
-	const own = name.startsWith(NESTED_PREFIX) ? name.split("/").slice(2).join("/") : name;
+	const own = withoutPrefix(name);
 	if (own !== "compiled.json") return hashOf([own, text]);
 	return hashOf(JSON.parse(text, (key, value) => (PATH_KEYS.includes(key) ? undefined : value)));
 }

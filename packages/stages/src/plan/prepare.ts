@@ -10,7 +10,7 @@ import {
 	WorkflowError,
 } from "@piw/engine";
 import { blockOf, type CompiledWorkflow, type Stage, worktreeOf } from "../compile/compiled.ts";
-import { NESTED_PREFIX } from "../dynamic/nested-specs.ts";
+import { NESTED_PREFIX, withoutPrefix } from "../dynamic/nested-specs.ts";
 import { readCompiled } from "../folder/snapshot.ts";
 import { COMPILED_DOCUMENT } from "../spec/load.ts";
 import { createRunWorktrees } from "../worktrees/index.ts";
@@ -69,7 +69,7 @@ async function checkNestedSpecs(run: StageRun): Promise<void> {
 	);
 	if (!mayStartOne) return;
 	for (const name of context.documentNames(NESTED_PREFIX)) {
-		if (name.split("/").slice(2).join("/") !== COMPILED_DOCUMENT) continue;
+		if (withoutPrefix(name) !== COMPILED_DOCUMENT) continue;
 		const workflow = readCompiled({ document: () => context.document(name) });
 		const unstarted = { ...context, task: () => undefined };
 		await prepareStages({ ...run, workflow, context: unstarted, models: new Map() });
