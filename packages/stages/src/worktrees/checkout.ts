@@ -1,5 +1,3 @@
-import { execFile } from "node:child_process";
-import { existsSync } from "node:fs";
 import { chmod, mkdir, readdir, readFile, rename, rm, stat, writeFile } from "node:fs/promises";
 import { dirname, join } from "node:path";
 import { setTimeout as delay } from "node:timers/promises";
@@ -99,10 +97,6 @@ export async function removeCheckout({ repository, refs, root, gitDir }: Checkou
 	if (await stat(gitDir).catch(() => undefined)) {
 		await inTurn(repository, () => rename(gitDir, discarded));
 		await rm(discarded, REMOVAL);
-	}
-	// The system's rm takes a tenth of the time. Node's removes what it leaves, and reports faults.
-	if (process.platform !== "win32" && existsSync(root)) {
-		await new Promise((ended) => execFile("rm", ["-rf", "--", root], ended));
 	}
 	await rm(root, REMOVAL).catch(async () => {
 		await allowWriting(root);
