@@ -5,6 +5,7 @@ import { afterAll, beforeAll, describe, it } from "vitest";
 import { createSandbox } from "../src/index.ts";
 import {
 	followManual,
+	manifestIn,
 	npmEnvironment,
 	PUBLIC_PACKAGES,
 	packInto,
@@ -63,7 +64,8 @@ async function tourInPi(box, expect) {
 	expect((await pi.quit()).stderr).toBe("");
 }
 
-async function expectOldNodeRefused(box, bin, expect) {
+async function expectVersionsChecked(box, bin, expect) {
+	expect(await succeed(box, [bin, "--version"])).toBe(`${manifestIn(ROOT).version}\n`);
 	const pretend = 'Object.defineProperty(process.versions, "node", { value: "20.19.0" })';
 	const NODE_OPTIONS = `--import=data:text/javascript,${encodeURIComponent(pretend)}`;
 	expect(await box.run([bin, "status"], { env: { NODE_OPTIONS } })).toMatchObject({
@@ -96,7 +98,7 @@ describe.concurrent("following docs/install.md", { timeout: 600_000 }, () => {
 		const box = await newUser(test);
 		await followManual(box, "The CLI from git", { cwd: checkout, env });
 		await takeTour(box, throughCli(box, join(box.home, "bin/piw")), test.expect);
-		await expectOldNodeRefused(box, join(box.home, "bin/pi-workflow"), test.expect);
+		await expectVersionsChecked(box, join(box.home, "bin/pi-workflow"), test.expect);
 	});
 
 	it("runs workflows with the CLI from tarballs, beside libraries whose types hold", async (test) => {
@@ -104,7 +106,7 @@ describe.concurrent("following docs/install.md", { timeout: 600_000 }, () => {
 		await followManual(box, "The CLI from tarballs", { env });
 		const bin = join(box.project, "node_modules/.bin");
 		await takeTour(box, throughCli(box, join(bin, "piw")), test.expect);
-		await expectOldNodeRefused(box, join(bin, "pi-workflow"), test.expect);
+		await expectVersionsChecked(box, join(bin, "pi-workflow"), test.expect);
 
 		// The extension's types are Pi's, which this project does not have.
 		const imports = PUBLIC_PACKAGES.filter(({ exports, pi }) => exports && !pi)

@@ -20,7 +20,7 @@ it("packs every public package and no other", () => {
 	);
 });
 
-describe.concurrent.for(PUBLIC_PACKAGES)("$name", ({ name, dir, exports, scripts }) => {
+describe.concurrent.for(PUBLIC_PACKAGES)("$name", ({ name, version, dir, exports, scripts }) => {
 	const tarball = join(folder, fileOf(name));
 	const check = (program, ...args) => tool(join(ROOT, "node_modules/.bin", program), ...args);
 
@@ -44,8 +44,13 @@ describe.concurrent.for(PUBLIC_PACKAGES)("$name", ({ name, dir, exports, scripts
 		expect(JSON.stringify(manifest)).not.toMatch(/piw-source|workspace:|catalog:/);
 	});
 
-	it("is built before it is published", ({ expect }) => {
-		expect(scripts.prepublishOnly).toBe("turbo run build --force");
+	it("is built before it is packed or published", ({ expect }) => {
+		expect(scripts.prepack).toBe("turbo run build --force");
+	});
+
+	it("has the version at the top of its changelog", async ({ expect }) => {
+		const changelog = await tool("tar", "-xzOf", tarball, "package/CHANGELOG.md");
+		expect(/^## (.+)/m.exec(changelog)[1]).toBe(version);
 	});
 
 	it("uses each of its dependencies", async ({ expect }) => {
@@ -73,6 +78,10 @@ describe("the root manifest, which is all that a git install reads", () => {
 		expect(new Set(Object.entries(listed).map((entry) => entry.join(" ")))).toEqual(
 			new Set(needed),
 		);
+	});
+
+	it("has the version that `piw --version` prints", () => {
+		expect(root.version).toBe(manifestIn(join(ROOT, "packages/cli")).version);
 	});
 
 	it("has Pi's own packages as peers, since Pi warns about them as dependencies", () => {
