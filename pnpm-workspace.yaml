@@ -10,6 +10,7 @@ allowBuilds:
   protobufjs: false
 
 catalog:
+  "@babel/parser": ^7.29.0
   "@earendil-works/pi-tui": ^1.10.0
   "@types/better-sqlite3": 9.6.0
   # Needed at run time: `piw init` points a project's tsconfig at it.

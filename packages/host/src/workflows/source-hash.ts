@@ -1,11 +1,9 @@
 import { createHash } from "node:crypto";
 import { readFileSync } from "node:fs";
+import { scanModule } from "@piw/stages/imports";
 import { type Folders, realPath } from "../project.ts";
 import { importedFile } from "./importer.ts";
 import { scopeOf } from "./resolve.ts";
-
-// It also matches in comments and strings, which only makes the hash cover more.
-const IMPORT = /\b(?:from|import|require)(?:\s|\(|\/\*[^*]*\*\/)*["'`]([^"'`\n]+)["'`]/g;
 
 function hashOf(parts: Iterable<string>): string {
 	const hash = createHash("sha256");
@@ -23,7 +21,9 @@ export function hashSource(folders: Folders, entry: string): string {
 	for (const file of files) {
 		const source = new TextDecoder().decode(readFileSync(file)).replaceAll("\r\n", "\n");
 		sources.push(source);
-		for (const [, specifier = ""] of file.endsWith(".json") ? [] : source.matchAll(IMPORT)) {
+		if (file.endsWith(".json")) continue;
+		// A syntax error is left to the loader, which reports it.
+		for (const { specifier } of scanModule(file, source).imports) {
 			const imported = importedFile(specifier, file);
 			if (imported && scopeOf(folders, imported) !== "bundled") files.add(realPath(imported));
 		}

@@ -2,6 +2,7 @@ import { isUtf8 } from "node:buffer";
 import { existsSync, readdirSync, readFileSync, realpathSync, statSync } from "node:fs";
 import { basename, dirname, isAbsolute, join, posix, relative, sep } from "node:path";
 import { hashOf } from "../hash.ts";
+import { scanModule } from "../imports.ts";
 import { quote, suggest } from "./issues.ts";
 
 const MAX_FILES = 2_000;
@@ -11,10 +12,6 @@ export const TEXT_PREFIX = "bundle/";
 export const BINARY_PREFIX = "bundle.base64/";
 
 const CODE = /\.[cm]?[jt]s$/;
-// Any quoted relative path counts, so a data file that code opens is found like an import.
-const QUOTED_PATH = /(\b(?:from|import|require)\s*\(?\s*)?["'`](\.\.?\/[^"'`\n]+)["'`]/g;
-// Such as join(import.meta.dirname, "rules.txt"), or a template that starts with "./rules/".
-const QUOTED_NAME = /["'`]([^"'`\n]+?)(?=["'`]|\$\{)/g;
 
 /** Gathers the files that a spec uses into a snapshot. Its errors are meant for the author. */
 export class Bundle {
@@ -67,17 +64,18 @@ export class Bundle {
 			const bytes = this.add(`./${name}`);
 			contents.push(bytes.toString("latin1"));
 			if (!CODE.test(name)) continue;
-			for (const [, path = ""] of bytes.toString().matchAll(QUOTED_NAME)) {
-				const target = posix.join(posix.dirname(name), path).replace(/\/$/, "");
-				// The spec changes with every edit, and a comment may well name it.
-				if (target.endsWith("spec.json")) continue;
-				for (const file of this.#owned.get(target) ?? []) named.add(file);
-			}
-			for (const [, imported, path = ""] of bytes.toString().matchAll(QUOTED_PATH)) {
+			const { imports, strings } = scanModule(name, bytes.toString());
+			// Any string counts, so a data file that code opens is found like an import.
+			for (const path of strings) {
 				const target = posix.join(posix.dirname(name), path);
-				if (!this.#isFile(target)) continue;
+				// As in join(import.meta.dirname, "rules.txt"). The spec changes with every edit.
+				const owned = target.endsWith("spec.json")
+					? []
+					: this.#owned.get(target.replace(/\/$/, ""));
+				for (const file of owned ?? []) named.add(file);
+				if (!/^\.\.?\//.test(path) || !this.#isFile(target)) continue;
 				if (this.#contains(target)) reached.add(target);
-				else if (imported) {
+				else if (imports.some(({ specifier }) => specifier === path)) {
 					throw new Error(
 						`${name} imports ${quote(path)}, which is outside the bundle. Copy the file into it.`,
 					);

@@ -220,8 +220,8 @@ describe("validating", () => {
 	});
 
 	it.each([
-		["const a = 1;\r\n\tconst = 2;", "lib/é b.mjs:2:8  SyntaxError: Unexpected token '='"],
-		["export { a };", "lib/é b.mjs:1:10  SyntaxError: Export 'a' is not defined in module"],
+		["const a = 1;\r\n\tconst = 2;", "lib/é b.mjs:2:8  SyntaxError: Unexpected token"],
+		["export { a };", "lib/é b.mjs:1:10  SyntaxError: Export 'a' is not defined."],
 		['import "./gone.mjs";', 'lib/é b.mjs  imports "./gone.mjs", which does not exist.'],
 		['\ufeff#!/bin/node\n// import "./gone.mjs"\nimport "pkg"; await 1; throw new Error();', ""],
 	])("compiles what a helper imports, and runs none of it: %j", async (code, issue) => {

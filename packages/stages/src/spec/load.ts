@@ -146,7 +146,7 @@ async function validateSpec(path: string, folders: AgentFolders): Promise<StageV
 		},
 	};
 	const compiled = await compileWorkflow(context, salvaged.spec, specPath);
-	const fault = await findModuleFault(modules);
+	const fault = findModuleFault(modules);
 	if (fault) issues.push({ ...fault, file: shown(fault.file), path: "$" });
 	bundle.documents[TEXT_PREFIX + basename(specPath)] = json.text;
 	const found = { issues: inFileOrder(issues), warnings: inFileOrder(warnings) };
