@@ -37,6 +37,7 @@ export type {
 	ReplyUsage,
 	ResolvedModel,
 	ThinkingLevel,
+	ToolUse,
 	Usage,
 } from "./agents/port.ts";
 export type { Clock } from "./clock.ts";

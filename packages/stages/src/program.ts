@@ -29,7 +29,10 @@ async function createPlan(
 		host.runsDir === undefined ? undefined : resolve(stored.cwd, host.runsDir, stored.runId);
 	const journal: JsonValue[] = [];
 	const data = { ...stored, rootRunId, journal: () => journal };
-	const mirror = folder ? new Mirror(new RunFolder(folder, data, workflow), data, warn) : undefined;
+	const owner = { isOwner: stored.isOwner, warn };
+	const mirror = folder
+		? new Mirror(new RunFolder(folder, data, workflow), data, owner)
+		: undefined;
 	const context: PlanContext = mirror
 		? {
 				...stored,

@@ -1,4 +1,4 @@
-export type { Claim } from "./claims.ts";
+export { type Claim, claimLost } from "./claims.ts";
 export { StoreError, type StoreErrorCode } from "./errors.ts";
 export { isClaimed } from "./liveness.ts";
 export type {

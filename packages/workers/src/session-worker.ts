@@ -16,6 +16,7 @@ export function createSessionWorker(options: WorkerOptions): Omit<AgentWorker, "
 			const conversation = await (await agents()).open(settings, {
 				tools: host.tools,
 				admit: () => host.admit(),
+				beforeTool: async (use) => host.beforeTool?.(use),
 				onText: (delta) => host.onText(delta),
 				onActivity: (text) => host.onActivity(text),
 				onStderr: (text) => host.onStderr(text),

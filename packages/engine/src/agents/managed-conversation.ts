@@ -50,6 +50,11 @@ export class ManagedConversation {
 				},
 			})),
 			admit: () => this.#admit(),
+			beforeTool: async (use) => {
+				const { attempt, options } = this.#user;
+				await options.beforeTool?.(use);
+				attempt.signal.throwIfAborted();
+			},
 			onText: (delta) => {
 				const { attempt, options } = this.#user;
 				attempt.appendArtifact("output.log", delta);

@@ -91,6 +91,13 @@ export interface ModelPermit {
 	finish(result: { usage?: ReplyUsage; failure?: AgentFailure }): void;
 }
 
+/** A tool call that is about to run. */
+export interface ToolUse {
+	name: string;
+	/** The file or folder that it names, if it names one, as an absolute path. */
+	path?: string;
+}
+
 /** The engine's side of a conversation. */
 export interface ConversationHost {
 	runId: string;
@@ -102,6 +109,8 @@ export interface ConversationHost {
 	 * and end the turn as `aborted`.
 	 */
 	admit(): Promise<ModelPermit>;
+	/** Await this before every tool call. When it rejects, do not run the call. */
+	beforeTool?(use: ToolUse): Promise<void>;
 	/** Visible text, as it streams. */
 	onText(delta: string): void;
 	/** A few words on what the agent is doing now, such as `read src/app.ts`. */

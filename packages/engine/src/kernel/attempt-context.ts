@@ -1,5 +1,5 @@
 import type { WorkflowUpdateInput, WorkflowUpdateReceipt } from "@piw/updates-core";
-import type { AgentMessage, AgentSettings, AgentTool, AgentTurn } from "../agents/port.ts";
+import type { AgentMessage, AgentSettings, AgentTool, AgentTurn, ToolUse } from "../agents/port.ts";
 import type { JsonValue } from "../json.ts";
 import type { RunReason, RunView } from "../view/run-view.ts";
 import type { Program } from "./plan.ts";
@@ -19,6 +19,8 @@ export interface AgentOptions {
 	shareAs?: string;
 	/** Streamed text. `reply` counts model requests, so that a new reply can be told apart. */
 	onText?(delta: string, reply: number): void;
+	/** Awaited before each tool call. A rejection reaches the model as that call's error. */
+	beforeTool?(use: ToolUse): Promise<void>;
 }
 
 /** A conversation under the kernel's gate, retries and budget. It closes with its attempt. */

@@ -110,8 +110,9 @@ export class RunningAttempt implements Attempt {
 		writer.commit();
 	}
 
-	/** Unlike the signal's own method, this is true to the moment and creates no signal. */
+	/** True to the moment, even in a process that has just woken. It creates no signal. */
 	throwIfEnded(): void {
+		if (!this.ended) this.run.confirmClaim();
 		if (this.ended) throw this.#abortReason ?? new Error(`${this.task.key} has already ended.`);
 	}
 
@@ -120,6 +121,11 @@ export class RunningAttempt implements Attempt {
 		if (!this.#controller) {
 			this.#controller = new AbortController();
 			if (this.#abortReason) this.#controller.abort(this.#abortReason);
+			// Code asks this just before it acts, as in starting a command.
+			this.#controller.signal.throwIfAborted = () => {
+				if (!this.ended) this.run.confirmClaim();
+				if (this.#abortReason) throw this.#abortReason;
+			};
 		}
 		return this.#controller.signal;
 	}

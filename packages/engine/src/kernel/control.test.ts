@@ -10,7 +10,7 @@ import {
 	until,
 	virtualEngine,
 } from "../engine.fixture.ts";
-import { action, checkpoint, compute, TaskError } from "../index.ts";
+import { action, type ConversationHost, checkpoint, compute, TaskError } from "../index.ts";
 import { add, keys, manualWork, program } from "./plan.fixture.ts";
 
 async function threeTasks(options = {}) {
@@ -240,4 +240,37 @@ describe("closing the engine", () => {
 		expect(timers()).toBeLessThanOrEqual(before);
 		await expect(engine.start(workflow)).rejects.toMatchObject({ code: "engine_closed" });
 	});
+});
+
+it("refuses a woken owner its next request, tool call and command, before any commit fails", async () => {
+	const storePath = scratchStore();
+	let host: ConversationHost | undefined;
+	const worker = {
+		name: "idle",
+		check: async () => ({ model: "test/idle", priced: true }),
+		async open(_settings, given) {
+			host = given;
+			return { send: never, retry: never, abort() {}, async close() {} };
+		},
+	};
+	const { clock, engine } = virtualEngine({ storePath, worker });
+	const opened = Promise.withResolvers();
+	const execute = async (_task, attempt) => {
+		await attempt.openAgent({ settings: { cwd: "." } });
+		opened.resolve(attempt.signal);
+		return never();
+	};
+	const { runId, done } = await engine.start(program({ start: () => [add("t")], execute }));
+	const signal = await opened.promise;
+	await expect(host.beforeTool({ name: "bash" })).resolves.toBeUndefined();
+
+	const other = new Store(storePath);
+	const later = clock.now() + 32_000;
+	await other.claim(runId, { now: later, until: later + 30_000 });
+	other.close();
+	vi.spyOn(clock, "now").mockReturnValue(later);
+	expect(() => signal.throwIfAborted()).toThrow("no longer owns");
+	await expect(host.beforeTool({ name: "bash" })).rejects.toThrow("no longer owns");
+	await expect(host.admit()).rejects.toThrow("no longer owns");
+	await expect(done).rejects.toThrow("no longer owns");
 });

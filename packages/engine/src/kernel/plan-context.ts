@@ -46,6 +46,8 @@ function planContext(run: Run, initial: Readonly<Record<string, string>>): PlanC
 		thinking: setup.thinking,
 		clock,
 		summary: () => run.services.runs.summary(run.runId),
+		fence: writer.claim?.fence ?? 1,
+		isOwner: () => !writer.failed && !writer.isReplaced,
 		isPausing: () => run.pauseReason !== undefined,
 		task: (key) => run.tasks.get(key),
 		tasks: () => run.tasks.all(),

@@ -1,4 +1,4 @@
-import type { RunIdentity } from "@piw/store-sqlite";
+import { type Claim, claimLost, type RunIdentity } from "@piw/store-sqlite";
 import { Conversations } from "../agents/conversations.ts";
 import type { AgentWorker } from "../agents/port.ts";
 import { messageOf } from "../errors.ts";
@@ -189,6 +189,11 @@ export class Run {
 			code: "budget",
 			message: `The run reached its ${this.budget.describe()} with ${completed} of ${total} tasks done.`,
 		};
+	}
+
+	/** Ends every attempt at once if the run has a new owner, without waiting for a commit to fail. */
+	confirmClaim(): void {
+		if (this.writer.isReplaced) this.#lose(claimLost(this.writer.claim as Claim));
 	}
 
 	/** Renews the lease when it is due, and obeys requests from other processes. */

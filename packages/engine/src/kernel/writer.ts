@@ -16,6 +16,8 @@ import type { Services } from "./services.ts";
 import { NO_USAGE, type TaskRecord } from "./task-record.ts";
 
 export const LEASE_MS = 30_000;
+/** Less than the lease, since a nested run also falls with its parent's, which may be older. */
+const SURELY_OWNED_MS = LEASE_MS / 2;
 const RETRY_MS = 1_000;
 const PATIENCE_MS = 5 * 60_000;
 /** The failures that a person can put right, and how long the store takes to report each. */
@@ -73,6 +75,7 @@ export class RunWriter {
 	readonly #continues: string | undefined;
 	readonly #within: Claim | undefined;
 	#lastSeq = 0;
+	#surelyOwnedUntil = 0;
 	#updatedAt: number;
 	/** The commit that is still gathering changes. */
 	#pending: Promise<void> | undefined;
@@ -100,6 +103,16 @@ export class RunWriter {
 
 	get nextSeq(): number {
 		return this.#lastSeq + 1;
+	}
+
+	/**
+	 * Whether another process has claimed the run, as one may while this one sleeps. Soon after a
+	 * commit the answer is known without the store.
+	 */
+	get isReplaced(): boolean {
+		const { claim } = this;
+		if (!claim || this.#clock.now() < this.#surelyOwnedUntil) return false;
+		return this.#store.read.run(claim.runId)?.fence !== claim.fence;
 	}
 
 	push<List extends keyof Lists>(list: List, row: NonNullable<Lists[List]>[number]): void {
@@ -149,6 +162,7 @@ export class RunWriter {
 		const written = this.#landing?.then(() => this.#write(build)) ?? this.#write(build);
 		const pending: Promise<void> = written.then(() => {
 			this.#landing = undefined;
+			this.#surelyOwnedUntil = batch.release ? 0 : this.committedAt + SURELY_OWNED_MS;
 			this.#hooks.afterCommit(batch);
 		});
 		pending.catch((error: unknown) => {

@@ -20,11 +20,16 @@ export async function inSlices<T>(items: Iterable<T>, write: (item: T) => void):
 	}
 }
 
-/** Keeps a run folder up with the commits. Its failures never reach the run. */
+interface Owner {
+	isOwner(): boolean;
+	warn(message: string): void;
+}
+
+/** Keeps a run folder up with the commits, while the run is ours. Its failures never reach the run. */
 export class Mirror {
 	readonly #folder: RunFolder;
 	readonly #run: RunData;
-	readonly #warn: (message: string) => void;
+	readonly #owner: Owner;
 	readonly #tasks = new Set<Task>();
 	readonly #documents = new Set<string>();
 	/** The attempt under which each running task was written. Its logs follow when it ends. */
@@ -35,10 +40,10 @@ export class Mirror {
 	#timer: NodeJS.Timeout | undefined;
 	#passes: Promise<void> = Promise.resolve();
 
-	constructor(folder: RunFolder, run: RunData, warn: (message: string) => void) {
+	constructor(folder: RunFolder, run: RunData, owner: Owner) {
 		this.#folder = folder;
 		this.#run = run;
-		this.#warn = warn;
+		this.#owner = owner;
 	}
 
 	committed(tasks: readonly Task[]): void {
@@ -71,13 +76,15 @@ export class Mirror {
 	}
 
 	async #pass(isLast: boolean): Promise<void> {
+		const { isOwner } = this.#owner;
+		if (!isOwner()) return;
 		let isBehind = false;
 		try {
 			await this.#writeChanges();
 			const start = performance.now();
 			isBehind = !isLast && start < this.#runFileDueAt;
 			if (!isBehind) {
-				await this.#folder.writeRun();
+				await this.#folder.writeRun(isOwner);
 				const now = performance.now();
 				this.#runFileDueAt = now + RUN_FILE_REST * (now - start);
 			}
@@ -87,7 +94,7 @@ export class Mirror {
 			// A folder that was deleted is simply written again.
 			if (!this.#hasWarned && (isLast || (error as NodeJS.ErrnoException).code !== "ENOENT")) {
 				this.#hasWarned = true;
-				this.#warn(
+				this.#owner.warn(
 					`Cannot write the run folder: ${messageOf(error)}. The run itself is stored, and can be exported later.`,
 				);
 			}
@@ -106,7 +113,7 @@ export class Mirror {
 		}
 		await inSlices([...this.#documents], (name) => {
 			this.#documents.delete(name);
-			this.#folder.writeDocument(name);
+			if (this.#owner.isOwner()) this.#folder.writeDocument(name);
 		});
 		await inSlices([...this.#tasks], (task) => {
 			this.#tasks.delete(task);
@@ -116,7 +123,7 @@ export class Mirror {
 				if (this.#run.artifacts(task.key)["task.md"] === undefined) return;
 				this.#shown.set(task, task.attemptId);
 			}
-			this.#folder.writeTask(task);
+			if (this.#owner.isOwner()) this.#folder.writeTask(task);
 		});
 	}
 }

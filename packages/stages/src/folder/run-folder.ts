@@ -1,5 +1,5 @@
-import { existsSync, readFileSync, rmSync } from "node:fs";
-import { open, rename } from "node:fs/promises";
+import { existsSync, readFileSync, renameSync, rmSync } from "node:fs";
+import { open, rm } from "node:fs/promises";
 import { join } from "node:path";
 import type { Task } from "@piw/engine";
 import type { CompiledWorkflow, Stage } from "../compile/compiled.ts";
@@ -97,7 +97,7 @@ export class RunFolder {
 	}
 
 	/** Writes `run.json` in pieces, so that a large run does not hold up the event loop. */
-	async writeRun(): Promise<void> {
+	async writeRun(isWanted: () => boolean = () => true): Promise<void> {
 		const tasks = [...this.#run.tasks()].filter(isLive);
 		const head = JSON.stringify(
 			{
@@ -123,7 +123,8 @@ export class RunFolder {
 		} finally {
 			await file.close();
 		}
-		await rename(draft, path);
+		if (isWanted()) renameSync(draft, path);
+		else await rm(draft);
 	}
 
 	/** The files that every task has, for when it saved nothing under their names. */

@@ -7,6 +7,7 @@ import type {
 	JsonObject,
 	ModelPermit,
 	ResolvedModel,
+	ToolUse,
 } from "@piw/engine";
 import type { CommandRequest } from "../commands.ts";
 import type { Inheritance } from "../pi/sdk.ts";
@@ -35,6 +36,7 @@ export interface ChildMethods {
 export interface OwnerMethods {
 	admit(params: null): number;
 	finish(params: { permit: number; result: Parameters<ModelPermit["finish"]>[0] }): void;
+	beforeTool(params: ToolUse): void;
 	tool(params: { name: string; callId: string; input: JsonObject }): AgentToolResult;
 	command(params: { command: number; request: CommandRequest }): number;
 	text(params: string): void;

@@ -51,6 +51,7 @@ function serveChild(
 			permits.delete(permit);
 			held?.finish(result);
 		},
+		beforeTool: (use) => host.beforeTool?.(use),
 		tool({ name, callId, input }, signal) {
 			const tool = host.tools.find((candidate) => candidate.name === name);
 			if (!tool) throw new Error(`There is no tool named ${name}.`);

@@ -28,6 +28,7 @@ function remoteOwner(
 			const permit = await channel.call("admit", null);
 			return { finish: (result) => channel.notify("finish", { permit, result }) };
 		},
+		beforeTool: (use) => channel.call("beforeTool", use),
 		onText: (delta) => channel.notify("text", delta),
 		onActivity: (text) => channel.notify("activity", text),
 		onStderr: (text) => channel.notify("stderr", text),

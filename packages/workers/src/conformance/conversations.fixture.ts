@@ -1,3 +1,4 @@
+import { readdirSync } from "node:fs";
 import { callTool, createGate, hang, inOrder, MODELS, waitFor } from "@piw/testing";
 import { expect, it } from "vitest";
 import type { WorkerName } from "../index.ts";
@@ -55,6 +56,22 @@ export function conversationTests(name: WorkerName) {
 		expect(calls).toEqual([{ input: { value: "3 of 9" }, callId: "call_7" }]);
 		expect(requests[3].toolResults).toEqual(["update stored", "too fast", "no such source"]);
 		expect([requests.length, seen.admitted, seen.finished.length]).toEqual([4, 4, 4]);
+	});
+
+	it("announces each tool call, and runs none that the host refuses", async () => {
+		const write = (path) => callTool("write", { path, content: "x" });
+		const { open, box, requests } = await useWorker(name, {
+			script: inOrder(write("@allowed.txt"), callTool("bash", { command: "touch no" }), "Done."),
+		});
+		const { say, host } = await open({ tools: ["write", "bash"] });
+		const uses = [];
+		host.beforeTool = async (use) => {
+			if (uses.push(use) > 1) throw new Error("Not now.");
+		};
+		await say("Go.");
+		expect(uses).toEqual([{ name: "write", path: `${box.project}/allowed.txt` }, { name: "bash" }]);
+		expect(requests[2].toolResults[1]).toBe("Not now.");
+		expect(readdirSync(box.project)).toEqual(["allowed.txt"]);
 	});
 
 	it("classifies each provider error, and repeats the very same request on retry", async () => {

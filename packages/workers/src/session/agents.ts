@@ -1,6 +1,12 @@
 import { existsSync } from "node:fs";
 import type { Skill } from "@earendil-works/pi-coding-agent";
-import type { AgentSettings, Conversation, ConversationHost, ResolvedModel } from "@piw/engine";
+import type {
+	AgentSettings,
+	Conversation,
+	ConversationHost,
+	ResolvedModel,
+	ToolUse,
+} from "@piw/engine";
 import type { CommandRunner } from "../commands.ts";
 import type { PiRuntime } from "../pi/runtime.ts";
 import type { PiReply } from "../pi/sdk.ts";
@@ -9,10 +15,11 @@ import { remember } from "../waiting.ts";
 import { type AgentPlan, describePlan, planAgent, planKey } from "./agent-plan.ts";
 import { converse, type Listener } from "./conversation.ts";
 import { startSession } from "./pi-session.ts";
-import { ownedBashTool, toPiTool } from "./tools.ts";
+import { announceCalls, ownedBashTool, toPiTool } from "./tools.ts";
 
 /** The owner of the run, as a session sees it from the same process or from a child. */
 export interface Owner extends Listener, Pick<ConversationHost, "tools" | "onStderr"> {
+	beforeTool(use: ToolUse): Promise<void>;
 	runCommand: CommandRunner["run"];
 	onReply?(reply: PiReply): void;
 }
@@ -61,6 +68,7 @@ export function createAgents(runtime: PiRuntime): Agents {
 				],
 				onExtensionError: log,
 			});
+			announceCalls(session, cwd, owner.beforeTool);
 			if (owner.onReply) {
 				session.subscribe((event) => {
 					if (event.type === "message_end" && event.message.role === "assistant") {

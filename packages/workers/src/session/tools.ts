@@ -1,5 +1,8 @@
-import type { ToolDefinition } from "@earendil-works/pi-coding-agent";
-import type { AgentTool, JsonObject } from "@piw/engine";
+import { homedir } from "node:os";
+import { resolve } from "node:path";
+import { fileURLToPath } from "node:url";
+import type { AgentSession, ToolDefinition } from "@earendil-works/pi-coding-agent";
+import type { AgentTool, JsonObject, ToolUse } from "@piw/engine";
 import type { CommandRunner } from "../commands.ts";
 import type { PiRuntime } from "../pi/runtime.ts";
 import { untilAborted } from "../waiting.ts";
@@ -51,6 +54,33 @@ export function ownedBashTool(
 			},
 		},
 	}) as ToolDefinition;
+}
+
+/** Where Pi's file tools take a path to lead. Pi does not export its own rule. */
+function resolveAsPi(path: string, cwd: string): string {
+	const plain = path
+		.replace(/\p{Zs}/gu, " ")
+		.replace(/^@/, "")
+		.replace(/^~(?=$|\/)/, homedir);
+	return resolve(cwd, plain.startsWith("file://") ? fileURLToPath(plain) : plain);
+}
+
+/** Makes each tool call that no extension has blocked wait for `announce`. A throw fails the call. */
+export function announceCalls(
+	{ agent }: AgentSession,
+	cwd: string,
+	announce: (use: ToolUse) => Promise<void>,
+): void {
+	const askExtensions = agent.beforeToolCall;
+	agent.beforeToolCall = async (context, signal) => {
+		const verdict = await askExtensions?.(context, signal);
+		if (verdict?.block) return verdict;
+		const { path } = Object(context.args);
+		const { name } = context.toolCall;
+		const use = typeof path === "string" ? { name, path: resolveAsPi(path, cwd) } : { name };
+		await untilAborted(announce(use), signal);
+		return verdict;
+	};
 }
 
 /** One short line with no control characters, such as `read src/app.ts`. */
