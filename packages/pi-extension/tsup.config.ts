@@ -1,4 +1,5 @@
 import { readFileSync, writeFileSync } from "node:fs";
+import { cp } from "node:fs/promises";
 import { defineConfig } from "tsup";
 
 export default defineConfig({
@@ -9,5 +10,7 @@ export default defineConfig({
 	async onSuccess() {
 		const entry = readFileSync("src/extension.ts", "utf8");
 		writeFileSync("dist/extension.ts", entry.replace("./index.ts", "./index.js"));
+		// The guide's scaffolds are a link to those of @piw/workflows, and a tarball holds no links.
+		await cp("skills", "dist/skills", { recursive: true, dereference: true });
 	},
 });

@@ -22,6 +22,7 @@ export { rerunStageProgram, stageProgram, storedStageProgram } from "./program.t
 export { formatIssue, type SpecIssue, WorkflowValidationError } from "./spec/issues.ts";
 export {
 	loadStageWorkflow,
+	type StageFolders,
 	type StageValidation,
 	type StageWorkflow,
 	validateStageWorkflow,

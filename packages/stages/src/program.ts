@@ -14,6 +14,7 @@ import { RunFolder } from "./folder/run-folder.ts";
 import { createBundleFiles, readCompiled } from "./folder/snapshot.ts";
 import { preparePlan } from "./plan/prepare.ts";
 import type { StageHost } from "./plan/stage-run.ts";
+import { findKit } from "./spec/kit.ts";
 import type { StageWorkflow } from "./spec/load.ts";
 
 // A new run and a resumed one both work from the stored snapshot, so they cannot differ.
@@ -40,7 +41,7 @@ async function createPlan(
 					stored.saveDocument(name, text).then(() => mirror.saved(name)),
 			}
 		: stored;
-	const bundle = createBundleFiles(context, folder);
+	const bundle = createBundleFiles(context, folder, host.kitDir ?? findKit(workflow.specPath));
 	const web = host.web?.(context);
 	try {
 		const createNestedPlan = (nested: ProgramSetup) => createPlan(nested, host, rootRunId);
@@ -73,7 +74,8 @@ async function createPlan(
 /** A program for `engine.start`, whose input is a `StageRunInput`. */
 export function stageProgram(workflow: StageWorkflow, host: StageHost = {}): Program {
 	const { name, documents } = workflow;
-	return { name, kind: "stages", documents, createPlan: (setup) => createPlan(setup, host) };
+	const lent = { ...host, kitDir: workflow.kitDir ?? host.kitDir };
+	return { name, kind: "stages", documents, createPlan: (setup) => createPlan(setup, lent) };
 }
 
 /**

@@ -127,6 +127,25 @@ it("shows a controller that runs on its fixtures", async () => {
 	expect(json.tasks.map(({ key }) => key)).toContain("audit.review-store");
 });
 
+it("shows a helper that checks citations with the kit", async () => {
+	const findings = ["const total = 1;", "const invented = 2;"].map((quote) => ({
+		file: "a.js",
+		line: 1,
+		quote,
+	}));
+	const stages = ["check", "keep"].map((id) => ({ id, support: { uses: `./${id}.mjs` } }));
+	const box = await useSandbox({
+		files: {
+			"a.js": "const total = 1;\n",
+			"workflows/w.json": { schemaVersion: 1, artifactGraph: { stages } },
+			"workflows/check.mjs": `export default () => (${JSON.stringify({ findings })});`,
+			"workflows/keep.mjs": blocksIn("docs/bundled-workflows.md", "js")[0],
+		},
+	});
+	const { json } = await box.piwJson(["run", "w", "Go."]);
+	expect(json.finalOutput).toMatchObject({ digest: "1 finding", findings: [findings[0]] });
+});
+
 it("shows graph workflows that run", async () => {
 	const [tests, release] = blocksIn("docs/graph-workflows.md", "ts");
 	const box = await useSandbox({

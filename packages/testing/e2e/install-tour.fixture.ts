@@ -13,11 +13,19 @@ export const TOUR = {
 		...stageFiles([stage("ask")]),
 		"workflows/steer.json": {
 			schemaVersion: 1,
-			artifactGraph: { stages: [{ id: "d", type: "dynamic", dynamic: { uses: "./steer.mjs" } }] },
+			artifactGraph: {
+				stages: [
+					{ id: "h", support: { uses: "./name.mjs" } },
+					{ id: "d", type: "dynamic", dynamic: { uses: "./steer.mjs" } },
+				],
+			},
 		},
-		"workflows/steer.mjs": `export default async (ctx) => {
+		"workflows/name.mjs": `import { serialId } from "@piw/workflows/kit";
+		export default () => ({ id: serialId("search", 0) });`,
+		"workflows/steer.mjs": `import { markdown } from "@piw/workflows/kit";
+		export default async (ctx) => {
 			await ctx.agent({ id: "look", agent: "researcher", prompt: "Search the web.", tools: ["workflow_web_search"] });
-			return { summary: "Steered." };
+			return { summary: markdown.code(ctx.sources.h.id) };
 		};`,
 		"data/a.txt": "twins",
 		"data/b.txt": "twins",
@@ -55,8 +63,11 @@ export async function takeTour(box, send, expect) {
 	await complete("w Go. --worker process");
 	expect(box.model.requests).toHaveLength(2);
 
-	await complete("steer Go.");
+	expect(await complete("steer Go.")).toMatchObject({ summary: "`search-001`" });
 	expect(box.model.requests.at(-1).toolResults).toEqual([expect.stringContaining("Found it")]);
+
+	const review = await complete("deep-review Go. --dry-run --detach");
+	expect(review.findings).not.toEqual([]);
 
 	await send("init audit");
 	const folder = join(box.project, "workflows/audit");

@@ -43,7 +43,8 @@ export async function succeed(box, command, options) {
 
 /** Makes a repository whose one commit is the working tree as it is now. */
 export async function snapshotInto(box, dir) {
-	for (const file of await treeFiles()) await cp(join(ROOT, file), join(dir, file));
+	const copy = (file) => cp(join(ROOT, file), join(dir, file), { verbatimSymlinks: true });
+	await Promise.all((await treeFiles()).map(copy));
 	const script = "git init --quiet && git add --all && git commit --quiet --message Snapshot";
 	await succeed(box, ["sh", "-c", script], { cwd: dir });
 }

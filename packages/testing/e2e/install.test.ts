@@ -1,6 +1,7 @@
 import { once } from "node:events";
+import { readdirSync } from "node:fs";
 import { createServer } from "node:http";
-import { join } from "node:path";
+import { dirname, join } from "node:path";
 import { afterAll, beforeAll, describe, it } from "vitest";
 import { createSandbox } from "../src/index.ts";
 import {
@@ -60,6 +61,8 @@ async function tourInPi(box, expect) {
 	expect(commands.map(({ name }) => name)).toEqual(
 		expect.arrayContaining(["workflow", "skill:execution-router", "skill:workflow-guide"]),
 	);
+	const guide = commands.find(({ name }) => name === "skill:workflow-guide").sourceInfo.path;
+	expect(readdirSync(join(dirname(guide), "scaffolds/migrate"))).toContain("spec.json");
 	await takeTour(box, throughPi(pi), expect);
 	expect((await pi.quit()).stderr).toBe("");
 }

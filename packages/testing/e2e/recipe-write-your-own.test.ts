@@ -18,6 +18,10 @@ const CONTROLLER = `// @ts-check
 /** @type {import("@piw/stages").Controller} */
 export default async (ctx) => ({ control: { digest: ctx.task } });`;
 
+const WITH_KIT = `// @ts-check
+import { markdown } from "@piw/workflows/kit";
+export default () => markdown.count(2, "file");`;
+
 /** What npm makes of a git URL: sources inside node_modules, beside the root's dependencies only. */
 function installFromGit(box) {
 	const modules = join(box.root, "global/node_modules");
@@ -64,12 +68,15 @@ async function expectTypesToBeReal(box) {
 		"workflows/count.mjs": helper,
 		"workflows/lead.mjs": CONTROLLER,
 		"workflows/wrong-helper.mjs": helper.replace("context.task", "context.tsak"),
+		"workflows/kit.mjs": WITH_KIT,
+		"workflows/wrong-kit.mjs": WITH_KIT.replace("2", '"two"'),
 		"workflows/wrong-lead.mjs": CONTROLLER.replace("ctx.task", "ctx.tsak"),
 		"workflows/wrong-node.ts": 'import { notify } from "@piw/engine";\nnotify({ message: 1 });',
 	});
 	const { stdout } = await paste(box, "tsc");
 	expect(stdout.match(/^\S.*?(?=\(\d)/gm)).toEqual([
 		"workflows/wrong-helper.mjs",
+		"workflows/wrong-kit.mjs",
 		"workflows/wrong-lead.mjs",
 		"workflows/wrong-node.ts",
 	]);

@@ -1,5 +1,4 @@
-import { count } from "../shared/markdown.mjs";
-import { required, serialId } from "../shared/stage-sources.mjs";
+import { markdown, required, serialId } from "@piw/workflows/kit";
 
 /**
  * @typedef {{question: string, lookFor: string}} Question
@@ -13,7 +12,7 @@ import { required, serialId } from "../shared/stage-sources.mjs";
 
 /**
  * Numbers the plan's questions, and holds their count to the depth that was asked for.
- * @param {import("../shared/stage-sources.mjs").Call} call
+ * @param {import("@piw/workflows/kit").Call} call
  * @returns {Assignment}
  */
 export default function assignQuestions(call) {
@@ -25,7 +24,7 @@ export default function assignQuestions(call) {
 		.slice(0, limits.questions)
 		.map((question, index) => ({ ...question, id: serialId("question", index) }));
 	return {
-		digest: `${count(researchQuestions.length, "question")} to research.`,
+		digest: `${markdown.count(researchQuestions.length, "question")} to research.`,
 		framing: plan.framing,
 		limits,
 		researchQuestions,

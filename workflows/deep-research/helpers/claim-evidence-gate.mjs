@@ -1,11 +1,9 @@
-import { completed, required } from "../shared/stage-sources.mjs";
-import { joinRows } from "../shared/verifier-rows.mjs";
+import { completed, joinRows, required, VERIFICATION_OUTCOMES } from "@piw/workflows/kit";
 import { createEvidenceCheck } from "./evidence.mjs";
-import { VERIFICATION_OUTCOMES } from "./outcomes.mjs";
 
 /**
  * @import { Checked, Evidence, Pages } from "./evidence.mjs"
- * @import { Outcome } from "./outcomes.mjs"
+ * @import { VerificationOutcome as Outcome } from "@piw/workflows/kit"
  *
  * @typedef {{id: string, status: Outcome, reason: string, evidence: Evidence[]}} Row
  * @typedef {{id: string, claim: string, status: Outcome, claimed?: Outcome, reason: string, evidence: Checked[]}} Claim
@@ -17,7 +15,7 @@ import { VERIFICATION_OUTCOMES } from "./outcomes.mjs";
  * @property {object} audit
  * @property {Record<string, number>} audit.counts
  * @property {string[]} audit.demoted
- * @property {import("../shared/verifier-rows.mjs").RowAudit} audit.verifierRows
+ * @property {import("@piw/workflows/kit").RowAudit} audit.verifierRows
  * @property {number} audit.sourceRefJoinFailures
  * @property {{required: number, met: boolean}} audit.verifiedFloor
  * @property {string[]} audit.unfinished
@@ -43,7 +41,7 @@ function outcomeOf(claimed, evidence) {
 
 /**
  * Gives each claim its final outcome, from its verifier's row and from the sources themselves.
- * @param {import("../shared/stage-sources.mjs").Call<undefined, {sources?: Pages}>} call
+ * @param {import("@piw/workflows/kit").Call<undefined, {sources?: Pages}>} call
  * @returns {Promise<Audited>}
  */
 export default async function claimEvidenceGate(call) {

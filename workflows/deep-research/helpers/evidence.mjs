@@ -1,4 +1,4 @@
-import { createCitationCheck } from "../shared/file-evidence.mjs";
+import { createCitationCheck } from "@piw/workflows/kit";
 
 /**
  * @typedef {{quote: string, url?: string, sourceRef?: string, file?: string, line?: number}} Evidence

@@ -1,4 +1,4 @@
-import { required } from "../shared/stage-sources.mjs";
+import { required } from "@piw/workflows/kit";
 
 /** One `workflow_artifact` read returns 50 KiB, and a required read may not be cut. */
 const MAX_PACKET_BYTES = 48_000;
@@ -6,7 +6,7 @@ const MAX_GAPS = 30;
 
 /**
  * The ledger that the answer is written from. Quotes that failed the gate are not in it.
- * @param {import("../shared/stage-sources.mjs").Call} call
+ * @param {import("@piw/workflows/kit").Call} call
  */
 export default function finalAuditPacket(call) {
 	const { framing, researchQuestions } =

@@ -1,4 +1,4 @@
-import { completed, required } from "../shared/stage-sources.mjs";
+import { completed, required } from "@piw/workflows/kit";
 
 /**
  * @typedef {{claims: object[], gaps: string[]}} Notes
@@ -7,7 +7,7 @@ import { completed, required } from "../shared/stage-sources.mjs";
 
 /**
  * Gathers the researchers' notes by question, so that one agent can weigh them all.
- * @param {import("../shared/stage-sources.mjs").Call} call
+ * @param {import("@piw/workflows/kit").Call} call
  */
 export default function normalizeInputPacket(call) {
 	const { framing, limits, researchQuestions, unasked } =

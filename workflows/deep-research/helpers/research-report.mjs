@@ -1,7 +1,13 @@
-import { blocks, code, document, link, list, section, text } from "../shared/markdown.mjs";
-import { idKey, required, unfinished } from "../shared/stage-sources.mjs";
-import { describeRows } from "../shared/verifier-rows.mjs";
-import { VERIFICATION_OUTCOMES } from "./outcomes.mjs";
+import {
+	describeRows,
+	idKey,
+	markdown,
+	required,
+	unfinished,
+	VERIFICATION_OUTCOMES,
+} from "@piw/workflows/kit";
+
+const { blocks, code, document, link, list, section, text } = markdown;
 
 /**
  * @import { Audited, Claim } from "./claim-evidence-gate.mjs"
@@ -49,14 +55,14 @@ function checkAnswer(passages, claims) {
 		});
 		const backed = ["verified", "partially_supported", "conflicting"];
 		const stands = ids.length > 0 && ids.every((id) => backed.includes(statusOf.get(id) ?? ""));
-		const markdown = `${text(passage.text)} (${citations.join("; ") || "cites no claim"})`;
-		return { stands, markdown, passage: { text: passage.text, claimIds: ids } };
+		const rendered = `${text(passage.text)} (${citations.join("; ") || "cites no claim"})`;
+		return { stands, rendered, passage: { text: passage.text, claimIds: ids } };
 	});
 }
 
 /**
  * Writes the report, and returns the run's result. Outcomes and links come from the gate alone.
- * @param {import("../shared/stage-sources.mjs").Call} call
+ * @param {import("@piw/workflows/kit").Call} call
  */
 export default async function researchReport(call) {
 	const { digest, claims, gaps, audit } = /** @type {Audited} */ (required(call, "audit-claims"));
@@ -83,7 +89,7 @@ export default async function researchReport(call) {
 		failed.length > 0 && `These tasks did not finish: ${failed.map(code).join(", ")}.`,
 		section(
 			"Answer",
-			blocks(answer.map(({ markdown }) => markdown)) || "No answer rests on checked evidence.",
+			blocks(answer.map(({ rendered }) => rendered)) || "No answer rests on checked evidence.",
 		),
 		section("Caveats", list((synthesis?.caveats ?? []).map(text))),
 		section("Still open", list([...(synthesis?.openQuestions ?? []), ...gaps].map(text))),
@@ -95,7 +101,7 @@ export default async function researchReport(call) {
 		),
 		section(
 			"Left out of the answer for lack of evidence",
-			list(withheld.map(({ markdown }) => markdown)),
+			list(withheld.map(({ rendered }) => rendered)),
 		),
 		section(
 			"Audit",

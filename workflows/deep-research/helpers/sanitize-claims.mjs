@@ -1,5 +1,4 @@
-import { count } from "../shared/markdown.mjs";
-import { required, serialId } from "../shared/stage-sources.mjs";
+import { markdown, required, serialId } from "@piw/workflows/kit";
 
 /**
  * @import { Gathered } from "./normalize-input-packet.mjs"
@@ -10,7 +9,7 @@ import { required, serialId } from "../shared/stage-sources.mjs";
 
 /**
  * Merges repeated claims, numbers them, and holds their count to the depth that was asked for.
- * @param {import("../shared/stage-sources.mjs").Call} call
+ * @param {import("@piw/workflows/kit").Call} call
  * @returns {Inventory}
  */
 export default function sanitizeClaims(call) {
@@ -35,7 +34,7 @@ export default function sanitizeClaims(call) {
 	const verificationCandidates = [...distinct.values()];
 	const overLimit = verificationCandidates.splice(limits.claims).map(({ claim }) => claim);
 	return {
-		digest: `${count(verificationCandidates.length, "claim")} to verify.`,
+		digest: `${markdown.count(verificationCandidates.length, "claim")} to verify.`,
 		limits,
 		gaps,
 		unfinished,

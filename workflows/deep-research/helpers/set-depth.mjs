@@ -1,4 +1,4 @@
-import { readInput } from "../shared/stage-sources.mjs";
+import { readInput } from "@piw/workflows/kit";
 
 /** @typedef {{questions: number, claims: number, verifiedFloor: number}} Limits */
 
@@ -11,7 +11,7 @@ const DEPTHS = new Map([
 
 /**
  * Turns `input.depth` into limits, and refuses a bad one before anything is spent.
- * @param {import("../shared/stage-sources.mjs").Call} call
+ * @param {import("@piw/workflows/kit").Call} call
  */
 export default function setDepth({ context }) {
 	const { depth } = readInput(context, ["depth"]);

@@ -1,10 +1,10 @@
-import { required, serialId } from "../shared/stage-sources.mjs";
+import { required, serialId } from "@piw/workflows/kit";
 
 /** @typedef {{id: string, claimIds: string[], claims: import("./sanitize-claims.mjs").Candidate[]}} Batch */
 
 /**
  * Groups claims for verifiers. Those with the same first lead go together, to share a page.
- * @param {import("../shared/stage-sources.mjs").Call<{maxBatchSize: number}>} call
+ * @param {import("@piw/workflows/kit").Call<{maxBatchSize: number}>} call
  */
 export default function verificationBatches(call) {
 	const size = call.options.maxBatchSize;

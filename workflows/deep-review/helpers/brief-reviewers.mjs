@@ -1,12 +1,11 @@
-import { count } from "../shared/markdown.mjs";
-import { required } from "../shared/stage-sources.mjs";
+import { markdown, required } from "@piw/workflows/kit";
 
 /** @typedef {{name: string, question: string, files: string[]}} Lens */
 
 /**
  * A fan-out has one source, so this puts the diff beside the lenses. It also makes their ids,
  * since two alike would block the run.
- * @param {import("../shared/stage-sources.mjs").Call} call
+ * @param {import("@piw/workflows/kit").Call} call
  */
 export default function briefReviewers(call) {
 	const collected = /** @type {object} */ (required(call, "collect-diff"));
@@ -15,6 +14,6 @@ export default function briefReviewers(call) {
 		...lens,
 		id: `${index + 1}-${lens.name.normalize("NFD").replaceAll(/\p{M}/gu, "")}`,
 	}));
-	const digest = `Briefed ${count(reviewLenses.length, "reviewer")}.`;
+	const digest = `Briefed ${markdown.count(reviewLenses.length, "reviewer")}.`;
 	return { ...collected, digest, intent: triage.intent, reviewLenses };
 }

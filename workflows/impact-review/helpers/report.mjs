@@ -1,5 +1,6 @@
-import { list, section, text } from "../shared/markdown.mjs";
-import reviewReport, { readReview } from "../shared/review-report.mjs";
+import { markdown, readReview, reviewReport } from "@piw/workflows/kit";
+
+const { list, section, text } = markdown;
 
 /** @typedef {{affectedAreas: {area: string, effect: string}[]}} Synthesis */
 
@@ -21,7 +22,7 @@ function readinessOf({ findings, unlocated, complete }) {
 	return isOpen || !complete ? "NEEDS_HUMAN" : "READY";
 }
 
-/** @param {import("../shared/review-report.mjs").ReportCall} call */
+/** @param {import("@piw/workflows/kit").ReportCall} call */
 export default async function report(call) {
 	const readiness = readinessOf(readReview(call));
 	const synthesis = /** @type {Synthesis | undefined} */ (call.sources[call.options.summary]);

@@ -1,8 +1,7 @@
-import { createCitationCheck } from "../shared/file-evidence.mjs";
-import { idKey, required } from "../shared/stage-sources.mjs";
+import { createCitationCheck, idKey, required } from "@piw/workflows/kit";
 
 /**
- * @import { Citation } from "../shared/file-evidence.mjs"
+ * @import { Citation } from "@piw/workflows/kit"
  * @typedef {{id: string, status: string, implementation?: Citation, test?: Citation}} Row
  * @typedef {Row & {requirement: string, note?: string}} Coverage
  */
@@ -10,10 +9,10 @@ import { idKey, required } from "../shared/stage-sources.mjs";
 /**
  * Gives every requirement a row. One counts as implemented, or as tested, only if the code cited
  * for that is really there.
- * @param {import("../shared/stage-sources.mjs").Call} call
+ * @param {import("@piw/workflows/kit").Call} call
  */
 export default async function checkCoverage(call) {
-	const { change } = /** @type {import("../shared/collect-diff.mjs").Collected} */ (
+	const { change } = /** @type {import("@piw/workflows/kit").Collected} */ (
 		required(call, "collect-diff")
 	);
 	const { requirements, omitted } =

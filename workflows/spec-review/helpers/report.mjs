@@ -1,6 +1,6 @@
-import { list, section, text } from "../shared/markdown.mjs";
-import reviewReport, { where } from "../shared/review-report.mjs";
-import { required } from "../shared/stage-sources.mjs";
+import { markdown, required, reviewReport } from "@piw/workflows/kit";
+
+const { list, section, text, where } = markdown;
 
 /** @import { Coverage } from "./check-coverage.mjs" */
 
@@ -14,7 +14,7 @@ function describe({ id, requirement, status, implementation, test, note }) {
 	return `**${status.replace("_", " ")}** · ${text(`${id}: ${requirement}`)} (${facts.filter(Boolean).join("; ")})`;
 }
 
-/** @param {import("../shared/review-report.mjs").ReportCall} call */
+/** @param {import("@piw/workflows/kit").ReportCall} call */
 export default async function report(call) {
 	const { digest, coverage, omitted } =
 		/** @type {{digest: string, coverage: Coverage[], omitted: string[]}} */ (

@@ -22,7 +22,7 @@ async function installPacked(box: Sandbox): Promise<string> {
 	const source = join(root, "packages/pi-extension");
 	const target = join(box.root, "node_modules/@piw/pi-extension");
 	const { dependencies } = JSON.parse(await readFile(join(source, "package.json"), "utf8"));
-	for (const name of ["dist", "skills", "package.json"]) {
+	for (const name of ["dist", "package.json"]) {
 		await cp(join(source, name), join(target, name), { recursive: true });
 	}
 	for (const name of Object.keys(dependencies)) {

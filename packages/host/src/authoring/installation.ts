@@ -1,6 +1,7 @@
 import { createRequire } from "node:module";
 import { dirname, join } from "node:path";
 import { fileURLToPath } from "node:url";
+import { BUNDLED_KIT_DIR } from "@piw/workflows";
 
 /** Where this copy of piw has what a project's tools need. */
 export interface Installation {
@@ -23,7 +24,10 @@ export function findInstallation(): Installation {
 		isSource ? join(here, "../../../..", name, "src/index.ts") : resolve(`@piw/${name}`);
 	const names = isSource ? [...PUBLIC, "store-sqlite"] : PUBLIC;
 	return {
-		entries: Object.fromEntries(names.map((name) => [`@piw/${name}`, entryOf(name)])),
+		entries: {
+			...Object.fromEntries(names.map((name) => [`@piw/${name}`, entryOf(name)])),
+			"@piw/workflows/kit": join(BUNDLED_KIT_DIR, "index.js"),
+		},
 		typeRoot: dirname(dirname(resolve("@types/node/package.json"))),
 		jiti: resolve("jiti"),
 		specSchema: join(entryOf("stages"), "../../workflow.schema.json"),

@@ -28,6 +28,8 @@ function tsconfig({ entries, typeRoot }: Installation): string {
 			strict: true,
 			noEmit: true,
 			allowJs: true,
+			// A git install has the kit's types only in its JavaScript, which lies under node_modules.
+			maxNodeModuleJsDepth: 2,
 			allowImportingTsExtensions: true,
 			skipLibCheck: true,
 			types: ["node"],

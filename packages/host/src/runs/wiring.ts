@@ -2,6 +2,7 @@ import { join } from "node:path";
 import type { AgentWorker, Budget } from "@piw/engine";
 import type { StageHost } from "@piw/stages";
 import type { WorkerName } from "@piw/workers";
+import { BUNDLED_KIT_DIR } from "@piw/workflows";
 import type { CommandContext, Flags } from "../commands/command.ts";
 import { readNumber, textFlag } from "../commands/options.ts";
 import { runsDirOf } from "../project.ts";
@@ -47,6 +48,7 @@ export async function stageHostFor(
 	return {
 		runsDir: runsDirOf(cwd),
 		worktreesDir: join(stateDir, "worktrees"),
+		kitDir: BUNDLED_KIT_DIR,
 		web: (documents) => createRunWeb({ documents, agentDir, allowPrivateHosts, trustCustomFetch }),
 		confirm: caller.confirm,
 		onWarning: log,

@@ -1,7 +1,7 @@
 import { join } from "node:path";
 import type { Outline } from "@piw/engine";
-import type { AgentFolders, StageWorkflow } from "@piw/stages";
-import { BUNDLED_AGENTS_DIR } from "@piw/workflows";
+import type { StageFolders, StageWorkflow } from "@piw/stages";
+import { BUNDLED_AGENTS_DIR, BUNDLED_KIT_DIR } from "@piw/workflows";
 import type { CommandContext } from "../commands/command.ts";
 import type { Folders } from "../project.ts";
 import { requireConsent } from "../trust/consent.ts";
@@ -13,9 +13,15 @@ export type LoadedWorkflow = { name: string; path: string; outline: Outline } & 
 	| { kind: "stages"; stages: StageWorkflow }
 );
 
-export function agentFoldersOf({ cwd, agentDir, ignoreProject }: Folders): AgentFolders {
+export function agentFoldersOf({ cwd, agentDir, ignoreProject }: Folders): StageFolders {
 	const userAgentsDir = join(agentDir, "agents");
-	return { cwd, ignoreProject, userAgentsDir, bundledAgentsDir: BUNDLED_AGENTS_DIR };
+	return {
+		cwd,
+		ignoreProject,
+		userAgentsDir,
+		bundledAgentsDir: BUNDLED_AGENTS_DIR,
+		kitDir: BUNDLED_KIT_DIR,
+	};
 }
 
 /** Loading a graph runs its code, so that takes consent. Loading a spec runs nothing. */

@@ -5,6 +5,7 @@ import { basename, dirname, join } from "node:path";
 import { type PlanContext, WorkflowError } from "@piw/engine";
 import type { CompiledWorkflow } from "../compile/compiled.ts";
 import { BINARY_PREFIX, TEXT_PREFIX } from "../spec/bundle.ts";
+import { KIT, kitLink } from "../spec/kit.ts";
 import { COMPILED_DOCUMENT } from "../spec/load.ts";
 
 export type Documents = Pick<PlanContext, "document" | "documentNames">;
@@ -56,14 +57,18 @@ export function makePrivateFolder(folder: string): void {
 	if (!existsSync(join(folder, ".gitignore"))) writeWhole(join(folder, ".gitignore"), "*\n");
 }
 
+function writeDeep(path: string, content: string | Uint8Array): void {
+	mkdirSync(dirname(path), { recursive: true });
+	writeWhole(path, content);
+}
+
 /** Writes a run document under its name. One whose name would leave the folder is passed over. */
 export function writeDocument(folder: string, documents: Documents, name: string): void {
 	const text = documents.document(name);
 	if (text === undefined || name.split(/[\\/]/).includes("..")) return;
 	const isBinary = name.startsWith(BINARY_PREFIX);
 	const path = join(folder, isBinary ? TEXT_PREFIX + name.slice(BINARY_PREFIX.length) : name);
-	mkdirSync(dirname(path), { recursive: true });
-	writeWhole(path, isBinary ? Buffer.from(text, "base64") : text);
+	writeDeep(path, isBinary ? Buffer.from(text, "base64") : text);
 }
 
 /**
@@ -73,6 +78,7 @@ export function writeDocument(folder: string, documents: Documents, name: string
 export function createBundleFiles(
 	documents: Documents,
 	runFolder: string | undefined,
+	kitDir: string | undefined,
 ): { path(ref: string): string; close(): Promise<void> } {
 	let temporary: string | undefined;
 	let root: string | undefined;
@@ -80,6 +86,12 @@ export function createBundleFiles(
 		makePrivateFolder(folder);
 		for (const prefix of [TEXT_PREFIX, BINARY_PREFIX]) {
 			for (const name of documents.documentNames(prefix)) writeDocument(folder, documents, name);
+		}
+		// The link hides a project's own @piw/workflows, so only a bundle that needs it gets one.
+		const namesKit = (name: string) => documents.document(name)?.includes(KIT);
+		if (kitDir !== undefined && documents.documentNames(TEXT_PREFIX).some(namesKit)) {
+			for (const [name, text] of Object.entries(kitLink(kitDir)))
+				writeDeep(join(folder, name), text);
 		}
 		return join(folder, TEXT_PREFIX);
 	};

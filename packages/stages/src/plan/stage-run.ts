@@ -51,6 +51,8 @@ export interface StageHost {
 	runsDir?: string;
 	/** Where worktrees are checked out. The default is a folder in the system's temporary one. */
 	worktreesDir?: string;
+	/** For a resume: the `kitDir` that a spec would be loaded with. */
+	kitDir?: string;
 	web?(run: PlanContext): RunWeb;
 	/** Asks a person. Without it, what needs approval is blocked. */
 	confirm?(request: { title: string; message: string }, signal?: AbortSignal): Promise<boolean>;

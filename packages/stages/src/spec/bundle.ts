@@ -4,6 +4,7 @@ import { basename, dirname, isAbsolute, join, posix, relative, sep } from "node:
 import { hashOf } from "../hash.ts";
 import { scanModule } from "../imports.ts";
 import { quote, suggest } from "./issues.ts";
+import { hashKit, KIT } from "./kit.ts";
 
 const MAX_FILES = 2_000;
 const MAX_BYTES = 32 * 1024 * 1024;
@@ -21,10 +22,13 @@ export class Bundle {
 	readonly #files = new Map<string, Buffer>();
 	/** What `addFolder` found at each path: one file, or all of those in a folder. */
 	readonly #owned = new Map<string, string[]>();
+	readonly #kitDir: string | undefined;
+	#kitHash: string | undefined;
 	#bytes = 0;
 
-	constructor(folder: string) {
+	constructor(folder: string, kitDir: string | undefined) {
 		this.folder = realpathSync(folder);
+		this.#kitDir = kitDir;
 	}
 
 	/** Adds the file at a path relative to the bundle. */
@@ -55,7 +59,7 @@ export class Bundle {
 		return bytes;
 	}
 
-	/** Adds a module and every bundle file that it reaches, and returns a hash of them all. */
+	/** Adds a module and every bundle file that it reaches, and returns a hash of them and their kit. */
 	addCode(ref: string): string {
 		const reached = new Set([posix.normalize(ref)]);
 		const named = new Set<string>();
@@ -65,6 +69,7 @@ export class Bundle {
 			contents.push(bytes.toString("latin1"));
 			if (!CODE.test(name)) continue;
 			const { imports, strings } = scanModule(name, bytes.toString());
+			if (imports.some(({ specifier }) => specifier === KIT)) contents.push(this.#kitFor(name));
 			// Any string counts, so a data file that code opens is found like an import.
 			for (const path of strings) {
 				const target = posix.join(posix.dirname(name), path);
@@ -102,6 +107,16 @@ export class Bundle {
 				}
 				return this.#owned.get(child) ?? [];
 			});
+	}
+
+	#kitFor(importer: string): string {
+		if (this.#kitDir === undefined) {
+			throw new Error(
+				`${importer} imports "${KIT}", which was not found. Load the spec with kitDir set to BUNDLED_KIT_DIR, from @piw/workflows.`,
+			);
+		}
+		this.#kitHash ??= hashKit(this.#kitDir);
+		return this.#kitHash;
 	}
 
 	#isFile(name: string): boolean {

@@ -14,6 +14,7 @@ import { Bundle, TEXT_PREFIX } from "./bundle.ts";
 import { type ControlSchema, controlSchemaShape } from "./control-schema.ts";
 import { formatIssue, type Place, type SpecIssue, WorkflowValidationError } from "./issues.ts";
 import { readJsonFile } from "./json-file.ts";
+import { findKit } from "./kit.ts";
 import { findModuleFault } from "./module-check.ts";
 import { salvage } from "./salvage.ts";
 import { specShape } from "./shape.ts";
@@ -22,6 +23,12 @@ import { problemsWith } from "./shape-parts.ts";
 const MAX_ISSUES = 200;
 
 export const COMPILED_DOCUMENT = "compiled.json";
+
+/** Where a spec's agents and kit are. */
+export interface StageFolders extends AgentFolders {
+	/** The folder of `@piw/workflows/kit`. The default is the one that Node finds from the spec. */
+	kitDir?: string;
+}
 
 /** A valid spec, compiled, with a snapshot of the files that it uses. */
 export interface StageWorkflow {
@@ -37,6 +44,8 @@ export interface StageWorkflow {
 	hasCode: boolean;
 	/** Of the spec and the snapshot of its bundle. */
 	sourceHash: string;
+	/** The kit that its code was hashed with. */
+	kitDir?: string;
 	/** What a run stores in its first commit. */
 	documents: Readonly<Record<string, string>>;
 }
@@ -95,7 +104,7 @@ function describe(
 	};
 }
 
-async function validateSpec(path: string, folders: AgentFolders): Promise<StageValidation> {
+async function validateSpec(path: string, folders: StageFolders): Promise<StageValidation> {
 	const specPath = resolve(folders.cwd, path);
 	const shown = (file: string): string =>
 		relative(folders.cwd, file).startsWith("..") ? file : relative(folders.cwd, file);
@@ -112,7 +121,8 @@ async function validateSpec(path: string, folders: AgentFolders): Promise<StageV
 		if (!isEcho && list.length < MAX_ISSUES) list.push(json.locate({ at, message }));
 	};
 	const error = report(issues);
-	const bundle = new Bundle(dirname(specPath));
+	const kitDir = folders.kitDir ?? findKit(specPath);
+	const bundle = new Bundle(dirname(specPath), kitDir);
 	const gather = <T>(at: Place, add: () => T): T | undefined => {
 		try {
 			return add();
@@ -151,7 +161,7 @@ async function validateSpec(path: string, folders: AgentFolders): Promise<StageV
 	bundle.documents[TEXT_PREFIX + basename(specPath)] = json.text;
 	const found = { issues: inFileOrder(issues), warnings: inFileOrder(warnings) };
 	if (issues.length > 0) return { ok: false, ...found };
-	const workflow = { ...describe(compiled, bundle, json.text), warnings: found.warnings };
+	const workflow = { ...describe(compiled, bundle, json.text), kitDir, warnings: found.warnings };
 	return { ok: true, ...found, workflow };
 }
 
@@ -168,7 +178,7 @@ async function validateDirect(folders: AgentFolders): Promise<StageValidation> {
  */
 export async function validateStageWorkflow(
 	path: string,
-	folders: AgentFolders,
+	folders: StageFolders,
 ): Promise<StageValidation> {
 	if (path === DIRECT_DYNAMIC_SPEC) return validateDirect(folders);
 	const validate = (specPath: string) => validateSpec(specPath, folders);
@@ -178,7 +188,7 @@ export async function validateStageWorkflow(
 /** Like `validateStageWorkflow`, but throws a `WorkflowValidationError` for an invalid spec. */
 export async function loadStageWorkflow(
 	path: string,
-	folders: AgentFolders,
+	folders: StageFolders,
 ): Promise<StageWorkflow> {
 	const { workflow, issues } = await validateStageWorkflow(path, folders);
 	if (!workflow) throw new WorkflowValidationError(issues);

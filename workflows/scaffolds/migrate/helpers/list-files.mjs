@@ -1,9 +1,7 @@
 import { createHash } from "node:crypto";
 import { lstat, readFile } from "node:fs/promises";
 import { join } from "node:path";
-import { git } from "../shared/git.mjs";
-import { count } from "../shared/markdown.mjs";
-import { readInput, readPaths } from "../shared/stage-sources.mjs";
+import { git, markdown, readInput, readPaths } from "@piw/workflows/kit";
 
 /**
  * @typedef {{id: string, path: string, version: string}} File
@@ -16,7 +14,7 @@ function shortHash(content) {
 }
 
 /**
- * @param {import("../shared/git.mjs").GitPlace} place
+ * @param {import("@piw/workflows/kit").GitPlace} place
  * @param {string[]} paths
  * @param {string} containing
  */
@@ -46,7 +44,7 @@ async function findFiles(place, paths, containing) {
 
 /**
  * Lists the text files to migrate. Code does this, because a model would miss some of 300.
- * @param {import("../shared/stage-sources.mjs").Call} call
+ * @param {import("@piw/workflows/kit").Call} call
  * @returns {Promise<Listing>}
  */
 export default async function listFiles({ context }) {
@@ -63,7 +61,7 @@ export default async function listFiles({ context }) {
 	try {
 		const files = await findFiles({ cwd: context.cwd, signal: context.signal }, wanted, containing);
 		if (files.length === 0) throw new Error("No file matches input.paths and input.containing.");
-		return { digest: `${count(files.length, "file")} to migrate.`, files };
+		return { digest: `${markdown.count(files.length, "file")} to migrate.`, files };
 	} catch (error) {
 		if (!context.dryRun) throw error;
 		const digest = `A real run would stop here. ${/** @type {Error} */ (error).message}`;

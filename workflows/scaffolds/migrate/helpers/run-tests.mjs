@@ -1,11 +1,12 @@
-import { code, codeBlock, count, document, list, section, text } from "../shared/markdown.mjs";
-import { required } from "../shared/stage-sources.mjs";
+import { markdown, required } from "@piw/workflows/kit";
 import { runAndRestore } from "./test-command.mjs";
+
+const { code, codeBlock, count, document, list, section, text } = markdown;
 
 /**
  * @typedef {{path: string, combined: {branch: string, status: string, conflicts: string[]}[]}} Worktree
  * @typedef {import("./test-command.mjs").Place & {worktree?: Worktree}} More
- * @typedef {import("../shared/stage-sources.mjs").Call<undefined, More>} Call
+ * @typedef {import("@piw/workflows/kit").Call<undefined, More>} Call
  */
 
 /**

@@ -1,7 +1,7 @@
 import { spawn } from "node:child_process";
 import { once } from "node:events";
 import { stripVTControlCharacters } from "node:util";
-import { git, withIndexCopy } from "../shared/git.mjs";
+import { git, withIndexCopy } from "@piw/workflows/kit";
 
 const KEPT_CHARS = 20_000;
 

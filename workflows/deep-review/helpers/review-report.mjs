@@ -1,0 +1,1 @@
+export { reviewReport as default } from "@piw/workflows/kit";

@@ -1,0 +1,1 @@
+export { locateFindings as default } from "@piw/workflows/kit";

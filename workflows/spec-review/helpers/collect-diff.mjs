@@ -1,0 +1,1 @@
+export { collectDiff as default } from "@piw/workflows/kit";

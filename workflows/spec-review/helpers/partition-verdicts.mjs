@@ -1,0 +1,1 @@
+export { partitionVerdicts as default } from "@piw/workflows/kit";

@@ -1,0 +1,106 @@
+import { createCitationCheck } from "./file-evidence.js";
+import { count } from "./markdown.js";
+import { completed, required, serialId, unfinished } from "./stage-sources.js";
+
+/**
+ * @import { Collected } from "./collect-diff.js"
+ * @import { CheckedCitation, Citation } from "./file-evidence.js"
+ *
+ * @typedef {{severity: string, title: string, problemStatement: string, fix: string}} Statement
+ * @typedef {Statement & CheckedCitation & {raisedBy: string[]}} Raised
+ * @typedef {Raised & {id: string}} Finding
+ * @typedef {Collected & {findings: Finding[], unlocated: Raised[], raised: number, unchecked: string[], unfinished: string[]}} Located
+ */
+
+/** Gravest first. */
+export const SEVERITIES = ["critical", "high", "medium", "low"];
+
+const NEARBY_LINES = 3;
+
+/**
+ * @param {Raised} a
+ * @param {Raised} b
+ */
+export function byGravity(a, b) {
+	const severity = SEVERITIES.indexOf(a.severity) - SEVERITIES.indexOf(b.severity);
+	return severity || Number(a.file > b.file) - Number(a.file < b.file) || a.line - b.line;
+}
+
+/** @param {string} title */
+function wordsOf(title) {
+	return new Set(title.toLowerCase().match(/[\p{L}\p{N}]+/gu));
+}
+
+/**
+ * One line can hold two bugs, and a wrong merge would lose one. So the titles must agree as well,
+ * and a reviewer who lists two findings is taken at its word.
+ * @param {Raised} kept
+ * @param {Raised} other
+ */
+function isSame(kept, other) {
+	if (kept.file !== other.file || kept.removed !== other.removed) return false;
+	if (Math.abs(kept.line - other.line) > NEARBY_LINES) return false;
+	if (other.raisedBy.some((key) => kept.raisedBy.includes(key))) return false;
+	const [a, b] = [wordsOf(kept.title), wordsOf(other.title)];
+	const shared = [...a].filter((word) => b.has(word)).length;
+	return shared / (a.size + b.size - shared) > 0.6;
+}
+
+/**
+ * A finding about a deleted check is too costly to lose to a wrong `removed`.
+ * @param {ReturnType<typeof createCitationCheck>} check
+ * @param {Citation} citation
+ */
+async function locate(check, citation) {
+	const asCited = await check(citation);
+	if (!asCited.problem) return asCited;
+	const otherSide = await check({ ...citation, removed: !citation.removed });
+	return otherSide.problem ? asCited : otherSide;
+}
+
+/**
+ * Checks where each finding points, and merges repeats. One that points nowhere goes no further.
+ * @param {import("./stage-sources.js").Call<{reviewers: string[]}>} call
+ * @returns {Promise<Located>}
+ */
+export async function locateFindings(call) {
+	const { options, context } = call;
+	const collected = /** @type {Collected} */ (required(call, "collect-diff"));
+	const reviews = completed(call, options.reviewers);
+	if (reviews.length === 0) throw new Error("No reviewer finished, so there is nothing to report.");
+
+	const check = createCitationCheck(context, collected.change);
+	/** @type {Raised[]} */
+	const raised = [];
+	/** @type {string[]} */
+	const unchecked = [];
+	for (const { key, control } of reviews) {
+		const review = /** @type {{findings: (Statement & Citation)[], unchecked: string[]}} */ (
+			control
+		);
+		for (const finding of review.findings) {
+			const { severity, title, problemStatement, fix } = finding;
+			const place = await locate(check, finding);
+			raised.push({ severity, title, ...place, problemStatement, fix, raisedBy: [key] });
+		}
+		unchecked.push(...review.unchecked);
+	}
+
+	const unlocated = raised.filter(({ problem }) => problem);
+	/** @type {Finding[]} */
+	const findings = [];
+	for (const finding of raised.filter(({ problem }) => !problem).sort(byGravity)) {
+		const same = findings.find((kept) => isSame(kept, finding));
+		if (same) same.raisedBy.push(...finding.raisedBy);
+		else findings.push({ id: serialId("finding", findings.length), ...finding });
+	}
+	return {
+		...collected,
+		digest: `${count(findings.length, "finding")} to verify, out of ${raised.length} raised.`,
+		findings,
+		unlocated,
+		raised: raised.length,
+		unchecked: [...new Set(unchecked)],
+		unfinished: unfinished(call),
+	};
+}

@@ -1,0 +1,150 @@
+import { expect, it } from "vitest";
+import impactReport from "../impact-review/helpers/report.mjs";
+import { createProject } from "../lib/helper-call.fixture.ts";
+import checkCoverage from "../spec-review/helpers/check-coverage.mjs";
+import { locateFindings, partitionVerdicts } from "../src/kit/index.js";
+
+const FILES = { "a.js": "const last = items[items.length];\n" };
+const REAL = { file: "a.js", line: 1, quote: "items[items.length]" };
+const INVENTED = { ...REAL, quote: "if (!items) return;" };
+const DIFF = { "collect-diff": { change: { scope: "changes", notes: [] } } };
+
+const finding = (title, more) => ({
+	severity: "high",
+	title,
+	...REAL,
+	problemStatement: "P",
+	fix: "F",
+	...more,
+});
+const raise = (...findings) => ({ findings, unchecked: [] });
+const verdict = (word, more) => ({
+	"verify.finding-001": {
+		id: "finding-001",
+		verdict: word,
+		severity: "high",
+		reason: "R",
+		evidence: [REAL],
+		...more,
+	},
+});
+
+async function review(reviews, verdicts = {}) {
+	const project = createProject(FILES);
+	const located = await locateFindings(
+		project.call({ ...DIFF, ...reviews }, { options: { reviewers: ["r"] } }),
+	);
+	const judged = await partitionVerdicts(
+		project.call(
+			{ located, ...verdicts },
+			{ options: { findings: "located", verifiers: "verify" } },
+		),
+	);
+	const result = await impactReport(
+		project.call({ judged }, { options: { title: "Review", verdicts: "judged", summary: "s" } }),
+	);
+	return { ...result, report: project.saved["report.md"] };
+}
+
+it.each([
+	["KEEP", {}, "KEEP high NEEDS_WORK"],
+	["KEEP", { id: "FINDING-1" }, "KEEP high NEEDS_WORK"],
+	["KEEP", { severity: "critical" }, "KEEP critical NEEDS_WORK"],
+	["WEAKEN", { severity: "low" }, "WEAKEN low READY"],
+	["WEAKEN", { severity: "critical" }, "WEAKEN high NEEDS_WORK"],
+	["DROP", {}, "READY"],
+	["DROP", { evidence: [REAL, INVENTED] }, "NEEDS_HUMAN high NEEDS_HUMAN"],
+	["DROP", { evidence: [] }, "NEEDS_HUMAN high NEEDS_HUMAN"],
+	["WEAKEN", { severity: "low", evidence: [INVENTED] }, "NEEDS_HUMAN high NEEDS_HUMAN"],
+	["KEEP", { evidence: [{ ...REAL, line: 2 }] }, "NEEDS_HUMAN high NEEDS_HUMAN"],
+])("settles %s with %j as %s", async (word, more, expected) => {
+	const { findings, readiness } = await review(
+		{ r: raise(finding("Reads past the end")) },
+		verdict(word, more),
+	);
+	expect([...findings.flatMap((one) => [one.verdict, one.severity]), readiness].join(" ")).toBe(
+		expected,
+	);
+});
+
+it("merges a repeat at its gravest, but not another defect on the same line", async () => {
+	const { findings, audit } = await review({
+		"r.1": raise(finding("Reads past the end", { severity: "low" })),
+		"r.2": raise(
+			finding("reads past the end of items"),
+			finding("Crashes on null", { severity: "medium" }),
+		),
+	});
+	expect(findings.map(({ severity }) => severity)).toEqual(["high", "medium"]);
+	expect(audit.merged).toBe(1);
+});
+
+it("keeps a finding that points nowhere out of the result, and shows it in the report", async () => {
+	const { findings, report, readiness } = await review({
+		r: raise(finding("Ghost", { file: "b.js" })),
+	});
+	expect([findings, readiness]).toEqual([[], "NEEDS_HUMAN"]);
+	expect(report).toContain("No findings. Set aside: 1 citing code that is not there.**");
+	expect(report).toContain("**Not found:** Ghost. It cites `b.js:1`");
+});
+
+it("finds deleted code that a reviewer did not mark as removed", async () => {
+	const project = createProject().commit({ "a.js": "checkAccess();\ngoAhead();\n" });
+	project.write({ "a.js": "goAhead();\n" });
+	const r = raise(finding("No check", { quote: "checkAccess();" }));
+	const { findings } = await locateFindings(
+		project.call(
+			{ "collect-diff": { change: { base: "HEAD" } }, r },
+			{ options: { reviewers: ["r"] } },
+		),
+	);
+	expect(findings).toMatchObject([{ file: "a.js", line: 1, removed: true }]);
+});
+
+it("does not let one verifier answer for another's finding", async () => {
+	const { findings, audit, complete } = await review(
+		{ r: raise(finding("One"), finding("Two")) },
+		{ ...verdict("DROP", { id: "finding-002" }), "verify.finding-002": null },
+	);
+	expect(findings.map((one) => one.verdict)).toEqual(["NEEDS_HUMAN", "NEEDS_HUMAN"]);
+	expect(complete).toBe(false);
+	expect(audit.verifierRows).toEqual({
+		missing: ["finding-001", "finding-002"],
+		duplicate: [],
+		invalid: [{ task: "verify.finding-001", id: "finding-002" }],
+	});
+});
+
+it("never calls a review clean when reviewers failed", async () => {
+	const { digest } = await review({ "r.1": raise(), "r.2": null });
+	expect(digest).toBe("Incomplete review. Readiness needs a person's decision. No findings.");
+	await expect(review({ "r.1": null })).rejects.toThrow("No reviewer finished");
+});
+
+it("counts a requirement as met or tested only on code that is there", async () => {
+	const met = (id, more) => ({ id, status: "met", implementation: REAL, ...more });
+	const { coverage } = await checkCoverage(
+		createProject(FILES).call({
+			...DIFF,
+			"extract-spec": { requirements: [..."123456"].map((id) => ({ id, text: "T" })), omitted: [] },
+			"candidate-findings": {
+				coverage: [
+					met("1", { test: REAL }),
+					met("2", { test: INVENTED }),
+					met("3", { implementation: INVENTED }),
+					met("4", { implementation: undefined }),
+					met("5"),
+					met("5"),
+				],
+			},
+		}),
+	);
+	expect(coverage.map(({ status, test }) => (test ? "tested" : status))).toEqual([
+		"tested",
+		"met",
+		"unknown",
+		"unknown",
+		"unknown",
+		"unknown",
+	]);
+});
