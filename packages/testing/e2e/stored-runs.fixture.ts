@@ -31,6 +31,7 @@ export function answer(request) {
 		digest: `The answer of ${key}.`,
 		items: [{ id: "a" }, { id: "b" }, { id: "c" }],
 		done: key.includes("r02"),
+		...(key === "report.main" && { summary: "One bug.", nextSteps: [] }),
 	};
 	return `<control>${JSON.stringify(control)}</control><analysis>Café ☕</analysis><refs>[]</refs>`;
 }
