@@ -1,6 +1,6 @@
 import type { PlanContext } from "@piw/engine";
 import type { SourceFailure } from "../failure.ts";
-import type { PageText } from "../fetch/page-text.ts";
+import type { PageText } from "../fetch/page.ts";
 
 /** Where a run keeps text for as long as it exists. A `PlanContext` is one. */
 export type RunDocuments = Pick<PlanContext, "document" | "documentNames" | "saveDocument">;

@@ -2,7 +2,7 @@ import { compile, type SelectorDefinition } from "html-to-text";
 import { Parser } from "htmlparser2";
 import { FetchRefusal } from "../failure.ts";
 import { LIMITS } from "../limits.ts";
-import type { PageReading } from "./page-text.ts";
+import type { PageReading } from "./page.ts";
 
 const SKIPPED = "title script style noscript template svg img select nav [role=navigation] hr";
 const PARAGRAPHS = "h1 h2 h3 h4 h5 h6 blockquote table dl figure";

@@ -3,16 +3,7 @@ import { decodeBuffer } from "encoding-sniffer";
 import { clip, oneLine } from "../clip.ts";
 import { FetchRefusal } from "../failure.ts";
 import { LIMITS } from "../limits.ts";
-
-export interface PageText {
-	title: string;
-	text: string;
-	/** The page goes on past `text`. */
-	truncated: boolean;
-}
-
-/** A page's text, or where a page that only points elsewhere leads. */
-export type PageReading = PageText | { redirect: string };
+import type { PageReading, PageText } from "./page.ts";
 
 type TextReader = (bytes: Buffer, signal: AbortSignal) => Promise<PageReading>;
 

@@ -2,7 +2,7 @@ import { setImmediate } from "node:timers/promises";
 import { getDocumentProxy } from "unpdf";
 import { FetchRefusal } from "../failure.ts";
 import { LIMITS } from "../limits.ts";
-import type { PageText } from "./page-text.ts";
+import type { PageText } from "./page.ts";
 
 export async function pdfText(bytes: Buffer, signal: AbortSignal): Promise<PageText> {
 	let pdf: Awaited<ReturnType<typeof getDocumentProxy>> | undefined;

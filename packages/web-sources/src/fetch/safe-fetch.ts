@@ -2,7 +2,8 @@ import { isIP, type LookupFunction } from "node:net";
 import { Agent, fetch, type Response } from "undici";
 import { FetchRefusal, failure, httpFailure, type SourceFailure } from "../failure.ts";
 import { LIMITS } from "../limits.ts";
-import { type PageText, textReaderFor } from "./page-text.ts";
+import type { PageText } from "./page.ts";
+import { textReaderFor } from "./page-text.ts";
 import type { HostResolver } from "./resolve-host.ts";
 
 export type FetchOutcome = { page: PageText } | { redirect: string } | { failure: SourceFailure };
