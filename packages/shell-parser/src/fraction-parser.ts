@@ -1,4 +1,4 @@
-import { checkOptions } from "./options.ts";
+import { checkOptions } from "@piw/updates-core";
 import {
 	type LineParser,
 	type ProgressUpdate,

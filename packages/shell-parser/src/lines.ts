@@ -1,5 +1,4 @@
-import { WorkflowUpdateError } from "@piw/updates-core";
-import { checkOptions } from "./options.ts";
+import { checkOptions, WorkflowUpdateError } from "@piw/updates-core";
 
 const MAX_LINE_BYTES = 65_536;
 const LF = 0x0a;

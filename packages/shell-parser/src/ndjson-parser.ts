@@ -1,11 +1,11 @@
 import { stripVTControlCharacters } from "node:util";
 import {
+	checkOptions,
 	PROGRESS_SCHEMA,
 	validateWorkflowUpdate,
 	WorkflowUpdateError,
 	type WorkflowUpdateInput,
 } from "@piw/updates-core";
-import { checkOptions } from "./options.ts";
 import { DEFAULT_KEY, type LineParser } from "./progress-parser.ts";
 
 const OPENS_JSON_OBJECT = /^\{\s*"/;

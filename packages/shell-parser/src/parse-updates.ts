@@ -1,10 +1,10 @@
 import {
+	checkOptions,
 	validateWorkflowUpdate,
 	WorkflowUpdateError,
 	type WorkflowUpdateInput,
 } from "@piw/updates-core";
 import { LineSplitter, type ReadLinesOptions } from "./lines.ts";
-import { checkOptions } from "./options.ts";
 
 export type ShellLine = { stream: "stdout" | "stderr"; text: string };
 

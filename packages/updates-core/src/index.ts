@@ -10,6 +10,7 @@ export { formatProgressLine, formatProgressReport } from "./format.ts";
 export { formatCount, formatRemaining, formatRemainingRange } from "./format-quantity.ts";
 export { assertJson } from "./json.ts";
 export { UPDATE_LIMITS } from "./limits.ts";
+export { checkOptions } from "./options.ts";
 export {
 	PROGRESS_SCHEMA,
 	type ProgressData,

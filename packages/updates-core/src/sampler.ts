@@ -1,4 +1,4 @@
-import { isPlainObject } from "./json.ts";
+import { checkOptions } from "./options.ts";
 import type { ProgressData } from "./progress-data.ts";
 import { type Bounds, notePassed, observe, type Rhythm } from "./rhythm.ts";
 import { type ProgressSample, readSample, startsEpoch } from "./sample.ts";
@@ -63,15 +63,8 @@ export function createProgressSampler(options: ProgressSamplerOptions = {}): Pro
 }
 
 function boundsOf(options: ProgressSamplerOptions): Bounds {
-	if (!isPlainObject(options)) throw badOptions("takes an object");
-	const {
-		minIntervalMs = 1000,
-		maxIntervalMs = Math.max(minIntervalMs, 120_000),
-		saved: _,
-		...others
-	} = options;
-	const [unknown] = Object.keys(others);
-	if (unknown !== undefined) throw badOptions(`has no option ${JSON.stringify(unknown)}`);
+	checkOptions("createProgressSampler", options, ["minIntervalMs", "maxIntervalMs", "saved"]);
+	const { minIntervalMs = 1000, maxIntervalMs = Math.max(minIntervalMs, 120_000) } = options;
 	if (!(Number.isFinite(minIntervalMs) && minIntervalMs >= 0)) {
 		throw new RangeError("minIntervalMs must be a finite number, at least 0");
 	}
@@ -79,12 +72,6 @@ function boundsOf(options: ProgressSamplerOptions): Bounds {
 		throw new RangeError("maxIntervalMs must be a finite number, at least minIntervalMs");
 	}
 	return { minIntervalMs, maxIntervalMs };
-}
-
-function badOptions(problem: string): TypeError {
-	return new TypeError(
-		`createProgressSampler() ${problem}: its options are minIntervalMs, maxIntervalMs, saved`,
-	);
 }
 
 function startsOver(state: ProgressSamplerState, atMs: number, data: ProgressData): boolean {
