@@ -1,30 +1,30 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { StoreError } from "@piw/store-sqlite";
 import type { WorkflowUpdateInput, WorkflowUpdateReceipt } from "@piw/updates-core";
+import { Conversations } from "./agents/conversation.ts";
 import { executorWorker } from "./agents/executor.ts";
-import type { AgentWorker } from "./agents/port.ts";
-import { checkOptions } from "./check-options.ts";
-import { systemClock } from "./clock.ts";
 import type { AnyWorkflow } from "./graph/types.ts";
-import { applyControl } from "./kernel/control.ts";
+import { control } from "./kernel/control.ts";
 import { OwnedRuns } from "./kernel/owned-runs.ts";
 import type { Run } from "./kernel/run.ts";
-import { randomIds, type Services } from "./kernel/services.ts";
 import { inactiveAttempt, storedReceipt } from "./kernel/updates.ts";
-import { answer, type Runnable, resume, start } from "./launcher.ts";
-import type {
-	AnswerOptions,
-	ResumeOptions,
-	RunHandle,
-	RunResult,
-	StartOptions,
-	WorkflowEngineOptions,
+import { answer, type EngineServices, type Runnable, resume, start } from "./launcher.ts";
+import { systemClock } from "./model/clock.ts";
+import { randomIds } from "./model/ids.ts";
+import type { AgentWorker } from "./model/port.ts";
+import type { RunView, TraceEvent } from "./model/run-view.ts";
+import {
+	type AnswerOptions,
+	checkOptions,
+	type ResumeOptions,
+	type RunHandle,
+	type RunResult,
+	type StartOptions,
+	type WorkflowEngineOptions,
 } from "./options.ts";
-import { Outbox } from "./outbox.ts";
-import { control } from "./remote-control.ts";
+import { Outbox } from "./read/outbox.ts";
+import { RunReader } from "./read/reader.ts";
 import { engineClosed, StoreHandle } from "./store-handle.ts";
-import { RunReader } from "./view/reader.ts";
-import type { RunView, TraceEvent } from "./view/run-view.ts";
 
 const WAIT_POLL_MS = 200;
 
@@ -33,7 +33,7 @@ export class WorkflowEngine {
 	readonly runs: RunReader;
 	readonly outbox: Outbox;
 	readonly #store: StoreHandle;
-	readonly #services: Services;
+	readonly #services: EngineServices;
 	readonly #worker: AgentWorker | undefined;
 	readonly #cwd: string;
 	readonly #handles = new Map<string, RunHandle>();
@@ -64,6 +64,8 @@ export class WorkflowEngine {
 			owned,
 			listeners: new Set(),
 			runs: this.runs,
+			closing: false,
+			createAgents: (run) => new Conversations(run, clock),
 		};
 	}
 
@@ -97,7 +99,7 @@ export class WorkflowEngine {
 			return handle;
 		}
 		if (own?.ended || own?.pauseReason) {
-			if (own.attempts.isHeld) applyControl(own, "park");
+			if (own.waits.isHeld) own.control("park");
 			await own.done.catch(() => {});
 		} else if (own) {
 			// The store alone would allow it just after a sleep, when the lease has run out.
@@ -138,7 +140,7 @@ export class WorkflowEngine {
 	/** Lets go of a run that this engine drives, for someone to resume. Others are left alone. */
 	async park(runId: string): Promise<void> {
 		const own = this.#services.owned.get(runId);
-		if (own) applyControl(own, "park");
+		if (own) own.control("park");
 		await own?.done;
 	}
 
@@ -190,8 +192,8 @@ export class WorkflowEngine {
 	/** Parks every run that this engine drives, then closes the store. */
 	async close(): Promise<void> {
 		const { owned } = this.#services;
-		owned.closing = true;
-		for (const run of owned.all()) applyControl(run, "park");
+		this.#services.closing = true;
+		for (const run of owned.all()) run.control("park");
 		await Promise.allSettled(this.#launching);
 		await Promise.allSettled([...owned.all(), ...this.#handles.values()].map(({ done }) => done));
 		this.#store.close();
@@ -204,7 +206,7 @@ export class WorkflowEngine {
 	}
 
 	async #launch(own: () => Promise<Run>): Promise<RunHandle> {
-		if (this.#services.owned.closing) throw engineClosed();
+		if (this.#services.closing) throw engineClosed();
 		this.#store.leaveDeletedFile(this.#handles.size + this.#launching.size > 0);
 		const launching = own().then((run) => {
 			const handle = { runId: run.runId, done: this.#result(run) };

@@ -19,34 +19,11 @@ export {
 	type WorkflowUpdateReceipt,
 	type WorkflowUpdateRecord,
 } from "@piw/updates-core";
-export { toolCallKey } from "./agents/call-key.ts";
 export type { AgentStepExecutor, AgentStepRequest } from "./agents/executor.ts";
-export type {
-	AgentFailure,
-	AgentMessage,
-	AgentSettings,
-	AgentStep,
-	AgentStepContract,
-	AgentTool,
-	AgentToolResult,
-	AgentTurn,
-	AgentWorker,
-	Conversation,
-	ConversationHost,
-	ModelPermit,
-	ReplyUsage,
-	ResolvedModel,
-	ThinkingLevel,
-	ToolUse,
-	Usage,
-} from "./agents/port.ts";
-export type { Clock } from "./clock.ts";
+export { extractJsonValue } from "./agents/extract-json.ts";
 export { WorkflowEngine } from "./engine.ts";
-export { messageOf, TaskError, WorkflowError, type WorkflowErrorCode } from "./errors.ts";
-export type { PlannedWork } from "./forecast/preview.ts";
-export type { ResolveWorkflow } from "./graph/compile.ts";
+export { type ResolveWorkflow, validateWorkflow } from "./graph/compile.ts";
 export { decision, decisionEdge } from "./graph/decision.ts";
-export type { DecisionBlock, DecisionPresentation } from "./graph/decision-presentation.ts";
 export {
 	defineWorkflow,
 	defineWorkflowRegistry,
@@ -54,9 +31,10 @@ export {
 	includedResult,
 	includeWorkflow,
 } from "./graph/define.ts";
-export { extractJsonValue } from "./graph/extract-json.ts";
 export {
 	choice,
+	type DecisionBlock,
+	type DecisionPresentation,
 	defineHumanChoices,
 	type HumanChoice,
 	type HumanDecisionRequest,
@@ -91,52 +69,50 @@ export type {
 	WorkflowInclude,
 	WorkflowNode,
 	WorkflowNodeContext,
-	WorkflowNodeResult,
-	WorkflowRunState,
-	WorkflowStepRecord,
 } from "./graph/types.ts";
-export { validateWorkflow } from "./graph/validate.ts";
-export type { JsonObject, JsonValue } from "./json.ts";
-export { isJsonObject } from "./json.ts";
-export type { Agent, AgentOptions, Attempt, PublishOptions } from "./kernel/attempt-context.ts";
 export type { RunSetup } from "./kernel/documents.ts";
-export type { Outline, OutlineEdge, OutlineGroup } from "./kernel/outline.ts";
+export type { Clock } from "./model/clock.ts";
+export { messageOf, TaskError, WorkflowError, type WorkflowErrorCode } from "./model/errors.ts";
+export { isJsonObject, type JsonObject, type JsonValue } from "./model/json.ts";
+export type { Outline, OutlineEdge, OutlineGroup } from "./model/outline.ts";
 export type {
+	Agent,
+	AgentOptions,
+	Attempt,
 	Plan,
 	PlanChange,
 	PlanContext,
 	PlanEvent,
 	Program,
 	ProgramSetup,
-} from "./kernel/plan.ts";
-export type { Task, TaskDefinition, TaskFailure, TaskStatus } from "./kernel/task.ts";
-export { hasEnded } from "./kernel/task.ts";
+	PublishOptions,
+} from "./model/plan.ts";
+export {
+	type AgentFailure,
+	type AgentMessage,
+	type AgentSettings,
+	type AgentStep,
+	type AgentStepContract,
+	type AgentTool,
+	type AgentToolResult,
+	type AgentTurn,
+	type AgentWorker,
+	type Conversation,
+	type ConversationHost,
+	type ModelPermit,
+	type ReplyUsage,
+	type ResolvedModel,
+	type ThinkingLevel,
+	type ToolUse,
+	toolCallKey,
+	type Usage,
+} from "./model/port.ts";
 export type {
-	AnswerOptions,
-	ResumeOptions,
-	RunHandle,
-	RunResult,
-	StartOptions,
-	WorkflowEngineOptions,
-} from "./options.ts";
-export type { Outbox } from "./outbox.ts";
-export {
-	type CommandBatchItem,
-	type CommandBatchItemResult,
-	type CommandBatchResult,
-	commandBatchUpdate,
-	runCommandBatch,
-} from "./shell/command-batch.ts";
-export { type OwnedProcess, spawnOwned } from "./shell/owned-process.ts";
-export type { ShellCommand, ShellResult } from "./shell/run-command.ts";
-export {
-	createScriptedWorker,
-	type ScriptedReply,
-	type ScriptedRequest,
-	type ScriptedWorker,
-} from "./testing/scripted-worker.ts";
-export { createVirtualClock, type VirtualClock } from "./testing/virtual-clock.ts";
-export type { RunReader } from "./view/reader.ts";
+	ShellResult,
+	WorkflowNodeResult,
+	WorkflowRunState,
+	WorkflowStepRecord,
+} from "./model/run-state.ts";
 export type {
 	AttemptView,
 	Budget,
@@ -153,4 +129,32 @@ export type {
 	WaitingOn,
 	WorkflowKind,
 	WorkflowNotification,
-} from "./view/run-view.ts";
+} from "./model/run-view.ts";
+export {
+	hasEnded,
+	type Task,
+	type TaskDefinition,
+	type TaskFailure,
+	type TaskStatus,
+} from "./model/task.ts";
+export type {
+	AnswerOptions,
+	ResumeOptions,
+	RunHandle,
+	RunResult,
+	StartOptions,
+	WorkflowEngineOptions,
+} from "./options.ts";
+export type { PlannedWork } from "./read/forecast/forecaster.ts";
+export type { Outbox } from "./read/outbox.ts";
+export type { RunReader } from "./read/reader.ts";
+export {
+	type CommandBatchItem,
+	type CommandBatchItemResult,
+	type CommandBatchResult,
+	commandBatchUpdate,
+	runCommandBatch,
+} from "./shell/command-batch.ts";
+export { type OwnedProcess, spawnOwned } from "./shell/owned-process.ts";
+export type { ShellCommand } from "./shell/run-command.ts";
+export * from "./testing/index.ts";

@@ -1,22 +1,25 @@
 import { resolve } from "node:path";
 import { type RunRow, StoreError } from "@piw/store-sqlite";
-import type { AgentWorker } from "./agents/port.ts";
-import { WorkflowError } from "./errors.ts";
+import { readInput, readTitle } from "./graph/callbacks.ts";
 import { compileGraph } from "./graph/compile.ts";
 import { type Answer, applyAnswer } from "./graph/continuation.ts";
-import { readInput, readTitle } from "./graph/opening.ts";
 import { graphProgram } from "./graph/plan.ts";
 import type { AnyWorkflow } from "./graph/types.ts";
-import { checkBudget } from "./kernel/budget.ts";
+import { checkBudget, raised } from "./kernel/budget.ts";
 import { type RunSetup, readKernelDocument } from "./kernel/documents.ts";
-import { raised, resumeRun, startRun, wrongStatus } from "./kernel/launch.ts";
-import type { Program } from "./kernel/plan.ts";
+import { resumeRun, startRun, wrongStatus } from "./kernel/launch.ts";
+import type { Services } from "./kernel/owned-runs.ts";
 import type { Run } from "./kernel/run.ts";
-import type { Services } from "./kernel/services.ts";
 import { addUsage, NO_USAGE } from "./kernel/task-record.ts";
+import { WorkflowError } from "./model/errors.ts";
+import type { Program } from "./model/plan.ts";
+import type { AgentWorker } from "./model/port.ts";
 import type { ResumeOptions, StartOptions } from "./options.ts";
+import type { RunReader } from "./read/reader.ts";
 
 // The three ways to become a run's owner, for both kinds of workflow.
+
+export type EngineServices = Services & { runs: RunReader };
 
 export type Runnable = AnyWorkflow | Program;
 
@@ -25,7 +28,7 @@ function isProgram(workflow: Runnable): workflow is Program {
 }
 
 export async function start(
-	services: Services,
+	services: EngineServices,
 	workflow: Runnable,
 	raw: unknown,
 	options: StartOptions & { cwd: string; worker: AgentWorker | undefined },
@@ -60,7 +63,7 @@ export async function start(
 }
 
 export async function resume(
-	services: Services,
+	services: EngineServices,
 	runId: string,
 	workflow: Runnable,
 	options: ResumeOptions,
@@ -79,7 +82,7 @@ export async function resume(
 }
 
 export async function answer(
-	services: Services,
+	services: EngineServices,
 	runId: string,
 	workflow: AnyWorkflow,
 	given: Answer,
@@ -116,7 +119,7 @@ function notWaiting({ runs }: Services, runId: string): WorkflowError {
 }
 
 function checkStored(
-	services: Services,
+	services: EngineServices,
 	runId: string,
 	workflow: Runnable,
 	{ sourceHash, budget }: ResumeOptions,

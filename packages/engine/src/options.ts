@@ -1,11 +1,13 @@
+import * as v from "valibot";
 import type { AgentStepExecutor } from "./agents/executor.ts";
-import type { AgentWorker, ThinkingLevel } from "./agents/port.ts";
-import type { Clock } from "./clock.ts";
 import type { ResolveWorkflow } from "./graph/compile.ts";
-import type { WorkflowRunState } from "./graph/types.ts";
-import type { JsonObject } from "./json.ts";
-import type { Ids } from "./kernel/services.ts";
-import type { Budget, RunView } from "./view/run-view.ts";
+import type { Clock } from "./model/clock.ts";
+import type { Ids } from "./model/ids.ts";
+import type { JsonObject } from "./model/json.ts";
+import type { AgentWorker, ThinkingLevel } from "./model/port.ts";
+import type { WorkflowRunState } from "./model/run-state.ts";
+import type { Budget, RunView } from "./model/run-view.ts";
+import { callback, checkShape, fields, flag, list, oneOf, text } from "./model/shapes.ts";
 
 export interface WorkflowEngineOptions {
 	/** The SQLite file. Without one, runs live in memory and are gone when the engine is. */
@@ -63,4 +65,49 @@ export interface RunHandle {
 	runId: string;
 	/** Resolves when the run stops, in any status. Rejects only if the store or the claim failed. */
 	done: Promise<RunResult>;
+}
+
+// JavaScript callers have no compiler to catch a misspelt option, and one that was ignored would
+// leave a run with no store or no cap.
+
+type Shapes<Options> = Record<keyof Options, v.GenericSchema>;
+
+const object = () => v.looseObject({}, "must be an object");
+const string = () => v.string("must be a string");
+
+const resume = () => ({
+	worker: object(),
+	budget: object(),
+	sourceHash: string(),
+	resolveWorkflow: callback(),
+});
+
+const SHAPES = {
+	WorkflowEngine: (): Shapes<WorkflowEngineOptions> => ({
+		storePath: text(),
+		worker: object(),
+		executor: object(),
+		cwd: text(),
+		clock: object(),
+		ids: object(),
+	}),
+	start: (): Shapes<StartOptions> => ({
+		...resume(),
+		cwd: text(),
+		model: text(),
+		thinking: text(),
+		title: string(),
+		conversationId: string(),
+		dryRun: flag(),
+		metadata: object(),
+		rerun: v.looseObject({ runId: text(), force: v.optional(list(text())) }, "must name a run"),
+		parked: flag(),
+	}),
+	resume,
+	answer: (): Shapes<AnswerOptions> => ({ ...resume(), by: oneOf(["person", "model"]) }),
+};
+
+export function checkOptions(of: keyof typeof SHAPES, options: unknown): void {
+	const shape = v.partial(fields<v.ObjectEntries>(SHAPES[of]()));
+	checkShape(shape, options, `The options of ${of}()`, "invalid_input");
 }

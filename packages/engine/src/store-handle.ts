@@ -1,6 +1,6 @@
 import { existsSync, statSync } from "node:fs";
 import { Store, StoreError } from "@piw/store-sqlite";
-import { WorkflowError } from "./errors.ts";
+import { WorkflowError } from "./model/errors.ts";
 
 /** Opens the store on first use, so that merely looking at a project leaves nothing in it. */
 export class StoreHandle {

@@ -1,7 +1,7 @@
 import type { WorkflowUpdateInput, WorkflowUpdateReceipt } from "@piw/updates-core";
-import { messageOf } from "../errors.ts";
-import type { JsonObject } from "../json.ts";
-import type { AgentStepContract, AgentTool, AgentTurn, AgentWorker } from "./port.ts";
+import { messageOf } from "../model/errors.ts";
+import type { JsonObject } from "../model/json.ts";
+import type { AgentStepContract, AgentTool, AgentTurn, AgentWorker } from "../model/port.ts";
 
 export interface AgentStepRequest {
 	contract: AgentStepContract;

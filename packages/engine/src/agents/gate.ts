@@ -1,5 +1,5 @@
-import type { CancelTimer, Clock } from "../clock.ts";
-import type { AgentFailure } from "./port.ts";
+import type { CancelTimer, Clock } from "../model/clock.ts";
+import type { AgentFailure } from "../model/port.ts";
 
 const FIRST_COOL_DOWN_MS = 1_000;
 const MAX_COOL_DOWN_MS = 60_000;

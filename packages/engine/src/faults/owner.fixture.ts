@@ -1,7 +1,8 @@
-// A process that owns runs for a test. It takes one command a line, and reports one fact a line.
 import { writeSync } from "node:fs";
 import { createInterface } from "node:readline";
 import { action, compute, defineWorkflow, shell, WorkflowEngine } from "../index.ts";
+
+// A process that owns runs for a test. It takes one command a line, and reports one fact a line.
 
 const report = (fact) => writeSync(1, `${JSON.stringify(fact)}\n`);
 const visitOf = (c) => c.outputs.count?.visits ?? 0;

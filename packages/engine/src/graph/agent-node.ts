@@ -1,64 +1,52 @@
-import type { AgentStep, AgentStepContract, AgentTurn } from "../agents/port.ts";
-import { TaskError } from "../errors.ts";
-import { type JsonValue, toJson } from "../json.ts";
-import { PROMPT_ARTIFACT } from "./memory.ts";
+import { PROGRESS_SCHEMA, type WorkflowUpdateInput } from "@piw/updates-core";
+import { Answer, type AnswerRules, type Verdict } from "../agents/answer.ts";
+import { unquoted } from "../agents/extract-json.ts";
+import { TaskError } from "../model/errors.ts";
+import { type JsonValue, toJson } from "../model/json.ts";
+import type { Attempt } from "../model/plan.ts";
+import {
+	type AgentMessage,
+	type AgentStep,
+	type AgentStepContract,
+	type AgentTool,
+	type AgentToolResult,
+	toolCallKey,
+} from "../model/port.ts";
+import { PROMPT_ARTIFACT } from "../read/graph-state.ts";
 import type { Step } from "./step.ts";
-import { reminderText, stepText } from "./step-message.ts";
-import { stepTool } from "./step-tool.ts";
 import type { AgentNode, AssistantAgentNode, SubmittedAgentNode } from "./types.ts";
 
 const MAX_NUDGES = 2;
 
-export async function runSubmittedAgent(node: SubmittedAgentNode, step: Step): Promise<JsonValue> {
-	const { attempt, task } = step;
-	const submitted = Promise.withResolvers<JsonValue>();
-	let accepted = false;
-	const requireOpen = (): void => {
-		if (task.status !== "running" || task.attemptId !== attempt.attemptId) {
-			throw new Error("attempt has ended, so its output can no longer be accepted");
-		}
-	};
-	const accept = async (output: JsonValue): Promise<JsonValue> => {
-		if (!accepted) {
-			requireOpen();
-			const valid = toJson(
-				node.validate ? await node.validate(output, step.context()) : output,
-				"output",
-			);
-			if (!accepted) requireOpen();
-			accepted = true;
-			submitted.resolve(valid);
-		}
-		await attempt.whenSettled();
-		return submitted.promise;
-	};
-	const talk = await openStep(node, step, { accept, isDone: () => accepted });
-	const nudge = async (): Promise<void> => {
-		await talk("step");
-		for (let nudges = 0; nudges < MAX_NUDGES && !accepted; nudges++) await talk("reminder");
-		throw new TaskError(
-			"not_submitted",
-			`The model submitted no output, even after ${MAX_NUDGES} reminders.`,
-		);
-	};
-	// The output is committed when it is accepted, without waiting for the model's turn to end.
-	nudge().catch(submitted.reject);
-	return submitted.promise;
+function refusal(detail: string, message: string): Verdict<never> {
+	return { problems: [message], error: new TaskError(detail, message) };
 }
 
-export async function runAssistantAgent(node: AssistantAgentNode, step: Step): Promise<string> {
-	const talk = await openStep(node, step);
-	const { text } = await talk("step");
+export function runSubmittedAgent(node: SubmittedAgentNode, step: Step): Promise<JsonValue> {
+	return ask(node, step, {
+		readSubmitted: async (output) =>
+			toJson(node.validate ? await node.validate(output, step.context()) : output, "output"),
+		readReply: () =>
+			refusal(
+				"not_submitted",
+				`The model submitted no output, even after ${MAX_NUDGES} reminders.`,
+			),
+	});
+}
+
+export function runAssistantAgent(node: AssistantAgentNode, step: Step): Promise<JsonValue> {
 	const { maxChars = Number.POSITIVE_INFINITY } = node.expectedOutput;
-	if (text.trim() === "")
-		throw new TaskError("empty_reply", "The model's reply had no visible text.");
-	if (text.length > maxChars) {
-		throw new TaskError(
-			"reply_too_long",
-			`The reply has ${text.length} characters, and maxChars is ${maxChars}.`,
-		);
-	}
-	return text;
+	return ask(node, step, {
+		readReply(text) {
+			if (text.trim() === "")
+				return refusal("empty_reply", "The model's reply had no visible text.");
+			if (text.length <= maxChars) return { value: text };
+			return refusal(
+				"reply_too_long",
+				`The reply has ${text.length} characters, and maxChars is ${maxChars}.`,
+			);
+		},
+	});
 }
 
 function expectation({
@@ -74,12 +62,11 @@ function expectation({
 	};
 }
 
-/** Gives a function that sends the step or a reminder, and resolves when a turn has run its course. */
-async function openStep(
+async function ask(
 	node: AgentNode,
 	step: Step,
-	submission?: { accept(output: JsonValue): Promise<JsonValue>; isDone(): boolean },
-): Promise<(kind: "step" | "reminder") => Promise<AgentTurn>> {
+	readers: Pick<AnswerRules<JsonValue>, "readReply" | "readSubmitted">,
+): Promise<JsonValue> {
 	const { run, attempt } = step;
 	const prompt = await node.prompt(step.context());
 	if (typeof prompt !== "string" || prompt.trim() === "") {
@@ -94,26 +81,127 @@ async function openStep(
 	};
 	const text = stepText(prompt, contract);
 	step.saveArtifact(PROMPT_ARTIFACT, text);
-	const agent = await attempt.openAgent({
-		settings: { cwd: run.cwd, model: run.model, thinking: run.thinking },
-		tools: [stepTool(contract, attempt, submission?.accept)],
-		shareAs: "steps",
-	});
 	const presentation = { runTitle: run.title, statusDetail: node.statusDetail };
-	const send = (kind: AgentStep["kind"]): Promise<AgentTurn> =>
-		agent.send({
-			text: kind === "reminder" ? reminderText(contract) : text,
-			step: { kind, contract, presentation },
-		});
-	return async (kind) => {
-		let turn = await send(kind === "step" && attempt.resumed ? "resume" : kind);
-		while (turn.failure && !submission?.isDone()) {
+	const message = (kind: AgentStep["kind"]): AgentMessage => ({
+		text: kind === "reminder" ? reminderText(contract) : text,
+		step: { kind, contract, presentation },
+	});
+	const answer = new Answer(attempt, {
+		...readers,
+		repairs: readers.readSubmitted && { max: MAX_NUDGES, message: () => message("reminder") },
+		async afterAbort() {
 			await attempt.hold({
 				code: "turn_aborted",
 				message: `The turn for ${contract.nodeId} was interrupted.`,
 			});
-			turn = await send("resume");
-		}
-		return turn;
+			return message("resume");
+		},
+	});
+	const agent = await attempt.openAgent({
+		settings: { cwd: run.cwd, model: run.model, thinking: run.thinking },
+		tools: [stepTool(contract, attempt, answer)],
+		shareAs: "steps",
+	});
+	return answer.obtain(agent, message(attempt.resumed ? "resume" : "step"));
+}
+
+function call(action: string, { nodeId, attemptId }: AgentStepContract, rest: string): string {
+	return `{"action":"${action}","step":${JSON.stringify(nodeId)},"attempt":${JSON.stringify(attemptId)},${rest}}`;
+}
+
+function howToFinish(contract: AgentStepContract): string[] {
+	const expected = contract.expectedOutput ? [`Expected output: ${contract.expectedOutput}`] : [];
+	if (contract.completion === "assistant") {
+		return [
+			"Finish with an ordinary reply, which becomes the step's result. Do not submit.",
+			...expected,
+		];
+	}
+	return [
+		"Finish with one call to the workflow tool:",
+		call("submit", contract, '"output":<your result>'),
+		...expected,
+	];
+}
+
+function stepText(prompt: string, contract: AgentStepContract): string {
+	const data = {
+		schema: PROGRESS_SCHEMA,
+		status: "running",
+		completed: 1,
+		total: 4,
+		unit: "items",
+	};
+	return [
+		prompt,
+		"",
+		"---",
+		`Workflow: ${contract.workflowName}. Step: ${contract.nodeId}. Attempt: ${contract.attemptId}.`,
+		"You may report observed progress with the workflow tool, which leaves the step open:",
+		call(
+			"update",
+			contract,
+			`"update":${JSON.stringify({ type: "progress", key: "overall", data })}`,
+		),
+		...howToFinish(contract),
+	].join("\n");
+}
+
+function reminderText(contract: AgentStepContract): string {
+	return [`The workflow step ${contract.nodeId} is still open.`, ...howToFinish(contract)].join(
+		"\n",
+	);
+}
+
+const FIELDS = {
+	update: ["action", "step", "attempt", "update"],
+	submit: ["action", "step", "attempt", "output"],
+};
+
+/** The `workflow` tool of one agent step. */
+function stepTool(
+	contract: AgentStepContract,
+	attempt: Attempt,
+	answer: Answer<JsonValue>,
+): AgentTool {
+	return {
+		name: "workflow",
+		description: "Report progress on the current workflow step (update), or finish it (submit).",
+		parameters: {
+			type: "object",
+			properties: {
+				action: { type: "string", enum: ["update", "submit"] },
+				step: { type: "string" },
+				attempt: { type: "string" },
+				update: { type: "object", description: "{type, key, data}" },
+				output: { description: "The step's result" },
+			},
+			required: ["action", "step", "attempt"],
+		},
+		async execute(input, { callId }): Promise<AgentToolResult> {
+			const { action } = input;
+			if (action !== "update" && action !== "submit")
+				throw new Error("action must be update or submit");
+			if (Object.keys(input).some((field) => !FIELDS[action].includes(field))) {
+				throw new Error(`${action} takes only the fields ${FIELDS[action].join(", ")}`);
+			}
+			if (input.step !== contract.nodeId) {
+				throw new Error(`step must be the active step, "${contract.nodeId}"`);
+			}
+			if (input.attempt !== contract.attemptId) {
+				throw new Error(`attempt must be the active attempt, "${contract.attemptId}"`);
+			}
+			if (action === "update") {
+				const update = input.update && unquoted(input.update);
+				const receipt = await attempt.publishUpdate(update as WorkflowUpdateInput, {
+					idempotencyKey: toolCallKey(callId, update),
+				});
+				return { text: JSON.stringify(receipt), details: receipt };
+			}
+			if (input.output === undefined && contract.completion === "submit")
+				throw new Error("output is required");
+			const details = await answer.submit(input.output ?? null);
+			return { text: `Step ${contract.nodeId} is complete.`, details, terminate: true };
+		},
 	};
 }

@@ -1,5 +1,5 @@
-import { WorkflowError } from "../errors.ts";
-import type { Outline, OutlineEdge } from "../kernel/outline.ts";
+import { WorkflowError } from "../model/errors.ts";
+import type { Outline, OutlineEdge } from "../model/outline.ts";
 import { checkWorkflow } from "./define.ts";
 import { kindOf, type NodeKind } from "./nodes.ts";
 import type {
@@ -225,4 +225,12 @@ export function outlineOf({ stops }: Graph, model?: string): Outline {
 		};
 	});
 	return { width: 1, groups, edges };
+}
+
+/** Makes every check that starting the workflow would, runs no node, and gives its outline. */
+export async function validateWorkflow(
+	workflow: AnyWorkflow,
+	options: { resolveWorkflow?: ResolveWorkflow } = {},
+): Promise<Outline> {
+	return outlineOf(await compileGraph(workflow, options.resolveWorkflow));
 }

@@ -1,12 +1,12 @@
 import type { RunRow, Store } from "@piw/store-sqlite";
-import { WorkflowError } from "../errors.ts";
-import type { JsonValue } from "../json.ts";
 import type { TaskRecord } from "../kernel/task-record.ts";
+import { WorkflowError } from "../model/errors.ts";
+import type { JsonValue } from "../model/json.ts";
+import { storedMemory } from "../read/graph-state.ts";
+import { readInput } from "./callbacks.ts";
 import type { Graph, Stop } from "./compile.ts";
 import { type OpenDecision, readResponse } from "./human-decision.ts";
-import { readInput } from "./opening.ts";
 import type { Answered } from "./plan.ts";
-import { storedMemory } from "./stored-state.ts";
 
 /** Without `value`, asks for a decision's default answer. */
 export type Answer = { value: unknown; by: "person" | "model" } | undefined;

@@ -1,7 +1,7 @@
 import * as v from "valibot";
-import { WorkflowError } from "../errors.ts";
-import { isJsonObject } from "../json.ts";
-import { callback, checkShape, identifier, list, text } from "../shapes.ts";
+import { WorkflowError } from "../model/errors.ts";
+import { isJsonObject } from "../model/json.ts";
+import { callback, checkShape, identifier, list, text } from "../model/shapes.ts";
 import { agent } from "./nodes.ts";
 import type { AgentNode, FromContext, InferLast, NodeOptions, WorkflowEdge } from "./types.ts";
 

@@ -1,7 +1,16 @@
 import * as v from "valibot";
-import { WorkflowError } from "../errors.ts";
-import { isJsonObject } from "../json.ts";
-import { byId, callback, checkShape, count, fields, identifier, list, text } from "../shapes.ts";
+import { WorkflowError } from "../model/errors.ts";
+import { isJsonObject } from "../model/json.ts";
+import {
+	byId,
+	callback,
+	checkShape,
+	count,
+	fields,
+	identifier,
+	list,
+	text,
+} from "../model/shapes.ts";
 import { checkNode } from "./nodes.ts";
 import type {
 	AnyWorkflow,

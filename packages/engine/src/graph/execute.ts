@@ -1,14 +1,11 @@
-import { type JsonObject, type JsonValue, toJson } from "../json.ts";
-import { notificationId } from "../outbox.ts";
+import { type JsonObject, type JsonValue, toJson } from "../model/json.ts";
+import { notificationId } from "../read/outbox.ts";
 import { runAssistantAgent, runSubmittedAgent } from "./agent-node.ts";
 import type { Stop } from "./compile.ts";
 import type { NodeKind } from "./nodes.ts";
 import { runShellNode } from "./shell-node.ts";
 import type { Step } from "./step.ts";
 import type { CheckpointNode, ComputeNode, FunctionActionNode, NotifyNode } from "./types.ts";
-
-/** How long a timeout, title or presentation callback may take. */
-export const CALLBACK_TIMEOUT_MS = 30_000;
 
 const RUNNERS: Readonly<Record<NodeKind, (node: never, step: Step) => unknown>> = {
 	compute: (node: ComputeNode, step) => node.run(step.context()),

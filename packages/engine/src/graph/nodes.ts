@@ -1,5 +1,5 @@
 import * as v from "valibot";
-import { WorkflowError } from "../errors.ts";
+import { WorkflowError } from "../model/errors.ts";
 import {
 	callback,
 	checkShape,
@@ -10,7 +10,7 @@ import {
 	oneOf,
 	positive,
 	text,
-} from "../shapes.ts";
+} from "../model/shapes.ts";
 import type {
 	AgentNode,
 	AssistantAgentNode,

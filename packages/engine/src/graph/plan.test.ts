@@ -196,7 +196,7 @@ describe("time", () => {
 	});
 
 	it("lasts 30 days on the system clock, beyond what one setTimeout can", async () => {
-		const { systemClock } = await import("../clock.ts");
+		const { systemClock } = await import("../model/clock.ts");
 		const queue = [];
 		let elapsedMs = 0;
 		let firedAtMs = 0;

@@ -1,15 +1,15 @@
-import type { JsonObject, JsonValue } from "../json.ts";
-import type { Attempt } from "../kernel/attempt-context.ts";
-import type { Plan, PlanChange, PlanContext, PlanEvent, Program } from "../kernel/plan.ts";
-import type { Task } from "../kernel/task.ts";
+import type { JsonObject, JsonValue } from "../model/json.ts";
+import type { Attempt, Plan, PlanChange, PlanContext, PlanEvent, Program } from "../model/plan.ts";
+import type { WorkflowNodeResult } from "../model/run-state.ts";
+import type { RunReason } from "../model/run-view.ts";
+import type { Task } from "../model/task.ts";
+import { GraphMemory, isPresentation } from "../read/graph-state.ts";
+import { CALLBACK_TIMEOUT_MS, presentationMessage, presentationTask } from "./callbacks.ts";
 import { type Graph, outlineOf, type Stop } from "./compile.ts";
-import { CALLBACK_TIMEOUT_MS, executeStop } from "./execute.ts";
+import { executeStop } from "./execute.ts";
 import type { OpenDecision } from "./human-decision.ts";
-import { GraphMemory } from "./memory.ts";
-import { isPresentation, presentationMessage, presentationTask } from "./presentation.ts";
-import { route } from "./route.ts";
 import { Step } from "./step.ts";
-import type { WorkflowNodeResult } from "./types.ts";
+import type { WorkflowEdge } from "./types.ts";
 
 const DEFAULT_MAX_STEPS = 100;
 const DEFAULT_TIMEOUT_MS = 15 * 60_000;
@@ -216,4 +216,39 @@ function waitAt(stop: Stop, output: JsonValue): Ending {
 		message: `Waiting for an answer at ${stop.id}: ${waitingOn.summary}`,
 	};
 	return { type: "end", status: "waiting", reason, finalOutput: output, waitingOn };
+}
+
+type Route = { to: string } | { status: "completed" | "failed" | "timed_out"; reason?: RunReason };
+
+/** Where a node's result leads: to another node, or to the end of the run. */
+function route(edge: WorkflowEdge | undefined, result: WorkflowNodeResult): Route {
+	const onResult = edge && "switch" in edge && edge.switch.on.startsWith("$result.");
+	if (result.outcome !== "ok" && !onResult) return unhandled(result);
+	if (!edge) return { status: "completed" };
+	if ("to" in edge) return edge;
+	const { on, cases } = edge.switch;
+	let value: unknown = onResult ? result : result.output;
+	for (const field of on.split(".").slice(1)) {
+		value =
+			typeof value === "object" && value !== null && Object.hasOwn(value, field)
+				? (value as Record<string, unknown>)[field]
+				: undefined;
+	}
+	const scalar =
+		typeof value === "string" || typeof value === "number" || typeof value === "boolean";
+	if (scalar && Object.hasOwn(cases, String(value))) return { to: cases[String(value)] as string };
+	if (result.outcome !== "ok") return unhandled(result);
+	const problem = scalar
+		? `is ${JSON.stringify(String(value).slice(0, 80))}, and the cases are ${Object.keys(cases).join(", ")}`
+		: "must be a string, a number or a boolean";
+	return {
+		status: "failed",
+		reason: { code: "no_route", message: `No route from ${result.nodeId}: ${on} ${problem}.` },
+	};
+}
+
+function unhandled({ nodeId, outcome, error }: WorkflowNodeResult): Route {
+	return outcome === "timed_out"
+		? { status: "timed_out", reason: { code: "node_timed_out", message: String(error) } }
+		: { status: "failed", reason: { code: "node_failed", message: `${nodeId} failed: ${error}` } };
 }

@@ -1,11 +1,11 @@
-import { sleepUntil } from "../clock.ts";
-import type { Attempt } from "../kernel/attempt-context.ts";
-import type { PlanContext } from "../kernel/plan.ts";
-import type { Task } from "../kernel/task.ts";
-import { toTime } from "../view/trace.ts";
+import { sleepUntil } from "../model/clock.ts";
+import type { Attempt, PlanContext } from "../model/plan.ts";
+import type { WorkflowRunState } from "../model/run-state.ts";
+import type { Task } from "../model/task.ts";
+import { toTime } from "../model/trace.ts";
+import type { Frame } from "../read/graph-state.ts";
 import type { Graph } from "./compile.ts";
-import type { Frame } from "./memory.ts";
-import type { WorkflowActionContext, WorkflowNodeContext, WorkflowRunState } from "./types.ts";
+import type { WorkflowActionContext, WorkflowNodeContext } from "./types.ts";
 
 /** One visit to a node, while it runs. */
 export class Step {

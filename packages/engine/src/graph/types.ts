@@ -1,63 +1,9 @@
 import type { ParsedLine, ShellLine } from "@piw/shell-parser";
-import type {
-	WorkflowUpdateInput,
-	WorkflowUpdateReceipt,
-	WorkflowUpdateRecord,
-} from "@piw/updates-core";
-import type { ShellCommand, ShellResult } from "../shell/run-command.ts";
-import type { RunStatus } from "../view/run-view.ts";
+import type { WorkflowUpdateInput, WorkflowUpdateReceipt } from "@piw/updates-core";
+import type { ShellResult, WorkflowNodeResult, WorkflowRunState } from "../model/run-state.ts";
+import type { ShellCommand } from "../shell/run-command.ts";
 
 export type MaybePromise<T> = T | Promise<T>;
-export type WorkflowNodeType = "agent" | "compute" | "action" | "notify" | "checkpoint";
-export type WorkflowNodeOutcome = "ok" | "failed" | "timed_out" | "cancelled";
-
-export interface WorkflowNodeResult {
-	attemptId: string;
-	nodeId: string;
-	nodeType: WorkflowNodeType;
-	outcome: WorkflowNodeOutcome;
-	startedAt: string;
-	finishedAt: string;
-	durationMs: number;
-	output?: unknown;
-	error?: string;
-}
-
-export type WorkflowActionReceipt =
-	{ actionType: "function" } | ({ actionType: "shell" } & Omit<ShellResult, "stdout" | "stderr">);
-
-export interface WorkflowStepRecord extends Omit<WorkflowNodeResult, "durationMs"> {
-	/** What an agent node sent. Null for other nodes. */
-	prompt: string | null;
-	action?: WorkflowActionReceipt;
-}
-
-export interface WorkflowRunState {
-	schema: "pi-workflows.run-state.v1";
-	runId: string;
-	workflowName: string;
-	runTitle?: string;
-	status: RunStatus;
-	input: unknown;
-	outputs: Record<string, unknown>;
-	results: Record<string, WorkflowNodeResult>;
-	steps: WorkflowStepRecord[];
-	updates: WorkflowUpdateRecord[];
-	startedAt: string;
-	updatedAt: string;
-	finishedAt?: string;
-	currentNode?: string;
-	currentAttemptId?: string;
-	/** In a running node, says that a pause waits for it. A long action may return early. */
-	paused?: boolean;
-	/** The id of the checkpoint that needs an answer. */
-	waitingOn?: string;
-	finalOutput?: unknown;
-	error?: string;
-	parentRunId?: string;
-}
-
-/** What a node's callbacks see. Treat it as read-only: a change to it is not stored. */
 export interface WorkflowNodeContext<Input = unknown> {
 	input: Input;
 	/** Each node's latest output, if its latest visit succeeded. */

@@ -1,23 +1,135 @@
 import type { WorkflowUpdateInput, WorkflowUpdateReceipt } from "@piw/updates-core";
-import type { Usage } from "../agents/port.ts";
-import type { JsonValue } from "../json.ts";
-import type { RunReason, RunView } from "../view/run-view.ts";
+import type { Clock } from "../model/clock.ts";
+import type { JsonValue } from "../model/json.ts";
+import type { Agent, AgentOptions, Attempt, Program, PublishOptions } from "../model/plan.ts";
+import type { Usage } from "../model/port.ts";
+import type { RunReason, RunView } from "../model/run-view.ts";
+import type { Task } from "../model/task.ts";
 import { ArtifactBuffer } from "./artifacts.ts";
-import type { Agent, AgentOptions, Attempt, PublishOptions } from "./attempt-context.ts";
-import type { Reservation } from "./budget.ts";
+import { Admission, type BudgetLedger, type Reservation } from "./budget.ts";
 import { Deadline } from "./deadline.ts";
-import { runNested } from "./nested.ts";
-import type { Program } from "./plan.ts";
-import type { Run } from "./run.ts";
-import type { Task } from "./task.ts";
+import type { Planner } from "./planner.ts";
+import type { Scheduler } from "./scheduler.ts";
 import { addUsage, type TaskRecord } from "./task-record.ts";
-import { completed, failed, type Outcome, RESUMED, settleTask, startTask } from "./transitions.ts";
+import { completed, failed, type Outcome, RESUMED, type Transitions } from "./transitions.ts";
+import type { RunUpdates } from "./updates.ts";
+import type { Waits } from "./waits.ts";
+import type { RunWriter } from "./writer.ts";
 
 const MAX_ACTIVITY_CHARS = 200;
+const FLUSH_MS = 1_000;
+
+/** What an attempt works with. */
+interface AttemptParts {
+	clock: Clock;
+	writer: RunWriter;
+	transitions: Transitions;
+	planner: Planner;
+	waits: Waits;
+	budget: BudgetLedger;
+	updates: RunUpdates;
+	/** The attempt that the run is nested in, which is charged for what this one spends. */
+	parent: RunningAttempt | undefined;
+	pause(reason: RunReason): void;
+	openAgent(attempt: RunningAttempt, options: AgentOptions): Promise<Agent>;
+	runNested(
+		attempt: RunningAttempt,
+		key: string,
+		program: Program,
+		input: JsonValue,
+	): Promise<RunView>;
+}
+
+/** A run's running attempts. It starts those that have a slot and fit the budget. */
+export class Attempts {
+	readonly #parts: AttemptParts;
+	readonly #scheduler: Scheduler;
+	readonly #admission: Admission;
+	readonly #running = new Set<RunningAttempt>();
+	#afterCommit: (() => void)[] = [];
+	readonly #unflushed = new Set<RunningAttempt>();
+	#flushTimer: NodeJS.Timeout | undefined;
+
+	constructor(scheduler: Scheduler, parts: AttemptParts) {
+		this.#parts = parts;
+		this.#scheduler = scheduler;
+		this.#admission = new Admission(parts.budget, parts.transitions.tasks.all());
+	}
+
+	all(): RunningAttempt[] {
+		return [...this.#running];
+	}
+
+	/** Whether any attempt is at work or about to be, as opposed to waiting or held. */
+	get isBusy(): boolean {
+		return this.#running.size > this.#parts.waits.size || this.#afterCommit.length > 0;
+	}
+
+	wake(): void {
+		this.#parts.waits.wake(this.#afterCommit);
+	}
+
+	/** Returns false if the budget is used up. */
+	launch(): boolean {
+		let exhausted = false;
+		this.#scheduler.fill((task) => {
+			const reservation =
+				task.model === undefined ? undefined : this.#admission.reserve(task, this.#isAtWork);
+			if (reservation === "exhausted") exhausted = true;
+			if (typeof reservation === "string") return false;
+			const attempt = new RunningAttempt(this.#parts, this, task, reservation);
+			this.#running.add(attempt);
+			this.#scheduler.occupy(task.group, 1);
+			this.#afterCommit.push(() => attempt.begin());
+			return true;
+		});
+		return !exhausted;
+	}
+
+	readonly #isAtWork = (group: string): boolean =>
+		this.#running
+			.values()
+			.some(
+				(attempt) =>
+					attempt.reservation && attempt.task.group === group && !this.#parts.waits.has(attempt),
+			);
+
+	/** Takes what may proceed once the commit that is being built has landed. */
+	takeStarts(): (() => void)[] {
+		const starts = this.#afterCommit;
+		this.#afterCommit = [];
+		return starts;
+	}
+
+	remove(attempt: RunningAttempt, succeeded: boolean): void {
+		const { task, reservation } = attempt;
+		this.#running.delete(attempt);
+		this.#unflushed.delete(attempt);
+		if (!this.#parts.waits.drop(attempt)) this.#scheduler.occupy(task.group, -1);
+		if (!reservation) return;
+		if (succeeded) this.#admission.learn(task.group, reservation.used);
+		this.#parts.budget.release(reservation);
+	}
+
+	/** Logs and activity change too often to commit each time, so they are gathered. */
+	flushSoon(attempt: RunningAttempt): void {
+		this.#unflushed.add(attempt);
+		this.#flushTimer ??= setTimeout(() => {
+			this.#flushTimer = undefined;
+			if (this.#unflushed.size === 0) return;
+			for (const attempt of this.#unflushed) attempt.flush();
+			this.#unflushed.clear();
+			this.#parts.writer.commit();
+		}, FLUSH_MS);
+	}
+
+	close(): void {
+		clearTimeout(this.#flushTimer);
+	}
+}
 
 /** One running attempt. Creating it starts the task, and `begin` its work. */
 export class RunningAttempt implements Attempt {
-	readonly run: Run;
 	readonly task: TaskRecord;
 	readonly attemptId: string;
 	readonly resumed: boolean;
@@ -26,19 +138,27 @@ export class RunningAttempt implements Attempt {
 	ended = false;
 	/** Told whether the attempt was cut short, or its work came to an end by itself. */
 	readonly onEnd: ((aborted: boolean) => void)[] = [];
+	readonly #parts: AttemptParts;
+	readonly #attempts: Attempts;
 	#controller: AbortController | undefined;
 	#abortReason: Error | undefined;
 	#workDone = false;
 	#artifacts: ArtifactBuffer | undefined;
 
-	constructor(run: Run, task: TaskRecord, reservation: Reservation | undefined) {
-		this.run = run;
+	constructor(
+		parts: AttemptParts,
+		attempts: Attempts,
+		task: TaskRecord,
+		reservation: Reservation | undefined,
+	) {
+		this.#parts = parts;
+		this.#attempts = attempts;
 		this.task = task;
 		this.reservation = reservation;
 		this.resumed = task.statusDetail === RESUMED;
-		startTask(run, task);
+		parts.transitions.start(task, (outcome) => this.end(outcome));
 		this.attemptId = task.attemptId as string;
-		this.deadline = new Deadline(run.services.clock, (timeoutMs) => {
+		this.deadline = new Deadline(parts.clock, (timeoutMs) => {
 			const error = { message: `${task.key} timed out after ${timeoutMs} ms` };
 			this.#settle({ status: "failed", detail: "timed_out", error });
 		});
@@ -49,7 +169,7 @@ export class RunningAttempt implements Attempt {
 		this.deadline.set(this.task.timeoutMs);
 		let outcome: Outcome;
 		try {
-			outcome = completed(await this.run.planner.plan.execute(this.task, this));
+			outcome = completed(await this.#parts.planner.plan.execute(this.task, this));
 		} catch (error) {
 			outcome = failed(error);
 		}
@@ -60,15 +180,15 @@ export class RunningAttempt implements Attempt {
 	/** Gives the task up for now, and pauses the run. Resuming the run tries it again. */
 	interrupt(reason: RunReason): void {
 		if (this.ended) return;
-		this.run.windDown({ status: "paused", reason });
+		this.#parts.pause(reason);
 		this.#settle({ status: "interrupted", detail: reason.code });
 	}
 
 	#settle(outcome: Outcome): void {
 		if (this.ended) return;
-		settleTask(this.run, this.task, outcome);
-		this.run.planner.drain();
-		this.run.writer.commit();
+		this.#parts.transitions.settle(this.task, outcome);
+		this.#parts.planner.drain();
+		this.#parts.writer.commit();
 	}
 
 	/** Called once, when the task has left `running` or the run was lost. */
@@ -76,7 +196,7 @@ export class RunningAttempt implements Attempt {
 		this.flush();
 		this.ended = true;
 		this.deadline.set(null);
-		this.run.attempts.remove(this, outcome.status === "completed");
+		this.#attempts.remove(this, outcome.status === "completed");
 		if (!this.#workDone) {
 			const why = (outcome.status !== "completed" && outcome.error?.message) || outcome.detail;
 			this.#abortReason = new DOMException(why ?? outcome.status, "AbortError");
@@ -91,7 +211,7 @@ export class RunningAttempt implements Attempt {
 
 	/** Moves buffered artifacts and activity into the next commit. */
 	flush(): void {
-		const { writer } = this.run;
+		const { writer } = this.#parts;
 		writer.touch(this.task);
 		if (!this.#artifacts) return;
 		writer.push("artifacts", { task: this.task.number, chunk: this.#artifacts.toChunk() });
@@ -100,7 +220,7 @@ export class RunningAttempt implements Attempt {
 
 	/** Books a model reply, or a nested run's. It counts even if the attempt has just ended. */
 	charge(usage: Usage): void {
-		const { writer, parent, budget } = this.run;
+		const { writer, parent, budget } = this.#parts;
 		this.task.usage = addUsage(this.task.usage, usage);
 		writer.usage = addUsage(writer.usage, usage);
 		if (this.reservation) this.reservation.used = addUsage(this.reservation.used, usage);
@@ -110,9 +230,16 @@ export class RunningAttempt implements Attempt {
 		writer.commit();
 	}
 
+	/** Interrupts the attempt if the budget allows it no further request. */
+	checkBudget(): void {
+		const { budget, transitions } = this.#parts;
+		if (!budget.allowsRequest(this.reservation))
+			this.interrupt(budget.reason(transitions.tasks.counts));
+	}
+
 	/** True to the moment, even in a process that has just woken. It creates no signal. */
 	throwIfEnded(): void {
-		if (!this.ended) this.run.confirmClaim();
+		if (!this.ended) this.#parts.writer.confirmClaim();
 		if (this.ended) throw this.#abortReason ?? new Error(`${this.task.key} has already ended.`);
 	}
 
@@ -123,7 +250,7 @@ export class RunningAttempt implements Attempt {
 			if (this.#abortReason) this.#controller.abort(this.#abortReason);
 			// Code asks this just before it acts, as in starting a command.
 			this.#controller.signal.throwIfAborted = () => {
-				if (!this.ended) this.run.confirmClaim();
+				if (!this.ended) this.#parts.writer.confirmClaim();
 				if (this.#abortReason) throw this.#abortReason;
 			};
 		}
@@ -138,42 +265,41 @@ export class RunningAttempt implements Attempt {
 		update: WorkflowUpdateInput,
 		options?: PublishOptions,
 	): Promise<WorkflowUpdateReceipt> {
-		return this.run.updates.publish(this, update, options);
+		return this.#parts.updates.publish(this, update, options);
 	}
 
 	async signalPlan(signal: JsonValue): Promise<void> {
 		this.throwIfEnded();
-		this.run.planner.tell({ type: "signal", task: this.task, signal });
-		this.run.planner.drain();
-		await this.run.writer.commit();
+		this.#parts.planner.tell({ type: "signal", task: this.task, signal });
+		await this.#parts.writer.commit();
 	}
 
 	async waitFor(keys: readonly string[]): Promise<Task[]> {
 		this.throwIfEnded();
-		const tasks = keys.map((key) => this.run.tasks.require(key));
-		await this.run.attempts.awaitTasks(this, tasks);
+		const tasks = keys.map((key) => this.#parts.transitions.tasks.require(key));
+		await this.#parts.waits.awaitTasks(this, tasks);
 		return tasks;
 	}
 
 	async hold(reason: RunReason): Promise<void> {
 		this.throwIfEnded();
-		const released = this.run.attempts.hold(this);
-		this.run.windDown({ status: "paused", reason });
+		const released = this.#parts.waits.hold(this);
+		this.#parts.pause(reason);
 		await released;
 	}
 
 	async whenSettled(): Promise<void> {
 		if (!this.ended) await new Promise((resolve) => this.onEnd.push(resolve));
-		await this.run.writer.commit();
+		await this.#parts.writer.commit();
 	}
 
 	async runNested(key: string, program: Program, input: JsonValue): Promise<RunView> {
 		this.throwIfEnded();
-		return runNested(this, key, program, input);
+		return this.#parts.runNested(this, key, program, input);
 	}
 
 	openAgent(options: AgentOptions): Promise<Agent> {
-		return this.run.conversations.open(this, options);
+		return this.#parts.openAgent(this, options);
 	}
 
 	saveArtifact(name: string, text: string): void {
@@ -186,22 +312,22 @@ export class RunningAttempt implements Attempt {
 
 	reportActivity(text: string): void {
 		if (this.ended) return;
-		const at = Math.floor(this.run.services.clock.now());
+		const at = Math.floor(this.#parts.clock.now());
 		this.task.activity = { text: text.slice(0, MAX_ACTIVITY_CHARS), at };
-		this.run.attempts.flushSoon(this);
+		this.#attempts.flushSoon(this);
 	}
 
 	trackProcessGroup(pid: number): () => void {
 		const record = (running: boolean): void =>
-			this.run.writer.push("processGroups", { pid, running });
+			this.#parts.writer.push("processGroups", { pid, running });
 		record(true);
-		this.run.writer.commit();
+		this.#parts.writer.commit();
 		return () => record(false);
 	}
 
 	#buffer(): ArtifactBuffer | undefined {
 		if (this.ended) return undefined;
-		this.run.attempts.flushSoon(this);
+		this.#attempts.flushSoon(this);
 		this.#artifacts ??= new ArtifactBuffer();
 		return this.#artifacts;
 	}

@@ -1,6 +1,7 @@
-import type { Usage } from "../agents/port.ts";
-import { WorkflowError } from "../errors.ts";
-import type { Budget } from "../view/run-view.ts";
+import { WorkflowError } from "../model/errors.ts";
+import type { Usage } from "../model/port.ts";
+import type { Budget, RunReason, TaskCounts } from "../model/run-view.ts";
+import type { Task } from "../model/task.ts";
 import { addUsage, NO_USAGE } from "./task-record.ts";
 
 /** Ten tasks at $0.10 must fit in $1.00, whatever binary fractions make of the sum. */
@@ -26,6 +27,11 @@ export function checkBudget(budget: Budget | undefined): void {
 			);
 		}
 	}
+}
+
+/** A cap that is given replaces the stored one of its kind, and the other kind stays. */
+export function raised(stored: Budget | undefined, given: Budget | undefined): Budget {
+	return { usd: given?.usd ?? stored?.usd, tokens: given?.tokens ?? stored?.tokens };
 }
 
 /** The spending of a run and of all the runs nested in it, against their shared cap. */
@@ -90,8 +96,15 @@ export class BudgetLedger {
 		);
 	}
 
+	reason({ completed, total }: TaskCounts): RunReason {
+		return {
+			code: "budget",
+			message: `The run reached its ${this.#describe()} with ${completed} of ${total} tasks done.`,
+		};
+	}
+
 	/** Such as `$5.00 budget`. Of two caps, names the one that is nearer. */
-	describe(): string {
+	#describe(): string {
 		const { usd, tokens } = this.cap;
 		const share = (used: number, cap: number | undefined): number => (cap ? used / cap : -1);
 		if (usd !== undefined && share(this.spent.costUsd, usd) >= share(this.spent.tokens, tokens)) {
@@ -123,12 +136,41 @@ const larger = (a: Usage, b: Usage): Usage => ({
 	costUsd: Math.max(a.costUsd, b.costUsd),
 });
 
-/** What each group's completed tasks cost. */
-export class ExpectedCosts {
+/** Decides which of a run's tasks the budget lets start, from what its completed tasks cost. */
+export class Admission {
+	readonly #ledger: BudgetLedger;
 	readonly #groups = new Map<string, { count: number; total: Usage; dearest: Usage }>();
+	/** A cautious guess for a group that has no completed task yet. */
 	#dearest: Usage | undefined;
 
-	add(group: string, usage: Usage): void {
+	constructor(ledger: BudgetLedger, tasks: Iterable<Task>) {
+		this.#ledger = ledger;
+		for (const { status, model, reused, attempts, group, usage } of tasks) {
+			if (status === "completed" && model && !reused && attempts > 0) this.learn(group, usage);
+		}
+	}
+
+	// A group of unknown cost runs one task. Several such groups run side by side only if the
+	// budget has room for the dearest task seen so far in each.
+	// Tasks that reach the cap together all lose their work, so one starts beside others only with
+	// room to spare. Alone, it needs only the mean.
+	reserve(
+		{ group, usage }: Task,
+		isAtWork: (group: string) => boolean,
+	): Reservation | "wait" | "exhausted" {
+		const budget = this.#ledger;
+		const ample = this.#ample(group, usage);
+		if (ample && budget.admit(ample) === "go") return budget.reserve(ample);
+		if (ample && !budget.isIdle) return "wait";
+		const expected = this.#mean(group);
+		if (!expected && budget.isCapped && isAtWork(group)) return "wait";
+		const verdict = budget.admit(expected);
+		if (verdict === "go") return budget.reserve(expected);
+		const guess = expected ? undefined : this.#dearest;
+		return guess && budget.admit(guess) === "go" ? budget.reserve(guess) : verdict;
+	}
+
+	learn(group: string, usage: Usage): void {
 		const { count = 0, total = NO_USAGE, dearest = NO_USAGE } = this.#groups.get(group) ?? {};
 		this.#groups.set(group, {
 			count: count + 1,
@@ -138,19 +180,13 @@ export class ExpectedCosts {
 		this.#dearest = larger(this.#dearest ?? NO_USAGE, usage);
 	}
 
-	/** A cautious guess for a group that has no completed task yet. */
-	get dearest(): Usage | undefined {
-		return this.#dearest;
-	}
-
-	/** The mean. */
-	of(group: string): Usage | undefined {
+	#mean(group: string): Usage | undefined {
 		const seen = this.#groups.get(group);
 		return seen && times(seen.total, 1 / seen.count);
 	}
 
 	/** Enough that a task is unlikely to need more. `spent` is what it used without finishing. */
-	ample(group: string, spent: Usage): Usage | undefined {
+	#ample(group: string, spent: Usage): Usage | undefined {
 		const seen = this.#groups.get(group);
 		const usual = seen && times(seen.dearest, Math.max(1, ENOUGH_SAMPLES / seen.count));
 		return usual && larger(usual, times(spent, 2));

@@ -1,4 +1,4 @@
-import type { CancelTimer, Clock } from "../clock.ts";
+import type { CancelTimer, Clock } from "../model/clock.ts";
 
 /** An attempt's time limit. It counts time awake, less the waits that were excused. */
 export class Deadline {

@@ -1,8 +1,8 @@
 import type { Store } from "@piw/store-sqlite";
-import type { ThinkingLevel, Usage } from "../agents/port.ts";
-import type { JsonObject, JsonValue } from "../json.ts";
-import type { Budget } from "../view/run-view.ts";
-import type { Outline } from "./outline.ts";
+import type { JsonObject, JsonValue } from "../model/json.ts";
+import type { Outline } from "../model/outline.ts";
+import type { ThinkingLevel, Usage } from "../model/port.ts";
+import type { Budget } from "../model/run-view.ts";
 
 /** What a run was started with. It never changes. */
 export interface RunSetup {
@@ -14,7 +14,7 @@ export interface RunSetup {
 	/** The host's own notes on the run. */
 	metadata?: JsonObject;
 	/** For a rerun: the groups that may not reuse earlier results. */
-	force?: string[];
+	force?: readonly string[];
 	/** For a continuation: what the runs before it spent, which counts against its budget. */
 	spentBefore?: Usage;
 }

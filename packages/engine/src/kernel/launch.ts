@@ -1,26 +1,34 @@
 import type { Claim, RunIdentity, RunRow, Store } from "@piw/store-sqlite";
-import type { AgentWorker } from "../agents/port.ts";
-import { WorkflowError } from "../errors.ts";
-import type { Budget, RunRelation, RunStatus } from "../view/run-view.ts";
+import { WorkflowError } from "../model/errors.ts";
+import type { JsonValue } from "../model/json.ts";
+import type { Program } from "../model/plan.ts";
+import type { AgentWorker } from "../model/port.ts";
+import type { Budget, RunRelation, RunStatus, RunView } from "../model/run-view.ts";
 import type { RunningAttempt } from "./attempt.ts";
-import { BudgetLedger } from "./budget.ts";
-import { applyControl, CONTROLS, type ControlAction } from "./control.ts";
+import { BudgetLedger, raised } from "./budget.ts";
 import { kernelDocument, type RunSetup, readKernelDocument, readSetup } from "./documents.ts";
-import type { Plan, PlanEvent, Program } from "./plan.ts";
+import { inherited } from "./endings.ts";
+import type { Services } from "./owned-runs.ts";
 import { programSetup } from "./plan-context.ts";
+import { EarlierResults } from "./reuse.ts";
 import { Run } from "./run.ts";
-import type { Services } from "./services.ts";
 import { addUsage, NO_USAGE, TaskRecord } from "./task-record.ts";
-import { resetTask } from "./transitions.ts";
 import { LEASE_MS } from "./writer.ts";
 
 interface Ownership {
 	worker?: AgentWorker;
 	budget?: Budget;
-	parent?: { attempt: RunningAttempt; key: string; adopt(child: Run): void };
+	parent?: Parent;
 }
 
-export interface NewRun extends Ownership {
+/** Where a nested run belongs. */
+interface Parent {
+	run: Run;
+	attempt: RunningAttempt;
+	key: string;
+}
+
+interface NewRun extends Ownership {
 	setup: RunSetup;
 	title?: string;
 	conversationId?: string;
@@ -59,19 +67,19 @@ export async function startRun(
 		createdAt,
 	};
 	const continues = link?.relation === "continuation" ? link.runId : undefined;
-	const inherited = continues ? inheritTasks(services.store, continues) : [];
-	const run = new Run({
-		services,
+	const copies = continues ? inheritTasks(services.store, continues) : [];
+	const run: Run = new Run(services, {
 		identity,
-		origin: { continues, within: parent?.attempt.run.writer.claim },
+		origin: { continues, within: parent?.run.writer.claim },
 		setup,
-		tasks: inherited.map(({ task }) => task),
-		budget: parent?.attempt.run.budget ?? new BudgetLedger(budget, setup.spentBefore ?? NO_USAGE),
+		tasks: copies.map(({ task }) => task),
+		budget: parent?.run.budget ?? new BudgetLedger(budget, setup.spentBefore ?? NO_USAGE),
 		worker: options.worker,
 		parent: parent?.attempt,
+		runNested: (attempt, key, ...work) => runNested(services, { run, attempt, key }, ...work),
 	});
 	const { writer } = run;
-	for (const { task, chunks } of inherited) {
+	for (const { task, chunks } of copies) {
 		writer.touch(task, true);
 		for (const chunk of chunks) writer.push("artifacts", { task: task.number, chunk });
 	}
@@ -79,9 +87,10 @@ export async function startRun(
 	for (const [name, text] of Object.entries(documents)) writer.push("documents", { name, text });
 	writer.push("documents", kernelDocument("setup", setup));
 	writer.push("documents", kernelDocument("budget", budget));
-	run.attach(await program.createPlan(programSetup(run, documents)));
+	await setUp(services, run, program, documents);
 	writer.event("run_started", undefined, { workflow: program.name });
-	return drive(run, { type: "start" }, options);
+	run.planner.tell({ type: "start" });
+	return drive(services, run, options);
 }
 
 /** Claims a stored run and goes on with it. If it rejects, the run is as it was. */
@@ -94,7 +103,7 @@ export async function resumeRun(
 	const { store } = services;
 	const { run, claim } = await claimRun(services, runId, "resume", RESUMABLE, options);
 	try {
-		run.attach(await program.createPlan(programSetup(run, {})));
+		await setUp(services, run, program);
 	} catch (error) {
 		await store.release(claim);
 		throw error;
@@ -103,44 +112,28 @@ export async function resumeRun(
 	writer.event("run_resumed");
 	writer.push("documents", kernelDocument("result", {}));
 	if (options.budget) writer.push("documents", kernelDocument("budget", run.budget.cap));
-	const outline = readKernelDocument(store, claim.id, "outline");
-	if (outline) run.scheduler.setOutline(outline);
-	for (const task of run.tasks.all()) {
-		if (task.status === "running" || task.status === "interrupted") resetTask(run, task);
-	}
-	run.tasks.recheckAll();
-	for (const { key, at } of store.read.timers(claim.id)) run.planner.armTimer(key, at);
-	const journal = store.read.journal(claim.id).map((entry) => JSON.parse(entry));
-	return drive(run, { type: "resume", journal }, options);
+	run.planner.resume(store, claim.id);
+	return drive(services, run, options);
 }
 
-/** Pauses, stops or cancels a run that nobody owns. */
-export async function controlStoredRun(
+async function setUp(
 	services: Services,
-	runId: string,
-	action: ControlAction,
+	run: Run,
+	program: Program,
+	documents?: Program["documents"],
 ): Promise<void> {
-	const { from, ending } = CONTROLS[action];
-	const { run } = await claimRun(services, runId, action, from, {});
-	run.attach(NO_PLAN);
-	run.end(ending);
-	await run.done;
+	run.planner.plan = await program.createPlan(programSetup(services, run, documents));
+	run.planner.earlier = EarlierResults.of(services.store, run.writer.identity, run.setup.force);
+	services.owned.add(run);
 }
-
-const NO_PLAN: Plan = {
-	on: () => [],
-	execute: () => Promise.reject(new Error("A run that is being stopped starts no task.")),
-};
 
 async function drive(
+	{ closing }: Services,
 	run: Run,
-	first: PlanEvent,
-	options: Ownership & { parked?: boolean },
+	{ parent, parked }: Pick<NewRun, "parent" | "parked">,
 ): Promise<Run> {
-	run.planner.tell(first);
-	run.planner.drain();
-	options.parent?.adopt(run);
-	if (options.parked || run.services.owned.closing) applyControl(run, "park");
+	if (parent) follow(parent, run);
+	if (parked || closing) run.control("park");
 	await run.writer.commit();
 	return run;
 }
@@ -149,7 +142,7 @@ export function wrongStatus(runId: string, status: string, verb: string): Workfl
 	return new WorkflowError("wrong_status", `Cannot ${verb} run ${runId}: its status is ${status}.`);
 }
 
-async function claimRun(
+export async function claimRun(
 	services: Services,
 	runId: string,
 	verb: string,
@@ -158,7 +151,7 @@ async function claimRun(
 ): Promise<{ run: Run; claim: Claim }> {
 	const { store, clock } = services;
 	const now = Math.floor(clock.now());
-	const parent = options.parent?.attempt;
+	const { parent } = options;
 	const lease = { now, until: now + LEASE_MS, within: parent?.run.writer.claim };
 	const claim = await store.claim(runId, lease, ({ status }) => {
 		if (!from.includes(status as RunStatus)) throw wrongStatus(runId, status, verb);
@@ -166,8 +159,7 @@ async function claimRun(
 	const row = store.read.run(runId) as RunRow;
 	const setup = readSetup(store, row.id);
 	const cap = raised(readKernelDocument(store, row.id, "budget"), options.budget);
-	const run = new Run({
-		services,
+	const run: Run = new Run(services, {
 		identity: row,
 		origin: { claim, row },
 		setup,
@@ -175,14 +167,10 @@ async function claimRun(
 		budget:
 			parent?.run.budget ?? new BudgetLedger(cap, addUsage(row, setup.spentBefore ?? NO_USAGE)),
 		worker: options.worker,
-		parent,
+		parent: parent?.attempt,
+		runNested: (attempt, key, ...work) => runNested(services, { run, attempt, key }, ...work),
 	});
 	return { run, claim };
-}
-
-/** A cap that is given replaces the stored one of its kind, and the other kind stays. */
-export function raised(stored: Budget | undefined, given: Budget | undefined): Budget {
-	return { usd: given?.usd ?? stored?.usd, tokens: given?.tokens ?? stored?.tokens };
 }
 
 /** A continuation begins with copies of its parent's tasks, which cost it nothing. */
@@ -192,4 +180,72 @@ function inheritTasks(store: Store, runId: string): { task: TaskRecord; chunks: 
 		task: TaskRecord.fromRow({ ...row, ...NO_USAGE, reused: 1 }),
 		chunks: store.read.artifactChunks(id, row.number),
 	}));
+}
+
+/** Drives a child run to its next stop on behalf of a parent's attempt. */
+async function runNested(
+	services: Services,
+	parent: Parent,
+	program: Program,
+	input: JsonValue,
+): Promise<RunView> {
+	const { run, attempt, key } = parent;
+	if (run.nested.has(key)) throw new Error(`The nested run "${key}" is already under way.`);
+	run.nested.set(key, undefined);
+	let wake = (): void => {};
+	const awake = run.waits.suspend(attempt, (done) => {
+		wake = done;
+	});
+	awake.catch(() => {});
+	try {
+		const view = services.runs.view(
+			await run.outlast(driveChild(services, parent, program, input)),
+		);
+		// A pause of the child is a pause of the family: the parent's task goes on with it later.
+		if ((view.status === "paused" || view.status === "interrupted") && view.reason) {
+			attempt.interrupt(view.reason);
+		}
+		return view;
+	} finally {
+		run.nested.delete(key);
+		run.writer.commit();
+		wake();
+		await awake;
+	}
+}
+
+async function driveChild(
+	services: Services,
+	parent: Parent,
+	program: Program,
+	input: JsonValue,
+): Promise<string> {
+	const { run, attempt, key } = parent;
+	const { setup, worker, writer } = run;
+	const stored = services.store.read.nestedRun(run.runId, key);
+	if (stored && (stored.status === "completed" || stored.status === "cancelled"))
+		return stored.runId;
+	const child = stored
+		? await resumeRun(services, stored.runId, program, { worker, parent })
+		: await startRun(services, program, {
+				setup: { input, cwd: setup.cwd, model: setup.model, thinking: setup.thinking },
+				conversationId: writer.identity.conversationId ?? undefined,
+				dryRun: writer.identity.dryRun === 1,
+				link: { runId: run.runId, relation: "nested" },
+				worker,
+				parent,
+			});
+	await child.done;
+	return child.resumedTooLate && !attempt.ended
+		? driveChild(services, parent, program, input)
+		: child.runId;
+}
+
+/** Binds a child to its parent's fate, including whatever befell the parent during set-up. */
+function follow({ run, attempt, key }: Parent, child: Run): void {
+	const park = (): void => child.end(inherited(run.writer));
+	run.nested.set(key, child);
+	if (attempt.ended) park();
+	else if (run.pauseReason) child.windDown({ status: "paused", reason: run.pauseReason });
+	attempt.onEnd.push(park);
 }

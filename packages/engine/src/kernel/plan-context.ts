@@ -1,14 +1,21 @@
-import { messageOf, WorkflowError } from "../errors.ts";
+import type { RunIdentity } from "@piw/store-sqlite";
+import { messageOf, WorkflowError } from "../model/errors.ts";
+import type { PlanContext, ProgramSetup } from "../model/plan.ts";
 import { foldArtifacts } from "./artifacts.ts";
-import { KERNEL_PREFIX, planDocumentNames } from "./documents.ts";
-import type { PlanContext, ProgramSetup } from "./plan.ts";
+import { KERNEL_PREFIX, planDocumentNames, type RunSetup } from "./documents.ts";
+import type { Services } from "./owned-runs.ts";
 import type { Run } from "./run.ts";
+import type { TaskTable } from "./task-table.ts";
 
-export function programSetup(run: Run, initial: Readonly<Record<string, string>>): ProgramSetup {
+export function programSetup(
+	services: Services,
+	run: Run,
+	initial: Readonly<Record<string, string>> = {},
+): ProgramSetup {
 	return {
-		run: planContext(run, initial),
+		run: planContext(services, run, initial),
 		async checkAgent(settings) {
-			const resolved = await run.conversations.resolve(settings).catch((cause: unknown) => {
+			const resolved = await run.agents.resolve(settings).catch((cause: unknown) => {
 				if (cause instanceof WorkflowError) throw cause;
 				throw new WorkflowError("agent_unavailable", messageOf(cause), { cause });
 			});
@@ -29,12 +36,10 @@ export function programSetup(run: Run, initial: Readonly<Record<string, string>>
 	};
 }
 
-function planContext(run: Run, initial: Readonly<Record<string, string>>): PlanContext {
-	const { writer, setup } = run;
-	const { store, clock } = run.services;
-	const { identity } = writer;
+/** The part of a plan's context that says what the run is, and lists its tasks. */
+export function runFacts(identity: RunIdentity, setup: RunSetup, tasks: TaskTable) {
 	return {
-		runId: run.runId,
+		runId: identity.runId,
 		parentRunId: identity.parentRunId ?? undefined,
 		title: identity.title ?? undefined,
 		conversationId: identity.conversationId ?? undefined,
@@ -44,13 +49,24 @@ function planContext(run: Run, initial: Readonly<Record<string, string>>): PlanC
 		cwd: setup.cwd,
 		model: setup.model,
 		thinking: setup.thinking,
+		task: (key) => tasks.get(key),
+		tasks: () => tasks.all(),
+	} satisfies Partial<PlanContext>;
+}
+
+function planContext(
+	{ store, clock, runs }: Services,
+	run: Run,
+	initial: Readonly<Record<string, string>>,
+): PlanContext {
+	const { writer } = run;
+	return {
+		...runFacts(writer.identity, run.setup, run.tasks),
 		clock,
-		summary: () => run.services.runs.summary(run.runId),
+		summary: () => runs.summary(run.runId),
 		fence: writer.claim?.fence ?? 1,
 		isOwner: () => !writer.failed && !writer.isReplaced,
 		isPausing: () => run.pauseReason !== undefined,
-		task: (key) => run.tasks.get(key),
-		tasks: () => run.tasks.all(),
 		updates: () => run.updates.records(),
 		artifacts(key) {
 			const { number } = run.tasks.require(key);
@@ -70,7 +86,7 @@ function planContext(run: Run, initial: Readonly<Record<string, string>>): PlanC
 		},
 		async saveDocument(name, text) {
 			if (name.startsWith(KERNEL_PREFIX)) throw new Error(`The name ${name} is the kernel's.`);
-			if (!run.planner || run.ended) throw new Error(`Run ${run.runId} is not running.`);
+			if (!run.isRunning) throw new Error(`Run ${run.runId} is not running.`);
 			writer.push("documents", { name, text });
 			await writer.commit();
 		},

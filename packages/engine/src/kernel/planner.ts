@@ -1,14 +1,17 @@
-import type { CancelTimer } from "../clock.ts";
-import { messageOf } from "../errors.ts";
-import { kernelDocument } from "./documents.ts";
-import type { Plan, PlanChange, PlanEvent } from "./plan.ts";
+import type { Store } from "@piw/store-sqlite";
+import type { CancelTimer, Clock } from "../model/clock.ts";
+import { messageOf } from "../model/errors.ts";
+import type { Plan, PlanChange, PlanEvent } from "../model/plan.ts";
+import { hasEnded } from "../model/task.ts";
+import { kernelDocument, readKernelDocument } from "./documents.ts";
+import type { Ending } from "./endings.ts";
 import { Queue } from "./queue.ts";
 import type { EarlierResults } from "./reuse.ts";
-import type { Run } from "./run.ts";
-import { hasEnded } from "./task.ts";
+import type { Scheduler } from "./scheduler.ts";
 import type { TaskRecord } from "./task-record.ts";
 import { isReady } from "./task-table.ts";
-import { addTask, completed, resetTask, settleTask, supersedeTask } from "./transitions.ts";
+import { completed, type Transitions } from "./transitions.ts";
+import type { Recorder } from "./writer.ts";
 
 const STATUS_OF = {
 	fail: "failed",
@@ -17,55 +20,104 @@ const STATUS_OF = {
 	cancel: "cancelled",
 } as const;
 
+const NO_PLAN: Plan = {
+	on: () => [],
+	execute: () => Promise.reject(new Error("A run that has no plan starts no task.")),
+};
+
+interface PlannerHooks {
+	/** The plan ended the run, or failed. */
+	onEnd(ending: Ending): void;
+	/** A timer fired, so changes were made that no caller will commit. */
+	onTimer(): void;
+}
+
 /** Tells a plan what happened and carries out its answers, until nothing more follows. */
 export class Planner {
-	readonly plan: Plan;
-	readonly #run: Run;
-	readonly #earlier: EarlierResults | undefined;
+	plan: Plan = NO_PLAN;
+	/** What a rerun may reuse. */
+	earlier: EarlierResults | undefined;
+	readonly #transitions: Transitions;
+	readonly #scheduler: Scheduler;
+	readonly #recorder: Recorder;
+	readonly #clock: Clock;
+	readonly #hooks: PlannerHooks;
 	readonly #events = new Queue<PlanEvent>();
 	readonly #timers = new Map<string, CancelTimer>();
 	#busy = false;
+	#halted = false;
 
-	constructor(run: Run, plan: Plan, earlier: EarlierResults | undefined) {
-		this.#run = run;
-		this.plan = plan;
-		this.#earlier = earlier;
+	constructor(
+		transitions: Transitions,
+		scheduler: Scheduler,
+		recorder: Recorder,
+		clock: Clock,
+		hooks: PlannerHooks,
+	) {
+		this.#transitions = transitions;
+		this.#scheduler = scheduler;
+		this.#recorder = recorder;
+		this.#clock = clock;
+		this.#hooks = hooks;
 	}
 
 	get hasTimers(): boolean {
 		return this.#timers.size > 0;
 	}
 
-	/** Queues an event for the next `drain`. */
+	/** Tells the plan, and carries out all that follows. */
 	tell(event: PlanEvent): void {
 		this.#events.push(event);
+		this.drain();
+	}
+
+	/** The plan hears of it in the next `drain`. */
+	onSettled(task: TaskRecord): void {
+		if (task.status === "interrupted" || task.status === "superseded") return;
+		this.#events.push({ type: "settled", task });
+	}
+
+	/** Takes up a stored run where its last owner left it. */
+	resume(store: Store, run: number): void {
+		const { tasks } = this.#transitions;
+		const outline = readKernelDocument(store, run, "outline");
+		if (outline) this.#scheduler.setOutline(outline);
+		for (const task of tasks.all()) {
+			if (task.status === "running" || task.status === "interrupted") this.#transitions.reset(task);
+		}
+		tasks.recheckAll();
+		for (const { key, at } of store.read.timers(run)) this.#armTimer(key, at);
+		this.tell({
+			type: "resume",
+			journal: store.read.journal(run).map((entry) => JSON.parse(entry)),
+		});
 	}
 
 	drain(): void {
 		if (this.#busy) return;
 		this.#busy = true;
 		try {
-			while (!this.#run.ended && this.#step());
+			while (!this.#halted && this.#step());
 		} catch (error) {
 			const message = `The workflow's plan failed: ${messageOf(error)}`;
-			this.#run.end({ status: "failed", reason: { code: "plan_error", message } });
+			this.#hooks.onEnd({ status: "failed", reason: { code: "plan_error", message } });
 		} finally {
 			this.#busy = false;
 		}
 	}
 
-	armTimer(key: string, atMs: number): void {
-		const cancel = this.#run.services.clock.at(atMs, () => {
+	#armTimer(key: string, atMs: number): void {
+		const cancel = this.#clock.at(atMs, () => {
 			this.#setTimer(key, undefined);
 			this.tell({ type: "timer", key });
-			this.drain();
-			this.#run.writer.commit();
+			this.#hooks.onTimer();
 		});
 		this.#timers.set(key, cancel);
 	}
 
-	/** The timers stay in the store, for the next owner. */
-	disarmTimers(): void {
+	/** The plan hears nothing more. Its timers stay in the store, for the next owner. */
+	halt(): void {
+		this.#halted = true;
 		for (const cancel of this.#timers.values()) cancel();
 		this.#timers.clear();
 	}
@@ -77,77 +129,79 @@ export class Planner {
 			this.#ask(event);
 			return true;
 		}
-		const task = this.#run.tasks.nextReady();
+		const task = this.#transitions.tasks.nextReady();
 		if (!task) return false;
 		task.gotChild = false;
 		this.#ask({ type: "ready", task });
-		if (task.gotChild) this.#run.tasks.recheck(task);
-		else if (isReady(task)) this.#run.scheduler.enqueue(task);
+		if (task.gotChild) this.#transitions.tasks.recheck(task);
+		else if (isReady(task)) this.#scheduler.enqueue(task);
 		return true;
 	}
 
 	#ask(event: PlanEvent): void {
-		for (const change of this.plan.on(event)) if (!this.#run.ended) this.#apply(change);
+		for (const change of this.plan.on(event)) if (!this.#halted) this.#apply(change);
 	}
 
 	#apply(change: PlanChange): void {
-		const run = this.#run;
-		const { writer, tasks } = run;
+		const transitions = this.#transitions;
+		const { tasks } = transitions;
 		switch (change.type) {
 			case "add":
-				addTask(run, change.task);
+				transitions.add(change.task);
 				break;
 			case "adopt":
-				settleTask(run, addTask(run, change.task), { ...completed(change.output), reused: true });
+				transitions.settle(transitions.add(change.task), {
+					...completed(change.output),
+					reused: true,
+				});
 				break;
 			case "hash":
 				this.#reuse(tasks.require(change.key), change.inputHash);
 				break;
 			case "complete":
-				settleTask(run, this.#unfinished(change), completed(change.output, change.detail));
+				transitions.settle(this.#unfinished(change), completed(change.output, change.detail));
 				break;
 			case "fail":
 			case "block":
 			case "skip":
 			case "cancel":
-				settleTask(run, this.#unfinished(change), {
+				transitions.settle(this.#unfinished(change), {
 					status: STATUS_OF[change.type],
 					detail: change.detail,
 					error: change.message === undefined ? undefined : { message: change.message },
 				});
 				break;
 			case "supersede":
-				supersedeTask(run, tasks.require(change.key));
+				transitions.supersede(tasks.require(change.key));
 				break;
 			case "retry":
-				resetTask(run, tasks.require(change.key));
+				transitions.reset(tasks.require(change.key));
 				break;
 			case "timer":
 				this.#setTimer(change.key, change.atMs);
 				break;
 			case "journal":
-				writer.push("journal", JSON.stringify(change.entry));
+				this.#recorder.push("journal", JSON.stringify(change.entry));
 				break;
 			case "outline":
-				run.scheduler.setOutline(change.outline);
-				writer.push("documents", kernelDocument("outline", change.outline));
+				this.#scheduler.setOutline(change.outline);
+				this.#recorder.push("documents", kernelDocument("outline", change.outline));
 				break;
 			case "notify": {
 				const { key, kind, message } = change;
-				const createdAt = Math.floor(run.services.clock.now());
-				writer.push("outbox", { key, kind, message, createdAt });
-				writer.event("notification_queued", undefined, { key, kind });
+				const createdAt = Math.floor(this.#clock.now());
+				this.#recorder.push("outbox", { key, kind, message, createdAt });
+				this.#recorder.event("notification_queued", undefined, { key, kind });
 				break;
 			}
 			case "end":
-				if (change.status === "blocked") run.windDown(change);
-				else run.end(change);
+				this.#hooks.onEnd(change);
 				break;
 		}
 	}
 
 	#unfinished(change: { type: string; key: string }): TaskRecord {
-		const task = this.#run.tasks.require(change.key);
+		const task = this.#transitions.tasks.require(change.key);
 		if (hasEnded(task.status)) {
 			throw new Error(`The plan tried to ${change.type} "${task.key}", which is ${task.status}.`);
 		}
@@ -157,24 +211,24 @@ export class Planner {
 	#setTimer(key: string, atMs: number | undefined): void {
 		this.#timers.get(key)?.();
 		this.#timers.delete(key);
-		this.#run.writer.push("timers", { key, at: atMs ?? null });
-		if (atMs !== undefined) this.armTimer(key, atMs);
+		this.#recorder.push("timers", { key, at: atMs ?? null });
+		if (atMs !== undefined) this.#armTimer(key, atMs);
 	}
 
 	#reuse(task: TaskRecord, inputHash: string): void {
-		const run = this.#run;
+		const transitions = this.#transitions;
 		task.nextHash = inputHash;
 		if (task.status !== "pending") return;
 		if (task.inputHash === inputHash && task.output !== undefined) {
-			settleTask(run, task, { ...completed(task.output), reused: task.reused });
+			transitions.settle(task, { ...completed(task.output), reused: task.reused });
 			return;
 		}
-		const earlier = this.#earlier?.find(task, inputHash);
+		const earlier = this.earlier?.find(task.key, inputHash);
 		if (!earlier) return;
 		for (const chunk of earlier.artifactChunks) {
-			run.writer.push("artifacts", { task: task.number, chunk });
+			this.#recorder.push("artifacts", { task: task.number, chunk });
 		}
 		const json = earlier.output;
-		settleTask(run, task, { status: "completed", output: JSON.parse(json), json, reused: true });
+		transitions.settle(task, { status: "completed", output: JSON.parse(json), json, reused: true });
 	}
 }

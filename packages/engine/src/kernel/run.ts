@@ -1,43 +1,33 @@
-import { type Claim, claimLost, type RunIdentity } from "@piw/store-sqlite";
-import { Conversations } from "../agents/conversations.ts";
-import type { AgentWorker } from "../agents/port.ts";
-import { messageOf } from "../errors.ts";
-import type { JsonObject, JsonValue } from "../json.ts";
-import type { RunReason, RunStatus } from "../view/run-view.ts";
+import type { RunIdentity } from "@piw/store-sqlite";
+import { messageOf } from "../model/errors.ts";
+import type { JsonValue } from "../model/json.ts";
+import type { Program } from "../model/plan.ts";
+import type { AgentWorker } from "../model/port.ts";
+import type { RunReason, RunView } from "../model/run-view.ts";
+import { hasEnded } from "../model/task.ts";
 import { announce, warn } from "./announce.ts";
-import type { RunningAttempt } from "./attempt.ts";
-import { Attempts } from "./attempts.ts";
+import { Attempts, type RunningAttempt } from "./attempt.ts";
 import type { BudgetLedger } from "./budget.ts";
-import { applyControl, type ControlAction } from "./control.ts";
 import { kernelDocument, type RunSetup } from "./documents.ts";
-import type { Plan } from "./plan.ts";
+import { CONTROLS, type ControlAction, type Ending, inherited } from "./endings.ts";
 import { Planner } from "./planner.ts";
-import { EarlierResults } from "./reuse.ts";
 import { Scheduler } from "./scheduler.ts";
-import type { Services } from "./services.ts";
-import { hasEnded } from "./task.ts";
+import type { RunAgents, RunServices } from "./services.ts";
 import type { TaskRecord } from "./task-record.ts";
 import { TaskTable } from "./task-table.ts";
-import { resetTask, settleTask } from "./transitions.ts";
+import { Transitions } from "./transitions.ts";
 import { RunUpdates } from "./updates.ts";
+import { Waits } from "./waits.ts";
 import { type Batch, RunWriter, type WriterOrigin } from "./writer.ts";
 
 const RENEW_MS = 10_000;
-
-export interface Ending {
-	status: Exclude<RunStatus, "running">;
-	reason?: RunReason;
-	finalOutput?: JsonValue;
-	waitingOn?: JsonObject;
-}
 
 const STUCK: Ending = {
 	status: "failed",
 	reason: { code: "plan_error", message: "The workflow has nothing to run, yet did not end." },
 };
 
-export interface RunParts {
-	services: Services;
+interface RunParts {
 	identity: RunIdentity;
 	origin: WriterOrigin;
 	setup: RunSetup;
@@ -46,79 +36,111 @@ export interface RunParts {
 	worker: AgentWorker | undefined;
 	/** The attempt that this run is nested in. */
 	parent: RunningAttempt | undefined;
+	runNested(
+		attempt: RunningAttempt,
+		key: string,
+		program: Program,
+		input: JsonValue,
+	): Promise<RunView>;
 }
 
 /** One run, from the moment this process owns it until it stops. */
 export class Run {
 	readonly runId: string;
-	readonly services: Services;
 	readonly setup: RunSetup;
 	readonly budget: BudgetLedger;
 	readonly worker: AgentWorker | undefined;
-	readonly parent: RunningAttempt | undefined;
 	readonly tasks: TaskTable;
 	readonly writer: RunWriter;
-	readonly scheduler = new Scheduler();
+	readonly planner: Planner;
 	readonly attempts: Attempts;
+	readonly waits: Waits;
 	readonly updates: RunUpdates;
-	readonly conversations: Conversations;
+	readonly agents: RunAgents;
 	/** Nested runs that are under way. Undefined marks one that is still being set up. */
 	readonly nested = new Map<string, Run | undefined>();
 	/** Resolves when the run has stopped and that is on disk. Rejects if a commit failed. */
 	readonly done: Promise<void>;
-	planner!: Planner;
 	ended = false;
 	/** Its pause was called off just after it had taken hold, so its parent must resume it. */
 	resumedTooLate = false;
+	readonly #services: RunServices;
+	readonly #scheduler = new Scheduler();
+	readonly #transitions: Transitions;
 	/** How the run will stop, once its running tasks have finished. */
 	#windingDown: Ending | undefined;
 	#starts: (() => void)[] = [];
 	#closed = false;
+	#onClosed: (() => void) | undefined;
 	#seenVersion: number | undefined;
 	readonly #nestedWork = new Set<Promise<unknown>>();
 	readonly #stopped = Promise.withResolvers<void>();
 	/** Money came free, perhaps in another run of the family. Only a queued task can use it. */
 	readonly #poke = (): void => {
-		if (this.scheduler.hasQueued) this.writer.commit();
+		if (this.#scheduler.hasQueued) this.writer.commit();
 	};
 
-	constructor(parts: RunParts) {
+	constructor(services: RunServices, parts: RunParts) {
+		const { clock } = services;
+		const { budget, parent, runNested } = parts;
+		this.#services = services;
 		this.runId = parts.identity.runId;
-		this.services = parts.services;
 		this.setup = parts.setup;
-		this.budget = parts.budget;
+		this.budget = budget;
 		this.worker = parts.worker;
-		this.parent = parts.parent;
 		this.tasks = new TaskTable(parts.tasks);
-		this.writer = new RunWriter(parts.services, parts.identity, parts.origin, {
+		const writer = new RunWriter(services, parts.identity, parts.origin, {
 			counts: this.tasks.counts,
+			isClosing: () => services.closing,
 			beforeCommit: () => this.#advance(),
 			afterCommit: (batch) => this.#committed(batch),
 			onFailure: (error) => this.#lose(error),
 		});
-		this.attempts = new Attempts(this);
-		this.updates = new RunUpdates(parts.services, this.writer);
-		this.conversations = new Conversations(this);
+		this.writer = writer;
+		this.#transitions = new Transitions(this.tasks, writer, services, (task) => {
+			this.waits.onSettled(task);
+			this.planner.onSettled(task);
+		});
+		this.planner = new Planner(this.#transitions, this.#scheduler, writer, clock, {
+			onEnd: (ending) => (ending.status === "blocked" ? this.windDown(ending) : this.end(ending)),
+			onTimer: () => writer.commit(),
+		});
+		this.waits = new Waits(this.#scheduler, budget, () => writer.commit());
+		this.updates = new RunUpdates(services, writer);
+		this.agents = services.createAgents(this);
+		this.attempts = new Attempts(this.#scheduler, {
+			clock,
+			writer,
+			budget,
+			parent,
+			runNested,
+			transitions: this.#transitions,
+			planner: this.planner,
+			waits: this.waits,
+			updates: this.updates,
+			pause: (reason) => this.windDown({ status: "paused", reason }),
+			openAgent: (attempt, options) => this.agents.open(attempt, options),
+		});
 		this.done = this.#stopped.promise;
 		this.done.catch(() => {});
 	}
 
-	/** Hands the run its plan. From here on it is owned, and must be driven to an end. */
-	attach(plan: Plan): void {
-		const { relation, parentRunId, dryRun } = this.writer.identity;
-		const earlier =
-			relation === "rerun" && parentRunId && !dryRun
-				? new EarlierResults(this.services.store, parentRunId, this.setup.force ?? [])
-				: undefined;
-		this.planner = new Planner(this, plan, earlier);
+	/** From here on the run is owned, and must be driven to an end. */
+	own(onClosed: () => void): void {
+		this.#onClosed = onClosed;
 		this.budget.listeners.add(this.#poke);
-		this.services.owned.add(this);
 	}
 
-	onSettled(task: TaskRecord): void {
-		this.attempts.onSettled(task);
-		if (task.status === "interrupted" || task.status === "superseded") return;
-		this.planner.tell({ type: "settled", task });
+	get isRunning(): boolean {
+		return this.#onClosed !== undefined && !this.ended;
+	}
+
+	control(action: ControlAction): void {
+		const { ending } = CONTROLS[action];
+		const reason = this.pauseReason;
+		if (action === "pause") this.windDown(ending);
+		// A parked run may be resumed without being asked for, which would undo a pause.
+		else this.end(action === "park" && reason ? { status: "paused", reason } : ending);
 	}
 
 	/** Launches nothing more, and stops when the running tasks have finished. The first cause wins. */
@@ -146,8 +168,9 @@ export class Run {
 		this.writer.status = "running";
 		this.writer.reason = undefined;
 		this.writer.event("run_resumed");
-		this.attempts.releaseHeld();
-		for (const task of this.tasks.all()) if (task.status === "interrupted") resetTask(this, task);
+		this.waits.releaseHeld();
+		for (const task of this.tasks.all())
+			if (task.status === "interrupted") this.#transitions.reset(task);
 		this.planner.drain();
 		for (const child of this.nested.values()) if (child?.pauseReason) child.carryOn();
 	}
@@ -156,14 +179,14 @@ export class Run {
 	end({ status, reason, finalOutput, waitingOn }: Ending): void {
 		if (this.ended) return;
 		this.ended = true;
-		this.planner.disarmTimers();
+		this.planner.halt();
 		for (const child of this.nested.values()) child?.end(inherited({ status, reason }));
 		const everything = status === "cancelled" || reason?.code === "stopped";
 		const left = status === "cancelled" ? "cancelled" : "interrupted";
 		for (const task of this.tasks.all()) {
 			const unfinished = everything && !hasEnded(task.status) && task.status !== left;
 			if (unfinished || task.status === "running") {
-				settleTask(this, task, { status: left, detail: reason?.code ?? status });
+				this.#transitions.settle(task, { status: left, detail: reason?.code ?? status });
 			}
 		}
 		const { writer } = this;
@@ -183,31 +206,19 @@ export class Run {
 		return work.finally(() => this.#nestedWork.delete(work));
 	}
 
-	budgetReason(): RunReason {
-		const { completed, total } = this.tasks.counts;
-		return {
-			code: "budget",
-			message: `The run reached its ${this.budget.describe()} with ${completed} of ${total} tasks done.`,
-		};
-	}
-
-	/** Ends every attempt at once if the run has a new owner, without waiting for a commit to fail. */
-	confirmClaim(): void {
-		if (this.writer.isReplaced) this.#lose(claimLost(this.writer.claim as Claim));
-	}
-
 	/** Renews the lease when it is due, and obeys requests from other processes. */
 	keepClaim(): void {
 		const { claim, committedAt } = this.writer;
 		if (!claim || this.ended) return;
-		const { store, clock } = this.services;
+		const { store, clock } = this.#services;
 		if (Math.abs(clock.now() - committedAt) >= RENEW_MS) this.writer.commit();
 		try {
 			const version = store.externalVersion();
 			if (version === this.#seenVersion) return;
 			for (const { id, action } of store.read.controlRequests(claim.id)) {
 				this.writer.batch.handledRequest = id;
-				applyControl(this, action as ControlAction);
+				// A newer release may leave a request that this one does not know.
+				if (Object.hasOwn(CONTROLS, action)) this.control(action as ControlAction);
 				this.writer.commit();
 			}
 			this.#seenVersion = version;
@@ -224,15 +235,16 @@ export class Run {
 
 	/** Returns true if it changed something that calls for another look. */
 	#schedule(): boolean {
-		const { attempts, scheduler, planner } = this;
+		const { attempts, waits, planner } = this;
+		const scheduler = this.#scheduler;
 		attempts.wake();
 		if (!this.#windingDown && !attempts.launch()) {
-			this.windDown({ status: "paused", reason: this.budgetReason() });
+			this.windDown({ status: "paused", reason: this.budget.reason(this.tasks.counts) });
 		}
 		if (attempts.isBusy || this.nested.size > 0) return false;
 		const ending = this.#windingDown;
 		const hasWork = scheduler.hasQueued || planner.hasTimers;
-		if (ending && attempts.isHeld) {
+		if (ending && waits.isHeld) {
 			if (this.writer.status !== "paused")
 				this.writer.event("run_paused", undefined, { ...ending.reason });
 			this.writer.status = "paused";
@@ -240,8 +252,7 @@ export class Run {
 			this.end(ending);
 		} else if (!hasWork) {
 			planner.tell({ type: "idle" });
-			planner.drain();
-			const gotWork = scheduler.hasQueued || planner.hasTimers || attempts.canWake;
+			const gotWork = scheduler.hasQueued || planner.hasTimers || waits.canWake;
 			if (gotWork || this.#windingDown !== ending) return true;
 			this.end(ending ?? STUCK);
 		}
@@ -256,7 +267,7 @@ export class Run {
 	}
 
 	#committed(batch: Batch): void {
-		announce(this, batch);
+		announce(this.runId, batch, this.planner.plan, this.#services.listeners);
 		for (const start of this.#starts) start();
 		if (batch.release) this.#close().then(this.#stopped.resolve);
 	}
@@ -264,7 +275,7 @@ export class Run {
 	#lose(error: unknown): void {
 		if (this.#closed) return;
 		this.ended = true;
-		this.planner.disarmTimers();
+		this.planner.halt();
 		const outcome = { status: "interrupted", error: { message: messageOf(error) } } as const;
 		for (const attempt of this.attempts.all()) attempt.end(outcome);
 		Promise.all([this.writer.abandon(), this.#close()]).then(() => this.#stopped.reject(error));
@@ -275,18 +286,7 @@ export class Run {
 		this.attempts.close();
 		this.budget.listeners.delete(this.#poke);
 		const closePlan = async (): Promise<void> => this.planner.plan.close?.();
-		await Promise.allSettled([
-			...this.#nestedWork,
-			this.conversations.close(),
-			closePlan().catch(warn),
-		]);
-		this.services.owned.delete(this);
+		await Promise.allSettled([...this.#nestedWork, this.agents.close(), closePlan().catch(warn)]);
+		this.#onClosed?.();
 	}
-}
-
-/** A nested run is parked by any ending of its parent that is not aimed at it. */
-export function inherited({ status, reason }: { status: RunStatus; reason?: RunReason }): Ending {
-	if (status === "cancelled") return { status, reason };
-	const parked = { code: "parked", message: "The run that it is nested in stopped." };
-	return { status: "interrupted", reason: reason?.code === "stopped" ? reason : parked };
 }

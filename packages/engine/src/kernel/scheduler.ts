@@ -1,4 +1,4 @@
-import type { Outline } from "./outline.ts";
+import type { Outline } from "../model/outline.ts";
 import { Queue } from "./queue.ts";
 import type { TaskRecord } from "./task-record.ts";
 

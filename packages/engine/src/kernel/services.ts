@@ -1,25 +1,31 @@
 import type { Store } from "@piw/store-sqlite";
-import type { Clock } from "../clock.ts";
-import type { RunReader } from "../view/reader.ts";
-import type { TraceEvent } from "../view/run-view.ts";
-import type { OwnedRuns } from "./owned-runs.ts";
+import type { Clock } from "../model/clock.ts";
+import type { Ids } from "../model/ids.ts";
+import type { Agent, AgentOptions } from "../model/plan.ts";
+import type { AgentSettings, AgentWorker, ResolvedModel } from "../model/port.ts";
+import type { TraceEvent } from "../model/run-view.ts";
+import type { RunningAttempt } from "./attempt.ts";
 
-export interface Ids {
-	runId(nowMs: number): string;
-	attemptId(): string;
+/** A run's agents. The kernel opens and closes them, and knows nothing of how they talk. */
+export interface RunAgents {
+	resolve(settings: AgentSettings): Promise<ResolvedModel>;
+	open(attempt: RunningAttempt, options: AgentOptions): Promise<Agent>;
+	close(): Promise<void>;
 }
 
-export const randomIds: Ids = {
-	runId: (nowMs) => `workflow_${Math.floor(nowMs).toString(36)}_${crypto.randomUUID().slice(0, 6)}`,
-	attemptId: () => crypto.randomUUID(),
-};
+export interface AgentOwner {
+	readonly runId: string;
+	readonly worker: AgentWorker | undefined;
+	readonly ended: boolean;
+}
 
-/** What all the runs of one engine share. */
-export interface Services {
+/** What a run needs of its engine. */
+export interface RunServices {
 	store: Store;
 	clock: Clock;
 	ids: Ids;
-	owned: OwnedRuns;
 	listeners: Set<(event: TraceEvent) => void>;
-	runs: RunReader;
+	/** Set when the engine closes. A run that starts after that is parked at once. */
+	closing: boolean;
+	createAgents(run: AgentOwner): RunAgents;
 }

@@ -1,7 +1,7 @@
 import type { AttemptRow, TaskRow, TaskStateRow } from "@piw/store-sqlite";
-import type { Usage } from "../agents/port.ts";
-import type { JsonValue } from "../json.ts";
-import type { Task, TaskDefinition, TaskFailure, TaskStatus } from "./task.ts";
+import type { JsonValue } from "../model/json.ts";
+import type { Usage } from "../model/port.ts";
+import type { Task, TaskDefinition, TaskFailure, TaskStatus } from "../model/task.ts";
 
 type TaskOptions = Pick<TaskDefinition, "dependsOn" | "parent" | "timeoutMs" | "keepsAttemptId">;
 

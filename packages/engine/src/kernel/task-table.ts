@@ -1,6 +1,6 @@
-import type { TaskCounts } from "../view/run-view.ts";
+import type { TaskCounts } from "../model/run-view.ts";
+import { hasEnded, type TaskDefinition, type TaskStatus } from "../model/task.ts";
 import { Queue } from "./queue.ts";
-import { hasEnded, type TaskDefinition, type TaskStatus } from "./task.ts";
 import { TaskRecord } from "./task-record.ts";
 
 /** A run's tasks and what each waits for. Every operation costs as much as the links it touches. */

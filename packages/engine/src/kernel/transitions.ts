@@ -1,11 +1,11 @@
-import { messageOf, TaskError } from "../errors.ts";
-import type { JsonObject, JsonValue } from "../json.ts";
-import type { Run } from "./run.ts";
-import type { TaskDefinition, TaskFailure, TaskStatus } from "./task.ts";
+import type { Clock } from "../model/clock.ts";
+import { messageOf, TaskError } from "../model/errors.ts";
+import type { Ids } from "../model/ids.ts";
+import type { JsonObject, JsonValue } from "../model/json.ts";
+import type { TaskDefinition, TaskFailure, TaskStatus } from "../model/task.ts";
 import type { TaskRecord } from "./task-record.ts";
-
-// Every change of a task's status goes through this file, which keeps the table, the trace and
-// the next commit in step.
+import type { TaskTable } from "./task-table.ts";
+import type { Recorder } from "./writer.ts";
 
 const MAX_OUTPUT_CHARS = 64 * 1024 * 1024;
 const MAX_ERROR_CHARS = 8_000;
@@ -42,75 +42,100 @@ export function failed(error: unknown): Outcome {
 		: { status: "failed", error: failure };
 }
 
-export function addTask(run: Run, definition: TaskDefinition): TaskRecord {
-	const task = run.tasks.add(definition);
-	task.statusDetail = undefined;
-	task.error = undefined;
-	task.nextHash = undefined;
-	run.writer.touch(task, true);
-	return task;
-}
+/** Every change of a task's status. It keeps the table, the trace and the next commit in step. */
+export class Transitions {
+	readonly tasks: TaskTable;
+	readonly #recorder: Recorder;
+	readonly #clock: Clock;
+	readonly #ids: Ids;
+	readonly #onSettled: (task: TaskRecord) => void;
+	readonly #running = new Map<TaskRecord, (outcome: Outcome) => void>();
 
-export function startTask(run: Run, task: TaskRecord): void {
-	if (!(task.keepsAttemptId && task.statusDetail === RESUMED)) {
-		task.attemptId = run.services.ids.attemptId();
+	constructor(
+		tasks: TaskTable,
+		recorder: Recorder,
+		{ clock, ids }: { clock: Clock; ids: Ids },
+		onSettled: (task: TaskRecord) => void,
+	) {
+		this.tasks = tasks;
+		this.#recorder = recorder;
+		this.#clock = clock;
+		this.#ids = ids;
+		this.#onSettled = onSettled;
 	}
-	task.attempts++;
-	task.startedAt = Math.floor(run.services.clock.now());
-	task.finishedAt = undefined;
-	task.statusDetail = undefined;
-	task.inputHash = undefined;
-	task.reused = undefined;
-	run.tasks.setStatus(task, "running");
-	run.writer.touch(task);
-	run.writer.event("task_started", task, undefined, task.startedAt);
-}
 
-/** Records how a task ended. If it is running, its attempt ends too. */
-export function settleTask(run: Run, task: TaskRecord, outcome: Outcome): void {
-	const now = Math.floor(run.services.clock.now());
-	const attempt = run.attempts.get(task);
-	if (attempt) task.finishedAt = now;
-	task.statusDetail = outcome.detail;
-	task.activity = undefined;
-	if (outcome.status === "completed") {
+	add(definition: TaskDefinition): TaskRecord {
+		const task = this.tasks.add(definition);
+		task.statusDetail = undefined;
 		task.error = undefined;
-		task.output = outcome.output;
-		task.unsavedOutput = outcome.json;
-		task.inputHash = task.nextHash;
-		task.reused = outcome.reused;
-	} else {
-		task.error = outcome.error;
+		task.nextHash = undefined;
+		this.#recorder.touch(task, true);
+		return task;
 	}
-	run.tasks.setStatus(task, outcome.status);
-	run.writer.touch(task);
-	run.writer.event(`task_${outcome.status}`, task, payloadOf(task), now);
-	attempt?.end(outcome);
-	run.onSettled(task);
-}
 
-export function supersedeTask(run: Run, task: TaskRecord): void {
-	if (task.status === "superseded") return;
-	closeAttempt(run, task, "superseded");
-	settleTask(run, task, { status: "superseded" });
-}
+	/** `endAttempt` is called once, when the task leaves `running`. */
+	start(task: TaskRecord, endAttempt: (outcome: Outcome) => void): void {
+		this.#running.set(task, endAttempt);
+		if (!(task.keepsAttemptId && task.statusDetail === RESUMED)) {
+			task.attemptId = this.#ids.attemptId();
+		}
+		task.attempts++;
+		task.startedAt = Math.floor(this.#clock.now());
+		task.finishedAt = undefined;
+		task.statusDetail = undefined;
+		task.inputHash = undefined;
+		task.reused = undefined;
+		this.tasks.setStatus(task, "running");
+		this.#recorder.touch(task);
+		this.#recorder.event("task_started", task, undefined, task.startedAt);
+	}
 
-/** Makes a task pending again. Its last result stays, to be restored if its inputs prove equal. */
-export function resetTask(run: Run, task: TaskRecord): void {
-	closeAttempt(run, task, "retried");
-	const cutShort = task.status === "interrupted" || task.status === "running";
-	task.statusDetail = cutShort && task.attempts > 0 ? RESUMED : undefined;
-	task.error = undefined;
-	task.activity = undefined;
-	task.nextHash = undefined;
-	run.tasks.setStatus(task, "pending");
-	run.writer.touch(task);
-}
+	/** Records how a task ended. If it is running, its attempt ends too. */
+	settle(task: TaskRecord, outcome: Outcome): void {
+		const now = Math.floor(this.#clock.now());
+		const endAttempt = this.#running.get(task);
+		if (this.#running.delete(task)) task.finishedAt = now;
+		task.statusDetail = outcome.detail;
+		task.activity = undefined;
+		if (outcome.status === "completed") {
+			task.error = undefined;
+			task.output = outcome.output;
+			task.unsavedOutput = outcome.json;
+			task.inputHash = task.nextHash;
+			task.reused = outcome.reused;
+		} else {
+			task.error = outcome.error;
+		}
+		this.tasks.setStatus(task, outcome.status);
+		this.#recorder.touch(task);
+		this.#recorder.event(`task_${outcome.status}`, task, payloadOf(task), now);
+		endAttempt?.(outcome);
+		this.#onSettled(task);
+	}
 
-function closeAttempt(run: Run, task: TaskRecord, detail: string): void {
-	if (run.attempts.get(task)) settleTask(run, task, { status: "interrupted", detail });
-	const row = task.toAttemptRow();
-	if (row) run.writer.push("attempts", row);
+	supersede(task: TaskRecord): void {
+		if (task.status === "superseded") return;
+		this.#closeAttempt(task, "superseded");
+		this.settle(task, { status: "superseded" });
+	}
+
+	/** Makes a task pending again. Its last result stays, to be restored if its inputs prove equal. */
+	reset(task: TaskRecord): void {
+		this.#closeAttempt(task, "retried");
+		const cutShort = task.status === "interrupted" || task.status === "running";
+		task.statusDetail = cutShort && task.attempts > 0 ? RESUMED : undefined;
+		task.error = undefined;
+		task.activity = undefined;
+		task.nextHash = undefined;
+		this.tasks.setStatus(task, "pending");
+		this.#recorder.touch(task);
+	}
+
+	#closeAttempt(task: TaskRecord, detail: string): void {
+		if (this.#running.has(task)) this.settle(task, { status: "interrupted", detail });
+		const row = task.toAttemptRow();
+		if (row) this.#recorder.push("attempts", row);
+	}
 }
 
 function payloadOf({ statusDetail, error, reused, status }: TaskRecord): JsonObject | undefined {

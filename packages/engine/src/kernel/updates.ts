@@ -11,9 +11,9 @@ import {
 	type WorkflowUpdateReceipt,
 	type WorkflowUpdateRecord,
 } from "@piw/updates-core";
-import { type Clock, sleepFor } from "../clock.ts";
-import { toUpdateRecord } from "../view/trace.ts";
-import type { PublishOptions } from "./attempt-context.ts";
+import { type Clock, sleepFor } from "../model/clock.ts";
+import type { PublishOptions } from "../model/plan.ts";
+import { toUpdateRecord } from "../model/trace.ts";
 import type { TaskRecord } from "./task-record.ts";
 import type { RunWriter } from "./writer.ts";
 

@@ -1,18 +1,17 @@
 import {
 	type Changes,
 	type Claim,
+	claimLost,
 	type EventRow,
 	type RunIdentity,
 	type RunRow,
 	type Store,
 	StoreError,
 } from "@piw/store-sqlite";
-import type { Usage } from "../agents/port.ts";
-import type { Clock } from "../clock.ts";
-import type { JsonObject } from "../json.ts";
-import type { RunReason, RunStatus, TaskCounts } from "../view/run-view.ts";
-import type { OwnedRuns } from "./owned-runs.ts";
-import type { Services } from "./services.ts";
+import type { Clock } from "../model/clock.ts";
+import type { JsonObject } from "../model/json.ts";
+import type { Usage } from "../model/port.ts";
+import type { RunReason, RunStatus, TaskCounts } from "../model/run-view.ts";
 import { NO_USAGE, type TaskRecord } from "./task-record.ts";
 
 export const LEASE_MS = 30_000;
@@ -41,12 +40,17 @@ export interface Batch {
 	handledRequest?: number;
 }
 
-export interface WriterHooks {
+/** Where a run's changes are noted, to be written with its next commit. */
+export type Recorder = Pick<RunWriter, "push" | "touch" | "event">;
+
+interface WriterHooks {
 	counts: TaskCounts;
+	/** An engine that is closing does not wait for a stall to clear. */
+	isClosing(): boolean;
 	/** The last chance to add to the batch. */
 	beforeCommit(): void;
 	afterCommit(batch: Batch): void;
-	/** A commit failed. Nothing more will be written. */
+	/** A commit failed, or the claim was lost. Nothing more will be written. */
 	onFailure(error: unknown): void;
 }
 
@@ -70,7 +74,6 @@ export class RunWriter {
 	stalled: RunReason | undefined;
 	readonly #store: Store;
 	readonly #clock: Clock;
-	readonly #owned: OwnedRuns;
 	readonly #hooks: WriterHooks;
 	readonly #continues: string | undefined;
 	readonly #within: Claim | undefined;
@@ -84,10 +87,14 @@ export class RunWriter {
 	/** Once set, every further commit gives this answer. */
 	#last: Promise<void> | undefined;
 
-	constructor(services: Services, identity: RunIdentity, origin: WriterOrigin, hooks: WriterHooks) {
+	constructor(
+		services: { store: Store; clock: Clock },
+		identity: RunIdentity,
+		origin: WriterOrigin,
+		hooks: WriterHooks,
+	) {
 		this.#store = services.store;
 		this.#clock = services.clock;
-		this.#owned = services.owned;
 		this.identity = identity;
 		this.#hooks = hooks;
 		this.#updatedAt = identity.createdAt;
@@ -113,6 +120,11 @@ export class RunWriter {
 		const { claim } = this;
 		if (!claim || this.#clock.now() < this.#surelyOwnedUntil) return false;
 		return this.#store.read.run(claim.runId)?.fence !== claim.fence;
+	}
+
+	/** Reports a lost claim at once, without waiting for a commit to fail. */
+	confirmClaim(): void {
+		if (this.isReplaced) this.#hooks.onFailure(claimLost(this.claim as Claim));
 	}
 
 	push<List extends keyof Lists>(list: List, row: NonNullable<Lists[List]>[number]): void {
@@ -194,7 +206,7 @@ export class RunWriter {
 				const code = error instanceof StoreError ? error.code : "";
 				const stall = STALLS[code];
 				const toldToStop =
-					this.#owned.closing || this.status === "interrupted" || this.status === "cancelled";
+					this.#hooks.isClosing() || this.status === "interrupted" || this.status === "cancelled";
 				waitedMs += stall?.takesMs ?? 0;
 				if (!stall || toldToStop || waitedMs >= PATIENCE_MS) throw error;
 				const message = `${stall.cause} soon, or the results that are not saved yet will have to be redone.`;

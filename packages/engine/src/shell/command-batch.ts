@@ -1,10 +1,11 @@
 import { isAbsolute } from "node:path";
 import type { WorkflowUpdateInput } from "@piw/updates-core";
 import * as v from "valibot";
-import { systemClock } from "../clock.ts";
-import { messageOf } from "../errors.ts";
-import { checkShape, count, fields, list, text } from "../shapes.ts";
-import { describeExit, runCommand, type ShellResult } from "./run-command.ts";
+import { systemClock } from "../model/clock.ts";
+import { messageOf } from "../model/errors.ts";
+import type { ShellResult } from "../model/run-state.ts";
+import { checkShape, count, fields, list, text } from "../model/shapes.ts";
+import { describeExit, runCommand } from "./run-command.ts";
 
 const MAX_ITEMS = 64;
 

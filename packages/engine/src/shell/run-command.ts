@@ -1,5 +1,6 @@
 import type { Readable } from "node:stream";
-import type { Clock } from "../clock.ts";
+import type { Clock } from "../model/clock.ts";
+import type { ShellResult } from "../model/run-state.ts";
 import { spawnOwned } from "./owned-process.ts";
 
 const DEFAULT_MAX_OUTPUT_CHARS = 1_000_000;
@@ -21,17 +22,6 @@ export interface ShellCommand {
 	timeoutMs?: number;
 	/** For each stream. The default is 1,000,000. */
 	maxOutputChars?: number;
-}
-
-export interface ShellResult {
-	command: string;
-	args: string[];
-	cwd: string;
-	stdout: string;
-	stderr: string;
-	exitCode: number | null;
-	signal: string | null;
-	durationMs: number;
 }
 
 interface CommandHooks {

@@ -1,4 +1,6 @@
 import type { WorkflowUpdateInput } from "@piw/updates-core";
+import { messageOf } from "../model/errors.ts";
+import type { JsonObject, JsonValue } from "../model/json.ts";
 import type {
 	AgentFailure,
 	AgentMessage,
@@ -9,9 +11,7 @@ import type {
 	Conversation,
 	ConversationHost,
 	ReplyUsage,
-} from "../agents/port.ts";
-import { messageOf } from "../errors.ts";
-import type { JsonObject, JsonValue } from "../json.ts";
+} from "../model/port.ts";
 
 /** One model request, as the script sees it. */
 export interface ScriptedRequest extends AgentMessage {

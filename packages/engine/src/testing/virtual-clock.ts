@@ -1,4 +1,4 @@
-import type { CancelTimer, Clock } from "../clock.ts";
+import type { CancelTimer, Clock } from "../model/clock.ts";
 
 /** Turns of the event loop in which no timer changed, after which the engine counts as idle. */
 const QUIET_TURNS = 6;

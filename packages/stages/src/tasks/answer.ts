@@ -1,4 +1,5 @@
-import { type Agent, type Attempt, TaskError } from "@piw/engine";
+import { type Agent, type AgentMessage, type Attempt, TaskError } from "@piw/engine";
+import { Answer, type Verdict } from "@piw/engine/internal";
 import type { OutputRules } from "../compile/compiled.ts";
 import type { OutputContract } from "../output/contract.ts";
 import { parseSections, type Sections } from "../output/sections.ts";
@@ -25,16 +26,13 @@ export function invalidOutput(
 }
 
 /** Sends a prompt, and has the agent repair its answer in the same conversation until it is valid. */
-export async function obtainAnswer(
+export function obtainAnswer(
 	agent: Agent,
 	attempt: Attempt,
 	prompt: string,
 	rules: AnswerRules,
 ): Promise<Sections> {
-	let message = prompt;
-	for (let tries = 1; ; tries++) {
-		const { text, failure } = await agent.send({ text: message });
-		if (failure) throw new TaskError("model_failure", failure.message);
+	async function readReply(text: string, tries: number): Promise<Verdict<Sections>> {
 		const parsed = parseSections(text, rules.output);
 		const checked = parsed.sections && rules.contract(parsed.sections);
 		const wrong = [...parsed.problems, ...(checked?.problems ?? [])];
@@ -43,15 +41,20 @@ export async function obtainAnswer(
 			if (rules.check) wrong.push(...(await rules.check(checked.sections, attempt)));
 			if (wrong.length === 0) {
 				attempt.saveArtifact("raw.md", text);
-				return checked.sections;
+				return { value: checked.sections };
 			}
 		}
 		attempt.saveArtifact(`raw.invalid-attempt-${tries}.md`, text);
 		const problems = [...wrong, ...owed];
-		if (tries > rules.maxRepairs) {
-			throw invalidOutput(problems, wrong.length > 0 ? OUTPUT_INVALID : REQUIRED_READS_MISSING);
-		}
-		attempt.reportActivity(`repairing its output (${tries} of ${rules.maxRepairs})`);
-		message = repairPrompt(problems);
+		const detail = wrong.length > 0 ? OUTPUT_INVALID : REQUIRED_READS_MISSING;
+		return { problems, error: invalidOutput(problems, detail) };
 	}
+	const max = rules.maxRepairs;
+	const message = (problems: readonly string[], tries: number): AgentMessage => {
+		attempt.reportActivity(`repairing its output (${tries} of ${max})`);
+		return { text: repairPrompt(problems) };
+	};
+	return new Answer(attempt, { readReply, repairs: { max, message } }).obtain(agent, {
+		text: prompt,
+	});
 }

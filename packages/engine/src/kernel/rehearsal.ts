@@ -1,0 +1,95 @@
+import type { RunRow, Store } from "@piw/store-sqlite";
+import type { Clock } from "../model/clock.ts";
+import { WorkflowError } from "../model/errors.ts";
+import { randomIds } from "../model/ids.ts";
+import type { Plan, PlanContext } from "../model/plan.ts";
+import type { Task } from "../model/task.ts";
+import { type RunSetup, readSetup } from "./documents.ts";
+import { runFacts } from "./plan-context.ts";
+import { Planner } from "./planner.ts";
+import { EarlierResults, isForced } from "./reuse.ts";
+import { Scheduler } from "./scheduler.ts";
+import { TaskRecord } from "./task-record.ts";
+import { TaskTable } from "./task-table.ts";
+import { Transitions } from "./transitions.ts";
+import type { Recorder } from "./writer.ts";
+
+/** How a rerun differs from the run that it follows. */
+export interface RehearsedRerun
+	extends Partial<Pick<RunSetup, "input" | "model" | "thinking" | "force">> {
+	documents: Readonly<Record<string, string>>;
+}
+
+export interface RehearsedTask {
+	task: Task;
+	/** It reached the scheduler, so it would run. What depends on it stays pending. */
+	runs: boolean;
+	/** The hash of the inputs that it has now, if the plan gave one. */
+	inputHash?: string;
+	isForced: boolean;
+	/** How it last fared, in this run or in one that it may reuse. */
+	last?: { status: string; attempts: number; inputHash?: string | null };
+}
+
+const DISCARD: Recorder = { push() {}, touch() {}, event() {} };
+
+/** Plays a resume or a rerun as far as stored results go. No task starts, and nothing is written. */
+export async function rehearse(
+	{ store, clock }: { store: Store; clock: Clock },
+	row: RunRow,
+	createPlan: (run: PlanContext) => Promise<Plan>,
+	rerun?: RehearsedRerun,
+): Promise<RehearsedTask[]> {
+	const stored = readSetup(store, row.id);
+	const { input, model = stored.model, thinking = stored.thinking, force = [] } = rerun ?? stored;
+	const setup = { cwd: stored.cwd, input: input ?? stored.input, model, thinking };
+	const identity = rerun
+		? {
+				...row,
+				runId: `rerun of ${row.runId}`,
+				relation: "rerun",
+				parentRunId: row.runId,
+				dryRun: 0,
+			}
+		: row;
+	const rows = rerun ? [] : store.read.tasks(row.id, { values: true });
+	const tasks = new TaskTable(rows.map(TaskRecord.fromRow));
+	const transitions = new Transitions(tasks, DISCARD, { clock, ids: randomIds }, (task) =>
+		planner.onSettled(task),
+	);
+	let failure: string | undefined;
+	const planner: Planner = new Planner(transitions, new Scheduler(), DISCARD, clock, {
+		onEnd({ reason }) {
+			if (reason?.code === "plan_error") failure ??= reason.message;
+		},
+		onTimer() {},
+	});
+	planner.earlier = EarlierResults.of(store, identity, force);
+	const refuse = (): never => {
+		throw new Error("A preview has no run of its own.");
+	};
+	planner.plan = await createPlan({
+		...runFacts(identity, setup, tasks),
+		clock,
+		fence: 0,
+		isOwner: () => false,
+		isPausing: () => false,
+		document: (name) => (rerun ? rerun.documents[name] : store.read.document(row.id, name)),
+		documentNames: () => [],
+		updates: refuse,
+		artifacts: refuse,
+		summary: refuse,
+		saveDocument: refuse,
+	});
+	if (rerun) planner.tell({ type: "start" });
+	else planner.resume(store, row.id);
+	planner.halt();
+	if (failure) throw new WorkflowError("invalid_workflow", failure);
+	return Array.from(tasks.all(), (task) => ({
+		task,
+		runs: task.queued,
+		inputHash: task.nextHash,
+		isForced: isForced(force, task.group),
+		last: rows[task.number - 1] ?? planner.earlier?.latest(task.key),
+	}));
+}

@@ -1,0 +1,207 @@
+import type {
+	WorkflowUpdateInput,
+	WorkflowUpdateReceipt,
+	WorkflowUpdateRecord,
+} from "@piw/updates-core";
+import type { Clock } from "./clock.ts";
+import type { JsonObject, JsonValue } from "./json.ts";
+import type { Outline } from "./outline.ts";
+import type {
+	AgentMessage,
+	AgentSettings,
+	AgentTool,
+	AgentTurn,
+	ResolvedModel,
+	ThinkingLevel,
+	ToolUse,
+} from "./port.ts";
+import type { RunReason, RunStatus, RunSummary, RunView, WorkflowKind } from "./run-view.ts";
+import type { Task, TaskDefinition } from "./task.ts";
+
+export type PlanEvent =
+	| { type: "start" }
+	/** The run was claimed again. Tasks that were running or interrupted are pending once more. */
+	| { type: "resume"; journal: JsonValue[] }
+	/**
+	 * A pending task's dependencies and children have all ended. It is queued to run unless the
+	 * answer settles it or gives it children; in that case it is ready again when those end.
+	 */
+	| { type: "ready"; task: Task }
+	/** A task ended or became blocked, whether by running, by reuse or by a change. */
+	| { type: "settled"; task: Task }
+	| { type: "signal"; task: Task; signal: JsonValue }
+	| { type: "timer"; key: string }
+	/** Nothing is running, queued or timed. The answer must add work or end the run. */
+	| { type: "idle" };
+
+export type PlanChange =
+	/** Adding the key of a superseded task revives it, under its old `taskId`. */
+	| { type: "add"; task: TaskDefinition }
+	/** Adds a task that is already completed. */
+	| { type: "adopt"; task: TaskDefinition; output: JsonValue }
+	/**
+	 * Answers `ready` with the hash of everything that the task's result depends on. The kernel
+	 * completes it without running when that equals the hash of its own earlier result, or of the
+	 * task with its key in the run that is being rerun.
+	 */
+	| { type: "hash"; key: string; inputHash: string }
+	/** Gives an unfinished task a result, aborting it if it is running. */
+	| { type: "complete"; key: string; output: JsonValue; detail?: string }
+	| { type: "fail" | "block" | "skip" | "cancel"; key: string; detail: string; message?: string }
+	/** Takes a task out of the run. Its result is kept, in case it is added again. */
+	| { type: "supersede"; key: string }
+	/** Makes a task pending again. Its dependents are the plan's to retry. */
+	| { type: "retry"; key: string }
+	/** Sets or moves a durable timer. Without `atMs`, clears it. */
+	| { type: "timer"; key: string; atMs?: number }
+	| { type: "journal"; entry: JsonValue }
+	| { type: "outline"; outline: Outline }
+	/** Stores a message for the run's conversation. A key that was used before is ignored. */
+	| { type: "notify"; key: string; kind: string; message: string }
+	/**
+	 * Ends the run, cancelling the tasks that are running. `blocked` waits for them instead, and
+	 * launches nothing more.
+	 */
+	| {
+			type: "end";
+			status: Exclude<RunStatus, "running" | "paused" | "interrupted" | "cancelled">;
+			reason?: RunReason;
+			finalOutput?: JsonValue;
+			waitingOn?: JsonObject;
+	  };
+
+/** Decides what comes next. The kernel does everything else. */
+export interface Plan {
+	/**
+	 * Answers at once. All the changes that follow from one cause land in one commit. A throw
+	 * fails the run.
+	 */
+	on(event: PlanEvent): PlanChange[];
+	/** Does one attempt's work, once its start is on disk. Throw a `TaskError` to name a failure. */
+	execute(task: Task, attempt: Attempt): Promise<JsonValue>;
+	/** Hears of each commit, with the tasks that it touched. */
+	committed?(tasks: readonly Task[]): void;
+	/** Runs after the last commit, before those who wait for the run are told. */
+	close?(): Promise<void>;
+}
+
+/** What a plan may know of its run. */
+export interface PlanContext {
+	readonly runId: string;
+	readonly parentRunId?: string;
+	readonly input: JsonValue;
+	readonly title?: string;
+	readonly cwd: string;
+	/** The choices that the run was started with. */
+	readonly model?: string;
+	readonly thinking?: ThinkingLevel;
+	readonly conversationId?: string;
+	readonly dryRun: boolean;
+	readonly createdAt: number;
+	readonly clock: Clock;
+	/** The run as of its last commit, so not before the first. */
+	summary(): RunSummary;
+	/** Rises with each new owner of the run. */
+	readonly fence: number;
+	/** False once the run has a new owner or a commit has failed. Its files are then not ours to write. */
+	isOwner(): boolean;
+	/** A pause has been asked for, and waits for the running tasks. */
+	isPausing(): boolean;
+	task(key: string): Task | undefined;
+	/** Every task in order of creation, superseded ones included. */
+	tasks(): Iterable<Task>;
+	/** The current record of each update type and key. */
+	updates(): WorkflowUpdateRecord[];
+	/** A task's artifacts, by name. Those of a running task may lag by a second. */
+	artifacts(key: string): Record<string, string>;
+	document(name: string): string | undefined;
+	documentNames(prefix: string): string[];
+	/** Stores text under a name for as long as the run exists. Resolves once it is on disk. */
+	saveDocument(name: string, text: string): Promise<void>;
+}
+
+/** What a program may use while it sets a plan up. Nothing is stored yet for a new run. */
+export interface ProgramSetup {
+	run: PlanContext;
+	/** Resolves an agent's model, and rejects if it cannot run or the budget cannot price it. */
+	checkAgent(settings: AgentSettings): Promise<ResolvedModel>;
+}
+
+/** Anything that the kernel can run. Graph and stage workflows each compile to one. */
+export interface Program {
+	readonly name: string;
+	readonly kind: WorkflowKind;
+	/** Documents stored in the run's first commit, such as a snapshot of its source. */
+	readonly documents?: Readonly<Record<string, string>>;
+	/** Called on each start and resume. A rejection refuses it, with nothing spent or changed. */
+	createPlan(setup: ProgramSetup): Promise<Plan>;
+}
+
+export interface PublishOptions {
+	/** A second publication with this key, in the same attempt, gets the first one's receipt. */
+	idempotencyKey?: string;
+	/** Waits for the rate limit instead of being rejected by it. */
+	wait?: boolean;
+}
+
+export interface AgentOptions {
+	settings: AgentSettings;
+	tools?: AgentTool[];
+	/** Attempts that give the same name share one conversation, for as long as this owner lasts. */
+	shareAs?: string;
+	/** Streamed text. `reply` counts model requests, so that a new reply can be told apart. */
+	onText?(delta: string, reply: number): void;
+	/** Awaited before each tool call. A rejection reaches the model as that call's error. */
+	beforeTool?(use: ToolUse): Promise<void>;
+}
+
+/** A conversation under the kernel's gate, retries and budget. It closes with its attempt. */
+export interface Agent {
+	/**
+	 * Throws a `TaskError` (`model_failure`) once retries are spent, and the abort reason when the
+	 * attempt ends. The only failure that it returns is `aborted`, when a person cut the turn short.
+	 */
+	send(message: AgentMessage): Promise<AgentTurn>;
+}
+
+/** One try at a task. After it ends, whatever would write is refused or ignored. */
+export interface Attempt {
+	readonly attemptId: string;
+	/** An earlier attempt at this task was cut short. */
+	readonly resumed: boolean;
+	readonly ended: boolean;
+	/** Aborts on a timeout, a stop, a cancellation, parking or the loss of the claim. */
+	readonly signal: AbortSignal;
+	/** Replaces the deadline with one that starts now. `null` removes it. */
+	setTimeout(timeoutMs: number | null): void;
+	/** The receipt comes after the commit. Nothing is stored of an update that is refused. */
+	publishUpdate(
+		update: WorkflowUpdateInput,
+		options?: PublishOptions,
+	): Promise<WorkflowUpdateReceipt>;
+	/** Resolves once the task's result is on disk, so `execute` itself must not await it. */
+	whenSettled(): Promise<void>;
+	/** Sends the plan a `signal` event, and resolves once its changes are on disk. */
+	signalPlan(signal: JsonValue): Promise<void>;
+	/** Resolves once these tasks have ended or are blocked. The attempt holds no slot meanwhile. */
+	waitFor(keys: readonly string[]): Promise<Task[]>;
+	/** Pauses the run, and resolves when it is resumed. The deadline keeps running. */
+	hold(reason: RunReason): Promise<void>;
+	/**
+	 * Runs a child run under this run's owner, budget and cancellation, and resolves when it stops.
+	 * The same `key` finds the same child again, and resumes it unless it completed. The attempt
+	 * holds no slot meanwhile.
+	 */
+	runNested(key: string, program: Program, input: JsonValue): Promise<RunView>;
+	openAgent(options: AgentOptions): Promise<Agent>;
+	/**
+	 * Sets a named text of the task. It is on disk with the result, or within a second. Front doors
+	 * look for `task.md` (the prompt), `output.log` and `stderr.log`; agents fill the two logs.
+	 */
+	saveArtifact(name: string, text: string): void;
+	appendArtifact(name: string, text: string): void;
+	/** A few words on what the task is doing now. */
+	reportActivity(text: string): void;
+	/** Records a process group, so that a later owner can end it. Call the result when it ends. */
+	trackProcessGroup(pid: number): () => void;
+}

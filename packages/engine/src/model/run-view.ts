@@ -1,0 +1,183 @@
+import type { ProgressEstimate, WorkflowUpdateRecord } from "@piw/updates-core";
+import type { JsonObject, JsonValue } from "./json.ts";
+import type { Outline } from "./outline.ts";
+import type { Usage } from "./port.ts";
+import type { TaskFailure, TaskStatus } from "./task.ts";
+
+export type WorkflowKind = "graph" | "stages";
+
+export type RunStatus =
+	| "running"
+	| "paused"
+	| "waiting"
+	| "blocked"
+	| "interrupted"
+	| "completed"
+	| "failed"
+	| "timed_out"
+	| "cancelled";
+
+/**
+ * Why a run is not running. The message names no command, since each front door has its own.
+ * The kernel's codes are `requested`, `budget`, `quota`, `auth` and `throttled` (paused);
+ * `stopped`, `parked` and `owner_died` (interrupted); `cancelled`; and `plan_error` (failed).
+ */
+export interface RunReason {
+	code: string;
+	message: string;
+}
+
+export type RunRelation = "continuation" | "nested" | "rerun";
+
+export interface Budget {
+	usd?: number;
+	tokens?: number;
+}
+
+/** Counts leave out structural and superseded tasks. */
+export interface TaskCounts {
+	total: number;
+	completed: number;
+	failed: number;
+	running: number;
+}
+
+export interface RunSummary {
+	runId: string;
+	workflow: string;
+	kind: WorkflowKind;
+	title?: string;
+	status: RunStatus;
+	reason?: RunReason;
+	parentRunId?: string;
+	relation?: RunRelation;
+	/** The run that carries on from this one's answered checkpoint. */
+	continuedBy?: string;
+	/** The conversation that started the run, and that receives its notifications. */
+	conversationId?: string;
+	dryRun?: true;
+	createdAt: string;
+	updatedAt: string;
+	counts: TaskCounts;
+	/** Includes nested runs. */
+	usage: Usage;
+}
+
+export interface TaskView {
+	taskId: string;
+	key: string;
+	group: string;
+	status: TaskStatus;
+	statusDetail?: string;
+	attempts: number;
+	reused?: true;
+	structural?: true;
+	dependsOn?: string[];
+	parent?: string;
+	model?: string;
+	/** Of the latest attempt. */
+	attemptId?: string;
+	startedAt?: string;
+	finishedAt?: string;
+	usage: Usage;
+	error?: TaskFailure;
+	/** What a running task last did, and when. */
+	activity?: { text: string; at: string };
+}
+
+export interface AttemptView {
+	attemptId: string;
+	model?: string;
+	startedAt: string;
+	finishedAt?: string;
+	/** Absent while it runs, or if its owner died. */
+	outcome?: TaskStatus;
+	usage: Usage;
+}
+
+export interface TaskDetail extends TaskView {
+	/** The latest result, which a task keeps while it waits to be redone. */
+	output?: JsonValue;
+	/** The hash of the inputs that produced `output`. */
+	inputHash?: string;
+	/** The plan's own description of the work. */
+	data?: JsonValue;
+	history: AttemptView[];
+	artifacts: Record<string, string>;
+}
+
+/** The whole run's time and cost to go. It is separate from the estimates of progress tracks. */
+export interface Forecast {
+	/** What the figures rest on, in words. */
+	basis: string;
+	remainingMedianMs?: number;
+	/** The 10th and 90th percentiles. */
+	remainingLowMs?: number;
+	remainingHighMs?: number;
+	/** The expected final cost, including what is spent. */
+	costUsd?: number;
+	unavailableReason?: string;
+}
+
+/** The checkpoint at which a run is waiting. */
+export interface WaitingOn {
+	nodeId: string;
+	summary: string;
+	/** Present when only a person may answer. */
+	decision?: {
+		audience: string;
+		title: string;
+		presentation: JsonObject;
+		revision: number;
+		choices: {
+			id: string;
+			label: string;
+			input?: { name: string; prompt: string; minLength: number; maxLength: number };
+		}[];
+		/** Later answers are refused. */
+		expiresAt?: string;
+		/** From this time on, resuming the run applies the workflow's default answer. */
+		defaultsAt?: string;
+	};
+}
+
+/** The one read model. Every display renders it. */
+export interface RunView extends RunSummary {
+	finalOutput?: JsonValue;
+	waitingOn?: WaitingOn;
+	/** Set while a running run waits for its tasks to finish before it pauses, or for the store. */
+	pausing?: RunReason;
+	/** The default model of the run's agents. */
+	model?: string;
+	budget?: Budget;
+	outline: Outline;
+	tasks: TaskView[];
+	/** The current record of each type and key, oldest first. */
+	updates: WorkflowUpdateRecord[];
+	progress: ProgressEstimate[];
+	forecast?: Forecast;
+}
+
+/** A numbered fact about a run. `nodeId` is the task's group. */
+export interface TraceEvent {
+	seq: number;
+	at: string;
+	scope: "run" | "node";
+	type: string;
+	runId: string;
+	nodeId?: string;
+	taskId?: string;
+	attemptId?: string;
+	payload: JsonObject;
+}
+
+export interface WorkflowNotification {
+	notificationId: string;
+	runId: string;
+	conversationId?: string;
+	/** `progress` or `final` from a notify node; `presentation` asks the model for a reply. */
+	kind: string;
+	message: string;
+	createdAt: string;
+	deliveredAt?: string;
+}

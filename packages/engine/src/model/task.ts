@@ -1,0 +1,71 @@
+import type { JsonValue } from "./json.ts";
+import type { Usage } from "./port.ts";
+
+export type TaskStatus =
+	| "pending"
+	| "running"
+	| "completed"
+	| "failed"
+	| "skipped"
+	| "blocked"
+	| "interrupted"
+	| "cancelled"
+	| "superseded";
+
+export interface TaskDefinition {
+	/** Stable within the run, and independent of timing. */
+	key: string;
+	/** The id of the task's group in the outline, whose width it obeys. */
+	group: string;
+	/** Keys of tasks that must have ended first, in whatever way. They must exist already. */
+	dependsOn?: string[];
+	/** A pending parent is not ready until all its children have ended. */
+	parent?: string;
+	/** Bookkeeping, such as a fan-out's placeholder. It is left out of counts and forecasts. */
+	structural?: boolean;
+	/** The resolved model of a task that spends money. Budgets reserve its expected cost. */
+	model?: string;
+	/** Time awake allowed for each attempt. Absent means no limit. */
+	timeoutMs?: number;
+	/** An interrupted attempt goes on under its old id. */
+	keepsAttemptId?: boolean;
+	/** The plan's own description of the work. */
+	data?: JsonValue;
+}
+
+export interface TaskFailure {
+	message: string;
+	stack?: string;
+}
+
+export interface Task extends Readonly<TaskDefinition> {
+	/** `task-N`, in order of creation. */
+	readonly taskId: string;
+	readonly status: TaskStatus;
+	/** A code that refines the status, such as `timed_out`. */
+	readonly statusDetail?: string;
+	readonly error?: TaskFailure;
+	/** Meaningful while the status is `completed`. */
+	readonly output?: JsonValue;
+	readonly inputHash?: string;
+	/** The result came from another run. */
+	readonly reused?: boolean;
+	readonly attempts: number;
+	/** The latest attempt's id and times. */
+	readonly attemptId?: string;
+	readonly startedAt?: number;
+	readonly finishedAt?: number;
+	/** Summed over all attempts. */
+	readonly usage: Usage;
+}
+
+/** Whether dependents may go ahead. A blocked or interrupted task holds them back. */
+export function hasEnded(status: TaskStatus): boolean {
+	return (
+		status === "completed" ||
+		status === "failed" ||
+		status === "skipped" ||
+		status === "cancelled" ||
+		status === "superseded"
+	);
+}

@@ -1,0 +1,204 @@
+import { isClaimed, type RunRow, type Store } from "@piw/store-sqlite";
+import type { WorkflowUpdateRecord } from "@piw/updates-core";
+import { foldArtifacts } from "../kernel/artifacts.ts";
+import {
+	planDocumentNames,
+	type RunSetup,
+	readKernelDocument,
+	readSetup,
+} from "../kernel/documents.ts";
+import { type RehearsedRerun, type RehearsedTask, rehearse } from "../kernel/rehearsal.ts";
+import type { Clock } from "../model/clock.ts";
+import { WorkflowError } from "../model/errors.ts";
+import type { JsonValue } from "../model/json.ts";
+import type { Plan, PlanContext } from "../model/plan.ts";
+import type { WorkflowRunState } from "../model/run-state.ts";
+import type {
+	Forecast,
+	RunReason,
+	RunStatus,
+	RunSummary,
+	RunView,
+	TaskDetail,
+	TraceEvent,
+} from "../model/run-view.ts";
+import { toTraceEvent, toUpdateRecord } from "../model/trace.ts";
+import {
+	Forecaster,
+	type PlannedWork,
+	type PreviewForecastOptions,
+} from "./forecast/forecaster.ts";
+import { storedState } from "./graph-state.ts";
+import { assembleView, toHistory, toSummary, toTaskView } from "./view.ts";
+
+export interface RunListOptions {
+	limit?: number;
+	conversationId?: string;
+	statuses?: readonly RunStatus[];
+	/** Only runs that changed at or after this time, in milliseconds since the epoch. */
+	since?: number;
+}
+
+/** What an engine knows of a run that it drives, beyond what is stored. */
+interface OwnRun {
+	failed: boolean;
+	stalled: RunReason | undefined;
+}
+
+/** Reads any process's runs. No method creates or changes anything. */
+export class RunReader {
+	readonly #store: () => Store;
+	readonly #clock: Clock;
+	readonly #forecaster = new Forecaster();
+	readonly #own: (runId: string) => OwnRun | undefined;
+	readonly #hasOwner: (row: RunRow) => boolean;
+
+	constructor(store: () => Store, clock: Clock, own: (runId: string) => OwnRun | undefined) {
+		this.#store = store;
+		this.#clock = clock;
+		this.#own = own;
+		this.#hasOwner = (row) => own(row.runId)?.failed === false || isClaimed(row, clock.now());
+	}
+
+	/** The run id for an id, an unambiguous prefix or `last`. */
+	resolve(ref: string): string {
+		const { read } = this.#store();
+		const exact = ref === "last" ? read.lastRun() : read.run(ref);
+		const [match, ...others] = exact ? [exact] : ref ? read.runsWithPrefix(ref, 6) : [];
+		if (!match) throw notFound(ref);
+		if (others.length === 0) return match.runId;
+		const ids = [match, ...others].slice(0, 5).map((row) => row.runId);
+		throw new WorkflowError(
+			"ambiguous_run",
+			`"${ref}" matches several runs, such as ${ids.join(", ")}.`,
+		);
+	}
+
+	/** Newest first. */
+	list({ limit, conversationId, statuses, since }: RunListOptions = {}): RunSummary[] {
+		return this.#store()
+			.read.runs({ conversationId, updatedSince: since, limit: statuses ? undefined : limit })
+			.map((row) => toSummary(row, this.#hasOwner))
+			.filter(({ status }) => !statuses || statuses.includes(status))
+			.slice(0, limit);
+	}
+
+	summary(runId: string): RunSummary {
+		return this.#read(runId, (_store, row) => toSummary(row, this.#hasOwner));
+	}
+
+	view(runId: string): RunView {
+		return this.#read(runId, (store, row) => {
+			const now = this.#clock.now();
+			const view = assembleView(store, row, toSummary(row, this.#hasOwner), now);
+			const stalled = this.#own(runId)?.stalled;
+			if (stalled && view.status === "running") view.pausing = stalled;
+			const forecast = this.#forecaster.ofRun(store, row, view, now);
+			return forecast ? { ...view, forecast } : view;
+		});
+	}
+
+	/** The time and cost of the work that a resume or a rerun of this run would do. */
+	forecast(
+		runId: string,
+		work: readonly PlannedWork[],
+		options: PreviewForecastOptions = {},
+	): Forecast {
+		return this.#read(runId, (store, row) => {
+			const stored = readKernelDocument(store, row.id, "outline");
+			const outline = options.outline ?? stored ?? { width: 1, groups: [], edges: [] };
+			return this.#forecaster.ofWork(store, row, work, { ...options, outline });
+		});
+	}
+
+	/** What a resume or a rerun of this run would do with each task, under the given plan. */
+	async rehearse(
+		runId: string,
+		createPlan: (run: PlanContext) => Promise<Plan>,
+		rerun?: RehearsedRerun,
+	): Promise<RehearsedTask[]> {
+		const row = this.#read(runId, (_store, row) => row);
+		return rehearse({ store: this.#store(), clock: this.#clock }, row, createPlan, rerun);
+	}
+
+	state(runId: string): WorkflowRunState {
+		return this.#read(runId, (store, row) =>
+			storedState(store, row, toSummary(row, this.#hasOwner)),
+		);
+	}
+
+	setup(runId: string): RunSetup {
+		return this.#read(runId, (store, row) => readSetup(store, row.id));
+	}
+
+	/** By `taskId`, which is quick, or by key. */
+	task(runId: string, ref: string): TaskDetail {
+		return this.#read(runId, ({ read }, run) => {
+			const row = read.task(run.id, /^task-\d+$/.test(ref) ? Number(ref.slice(5)) : ref);
+			if (!row) throw new WorkflowError("task_not_found", `Run ${runId} has no task "${ref}".`);
+			return {
+				...toTaskView(row, toSummary(run, this.#hasOwner)),
+				...(row.output !== null && { output: JSON.parse(row.output) }),
+				...(row.inputHash !== null && { inputHash: row.inputHash }),
+				...(row.data !== null && { data: JSON.parse(row.data) }),
+				history: toHistory(row, read.earlierAttempts(run.id, row.number)),
+				artifacts: foldArtifacts(read.artifactChunks(run.id, row.number)),
+			};
+		});
+	}
+
+	/** In order, starting after the sequence number `after`. */
+	events(
+		runId: string,
+		{ after = 0, limit = -1 }: { after?: number; limit?: number } = {},
+	): TraceEvent[] {
+		return this.#read(runId, ({ read }, { id }) =>
+			read.events(id, after, limit).map((row) => {
+				const update = row.type === "update_published" ? read.update(id, row.seq) : undefined;
+				return toTraceEvent(runId, row, update);
+			}),
+		);
+	}
+
+	/** A key's latest updates, oldest first. */
+	updateHistory(runId: string, type: string, key: string, limit = 200): WorkflowUpdateRecord[] {
+		return this.#read(runId, ({ read }, { id }) =>
+			read.updateHistory(id, type, key, limit).map((row) => toUpdateRecord(runId, row)),
+		);
+	}
+
+	document(runId: string, name: string): string | undefined {
+		return this.#read(runId, ({ read }, { id }) => read.document(id, name));
+	}
+
+	documentNames(runId: string, prefix = ""): string[] {
+		return this.#read(runId, (store, { id }) => planDocumentNames(store, id, prefix));
+	}
+
+	journal(runId: string): JsonValue[] {
+		return this.#read(runId, ({ read }, { id }) =>
+			read.journal(id).map((entry) => JSON.parse(entry)),
+		);
+	}
+
+	/** Changes whenever any process commits. An owner's death is no commit, so it does not show. */
+	version(): number {
+		return this.#store().version();
+	}
+
+	#read<T>(runId: string, read: (store: Store, row: RunRow) => T): T {
+		const store = this.#store();
+		return store.read.snapshot(() => {
+			const row = store.read.run(runId);
+			if (!row) throw notFound(runId);
+			return read(store, row);
+		});
+	}
+}
+
+function notFound(ref: string): WorkflowError {
+	return new WorkflowError(
+		"run_not_found",
+		ref === "last" ? "There are no runs yet." : `There is no run "${ref}".`,
+	);
+}
