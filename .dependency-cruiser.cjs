@@ -1,0 +1,51 @@
+/** Each package's folders, lowest first. A folder imports only from those before it. */
+const LAYERS = {
+	engine: ["model", "kernel", "agents", "read", "shell", "graph"],
+	host: ["kinds", "operations", "syntax"],
+};
+
+/** Not checked yet, since they still have circles. */
+const UNCHECKED = [
+	"packages/cli",
+	"packages/host",
+	"packages/pi-extension",
+	"packages/stages",
+	"packages/views",
+	"packages/workers",
+	"workflows",
+];
+
+const layerRules = Object.entries(LAYERS).flatMap(([name, folders]) =>
+	folders.slice(0, -1).map((folder, index) => ({
+		name: `${name}-layers`,
+		severity: "error",
+		from: { path: `^packages/${name}/src/${folder}/` },
+		to: { path: `^packages/${name}/src/(${folders.slice(index + 1).join("|")})/` },
+	})),
+);
+
+module.exports = {
+	forbidden: [
+		{ name: "file-circle", severity: "error", from: {}, to: { circular: true } },
+		{ name: "folder-circle", severity: "error", scope: "folder", from: {}, to: { circular: true } },
+		...layerRules,
+		{
+			name: "engine-top",
+			comment: "The files that assemble an engine, and its test kit, sit above all the layers.",
+			severity: "error",
+			from: { path: `^packages/engine/src/(${LAYERS.engine.join("|")})/` },
+			to: { pathNot: `^packages/engine/src/(${LAYERS.engine.join("|")})/` },
+		},
+	],
+	options: {
+		// Imports between packages are left to `turbo boundaries`.
+		includeOnly: "^(packages/[^/]+/src|workflows)/",
+		exclude: [
+			"/(node_modules|dist)/",
+			"\\.(test|test-d|fixture)\\.ts$",
+			...UNCHECKED.map((folder) => `^${folder}/`),
+		],
+		// Type-only imports count too.
+		tsPreCompilationDeps: true,
+	},
+};
