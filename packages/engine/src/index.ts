@@ -157,4 +157,11 @@ export {
 } from "./shell/command-batch.ts";
 export { type OwnedProcess, spawnOwned } from "./shell/owned-process.ts";
 export type { ShellCommand } from "./shell/run-command.ts";
-export * from "./testing/index.ts";
+export {
+	createScriptedWorker,
+	createVirtualClock,
+	type ScriptedReply,
+	type ScriptedRequest,
+	type ScriptedWorker,
+	type VirtualClock,
+} from "./testing/index.ts";

@@ -24,7 +24,7 @@ export async function readInput(
 }
 
 /** Runs an author's callback that belongs to no node, and gives up on it after a while. */
-export async function callWithin<T>(
+async function callWithin<T>(
 	clock: Clock,
 	name: string,
 	callback: (signal: AbortSignal) => MaybePromise<T>,

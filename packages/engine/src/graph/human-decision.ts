@@ -50,7 +50,7 @@ function textsOf(block: DecisionBlock): string[] {
 	return [block.text];
 }
 
-export function presentationShape(): v.GenericSchema {
+function presentationShape(): v.GenericSchema {
 	const string = v.string("must be a string");
 	const block = v.variant(
 		"kind",

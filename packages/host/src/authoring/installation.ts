@@ -20,12 +20,14 @@ export function findInstallation(): Installation {
 	const { resolve } = createRequire(here);
 	// Nothing links the packages of a git install, so those are found by their place.
 	const isSource = here.endsWith(".ts");
-	const entryOf = (name: string): string =>
-		isSource ? join(here, "../../../..", name, "src/index.ts") : resolve(`@piw/${name}`);
+	const entryOf = (name: string, source = `${name}/src/index.ts`): string =>
+		isSource ? join(here, "../../../..", source) : resolve(`@piw/${name}`);
 	const names = isSource ? [...PUBLIC, "store-sqlite"] : PUBLIC;
 	return {
 		entries: {
 			...Object.fromEntries(names.map((name) => [`@piw/${name}`, entryOf(name)])),
+			"@piw/engine/testing": entryOf("engine/testing", "engine/src/testing/index.ts"),
+			"@piw/engine/internal": entryOf("engine/internal", "engine/src/internal.ts"),
 			"@piw/workflows/kit": join(BUNDLED_KIT_DIR, "index.js"),
 		},
 		typeRoot: dirname(dirname(resolve("@types/node/package.json"))),

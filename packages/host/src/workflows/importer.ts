@@ -5,6 +5,7 @@ import { homedir } from "node:os";
 import { basename, isAbsolute, join } from "node:path";
 import { fileURLToPath } from "node:url";
 import * as engine from "@piw/engine";
+import * as engineTesting from "@piw/engine/testing";
 import * as shellParser from "@piw/shell-parser";
 import * as updatesCore from "@piw/updates-core";
 import { BUILTINS_MODULE } from "@piw/workflows";
@@ -70,6 +71,7 @@ export function createImporter(
 		transform: (options) => ({ code: PRELUDE + compiler.transform(options) }),
 		virtualModules: {
 			...Object.fromEntries(ENGINE_NAMES.map((name) => [name, engine])),
+			"@piw/engine/testing": engineTesting,
 			"@piw/updates-core": updatesCore,
 			"@piw/shell-parser": shellParser,
 			[HOOK]: { from },
