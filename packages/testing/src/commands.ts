@@ -1,4 +1,4 @@
-import { readFileSync } from "node:fs";
+import { readFileSync, statSync } from "node:fs";
 import { findPackageJSON } from "node:module";
 import { dirname, join } from "node:path";
 import { fileURLToPath } from "node:url";
@@ -10,9 +10,20 @@ const packagesDir = fileURLToPath(new URL("../..", import.meta.url));
 const fromSource = (): boolean => process.env.PIW_TEST_SOURCE === "1";
 const readJson = <T>(path: string): T => JSON.parse(readFileSync(path, "utf8"));
 
-/** The folder of the Pi package that the tests drive. */
+/** The folder of the Pi package that the tests drive, unless that is a compiled program. */
 export function piPackageDir(): string {
+	const other = process.env.PIW_TEST_PI;
+	if (other && statSync(other).isDirectory()) return other;
 	return dirname(findPackageJSON("@earendil-works/pi-coding-agent", import.meta.url) as string);
+}
+
+/** What starts the Pi that the tests drive. Its last word is Pi's own file. */
+function piProgram(): Command {
+	const other = process.env.PIW_TEST_PI;
+	if (other && statSync(other).isFile()) return [other];
+	const dir = piPackageDir();
+	const { bin } = readJson<{ bin: { pi: string } }>(join(dir, "package.json"));
+	return [process.execPath, join(dir, bin.pi)];
 }
 
 /** The package whose manifest gives Pi the extension and the skills. */
@@ -36,10 +47,7 @@ export interface PiOptions {
 }
 
 export function piCommand({ args = [], extensions = [extensionPath()] }: PiOptions = {}): Command {
-	const dir = piPackageDir();
-	const { bin } = readJson<{ bin: { pi: string } }>(join(dir, "package.json"));
-	const loads = extensions.flatMap((path) => ["--extension", path]);
-	return [process.execPath, join(dir, bin.pi), ...loads, ...args];
+	return [...piProgram(), ...extensions.flatMap((path) => ["--extension", path]), ...args];
 }
 
 export function piwCommand(args: string[] = []): Command {

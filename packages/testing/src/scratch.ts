@@ -39,7 +39,7 @@ export async function createScratch(): Promise<Scratch> {
 	// Debian installs fd under another name.
 	if (fdfind) await symlink(fdfind, join(bin, "fd"));
 	await symlink(process.execPath, join(bin, "node"));
-	await symlink(piCommand({ extensions: [] })[1] as string, join(bin, "pi"));
+	await symlink(piCommand({ extensions: [] }).at(-1) as string, join(bin, "pi"));
 
 	const env = {
 		PATH: [bin, ...systemPath].join(delimiter),
@@ -51,6 +51,7 @@ export async function createScratch(): Promise<Scratch> {
 		PI_CODING_AGENT_DIR: agentDir,
 		PI_OFFLINE: "1",
 		GIT_CONFIG_NOSYSTEM: "1",
+		...(process.env.PIW_TEST_PI && { PIW_PI_PATH: process.env.PIW_TEST_PI }),
 	};
 	await writeFiles(home, {
 		".gitconfig": "[user]\nname = Test\nemail = test@example.com\n[init]\ndefaultBranch = main\n",

@@ -1,4 +1,4 @@
-import { chmod, rm } from "node:fs/promises";
+import { chmod, readFile, rm } from "node:fs/promises";
 import { join } from "node:path";
 import { MODELS, piCommand, piPackageDir } from "@piw/testing";
 import { describe, expect, it, vi } from "vitest";
@@ -15,7 +15,7 @@ describe("finding Pi", () => {
 		});
 		const report = await inspectPi({ projectDir: box.project });
 		expect(report).toMatchObject({
-			version: "1.10.0",
+			version: JSON.parse(await readFile(join(piPackageDir(), "package.json"), "utf8")).version,
 			agentDir: box.agentDir,
 			defaultModel: MODELS.priced,
 			clashes: [rival],
