@@ -2,6 +2,7 @@ import { appendFile, readFile } from "node:fs/promises";
 import { join } from "node:path";
 import { expect, it } from "vitest";
 import {
+	callTool,
 	createGate,
 	extensionPath,
 	hang,
@@ -21,6 +22,7 @@ import {
 	notified,
 	reopen,
 	say,
+	sections,
 	sharedPi,
 	shown,
 	submit,
@@ -30,6 +32,17 @@ import {
 
 const contents = (entries) => entries.map(({ content }) => content);
 const starts = (box) => readFile(join(box.project, "starts.log"), "utf8").catch(() => "");
+
+const RELOADER = {
+	"reload.ts": `export default (pi) => pi.registerCommand("again", { handler: (_, ctx) => ctx.reload() });`,
+};
+const SOLO = {
+	".pi/workflows/solo.json": {
+		schemaVersion: 1,
+		defaults: { agent: "scout", readOnly: true, tools: ["read"] },
+		artifactGraph: { stages: [{ id: "look", type: "single", prompt: "Look." }] },
+	},
+};
 
 const converse = sharedPi();
 
@@ -87,7 +100,7 @@ it("keeps an action going through /reload and /new, and parks its run only at th
 	const box = await useSandbox({
 		files: {
 			...chain("slow", { wait: untilGo(), report: say("It went."), work: ask("Work.") }),
-			"reload.ts": `export default (pi) => pi.registerCommand("again", { handler: (_, ctx) => ctx.reload() });`,
+			...RELOADER,
 		},
 		script: inOrder("Hello.", submit()),
 	});
@@ -148,6 +161,31 @@ it("lets workers finish after /new, and keeps the result and the spend for their
 	await pi.request({ type: "switch_session", sessionPath: sessionFile });
 	expect(await notified(pi)).toHaveLength(1);
 	expect((await pi.request({ type: "get_session_stats" })).cost).toBeCloseTo(0.07);
+});
+
+it("lets a worker make its next request after /new, /resume, /fork, /clone and /reload", async () => {
+	const box = await useSandbox({ files: { ...SOLO, ...RELOADER } });
+	const pi = await box.piRpc({ extensions: [extensionPath(), join(box.project, "reload.ts")] });
+	await pi.prompt("Hi");
+	const { sessionFile } = await pi.request({ type: "get_state" });
+	const { messages: prompts } = await pi.request({ type: "get_fork_messages" });
+	const switches = [
+		{ type: "prompt", message: "/again" },
+		{ type: "new_session" },
+		{ type: "switch_session", sessionPath: sessionFile },
+		{ type: "clone" },
+		{ type: "fork", entryId: prompts[0].entryId },
+	];
+	box.model.script = async ({ toolResults }) => {
+		const next = switches[toolResults.length];
+		if (!next) return sections();
+		await pi.request(next);
+		return callTool("read", { path: "reload.ts" });
+	};
+	await command(pi, "run solo Look around.");
+	expect(await shown(pi, /completed|failed/)).not.toContain("failed");
+	expect(box.model.requests).toHaveLength(1 + switches.length + 1);
+	expect(await pi.quit()).toMatchObject({ exitCode: 0, stderr: "" });
 });
 
 it("delivers a notification without a turn, also in mid-chat, a presentation with one, and neither again", async () => {

@@ -3,7 +3,7 @@
 import { createWriteStream } from "node:fs";
 import { connect } from "node:net";
 import type { Conversation } from "@piw/engine";
-import { type PiRuntime, startRuntime } from "../pi/runtime.ts";
+import { startRuntime } from "../pi/runtime.ts";
 import type { Inheritance, PiSdk } from "../pi/sdk.ts";
 import { type Agents, createAgents, type Owner } from "../session/agents.ts";
 import { describePi } from "../session/describe.ts";
@@ -50,12 +50,10 @@ export async function serveOwner(sdk: PiSdk): Promise<never> {
 	// Pi has pointed `process.stdout` at standard error.
 	const stdout = createWriteStream("", { fd: 1, autoClose: false }).on("error", () => {});
 	const sinks: OutputSinks = new Map();
-	let runtime: PiRuntime | undefined;
 	let conversation: Conversation | undefined;
 
 	async function agentsFor(inherited: Inheritance): Promise<Agents> {
-		runtime = await startRuntime(sdk, inherited);
-		return createAgents(runtime);
+		return createAgents(await startRuntime(sdk, inherited));
 	}
 
 	const socket = connect(addressIn(process.argv));
@@ -80,8 +78,6 @@ export async function serveOwner(sdk: PiSdk): Promise<never> {
 			void sinks.get(command)?.(Buffer.from(base64, "base64")),
 		async quit() {
 			await conversation?.close();
-			// A refreshed token that was not saved would log the user out.
-			await runtime?.models.settleCredentialWrites();
 			await new Promise((resolve) => stdout.end(resolve));
 			socket.end(() => process.exit(0));
 			await new Promise(() => {});

@@ -11,8 +11,10 @@ import {
 	type Inheritance,
 	modelName,
 	type PiHost,
+	type PiModel,
 	type PiSdk,
 	type PiThinking,
+	providersKeyedInMemory,
 	type Sdk,
 } from "./sdk.ts";
 
@@ -77,32 +79,52 @@ function readSettings(
 	};
 }
 
-/** Pi offers no accessor for its runtime, and only the runtime has the keys held in memory. */
-async function modelsOf(sdk: PiSdk, registry: Sdk.ModelRegistry): Promise<Sdk.ModelRuntime> {
-	const { runtime } = registry as unknown as { runtime?: unknown };
-	if (runtime instanceof sdk.ModelRuntime) return runtime;
-	const copy = await sdk.ModelRuntime.create();
+/** Whether an extension routes this model's requests to other models. */
+function isVirtual({ api }: PiModel): boolean {
+	return api === "pi-virtual";
+}
+
+async function useKeys(models: Sdk.ModelRuntime, { apiKeys = {} }: Inheritance): Promise<void> {
+	for (const [provider, key] of Object.entries(apiKeys))
+		await models.setRuntimeApiKey(provider, key);
+}
+
+/** A copy of the host's models and keys. Pi retires its own with the session, as on `/new`. */
+async function copyModels(
+	{ sdk, modelRegistry: registry }: PiHost,
+	inherited: Inheritance,
+): Promise<Sdk.ModelRuntime> {
+	const apiKeys = { ...inherited.apiKeys };
+	for (const provider of providersKeyedInMemory(registry)) {
+		const key = await registry.getApiKeyForProvider(provider);
+		if (key) apiKeys[provider] = key;
+	}
+	// Pi does not hand out a virtual model's router. Only its extension can register it again.
+	const models = registry.getAll().some(isVirtual)
+		? (await startRuntime(sdk, inherited)).models
+		: await sdk.ModelRuntime.create({ refreshOnCreate: false });
 	for (const id of registry.getRegisteredProviderIds()) {
 		const native = registry.getRegisteredNativeProvider(id);
 		const config = registry.getRegisteredProviderConfig(id);
-		if (native) copy.registerNativeProvider(native);
-		if (config) copy.registerProvider(id, config);
+		if (native) models.registerNativeProvider(native);
+		if (config) models.registerProvider(id, config);
 	}
-	await copy.refresh({ allowNetwork: false });
-	return copy;
+	await useKeys(models, { ...inherited, apiKeys });
+	await models.refresh({ allowNetwork: false });
+	return models;
 }
 
 export async function joinHost(host: PiHost, inherited: Inheritance): Promise<PiRuntime> {
 	const fromFiles = (host.tools ?? []).filter(({ sourceInfo }) => isAbsolute(sourceInfo.path));
 	return {
 		...readSettings(host.sdk, inherited),
-		models: await modelsOf(host.sdk, host.modelRegistry),
+		models: await copyModels(host, inherited),
 		toolSources: new Map(fromFiles.map(({ name, sourceInfo }) => [name, sourceInfo.path])),
 		loadProblems: [],
 	};
 }
 
-/** Reads what Pi would at its start. Installed extensions register, but get no session. */
+/** Reads what Pi would at its start. Installed extensions register, but hear no event. */
 export async function startRuntime(
 	sdk: PiSdk,
 	inherited: Inheritance,
@@ -112,13 +134,18 @@ export async function startRuntime(
 		...(await Promise.all((inherited.extensions ?? []).map(base.packages.resolve))).flat(),
 		...(inherited.noExtensions ? [] : await base.packages.installed("extensions")),
 	].filter((path) => isAbsolute(path) && !isPiwExtension(path));
-	const { modelRuntime, resourceLoader, diagnostics } = await sdk.createAgentSessionServices({
+	const services = await sdk.createAgentSessionServices({
 		cwd: base.projectDir,
 		settingsManager: sdk.SettingsManager.inMemory({}, { projectTrusted: false }),
 		resourceLoaderOptions: { ...NO_DISCOVERY, additionalExtensionPaths: paths },
 	});
-	const provider = inherited.model?.split("/")[0];
-	if (inherited.apiKey && provider) await modelRuntime.setRuntimeApiKey(provider, inherited.apiKey);
+	const { modelRuntime, resourceLoader, diagnostics } = services;
+	await useKeys(modelRuntime, inherited);
+	if (modelRuntime.getModels().some(isVirtual)) {
+		// A router takes its `ctx` from a session. This one never starts, and so needs no ending.
+		const sessionManager = sdk.SessionManager.inMemory(base.projectDir);
+		await sdk.createAgentSessionFromServices({ services, sessionManager });
+	}
 
 	const { extensions, errors } = resourceLoader.getExtensions();
 	return {

@@ -13,7 +13,7 @@ export type PiReply = Extract<Sdk.AgentSession["messages"][number], { role: "ass
 /** What an extension copies out of the running Pi. All of it outlives `/new` and `/reload`. */
 export interface PiHost {
 	sdk: PiSdk;
-	/** `ctx.modelRegistry` */
+	/** `ctx.modelRegistry`: its providers and keys are copied, and no request goes through it. */
 	modelRegistry: Sdk.ModelRegistry;
 	/** `ctx.isProjectTrusted()` */
 	projectTrusted: boolean;
@@ -47,12 +47,18 @@ export interface Inheritance {
 	thinking?: PiThinking;
 	extensions?: string[];
 	noExtensions?: boolean;
-	/** For the provider of `model`. */
-	apiKey?: string;
+	/** By provider. */
+	apiKeys?: Record<string, string>;
 }
 
 export function modelName({ provider, id }: { provider: string; id: string }): string {
 	return `${provider}/${id}`;
+}
+
+/** The providers whose key is in no file or variable, such as the one given with `--api-key`. */
+export function providersKeyedInMemory(registry: Sdk.ModelRegistry): string[] {
+	const providers = new Set(registry.getAll().map(({ provider }) => provider));
+	return [...providers].filter((id) => registry.getProviderAuthStatus(id).source === "runtime");
 }
 
 export function inheritanceOf({ projectDir, ignoreProject, host }: WorkerOptions): Inheritance {
@@ -61,5 +67,8 @@ export function inheritanceOf({ projectDir, ignoreProject, host }: WorkerOptions
 	const { extensions, noExtensions, apiKey } = host.sdk.parseArgs(host.args ?? []);
 	const { projectTrusted, thinking } = host;
 	const model = host.model && modelName(host.model);
-	return { ...project, projectTrusted, model, thinking, extensions, noExtensions, apiKey };
+	// The key is for the model that Pi started with, whose provider need not be the current one.
+	const [provider] = providersKeyedInMemory(host.modelRegistry);
+	const apiKeys = apiKey && provider ? { [provider]: apiKey } : {};
+	return { ...project, projectTrusted, model, thinking, extensions, noExtensions, apiKeys };
 }

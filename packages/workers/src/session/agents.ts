@@ -76,7 +76,12 @@ export function createAgents(runtime: PiRuntime): Agents {
 					}
 				});
 			}
-			return converse(session, owner);
+			const conversation = converse(session, owner);
+			return {
+				...conversation,
+				// The process may exit next, and a refreshed token that was not saved would log the user out.
+				close: () => conversation.close().then(() => runtime.models.settleCredentialWrites()),
+			};
 		},
 	};
 }
