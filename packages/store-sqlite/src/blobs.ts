@@ -5,7 +5,7 @@ import { StoreError } from "./errors.ts";
 const INLINE_CHARS = 8_192;
 
 /** Text as a column holds it: itself, or the hash of its blob. */
-export type Stored = string | Buffer;
+export type Stored = string | Uint8Array;
 
 function hashOf(text: string): Buffer {
 	// Loaded here because most readers never need it, and it is slow to load.

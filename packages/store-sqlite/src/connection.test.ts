@@ -26,9 +26,9 @@ describe("a new store", () => {
 			Array(4).fill("600"),
 		);
 		expect(readFileSync(join(folder, ".gitignore"), "utf8")).toBe("*\n");
-		expect(
-			["journal_mode", "synchronous"].map((name) => db.pragma(name, { simple: true })),
-		).toEqual(["wal", 2]);
+		expect(db.prepare("SELECT * FROM pragma_journal_mode, pragma_synchronous").all()).toEqual([
+			{ journal_mode: "wal", synchronous: 2 },
+		]);
 		db.close();
 	});
 

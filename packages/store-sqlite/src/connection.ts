@@ -1,14 +1,13 @@
 import { chmodSync, mkdirSync, readdirSync, writeFileSync } from "node:fs";
-import { createRequire } from "node:module";
 import { dirname, join } from "node:path";
-import type Sqlite from "better-sqlite3";
+import { type Database, openDatabase, type Statement } from "./driver.ts";
 import { codeOf, explain, StoreError } from "./errors.ts";
 import { APPLICATION_ID, MIGRATIONS } from "./migrations.ts";
 
 export const IN_MEMORY = ":memory:";
 /** How long SQLite may block the event loop for a lock, once the store is open. */
 const BUSY_WAIT_MS = 2;
-/** Tables grow at their ends, so few pages are used twice. The driver's default is 16,000. */
+/** Tables grow at their ends, so few pages are used twice. better-sqlite3's default is 16,000. */
 const CACHE_KIB = 2_000;
 const OPEN_ATTEMPTS = 20;
 const OPEN_WAIT_MS = 500;
@@ -16,8 +15,8 @@ const OPEN_WAIT_MS = 500;
 /** One SQLite connection, with its statements prepared on first use. */
 export class Connection {
 	readonly path: string;
-	readonly db: Sqlite.Database;
-	readonly #statements = new Map<string, Sqlite.Statement>();
+	readonly db: Database;
+	readonly #statements = new Map<string, Statement>();
 
 	constructor(path: string) {
 		this.path = path;
@@ -28,7 +27,7 @@ export class Connection {
 		}
 	}
 
-	prepare(sql: string): Sqlite.Statement {
+	prepare(sql: string): Statement {
 		let statement = this.#statements.get(sql);
 		if (!statement) {
 			statement = this.db.prepare(sql);
@@ -51,17 +50,10 @@ export class Connection {
 	}
 }
 
-function open(path: string): Sqlite.Database {
-	// The driver needs Node-API 10, and crashes the process where that is missing.
-	if (Number(process.versions.napi) < 10) {
-		throw new StoreError(
-			"unsupported_node",
-			`piw needs Node.js 22.19 or newer, and this is ${process.version}.`,
-		);
-	}
+function open(path: string): Database {
 	if (path !== IN_MEMORY) createPrivateFile(path);
-	const Database: typeof Sqlite = createRequire(import.meta.url)("better-sqlite3");
-	const db = new Database(path, { timeout: OPEN_WAIT_MS });
+	const db = openDatabase(path);
+	db.exec(`PRAGMA busy_timeout = ${OPEN_WAIT_MS}`);
 	for (let attempt = 1; ; attempt++) {
 		try {
 			migrate(db, path, MIGRATIONS);
@@ -98,15 +90,15 @@ function createPrivateFile(path: string): void {
 }
 
 /** Brings a store up to date in one transaction. Writes nothing to a file that it refuses. */
-export function migrate(db: Sqlite.Database, path: string, migrations: readonly string[]): void {
+export function migrate(db: Database, path: string, migrations: readonly string[]): void {
 	const readVersion = (): number => {
-		const { version, application, tables } = db
+		const [{ version, application, tables }] = db
 			.prepare(
 				`SELECT user_version AS version, application_id AS application,
 					(SELECT count(*) FROM sqlite_schema) AS tables
 				FROM pragma_user_version, pragma_application_id`,
 			)
-			.get() as { version: number; application: number; tables: number };
+			.all() as [{ version: number; application: number; tables: number }];
 		if (application !== APPLICATION_ID && tables > 0) {
 			throw new StoreError("not_a_store", `${path} is a database of some other program.`);
 		}
@@ -119,10 +111,12 @@ export function migrate(db: Sqlite.Database, path: string, migrations: readonly 
 		return version;
 	};
 	if (readVersion() === migrations.length) return;
-	db.pragma("journal_mode = WAL");
-	db.transaction(() => {
+	db.exec("PRAGMA journal_mode = WAL; BEGIN IMMEDIATE");
+	try {
 		for (const migration of migrations.slice(readVersion())) db.exec(migration);
-		db.pragma(`application_id = ${APPLICATION_ID}`);
-		db.pragma(`user_version = ${migrations.length}`);
-	}).immediate();
+		db.exec(`PRAGMA application_id = ${APPLICATION_ID};
+			PRAGMA user_version = ${migrations.length}; COMMIT`);
+	} finally {
+		if (db.inTransaction) db.exec("ROLLBACK");
+	}
 }
