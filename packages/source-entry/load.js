@@ -27,6 +27,8 @@ const { createJiti } = await import("jiti").catch((cause) => {
 const packages = readdirSync(join(root, "packages")).map((name) => join(root, "packages", name));
 const jiti = createJiti(import.meta.url, {
 	alias: Object.fromEntries([...packages, join(root, "workflows")].flatMap(aliasesOf)),
+	// On Bun the default is to import natively, without the aliases.
+	tryNative: false,
 	// The default is the shared temporary folder, where another user could plant code.
 	fsCache: join(process.env.XDG_CACHE_HOME || join(homedir(), ".cache"), "piw", "jiti"),
 });

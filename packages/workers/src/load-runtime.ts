@@ -33,11 +33,12 @@ async function behindLauncher(location: PiLocation, options: WorkerOptions): Pro
 	return piAt(packageDir) ?? location;
 }
 
-/** Brings Pi into this process: the host's, or the one that is installed. */
-export async function loadRuntime(options: WorkerOptions): Promise<PiRuntime> {
+/** Brings Pi into this process: the host's, or the installed one, unless that is a compiled program. */
+export async function loadRuntime(options: WorkerOptions): Promise<PiRuntime | undefined> {
 	if (options.host) return joinHost(options.host, inheritanceOf(options));
-	const location = await behindLauncher(locatePi(options), options);
-	const runtime = await startRuntime(await importPi(location), inheritanceOf(options));
-	await configureNetwork(location.path, runtime.settings);
+	const { manifest } = await behindLauncher(locatePi(options), options);
+	if (!manifest) return undefined;
+	const runtime = await startRuntime(await importPi(manifest), inheritanceOf(options));
+	await configureNetwork(manifest.dir, runtime.settings);
 	return runtime;
 }

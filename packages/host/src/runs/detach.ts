@@ -57,15 +57,16 @@ export async function detach(context: CommandContext, runId: string): Promise<Co
 	closeSync(log);
 	let hasEnded = false;
 	for (const event of ["exit", "error"]) child.once(event, () => (hasEnded = true));
+	let why = `The supervisor ended before it took run ${runId}: see ${logPath}`;
+	child.once("error", ({ message }) => {
+		why = `The supervisor did not start (${message}). It needs Node.js 22.19 or newer`;
+	});
 	child.unref();
 	const isTaken = (): boolean =>
 		runs.events(runId, { after: parkedAt, limit: 1 }).length > 0 ||
 		runs.summary(runId).reason?.code !== "parked";
 	while (!hasEnded && !isTaken()) await sleep(POLL_MS);
-	if (!isTaken()) {
-		const why = `The supervisor ended before it took run ${runId}: see ${logPath}`;
-		throw notDetached(project, runId, why);
-	}
+	if (!isTaken()) throw notDetached(project, runId, why);
 	const view = runs.view(runId);
 	const result = statusResult(context, view);
 	const hint = `Detached, with its log in ${logPath}\nTo follow it: ${project.commandPrefix} wait ${runId}`;

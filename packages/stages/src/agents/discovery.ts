@@ -1,4 +1,5 @@
 import { isUtf8 } from "node:buffer";
+import { existsSync } from "node:fs";
 import { glob, readFile, stat } from "node:fs/promises";
 import { join } from "node:path";
 import { isJsonObject, type JsonObject } from "@piw/engine";
@@ -108,7 +109,8 @@ export async function listAgents(folders: AgentFolders): Promise<AgentDefinition
 	const agents: AgentDefinition[] = [];
 	const taken = new Set<string>();
 	for (const [scope, folder] of scopes) {
-		if (folder === undefined) continue;
+		// Bun 1.3 throws where Node finds nothing.
+		if (folder === undefined || !existsSync(folder)) continue;
 		const paths: string[] = [];
 		for await (const path of glob("**/*.[mM][dD]", { cwd: folder })) paths.push(path);
 		const found: AgentDefinition[] = [];

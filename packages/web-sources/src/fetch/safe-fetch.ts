@@ -1,5 +1,5 @@
 import { isIP, type LookupFunction } from "node:net";
-import { Agent, fetch, type Response } from "undici";
+import { Agent, fetch, type RequestInit, type Response } from "undici";
 import { FetchRefusal, failure, httpFailure, type SourceFailure } from "../failure.ts";
 import { LIMITS } from "../limits.ts";
 import type { PageText } from "./page.ts";
@@ -24,10 +24,13 @@ export async function safeFetch(
 	let dispatcher: Agent | undefined;
 	try {
 		const addresses = await resolveHost(url);
+		const request = { signal, headers: HEADERS, redirect: "manual" } as const;
+		if (process.versions.bun) {
+			return await readResponse(await fetchByAddress(url, addresses, request), signal);
+		}
 		// A dispatcher of its own, so that no pooled connection or proxy stands in for this address.
 		dispatcher = new Agent({ connect: { lookup: pinnedTo(addresses), autoSelectFamily: true } });
-		const response = await fetch(url, { dispatcher, signal, headers: HEADERS, redirect: "manual" });
-		return await readResponse(response, signal);
+		return await readResponse(await fetch(url, { ...request, dispatcher }), signal);
 	} catch (error) {
 		signal.throwIfAborted();
 		return { failure: error instanceof FetchRefusal ? error.failure : networkFailure(url, error) };
@@ -40,6 +43,28 @@ export async function safeFetch(
 function pinnedTo(addresses: string[]): LookupFunction {
 	const answer = addresses.map((address) => ({ address, family: isIP(address) }));
 	return (_hostname, _options, callback) => process.nextTick(callback, null, answer);
+}
+
+/** Bun's `undici` ignores dispatchers. There the URL names the address, and `Host` and TLS the site. */
+async function fetchByAddress(
+	url: URL,
+	[address = "", ...others]: string[],
+	request: RequestInit,
+): Promise<Response> {
+	const host = isIP(address) === 6 ? `[${address}]` : address;
+	const direct = `${url.protocol}//${host}${url.port && `:${url.port}`}${url.pathname}${url.search}`;
+	const named = {
+		...request,
+		headers: { ...HEADERS, host: url.host },
+		tls: { serverName: url.hostname.replace(/^\[|\]$/g, "") },
+		keepalive: false,
+	};
+	try {
+		return await fetch(direct, named);
+	} catch (error) {
+		if (others.length === 0) throw error;
+		return fetchByAddress(url, others, request);
+	}
 }
 
 async function readResponse(response: Response, signal: AbortSignal): Promise<FetchOutcome> {

@@ -9,6 +9,9 @@ import type { PiSdk, WorkerOptions } from "./sdk.ts";
 const PI_PACKAGE = "@earendil-works/pi-coding-agent";
 export const INSTALL_PI = `npm install -g ${PI_PACKAGE}`;
 
+/** In a Pi that Bun compiled, `process.execPath` is Pi, and would take a script for a prompt. */
+const IS_COMPILED = /\$bunfs|~BUN/.test(process.argv[1] ?? "");
+
 export interface PiLocation {
 	path: string;
 	/** Starts this Pi. */
@@ -22,7 +25,11 @@ export function piAt(path: string): PiLocation | undefined {
 	const manifest = nearestManifest(realpathSync(path));
 	const bin = manifest?.name === PI_PACKAGE && join(manifest.dir, manifest.bin?.pi ?? "-");
 	if (manifest && bin && existsSync(bin)) {
-		return { path: manifest.dir, command: [process.execPath, bin], manifest };
+		return {
+			path: manifest.dir,
+			command: [IS_COMPILED ? "node" : process.execPath, bin],
+			manifest,
+		};
 	}
 	return statSync(path).isFile() ? { path, command: [path] } : undefined;
 }
@@ -41,7 +48,7 @@ export function piOnPath(): PiLocation | undefined {
 
 /** A value for `piPath` that leads another process to the running Pi. */
 export function piPathOf(sdk: PiSdk): string {
-	return piAt(sdk.getPackageDir())?.path ?? process.execPath;
+	return (!IS_COMPILED && piAt(sdk.getPackageDir())?.path) || process.execPath;
 }
 
 export function locatePi({ host, piPath = process.env.PIW_PI_PATH }: WorkerOptions): PiLocation {
@@ -62,13 +69,7 @@ export function locatePi({ host, piPath = process.env.PIW_PI_PATH }: WorkerOptio
 			);
 }
 
-export async function importPi({ path, manifest }: PiLocation): Promise<PiSdk> {
-	if (!manifest) {
-		throw new SetupError(
-			`The Pi at ${path} is a compiled program, which the session worker cannot load.`,
-			`Choose \`--worker process\`, or run \`${INSTALL_PI}\`.`,
-		);
-	}
+export async function importPi(manifest: Manifest): Promise<PiSdk> {
 	// The bundle has the same exports as the main file, and loads in a fraction of the time.
 	const bundle = join(manifest.dir, "dist/bundle/index.js");
 	const entry = existsSync(bundle) ? bundle : join(manifest.dir, manifest.main ?? "index.js");

@@ -48,6 +48,8 @@ export class ActiveClock {
 
 	// The owner can read a thread's utilization without its help, so a busy loop cannot hide.
 	#read(): number {
+		// Bun cannot, and prints a warning when asked.
+		if (this.#isSuspended && process.versions.bun) return 0;
 		return this.#isSuspended
 			? this.#worker.performance.eventLoopUtilization().active
 			: performance.now();

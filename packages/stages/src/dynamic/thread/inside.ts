@@ -210,5 +210,13 @@ export function serve(
 			process.exit();
 		} else if (message.tickets === issued) owner.unref();
 	});
+	// Bun 1.3 gives a thread no streams of its own, so it would print over Pi's screen.
+	if (process.versions.bun) {
+		const { format } = process.getBuiltinModule("node:util");
+		for (const level of ["log", "info", "debug", "warn", "error"] as const) {
+			const stream = level === "warn" || level === "error" ? "stderr" : "stdout";
+			console[level] = (...args) => link.ask("printed", stream, `${format(...args)}\n`);
+		}
+	}
 	link.ask("started");
 }

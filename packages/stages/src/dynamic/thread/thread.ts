@@ -61,7 +61,7 @@ export class ControllerThread {
 		});
 		this.clock = new ActiveClock(this.#worker);
 		for (const stream of ["stdout", "stderr"] as const) {
-			this.#worker[stream].setEncoding("utf8").on("data", (text) => owner.onOutput(stream, text));
+			this.#worker[stream]?.setEncoding("utf8").on("data", (text) => owner.onOutput(stream, text));
 		}
 		this.#worker.on("message", (text: string) => this.#answer(text));
 		this.#worker.on("error", (error: unknown) => {
@@ -124,6 +124,8 @@ export class ControllerThread {
 		const { name, args, ticket } = JSON.parse(text);
 		if (name === "started") {
 			this.clock.start(this.#owner.maxActiveMs, () => this.#owner.onLost("overtime"));
+		} else if (name === "printed") {
+			this.#owner.onOutput(args[0], args[1]);
 		} else if (name === "returned") {
 			this.#invocations[args[0]]?.(args[1]);
 			this.#invocations[args[0]] = undefined;
