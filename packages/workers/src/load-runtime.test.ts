@@ -22,7 +22,8 @@ it("runs from sources inside node_modules, on the Pi on PATH, and says when ther
 			await jiti.import(${JSON.stringify(join(copy, "conformance/owner.fixture.ts"))});`,
 	});
 	const run = async (worker: string, env = {}) =>
-		(await box.run([process.execPath, "main.mjs", worker], { env })).stderr;
+		(await box.run([process.execPath, "main.mjs", worker], { env: { PIW_PI_PATH: "", ...env } }))
+			.stderr;
 	expect(await run("process")).toBe('{"text":"ok"}\n');
 	expect(await run("session")).toBe('{"text":"ok"}\n');
 	expect(await run("session", { PATH: "" })).toContain(
