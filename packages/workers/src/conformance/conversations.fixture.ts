@@ -61,7 +61,11 @@ export function conversationTests(name: WorkerName) {
 	it("announces each tool call, and runs none that the host refuses", async () => {
 		const write = (path) => callTool("write", { path, content: "x" });
 		const { open, box, requests } = await useWorker(name, {
-			script: inOrder(write("@allowed.txt"), callTool("bash", { command: "touch no" }), "Done."),
+			script: inOrder(
+				write("@is\u3000allowed.txt"),
+				callTool("bash", { command: "touch no" }),
+				"Done.",
+			),
 		});
 		const { say, host } = await open({ tools: ["write", "bash"] });
 		const uses = [];
@@ -69,9 +73,11 @@ export function conversationTests(name: WorkerName) {
 			if (uses.push(use) > 1) throw new Error("Not now.");
 		};
 		await say("Go.");
-		expect(uses).toEqual([{ name: "write", path: `${box.project}/allowed.txt` }, { name: "bash" }]);
+		// Pi 1.10 drops the @ and makes the space plain. Later versions take the path as it is.
+		const files = readdirSync(box.project);
+		expect(files).toEqual([expect.stringMatching(/^(is |@is\u3000)allowed\.txt$/)]);
+		expect(uses).toEqual([{ name: "write", path: `${box.project}/${files[0]}` }, { name: "bash" }]);
 		expect(requests[2].toolResults[1]).toBe("Not now.");
-		expect(readdirSync(box.project)).toEqual(["allowed.txt"]);
 	});
 
 	it("classifies each provider error, and repeats the very same request on retry", async () => {

@@ -9,6 +9,7 @@ import {
 import { INSTALL_PI } from "./locate.ts";
 import {
 	type Inheritance,
+	isOlderThan,
 	modelName,
 	type PiHost,
 	type PiModel,
@@ -50,7 +51,7 @@ function readSettings(
 	sdk: PiSdk,
 	inherited: Inheritance,
 ): Omit<PiRuntime, "models" | "toolSources" | "loadProblems"> {
-	if (sdk.VERSION.localeCompare(OLDEST_PI, "en", { numeric: true }) < 0) {
+	if (isOlderThan(sdk, OLDEST_PI)) {
 		throw new SetupError(
 			`Agents need Pi ${OLDEST_PI} or newer, and this is ${sdk.VERSION}.`,
 			`Run \`${INSTALL_PI}\`.`,

@@ -51,6 +51,10 @@ export interface Inheritance {
 	apiKeys?: Record<string, string>;
 }
 
+export function isOlderThan({ VERSION }: PiSdk, version: string): boolean {
+	return VERSION.localeCompare(version, "en", { numeric: true }) < 0;
+}
+
 export function modelName({ provider, id }: { provider: string; id: string }): string {
 	return `${provider}/${id}`;
 }

@@ -68,7 +68,7 @@ export function createAgents(runtime: PiRuntime): Agents {
 				],
 				onExtensionError: log,
 			});
-			announceCalls(session, cwd, owner.beforeTool);
+			announceCalls(runtime.sdk, session, cwd, owner.beforeTool);
 			if (owner.onReply) {
 				session.subscribe((event) => {
 					if (event.type === "message_end" && event.message.role === "assistant") {

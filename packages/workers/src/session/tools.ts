@@ -5,6 +5,7 @@ import type { AgentSession, ToolDefinition } from "@earendil-works/pi-coding-age
 import type { AgentTool, JsonObject, ToolUse } from "@piw/engine";
 import type { CommandRunner } from "../commands.ts";
 import type { PiRuntime } from "../pi/runtime.ts";
+import { isOlderThan, type PiSdk } from "../pi/sdk.ts";
 import { untilAborted } from "../waiting.ts";
 
 const MAX_TIMER_MS = 2 ** 31 - 1;
@@ -57,16 +58,15 @@ export function ownedBashTool(
 }
 
 /** Where Pi's file tools take a path to lead. Pi does not export its own rule. */
-function resolveAsPi(path: string, cwd: string): string {
-	const plain = path
-		.replace(/\p{Zs}/gu, " ")
-		.replace(/^@/, "")
-		.replace(/^~(?=$|\/)/, homedir);
+function resolveAsPi(sdk: PiSdk, path: string, cwd: string): string {
+	const spelled = isOlderThan(sdk, "1.11") ? path.replace(/\p{Zs}/gu, " ").replace(/^@/, "") : path;
+	const plain = spelled.replace(/^~(?=$|\/)/, homedir);
 	return resolve(cwd, plain.startsWith("file://") ? fileURLToPath(plain) : plain);
 }
 
 /** Makes each tool call that no extension has blocked wait for `announce`. A throw fails the call. */
 export function announceCalls(
+	sdk: PiSdk,
 	{ agent }: AgentSession,
 	cwd: string,
 	announce: (use: ToolUse) => Promise<void>,
@@ -77,7 +77,7 @@ export function announceCalls(
 		if (verdict?.block) return verdict;
 		const { path } = Object(context.args);
 		const { name } = context.toolCall;
-		const use = typeof path === "string" ? { name, path: resolveAsPi(path, cwd) } : { name };
+		const use = typeof path === "string" ? { name, path: resolveAsPi(sdk, path, cwd) } : { name };
 		await untilAborted(announce(use), signal);
 		return verdict;
 	};
