@@ -1,14 +1,15 @@
 import { readFileSync } from "node:fs";
-import { expect, it } from "vitest";
+import { it } from "vitest";
 import { withFigures } from "../harness/docs.ts";
 import { toTable } from "../harness/rows.ts";
 import { BENCHMARKS } from "./table.ts";
 
 const page = readFileSync(new URL("../../../../docs/performance.md", import.meta.url), "utf8");
 
-it.each(BENCHMARKS)(
+// These measure nothing, so they may share the machine.
+it.concurrent.for(BENCHMARKS)(
 	"runs $name at a tiny size, with a place for its figures",
-	async (benchmark) => {
+	async (benchmark, { expect }) => {
 		const table = toTable(await benchmark.run({ smoke: true }));
 		expect(table).toMatch(/\| \d/);
 		expect(table).not.toMatch(/NaN|∞|Infinity/);
