@@ -1,8 +1,51 @@
+import type { Plan, PlanChange, Program, VirtualClock } from "@piw/engine";
 import { createVirtualClock, type Forecast, WorkflowEngine } from "@piw/engine";
 import { createProgressTracker, PROGRESS_SCHEMA } from "@piw/updates-core";
 import { randomLcg } from "d3-random";
 import type { Case } from "./cases.ts";
-import { programOf } from "./program.ts";
+import { edgesOf, type Stage, WIDTH } from "./cases.ts";
+
+/** Runs the stages on the kernel as the stage plan does: a placeholder adds each fan-out's tasks. */
+function programOf(stages: Stage[], clock: VirtualClock): Program {
+	const groups = stages.map(({ id, fanOut }) =>
+		fanOut ? { id, kind: "foreach", grows: "unknown" as const } : { id, kind: "single" },
+	);
+	const start: PlanChange[] = [
+		{ type: "outline", outline: { width: WIDTH, groups, edges: edgesOf(stages) } },
+		...stages.map(({ id, after, fanOut, durationsMs }): PlanChange => {
+			const task = {
+				key: id,
+				group: id,
+				dependsOn: after,
+				structural: fanOut,
+				data: durationsMs[0],
+			};
+			return { type: "add", task };
+		}),
+	];
+	return {
+		name: "bench",
+		kind: "stages",
+		createPlan: async ({ run }): Promise<Plan> => ({
+			on(event) {
+				if (event.type === "start") return start;
+				if (event.type === "idle") return [{ type: "end", status: "completed" }];
+				if (event.type !== "ready" || !event.task.structural) return [];
+				const { key } = event.task;
+				if (run.task(`${key}.0`)) return [{ type: "complete", key, output: null }];
+				const durations = stages.find(({ id }) => id === key)?.durationsMs ?? [];
+				return durations.map((data, index) => ({
+					type: "add",
+					task: { key: `${key}.${index}`, group: key, parent: key, data },
+				}));
+			},
+			async execute(task) {
+				await clock.sleep(Number(task.data));
+				return null;
+			},
+		}),
+	};
+}
 
 /** What each estimator said just after a task finished, and the time that was really left. */
 interface Reading {

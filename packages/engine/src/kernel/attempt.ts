@@ -19,6 +19,11 @@ import type { RunWriter } from "./writer.ts";
 const MAX_ACTIVITY_CHARS = 200;
 const FLUSH_MS = 1_000;
 
+export type RunNested = (
+	attempt: RunningAttempt,
+	...child: Parameters<Attempt["runNested"]>
+) => Promise<RunView>;
+
 /** What an attempt works with. */
 interface AttemptParts {
 	clock: Clock;
@@ -32,12 +37,7 @@ interface AttemptParts {
 	parent: RunningAttempt | undefined;
 	pause(reason: RunReason): void;
 	openAgent(attempt: RunningAttempt, options: AgentOptions): Promise<Agent>;
-	runNested(
-		attempt: RunningAttempt,
-		key: string,
-		program: Program,
-		input: JsonValue,
-	): Promise<RunView>;
+	runNested: RunNested;
 }
 
 /** A run's running attempts. It starts those that have a slot and fit the budget. */

@@ -1,12 +1,11 @@
 import type { RunIdentity } from "@piw/store-sqlite";
 import { messageOf } from "../model/errors.ts";
-import type { JsonValue } from "../model/json.ts";
-import type { Program } from "../model/plan.ts";
+import type { Plan } from "../model/plan.ts";
 import type { AgentWorker } from "../model/port.ts";
-import type { RunReason, RunView } from "../model/run-view.ts";
+import type { RunReason, TraceEvent } from "../model/run-view.ts";
 import { hasEnded } from "../model/task.ts";
-import { announce, warn } from "./announce.ts";
-import { Attempts, type RunningAttempt } from "./attempt.ts";
+import { toTraceEvent } from "../model/trace.ts";
+import { Attempts, type RunNested, type RunningAttempt } from "./attempt.ts";
 import type { BudgetLedger } from "./budget.ts";
 import { kernelDocument, type RunSetup } from "./documents.ts";
 import { CONTROLS, type ControlAction, type Ending, inherited } from "./endings.ts";
@@ -36,12 +35,7 @@ interface RunParts {
 	worker: AgentWorker | undefined;
 	/** The attempt that this run is nested in. */
 	parent: RunningAttempt | undefined;
-	runNested(
-		attempt: RunningAttempt,
-		key: string,
-		program: Program,
-		input: JsonValue,
-	): Promise<RunView>;
+	runNested: RunNested;
 }
 
 /** One run, from the moment this process owns it until it stops. */
@@ -289,4 +283,32 @@ export class Run {
 		await Promise.allSettled([...this.#nestedWork, this.agents.close(), closePlan().catch(warn)]);
 		this.#onClosed?.();
 	}
+}
+
+/** Tells the plan and the subscribers of a commit. What they throw cannot harm the run. */
+function announce(
+	runId: string,
+	batch: Batch,
+	plan: Pick<Plan, "committed">,
+	listeners: ReadonlySet<(event: TraceEvent) => void>,
+): void {
+	if (plan.committed) guarded(() => plan.committed?.([...batch.tasks.keys()]));
+	if (listeners.size === 0) return;
+	const updates = new Map(batch.rows.updates?.map((update) => [update.seq, update]));
+	for (const row of batch.events) {
+		const event = toTraceEvent(runId, row, updates.get(row.seq));
+		for (const listener of listeners) guarded(() => listener(event));
+	}
+}
+
+function guarded(listener: () => void): void {
+	try {
+		listener();
+	} catch (error) {
+		warn(error);
+	}
+}
+
+function warn(error: unknown): void {
+	process.emitWarning(`A workflow listener threw: ${messageOf(error)}`, "PiwWarning");
 }
