@@ -2,6 +2,9 @@ import { mkdtempSync, readdirSync, readFileSync } from "node:fs";
 import { rm } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { join, relative } from "node:path";
+import { checkPackage, createPackageFromTarballData } from "@arethetypeswrong/core";
+import { filterProblems } from "@arethetypeswrong/core/problems";
+import { publint } from "publint";
 import { afterAll, beforeAll, describe, expect, it } from "vitest";
 import { manifestIn, PUBLIC_PACKAGES, packInto, ROOT, tool, treeFiles } from "./install.fixture.ts";
 
@@ -22,15 +25,19 @@ it("packs every public package and no other", () => {
 
 describe.concurrent.for(PUBLIC_PACKAGES)("$name", ({ name, version, dir, exports, scripts }) => {
 	const tarball = join(folder, fileOf(name));
-	const check = (program, ...args) => tool(join(ROOT, "node_modules/.bin", program), ...args);
+	const bytes = () => new Uint8Array(readFileSync(tarball));
 
 	it("passes publint", async ({ expect }) => {
-		expect(await check("publint", "--strict", tarball)).toContain("All good");
+		const { messages } = await publint({ pack: { tarball: bytes().buffer }, strict: true });
+		expect(messages).toEqual([]);
 	});
 
 	it.runIf(exports)("has types that resolve for ES modules", async ({ expect }) => {
-		const flags = ["--profile", "esm-only", "--no-definitely-typed"];
-		expect(await check("attw", tarball, ...flags)).toMatch(/from ESM.*🟢/);
+		const analysis = await checkPackage(createPackageFromTarballData(bytes()));
+		expect(analysis.types).toEqual({ kind: "included" });
+		for (const resolutionKind of ["node16-esm", "bundler"]) {
+			expect(filterProblems(analysis, { resolutionKind })).toEqual([]);
+		}
 	});
 
 	it("ships its licence and README, and nothing that is only for developing", async ({
