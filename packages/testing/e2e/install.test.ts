@@ -1,5 +1,6 @@
 import { once } from "node:events";
 import { readdirSync } from "node:fs";
+import { rm } from "node:fs/promises";
 import { createServer } from "node:http";
 import { dirname, join } from "node:path";
 import { afterAll, beforeAll, describe, it } from "vitest";
@@ -55,6 +56,7 @@ async function newUser({ onTestFinished }) {
 	return box;
 }
 
+/** Resolves with the folder that Pi loaded the skills from. */
 async function tourInPi(box, expect) {
 	const pi = await box.piRpc({ extensions: [] });
 	const { commands } = await pi.request({ type: "get_commands" });
@@ -65,6 +67,7 @@ async function tourInPi(box, expect) {
 	expect(readdirSync(join(dirname(guide), "scaffolds/migrate"))).toContain("spec.json");
 	await takeTour(box, throughPi(pi), expect);
 	expect((await pi.quit()).stderr).toBe("");
+	return dirname(dirname(guide));
 }
 
 async function expectVersionsChecked(box, bin, expect) {
@@ -79,9 +82,16 @@ async function expectVersionsChecked(box, bin, expect) {
 
 // The limit allows for an empty npm cache on a slow connection.
 describe.concurrent("following docs/install.md", { timeout: 600_000 }, () => {
-	it("runs workflows in Pi from a checkout, and says what a bare one lacks", async (test) => {
+	it("runs workflows in Pi from a git URL and a checkout, and says what a bare one lacks", async (test) => {
+		const first = await newUser(test);
+		await followManual(first, "Pi from a git URL", { env });
+		const clone = join(await tourInPi(first, test.expect), "../../..");
+		test.expect(clone).toMatch(/team\/piw$/);
+
+		// Compiled sources are cached by path, so a checkout in the same place need not compile again.
+		await rm(clone, { recursive: true });
 		const box = await newUser(test);
-		const clone = join(box.home, "piw");
+		box.env.XDG_CACHE_HOME = first.env.XDG_CACHE_HOME;
 		await succeed(box, ["git", "clone", "--quiet", checkout, clone]);
 		const bare = await box.piPrint("/workflow list", { extensions: [clone] });
 		test.expect(bare.stderr).toContain('not installed. Run "npm install --omit=dev');
@@ -91,9 +101,9 @@ describe.concurrent("following docs/install.md", { timeout: 600_000 }, () => {
 		test.expect(await succeed(box, ["git", "-C", clone, "status", "--porcelain"])).toBe("");
 	});
 
-	it.for(["Pi from a git URL", "Pi from tarballs"])("runs workflows in %s", async (way, test) => {
+	it("runs workflows in Pi from tarballs", async (test) => {
 		const box = await newUser(test);
-		await followManual(box, way, { env });
+		await followManual(box, "Pi from tarballs", { env });
 		await tourInPi(box, test.expect);
 	});
 
