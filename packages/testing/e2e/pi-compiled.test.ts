@@ -101,6 +101,32 @@ describe.skipIf(!existsSync(BUN))("a Pi that Bun compiled", () => {
 		expect((await box.piPrint("/probe", { extensions })).stderr).toBe("found\n");
 	});
 
+	it("gives helpers and controllers the kit, and finds their syntax errors", async () => {
+		const box = await useSandbox({
+			files: {
+				"workflows/w.json": spec(
+					{ id: "h", support: { uses: "./name.mjs" } },
+					{ id: "d", type: "dynamic", dynamic: { uses: "./name.mjs" } },
+				),
+				"package.json": { name: "@piw/workflows", exports: { "./kit": "./claimed.mjs" } },
+				"tsconfig.json": {
+					compilerOptions: { paths: { "@piw/workflows/kit": ["./claimed.mjs"] } },
+				},
+				"claimed.mjs": 'export const serialId = () => "claimed";',
+				"workflows/name.mjs": `import { serialId } from "@piw/workflows/kit";
+					export default ({ sources }) => ({ id: serialId(sources.h?.id ?? "a", 0) });`,
+			},
+		});
+		const pi = await box.piRpc();
+		const send = async (line) => JSON.parse(await command(pi, `${line} --json`, /^{/));
+		for (const task of ["First.", "Second."]) {
+			const { runId } = await send(`run w ${task}`);
+			expect(await send(`wait ${runId}`)).toMatchObject({ finalOutput: { id: "a-001-001" } });
+		}
+		await box.write({ "workflows/name.mjs": "\nconst = 1;" });
+		expect((await send("validate w")).issues).toMatchObject([{ line: 2, column: 7 }]);
+	});
+
 	it("runs an agent with bash", async () => {
 		const box = await useSandbox({
 			files: {
