@@ -1,9 +1,9 @@
 import { resolve } from "node:path";
 import { type AgentWorker, WorkflowError } from "@piw/engine";
+import { textOf } from "./base/setup-error.ts";
 import type { WorkerOptions } from "./pi/sdk.ts";
 import { createProcessWorker } from "./process-worker.ts";
 import { createSessionWorker } from "./session-worker.ts";
-import { textOf } from "./setup-error.ts";
 import { createSubagentWorker } from "./subagent-worker.ts";
 
 const WORKERS = {

@@ -1,4 +1,55 @@
-import { describe } from "vitest";
+import { once } from "node:events";
+import { cp } from "node:fs/promises";
+import { createServer } from "node:http";
+import { connect } from "node:net";
+import { join } from "node:path";
+import { fileURLToPath } from "node:url";
+import { useSandbox } from "@piw/testing";
+import { describe, expect, it, onTestFinished } from "vitest";
 import { conformanceTests } from "./conformance/suite.fixture.ts";
 
 describe("the session worker", () => conformanceTests("session"));
+
+const source = (path: string) => fileURLToPath(new URL(path, import.meta.url));
+
+it("runs from sources inside node_modules, on the Pi on PATH, and says when there is none", async () => {
+	const box = await useSandbox();
+	const copy = join(box.home, "node_modules/piw/src");
+	await cp(source("."), copy, { recursive: true });
+	await box.write({
+		[join(copy, "index.ts")]: 'export { createWorker } from "./create-worker.ts";',
+		"main.mjs": `
+			import { createJiti } from ${JSON.stringify(import.meta.resolve("jiti"))};
+			const alias = { "@piw/engine": ${JSON.stringify(source("../../engine/dist/index.js"))} };
+			const jiti = createJiti(import.meta.url, { alias, fsCache: process.env.XDG_CACHE_HOME });
+			await jiti.import(${JSON.stringify(join(copy, "conformance/owner.fixture.ts"))});`,
+	});
+	const run = async (worker: string, env = {}) =>
+		(await box.run([process.execPath, "main.mjs", worker], { env: { PIW_PI_PATH: "", ...env } }))
+			.stderr;
+	expect(await run("process")).toBe('{"text":"ok"}\n');
+	expect(await run("session")).toBe('{"text":"ok"}\n');
+	expect(await run("session", { PATH: "" })).toContain(
+		"Agents need Pi, which is not installed. Run `npm install -g @earendil-works/pi-coding-agent`",
+	);
+});
+
+it("sends requests through the proxy in Pi's settings", async () => {
+	const tunnels: string[] = [];
+	const proxy = createServer().on("connect", (request, client) => {
+		tunnels.push(request.url);
+		const upstream = connect(Number(new URL(box.model.baseUrl).port), "127.0.0.1");
+		client.write("HTTP/1.1 200 OK\r\n\r\n");
+		for (const socket of [client, upstream]) socket.on("error", () => {});
+		client.pipe(upstream).pipe(client);
+	});
+	await once(proxy.listen(0, "127.0.0.1"), "listening");
+	onTestFinished(() => void proxy.close());
+	const httpProxy = `http://127.0.0.1:${proxy.address().port}`;
+	const box = await useSandbox({ piSettings: { httpProxy } });
+
+	const owner = source("./conformance/owner.fixture.ts");
+	const { stderr } = await box.run([process.execPath, "--conditions=piw-source", owner, "session"]);
+	expect(stderr).toBe('{"text":"ok"}\n');
+	expect(tunnels).toEqual([new URL(box.model.baseUrl).host]);
+});

@@ -1,12 +1,54 @@
+import { join } from "node:path";
+import { pathToFileURL } from "node:url";
+import type { SettingsManager } from "@earendil-works/pi-coding-agent";
 import type { AgentWorker } from "@piw/engine";
-import { createCommandRunner } from "./commands.ts";
-import { loadRuntime } from "./load-runtime.ts";
-import type { WorkerOptions } from "./pi/sdk.ts";
+import { remember } from "./base/waiting.ts";
+import { askChild } from "./bridge/child.ts";
+import { directLauncher } from "./bridge/direct-launcher.ts";
+import { importPi, locatePi, type PiLocation, piAt } from "./pi/locate.ts";
+import { joinHost, type PiRuntime, startRuntime } from "./pi/runtime.ts";
+import { inheritanceOf, type WorkerOptions } from "./pi/sdk.ts";
 import { createProcessWorker } from "./process-worker.ts";
 import { type Agents, createAgents } from "./session/agents.ts";
-import { remember } from "./waiting.ts";
+import { createCommandRunner } from "./session/commands.ts";
 
 type Worker = Omit<AgentWorker, "name">;
+
+const PROXY_VARIABLES = ["HTTPS_PROXY", "https_proxy", "HTTP_PROXY", "http_proxy"];
+
+/**
+ * The `pi` program sets up proxies and idle timeouts, and its SDK does not. The set-up replaces
+ * this process's `fetch`, so it is done only for those who have configured either.
+ */
+async function configureNetwork(packageDir: string, settings: SettingsManager): Promise<void> {
+	const { httpProxy, httpIdleTimeoutMs } = settings.getGlobalSettings();
+	const proxied = httpProxy || PROXY_VARIABLES.some((name) => process.env[name]);
+	if (!proxied && httpIdleTimeoutMs === undefined) return;
+	const network: {
+		applyHttpProxySettings(proxy: string | undefined): void;
+		configureHttpDispatcher(idleTimeoutMs: number): void;
+	} = await import(pathToFileURL(join(packageDir, "dist/core/http-dispatcher.js")).href);
+	network.applyHttpProxySettings(httpProxy);
+	network.configureHttpDispatcher(settings.getHttpIdleTimeoutMs());
+}
+
+/** A `pi` that a version or package manager put on PATH is a script. Pi knows where it is. */
+async function behindLauncher(location: PiLocation, options: WorkerOptions): Promise<PiLocation> {
+	if (location.manifest) return location;
+	const launch = directLauncher(location, options);
+	const { packageDir } = await askChild(launch, (child) => child.call("identify", null));
+	return piAt(packageDir) ?? location;
+}
+
+/** Brings Pi into this process: the host's, or the installed one, unless that is a compiled program. */
+async function loadRuntime(options: WorkerOptions): Promise<PiRuntime | undefined> {
+	if (options.host) return joinHost(options.host, inheritanceOf(options));
+	const { manifest } = await behindLauncher(locatePi(options), options);
+	if (!manifest) return undefined;
+	const runtime = await startRuntime(await importPi(manifest), inheritanceOf(options));
+	await configureNetwork(manifest.dir, runtime.settings);
+	return runtime;
+}
 
 function inThisProcess(agents: Agents): Worker {
 	return {

@@ -4,12 +4,12 @@ import { homedir } from "node:os";
 import { join, resolve } from "node:path";
 import { pathToFileURL } from "node:url";
 import type { AgentWorker } from "@piw/engine";
+import { SetupError } from "./base/setup-error.ts";
 import type { Launcher } from "./bridge/child.ts";
 import { createChildWorker } from "./bridge/child-worker.ts";
 import { directLauncher } from "./bridge/direct-launcher.ts";
 import { piOnPath } from "./pi/locate.ts";
 import { inheritanceOf, type WorkerOptions } from "./pi/sdk.ts";
-import { SetupError } from "./setup-error.ts";
 
 const RECORDS_DIR = ".pi/workflow-subagents";
 

@@ -1,5 +1,5 @@
 import type { Socket } from "node:net";
-import { textOf } from "../setup-error.ts";
+import { textOf } from "../base/setup-error.ts";
 
 /** One end's methods. Parameters and results are plain JSON. */
 type Methods<T> = { [Name in keyof T]: (params: never) => unknown };

@@ -1,6 +1,6 @@
 import type { AgentSettings, AgentWorker, ResolvedModel } from "@piw/engine";
+import { remember } from "../base/waiting.ts";
 import { planKey } from "../session/agent-plan.ts";
-import { remember } from "../waiting.ts";
 import { askChild, type Launcher } from "./child.ts";
 import { converseRemotely, type RemoteSetup } from "./remote-conversation.ts";
 

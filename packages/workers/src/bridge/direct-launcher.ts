@@ -6,7 +6,7 @@ import type { Launcher } from "./child.ts";
 /** Starts Pi as a child of this process. */
 export function directLauncher(
 	{ command }: PiLocation,
-	{ projectDir, ignoreProject }: WorkerOptions,
+	{ projectDir, ignoreProject }: Pick<WorkerOptions, "projectDir" | "ignoreProject">,
 ): Launcher {
 	return async ({ entry, prompt, signal, host, onStderr }) => {
 		const [program, ...args] = command;

@@ -1,6 +1,6 @@
 import { availableParallelism } from "node:os";
-import { SetupError } from "../setup-error.ts";
-import { untilAborted } from "../waiting.ts";
+import { SetupError } from "../base/setup-error.ts";
+import { untilAborted } from "../base/waiting.ts";
 
 const queue = new Set<() => void>();
 let booting = 0;

@@ -9,8 +9,8 @@ import type {
 	ResolvedModel,
 	ToolUse,
 } from "@piw/engine";
-import type { CommandRequest } from "../commands.ts";
 import type { Inheritance } from "../pi/sdk.ts";
+import type { CommandRequest } from "../session/commands.ts";
 import type { PiDescription } from "../session/describe.ts";
 
 /** What the owner may ask of a Pi child. */

@@ -6,12 +6,12 @@ import type {
 	ConversationHost,
 	ModelPermit,
 } from "@piw/engine";
-import { type CommandRunner, createCommandRunner } from "../commands.ts";
+import { textOf } from "../base/setup-error.ts";
+import { settlesWithin } from "../base/waiting.ts";
 import type { Inheritance } from "../pi/sdk.ts";
+import { type CommandRunner, createCommandRunner } from "../session/commands.ts";
 import { ABORT_GRACE_MS, failedTurn } from "../session/conversation.ts";
 import { ABORTED } from "../session/requests.ts";
-import { textOf } from "../setup-error.ts";
-import { settlesWithin } from "../waiting.ts";
 import type { Handlers } from "./channel.ts";
 import { bootChild, type Launcher, type PiChild } from "./child.ts";
 import type { OwnerMethods } from "./protocol.ts";

@@ -4,7 +4,7 @@ import { onTestFinished, vi } from "vitest";
 import { createWorker, type WorkerName } from "../index.ts";
 
 /** A host that admits every request and writes down what it is told. */
-export function recordingHost(tools: AgentTool[] = []) {
+function recordingHost(tools: AgentTool[] = []) {
 	const seen = {
 		admitted: 0,
 		finished: [] as Parameters<ModelPermit["finish"]>[0][],

@@ -1,7 +1,7 @@
 import { realpathSync } from "node:fs";
 import { isAbsolute } from "node:path";
-import { SetupError } from "../setup-error.ts";
-import { remember } from "../waiting.ts";
+import { SetupError } from "../base/setup-error.ts";
+import { remember } from "../base/waiting.ts";
 import { nearestManifest } from "./manifest.ts";
 import type { PiSdk, Sdk } from "./sdk.ts";
 

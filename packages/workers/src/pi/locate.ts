@@ -2,7 +2,7 @@ import { existsSync, realpathSync, statSync } from "node:fs";
 import { createRequire } from "node:module";
 import { delimiter, join, resolve } from "node:path";
 import { pathToFileURL } from "node:url";
-import { SetupError } from "../setup-error.ts";
+import { SetupError } from "../base/setup-error.ts";
 import { type Manifest, nearestManifest } from "./manifest.ts";
 import type { PiSdk, WorkerOptions } from "./sdk.ts";
 

@@ -1,5 +1,5 @@
 import { isAbsolute } from "node:path";
-import { SetupError } from "../setup-error.ts";
+import { SetupError } from "../base/setup-error.ts";
 import {
 	createPackageIndex,
 	isPiwExtension,
@@ -85,7 +85,10 @@ function isVirtual({ api }: PiModel): boolean {
 	return api === "pi-virtual";
 }
 
-async function useKeys(models: Sdk.ModelRuntime, { apiKeys = {} }: Inheritance): Promise<void> {
+async function useKeys(
+	models: Sdk.ModelRuntime,
+	apiKeys: Inheritance["apiKeys"] = {},
+): Promise<void> {
 	for (const [provider, key] of Object.entries(apiKeys))
 		await models.setRuntimeApiKey(provider, key);
 }
@@ -110,7 +113,7 @@ async function copyModels(
 		if (native) models.registerNativeProvider(native);
 		if (config) models.registerProvider(id, config);
 	}
-	await useKeys(models, { ...inherited, apiKeys });
+	await useKeys(models, apiKeys);
 	await models.refresh({ allowNetwork: false });
 	return models;
 }
@@ -141,7 +144,7 @@ export async function startRuntime(
 		resourceLoaderOptions: { ...NO_DISCOVERY, additionalExtensionPaths: paths },
 	});
 	const { modelRuntime, resourceLoader, diagnostics } = services;
-	await useKeys(modelRuntime, inherited);
+	await useKeys(modelRuntime, inherited.apiKeys);
 	if (modelRuntime.getModels().some(isVirtual)) {
 		// A router takes its `ctx` from a session. This one never starts, and so needs no ending.
 		const sessionManager = sdk.SessionManager.inMemory(base.projectDir);

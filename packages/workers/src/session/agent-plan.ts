@@ -1,8 +1,8 @@
 import type { AgentSettings, ResolvedModel, ThinkingLevel } from "@piw/engine";
+import { SetupError } from "../base/setup-error.ts";
 import { isPiwExtension } from "../pi/extensions.ts";
 import type { PiRuntime } from "../pi/runtime.ts";
 import { modelName, type PiModel, type PiThinking } from "../pi/sdk.ts";
-import { SetupError } from "../setup-error.ts";
 import { findModel, isPriced, listNames, noUsableModel } from "./models.ts";
 import { endSession, startSession } from "./pi-session.ts";
 

@@ -7,12 +7,12 @@ import type {
 	ResolvedModel,
 	ToolUse,
 } from "@piw/engine";
-import type { CommandRunner } from "../commands.ts";
+import { SetupError } from "../base/setup-error.ts";
+import { remember } from "../base/waiting.ts";
 import type { PiRuntime } from "../pi/runtime.ts";
 import type { PiReply } from "../pi/sdk.ts";
-import { SetupError } from "../setup-error.ts";
-import { remember } from "../waiting.ts";
 import { type AgentPlan, describePlan, planAgent, planKey } from "./agent-plan.ts";
+import type { CommandRunner } from "./commands.ts";
 import { converse, type Listener } from "./conversation.ts";
 import { startSession } from "./pi-session.ts";
 import { announceCalls, ownedBashTool, toPiTool } from "./tools.ts";

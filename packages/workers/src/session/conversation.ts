@@ -1,8 +1,8 @@
 import type { AgentSession, AgentSessionEvent } from "@earendil-works/pi-coding-agent";
 import type { AgentFailure, AgentTurn, Conversation, ConversationHost } from "@piw/engine";
+import { textOf } from "../base/setup-error.ts";
+import { settlesWithin } from "../base/waiting.ts";
 import type { PiReply } from "../pi/sdk.ts";
-import { textOf } from "../setup-error.ts";
-import { settlesWithin } from "../waiting.ts";
 import { classifyFailure } from "./failures.ts";
 import { endSession } from "./pi-session.ts";
 import { ABORTED, controlRequests, failureOf } from "./requests.ts";

@@ -1,6 +1,6 @@
+import { SetupError, textOf } from "../base/setup-error.ts";
 import type { PiRuntime } from "../pi/runtime.ts";
 import { modelName, type Sdk } from "../pi/sdk.ts";
-import { SetupError, textOf } from "../setup-error.ts";
 import { describePlan, planAgent } from "./agent-plan.ts";
 import { isPriced } from "./models.ts";
 

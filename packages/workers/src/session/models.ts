@@ -1,6 +1,6 @@
 import type { ModelRuntime } from "@earendil-works/pi-coding-agent";
+import { SetupError } from "../base/setup-error.ts";
 import { modelName, type PiModel, type PiThinking } from "../pi/sdk.ts";
-import { SetupError } from "../setup-error.ts";
 
 const LEVEL_SUFFIX = /^(.+):(off|minimal|low|medium|high|xhigh|max)$/;
 const MAX_LISTED = 8;

@@ -7,10 +7,10 @@ import type {
 	ToolDefinition,
 } from "@earendil-works/pi-coding-agent";
 import type { AgentSettings } from "@piw/engine";
+import { settlesWithin } from "../base/waiting.ts";
 import { loadExtensions } from "../pi/extensions.ts";
 import type { PiRuntime } from "../pi/runtime.ts";
-import type { PiModel, PiThinking } from "../pi/sdk.ts";
-import { settlesWithin } from "../waiting.ts";
+import type { PiModel, PiSdk, PiThinking } from "../pi/sdk.ts";
 import { pace } from "./pacing.ts";
 
 const SHUTDOWN_GRACE_MS = 1_000;
@@ -29,7 +29,7 @@ export interface SessionSetup
 }
 
 /** The user's settings in a copy that is never saved, with no request of Pi's own accord. */
-function privateSettings({ sdk, settings }: PiRuntime): SettingsManager {
+function privateSettings(sdk: PiSdk, settings: SettingsManager): SettingsManager {
 	const copy = sdk.SettingsManager.inMemory(
 		{ ...settings.getGlobalSettings(), cacheWarming: "off" },
 		{ projectTrusted: settings.isProjectTrusted() },
@@ -41,7 +41,7 @@ function privateSettings({ sdk, settings }: PiRuntime): SettingsManager {
 
 /** Pi reads a project's AGENTS.md whether or not it trusts the project. */
 function contextFiles(
-	{ sdk, ignoreProject }: PiRuntime,
+	{ sdk, ignoreProject }: Pick<PiRuntime, "sdk" | "ignoreProject">,
 	cwd: string,
 ): { path: string; content: string }[] {
 	const agentDir = resolve(sdk.getAgentDir());
@@ -80,7 +80,7 @@ export async function startSession(runtime: PiRuntime, setup: SessionSetup): Pro
 		tools: setup.tools,
 		customTools: setup.customTools,
 		modelRuntime: runtime.models,
-		settingsManager: privateSettings(runtime),
+		settingsManager: privateSettings(runtime.sdk, runtime.settings),
 		sessionManager: runtime.sdk.SessionManager.inMemory(setup.cwd),
 		resourceLoader: await resourcesFor(runtime, setup),
 	});

@@ -1,7 +1,7 @@
 import type { AgentFailure, ConversationHost, ModelPermit, ReplyUsage } from "@piw/engine";
+import { textOf } from "../base/setup-error.ts";
+import { untilAborted } from "../base/waiting.ts";
 import type { PiReply, Sdk } from "../pi/sdk.ts";
-import { textOf } from "../setup-error.ts";
-import { untilAborted } from "../waiting.ts";
 import { classifyFailure, type ProviderResponse } from "./failures.ts";
 import { pace } from "./pacing.ts";
 

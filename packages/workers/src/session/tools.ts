@@ -3,10 +3,10 @@ import { resolve } from "node:path";
 import { fileURLToPath } from "node:url";
 import type { AgentSession, ToolDefinition } from "@earendil-works/pi-coding-agent";
 import type { AgentTool, JsonObject, ToolUse } from "@piw/engine";
-import type { CommandRunner } from "../commands.ts";
+import { untilAborted } from "../base/waiting.ts";
 import type { PiRuntime } from "../pi/runtime.ts";
 import { isOlderThan, type PiSdk } from "../pi/sdk.ts";
-import { untilAborted } from "../waiting.ts";
+import type { CommandRunner } from "./commands.ts";
 
 const MAX_TIMER_MS = 2 ** 31 - 1;
 const MAX_ACTIVITY_CHARS = 100;
@@ -27,7 +27,7 @@ export function toPiTool(tool: AgentTool): ToolDefinition {
 
 /** Pi's `bash` tool, with its commands started by `run`. Pi's own would outlive a killed owner. */
 export function ownedBashTool(
-	{ sdk, settings }: PiRuntime,
+	{ sdk, settings }: Pick<PiRuntime, "sdk" | "settings">,
 	sessionCwd: string,
 	run: CommandRunner["run"],
 ): ToolDefinition {

@@ -53,7 +53,9 @@ async function relay(
 	}
 }
 
-export function createCommandRunner(host: ConversationHost): CommandRunner {
+export function createCommandRunner(
+	host: Pick<ConversationHost, "trackProcessGroup">,
+): CommandRunner {
 	const live = new Set<OwnedProcess>();
 	return {
 		async run({ argv, cwd, env }, onOutput, signal) {
