@@ -2,16 +2,16 @@
 const LAYERS = {
 	engine: ["model", "kernel", "agents", "read", "shell", "graph"],
 	host: ["kinds", "operations", "syntax"],
+	"pi-extension": ["pi", "conversation", "runs"],
+	workers: ["base", "pi", "session", "bridge"],
 };
 
 /** Not checked yet, since they still have circles. */
 const UNCHECKED = [
 	"packages/cli",
 	"packages/host",
-	"packages/pi-extension",
 	"packages/stages",
 	"packages/views",
-	"packages/workers",
 	"workflows",
 ];
 

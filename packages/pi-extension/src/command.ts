@@ -1,16 +1,32 @@
-import { askDecision, isOpenDecision } from "./decision-dialog.ts";
-import type { Session } from "./session.ts";
+import type { ExtensionContext } from "@earendil-works/pi-coding-agent";
+import type { RunReader } from "@piw/engine";
+import type { BoardOverlay } from "./pi/board-overlay.ts";
+import type { Output } from "./pi/output.ts";
+import { isOpenDecision } from "./runs/decision-dialog.ts";
+import type { Execute } from "./runs/launch.ts";
+
+interface CommandParts {
+	ctx: ExtensionContext;
+	runs: RunReader;
+	conversationId: string;
+	board: BoardOverlay;
+	output: Output;
+	execute: Execute;
+	askDecision(runId: string): Promise<void>;
+	/** Resolves once the conversation has no run going, and no turn of ours taken or waiting. */
+	whenQuiet(): Promise<void>;
+}
 
 const LINE_BATCH_MS = 100;
 
 /** Lines that come together make one entry of the transcript. */
-async function printLines(session: Session, lines: AsyncIterable<string>): Promise<void> {
+async function printLines(output: Output, lines: AsyncIterable<string>): Promise<void> {
 	const batch: string[] = [];
 	let timer: NodeJS.Timeout | undefined;
 	const flush = (): void => {
 		clearTimeout(timer);
 		timer = undefined;
-		session.print({ text: batch.splice(0).join("\n") });
+		output.print({ text: batch.splice(0).join("\n") });
 	};
 	try {
 		for await (const line of lines) {
@@ -23,10 +39,13 @@ async function printLines(session: Session, lines: AsyncIterable<string>): Promi
 }
 
 /** The open decision that `answer` or `answer <run>`, with no answer after it, asks to see again. */
-function decisionToReopen({ project, conversationId }: Session, line: string): string | undefined {
+function decisionToReopen(
+	runs: RunReader,
+	conversationId: string,
+	line: string,
+): string | undefined {
 	const match = /^answer(?:\s+(last|workflow_\w*))?$/.exec(line.trim());
 	if (!match) return undefined;
-	const { runs } = project.host.engine;
 	const runId = match[1]
 		? runs.resolve(match[1])
 		: runs.list({ conversationId, statuses: ["waiting"], limit: 1 })[0]?.runId;
@@ -34,27 +53,30 @@ function decisionToReopen({ project, conversationId }: Session, line: string): s
 }
 
 /** Carries out what follows `/workflow`. Without a UI it stays until the run stops. */
-export async function runCommand(session: Session, line: string): Promise<void> {
-	const { hasUI, mode } = session.inPi.ctx;
-	const decision = hasUI && decisionToReopen(session, line);
+export async function runCommand(
+	{ ctx, runs, conversationId, board, output, execute, askDecision, whenQuiet }: CommandParts,
+	line: string,
+): Promise<void> {
+	const { hasUI, mode } = ctx;
+	const decision = hasUI && decisionToReopen(runs, conversationId, line);
 	if (decision) {
-		session.printStatus(decision);
-		return session.guard(() => askDecision(session, decision));
+		output.printStatus(decision);
+		return output.guard(() => askDecision(decision));
 	}
 
-	let result = await session.execute(line, "person");
-	if (session.closed.aborted) return;
-	if (result.board && mode === "tui") return session.board.show(result.board.runId);
+	let result = await execute(line, "person");
+	if (output.closed.aborted) return;
+	if (result.board && mode === "tui") return board.show(result.board.runId);
 	if (result.lines) {
-		await printLines(session, result.lines);
+		await printLines(output, result.lines);
 	} else if (result.handle && !(hasUI && result.launched)) {
-		session.print({ text: result.text, isAside: true });
+		output.print({ text: result.text, isAside: true });
 		result = { ...(await result.handle.done), launched: false };
-		session.printResult(result);
+		output.printResult(result);
 	} else {
-		session.printResult(result);
+		output.printResult(result);
 	}
 	if (hasUI) return;
-	await session.whenQuiet();
+	await whenQuiet();
 	if (result.exitCode !== 0) process.exitCode = result.exitCode;
 }

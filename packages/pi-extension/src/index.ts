@@ -1,2 +1,2 @@
-export type { PiModules } from "./pi.ts";
+export type { PiModules } from "./pi/modules.ts";
 export { registerWorkflows } from "./register.ts";

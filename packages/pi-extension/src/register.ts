@@ -7,9 +7,9 @@ import type {
 	SessionStartEvent,
 	ToolDefinition,
 } from "@earendil-works/pi-coding-agent";
-import { registerCards, toolCards } from "./cards.ts";
-import { openProjects } from "./open-projects.ts";
-import type { PiModules } from "./pi.ts";
+import { registerCards, toolCards } from "./pi/cards.ts";
+import type { PiModules } from "./pi/modules.ts";
+import { openProjects } from "./runs/open-projects.ts";
 import type { Session } from "./session.ts";
 import { TOOL_DEFINITIONS } from "./tool-definitions.ts";
 
@@ -60,12 +60,12 @@ export function registerWorkflows(pi: ExtensionAPI, modules: PiModules): void {
 
 	pi.on("session_start", async ({ reason }, ctx) => {
 		started = ctx;
-		if (openProjects.size === 0 && !hasStore(ctx.cwd)) return;
+		if (openProjects().size === 0 && !hasStore(ctx.cwd)) return;
 		if (ctx.hasUI) {
 			greeting = reason;
 			// A failure to load shows on first use.
 			const load = (): void => void open(ctx).catch(() => {});
-			if (openProjects.size > 0) load();
+			if (openProjects().size > 0) load();
 			else timer = setTimeout(load, AFTER_START_MS);
 		} else if (ctx.sessionManager.getEntries().some(({ type }) => type === "message")) {
 			await (await open(ctx)).greet(reason);

@@ -2,13 +2,23 @@ import type { AgentToolResult as PiToolResult } from "@earendil-works/pi-coding-
 import type { AgentTool, JsonObject, JsonValue, RunView } from "@piw/engine";
 import type { Invocation } from "@piw/host";
 import { renderDigest, safeLine } from "@piw/views";
-import type { SessionResult } from "./launch.ts";
-import type { Session } from "./session.ts";
+import type { Notifications } from "./conversation/notifications.ts";
+import type { Execute, SessionResult } from "./runs/launch.ts";
+import type { Project } from "./runs/project.ts";
 import { type ToolName, WORKFLOW_ACTIONS } from "./tool-definitions.ts";
+
+/** What the tools use of the session in which the model calls them. */
+interface ToolSession {
+	project: Pick<Project, "engine" | "driven" | "stepConversations">;
+	conversationId: string;
+	hasUI: boolean;
+	notifications: Pick<Notifications, "skipResultOf">;
+	execute: Execute;
+}
 
 export type ToolCall = Parameters<AgentTool["execute"]>[1];
 export type ToolResult = PiToolResult<unknown>;
-type Handler = (session: Session, input: JsonObject, call: ToolCall) => Promise<ToolResult>;
+type Handler = (session: ToolSession, input: JsonObject, call: ToolCall) => Promise<ToolResult>;
 type Action = keyof typeof WORKFLOW_ACTIONS;
 
 const MAX_RESULT_CHARS = 4_000;
@@ -27,7 +37,7 @@ function required(input: JsonObject, field: string): string {
 
 /** The model reaches the host only through here: by a fixed command's name, and as the model. */
 async function execute(
-	session: Session,
+	session: ToolSession,
 	call: Invocation,
 	{ signal }: ToolCall,
 ): Promise<SessionResult> {
@@ -45,17 +55,16 @@ function digest(view: RunView, lead = ""): ToolResult {
 }
 
 async function launch(
-	session: Session,
+	session: ToolSession,
 	invocation: Invocation,
 	call: ToolCall,
 ): Promise<ToolResult> {
-	const { hasUI } = session.inPi.ctx;
 	const { handle, text } = await execute(session, invocation, call);
 	if (!handle) return reply(text.slice(0, MAX_RESULT_CHARS), {});
-	const { engine } = session.project.host;
+	const { engine } = session.project;
 	const run = session.project.driven.get(handle.runId);
 	// Without a UI there is no later turn in which the model could hear the result.
-	if (!hasUI && !run?.inChat) {
+	if (!session.hasUI && !run?.inChat) {
 		const { kind } = engine.runs.summary(handle.runId);
 		if (kind === "stages") session.notifications.skipResultOf(handle.runId);
 		return digest(await engine.wait(handle.runId, { signal: call.signal }));
@@ -90,7 +99,7 @@ function runArgument({ runId }: JsonObject): Record<string, string> {
 }
 
 const status: Handler = async ({ project, conversationId }, input) => {
-	const { runs } = project.host.engine;
+	const { runs } = project.engine;
 	const latest = runs.list({ conversationId }).find(({ relation }) => relation !== "nested");
 	const { run = latest?.runId ?? "last" } = runArgument(input);
 	return digest(runs.view(runs.resolve(run)));

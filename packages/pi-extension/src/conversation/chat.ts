@@ -1,5 +1,5 @@
 import type { AgentTurn } from "@piw/engine";
-import type { PiSession } from "../pi.ts";
+import type { PiSession } from "../pi/modules.ts";
 import type { Turn } from "./turn.ts";
 
 /** Pi has no event for the end of every kind of busyness, so a waiting turn looks this often. */

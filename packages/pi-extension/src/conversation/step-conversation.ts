@@ -9,26 +9,36 @@ import type {
 	Conversation,
 	ConversationHost,
 	JsonObject,
+	WorkflowEngine,
 } from "@piw/engine";
-import { textOf } from "../cards.ts";
-import { ENTRY_TYPES } from "../pi.ts";
-import type { Project } from "../project.ts";
-import type { Session } from "../session.ts";
+import { textOf } from "../pi/cards.ts";
+import { ENTRY_TYPES, type PiSession } from "../pi/modules.ts";
+import type { Chat } from "./chat.ts";
 import { ABORTED, type CustomMessage, Turn } from "./turn.ts";
 
 /** As many as the engine makes by itself, so that Pi's retries do not multiply its own. */
 const MAX_FAILED_REQUESTS = 6;
+
+/** What steps need of their project, which outlives Pi's sessions. */
+export interface StepProject {
+	readonly engine: WorkflowEngine;
+	readonly stepConversations: Set<StepConversation>;
+	/** Waits out a reload. Gives nothing when the user has left the conversation. */
+	sessionOf(conversationId: string): Promise<{ inPi: PiSession; chat: Chat } | undefined>;
+	/** The run that is taking its steps in this conversation. */
+	runInChat(conversationId: string): string | undefined;
+}
 
 /** One run's agent steps, taken in the conversation that started the run. */
 export class StepConversation implements Conversation {
 	readonly conversationId: string;
 	/** Of the latest step. */
 	contract: AgentStepContract | undefined;
-	readonly #project: Project;
+	readonly #project: StepProject;
 	readonly #host: ConversationHost;
 	#turn: Turn | undefined;
 
-	constructor(project: Project, conversationId: string, host: ConversationHost) {
+	constructor(project: StepProject, conversationId: string, host: ConversationHost) {
 		this.#project = project;
 		this.conversationId = conversationId;
 		this.#host = host;
@@ -84,11 +94,11 @@ export class StepConversation implements Conversation {
 			const session = await this.#project.sessionOf(this.conversationId);
 			if (!session) {
 				// The step waits, on disk, until its conversation is opened again.
-				if (turn.host) this.#project.host.engine.park(this.#host.runId).catch(() => {});
+				if (turn.host) this.#project.engine.park(this.#host.runId).catch(() => {});
 				break;
 			}
 			const result =
-				(step && this.#withoutAsking(session, step)) ?? (await session.chat.take(turn));
+				(step && this.#withoutAsking(session.inPi, step)) ?? (await session.chat.take(turn));
 			if (result?.failure?.kind === "transient" && turn.failures >= MAX_FAILED_REQUESTS) {
 				return { ...result, failure: { ...result.failure, kind: "fatal" } };
 			}
@@ -98,16 +108,13 @@ export class StepConversation implements Conversation {
 		return { text: "", failure: ABORTED };
 	}
 
-	#withoutAsking(
-		{ inPi: { pi, ctx } }: Session,
-		{ kind, contract }: AgentStep,
-	): AgentTurn | undefined {
+	#withoutAsking({ pi, ctx }: PiSession, { kind, contract }: AgentStep): AgentTurn | undefined {
 		if (contract.completion === "submit" && !pi.getActiveTools().includes("workflow")) {
 			const message = "This step needs the workflow tool, which is turned off in this session.";
 			return { text: "", failure: { kind: "fatal", message } };
 		}
 		if (kind !== "resume" || contract.completion !== "assistant") return undefined;
-		const { runs } = this.#project.host.engine;
+		const { runs } = this.#project.engine;
 		const task = runs.view(contract.runId).tasks.find((t) => t.attemptId === contract.attemptId);
 		const cutShort = task && runs.task(contract.runId, task.taskId).history.at(-2);
 		if (!cutShort || (cutShort.outcome ?? "interrupted") !== "interrupted") return undefined;

@@ -1,10 +1,10 @@
 import type { ExtensionAPI, MessageEndEvent } from "@earendil-works/pi-coding-agent";
 import type { AgentFailure, AgentTurn, ConversationHost, ModelPermit, Usage } from "@piw/engine";
 import { outcomeOfReply } from "@piw/workers";
-import { textOf } from "../cards.ts";
+import { textOf } from "../pi/cards.ts";
 
 export type CustomMessage = Parameters<ExtensionAPI["sendMessage"]>[0];
-export type Reply = Extract<MessageEndEvent["message"], { role: "assistant" }>;
+type Reply = Extract<MessageEndEvent["message"], { role: "assistant" }>;
 type Response = { status: number; headers: Record<string, string> };
 
 export const ABORTED: AgentFailure = { kind: "aborted", message: "The turn was aborted." };

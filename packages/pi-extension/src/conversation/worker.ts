@@ -1,16 +1,15 @@
 import { type AgentWorker, type ResolvedModel, WorkflowError } from "@piw/engine";
-import type { Project } from "../project.ts";
-import { StepConversation } from "./step-conversation.ts";
+import { StepConversation, type StepProject } from "./step-conversation.ts";
 
 /** Runs a graph workflow's agents in the user's conversation. Each command gets its own. */
 export class ConversationWorker implements AgentWorker {
 	readonly name = "conversation";
 	/** Whether the command's run has agents, and takes them here. */
 	isUsed = false;
-	readonly #project: Project;
+	readonly #project: StepProject;
 	readonly #conversationId: string;
 
-	constructor(project: Project, conversationId: string) {
+	constructor(project: StepProject, conversationId: string) {
 		this.#project = project;
 		this.#conversationId = conversationId;
 	}

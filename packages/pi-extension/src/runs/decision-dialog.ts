@@ -1,8 +1,21 @@
-import type { RunView, WaitingOn } from "@piw/engine";
+import type { ExtensionContext } from "@earendil-works/pi-coding-agent";
+import type { RunReader, RunView, WaitingOn } from "@piw/engine";
 import { renderQuestion, safeLine, safeText } from "@piw/views";
-import type { Session } from "./session.ts";
+import type { BoardOverlay } from "../pi/board-overlay.ts";
+import type { Output } from "../pi/output.ts";
+import type { Execute } from "./launch.ts";
 
 type Decision = NonNullable<WaitingOn["decision"]>;
+
+interface DialogParts {
+	ctx: ExtensionContext;
+	runs: RunReader;
+	board: BoardOverlay;
+	output: Output;
+	execute: Execute;
+	/** Called when the decision was settled somewhere else. */
+	refresh(): void;
+}
 
 /** First in the list: the dialog opens unasked, and a stray Enter must decide nothing. */
 const LATER = "Decide later";
@@ -15,7 +28,8 @@ export function isOpenDecision({ status, waitingOn }: RunView): boolean {
 }
 
 async function choose(
-	{ inPi: { ctx }, board }: Session,
+	ctx: ExtensionContext,
+	board: BoardOverlay,
 	waitingOn: WaitingOn,
 	signal: AbortSignal,
 ): Promise<object | undefined> {
@@ -44,28 +58,30 @@ async function choose(
 }
 
 /** Puts a human decision to the person. The dialog closes if it is settled some other way. */
-export async function askDecision(session: Session, runId: string): Promise<void> {
-	const { runs } = session.project.host.engine;
+export async function askDecision(
+	{ ctx, runs, board, output, execute, refresh }: DialogParts,
+	runId: string,
+): Promise<void> {
 	const view = runs.view(runId);
 	if (!isOpenDecision(view)) return;
 	const settled = new AbortController();
 	const check = (): void => {
 		if (isOpenDecision(runs.view(runId))) return;
 		settled.abort();
-		session.refresh();
+		refresh();
 	};
-	const timer = setInterval(() => session.guard(check), ANSWERED_CHECK_MS);
-	const signal = AbortSignal.any([settled.signal, session.closed]);
-	const answer = await choose(session, view.waitingOn as WaitingOn, signal).finally(() =>
+	const timer = setInterval(() => output.guard(check), ANSWERED_CHECK_MS);
+	const signal = AbortSignal.any([settled.signal, output.closed]);
+	const answer = await choose(ctx, board, view.waitingOn as WaitingOn, signal).finally(() =>
 		clearInterval(timer),
 	);
 	if (signal.aborted) return;
-	if (!answer) return session.print({ text: `To decide: /workflow answer ${runId}` });
+	if (!answer) return output.print({ text: `To decide: /workflow answer ${runId}` });
 	const args = { run: runId, answer: JSON.stringify(answer) };
-	const result = await session.execute({ command: "answer", args }, "person");
-	session.printResult(result);
+	const result = await execute({ command: "answer", args }, "person");
+	output.printResult(result);
 	if (result.error && isOpenDecision(runs.view(runId))) {
 		const again = `/workflow answer ${runId} ${safeText(args.answer)}`;
-		session.print({ text: `Your answer was not recorded. To give it again: ${again}` });
+		output.print({ text: `Your answer was not recorded. To give it again: ${again}` });
 	}
 }

@@ -2,7 +2,7 @@ import type { KeyId } from "@earendil-works/pi-tui";
 import type { RunView } from "@piw/engine";
 import type { Settings } from "@piw/host";
 import { createWidget, type Widget } from "@piw/views";
-import type { PiSession } from "./pi.ts";
+import type { PiSession } from "./modules.ts";
 
 const KEY = "piw";
 /** An RPC client does not say how wide it is. */

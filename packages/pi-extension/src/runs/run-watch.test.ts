@@ -9,10 +9,8 @@ it("slows down for views that are slow each time, and not for one that was slow 
 		return [];
 	});
 	const watch = new RunWatch({
-		project: {
-			host: { engine: { runs: { version: () => 0, list: slowList } } },
-			driven: new Map(),
-		},
+		runs: { version: () => 0, list: slowList },
+		driven: new Map(),
 		onRefresh() {},
 		guard: (work: () => void) => work(),
 	} as unknown as RunWatchOptions);

@@ -1,7 +1,7 @@
 import * as tui from "@earendil-works/pi-tui";
 import { expect, it } from "vitest";
 import { registerCards, toolCards } from "./cards.ts";
-import { ENTRY_TYPES } from "./pi.ts";
+import { ENTRY_TYPES } from "./modules.ts";
 
 const HOSTILE = "a\x1b[2Jb \x07c\u202ed\u2066e";
 const plain = (_name, text) => text;

@@ -1,6 +1,5 @@
-import type { RunSummary } from "@piw/engine";
-import type { LiveWidget } from "./live-widget.ts";
-import type { Project } from "./project.ts";
+import type { RunReader, RunSummary } from "@piw/engine";
+import type { LiveWidget } from "../pi/live-widget.ts";
 
 const TICK_MS = 1_000;
 const EVENT_DELAY_MS = 50;
@@ -8,7 +7,9 @@ const EVENT_DELAY_MS = 50;
 const MAX_VIEW_AGE_MS = 5_000;
 
 export interface RunWatchOptions {
-	project: Project;
+	runs: RunReader;
+	/** The runs that this process drives, by id. */
+	driven: ReadonlyMap<string, unknown>;
 	conversationId: string;
 	widget: LiveWidget | undefined;
 	/** Called whenever the store may have changed. */
@@ -40,8 +41,8 @@ export class RunWatch {
 	}
 
 	refresh(): void {
-		const { project, conversationId, widget, onRefresh, onStoppedElsewhere, guard } = this.#options;
-		const { runs } = project.host.engine;
+		const { runs, driven, conversationId, widget, onRefresh, onStoppedElsewhere, guard } =
+			this.#options;
 		const startMs = performance.now();
 		clearTimeout(this.#soon);
 		this.#soon = undefined;
@@ -49,9 +50,9 @@ export class RunWatch {
 		const before = this.#elsewhere;
 		this.#elsewhere = runs
 			.list({ conversationId, statuses: ["running"] })
-			.filter(({ runId, relation }) => relation !== "nested" && !project.driven.has(runId))
+			.filter(({ runId, relation }) => relation !== "nested" && !driven.has(runId))
 			.map(({ runId }) => runId);
-		const active = [...project.driven.keys(), ...this.#elsewhere];
+		const active = [...driven.keys(), ...this.#elsewhere];
 		widget?.show(active.map((runId) => runs.view(runId)));
 		this.#seen = { version, atMs: startMs };
 		this.#costsMs = [this.#costsMs[1], performance.now() - startMs];
@@ -72,10 +73,10 @@ export class RunWatch {
 	}
 
 	#tick(): void {
-		const { project, widget } = this.#options;
+		const { runs, widget } = this.#options;
 		const { version, atMs } = this.#seen;
 		const isOld = performance.now() - atMs >= MAX_VIEW_AGE_MS;
-		if (isOld || project.host.engine.runs.version() !== version) this.refreshSoon();
+		if (isOld || runs.version() !== version) this.refreshSoon();
 		widget?.redraw();
 	}
 }

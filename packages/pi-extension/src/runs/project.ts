@@ -1,10 +1,13 @@
 import { setTimeout as sleep } from "node:timers/promises";
-import type { RunStatus, Usage } from "@piw/engine";
+import type { RunStatus, TraceEvent, Usage, WorkflowEngine } from "@piw/engine";
 import { type CommandResult, createHost, type Host } from "@piw/host";
-import type { StepConversation } from "./conversation/step-conversation.ts";
+import type { Chat } from "../conversation/chat.ts";
+import type { StepConversation, StepProject } from "../conversation/step-conversation.ts";
+import type { BoardOverlay } from "../pi/board-overlay.ts";
+import type { PiSession } from "../pi/modules.ts";
+import type { Output } from "../pi/output.ts";
+import { catchStrays } from "../pi/strays.ts";
 import { openProjects } from "./open-projects.ts";
-import type { Session } from "./session.ts";
-import { catchStrays } from "./strays.ts";
 
 /** How long a switch of conversation may leave Pi without a session. */
 const SWITCH_MS = 10_000;
@@ -25,14 +28,28 @@ export interface DrivenRun {
 	booked: Usage;
 }
 
+/** A session of Pi, as the runs that outlive it see it. */
+export interface OpenSession {
+	readonly conversationId: string;
+	readonly inPi: PiSession;
+	readonly chat: Chat;
+	readonly board: BoardOverlay;
+	readonly output: Output;
+	onEvent(event: TraceEvent): void;
+	onStopped(run: DrivenRun, result: CommandResult): void;
+}
+
+const projects = openProjects<Project>();
+
 /** One project's runs in this Pi. It outlives sessions, and touches Pi only through an open one. */
-export class Project {
+export class Project implements StepProject {
 	readonly host: Host;
+	readonly engine: WorkflowEngine;
 	readonly driven = new Map<string, DrivenRun>();
 	/** Runs that have stopped with spend that their conversation has not been open to take. */
 	readonly unbooked = new Set<DrivenRun>();
 	readonly stepConversations = new Set<StepConversation>();
-	readonly #sessions = new Map<string, Session>();
+	readonly #sessions = new Map<string, OpenSession>();
 	readonly #reloads = new Map<string, PromiseWithResolvers<void>>();
 	#nextAttach = Promise.withResolvers<void>();
 	#commands = 0;
@@ -40,22 +57,23 @@ export class Project {
 
 	private constructor(cwd: string, agentDir: string) {
 		this.host = createHost({ cwd, agentDir, commandPrefix: "/workflow" });
-		this.host.engine.subscribe((event) => {
+		this.engine = this.host.engine;
+		this.engine.subscribe((event) => {
 			for (const session of this.#sessions.values()) session.onEvent(event);
 		});
 	}
 
 	static at(cwd: string, agentDir: string): Project {
-		const project = openProjects.get(cwd) ?? new Project(cwd, agentDir);
-		openProjects.set(cwd, project);
+		const project = projects.get(cwd) ?? new Project(cwd, agentDir);
+		projects.set(cwd, project);
 		return project;
 	}
 
 	/** Parks the runs of every project that has no open session. */
 	static async closeUnused(): Promise<void> {
-		for (const [cwd, project] of openProjects) {
+		for (const [cwd, project] of projects) {
 			if (project.#sessions.size > 0) continue;
-			openProjects.delete(cwd);
+			projects.delete(cwd);
 			await project.host.close().finally(project.#releaseStrays);
 		}
 	}
@@ -70,7 +88,7 @@ export class Project {
 		return this.host.execute(...args).finally(() => this.#commands--);
 	}
 
-	attach(session: Session): void {
+	attach(session: OpenSession): void {
 		this.#sessions.set(session.conversationId, session);
 		this.#reloads.get(session.conversationId)?.resolve();
 		this.#reloads.delete(session.conversationId);
@@ -78,24 +96,23 @@ export class Project {
 		this.#nextAttach = Promise.withResolvers();
 	}
 
-	detach({ conversationId }: Session, willReturn: boolean): void {
+	detach({ conversationId }: OpenSession, willReturn: boolean): void {
 		this.#sessions.delete(conversationId);
 		if (willReturn) this.#reloads.set(conversationId, Promise.withResolvers());
 	}
 
 	/** Lets go of the runs that Escape paused here. They stay paused, for any conversation to resume. */
 	async releaseHeld(conversationId: string): Promise<void> {
-		for (const runId of this.#inChat(conversationId, "paused")) await this.host.engine.park(runId);
+		for (const runId of this.#inChat(conversationId, "paused")) await this.engine.park(runId);
 	}
 
-	/** Waits out a reload. Gives nothing when the user has left the conversation. */
-	async sessionOf(conversationId: string): Promise<Session | undefined> {
+	async sessionOf(conversationId: string): Promise<OpenSession | undefined> {
 		await this.#reloads.get(conversationId)?.promise;
 		return this.#sessions.get(conversationId);
 	}
 
 	/** The session in which to reach the person: this conversation's, or whichever is open now. */
-	async nearestSession(conversationId: string): Promise<Session | undefined> {
+	async nearestSession(conversationId: string): Promise<OpenSession | undefined> {
 		const own = await this.sessionOf(conversationId);
 		if (own) return own;
 		if (this.#sessions.size === 0) {
@@ -112,7 +129,7 @@ export class Project {
 		return [...this.driven.values()]
 			.filter((run) => run.inChat && run.conversationId === conversationId)
 			.map(({ runId }) => runId)
-			.filter((runId) => this.host.engine.runs.summary(runId).status === status);
+			.filter((runId) => this.engine.runs.summary(runId).status === status);
 	}
 
 	/** Keeps a launched run among the driven ones until it stops, and then has that reported. */

@@ -1,17 +1,26 @@
-import type { Session } from "./session.ts";
+import type { Output } from "../pi/output.ts";
+import type { Execute } from "./launch.ts";
+import type { Project } from "./project.ts";
 
 /** Short enough to notice that a laptop slept, and far below the limit of a timer. */
 const LONGEST_WAIT_MS = 60_000;
 
+interface DueRunsParts {
+	project: Pick<Project, "host" | "runInChat">;
+	conversationId: string;
+	output: Output;
+	execute: Execute;
+}
+
 /** Resumes what may go on unasked: a conversation's parked runs, and decisions whose time is up. */
 export class DueRuns {
-	readonly #session: Session;
+	readonly #parts: DueRunsParts;
 	/** Defaults that were tried, each with the run that had the conversation then, if one did. */
 	readonly #defaulted = new Map<string, string | undefined>();
 	#timer: NodeJS.Timeout | undefined;
 
-	constructor(session: Session) {
-		this.#session = session;
+	constructor(parts: DueRunsParts) {
+		this.#parts = parts;
 	}
 
 	/** Only when the conversation opens: later, a parked run may be on its way to a supervisor. */
@@ -22,7 +31,7 @@ export class DueRuns {
 	/** Applies the defaults that are due, and waits for the next. */
 	schedule(): void {
 		this.stop();
-		const { project, conversationId } = this.#session;
+		const { project, conversationId, output } = this.#parts;
 		const inChat = project.runInChat(conversationId);
 		for (const [runId, behind] of this.#defaulted) {
 			if (behind !== undefined && behind !== inChat) this.#defaulted.delete(runId);
@@ -34,12 +43,12 @@ export class DueRuns {
 				nextMs = Math.min(nextMs, atMs);
 			} else {
 				this.#defaulted.set(runId, inChat);
-				this.#session.guard(() => this.#resume(runId));
+				output.guard(() => this.#resume(runId));
 			}
 		}
 		if (!Number.isFinite(nextMs)) return;
 		const waitMs = Math.min(nextMs - Date.now(), LONGEST_WAIT_MS);
-		this.#timer = setTimeout(() => this.#session.guard(() => this.schedule()), waitMs).unref();
+		this.#timer = setTimeout(() => output.guard(() => this.schedule()), waitMs).unref();
 	}
 
 	stop(): void {
@@ -47,13 +56,13 @@ export class DueRuns {
 	}
 
 	#list(): { runId: string; atMs: number }[] {
-		const { project, conversationId } = this.#session;
+		const { project, conversationId } = this.#parts;
 		return project.host.dueRuns({ conversationId });
 	}
 
 	async #resume(run: string): Promise<void> {
-		if (this.#session.closed.aborted) return;
-		const result = await this.#session.execute({ command: "resume", args: { run } }, "schedule");
-		this.#session.printResult(result);
+		const { output, execute } = this.#parts;
+		if (output.closed.aborted) return;
+		output.printResult(await execute({ command: "resume", args: { run } }, "schedule"));
 	}
 }

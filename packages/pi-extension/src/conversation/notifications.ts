@@ -1,9 +1,9 @@
 import { existsSync } from "node:fs";
 import type { WorkflowEngine, WorkflowNotification } from "@piw/engine";
 import { safeText } from "@piw/views";
-import type { Chat } from "./conversation/chat.ts";
-import { Turn } from "./conversation/turn.ts";
-import { ENTRY_TYPES, type NotificationDetails, type PiSession } from "./pi.ts";
+import { ENTRY_TYPES, type NotificationDetails, type PiSession } from "../pi/modules.ts";
+import type { Chat } from "./chat.ts";
+import { Turn } from "./turn.ts";
 
 /**
  * Moves the outbox into the conversation, each message once. The session's entries say what has

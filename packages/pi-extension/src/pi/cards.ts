@@ -7,7 +7,12 @@ import type {
 } from "@earendil-works/pi-coding-agent";
 import type { Component } from "@earendil-works/pi-tui";
 import type { AgentStep } from "@piw/engine";
-import { ENTRY_TYPES, type NotificationDetails, type OutputEntry, type PiModules } from "./pi.ts";
+import {
+	ENTRY_TYPES,
+	type NotificationDetails,
+	type OutputEntry,
+	type PiModules,
+} from "./modules.ts";
 
 // A reopened session draws these before the engine has loaded, so they use nothing of it.
 

@@ -1,4 +1,4 @@
-import type { PiSession } from "./pi.ts";
+import type { PiSession } from "../pi/modules.ts";
 import type { DrivenRun, Project } from "./project.ts";
 
 /** Each booking is a line in the session file, so a running run is booked no more often than this. */
@@ -7,16 +7,15 @@ const BOOKING_INTERVAL_MS = 5_000;
 /** Adds what workers spend to the totals in Pi's footer, in the conversation that launched them. */
 export function createSpendBook(
 	{ pi, ctx }: PiSession,
-	project: Project,
+	{ engine, driven, unbooked }: Pick<Project, "engine" | "driven" | "unbooked">,
 ): (options?: { now?: boolean }) => void {
 	const conversationId = ctx.sessionManager.getSessionId();
 	let bookedAt = 0;
 
 	function book(run: DrivenRun): void {
 		if (run.inChat || run.conversationId !== conversationId) return;
-		project.unbooked.delete(run);
-		const { runs } = project.host.engine;
-		const { usage, workflow, dryRun } = runs.summary(run.runId);
+		unbooked.delete(run);
+		const { usage, workflow, dryRun } = engine.runs.summary(run.runId);
 		const totalTokens = usage.tokens - run.booked.tokens;
 		const total = usage.costUsd - run.booked.costUsd;
 		if (dryRun || (totalTokens <= 0 && total <= 0)) return;
@@ -35,6 +34,6 @@ export function createSpendBook(
 
 	return ({ now } = {}) => {
 		const isDue = now || Date.now() - bookedAt >= BOOKING_INTERVAL_MS;
-		for (const run of [...project.unbooked, ...(isDue ? project.driven.values() : [])]) book(run);
+		for (const run of [...unbooked, ...(isDue ? driven.values() : [])]) book(run);
 	};
 }

@@ -1,6 +1,7 @@
 import { format, inspect } from "node:util";
 import { safeText } from "@piw/views";
-import type { Session } from "./session.ts";
+import type { PiSession } from "./modules.ts";
+import type { Output } from "./output.ts";
 
 const CONSOLE_METHODS = ["log", "info", "debug", "warn", "error"] as const;
 const SHOWN_LINES = 10;
@@ -9,7 +10,7 @@ const STACK_LINES = 4;
 
 interface StrayOptions {
 	/** The open session, if there is one. */
-	session(): Session | undefined;
+	session(): { inPi: PiSession; output: Output } | undefined;
 	/** Whether workflow code may be running. At other times the console is left alone. */
 	isBusy(): boolean;
 }
@@ -23,7 +24,7 @@ export function catchStrays({ session, isBusy }: StrayOptions): () => void {
 		const error = inspect(reason).split("\n").slice(0, STACK_LINES).join("\n");
 		const text = safeText(`A promise failed and nothing awaited it: ${error}`);
 		const open = session();
-		if (open) open.print({ text, isError: true });
+		if (open) open.output.print({ text, isError: true });
 		else process.stderr.write(`${text}\n`);
 	};
 

@@ -1,29 +1,32 @@
 import { once } from "node:events";
+import type { RunReader } from "@piw/engine";
 import { type Board, createBoard } from "@piw/views";
-import type { Session } from "./session.ts";
+import type { PiSession } from "./modules.ts";
 
 /**
  * The board, over the whole of Pi's screen. Pi would open a dialog unseen beneath it and give that
  * the keys, so that moving about the board could answer a question.
  */
 export class BoardOverlay {
-	readonly #session: Session;
+	readonly #inPi: PiSession;
+	readonly #runs: RunReader;
 	/** Aborts when the open board closes. */
 	#open: AbortController | undefined;
 	#questions = 0;
 
-	constructor(session: Session) {
-		this.#session = session;
+	constructor(inPi: PiSession, runs: RunReader) {
+		this.#inPi = inPi;
+		this.#runs = runs;
 	}
 
 	async show(runId?: string): Promise<void> {
-		const { ctx, tui } = this.#session.inPi;
+		const { ctx, tui } = this.#inPi;
 		const open = new AbortController();
 		this.#open = open;
 		const shown = ctx.ui.custom<void>(
 			(screen, theme, _keys, done) => {
 				const board = createBoard({
-					source: this.#session.project.host.engine.runs,
+					source: this.#runs,
 					tui,
 					theme,
 					runId,
