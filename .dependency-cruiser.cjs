@@ -4,6 +4,7 @@ const LAYERS = {
 	host: ["kinds", "operations", "syntax"],
 	"pi-extension": ["pi", "conversation", "runs"],
 	workers: ["base", "pi", "session", "bridge"],
+	workspace: ["git", "branches", "apply", "checkouts"],
 };
 
 /** Not checked yet, since they still have circles. */

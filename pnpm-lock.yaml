@@ -431,6 +431,9 @@ importers:
       '@piw/workflows':
         specifier: workspace:^
         version: link:../../workflows
+      '@piw/workspace':
+        specifier: workspace:^
+        version: link:../workspace
       '@types/node':
         specifier: 'catalog:'
         version: 22.20.8
@@ -503,6 +506,9 @@ importers:
       '@piw/updates-core':
         specifier: workspace:^
         version: link:../updates-core
+      '@piw/workspace':
+        specifier: workspace:^
+        version: link:../workspace
       ajv:
         specifier: 'catalog:'
         version: 8.20.0
@@ -638,6 +644,8 @@ importers:
       '@piw/testing':
         specifier: workspace:*
         version: link:../testing
+
+  packages/workspace: {}
 
   workflows:
     dependencies:

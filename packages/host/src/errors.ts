@@ -4,7 +4,11 @@ type HostErrorCode =
 	| "consent_required"
 	| "consent_refused"
 	| "foreign_run"
-	| "detach_failed";
+	| "detach_failed"
+	| "run_failed"
+	| "unresolved_merge"
+	| "nothing_to_undo"
+	| "edited_since";
 
 /** A command that the host refused. Nothing was started. */
 export class HostError extends Error {

@@ -1,3 +1,20 @@
+export {
+	applyToBranch,
+	applyToWorkingTree,
+	type BranchDiff,
+	type BranchResult,
+	createRunWorktrees,
+	diffBranches,
+	fingerprintWorkingTree,
+	inspectRunBranches,
+	listRunsInGit,
+	type PruneResult,
+	pruneRunBranches,
+	type RunBranch,
+	type RunWorktrees,
+	type TaskOutcome,
+	WorktreeError,
+} from "@piw/workspace";
 export { type AgentDefinition, type AgentFolders, listAgents } from "./agents/discovery.ts";
 export {
 	type DryRunReport,
@@ -28,20 +45,3 @@ export {
 	validateStageWorkflow,
 } from "./spec/load.ts";
 export type { HelperContext, SourceStatus, SupportHelper } from "./tasks/helper-context.ts";
-export {
-	applyToBranch,
-	applyToWorkingTree,
-	type BranchDiff,
-	type BranchResult,
-	createRunWorktrees,
-	diffBranches,
-	fingerprintWorkingTree,
-	inspectRunBranches,
-	listRunsInGit,
-	type PruneResult,
-	pruneRunBranches,
-	type RunBranch,
-	type RunWorktrees,
-	type TaskOutcome,
-	WorktreeError,
-} from "./worktrees/index.ts";

@@ -1,4 +1,5 @@
-import { resolve } from "node:path";
+import { tmpdir } from "node:os";
+import { join, resolve } from "node:path";
 import {
 	type JsonValue,
 	messageOf,
@@ -8,7 +9,8 @@ import {
 	type ProgramSetup,
 	type RunReader,
 } from "@piw/engine";
-import { worktreeOf } from "./compile/compiled.ts";
+import { createRunWorktrees, type RunWorktrees } from "@piw/workspace";
+import { mayIsolate } from "./compile/compiled.ts";
 import { Mirror } from "./folder/mirror.ts";
 import { RunFolder } from "./folder/run-folder.ts";
 import { createBundleFiles, readCompiled } from "./folder/snapshot.ts";
@@ -16,6 +18,29 @@ import { preparePlan } from "./plan/prepare.ts";
 import type { StageHost } from "./plan/stage-run.ts";
 import { findKit } from "./spec/kit.ts";
 import type { StageWorkflow } from "./spec/load.ts";
+
+/** A run's worktrees, which cost nothing until they are asked for. */
+function lazyWorktrees(
+	run: PlanContext,
+	{ worktreesDir }: StageHost,
+	mayHaveSome: boolean,
+): { get(): RunWorktrees; close(isOver: () => boolean): Promise<void> } {
+	const { cwd, runId, isOwner } = run;
+	let made: RunWorktrees | undefined;
+	function get(): RunWorktrees {
+		const given = typeof worktreesDir === "function" ? worktreesDir() : worktreesDir;
+		const directory = given ?? join(tmpdir(), `piw-worktrees-${runId}`);
+		return createRunWorktrees({ cwd, runId, directory, isOwner });
+	}
+	return {
+		get: () => (made ??= get()),
+		async close(isOver) {
+			made ??= mayHaveSome ? get() : undefined;
+			await made?.closeAll();
+			if (made && isOwner() && isOver()) await made.discard();
+		},
+	};
+}
 
 // A new run and a resumed one both work from the stored snapshot, so they cannot differ.
 async function createPlan(
@@ -43,30 +68,33 @@ async function createPlan(
 		: stored;
 	const bundle = createBundleFiles(context, folder, host.kitDir ?? findKit(workflow.specPath));
 	const web = host.web?.(context);
+	const isNew = stored.tasks()[Symbol.iterator]().next().done === true;
+	const worktrees = lazyWorktrees(stored, host, !isNew && workflow.stages.some(mayIsolate));
 	try {
 		const createNestedPlan = (nested: ProgramSetup) => createPlan(nested, host, rootRunId);
-		const parts = { host, web, folder, journal, createNestedPlan, bundlePath: bundle.path };
-		const { plan, run } = await preparePlan(workflow, { ...setup, run: context }, parts);
-		const mayIsolate = workflow.stages.some(
-			(stage) => stage.kind === "dynamic" || worktreeOf(stage),
-		);
+		const parts = {
+			host,
+			web,
+			folder,
+			journal,
+			createNestedPlan,
+			bundlePath: bundle.path,
+			worktrees: worktrees.get,
+		};
+		const plan = await preparePlan(workflow, { ...setup, run: context }, parts);
+		const isOver = (): boolean => ["completed", "cancelled"].includes(stored.summary().status);
 		return {
 			...plan,
 			committed: mirror ? (tasks) => mirror.committed(tasks) : undefined,
 			async close() {
-				const closing = [
-					mayIsolate && run.worktrees.closeAll(),
-					web?.close(),
-					bundle.close(),
-					mirror?.close(),
-				];
+				const closing = [worktrees.close(isOver), web?.close(), bundle.close(), mirror?.close()];
 				for (const result of await Promise.allSettled(closing)) {
 					if (result.status === "rejected") warn(messageOf(result.reason));
 				}
 			},
 		};
 	} catch (error) {
-		await Promise.allSettled([web?.close(), bundle.close()]);
+		await Promise.allSettled([web?.close(), bundle.close(), isNew && worktrees.close(() => true)]);
 		throw error;
 	}
 }

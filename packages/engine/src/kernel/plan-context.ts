@@ -64,7 +64,6 @@ function planContext(
 		...runFacts(writer.identity, run.setup, run.tasks),
 		clock,
 		summary: () => runs.summary(run.runId),
-		fence: writer.claim?.fence ?? 1,
 		isOwner: () => !writer.failed && !writer.isReplaced,
 		isPausing: () => run.pauseReason !== undefined,
 		updates: () => run.updates.records(),

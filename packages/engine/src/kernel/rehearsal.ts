@@ -71,7 +71,6 @@ export async function rehearse(
 	planner.plan = await createPlan({
 		...runFacts(identity, setup, tasks),
 		clock,
-		fence: 0,
 		isOwner: () => false,
 		isPausing: () => false,
 		document: (name) => (rerun ? rerun.documents[name] : store.read.document(row.id, name)),

@@ -101,8 +101,6 @@ export interface PlanContext {
 	readonly clock: Clock;
 	/** The run as of its last commit, so not before the first. */
 	summary(): RunSummary;
-	/** Rises with each new owner of the run. */
-	readonly fence: number;
 	/** False once the run has a new owner or a commit has failed. Its files are then not ours to write. */
 	isOwner(): boolean;
 	/** A pause has been asked for, and waits for the running tasks. */

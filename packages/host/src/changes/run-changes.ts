@@ -8,7 +8,7 @@ export interface Change {
 	/** Everything that `--task` may call it. */
 	names: string[];
 	branch: string;
-	/** A checkout that was kept, since it holds a nested repository that a commit cannot carry. */
+	/** A checkout that was kept, since it has work that no branch can hold. */
 	keptAt?: string;
 	/** Its loop has not ended, so the branch may also hold half of a step. */
 	unfinished?: true;
@@ -38,6 +38,18 @@ function namesOf({ key, taskId, group }: TaskView): string[] {
 	return [key, taskId, group];
 }
 
+/**
+ * Each stage's tasks, and then the task that leads it. A run numbers all the leads first, and a
+ * stage's changes rest on those of the stages before it.
+ */
+function inStageOrder(tasks: readonly TaskView[]): TaskView[] {
+	const children = Map.groupBy(tasks, ({ parent }) => parent);
+	return (children.get(undefined) ?? []).flatMap((lead) => [
+		...(children.get(lead.key) ?? []),
+		lead,
+	]);
+}
+
 /** The changes of a run's completed tasks, reused and nested ones included, earliest first. */
 export function listChanges(
 	runs: RunReader,
@@ -56,13 +68,18 @@ export function listChanges(
 	};
 	let reachable: Set<string> | undefined;
 
-	for (const task of tasks.filter(({ status }) => status === "completed")) {
+	for (const task of inStageOrder(tasks).filter(({ status }) => status === "completed")) {
 		const { output, data } = runs.task(runId, task.taskId);
-		const { worktree, control } = Object(output) as Partial<StageTaskOutput>;
+		const { worktree, control, branches = [] } = Object(output) as Partial<StageTaskOutput>;
 		if (control?.schema === "nested-workflow-v1") {
 			// An agent can write any control, so the id counts only if it is one of this run's own.
 			reachable ??= withinReach(runs, runId, nested);
 			if (reachable.has(String(control.runId))) addNested(String(control.runId), namesOf(task));
+		}
+		// A controller's helpers have no task of their own.
+		for (const { key, branch, keptAt } of task.parent === undefined ? branches : []) {
+			const whole = `${task.key}/${key}`;
+			changes.set(branch, { key: whole, names: [whole, ...namesOf(task)], branch, keptAt });
 		}
 		if (!worktree) continue;
 		const { branch, keptAt } = worktree;

@@ -36,15 +36,18 @@ async function changesNamed(context: CommandContext, runId: string, all: Change[
 function describeKept({ key, keptAt }: Change): string[] {
 	if (!keptAt) return [];
 	return [
-		`${key} also left work in a nested repository, which no branch holds. It is in ${keptAt}`,
+		`${key} also left work that no branch holds: in a nested repository, a stash or a branch of its own. It is in ${keptAt}`,
 	];
 }
 
-/** The changes that `diff` and `apply` are asked about. */
-export async function selectChanges(context: CommandContext): Promise<Selection> {
+/** The changes that `diff` and `apply` are asked about. `all` takes in loops that have not ended. */
+export async function selectChanges(
+	context: CommandContext,
+	options: { all?: boolean } = {},
+): Promise<Selection> {
 	const { runs } = context.project.engine;
 	const runId = selectRun(context);
-	const { kind, dryRun, status, counts } = runs.summary(runId);
+	const { kind, dryRun, status, counts, reason } = runs.summary(runId);
 	if (kind === "graph" || dryRun) {
 		const why = dryRun
 			? "a dry run, which edits nothing"
@@ -54,14 +57,14 @@ export async function selectChanges(context: CommandContext): Promise<Selection>
 	const all = listChanges(runs, runId);
 	const name = textFlag(context.flags, "task");
 	const notes: string[] = [];
-	let changes = all.filter(({ unfinished }) => !unfinished);
+	let changes = all.filter(({ unfinished }) => options.all || !unfinished);
 	if (name !== undefined) changes = await changesNamed(context, runId, all, name);
 	else {
-		if (status !== "completed") {
+		if (status !== "completed" && counts.completed < counts.total) {
 			notes.push(
 				`The run is ${status}, with ${counts.completed} of ${counts.total} tasks completed. Only those count here.`,
 			);
-		}
+		} else if (status !== "completed") notes.push(`The run is ${status}. ${reason?.message ?? ""}`);
 		for (const { key } of all.filter(({ unfinished }) => unfinished)) {
 			notes.push(
 				`The loop ${key} has not ended, so it is left out. To take it as it is: --task ${key}`,

@@ -1,90 +1,109 @@
-import type { TaskOutcome } from "@piw/stages";
 import { safeText } from "@piw/views";
+import type { BranchResult } from "@piw/workspace";
+import {
+	describeApplied,
+	describeHeadMove,
+	describeRecovery,
+	describeUndone,
+	netCounts,
+} from "../changes/describe.ts";
 import { selectChanges, TASK } from "../changes/select.ts";
-import { usageError } from "../errors.ts";
-import { columns } from "../syntax/columns.ts";
-import { count } from "../syntax/count.ts";
-import { type Command, type CommandContext, EXIT } from "./command.ts";
-import { RUN, textFlag } from "./options.ts";
+import { HostError, usageError } from "../errors.ts";
+import { type Command, type CommandContext, type CommandResult, EXIT, ok } from "./command.ts";
+import { RUN, refuseFlags, textFlag } from "./options.ts";
 
-type Outcome = TaskOutcome & { key: string };
+/** The codes of what is refused before anything is touched. */
+const REFUSALS = ["invalid_branch", "unresolved_merge", "nothing_to_undo", "edited_since"];
 
-async function combine(
-	{ project }: CommandContext,
-	runId: string,
-	branches: string[],
-	name: string | undefined,
-): Promise<{ outcomes: TaskOutcome[]; commit?: string }> {
-	if (branches.length === 0) return { outcomes: [] };
-	const { applyToBranch, applyToWorkingTree, WorktreeError } = await import("@piw/stages");
-	if (name === undefined) return { outcomes: await applyToWorkingTree(project.cwd, branches) };
-	const message = `Apply ${project.engine.runs.summary(runId).workflow}\n\nFrom run ${runId}.`;
-	return applyToBranch(project.cwd, branches, { name, message }).catch((error: unknown) => {
-		const isTypo = error instanceof WorktreeError && error.code === "invalid_branch";
-		throw isTypo ? usageError(error.message) : error;
-	});
+function refuseFailed({ project, flags }: CommandContext, runId: string): void {
+	const { status, reason } = project.engine.runs.summary(runId);
+	if ((status !== "failed" && status !== "timed_out") || flags.force || flags.task) return;
+	const command = (verb: string): string => `${project.commandPrefix} ${verb} ${runId}`;
+	const lines = [
+		`Run ${runId} failed, so its changes may be broken or incomplete, and nothing was applied.`,
+		reason?.message ?? "",
+		`To see them: ${command("diff")}`,
+		`To take one task's: ${command("apply")} --task <key>`,
+		`To take them all the same: ${command("apply")} --force`,
+	];
+	throw new HostError("run_failed", lines.filter(Boolean).join("\n"));
 }
 
-function describe(tasks: Outcome[], target: string, showOne: string): string[] {
-	const by = Object.groupBy(tasks, ({ status }) => status);
-	const { applied = [], already_applied: present = [], conflict = [], missing = [] } = by;
-	const files = count(new Set(applied.flatMap((task) => task.files)).size, "file");
-	const lines = [
-		applied.length > 0
-			? `Applied ${count(applied.length, "task")} to ${target}, changing ${files}.`
-			: `Applied nothing to ${target}.`,
-	];
-	if (present.length > 0) lines.push(`Already there: ${count(present.length, "task")}.`);
-	if (conflict.length > 0) {
-		const rows = conflict.map(({ key, conflicts }) => [key, conflicts.join(", ")]);
-		lines.push(
-			"",
-			`In conflict, so left out whole and kept on a branch: ${count(conflict.length, "task")}`,
-			...columns(rows, "  "),
-			`To see one: ${showOne}`,
-		);
+async function undo(context: CommandContext): Promise<CommandResult> {
+	const { project, args, flags } = context;
+	refuseFlags(flags, ["task", "branch"], "with --undo");
+	const { recoverApply, undoApply } = await import("@piw/workspace");
+	const selection =
+		args.run === undefined ? undefined : await selectChanges(context, { all: true });
+	const recovered = await recoverApply(project.cwd);
+	// That was the latest apply, and it is undone now.
+	if (recovered)
+		return ok({ undone: true, ...netCounts([]), replaced: [] }, describeRecovery(recovered));
+	const branches = selection?.changes.map(({ branch }) => branch);
+	const undone = await undoApply(project.cwd, { branches, force: flags.force === true });
+	return ok({ undone: true, ...undone }, safeText(describeUndone(undone).join("\n")));
+}
+
+async function applyRun(context: CommandContext): Promise<CommandResult> {
+	const { project, flags } = context;
+	const { cwd, commandPrefix } = project;
+	const { runId, changes, notes } = await selectChanges(context);
+	refuseFailed(context, runId);
+	if (changes.length === 0) {
+		const text = [`Run ${runId} has no changes on branches.`, ...notes].join("\n\n");
+		return ok({ runId, ...netCounts([]), tasks: [], notes }, safeText(text));
 	}
-	if (missing.length > 0) {
-		const rows = missing.map(({ key, branch }) => [key, branch]);
-		lines.push(
-			"",
-			"These branches have been deleted:",
-			...columns(rows, "  "),
-			"To do their work again, rerun with --from <stage>.",
-		);
+	const workspace = await import("@piw/workspace");
+	const branches = changes.map(({ branch }) => branch);
+	const name = textFlag(flags, "branch");
+	const recovered = await workspace.recoverApply(cwd);
+	if (recovered) context.log(describeRecovery(recovered));
+	const moved = await workspace.findHeadMove(cwd, branches);
+	if (moved) notes.unshift(describeHeadMove(moved));
+	const message = `Apply ${project.engine.runs.summary(runId).workflow}\n\nFrom run ${runId}.`;
+	const { outcomes, commit }: BranchResult =
+		name === undefined
+			? { outcomes: await workspace.applyToWorkingTree(cwd, branches) }
+			: await workspace.applyToBranch(cwd, branches, { name, message });
+
+	const tasks = outcomes.map((outcome, at) => {
+		const { key = "", keptAt } = changes[at] ?? {};
+		return { key, ...outcome, keptAt };
+	});
+	const target = name === undefined ? "the working tree" : `branch ${name}`;
+	const lines = describeApplied(tasks, target, `${commandPrefix} diff ${runId}`);
+	if (name === undefined && tasks.some(({ status }) => status === "applied")) {
+		lines.push("", `To take it back: ${commandPrefix} apply ${runId} --undo`);
 	}
-	return lines;
+	const isShort = tasks.some(({ status }) => status === "conflict" || status === "missing");
+	return {
+		data: { runId, ...(commit && { branch: name, commit }), ...netCounts(tasks), tasks, notes },
+		text: safeText([...lines, ...notes.flatMap((note) => ["", note])].join("\n")),
+		exitCode: isShort ? EXIT.failed : EXIT.ok,
+	};
 }
 
 export const apply: Command = {
 	name: "apply",
 	summary: "Combine a run's changes into the working tree, or onto a new branch",
-	arguments: [RUN],
+	arguments: [{ ...RUN, optional: true }],
 	flags: [
 		TASK,
 		{ name: "branch", value: "NAME", help: "Commit to a new branch, and touch no file" },
+		{ name: "force", help: "Apply a run that failed, or undo over later edits" },
+		{ name: "undo", help: "Put back the files of the latest apply, or of the latest of this run" },
 	],
 	personOnly: true,
 	async run(context) {
-		const { runId, changes, notes } = await selectChanges(context);
-		const branch = textFlag(context.flags, "branch");
-		const branches = changes.map((change) => change.branch);
-		const { outcomes, commit } = await combine(context, runId, branches, branch);
-		const tasks = outcomes.map((outcome, at) => {
-			const { key = "", keptAt } = changes[at] ?? {};
-			return { key, ...outcome, keptAt };
+		const { args, flags, project } = context;
+		if (args.run === undefined && !flags.undo) {
+			throw usageError(`Name the run, as in: ${project.commandPrefix} apply last`);
+		}
+		return (flags.undo ? undo(context) : applyRun(context)).catch((error: unknown) => {
+			const { code, message } = Object(error);
+			throw REFUSALS.includes(code)
+				? new HostError(code === "invalid_branch" ? "usage" : code, message)
+				: error;
 		});
-		const target = branch === undefined ? "the working tree" : `branch ${branch}`;
-		const showOne = `${context.project.commandPrefix} diff ${runId} --task <key>`;
-		const lines =
-			tasks.length > 0
-				? describe(tasks, target, showOne)
-				: [`Run ${runId} has no changes on branches.`];
-		const isShort = tasks.some(({ status }) => status === "conflict" || status === "missing");
-		return {
-			data: { runId, ...(commit && { branch, commit }), tasks, notes },
-			text: safeText([...lines, ...notes.flatMap((note) => ["", note])].join("\n")),
-			exitCode: isShort ? EXIT.failed : EXIT.ok,
-		};
 	},
 };

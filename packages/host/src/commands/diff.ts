@@ -1,4 +1,5 @@
-import { plainTheme, safeText, type Theme } from "@piw/views";
+import { plainTheme, safeLine, safeText, type Theme } from "@piw/views";
+import { nameFiles } from "../changes/describe.ts";
 import { selectChanges, TASK } from "../changes/select.ts";
 import { columns } from "../syntax/columns.ts";
 import { count } from "../syntax/count.ts";
@@ -27,19 +28,38 @@ export const diff: Command = {
 	name: "diff",
 	summary: "Show the changes that a run's tasks made in their worktrees",
 	arguments: [RUN],
-	flags: [TASK, { name: "files", help: "List each task's files, without the patch" }],
+	flags: [
+		TASK,
+		{ name: "files", help: "List each task's files, without the patch" },
+		{ name: "ignored", help: "The files that tasks wrote to paths that git ignores" },
+	],
 	async run(context) {
 		const { project, flags, log } = context;
 		const { runId, changes, notes } = await selectChanges(context);
-		const { diffBranches } = await import("@piw/stages");
+		const { diffBranches } = await import("@piw/workspace");
 		const branches = changes.map(({ branch }) => branch);
-		const diffs = branches.length > 0 ? await diffBranches(project.cwd, branches) : [];
+		const diffs =
+			branches.length > 0
+				? await diffBranches(project.cwd, branches, { ignored: flags.ignored === true })
+				: [];
 		const tasks = diffs.map((one, at) => ({ key: changes[at]?.key ?? "", ...one }));
 		const gone = tasks.filter(({ missing }) => missing);
 		for (const note of notes) log(note);
 		for (const { key, branch } of gone) log(`The branch of ${key} is gone: ${branch}`);
 
-		const changed = tasks.filter(({ files }) => files.length > 0);
+		for (const { key, ignored } of flags.ignored ? [] : tasks) {
+			if (ignored.length === 0) continue;
+			log(
+				safeLine(
+					`${key} also wrote files that git ignores: ${nameFiles(ignored)}. To see them, add --ignored.`,
+					2000,
+				),
+			);
+		}
+
+		const changed = tasks
+			.map((task) => (flags.ignored ? { ...task, files: task.ignored } : task))
+			.filter(({ files }) => files.length > 0);
 		// `git apply` passes over the lines between patches.
 		const bytes = Buffer.concat(
 			changed.flatMap(({ key, patch }) => [Buffer.from(`${columns([[`# ${key}`]])}\n`), patch]),
@@ -48,7 +68,7 @@ export const diff: Command = {
 		const lines = flags.files
 			? columns(changed.flatMap(({ key, files }) => files.map((file) => [key, file])))
 			: safeText(decoder.decode(bytes)).trimEnd().split("\n");
-		const nothing = `Run ${runId} has no changes on branches.`;
+		const nothing = `Run ${runId} has no ${flags.ignored ? "ignored files" : "changes on branches"}.`;
 		const data = tasks.map(({ patch, ...task }, at) => ({
 			...task,
 			keptAt: changes[at]?.keptAt,

@@ -21,7 +21,9 @@ function describe({ remove, keep, abandoned }: PrunePlan, isDone: boolean): stri
 	});
 	const left = keep.map(({ runId, workflow, status, why }) => [runId, workflow, status, why]);
 	const tidied = isDone ? "Committed and removed" : "Would commit and remove";
-	const held = [...new Set(keep.flatMap(({ branches }) => branches))].map((branch) => [branch]);
+	const held = [...new Set(keep.flatMap(({ branches }) => branches))].map((branch) => [
+		branch.startsWith("refs/") ? branch : `refs/heads/${branch}`,
+	]);
 	return [
 		...table(`${isDone ? "Removed" : "Would remove"} ${count(gone.length, "run")}:`, gone),
 		...(gone.length === 0 ? ["No run can be removed."] : []),
@@ -31,7 +33,7 @@ function describe({ remove, keep, abandoned }: PrunePlan, isDone: boolean): stri
 		),
 		...table(`Keeping ${count(left.length, "run")}:`, left),
 		...table(
-			"These stay until their changes are committed elsewhere, or you git branch -D them:",
+			"These stay until their changes are committed elsewhere, or you delete each with git update-ref -d:",
 			held,
 		),
 	].join("\n\n");

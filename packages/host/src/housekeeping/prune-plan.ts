@@ -1,9 +1,14 @@
-import { readdir } from "node:fs/promises";
-import { join } from "node:path";
 import { messageOf, type RunSummary } from "@piw/engine";
-import { inspectRunBranches, listRunsInGit, type RunBranch, WorktreeError } from "@piw/stages";
+import {
+	inspectCheckouts,
+	inspectRunBranches,
+	listRunsInGit,
+	type RunBranch,
+	WorktreeError,
+} from "@piw/workspace";
 import { listChanges, type NestedRuns, nestedRunsOf } from "../changes/run-changes.ts";
 import { type Project, realPath } from "../project.ts";
+import { worktreesDirOf } from "../project-id.ts";
 import { count } from "../syntax/count.ts";
 
 export interface PruneRequest {
@@ -23,7 +28,7 @@ type Reason = { why: string; branches?: string[] };
 export interface PrunePlan {
 	remove: (Row & { branches: string[] })[];
 	keep: (Row & { why: string; branches: string[] })[];
-	/** Runs that have ended for good, whose dead owner left checkouts to commit and remove. */
+	/** Runs that could go, whose dead owner left checkouts to commit and remove. */
 	abandoned: string[];
 }
 
@@ -107,14 +112,23 @@ function describeHeld(held: RunBranch[]): string {
 		: `it has ${count(held.length, "unmerged branch", "unmerged branches")}`;
 }
 
-async function findAbandoned(project: Project, runs: RunSummary[]): Promise<string[]> {
-	const checkouts = await readdir(join(project.stateDir, "worktrees")).catch(() => []);
-	return runs.filter(isFinal).flatMap(({ runId }) => {
-		const own = checkouts.filter((name) => name.startsWith(`${runId}-`) && !name.includes("."));
-		if (own.length === 0) return [];
-		const kept = listChanges(project.engine.runs, runId).filter(({ keptAt }) => keptAt);
-		return own.length > kept.length ? runId : [];
-	});
+/** Keeps each run that has a kept checkout, and gives those whose dead owner left some open. */
+async function judgeCheckouts(
+	project: Project,
+	runs: RunSummary[],
+	kept: Map<string, Reason>,
+): Promise<string[]> {
+	if (runs.length === 0) return [];
+	const inspect = await inspectCheckouts(project.cwd, worktreesDirOf(project, { create: false }));
+	const abandoned: string[] = [];
+	for (const { runId } of runs) {
+		const left = await inspect(runId);
+		if (left.isAbandoned) abandoned.push(runId);
+		if (left.kept.length === 0) continue;
+		const why = `it has work that no branch holds; take what you need, and delete ${left.kept.join(", ")}`;
+		kept.set(runId, { ...kept.get(runId), why });
+	}
+	return abandoned;
 }
 
 // A map's iterator reaches what is added on the way, so this follows chains of any length.
@@ -154,6 +168,7 @@ export async function planPrune(project: Project, request: PruneRequest): Promis
 			if (held.length > 0) kept.set(run.runId, { why: describeHeld(held), branches });
 		}
 	}
+	const abandoned = typeof own === "string" ? [] : await judgeCheckouts(project, stageRuns, kept);
 	keepNeeded(kept, links);
 	for (const { runId } of free) {
 		if (request.only?.has(runId) !== false || kept.has(runId)) continue;
@@ -161,7 +176,7 @@ export async function planPrune(project: Project, request: PruneRequest): Promis
 	}
 	keepNeeded(kept, links);
 
-	const plan: PrunePlan = { remove: [], keep: [], abandoned: await findAbandoned(project, free) };
+	const plan: PrunePlan = { remove: [], keep: [], abandoned };
 	for (const { runId, workflow, status } of asked) {
 		const reason = kept.get(runId);
 		const merged = (typeof own === "string" ? undefined : own.get(runId)) ?? [];

@@ -1,7 +1,13 @@
 import { rm } from "node:fs/promises";
 import { join } from "node:path";
-import { createRunWorktrees, listRunsInGit, pruneRunBranches } from "@piw/stages";
+import {
+	createRunWorktrees,
+	listRunsInGit,
+	pruneRunBranches,
+	type RunWorktrees,
+} from "@piw/workspace";
 import { type Project, runsDirOf } from "../project.ts";
+import { worktreesDirOf } from "../project-id.ts";
 import { type PrunePlan, type PruneRequest, planPrune } from "./prune-plan.ts";
 
 // Run folders lie among the project's own workflows, and a foreign store can hold any id.
@@ -13,9 +19,15 @@ export async function pruneRuns(
 	request: PruneRequest,
 	shown: PrunePlan,
 ): Promise<PrunePlan> {
-	const { cwd, engine, stateDir } = project;
+	const { cwd, engine } = project;
+	const worktreesOf = (runId: string, create: boolean, isOwner?: () => boolean): RunWorktrees =>
+		createRunWorktrees({ cwd, runId, isOwner, directory: worktreesDirOf(project, { create }) });
 	for (const runId of shown.abandoned) {
-		await createRunWorktrees({ cwd, runId, directory: join(stateDir, "worktrees") }).closeAll();
+		await worktreesOf(
+			runId,
+			true,
+			() => engine.runs.summary(runId).status !== "running",
+		).closeAll();
 	}
 	const only = new Set(shown.remove.map(({ runId }) => runId));
 	const plan = await planPrune(project, { ...request, only });
@@ -24,6 +36,7 @@ export async function pruneRuns(
 	if (runIds.length > 0) await engine.deleteRuns(runIds);
 	const inGit = new Set(await listRunsInGit(cwd).catch(() => []));
 	for (const runId of runIds) {
+		await worktreesOf(runId, false).discard();
 		if (inGit.has(runId)) await pruneRunBranches(cwd, runId);
 		if (RUN_FOLDER.test(runId))
 			await rm(join(runsDirOf(cwd), runId), { recursive: true, force: true });

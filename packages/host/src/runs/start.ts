@@ -76,7 +76,7 @@ export async function fingerprintTree(
 	{ cwd }: Project,
 	{ specPath }: StageWorkflow,
 ): Promise<string | undefined> {
-	const { fingerprintWorkingTree } = await import("@piw/stages");
+	const { fingerprintWorkingTree } = await import("@piw/workspace");
 	const own = basename(specPath) === "spec.json" ? [dirname(specPath), specPath] : [specPath];
 	// It only feeds a warning, so a tree that cannot be read must not keep a run from starting.
 	return fingerprintWorkingTree(cwd, { exclude: own }).catch(() => undefined);

@@ -1,4 +1,3 @@
-import { join } from "node:path";
 import type { AgentWorker, Budget } from "@piw/engine";
 import type { StageHost } from "@piw/stages";
 import type { WorkerName } from "@piw/workers";
@@ -6,6 +5,7 @@ import { BUNDLED_KIT_DIR } from "@piw/workflows";
 import type { CommandContext, Flags } from "../commands/command.ts";
 import { readNumber, textFlag } from "../commands/options.ts";
 import { runsDirOf } from "../project.ts";
+import { worktreesDirOf } from "../project-id.ts";
 import type { Settings } from "../settings.ts";
 import type { RunNotes } from "./notes.ts";
 
@@ -44,10 +44,10 @@ export async function stageHostFor(
 	{ allowPrivateHosts, trustCustomFetch }: Settings,
 ): Promise<StageHost> {
 	const { createRunWeb } = await import("@piw/workers");
-	const { cwd, agentDir, stateDir } = project;
+	const { cwd, agentDir } = project;
 	return {
 		runsDir: runsDirOf(cwd),
-		worktreesDir: join(stateDir, "worktrees"),
+		worktreesDir: () => worktreesDirOf(project),
 		kitDir: BUNDLED_KIT_DIR,
 		web: (documents) => createRunWeb({ documents, agentDir, allowPrivateHosts, trustCustomFetch }),
 		confirm: caller.confirm,

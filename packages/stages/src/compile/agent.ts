@@ -2,7 +2,13 @@ import type { AgentDefinition } from "../agents/discovery.ts";
 import { selectTools } from "../agents/tools.ts";
 import { type Place, quote, suggest } from "../spec/issues.ts";
 import { THINKING_LEVELS, type ToolObject } from "../spec/shape-parts.ts";
-import type { Block, CompiledAgent, ModelChoice, WorktreeRule } from "./compiled.ts";
+import {
+	type Block,
+	type CompiledAgent,
+	canWrite,
+	type ModelChoice,
+	type Placement,
+} from "./compiled.ts";
 import { type AgentContext, type Layer, setting } from "./context.ts";
 
 export const DEFAULT_MAX_RUNTIME_MS = 30 * 60_000;
@@ -55,21 +61,25 @@ function blockFor(name: string, tools: ToolObject[] | undefined, asks: boolean):
 	return undefined;
 }
 
-export function compileWorktree(
+/** `isolates` says that the work may write, and `runsCode` that a set-up could matter to it. */
+export function compilePlacement(
 	context: AgentContext,
 	layers: readonly Layer[],
 	policy: "auto" | "on" | "off" | undefined,
-	mayWrite: boolean,
-): WorktreeRule | undefined {
+	{ isolates, runsCode }: { isolates: boolean; runsCode: boolean },
+): Placement {
 	const base = setting(layers, "worktreeBase");
+	const setup = setting(layers, "worktreeSetup").value;
 	const fromUpstream = base.value === "upstream";
-	if (policy === "on" || (policy !== "off" && (mayWrite || fromUpstream))) {
-		return { setup: setting(layers, "worktreeSetup").value, fromUpstream };
+	const follows = policy !== "off" && base.value === undefined;
+	if (policy === "on" || (policy !== "off" && (isolates || fromUpstream))) {
+		return { worktree: { setup, fromUpstream }, ...(follows && { follows: { setup } }) };
 	}
 	if (fromUpstream) context.error(base.at, 'needs a worktree, but worktreePolicy is "off".');
 	const ownSetup = setting(layers.slice(-1), "worktreeSetup");
+	if (follows) return { follows: { setup: runsCode ? setup : ownSetup.value } };
 	if (ownSetup.value) context.warn(ownSetup.at, "has no effect on a stage that gets no worktree.");
-	return undefined;
+	return {};
 }
 
 function compileRoleNames(context: AgentContext, layers: readonly Layer[]): string[] {
@@ -105,6 +115,7 @@ export function compileAgent(context: AgentContext, layers: readonly Layer[]): C
 		}
 	}
 	const policy = setting(layers, "worktreePolicy").value;
+	const writes = canWrite({ tools, fallbackTools: fallbacks });
 	const [defaults, ...own] = layers.map(({ settings }) => settings);
 	return {
 		name: agent.name,
@@ -119,7 +130,10 @@ export function compileAgent(context: AgentContext, layers: readonly Layer[]): C
 		fallbackTools: fallbacks,
 		roles: compileRoleNames(context, layers),
 		cwd: setting(layers, "cwd").value,
-		worktree: compileWorktree(context, layers, policy, !(readOnly && all && !writing)),
+		...compilePlacement(context, layers, policy, {
+			isolates: writes || !readOnly,
+			runsCode: writes,
+		}),
 		maxRuntimeMs: setting(layers, "maxRuntimeMs").value ?? DEFAULT_MAX_RUNTIME_MS,
 		block: found && block,
 	};

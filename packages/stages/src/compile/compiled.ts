@@ -23,20 +23,29 @@ export interface Block {
 export interface WorktreeRule {
 	/** A shell command that prepares a new checkout. */
 	setup?: string;
-	/** Whether the checkout starts with the changes of the stages before it. */
+	/** The spec says `"worktreeBase": "upstream"`. */
 	fromUpstream: boolean;
 }
 
+/** Where an agent or a helper works. With neither field, that is the project itself. */
+export interface Placement {
+	/** It always has a worktree. */
+	worktree?: WorktreeRule;
+	/** It starts from the changes of the stages before it, and gets a worktree if there are any. */
+	follows?: Pick<WorktreeRule, "setup">;
+}
+
 export interface CompiledAgent
-	extends Pick<
-		AgentDefinition,
-		| "name"
-		| "file"
-		| "systemPrompt"
-		| "systemPromptMode"
-		| "inheritProjectContext"
-		| "inheritSkills"
-	> {
+	extends Placement,
+		Pick<
+			AgentDefinition,
+			| "name"
+			| "file"
+			| "systemPrompt"
+			| "systemPromptMode"
+			| "inheritProjectContext"
+			| "inheritSkills"
+		> {
 	/** The stage's own choice, which beats the host's current one. */
 	pinned: ModelChoice;
 	/** From `defaults` or the agent's file. The host's current choice beats it. */
@@ -46,8 +55,6 @@ export interface CompiledAgent
 	roles: string[];
 	/** Relative to the project. */
 	cwd?: string;
-	/** Absent when it works in the project itself. */
-	worktree?: WorktreeRule;
 	maxRuntimeMs: number;
 	block?: Block;
 }
@@ -104,7 +111,7 @@ export interface ForeachStage extends StageBase, AgentWork {
 	width?: number;
 }
 
-export interface SupportStage extends StageBase {
+export interface SupportStage extends StageBase, Placement {
 	kind: "support";
 	uses: string;
 	/** Of the helper and the bundle files that it reaches. */
@@ -113,7 +120,6 @@ export interface SupportStage extends StageBase {
 	/** False makes it run again in every rerun. */
 	reuse?: boolean;
 	cwd?: string;
-	worktree?: WorktreeRule;
 	maxRuntimeMs: number;
 	output: OutputRules;
 }
@@ -180,8 +186,25 @@ export function blockOf(stage: Stage): Block | undefined {
 	return blocks.find(({ detail }) => detail === "needs_attention") ?? blocks[0];
 }
 
-export function worktreeOf(stage: Stage): WorktreeRule | undefined {
-	if (stage.kind === "loop") return withSteps(stage).slice(1).map(worktreeOf).find(Boolean);
-	if (stage.kind === "dynamic") return undefined;
-	return stage.kind === "support" ? stage.worktree : stage.agent.worktree;
+/** A loop's steps share one place. A controller's agents each have their own. */
+export function placementOf(stage: Stage): Placement {
+	if (stage.kind === "dynamic") return {};
+	if (stage.kind !== "loop") return stage.kind === "support" ? stage : stage.agent;
+	const steps = withSteps(stage).slice(1).map(placementOf);
+	const following = steps.flatMap(({ follows }) => follows ?? []);
+	return {
+		worktree: steps.find(({ worktree }) => worktree)?.worktree,
+		follows: following.find(({ setup }) => setup) ?? following[0],
+	};
 }
+
+export function canWrite({
+	tools,
+	fallbackTools,
+}: Pick<CompiledAgent, "tools" | "fallbackTools">): boolean {
+	return !tools || [...tools, ...fallbackTools].some((tool) => tool.classification !== "read-only");
+}
+
+/** Whether any task of the stage can get a worktree without having changes to follow. */
+export const mayIsolate = (stage: Stage): boolean =>
+	stage.kind === "dynamic" || placementOf(stage).worktree !== undefined;

@@ -1,11 +1,19 @@
 import { compileDynamic } from "../dynamic/compile.ts";
 import { type Place, quote, suggest } from "../spec/issues.ts";
 import type { DagSpec, StageSpec } from "../spec/shape.ts";
-import { blockOf, type Stage, type StageBase } from "./compiled.ts";
+import {
+	blockOf,
+	canWrite,
+	mayIsolate,
+	placementOf,
+	type Stage,
+	type StageBase,
+} from "./compiled.ts";
 import { compileCondition } from "./condition.ts";
-import type { CompileContext, Layer, Position } from "./context.ts";
+import { type CompileContext, type Layer, type Position, setting } from "./context.ts";
 import { compileAgentStage, compileForeach, compileSupport } from "./kinds.ts";
 import { compileLoop } from "./loop.ts";
+import { stagesBefore } from "./outline.ts";
 
 /** A list of sibling stages: the top level, or the inside of a dag. */
 interface Level {
@@ -114,6 +122,26 @@ function compileStage(
 	}
 }
 
+/** Warns of what a stage's place will do that its author may not expect. */
+function checkPlacement(context: CompileContext, stage: Stage, { at, layers }: Position): void {
+	if (stage.kind === "dynamic") return;
+	const { worktree, follows } = placementOf(stage);
+	const ownSetup = setting(layers.slice(-1), "worktreeSetup");
+	const isBlind = !follows && !worktree && !setting(layers, "worktreeBase").value;
+	if (!isBlind && (worktree || !follows || !ownSetup.value)) return;
+	const writer = stagesBefore([...context.stages.values()], stage).find(
+		(earlier) => mayIsolate(earlier) && !("agent" in earlier && !canWrite(earlier.agent)),
+	);
+	if (!isBlind && !writer) {
+		context.warn(ownSetup.at, "has no effect on a stage that gets no worktree.");
+	} else if (isBlind && writer) {
+		context.warn(
+			at,
+			`works in the project, so it will not see what ${quote(writer.id)} changes in worktrees. Remove its worktreePolicy, or say "worktreeBase": "checkout" if that is meant.`,
+		);
+	}
+}
+
 async function compileDag(
 	context: CompileContext,
 	spec: DagSpec,
@@ -158,6 +186,7 @@ export async function compileLevel(
 		const stage = await compileStage(context, spec, position);
 		const block = blockOf(stage);
 		if (block) context.warn(at, `will be blocked (${block.detail}). ${block.message}`);
+		checkPlacement(context, stage, position);
 		context.stages.set(stage.id, stage);
 		siblings.set(spec.id, { output: stage.id, all: [stage.id] });
 	}

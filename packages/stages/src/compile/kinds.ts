@@ -1,6 +1,6 @@
 import { quote } from "../spec/issues.ts";
 import type { AgentStageSpec, ForeachSpec, SupportSpec } from "../spec/shape.ts";
-import { compileAgent, compileWorktree, DEFAULT_MAX_RUNTIME_MS } from "./agent.ts";
+import { compileAgent, compilePlacement, DEFAULT_MAX_RUNTIME_MS } from "./agent.ts";
 import type { AgentStage, AgentWork, ForeachStage, SupportStage } from "./compiled.ts";
 import { type CompileContext, type Position, setting, warnUnused } from "./context.ts";
 import { compileInputs, compileOutput } from "./data-rules.ts";
@@ -92,7 +92,7 @@ export async function compileSupport(
 		...spec.support,
 		codeHash: context.code(spec.support.uses, [...at, "support", "uses"]),
 		cwd: setting(layers, "cwd").value,
-		worktree: compileWorktree(context, layers, spec.worktreePolicy, false),
+		...compilePlacement(context, layers, spec.worktreePolicy, { isolates: false, runsCode: true }),
 		maxRuntimeMs: setting(layers, "maxRuntimeMs").value ?? DEFAULT_MAX_RUNTIME_MS,
 		output: await compileOutput(context, spec.output, at),
 	};

@@ -8,6 +8,15 @@ export function waitsFor(stage: Stage): string[] {
 	return [...new Set([...stage.sources, ...stage.after, ...tested])];
 }
 
+/** Every stage that this one follows, directly or not, in the order of `stages`. */
+export function stagesBefore(stages: readonly Stage[], stage: Stage): Stage[] {
+	const wanted = new Set(waitsFor(stage));
+	for (const earlier of stages.toReversed()) {
+		if (wanted.has(earlier.id)) for (const id of waitsFor(earlier)) wanted.add(id);
+	}
+	return stages.filter(({ id }) => wanted.has(id));
+}
+
 function groupOf(stage: Stage, loop: Stage | undefined): OutlineGroup {
 	const group: OutlineGroup = { id: stage.id, kind: stage.kind, parent: stage.container };
 	if (stage.kind === "foreach") return { ...group, width: stage.width, grows: "unknown" };

@@ -2,9 +2,9 @@ import { type JsonObject, messageOf, type Task, TaskError } from "@piw/engine";
 import type { AgentWork } from "../compile/compiled.ts";
 import { DEFAULT_OUTPUT } from "../compile/data-rules.ts";
 import { hashOf } from "../hash.ts";
+import { commitsOf, seenFrom, type Upstream } from "../plan/upstream.ts";
 import { prepareAgent } from "../tasks/agent-step.ts";
 import { inputHash } from "../tasks/step.ts";
-import { ownWorkspace } from "../tasks/workspace.ts";
 import { agentFor, profileOf, wireInputs } from "./agent-request.ts";
 import { OUTPUT_PROFILES, type OutputProfile } from "./decision/profiles.ts";
 import { checkEvidence, describeLedger } from "./direct/evidence.ts";
@@ -47,14 +47,18 @@ async function prepareJob(
 	});
 	const checksSources = stage.isDirect && profile !== undefined && !run.context.dryRun;
 	const isAnswer = stage.isDirect && profile === "synthesis_v1";
+	const upstream = (): Upstream => seenFrom(work.agent, execution.tasks.upstream(key));
 	return {
 		...step.definition,
-		hash: (task) => inputHash(step, run.sources.for(task), tries),
+		hash(task) {
+			const commits = commitsOf(upstream());
+			return inputHash(step, run.sources.for(task), commits ? [tries ?? null, commits] : tries);
+		},
 		async run(task: Task, attempt) {
 			attempt.saveArtifact("system-prompt.md", work.agent.systemPrompt);
-			const own = ownWorkspace(run, task, attempt, work.agent.worktree);
 			const output = await step.run(task, attempt, {
-				workspace: own && { ...own, fresh: !parts.cutShort.has(key) },
+				upstream: upstream(),
+				fresh: !parts.cutShort.has(key),
 				note: isAnswer ? describeLedger(run, task) : undefined,
 				check: checksSources
 					? (sections) => checkEvidence(run, task, profile, sections, attempt.signal)

@@ -4,6 +4,7 @@ import { hashOf } from "../hash.ts";
 import type { StageTaskOutput } from "../plan/result.ts";
 import type { SourceSet } from "../plan/sources.ts";
 import type { StageRun } from "../plan/stage-run.ts";
+import type { Upstream } from "../plan/upstream.ts";
 import type { Approval } from "./approval.ts";
 import { ControllerBudget, limitsOf } from "./budget.ts";
 import { GeneratedTasks } from "./generated-tasks.ts";
@@ -58,6 +59,7 @@ export class Execution {
 	readonly record: ControllerRecord;
 	readonly budget: ControllerBudget;
 	readonly tasks: GeneratedTasks;
+	readonly doneByHelpers: Upstream[] = [];
 	/** Notes of earlier executions that this one has yet to repeat. */
 	readonly #noted = new Map<string, number>();
 

@@ -1,6 +1,7 @@
 import { hasEnded, type JsonObject, type PlanChange, type Task, TaskError } from "@piw/engine";
 import { cleanId } from "../plan/items.ts";
 import { isLive, type TaskData } from "../plan/result.ts";
+import { doneBy, joinUpstreams, type Upstream, upstreamOf } from "../plan/upstream.ts";
 import type { Execution, Job } from "./execution.ts";
 import { replayError } from "./replay.ts";
 
@@ -21,6 +22,10 @@ export class GeneratedTasks {
 	readonly #orders = new Map<string, { order: TaskOrder; ended: Promise<Task> }>();
 	readonly #recorded = new Map<string | undefined, string | undefined>();
 	readonly #keysById = new Map<string, string>();
+	/** The tasks and helper calls whose results the controller has had, by name, in that order. */
+	readonly #received = new Map<string, Upstream>();
+	/** How many of those each task was ordered after. */
+	readonly #follows = new Map<string, number>();
 	/** Tasks are added in the order of their requests, however long each takes to prepare. */
 	#line: Promise<unknown> = Promise.resolve();
 	#isClosed = false;
@@ -51,6 +56,29 @@ export class GeneratedTasks {
 		return this.#orders.get(key)?.ended;
 	}
 
+	/** The controller has this result, so whatever it asks for next starts from these changes. */
+	receive(name: string, done: Upstream = this.#doneBy(name)): void {
+		if (done.changes.length + done.inPlace.length > 0) this.#received.set(name, done);
+	}
+
+	/** What an ordered task starts from or, with no key, what a call that is made now does. */
+	upstream(key?: string): Upstream {
+		const { run, stage } = this.#execution;
+		const parts = new Map([...this.#received].slice(0, this.#follows.get(key ?? "")));
+		const named = new Set(this.#orders.get(key ?? "")?.order.dependsOn);
+		for (const one of named)
+			for (const other of this.#orders.get(one)?.order.dependsOn ?? []) named.add(other);
+		for (const one of named.size > 0 ? this.#orders.keys() : []) {
+			if (named.has(one)) parts.set(one, this.#doneBy(one));
+		}
+		return joinUpstreams([upstreamOf(run, stage), ...parts.values()]);
+	}
+
+	#doneBy(key: string): Upstream {
+		const task = this.#orders.has(key) ? this.#execution.run.context.task(key) : undefined;
+		return doneBy(task ? [task] : []);
+	}
+
 	/** Resolves with the task once it has ended. An order that is repeated shares its task. */
 	order(order: TaskOrder): Promise<Task> {
 		const { key, requestHash } = order;
@@ -66,6 +94,7 @@ export class GeneratedTasks {
 		if (order.isNested) this.#execution.budget.spend("maxGraphMutations");
 		else this.#execution.budget.spend("maxAgents", "maxGraphMutations");
 		this.#execution.note({ type: "task.generated", name: key, requestHash });
+		this.#follows.set(key, this.#received.size);
 		const placed = this.#line.then(() => this.#place(order));
 		this.#line = placed;
 		const ended = placed.then(({ waiting }) => waiting).then(() => this.#conclude(key));

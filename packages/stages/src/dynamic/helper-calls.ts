@@ -2,7 +2,9 @@ import { pathToFileURL } from "node:url";
 import { isJsonObject, type JsonObject, type JsonValue, TaskError } from "@piw/engine";
 import { hashOf } from "../hash.ts";
 import { compileSchema } from "../output/schema-check.ts";
+import { changesOf, type TaskBranch } from "../plan/result.ts";
 import { controlsOf, createHelperContext, type HelperContext } from "../tasks/helper-context.ts";
+import { type Place, type ToolGuard, workIn } from "../tasks/place.ts";
 import { reportThrown } from "../tasks/thrown.ts";
 import { readDeclared } from "./arguments.ts";
 import type { Work } from "./calls.ts";
@@ -11,8 +13,8 @@ import type { Call } from "./replay.ts";
 import type { Outcome } from "./thread/inside.ts";
 import type { ControllerThread } from "./thread/thread.ts";
 
-export function helperContextOf({ run, lead, attempt }: Execution): HelperContext {
-	return createHelperContext(run, lead, attempt, { cwd: run.context.cwd });
+export function helperContextOf({ run, lead, attempt }: Execution, place?: Place): HelperContext {
+	return createHelperContext(run, lead, attempt, place ?? { cwd: run.context.cwd });
 }
 
 function toParts(input: JsonValue): JsonObject {
@@ -53,11 +55,9 @@ export function planHelper(
 		if (problems.length > 0) throw new Error(`Helper ${name}: ${problems.join("; ")}`);
 	}
 
-	async function perform(): Promise<unknown> {
-		await check(helper.inputSchema, input, "input");
-		// A start that is on disk first is how a later owner knows that the helper may have acted.
-		await execution.change([]);
-		const { signal: _signal, sources: web, ...context } = helperContextOf(execution);
+	async function invoke(place: Place, guard?: ToolGuard): Promise<unknown> {
+		await guard?.({ name: "helper" });
+		const { signal: _signal, sources: web, ...context } = helperContextOf(execution, place);
 		const { value, error } = await thread.invoke({
 			type: "helper",
 			url: pathToFileURL(run.bundlePath(helper.uses)).href,
@@ -77,12 +77,43 @@ export function planHelper(
 		return value;
 	}
 
+	/** `changes` are those that it made in a worktree. With none, it may have edited the project. */
+	function report(key: string, changes: TaskBranch[] | undefined): void {
+		const done = changes
+			? { changes, inPlace: [] }
+			: { changes: [], inPlace: [`${stage.id}.${key}`] };
+		execution.tasks.receive(key, done);
+		execution.doneByHelpers.push(done);
+	}
+
+	async function perform(key: string, { requestHash }: Call): Promise<unknown> {
+		await check(helper.inputSchema, input, "input");
+		// A start that is on disk first is how a later owner knows that the helper may have acted.
+		await execution.change([]);
+		const where = {
+			owner: `${execution.lead.taskId}-${key.replace("#", "-")}`,
+			placement: { follows: { setup: stage.defaults.worktreeSetup } },
+			upstream: execution.tasks.upstream(),
+			fresh: true,
+			canWrite: false,
+		};
+		const [value, { worktree }] = await workIn(run, execution.attempt, where, invoke);
+		const changes = changesOf([{ key, status: "completed", output: worktree ? { worktree } : {} }]);
+		const wasIsolated = where.upstream.changes.length > 0;
+		if (wasIsolated) execution.write({ type: "helper.isolated", name, requestHash, data: changes });
+		report(key, wasIsolated ? changes : undefined);
+		return value;
+	}
+
 	return {
 		request: { kind: "helper", name, requestHash: hashOf([name, input, execution.inputsHash]) },
 		admit: () => execution.budget.spend("maxHelperRuns"),
 		start(call) {
 			const known = call.recorded ?? recall(execution, call, helper.idempotent ?? false);
-			return known ? Promise.resolve(known.value) : perform();
+			const key = `${name}#${call.number}`;
+			if (!known) return perform(key, call);
+			report(key, execution.record.helperChanges.get(call.requestHash));
+			return Promise.resolve(known.value);
 		},
 	};
 }

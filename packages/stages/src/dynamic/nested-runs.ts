@@ -10,8 +10,9 @@ import {
 import * as v from "valibot";
 import { countByStatus } from "../folder/records.ts";
 import { hashOf } from "../hash.ts";
-import { outputOf, type StageTaskOutput } from "../plan/result.ts";
+import { lastOfEach, outputOf, type StageTaskOutput, type TaskBranch } from "../plan/result.ts";
 import type { StageRunInput } from "../plan/stage-run.ts";
+import { commitsOf } from "../plan/upstream.ts";
 import { anyJson, closed, flag, stringOr, text } from "../spec/shape-parts.ts";
 import { readArgument, readDeclared } from "./arguments.ts";
 import type { Work } from "./calls.ts";
@@ -66,10 +67,11 @@ function toOutput(result: NestedResult, view: RunView): StageTaskOutput {
 			? new TaskError(view.reason?.code ?? "blocked", message, { status: "blocked" })
 			: new TaskError("nested_workflow_failed", message);
 	}
-	const last = (view.finalOutput as JsonObject).digest;
+	const { digest: last, worktrees } = view.finalOutput as JsonObject;
 	const digest = typeof last === "string" ? last : `${view.workflow} completed.`;
 	const control = JSON.parse(JSON.stringify({ schema: "nested-workflow-v1", digest, ...result }));
-	return { control, analysis: digest, refs: [] };
+	const branches = Array.isArray(worktrees) ? (worktrees as TaskBranch[]) : undefined;
+	return { control, analysis: digest, refs: [], ...(branches && { branches }) };
 }
 
 /** `ctx.workflow`. A task of this run stands for the nested run, so a rerun can reuse its result. */
@@ -113,9 +115,18 @@ export function planWorkflow(execution: Execution, given: unknown, asked: unknow
 		const runInput: StageRunInput = { task, input, hostModel, hostThinking, nestingLeft };
 		const models = hashOf([run.context.model, run.context.thinking, hostModel, hostThinking]);
 		return {
-			hash: (own) => `${snapshot.hash}.${models}.${run.sources.for(own).hash}.${requestHash}`,
+			hash(own) {
+				const commits = commitsOf(tasks.upstream(key));
+				const parts = [snapshot.hash, models, run.sources.for(own).hash, requestHash];
+				return [...parts, ...(commits ? [hashOf(commits)] : [])].join(".");
+			},
 			async run(_task, attempt) {
-				const view = await attempt.runNested(`${key}:${requestHash}`, program, runInput);
+				const { changes } = tasks.upstream(key);
+				const outer = changes.length > 0 ? { outerChanges: lastOfEach(changes) } : {};
+				const view = await attempt.runNested(`${key}:${requestHash}`, program, {
+					...runInput,
+					...outer,
+				});
 				ended = summarize(key, view);
 				return toOutput(ended, view);
 			},

@@ -97,6 +97,7 @@ export function questions(
 			const id = readArgument("trackProcessGroup", count, pid);
 			processGroups.set(id, attempt.trackProcessGroup(id));
 		},
+		received: (key: unknown) => tasks.receive(String(key)),
 		forgetProcessGroup: (pid: number) => processGroups.get(pid)?.(),
 		firstReady: (dependencies: JsonValue[]) =>
 			dependencies.findIndex((names) =>

@@ -1,5 +1,6 @@
 import type { JsonValue } from "@piw/engine";
 import { hashOf } from "../hash.ts";
+import type { TaskBranch } from "../plan/result.ts";
 import type { Outcome } from "./thread/inside.ts";
 
 /** A line of `dynamic/events.jsonl`, and an entry of the run's journal. This is a stored format. */
@@ -55,6 +56,8 @@ export class ControllerRecord {
 	readonly leftovers = new Map<string, Leftover[]>();
 	/** How often each task's answer was thrown away, to be asked for again. */
 	readonly rejections = new Map<string, number>();
+	/** What each helper call that had a worktree changed there, by request hash. */
+	readonly helperChanges = new Map<string, TaskBranch[]>();
 	approval: DynamicEvent | undefined;
 	#inputs: string | undefined;
 
@@ -71,6 +74,8 @@ export class ControllerRecord {
 			if (requestHash !== this.#inputs) this.#windBack(0);
 			this.#inputs = requestHash;
 		} else if (type === "helper.recalled") this.leftovers.get(requestHash)?.shift();
+		else if (type === "helper.isolated")
+			this.helperChanges.set(requestHash, event.data as TaskBranch[]);
 		else if (type.startsWith("approval.")) this.approval = event;
 		else this.events.push(event);
 	}

@@ -2,6 +2,7 @@ import { isJsonObject, type JsonObject, type JsonValue, TaskError } from "@piw/e
 import { isFilled, type OutputContract } from "../output/contract.ts";
 import { formatSections, type Sections } from "../output/sections.ts";
 import type { Member, StageTaskOutput } from "../plan/result.ts";
+import { joinUpstreams } from "../plan/upstream.ts";
 import { quote } from "../spec/issues.ts";
 import { invalidOutput } from "../tasks/answer.ts";
 import { clip } from "../tasks/manifest.ts";
@@ -70,8 +71,11 @@ export function toOutput(
 		execution.attempt.saveArtifact("raw.unaccepted.md", formatSections(given));
 		throw refusal;
 	}
+	const { changes, inPlace } = joinUpstreams(execution.doneByHelpers);
 	return {
 		...sections,
+		...(changes.length > 0 && { branches: changes }),
+		...(inPlace.length > 0 && { editedInPlace: execution.attempt.attemptId }),
 		members: [execution.lead.key, ...exported(execution, returned, given.control)],
 	};
 }

@@ -74,7 +74,7 @@ export function taskRecord(
 			baseCwd: run.cwd,
 			warning:
 				worktree?.keptAt &&
-				`The checkout was kept at ${worktree.keptAt}, since a commit cannot carry all of it.`,
+				`The checkout was kept at ${worktree.keptAt}, since it has work that no branch can hold.`,
 		},
 		attempts: task.attempts,
 		reused: task.reused,

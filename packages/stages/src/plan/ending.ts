@@ -1,10 +1,8 @@
 import { join } from "node:path";
 import type { PlanChange, RunReason, Task } from "@piw/engine";
 import { clip } from "../tasks/manifest.ts";
-import { branchesOf, isLive, isPassedOver, outputOf, succeeded } from "./result.ts";
+import { changesOf, isLive, isPassedOver, lastOfEach, outputOf, succeeded } from "./result.ts";
 import type { StageRun } from "./stage-run.ts";
-
-const MAX_BRANCHES_IN_MESSAGE = 10;
 
 /** The last task with an output, in the last stage that was not passed over. */
 function lastTask({ workflow, sources }: StageRun): Task | undefined {
@@ -43,6 +41,17 @@ function explain(tasks: readonly Task[], failed: Task): RunReason {
 	};
 }
 
+/** A loop that gave up, with no stage of its own to deal with that. A dry run's answers are made up. */
+function findUnmetLoop({ workflow, sources, context }: StageRun): RunReason | undefined {
+	for (const stage of context.dryRun ? [] : workflow.stages) {
+		if (stage.kind !== "loop" || stage.onExhausted) continue;
+		const { status = "completed", summary } = outputOf(sources.lead(stage.id))?.control ?? {};
+		if (status === "completed") continue;
+		return { code: "loop_unmet", message: `${summary} Its "until" was never met.` };
+	}
+	return undefined;
+}
+
 function end(
 	{ context, workflow }: StageRun,
 	change: Extract<PlanChange, { type: "end" }>,
@@ -72,24 +81,24 @@ export function endRun(run: StageRun): PlanChange[] {
 		tasks.find((task) => !succeeded(task));
 	const last = lastTask(run);
 	const control = outputOf(last)?.control;
-	const branches = branchesOf(tasks);
-	const named = branches.slice(0, MAX_BRANCHES_IN_MESSAGE).map(({ branch }) => branch);
-	const more = branches.length - named.length;
+	const reason = failed ? explain(tasks, failed) : findUnmetLoop(run);
+	const branches = lastOfEach(changesOf(tasks));
+	const command = (verb: string): string => `/workflow ${verb} ${run.context.runId}`;
 	return end(
 		run,
 		{
 			type: "end",
-			status: failed ? "failed" : "completed",
-			reason: failed && explain(tasks, failed),
+			status: reason ? "failed" : "completed",
+			reason,
 			finalOutput: branches.length > 0 ? { worktrees: branches, ...control } : control,
 		},
 		[
 			typeof control?.digest === "string" ? control.digest : undefined,
 			whereToRead(run, last),
-			named.length > 0
-				? `Changes are on: ${named.join(", ")}${more > 0 ? ` and ${more} more` : ""}`
+			branches.length > 0
+				? `Its changes are not in the project's files yet. To see them: ${command("diff")}`
 				: undefined,
-			failed && `To retry what did not complete: /workflow resume ${run.context.runId}`,
+			failed && `To retry what did not complete: ${command("resume")}`,
 		],
 	);
 }

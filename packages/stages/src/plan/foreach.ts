@@ -1,16 +1,16 @@
 import { isDeepStrictEqual } from "node:util";
 import type { JsonValue, PlanChange, Task } from "@piw/engine";
-import { type ForeachStage, leadKey } from "../compile/compiled.ts";
+import { canWrite, type ForeachStage, leadKey } from "../compile/compiled.ts";
 import { waitsFor } from "../compile/outline.ts";
 import { leavesOf } from "../conditions.ts";
 import type { PartialItems } from "../output/partial.ts";
 import { prepareAgent } from "../tasks/agent-step.ts";
 import { inputHash } from "../tasks/step.ts";
-import { baseCommits } from "../tasks/workspace.ts";
 import { allEnded, skipStage } from "./gate.ts";
 import { itemLimit, keyById, listItems } from "./items.ts";
 import { dataOf, fellShort, isLive, type StageTaskOutput } from "./result.ts";
 import type { StageKind } from "./stage-run.ts";
+import { commitsOf, seenFrom, type Upstream, upstreamOf } from "./upstream.ts";
 
 function summarize(stage: ForeachStage, members: string[], tasks: Task[]): StageTaskOutput {
 	const completed = tasks.filter(({ status }) => status === "completed").length;
@@ -35,6 +35,7 @@ export const foreach: StageKind<ForeachStage> = async (stage, run) => {
 	let final: ReturnType<typeof listItems> | undefined;
 	let commits: { value: string[] | undefined } | undefined;
 
+	const upstream = (): Upstream => seenFrom(stage.agent, upstreamOf(run, stage));
 	const add = (key: string, item: JsonValue): PlanChange => ({
 		type: "add",
 		task: { key, group: stage.id, parent: lead, ...step.definition, data: { item } },
@@ -81,9 +82,12 @@ export const foreach: StageKind<ForeachStage> = async (stage, run) => {
 		if (!streaming || producer.group !== wanted.source || path !== wanted.path) return [];
 		// Whatever else could keep the stage from running must be known before anything is spent.
 		const others = waitsFor(stage).filter((id) => id !== wanted.source);
+		const source = sources.stage(wanted.source);
+		const mayEdit = source && "agent" in source && canWrite(source.agent);
 		const needsTheEnd =
 			leavesOf(stage.when).some((leaf) => leaf.stage === wanted.source) ||
-			stage.agent.worktree?.fromUpstream;
+			stage.agent.worktree?.fromUpstream ||
+			(stage.agent.follows && mayEdit);
 		if (needsTheEnd || context.task(lead)?.status !== "pending") return [];
 		if (!allEnded(sources, others) || skipStage(sources, stage, others)) return [];
 		for (const item of items) {
@@ -102,7 +106,7 @@ export const foreach: StageKind<ForeachStage> = async (stage, run) => {
 		lead: { structural: true },
 		ready(task) {
 			if (task.key !== lead) {
-				commits ??= { value: baseCommits(run, stage) };
+				commits ??= { value: commitsOf(upstream()) };
 				const particulars = [dataOf(task).item ?? null, commits.value ?? null];
 				return [
 					{
@@ -118,7 +122,7 @@ export const foreach: StageKind<ForeachStage> = async (stage, run) => {
 				{ type: "complete", key: lead, output: summarize(stage, keys, run.childrenOf(lead)) },
 			];
 		},
-		execute: (task, attempt) => step.run(task, attempt),
+		execute: (task, attempt) => step.run(task, attempt, { upstream: upstream() }),
 		resume(stale) {
 			const children = run.childrenOf(lead);
 			if (stale || context.task(lead)?.status === "blocked") return children.map(supersede);

@@ -2,29 +2,28 @@ import type { Attempt, JsonValue, PlanChange, Task } from "@piw/engine";
 import {
 	type LoopStage,
 	leadKey,
+	placementOf,
 	type StepStage,
 	withSteps,
-	worktreeOf,
 } from "../compile/compiled.ts";
 import { holds, lengthOf } from "../conditions.ts";
 import { hashOf } from "../hash.ts";
 import { valueAt } from "../json-path.ts";
 import { clip } from "../tasks/manifest.ts";
 import { untrusted } from "../tasks/prompt.ts";
-import { inputHash, type Step } from "../tasks/step.ts";
-import { baseCommits, baseTasks, type Workspace } from "../tasks/workspace.ts";
+import { inputHash, type Step, type StepOptions } from "../tasks/step.ts";
 import { skipFor } from "./gate.ts";
-import {
-	branchesOf,
-	dataOf,
-	fellShort,
-	isLive,
-	type Member,
-	outputOf,
-	type TaskData,
-} from "./result.ts";
+import { dataOf, fellShort, isLive, type Member, outputOf, type TaskData } from "./result.ts";
 import { prepareStep } from "./single.ts";
 import type { StageKind } from "./stage-run.ts";
+import {
+	commitsOf,
+	doneBy,
+	joinUpstreams,
+	seenFrom,
+	type Upstream,
+	upstreamOf,
+} from "./upstream.ts";
 
 type LoopStatus = "completed" | "exhausted" | "stopped_no_progress";
 
@@ -48,11 +47,15 @@ export const loop: StageKind<LoopStage> = async (stage, run) => {
 		steps.set(spec.id, { spec, step: await prepareStep(run, spec) });
 	}
 	const stepOf = (stepId: string) => steps.get(stepId) as { spec: StepStage; step: Step };
-	const worktree = worktreeOf(stage);
+	const placement = placementOf(stage);
+	const upstream = (): Upstream => seenFrom(placement, upstreamOf(run, stage));
+	const isIsolated = (): boolean => Boolean(placement.worktree) || upstream().changes.length > 0;
 	// A shared branch holds the work of every step, so those are reused together or not at all.
-	const whole =
-		worktree &&
-		hashOf([stage.until, stage.maxRounds, [...steps.values()].map((s) => s.step.identity)]);
+	const whole = hashOf([
+		stage.until,
+		stage.maxRounds,
+		[...steps.values()].map((s) => s.step.identity),
+	]);
 	let round = 1;
 
 	const keyOf = (stepId: string, at: number): string =>
@@ -160,16 +163,13 @@ export const loop: StageKind<LoopStage> = async (stage, run) => {
 		return `This is round ${at} of a loop. The round before left this untrusted data, latest first:\n${untrusted(carryOver)}`;
 	}
 
-	function workspaceFor(attempt: Attempt): Workspace | undefined {
-		if (!worktree) return undefined;
+	function placeFor(attempt: Attempt): StepOptions {
 		const done = run.childrenOf(lead).filter(({ status }) => status === "completed");
-		const from = branchesOf([...baseTasks(run, stage), ...done.filter(({ reused }) => reused)]);
+		const reused = done.filter((task) => task.reused && outputOf(task)?.worktree);
 		return {
-			owner: context.task(lead)?.taskId ?? stage.id,
-			setup: worktree.setup,
-			from: from.map(({ branch }) => branch),
+			upstream: joinUpstreams([upstream(), doneBy(reused)]),
 			fresh: done.length === 0 && !attempt.resumed,
-			shared: true,
+			shared: { owner: context.task(lead)?.taskId ?? stage.id, placement },
 		};
 	}
 
@@ -180,7 +180,11 @@ export const loop: StageKind<LoopStage> = async (stage, run) => {
 			const { spec, step } = stepOf(task.group);
 			const given = sources.for(task);
 			const { round: at = 1 } = dataOf(task);
-			const particulars = [whole ?? null, baseCommits(run, stage) ?? null, noteFor(task)];
+			const particulars = [
+				isIsolated() ? whole : null,
+				commitsOf(upstream()) ?? null,
+				noteFor(task),
+			];
 			return [
 				skipFor(task.key, spec, given.list, (stepId) => controlOf(stepId, at)) ?? {
 					type: "hash",
@@ -192,7 +196,7 @@ export const loop: StageKind<LoopStage> = async (stage, run) => {
 		execute: (task, attempt) =>
 			stepOf(task.group).step.run(task, attempt, {
 				note: noteFor(task),
-				workspace: workspaceFor(attempt),
+				...placeFor(attempt),
 			}),
 		resume(stale) {
 			const position = (task: Task): number =>

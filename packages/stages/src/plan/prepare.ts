@@ -1,5 +1,3 @@
-import { tmpdir } from "node:os";
-import { join } from "node:path";
 import {
 	isJsonObject,
 	type JsonValue,
@@ -9,11 +7,10 @@ import {
 	type ProgramSetup,
 	WorkflowError,
 } from "@piw/engine";
-import { blockOf, type CompiledWorkflow, type Stage, worktreeOf } from "../compile/compiled.ts";
+import { blockOf, type CompiledWorkflow, placementOf, type Stage } from "../compile/compiled.ts";
 import { NESTED_PREFIX, withoutPrefix } from "../dynamic/nested-specs.ts";
 import { readCompiled } from "../folder/snapshot.ts";
 import { COMPILED_DOCUMENT } from "../spec/load.ts";
-import { createRunWorktrees } from "../worktrees/index.ts";
 import { STAGE_KINDS } from "./kinds.ts";
 import { isLive } from "./result.ts";
 import { Sources } from "./sources.ts";
@@ -45,7 +42,7 @@ async function findObstacle(run: StageRun, stage: Stage): Promise<Obstacle | und
 			return { type: "block", ...block };
 	}
 	try {
-		if (worktreeOf(stage)) await run.worktrees.snapshot();
+		if (placementOf(stage).worktree) await run.worktrees().snapshot();
 		return undefined;
 	} catch (error) {
 		return { type: "fail", detail: "worktree_failed", message: messageOf(error) };
@@ -82,9 +79,16 @@ export async function preparePlan(
 	{ run: context, checkAgent }: ProgramSetup,
 	parts: Pick<
 		StageRun,
-		"host" | "web" | "folder" | "bundlePath" | "isPreview" | "journal" | "createNestedPlan"
+		| "host"
+		| "web"
+		| "folder"
+		| "bundlePath"
+		| "isPreview"
+		| "journal"
+		| "createNestedPlan"
+		| "worktrees"
 	>,
-): Promise<{ plan: Plan; run: StageRun }> {
+): Promise<Plan> {
 	const request = readRequest(context);
 	const children = new Map<string, Set<string>>();
 	const noteChild = ({ key, parent }: { key: string; parent?: string }): void => {
@@ -100,11 +104,7 @@ export async function preparePlan(
 		input: mergeInput(workflow.input, request.input),
 		sources: new Sources(workflow, (key) => context.task(key)),
 		models: new Map(),
-		worktrees: createRunWorktrees({
-			cwd: context.cwd,
-			runId: context.runId,
-			directory: parts.host.worktreesDir ?? join(tmpdir(), `piw-worktrees-${context.runId}`),
-		}),
+		upstreams: new Map(),
 		childrenOf: (key) =>
 			Array.from(children.get(key) ?? [], (child) => context.task(child)).filter(isLive),
 	};
@@ -117,7 +117,7 @@ export async function preparePlan(
 		if (!run.isPreview) await prepared.runner.askFirst?.();
 	}
 	const { on, execute } = createStagePlan(run, stages);
-	const plan: Plan = {
+	return {
 		on(event) {
 			if (event.type === "resume") for (const entry of event.journal) run.journal.push(entry);
 			const changes = on(event);
@@ -129,5 +129,4 @@ export async function preparePlan(
 		},
 		execute,
 	};
-	return { plan, run };
 }

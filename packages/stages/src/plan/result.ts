@@ -10,7 +10,11 @@ export type StageTaskOutput = {
 	analysis: string;
 	refs: JsonValue[];
 	/** The branch that holds the task's changes, if it made any. */
-	worktree?: { branch: string; commit?: string; path: string; keptAt?: string };
+	worktree?: Omit<TaskBranch, "key"> & { path: string };
+	/** Changes made on its behalf: by a nested run's tasks, or by a controller's helpers. */
+	branches?: TaskBranch[];
+	/** It changed the project's own files, so later worktrees need a newer snapshot. */
+	editedInPlace?: string;
 	/** On the lead task of a stage with many: the tasks that later stages receive. */
 	members?: Member[];
 };
@@ -58,16 +62,25 @@ export function isLive(task: Task | undefined): task is Task {
 export type TaskBranch = {
 	key: string;
 	branch: string;
-	/** A checkout that was kept, since it holds a nested repository that a commit cannot carry. */
+	commit?: string;
+	/** The files that it wrote to paths that git ignores. */
+	ignored?: string[];
+	/** A checkout that was kept, since it has work that no branch can hold. */
 	keptAt?: string;
 };
 
-/** Each branch that holds completed work, in task order, with the last task that wrote to it. */
-export function branchesOf(tasks: Iterable<Pick<Task, "key" | "status" | "output">>): TaskBranch[] {
-	const branches = new Map<string, TaskBranch>();
-	for (const task of tasks) {
-		const { branch, keptAt } = outputOf(task)?.worktree ?? {};
-		if (branch) branches.set(branch, { key: task.key, branch, ...(keptAt && { keptAt }) });
-	}
-	return [...branches.values()];
+/** Each completed task's changes, in task order. The steps of a loop repeat one branch. */
+export function changesOf(tasks: Iterable<Pick<Task, "key" | "status" | "output">>): TaskBranch[] {
+	return Array.from(tasks).flatMap((task) => {
+		const { worktree, branches = [] } = outputOf(task) ?? {};
+		const others = branches.map((one) => ({ ...one, key: `${task.key}/${one.key}` }));
+		if (!worktree) return others;
+		const { path: _path, ...own } = worktree;
+		return [...others, { key: task.key, ...own }];
+	});
+}
+
+/** Each branch once, with the last task that wrote to it. */
+export function lastOfEach(changes: TaskBranch[]): TaskBranch[] {
+	return [...new Map(changes.map((change) => [change.branch, change])).values()];
 }

@@ -11,10 +11,10 @@ import type {
 	TaskDefinition,
 	ThinkingLevel,
 } from "@piw/engine";
+import type { RunWorktrees } from "@piw/workspace";
 import type { CompiledWorkflow, Stage } from "../compile/compiled.ts";
 import type { PartialItems } from "../output/partial.ts";
-import type { RunWorktrees } from "../worktrees/index.ts";
-import type { StageTaskOutput } from "./result.ts";
+import type { StageTaskOutput, TaskBranch } from "./result.ts";
 import type { Sources } from "./sources.ts";
 
 /** The input of a stage run. A resume or a rerun uses it again. */
@@ -30,6 +30,8 @@ export type StageRunInput = {
 	fixtures?: JsonObject;
 	/** In a nested run: how many levels may still be nested below it. */
 	nestingLeft?: number;
+	/** In a nested run: the changes that its first stages start from. */
+	outerChanges?: TaskBranch[];
 };
 
 /** Lets helpers check and read the web pages of a run. */
@@ -49,8 +51,11 @@ export interface RunWeb {
 export interface StageHost {
 	/** Where run folders go, usually `.pi/workflows`. Without it, none is written. */
 	runsDir?: string;
-	/** Where worktrees are checked out. The default is a folder in the system's temporary one. */
-	worktreesDir?: string;
+	/**
+	 * Where worktrees are checked out: a folder outside the project, or a function that gives one
+	 * when it is first needed. The default is in the system's temporary folder.
+	 */
+	worktreesDir?: string | (() => string);
 	/** For a resume: the `kitDir` that a spec would be loaded with. */
 	kitDir?: string;
 	web?(run: PlanContext): RunWeb;
@@ -73,7 +78,9 @@ export interface StageRun {
 	readonly sources: Sources;
 	/** The resolved model of each stage that has one. */
 	readonly models: Map<string, string>;
-	readonly worktrees: RunWorktrees;
+	worktrees(): RunWorktrees;
+	/** What `upstreamOf` has worked out, by stage. */
+	readonly upstreams: Map<string, { changes: TaskBranch[]; inPlace: string[] }>;
 	/** The run's journal. Earlier owners' entries are there from the `resume` event on. */
 	readonly journal: JsonValue[];
 	/** Sets up a nested run, with the same host. */

@@ -81,7 +81,7 @@ export async function previewStageRun(
 	let tools: RunWeb | undefined;
 	async function createPlan(run: PlanContext): Promise<Plan> {
 		tools = web?.(run);
-		const { plan } = await preparePlan(
+		return preparePlan(
 			readCompiled(run),
 			{ run, checkAgent: (settings) => worker.check(settings) },
 			{
@@ -91,9 +91,11 @@ export async function previewStageRun(
 				journal: [],
 				createNestedPlan: () => Promise.reject(new Error("A preview starts no run.")),
 				bundlePath: (ref) => ref,
+				worktrees() {
+					throw new Error("A preview makes no worktree.");
+				},
 			},
 		);
-		return plan;
 	}
 	try {
 		const changes = rerun && { ...rerun, documents: rerun.workflow.documents };

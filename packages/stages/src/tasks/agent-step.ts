@@ -1,5 +1,5 @@
 import type { AgentOptions, Attempt, Task } from "@piw/engine";
-import type { AgentWork } from "../compile/compiled.ts";
+import { type AgentWork, canWrite } from "../compile/compiled.ts";
 import { createStandIn } from "../dry-run/stand-in.ts";
 import { hashOf } from "../hash.ts";
 import { compileContract } from "../output/contract.ts";
@@ -11,13 +11,15 @@ import { hostTools, workerSettings } from "./agent-settings.ts";
 import { obtainAnswer } from "./answer.ts";
 import type { LedgerRow } from "./artifact-read.ts";
 import { createArtifactTool } from "./artifact-tool.ts";
-import { compilePrompt } from "./prompt.ts";
+import { clip } from "./manifest.ts";
+import { type Place, type ToolGuard, workIn } from "./place.ts";
+import { compilePrompt, untrusted } from "./prompt.ts";
 import { createReadCheck, readsDue } from "./required-reads.ts";
 import type { Step, StepOptions } from "./step.ts";
 import { createUpdateTool } from "./update-tool.ts";
-import { ownWorkspace, type Place, workIn } from "./workspace.ts";
 
 const MAX_REPAIRS = 2;
+const MAX_LISTED_CHARS = 4000;
 
 function watchForItems(paths: readonly string[], attempt: Attempt): AgentOptions["onText"] {
 	if (paths.length === 0) return undefined;
@@ -35,12 +37,19 @@ function watchForItems(paths: readonly string[], attempt: Attempt): AgentOptions
 	};
 }
 
-function describePlace({ worktree }: Place): string | undefined {
-	const left = worktree?.combined.filter(
-		({ status }) => status === "conflict" || status === "missing",
-	);
-	if (!left?.length) return undefined;
-	return `Your checkout holds the changes of earlier tasks, except for ${left.length} whose changes could not be combined with the others.`;
+function describePlace({ worktree }: Place): string[] {
+	const { combined = [], outdatedDependencies: outdated = [] } = worktree ?? {};
+	const left = combined.filter(({ status }) => status === "conflict" || status === "missing");
+	const rows = left.map(({ key, status, conflicts }) => ({ task: key, status, files: conflicts }));
+	const list = (items: unknown[]): string =>
+		untrusted(clip(JSON.stringify(items), MAX_LISTED_CHARS));
+	return [
+		combined.length > 0 && "Your working directory holds the changes of the tasks before yours.",
+		left.length > 0 &&
+			`It lacks all the changes of ${left.length} of them, which conflict with the others or are gone. Take that into account, and say so in your answer:\n${list(rows)}`,
+		outdated.length > 0 &&
+			`node_modules was copied from before these files changed. Install the dependencies before you trust a test:\n${list(outdated)}`,
+	].filter((text) => text !== false);
 }
 
 /** Sets up an agent's tasks. Rejects if its model or one of its tools does not exist. */
@@ -66,6 +75,7 @@ export async function prepareAgent(run: StageRun, stageId: string, work: AgentWo
 		fallback: _fallback,
 		maxRuntimeMs,
 		block: _block,
+		follows: _follows,
 		...traits
 	} = agent;
 
@@ -73,11 +83,12 @@ export async function prepareAgent(run: StageRun, stageId: string, work: AgentWo
 		task: Task,
 		attempt: Attempt,
 		place: Place,
+		guard: ToolGuard | undefined,
 		options: StepOptions,
 	): Promise<Sections> {
 		const sources = run.sources.for(task);
 		const reads = readsDue(context, inputs.requiredReads, sources);
-		const note = [options.note, describePlace(place)].filter(Boolean).join("\n\n");
+		const note = [options.note, ...describePlace(place)].filter(Boolean).join("\n\n");
 		const text = prompt.render({ key: task.key, sources, reads, item: dataOf(task).item, note });
 		attempt.saveArtifact("task.md", text);
 
@@ -100,6 +111,9 @@ export async function prepareAgent(run: StageRun, stageId: string, work: AgentWo
 					settings: { ...settings, cwd: place.cwd },
 					tools,
 					onText: watchForItems(output.partialPaths, attempt),
+					// Our own tools never touch the worktree.
+					beforeTool: async (use) =>
+						tools.some(({ name }) => name === use.name) ? undefined : guard?.(use),
 				});
 		return obtainAnswer(conversation, attempt, text, {
 			output,
@@ -116,11 +130,20 @@ export async function prepareAgent(run: StageRun, stageId: string, work: AgentWo
 			hashOf([prompt.hash, traits]),
 			hashOf([settings.model, resolved?.thinking ?? wanted.thinking]),
 		],
-		run(task, attempt, options = {}) {
-			const workspace = options.workspace ?? ownWorkspace(run, task, attempt, agent.worktree);
-			return workIn(run, attempt, { workspace, dir: agent.cwd }, (place) =>
-				converse(task, attempt, place, options),
+		async run(task, attempt, options) {
+			const where = {
+				owner: task.taskId,
+				placement: agent,
+				dir: agent.cwd,
+				canWrite: canWrite(agent),
+			};
+			const [sections, changes] = await workIn(
+				run,
+				attempt,
+				{ ...where, ...options },
+				(place, guard) => converse(task, attempt, place, guard, options),
 			);
+			return { ...sections, ...changes };
 		},
 	};
 }

@@ -5,8 +5,8 @@ import { outputOf } from "../plan/result.ts";
 import type { Source } from "../plan/sources.ts";
 import type { SourcePort, StageRun } from "../plan/stage-run.ts";
 import { OUTPUT_INVALID } from "./answer.ts";
+import type { Place } from "./place.ts";
 import { publishFor } from "./update-tool.ts";
-import type { Place } from "./workspace.ts";
 
 export interface SourceStatus {
 	source: string;

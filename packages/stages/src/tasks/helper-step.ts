@@ -8,9 +8,9 @@ import type { StageRun } from "../plan/stage-run.ts";
 import { invalidOutput } from "./answer.ts";
 import { controlsOf, createHelperContext, type SupportHelper } from "./helper-context.ts";
 import { clip } from "./manifest.ts";
+import { workIn } from "./place.ts";
 import type { Step } from "./step.ts";
 import { reportThrown } from "./thrown.ts";
-import { ownWorkspace, workIn } from "./workspace.ts";
 
 /** The default export of a module in the run's snapshot. */
 async function importHelper(run: StageRun, ref: string): Promise<SupportHelper> {
@@ -48,8 +48,10 @@ export async function prepareHelper(run: StageRun, stage: SupportStage): Promise
 			"",
 			stage.reuse === false ? hashOf(run.context.runId) : "",
 		],
-		run(task, attempt, { workspace = ownWorkspace(run, task, attempt, worktree) } = {}) {
-			return workIn(run, attempt, { workspace, dir: cwd }, async (place) => {
+		async run(task, attempt, given) {
+			const where = { owner: task.taskId, placement: stage, dir: cwd, canWrite: true, ...given };
+			const [answer, changes] = await workIn(run, attempt, where, async (place, guard) => {
+				await guard?.({ name: "helper" });
 				let result: Sections;
 				try {
 					const helper = await importHelper(run, stage.uses);
@@ -69,6 +71,7 @@ export async function prepareHelper(run: StageRun, stage: SupportStage): Promise
 				if (problems.length > 0) throw invalidOutput(problems);
 				return sections;
 			});
+			return { ...answer, ...changes };
 		},
 	};
 }

@@ -3,11 +3,9 @@ import { hashOf } from "../hash.ts";
 import type { Sections } from "../output/sections.ts";
 import type { StageTaskOutput } from "../plan/result.ts";
 import type { SourceSet } from "../plan/sources.ts";
-import type { Workspace } from "./workspace.ts";
+import type { PlaceOptions } from "./place.ts";
 
-export interface StepOptions {
-	/** The default is the stage's own: the project, or a worktree for this task alone. */
-	workspace?: Workspace;
+export interface StepOptions extends PlaceOptions {
 	/** More for an agent to know about its place in the workflow. */
 	note?: string;
 	/** Further rules for an agent's answer. What it returns goes back to the agent for repair. */
@@ -20,7 +18,7 @@ export interface Step {
 	definition: Pick<TaskDefinition, "model" | "timeoutMs">;
 	/** The hashes of its prompts, code and settings, of its model, and of the one run that it is valid in. */
 	identity: readonly [definition: string, model: string, run?: string];
-	run(task: Task, attempt: Attempt, options?: StepOptions): Promise<StageTaskOutput>;
+	run(task: Task, attempt: Attempt, options: StepOptions): Promise<StageTaskOutput>;
 }
 
 /** Why a task has to run again, for each part of its hash. */

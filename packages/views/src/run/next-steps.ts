@@ -89,6 +89,12 @@ export function nextSteps(run: RunSummary | RunView, commandPrefix: CommandPrefi
 			return [step("To go on", "resume")];
 		case "failed":
 		case "timed_out":
+			if (code === "loop_unmet") {
+				return [
+					step("To see why", "inspect", "--results"),
+					step("After editing the workflow", "rerun"),
+				];
+			}
 			return [step("To see why", "inspect", "--failures"), step("To retry", "resume")];
 		case "cancelled":
 			return [step("To start again", "rerun")];

@@ -14,26 +14,35 @@ function fieldsOf(value: JsonValue | undefined): JsonObject {
 }
 
 /** A run's result, apart from the list of branches that a stage run adds to it. */
-export function splitResult(view: RunView): { output: JsonValue | undefined; branches: number } {
-	if (view.waitingOn) return { output: undefined, branches: 0 };
+export function splitResult(view: RunView): {
+	output: JsonValue | undefined;
+	branches: JsonValue[];
+} {
+	if (view.waitingOn) return { output: undefined, branches: [] };
 	const { worktrees, ...rest } = fieldsOf(view.finalOutput);
 	if (view.kind === "graph" || !Array.isArray(worktrees)) {
-		return { output: view.finalOutput ?? undefined, branches: 0 };
+		return { output: view.finalOutput ?? undefined, branches: [] };
 	}
-	return { output: Object.keys(rest).length > 0 ? rest : undefined, branches: worktrees.length };
+	return { output: Object.keys(rest).length > 0 ? rest : undefined, branches: worktrees };
 }
 
-/** How to see and take what the run's tasks changed in worktrees. */
+/** How to see and take what the run's tasks changed in worktrees. A failed run's are not offered. */
 export function changesLines(view: RunView, { theme, commandPrefix }: Style): string[] {
 	const { branches } = splitResult(view);
-	if (branches === 0) return [];
+	if (branches.length === 0) return [];
 	const command = (verb: string): string =>
 		theme.fg("accent", `${commandPrefix} ${verb} ${view.runId}`);
-	const where = branches === 1 ? "a branch" : `${formatCount(branches)} branches`;
+	const where = branches.length === 1 ? "a branch" : `${formatCount(branches.length)} branches`;
+	const ignored = [...new Set(branches.flatMap((branch) => fieldsOf(branch).ignored ?? []))];
 	return [
-		`The run's changes are on ${where} under pi-workflow/.`,
+		`The run's changes are on ${where}, apart from your files.`,
+		...(ignored.length > 0
+			? [
+					`They include ${plural(ignored.length, "file")} that git ignores: ${safeLine(ignored.join(", "), MAX_FIELD_CHARS)}`,
+				]
+			: []),
 		`To see them: ${command("diff")}`,
-		`To take them: ${command("apply")}`,
+		...(view.status === "completed" ? [`To take them: ${command("apply")}`] : []),
 	];
 }
 

@@ -134,7 +134,7 @@ describe("a run's status", () => {
 				"  open     300 items",
 				`  In full: piw inspect ${RUN_ID} --results`,
 				"",
-				"The run's changes are on 300 branches under pi-workflow/.",
+				"The run's changes are on 300 branches, apart from your files.",
 				`To see them: piw diff ${RUN_ID}`,
 				`To take them: piw apply ${RUN_ID}`,
 			].join("\n"),

@@ -165,7 +165,9 @@ class DecisionLoop {
 			const task = await execution.tasks.order(planAgent(execution, request, { basis }));
 			return { task, outputProfile: choice.outputProfile, findingId };
 		});
-		return Promise.all(entries);
+		const done = await Promise.all(entries);
+		for (const { task } of done) execution.tasks.receive(task.key);
+		return done;
 	}
 
 	async #advance(round: number, actions: readonly TaskAction[]): Promise<void> {

@@ -37,8 +37,15 @@ export function createContext({ ask, call, keep }: Link, given: object): Control
 			requests.map((request) => request.dependsOn),
 		);
 
+	/** Only this side knows which requests were made after a result had arrived. */
+	function callForTask(name: string, ...args: unknown[]): Promise<never> {
+		const result = call<never>(name, ...args);
+		result.then(({ specId }) => ask("received", specId)).catch(() => {});
+		return result;
+	}
+
 	function issue(request: AgentRequest): Promise<never> {
-		const result = call<never>("agent", request);
+		const result = callForTask("agent", request);
 		const leave = (): number => agentsUnderWay--;
 		agentsUnderWay++;
 		result.then(leave, leave);
@@ -90,8 +97,8 @@ export function createContext({ ask, call, keep }: Link, given: object): Control
 			throw new AggregateError(errors, `${errors.length} of ${results.length} failed. ${first}`);
 		},
 		helper: (name, input) => call("helper", name, input),
-		workflow: (name, request) => call("workflow", name, request),
-		result: (task) => call("result", task),
+		workflow: (name, request) => callForTask("workflow", name, request),
+		result: (task) => callForTask("result", task),
 		graph: {
 			generatedTaskIds: () => ask("generatedTaskIds"),
 			generatedBranchTaskIds: () => ask("generatedBranchTaskIds"),

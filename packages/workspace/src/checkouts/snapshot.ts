@@ -1,0 +1,150 @@
+import { randomUUID } from "node:crypto";
+import { readFile, rename, writeFile } from "node:fs/promises";
+import { join } from "node:path";
+import { recoverSwap } from "../apply/swap.ts";
+import { runRef } from "../branches/refs.ts";
+import { installerOf } from "../git/changes.ts";
+import { copyEntry, diskPath, removeAll, statOf, unlessMissing } from "../git/disk.ts";
+import { git, joinRecords, splitRecords } from "../git/git.ts";
+import { stageNested } from "../git/nested.ts";
+import {
+	borrowObjects,
+	type Commit,
+	commitTree,
+	currentBranch,
+	type Repository,
+	readCommit,
+} from "../git/repository.ts";
+import {
+	copyIndex,
+	type ScratchIndex,
+	stageEverything,
+	withScratchIndex,
+	writeTree,
+} from "../git/scratch-index.ts";
+
+// The user's files as a run found them. They are kept beside the run's checkouts and not in the
+// project's repository, which therefore never holds an untracked file that no task touched.
+//
+//   snapshot.json   a `Snapshot`
+//   objects/        whatever git objects the user's HEAD lacks, and those of the tasks' work
+//   files/          the bytes of each file that has a filter
+
+/** This is a stored format. */
+export interface Snapshot {
+	id: string;
+	/** The user's commit, and their branch. */
+	head?: Commit;
+	branch?: string;
+	/** With their uncommitted files, and those of nested repositories as plain files. */
+	base: Commit;
+	/** Tracked files that a sparse checkout leaves out. */
+	absent: string[];
+	/**
+	 * Files that are copied rather than checked out, since a filter may need keys or the network,
+	 * or may not give back what the user has.
+	 */
+	filtered: string[];
+	/** Outermost first. `commit` is what a submodule's parent records. */
+	nested: { path: string; commit?: string }[];
+	/**
+	 * The folders that may have a node_modules which git does not track, each with a slash at its
+	 * end. The root is "".
+	 */
+	packages: string[];
+}
+
+async function listFiltered(index: ScratchIndex, files: string[]): Promise<string[]> {
+	const input = joinRecords(files);
+	const answers = await git(index, ["check-attr", "-z", "--stdin", "filter"], { input });
+	const filtered: string[] = [];
+	for (const [, path = "", value] of answers.matchAll(/([^\0]*)\0filter\0([^\0]*)\0/gy)) {
+		if (value === "unspecified" || value === "unset") continue;
+		if ((await statOf(diskPath(index.root, path)))?.isFile()) filtered.push(path);
+	}
+	return filtered;
+}
+
+function packagesAmong(files: string[]): string[] {
+	const manifests = files.filter((path) => /(^|\/)package\.json$/.test(path));
+	const tracked = new Set(files.map(installerOf));
+	const own = manifests.filter((path) => installerOf(path) === undefined);
+	const folders = new Set(["", ...own.map((path) => path.slice(0, -"package.json".length))]);
+	return [...folders].filter((folder) => !tracked.has(folder));
+}
+
+async function readFiles(repository: Repository, folder: string): Promise<Omit<Snapshot, "id">> {
+	const head = await readCommit(repository, "HEAD");
+	const objects = join(folder, "objects");
+	return withScratchIndex({ ...repository, objects }, async (index) => {
+		await copyIndex(join(repository.gitDir, "index"), index.indexFile);
+		const { absent, submodules, repositories } = await stageEverything(index);
+		const recorded = await git(index, ["ls-files", "-z", "--stage"]);
+		const commits = new Map(
+			Array.from(recorded.matchAll(/(?<=^|\0)160000 (\w+) \d\t([^\0]*)/g), ([, id, path]) => [
+				path,
+				id,
+			]),
+		);
+		const nested = await stageNested(index, repository, [...submodules, ...repositories]);
+		const tree = await writeTree(index);
+		const files = splitRecords(await git(index, ["ls-files", "-z"]));
+		const filtered = await listFiltered(index, files);
+		for (const path of filtered) {
+			await copyEntry(diskPath(repository.root, path), diskPath(join(folder, "files"), path));
+		}
+		const base =
+			head?.tree === tree ? head : await commitTree(index, tree, [head], "Uncommitted files");
+		if (base !== head) {
+			// What is only staged lies in the project's repository, whose garbage collection may take it.
+			const input = `${base.id}\n${head ? `^${head.id}\n` : ""}`;
+			const pack = ["pack-objects", "--revs", "-q", "--window=0", "--missing=allow-any"];
+			await git(index, [...pack, join(objects, "pack", "pack")], { input });
+			await git(index, ["prune-packed", "-q"]);
+		}
+		return {
+			head,
+			branch: await currentBranch(repository),
+			base,
+			absent: [...absent],
+			filtered,
+			nested: nested.map((path) => ({ path, commit: commits.get(path) })),
+			packages: packagesAmong(files),
+		};
+	});
+}
+
+/** A run in store format 1 has its snapshot in the project's repository. */
+async function readFormat1(
+	repository: Repository,
+	run: string,
+): Promise<Omit<Snapshot, "id"> | undefined> {
+	const base = await readCommit(repository, runRef(run, "base"));
+	if (!base) return undefined;
+	const files = splitRecords(
+		await git(repository, ["ls-tree", "-r", "-z", "--name-only", base.id]),
+	);
+	return { head: base, base, absent: [], filtered: [], nested: [], packages: packagesAmong(files) };
+}
+
+/** Made in `draft` and moved to `folder` by the first owner to need it, and read by the rest. */
+export async function ensureSnapshot(
+	{ repository, run }: { repository: Repository; run: string },
+	folder: string,
+	draft: string,
+): Promise<Snapshot> {
+	const stored = await unlessMissing(readFile(join(folder, "snapshot.json"), "utf8"));
+	// Again each time, since the project may have moved.
+	const borrowed = join(repository.commonDir, "objects");
+	await borrowObjects(join(stored ? folder : draft, "objects"), borrowed);
+	if (stored) return JSON.parse(stored);
+
+	await recoverSwap(repository);
+	const files = (await readFormat1(repository, run)) ?? (await readFiles(repository, draft));
+	const snapshot = { id: randomUUID(), ...files };
+	await writeFile(join(draft, "snapshot.json"), JSON.stringify(snapshot), { flush: true });
+	// What is left of one that was half removed.
+	if (!(await statOf(join(folder, "snapshot.json")))) await removeAll(folder);
+	await rename(draft, folder);
+	return snapshot;
+}
