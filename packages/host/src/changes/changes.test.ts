@@ -41,7 +41,7 @@ describe("diff", () => {
 		await box.runIdOf("run g");
 		expect((await box.piw("diff last")).text).toContain("is a graph run");
 		await box.runIdOf("run edit go");
-		box.git("branch", "-D", ...box.branches());
+		for (const ref of box.branches()) box.git("update-ref", "-d", ref);
 		expect((await box.piw("diff last")).exitCode).toBe(1);
 		expect(box.logged.at(-1)).toContain("The branch of one.main is gone");
 		expect(await box.piw("apply last")).toMatchObject({
@@ -73,12 +73,16 @@ describe("apply", () => {
 		expect(keysOf(await box.piw("apply last --task three"))).toEqual(["three.main"]);
 		expect(box.git("status", "--short")).toBe(" M b.txt\n");
 
-		const first = await box.piw("apply last");
+		const refused = await box.piw("apply last");
+		expect([refused.exitCode, box.git("status", "--short")]).toEqual([2, " M b.txt\n"]);
+		expect(refused.text).toMatch(/failed, so .* nothing was applied.*--task <key>.*--force/s);
+
+		const first = await box.piw("apply last --force");
 		expect(first.exitCode).toBe(1);
 		expect(first.text).toMatch(
 			/Applied 1 task.*Already there: 1.*two\.main {2}a\.txt.*3 of 4 tasks/s,
 		);
-		expect((await box.piw("apply last")).text).toContain("Applied nothing");
+		expect((await box.piw("apply last --force")).text).toContain("Applied nothing");
 		expect([box.git("status", "--short"), box.read("a.txt")]).toEqual([
 			" M a.txt\n M b.txt\n",
 			"1\n",
@@ -90,7 +94,7 @@ describe("apply", () => {
 		const stages = (text) => [
 			writes("same", { "a.txt": "1\n" }),
 			writes("redone", { [`${text}.txt`]: text }),
-			{ id: "lead", type: "dynamic", dynamic },
+			{ id: "lead", after: [], type: "dynamic", dynamic },
 		];
 		const box = await useRepository(stages("old"), {
 			"workflows/edit/lead.mjs": `export default async (ctx) => { await ctx.workflow("sub", "Go."); return { control: { digest: "ok" } }; };`,
@@ -135,7 +139,9 @@ describe("apply", () => {
 		const failing = { schemaVersion: 1, artifactGraph: { failFast: true, stages: [loop] } };
 		await box.write({ stop: "", "workflows/edit/spec.json": failing });
 		await box.runIdOf("run edit go");
-		expect((await box.piw("apply last")).text).toContain("has not ended, so it is left out");
+		expect((await box.piw("apply last --force")).text).toContain(
+			"has not ended, so it is left out",
+		);
 		expect(box.read("a.txt")).toBe("a\n");
 		expect((await box.piw("apply last --task fix")).text).toContain("Applied 1 task");
 	});
@@ -146,7 +152,7 @@ describe("apply", () => {
 		await box.runIdOf("run edit go");
 		const { data, text } = await box.piw("apply last --branch all");
 		expect(text).toContain(`It is in ${data.tasks[0].keptAt}`);
-		expect((await box.piw("prune last --yes")).text).toContain("1 branch checked out");
+		expect((await box.piw("prune last --yes")).text).toContain("has work that no branch holds");
 		expect(existsSync(join(data.tasks[0].keptAt, "lib/file"))).toBe(true);
 	});
 });

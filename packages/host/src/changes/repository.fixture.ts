@@ -40,9 +40,7 @@ export async function useRepository(stages, files = {}, commandPrefix = "piw") {
 		define,
 		read: (name) => readFileSync(join(box.project, name), "utf8"),
 		branches: () =>
-			git("branch", "--list", "--format=%(refname:short)", "pi-workflow/*")
-				.split("\n")
-				.filter(Boolean),
+			git("for-each-ref", "--format=%(refname)", "refs/piw/*/task/*").split("\n").filter(Boolean),
 		async runIdOf(line) {
 			const { data, text } = await box.piw(line);
 			if (!data.runId) throw new Error(text);

@@ -54,8 +54,8 @@ it.each([
 		withAnswer([{ id: "fix", type: "loop", maxRounds, until, stages }], { blockingFailures: 3 }),
 	);
 	const { text, exitCode } = await piw("run w go");
-	expect(exitCode).toBe(0);
+	expect(exitCode).toBe(1);
 	expect(text).toMatch(/In full: piw inspect \S+ --results/);
 	expect(text).toMatch(new RegExp(`✓ fix .* ${words}`));
-	expect(text.split("\n").at(-1)).toBe(`Loop fix ${words} before its condition was met.`);
+	expect(text).toContain(`Loop fix ${words} in round 2. Its "until" was never met.`);
 });

@@ -4,6 +4,7 @@ import { createRunWorktrees } from "@piw/stages";
 import { describe, expect, it } from "vitest";
 import { useRepository, writes } from "../changes/repository.fixture.ts";
 import { graphFile, HELD, helperBundle, useHost } from "../host.fixture.ts";
+import { worktreesDirOf } from "../project-id.ts";
 
 const idsOf = (rows) => rows.map(({ runId }) => runId);
 const whyOf = ({ data }) => Object.fromEntries(data.keep.map(({ runId, why }) => [runId, why]));
@@ -80,15 +81,14 @@ describe("prune", () => {
 
 		await box.piw("prune --unfinished --yes");
 		expect([left(box), box.branches()]).toEqual([[], []]);
-		expect(box.git("for-each-ref", "--format=%(refname)", "refs/piw")).toBe(
-			"refs/piw/before-apply\n",
-		);
+		expect(box.git("for-each-ref", "refs/piw")).toBe("");
 	});
 
 	it("commits the work in a checkout that a dead owner left, and keeps its branch", async () => {
 		const box = await useRepository([writes("one", {})]);
 		const runId = await box.runIdOf("run edit go");
-		const directory = join(box.project, ".pi/workflows/.state/worktrees");
+		const stateDir = join(box.project, ".pi/workflows/.state");
+		const directory = worktreesDirOf({ cwd: box.project, agentDir: box.agentDir, stateDir });
 		const { path, branch } = await createRunWorktrees({ cwd: box.project, runId, directory }).open(
 			"task-9",
 		);
