@@ -1,7 +1,7 @@
 import { messageOf, StoreError, WorkflowError } from "@piw/engine";
 import { safeText } from "@piw/views";
 import { type CommandResult, EXIT } from "./commands/command.ts";
-import { HostError } from "./errors.ts";
+import { HostError } from "./project/errors.ts";
 
 function isRefusal(error: unknown): boolean {
 	if (error instanceof StoreError) return error.code === "claimed";

@@ -1,13 +1,13 @@
 import { dirname, resolve } from "node:path";
 import { WorkflowEngine } from "@piw/engine";
 import type { CommandPrefix } from "@piw/views";
-import type { Caller } from "./caller.ts";
 import type { CommandResult } from "./commands/command.ts";
-import { type CommandInput, execute } from "./execute.ts";
-import { defaultAgentDir, type Project, storePathOf } from "./project.ts";
+import { type CommandInput, execute } from "./commands/execute.ts";
+import type { Caller } from "./project/context.ts";
+import { defaultAgentDir, type Project, storePathOf } from "./project/folders.ts";
+import type { Settings } from "./project/settings.ts";
 import type { DueRun } from "./runs/due.ts";
 import { dueRuns } from "./runs/due.ts";
-import type { Settings } from "./settings.ts";
 import { type Completion, completeLine } from "./syntax/complete.ts";
 
 export interface HostOptions {
@@ -49,7 +49,7 @@ export function createHost(options: HostOptions): Host {
 		execute: (input, caller) => execute(project, input, caller),
 		complete: (line) => completeLine(project, line),
 		dueRuns: (filter) => dueRuns(project, filter),
-		settings: async () => (await import("./settings.ts")).readSettings(project),
+		settings: async () => (await import("./project/settings.ts")).readSettings(project),
 		close: () => engine.close(),
 	};
 }

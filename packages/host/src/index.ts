@@ -1,12 +1,12 @@
 export { VERIFICATION_OUTCOMES, type VerificationOutcome } from "@piw/workflows";
-export type { Caller } from "./caller.ts";
 export type { CommandResult, Invocation } from "./commands/command.ts";
 export { createHost, type Host, type HostOptions } from "./host.ts";
-export { storePathOf } from "./project.ts";
+export { type ResolvedWorkflowRef, resolveWorkflowRef } from "./kinds/lookup.ts";
+export type { Caller } from "./project/context.ts";
+export { storePathOf } from "./project/folders.ts";
+export type { Settings } from "./project/settings.ts";
 export type { DueRun } from "./runs/due.ts";
 export { printNotifications } from "./runs/notifications.ts";
-export type { Settings } from "./settings.ts";
 export type { Completion } from "./syntax/complete.ts";
 export { peekFlags } from "./syntax/read.ts";
 export { listWorkflows, type WorkflowEntry } from "./workflows/discovery.ts";
-export { type ResolvedWorkflowRef, resolveWorkflowRef } from "./workflows/resolve.ts";

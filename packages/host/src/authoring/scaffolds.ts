@@ -1,8 +1,8 @@
 import { readdir, readFile } from "node:fs/promises";
 import { join, relative } from "node:path";
 import { BUNDLED_SCAFFOLDS_DIR } from "@piw/workflows";
-import { didYouMean, usageError } from "../errors.ts";
-import { LOCAL, SCHEMA_FILE } from "./local-files.ts";
+import { didYouMean, usageError } from "../project/errors.ts";
+import { LOCAL, SCHEMA_FILE } from "../project/local-files.ts";
 
 /** A scaffold's files under a new name, by their paths from the folder of workflows. */
 export async function stageStarter(

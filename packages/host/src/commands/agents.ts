@@ -1,6 +1,6 @@
 import type { AgentDefinition } from "@piw/stages";
 import { safeLine } from "@piw/views";
-import { shownPath } from "../project.ts";
+import { shownPath } from "../project/folders.ts";
 import { columns } from "../syntax/columns.ts";
 import { agentFoldersOf } from "../workflows/load.ts";
 import { type Command, ok } from "./command.ts";

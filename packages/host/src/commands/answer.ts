@@ -1,9 +1,9 @@
 import type { JsonValue } from "@piw/engine";
-import { answerRun } from "../runs/continue.ts";
-import { following } from "../runs/outcome.ts";
-import { selectRun } from "../runs/select.ts";
+import { answerRun } from "../operations/continue.ts";
+import { selectRun } from "../operations/runs.ts";
+import { BUDGET_FLAGS, OWN_RUN, readJson } from "../syntax/flags.ts";
 import type { Command } from "./command.ts";
-import { BUDGET_FLAGS, OWN_RUN, readJson } from "./options.ts";
+import { following } from "./outcome.ts";
 
 function readAnswer(text: string): JsonValue {
 	// Broken JSON must not pass for prose, since only the first answer counts.

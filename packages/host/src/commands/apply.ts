@@ -1,16 +1,16 @@
 import { safeText } from "@piw/views";
 import type { BranchResult } from "@piw/workspace";
+import { selectChanges, TASK } from "../operations/changes.ts";
+import { HostError, usageError } from "../project/errors.ts";
+import { RUN, refuseFlags, textFlag } from "../syntax/flags.ts";
 import {
 	describeApplied,
 	describeHeadMove,
 	describeRecovery,
 	describeUndone,
 	netCounts,
-} from "../changes/describe.ts";
-import { selectChanges, TASK } from "../changes/select.ts";
-import { HostError, usageError } from "../errors.ts";
+} from "./changes.ts";
 import { type Command, type CommandContext, type CommandResult, EXIT, ok } from "./command.ts";
-import { RUN, refuseFlags, textFlag } from "./options.ts";
 
 /** The codes of what is refused before anything is touched. */
 const REFUSALS = ["invalid_branch", "unresolved_merge", "nothing_to_undo", "edited_since"];

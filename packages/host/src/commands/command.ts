@@ -1,6 +1,6 @@
 import type { TextOptions } from "@piw/views";
-import type { Caller } from "../caller.ts";
-import type { Project } from "../project.ts";
+import type { Caller } from "../project/context.ts";
+import type { Project } from "../project/folders.ts";
 
 export const EXIT = { ok: 0, failed: 1, refused: 2, unfinished: 3, findings: 4 } as const;
 

@@ -1,9 +1,9 @@
 import { messageOf, type RunStatus } from "@piw/engine";
+import { selectRun } from "../operations/runs.ts";
 import { runFolderOf } from "../runs/folder.ts";
-import { statusResult } from "../runs/outcome.ts";
-import { selectRun } from "../runs/select.ts";
+import { OWN_RUN } from "../syntax/flags.ts";
 import type { Command } from "./command.ts";
-import { OWN_RUN } from "./options.ts";
+import { statusResult } from "./outcome.ts";
 
 function control(name: "pause" | "stop" | "cancel", summary: string, from: RunStatus[]): Command {
 	return {

@@ -1,10 +1,10 @@
 import { plainTheme, safeLine, safeText, type Theme } from "@piw/views";
-import { nameFiles } from "../changes/describe.ts";
-import { selectChanges, TASK } from "../changes/select.ts";
+import { selectChanges, TASK } from "../operations/changes.ts";
 import { columns } from "../syntax/columns.ts";
 import { count } from "../syntax/count.ts";
+import { RUN } from "../syntax/flags.ts";
+import { nameFiles } from "./changes.ts";
 import { type Command, type CommandContext, EXIT } from "./command.ts";
-import { RUN } from "./options.ts";
 
 /** A conversation has no pager. */
 const MAX_LINES_IN_PI = 400;

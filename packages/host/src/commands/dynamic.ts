@@ -1,9 +1,9 @@
-import { usageError } from "../errors.ts";
-import { inputFor, startRun } from "../runs/start.ts";
+import { DIRECT_DYNAMIC } from "../kinds/lookup.ts";
+import { inputFor, startRun } from "../operations/start.ts";
+import { usageError } from "../project/errors.ts";
+import { AGENT_FLAGS, BUDGET_FLAGS, DETACH } from "../syntax/flags.ts";
 import { loadWorkflow } from "../workflows/load.ts";
-import { DIRECT_DYNAMIC } from "../workflows/resolve.ts";
 import type { Command } from "./command.ts";
-import { AGENT_FLAGS, BUDGET_FLAGS, DETACH } from "./options.ts";
 
 export const dynamic: Command = {
 	name: "dynamic",

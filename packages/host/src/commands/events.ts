@@ -1,8 +1,8 @@
 import { setTimeout as sleep } from "node:timers/promises";
-import { selectRun } from "../runs/select.ts";
+import { selectRun } from "../operations/runs.ts";
+import { RUN } from "../syntax/flags.ts";
 import { toJsonText } from "../syntax/json-text.ts";
 import { type Command, type CommandContext, ok } from "./command.ts";
-import { RUN } from "./options.ts";
 
 const PAGE = 1000;
 const POLL_MS = 100;

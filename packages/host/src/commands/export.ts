@@ -2,12 +2,12 @@ import { mkdir, readdir, readFile, writeFile } from "node:fs/promises";
 import { join } from "node:path";
 import type { RunReader } from "@piw/engine";
 import { safeText } from "@piw/views";
-import { usageError } from "../errors.ts";
-import { resolveTyped, shownPath } from "../project.ts";
+import { selectRun } from "../operations/runs.ts";
+import { usageError } from "../project/errors.ts";
+import { resolveTyped, shownPath } from "../project/folders.ts";
 import { runFolderOf } from "../runs/folder.ts";
-import { selectRun } from "../runs/select.ts";
+import { RUN, textFlag } from "../syntax/flags.ts";
 import { type Command, ok } from "./command.ts";
-import { RUN, textFlag } from "./options.ts";
 
 async function isFreeFor(folder: string, runId: string): Promise<boolean> {
 	if ((await readdir(folder).catch(() => [])).length === 0) return true;

@@ -1,7 +1,7 @@
 import { renderMermaid } from "@piw/views";
+import { WORKFLOW } from "../syntax/flags.ts";
 import { loadWorkflow } from "../workflows/load.ts";
 import { type Command, ok } from "./command.ts";
-import { WORKFLOW } from "./options.ts";
 
 export const graph: Command = {
 	name: "graph",

@@ -1,9 +1,9 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
-import { usageError } from "../errors.ts";
+import { usageError } from "../project/errors.ts";
 import { columns } from "../syntax/columns.ts";
+import { refuseFlags, textFlag } from "../syntax/flags.ts";
 import { type Command, ok } from "./command.ts";
-import { refuseFlags, textFlag } from "./options.ts";
 
 const DEFAULT_SCAFFOLD = "foreach-reduce";
 
@@ -32,7 +32,7 @@ export const init: Command = {
 		{ name: "graph", help: "A graph workflow in TypeScript, with a test" },
 	],
 	async run({ project, args: { name }, flags }) {
-		const { createWorkflow, refreshLocalFiles } = await import("../authoring/create.ts");
+		const { createWorkflow, refreshLocalFiles } = await import("../operations/create.ts");
 		const { commandPrefix, cwd } = project;
 		if (name === undefined) {
 			if (flags.graph || flags.scaffold || !existsSync(join(cwd, "workflows"))) {

@@ -1,7 +1,7 @@
 import { renderInspection } from "@piw/views";
-import { selectRun } from "../runs/select.ts";
+import { selectRun } from "../operations/runs.ts";
+import { RUN } from "../syntax/flags.ts";
 import { type Command, ok } from "./command.ts";
-import { RUN } from "./options.ts";
 
 export const inspect: Command = {
 	name: "inspect",

@@ -1,5 +1,5 @@
 import { safeLine } from "@piw/views";
-import { shownPath } from "../project.ts";
+import { shownPath } from "../project/folders.ts";
 import { columns } from "../syntax/columns.ts";
 import { discoverWorkflows } from "../workflows/discovery.ts";
 import { type Command, ok } from "./command.ts";

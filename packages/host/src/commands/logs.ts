@@ -1,7 +1,7 @@
 import { safeText } from "@piw/views";
-import { selectRun } from "../runs/select.ts";
+import { selectRun } from "../operations/runs.ts";
+import { RUN, readNumber } from "../syntax/flags.ts";
 import { type Command, ok } from "./command.ts";
-import { RUN, readNumber } from "./options.ts";
 
 const DEFAULT_LINES = 80;
 

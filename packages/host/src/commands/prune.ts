@@ -1,9 +1,9 @@
-import { usageError } from "../errors.ts";
-import type { PrunePlan, PruneRequest } from "../housekeeping/prune-plan.ts";
+import type { PrunePlan, PruneRequest } from "../operations/prune.ts";
+import { usageError } from "../project/errors.ts";
 import { columns } from "../syntax/columns.ts";
 import { count } from "../syntax/count.ts";
+import { RUN, readNumber, refuseFlags, textFlag } from "../syntax/flags.ts";
 import { type Command, type CommandContext, ok } from "./command.ts";
-import { RUN, readNumber, refuseFlags, textFlag } from "./options.ts";
 
 const DAY_MS = 86_400_000;
 const MAX_ROWS = 40;
@@ -67,7 +67,7 @@ export const prune: Command = {
 			throw usageError(`Only a person can remove runs, by typing ${project.commandPrefix} prune.`);
 		}
 		const request = requestOf(context);
-		const plan = await (await import("../housekeeping/prune-plan.ts")).planPrune(project, request);
+		const plan = await (await import("../operations/prune.ts")).planPrune(project, request);
 		const message = describe(plan, false);
 		const preview = { removed: false, ...plan };
 		if (plan.remove.length + plan.abandoned.length === 0) return ok(preview, message);

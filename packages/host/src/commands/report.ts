@@ -1,11 +1,11 @@
 import { mkdir, writeFile } from "node:fs/promises";
 import { dirname } from "node:path";
 import { renderReport, safeText } from "@piw/views";
-import { resolveTyped, shownPath } from "../project.ts";
+import { selectRun } from "../operations/runs.ts";
+import { resolveTyped, shownPath } from "../project/folders.ts";
 import { fileInRunFolder } from "../runs/folder.ts";
-import { selectRun } from "../runs/select.ts";
+import { RUN, textFlag } from "../syntax/flags.ts";
 import { type Command, ok } from "./command.ts";
-import { RUN, textFlag } from "./options.ts";
 
 export const report: Command = {
 	name: "report",

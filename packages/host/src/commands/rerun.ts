@@ -1,14 +1,12 @@
 import type { JsonValue, ThinkingLevel } from "@piw/engine";
 import type { StageWorkflow } from "@piw/stages";
-import { didYouMean, usageError } from "../errors.ts";
-import { sourceOf } from "../runs/continue.ts";
+import { sourceOf } from "../operations/continue.ts";
+import { selectRun } from "../operations/runs.ts";
+import { fingerprintTree, startRun } from "../operations/start.ts";
+import { didYouMean, usageError } from "../project/errors.ts";
 import { notesOf } from "../runs/notes.ts";
 import { planGraphRerun, planStages, previewResult } from "../runs/preview.ts";
-import { selectRun } from "../runs/select.ts";
-import { fingerprintTree, startRun } from "../runs/start.ts";
 import { withNotes } from "../runs/wiring.ts";
-import { loadWorkflow } from "../workflows/load.ts";
-import type { Command, CommandContext } from "./command.ts";
 import {
 	AGENT_FLAGS,
 	BUDGET_FLAGS,
@@ -18,7 +16,9 @@ import {
 	RUN,
 	refuseFlags,
 	textFlag,
-} from "./options.ts";
+} from "../syntax/flags.ts";
+import { loadWorkflow } from "../workflows/load.ts";
+import type { Command, CommandContext } from "./command.ts";
 
 async function forcedStages(
 	from: string | undefined,

@@ -1,12 +1,12 @@
 import { type RunStatus, StoreError, WorkflowError } from "@piw/engine";
-import { resumeRun } from "../runs/continue.ts";
+import { resumeRun } from "../operations/continue.ts";
+import { selectRun } from "../operations/runs.ts";
 import { notesOf } from "../runs/notes.ts";
-import { following } from "../runs/outcome.ts";
 import { planGraphResume, planStages, previewResult } from "../runs/preview.ts";
-import { selectRun } from "../runs/select.ts";
 import { withNotes } from "../runs/wiring.ts";
+import { BUDGET_FLAGS, FAIL_ON, OWN_RUN, PREVIEW, refuseFlags } from "../syntax/flags.ts";
 import type { Command, CommandContext, CommandResult } from "./command.ts";
-import { BUDGET_FLAGS, FAIL_ON, OWN_RUN, PREVIEW, refuseFlags } from "./options.ts";
+import { following } from "./outcome.ts";
 
 const UNFINISHED: RunStatus[] = [
 	"running",

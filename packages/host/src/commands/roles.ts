@@ -1,8 +1,8 @@
 import { safeText } from "@piw/views";
+import { findWorkflow } from "../kinds/lookup.ts";
+import { WORKFLOW } from "../syntax/flags.ts";
 import { loadWorkflow } from "../workflows/load.ts";
-import { findWorkflow } from "../workflows/resolve.ts";
 import { type Command, ok } from "./command.ts";
-import { WORKFLOW } from "./options.ts";
 
 export const roles: Command = {
 	name: "roles",

@@ -1,7 +1,5 @@
-import { usageError } from "../errors.ts";
-import { inputFor, startRun } from "../runs/start.ts";
-import { loadWorkflow } from "../workflows/load.ts";
-import type { Command } from "./command.ts";
+import { inputFor, startRun } from "../operations/start.ts";
+import { usageError } from "../project/errors.ts";
 import {
 	AGENT_FLAGS,
 	BUDGET_FLAGS,
@@ -11,7 +9,9 @@ import {
 	refuseFlags,
 	textFlag,
 	WORKFLOW,
-} from "./options.ts";
+} from "../syntax/flags.ts";
+import { loadWorkflow } from "../workflows/load.ts";
+import type { Command } from "./command.ts";
 
 export const run: Command = {
 	name: "run",

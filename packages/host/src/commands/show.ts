@@ -1,7 +1,7 @@
 import { readFile } from "node:fs/promises";
 import { safeText } from "@piw/views";
+import { findWorkflow } from "../kinds/lookup.ts";
 import { looksLikeRun } from "../syntax/parse.ts";
-import { findWorkflow } from "../workflows/resolve.ts";
 import { type Command, ok } from "./command.ts";
 import { inspect } from "./inspect.ts";
 

@@ -1,8 +1,8 @@
 import { renderRuns } from "@piw/views";
-import { statusResult } from "../runs/outcome.ts";
-import { selectRun } from "../runs/select.ts";
+import { selectRun } from "../operations/runs.ts";
+import { RUN } from "../syntax/flags.ts";
 import { type Command, ok } from "./command.ts";
-import { RUN } from "./options.ts";
+import { statusResult } from "./outcome.ts";
 
 export const status: Command = {
 	name: "status",

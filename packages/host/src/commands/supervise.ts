@@ -1,13 +1,13 @@
 import type { RunSummary } from "@piw/engine";
 import { renderRuns } from "@piw/views";
-import { usageError } from "../errors.ts";
-import { foreignRun } from "../runs/continue.ts";
-import { exitCodeOf, outcomeOf } from "../runs/outcome.ts";
-import { selectRun } from "../runs/select.ts";
-import { supervise as keepGoing, type Supervision } from "../runs/supervisor.ts";
-import { wasStartedHere } from "../trust/origin.ts";
+import { foreignRun } from "../operations/continue.ts";
+import { selectRun } from "../operations/runs.ts";
+import { supervise as keepGoing, type Supervision } from "../operations/supervise.ts";
+import { usageError } from "../project/errors.ts";
+import { wasStartedHere } from "../project/origin.ts";
+import { RUN, readDelayMs, textFlag } from "../syntax/flags.ts";
 import { type Command, type CommandContext, type CommandResult, EXIT } from "./command.ts";
-import { RUN, readDelayMs, textFlag } from "./options.ts";
+import { exitCodeOf, outcomeOf } from "./outcome.ts";
 
 const DEFAULT_POLL_MS = 2000;
 

@@ -1,4 +1,4 @@
-import { didYouMean, usageError } from "../errors.ts";
+import { didYouMean, usageError } from "../project/errors.ts";
 import { commandHelp, generalHelp } from "../syntax/help.ts";
 import { agents } from "./agents.ts";
 import { answer } from "./answer.ts";

@@ -1,9 +1,9 @@
 import type { SpecIssue } from "@piw/stages";
 import { safeText } from "@piw/views";
+import { findWorkflow } from "../kinds/lookup.ts";
+import { WORKFLOW } from "../syntax/flags.ts";
 import { agentFoldersOf, loadWorkflow } from "../workflows/load.ts";
-import { findWorkflow } from "../workflows/resolve.ts";
 import { type Command, type CommandContext, EXIT } from "./command.ts";
-import { WORKFLOW } from "./options.ts";
 
 interface Findings {
 	issues: readonly SpecIssue[];

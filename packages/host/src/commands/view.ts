@@ -1,4 +1,4 @@
-import { selectRun } from "../runs/select.ts";
+import { selectRun } from "../operations/runs.ts";
 import type { Command } from "./command.ts";
 import { status } from "./status.ts";
 

@@ -1,8 +1,8 @@
 import type { RunView } from "@piw/engine";
-import { following } from "../runs/outcome.ts";
-import { selectRun } from "../runs/select.ts";
+import { selectRun } from "../operations/runs.ts";
+import { FAIL_ON, RUN, readDelayMs } from "../syntax/flags.ts";
 import type { Command } from "./command.ts";
-import { FAIL_ON, RUN, readDelayMs } from "./options.ts";
+import { following } from "./outcome.ts";
 
 export const wait: Command = {
 	name: "wait",

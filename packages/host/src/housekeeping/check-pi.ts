@@ -1,6 +1,6 @@
 import { inspectPi, type PiHost, type PiReport, piPathOf } from "@piw/workers";
-import type { Project } from "../project.ts";
-import { readSettings, type Settings } from "../settings.ts";
+import type { Project } from "../project/folders.ts";
+import { readSettings, type Settings } from "../project/settings.ts";
 import { count } from "../syntax/count.ts";
 import { type Check, fine, problem, warning } from "./check.ts";
 

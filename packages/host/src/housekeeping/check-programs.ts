@@ -1,7 +1,7 @@
 import { execFile } from "node:child_process";
 import { join } from "node:path";
 import { promisify } from "node:util";
-import type { Folders } from "../project.ts";
+import type { Folders } from "../project/folders.ts";
 import { type Check, fine, isOlder, problem, warning } from "./check.ts";
 
 const ANSWER_WITHIN_MS = 10_000;

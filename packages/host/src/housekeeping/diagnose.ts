@@ -1,9 +1,9 @@
 import { messageOf } from "@piw/engine";
 import type { PiHost } from "@piw/workers";
-import type { Project } from "../project.ts";
+import { checkSettings, checkSqlite, checkStore, checkWorkflows } from "../operations/doctor.ts";
+import type { Project } from "../project/folders.ts";
 import { type Check, problem } from "./check.ts";
 import { checkFd, checkGit, checkNode, checkRipgrep } from "./check-programs.ts";
-import { checkSettings, checkSqlite, checkStore, checkWorkflows } from "./check-project.ts";
 
 type Checker = (project: Project, pi?: PiHost) => Check | Promise<Check | Check[]>;
 

@@ -6,9 +6,9 @@ import {
 	pruneRunBranches,
 	type RunWorktrees,
 } from "@piw/workspace";
-import { type Project, runsDirOf } from "../project.ts";
-import { worktreesDirOf } from "../project-id.ts";
-import { type PrunePlan, type PruneRequest, planPrune } from "./prune-plan.ts";
+import { type PrunePlan, type PruneRequest, planPrune } from "../operations/prune.ts";
+import { type Project, runsDirOf } from "../project/folders.ts";
+import { worktreesDirOf } from "../project/project-id.ts";
 
 // Run folders lie among the project's own workflows, and a foreign store can hold any id.
 const RUN_FOLDER = /^workflow_[a-z\d]+_[a-f\d]{6}$/;

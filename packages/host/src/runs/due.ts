@@ -1,6 +1,6 @@
 import type { RunSummary } from "@piw/engine";
-import type { Project } from "../project.ts";
-import { wasStartedHere } from "../trust/origin.ts";
+import type { Project } from "../project/folders.ts";
+import { wasStartedHere } from "../project/origin.ts";
 
 export interface DueRun {
 	runId: string;

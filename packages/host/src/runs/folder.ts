@@ -1,7 +1,7 @@
 import { mkdirSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { HostError } from "../errors.ts";
-import { type Project, runsDirOf } from "../project.ts";
+import { HostError } from "../project/errors.ts";
+import { type Project, runsDirOf } from "../project/folders.ts";
 
 export function runFolderOf({ cwd }: Project, runId: string): string {
 	// A store that came with a repository could hold any id, such as one that is a path.

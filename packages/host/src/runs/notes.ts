@@ -1,6 +1,6 @@
 import type { JsonValue } from "@piw/engine";
 import type { WorkerName } from "@piw/workers";
-import type { Project } from "../project.ts";
+import type { Project } from "../project/folders.ts";
 
 /** What the host keeps with a run, as its `metadata`. This is a stored format. */
 export type RunNotes = {

@@ -3,16 +3,16 @@ import type { StageHost } from "@piw/stages";
 import type { WorkerName } from "@piw/workers";
 import { BUNDLED_KIT_DIR } from "@piw/workflows";
 import type { CommandContext, Flags } from "../commands/command.ts";
-import { readNumber, textFlag } from "../commands/options.ts";
-import { runsDirOf } from "../project.ts";
-import { worktreesDirOf } from "../project-id.ts";
-import type { Settings } from "../settings.ts";
+import { runsDirOf } from "../project/folders.ts";
+import { worktreesDirOf } from "../project/project-id.ts";
+import type { Settings } from "../project/settings.ts";
+import { readNumber, textFlag } from "../syntax/flags.ts";
 import type { RunNotes } from "./notes.ts";
 
 // What a run is lent each time that it starts or goes on.
 
 export async function settingsOf({ project, log }: CommandContext): Promise<Settings> {
-	return (await import("../settings.ts")).readSettings(project, log);
+	return (await import("../project/settings.ts")).readSettings(project, log);
 }
 
 /** A run that ignored the project at its start does so for good. */

@@ -1,7 +1,7 @@
 import { safeLine } from "@piw/views";
 import type { Argument } from "../commands/command.ts";
 import { COMMANDS, findCommand } from "../commands/table.ts";
-import type { Project } from "../project.ts";
+import type { Project } from "../project/folders.ts";
 import { discoverWorkflows } from "../workflows/discovery.ts";
 import { flagsOf, separateFlags } from "./parse.ts";
 import { splitLine } from "./words.ts";

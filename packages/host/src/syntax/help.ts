@@ -1,7 +1,7 @@
 import type { CommandPrefix } from "@piw/views";
 import type { Command, Flag } from "../commands/command.ts";
-import { COMMON_FLAGS, CWD } from "../commands/options.ts";
 import { columns } from "./columns.ts";
+import { COMMON_FLAGS, CWD } from "./flags.ts";
 
 function signature(command: Command, prefix: CommandPrefix): string {
 	const names = (command.arguments ?? []).map(({ name, optional, implied }) =>

@@ -1,6 +1,6 @@
 import type { CommandPrefix } from "@piw/views";
 import type { Command, Flag, Invocation } from "../commands/command.ts";
-import { didYouMean, usageError } from "../errors.ts";
+import { didYouMean, usageError } from "../project/errors.ts";
 import { commonFlags, usageOf } from "./help.ts";
 import { joinWords, looksLikeFlag, type Word } from "./words.ts";
 

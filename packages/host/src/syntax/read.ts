@@ -1,9 +1,9 @@
 import type { Command, Invocation } from "../commands/command.ts";
-import { CWD } from "../commands/options.ts";
 import { COMMANDS, findCommand } from "../commands/table.ts";
-import { didYouMean, usageError } from "../errors.ts";
-import type { Project } from "../project.ts";
+import { didYouMean, usageError } from "../project/errors.ts";
+import type { Project } from "../project/folders.ts";
 import { discoverWorkflows, looksLikePath } from "../workflows/discovery.ts";
+import { CWD } from "./flags.ts";
 import { looksLikeRun, nameArguments, separateFlags } from "./parse.ts";
 import { splitLine } from "./words.ts";
 

@@ -1,8 +1,8 @@
 import { execFile } from "node:child_process";
 import { relative, sep } from "node:path";
 import { promisify } from "node:util";
-import { HostError } from "../errors.ts";
-import { isInside, type Project, runsDirOf, storePathOf } from "../project.ts";
+import { HostError } from "../project/errors.ts";
+import { isInside, type Project, runsDirOf, storePathOf } from "../project/folders.ts";
 
 /**
  * Refuses a store that is under version control, since its rows and triggers could stand in for a

@@ -2,7 +2,7 @@ import { readdir, readFile, stat } from "node:fs/promises";
 import { join, resolve } from "node:path";
 import type { WorkflowKind } from "@piw/engine";
 import { BUNDLED_WORKFLOWS_DIR } from "@piw/workflows";
-import { defaultAgentDir, type Folders, realPath, runsDirOf } from "../project.ts";
+import { defaultAgentDir, type Folders, realPath, runsDirOf } from "../project/folders.ts";
 
 export type Scope = "project" | "user" | "bundled";
 

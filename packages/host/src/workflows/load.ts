@@ -3,10 +3,10 @@ import type { Outline } from "@piw/engine";
 import type { StageFolders, StageWorkflow } from "@piw/stages";
 import { BUNDLED_AGENTS_DIR, BUNDLED_KIT_DIR } from "@piw/workflows";
 import type { CommandContext } from "../commands/command.ts";
-import type { Folders } from "../project.ts";
-import { requireConsent } from "../trust/consent.ts";
-import type { GraphWorkflow } from "./graph.ts";
-import { findWorkflow, type ResolvedWorkflowRef } from "./resolve.ts";
+import type { GraphWorkflow } from "../kinds/graph-loader.ts";
+import { findWorkflow, type ResolvedWorkflowRef } from "../kinds/lookup.ts";
+import { requireConsent } from "../project/consent.ts";
+import type { Folders } from "../project/folders.ts";
 
 export type LoadedWorkflow = { name: string; path: string; outline: Outline } & (
 	| { kind: "graph"; graph: GraphWorkflow }
@@ -37,7 +37,7 @@ export async function loadWorkflow(
 		const stages = await loadStageWorkflow(path, agentFoldersOf(project));
 		return { kind, name: stages.name, path, outline: stages.outline, stages };
 	}
-	const { loadGraph } = await import("./graph.ts");
+	const { loadGraph } = await import("../kinds/graph-loader.ts");
 	const graph = await loadGraph(project, path, (file) => requireConsent(context, file, path));
 	return { kind, name: graph.definition.name, path, outline: graph.outline, graph };
 }

@@ -1,9 +1,9 @@
 import { createHash } from "node:crypto";
 import { readFileSync } from "node:fs";
 import { scanModule } from "@piw/stages/imports";
-import { type Folders, realPath } from "../project.ts";
-import { importedFile } from "./importer.ts";
-import { scopeOf } from "./resolve.ts";
+import { importedFile } from "../kinds/importer.ts";
+import { scopeOf } from "../kinds/lookup.ts";
+import { type Folders, realPath } from "../project/folders.ts";
 
 function hashOf(parts: Iterable<string>): string {
 	const hash = createHash("sha256");

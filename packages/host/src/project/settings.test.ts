@@ -1,6 +1,6 @@
 import { join } from "node:path";
 import { expect, it } from "vitest";
-import { graphFile, useHost } from "./host.fixture.ts";
+import { graphFile, useHost } from "../host.fixture.ts";
 
 const ECHO = { "workflows/echo.workflow.ts": graphFile("echo") };
 

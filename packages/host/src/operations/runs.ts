@@ -1,6 +1,6 @@
 import type { RunStatus, RunSummary } from "@piw/engine";
 import type { CommandContext } from "../commands/command.ts";
-import { usageError } from "../errors.ts";
+import { usageError } from "../project/errors.ts";
 
 /**
  * The run that the command names, or else its conversation's newest with one of these statuses.

@@ -1,10 +1,10 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { messageOf, type RunSummary, StoreError } from "@piw/engine";
 import type { CommandContext } from "../commands/command.ts";
-import type { Project } from "../project.ts";
-import { wasStartedHere } from "../trust/origin.ts";
+import type { Project } from "../project/folders.ts";
+import { wasStartedHere } from "../project/origin.ts";
+import { dueAt } from "../runs/due.ts";
 import { resumeRun } from "./continue.ts";
-import { dueAt } from "./due.ts";
 
 export interface Supervision {
 	/** The runs to look after, as they are now. */

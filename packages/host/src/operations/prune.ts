@@ -6,10 +6,10 @@ import {
 	type RunBranch,
 	WorktreeError,
 } from "@piw/workspace";
-import { listChanges, type NestedRuns, nestedRunsOf } from "../changes/run-changes.ts";
-import { type Project, realPath } from "../project.ts";
-import { worktreesDirOf } from "../project-id.ts";
+import { type Project, realPath } from "../project/folders.ts";
+import { worktreesDirOf } from "../project/project-id.ts";
 import { count } from "../syntax/count.ts";
+import { listChanges, type NestedRuns, nestedRunsOf } from "./run-changes.ts";
 
 export interface PruneRequest {
 	/** Only this run, whatever its status, with what is nested in it or continues it. */

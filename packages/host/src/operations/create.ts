@@ -1,13 +1,13 @@
 import { lstatSync } from "node:fs";
 import { mkdir, writeFile } from "node:fs/promises";
 import { dirname, join, sep } from "node:path";
+import { stageStarter } from "../authoring/scaffolds.ts";
 import { COMMANDS } from "../commands/table.ts";
-import { usageError } from "../errors.ts";
-import { type Project, shownPath } from "../project.ts";
+import { graphStarter } from "../kinds/graph-starter.ts";
+import { usageError } from "../project/errors.ts";
+import { type Project, shownPath } from "../project/folders.ts";
+import { LOCAL, toJsonFile, writeLocalFiles } from "../project/local-files.ts";
 import { discoverWorkflows } from "../workflows/discovery.ts";
-import { graphStarter } from "./graph-starter.ts";
-import { LOCAL, toJsonFile, writeLocalFiles } from "./local-files.ts";
-import { stageStarter } from "./scaffolds.ts";
 
 const FOLDER = "workflows";
 

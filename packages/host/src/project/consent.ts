@@ -4,10 +4,10 @@ import { dirname, join } from "node:path";
 import type { JsonValue } from "@piw/engine";
 import { safeLine } from "@piw/views";
 import type { CommandContext } from "../commands/command.ts";
-import { HostError } from "../errors.ts";
-import { realPath, shownPath } from "../project.ts";
+import { scopeOf } from "../kinds/lookup.ts";
 import { toJsonText } from "../syntax/json-text.ts";
-import { scopeOf } from "../workflows/resolve.ts";
+import { HostError } from "./errors.ts";
+import { realPath, shownPath } from "./folders.ts";
 
 /** Asks the person behind a model. `command` is what they could type instead. */
 export async function askPerson(

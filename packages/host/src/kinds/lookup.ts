@@ -3,8 +3,8 @@ import { dirname, join, relative } from "node:path";
 import type { WorkflowKind } from "@piw/engine";
 import type { DIRECT_DYNAMIC_SPEC } from "@piw/stages";
 import { BUNDLED_WORKFLOWS_DIR } from "@piw/workflows";
-import { didYouMean } from "../errors.ts";
-import { type Folders, isInside, realPath, resolveTyped, shownPath } from "../project.ts";
+import { didYouMean } from "../project/errors.ts";
+import { type Folders, isInside, realPath, resolveTyped, shownPath } from "../project/folders.ts";
 import {
 	discoverWorkflows,
 	foldersOf,
@@ -12,7 +12,7 @@ import {
 	looksLikePath,
 	rootsOf,
 	type Scope,
-} from "./discovery.ts";
+} from "../workflows/discovery.ts";
 
 export interface ResolvedWorkflowRef {
 	inputRef: string;

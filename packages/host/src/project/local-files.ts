@@ -1,7 +1,7 @@
 import { lstat, mkdir, readFile, rm, writeFile } from "node:fs/promises";
 import { join } from "node:path";
-import { usageError } from "../errors.ts";
-import { findInstallation, type Installation } from "./installation.ts";
+import { findInstallation, type Installation } from "../authoring/installation.ts";
+import { usageError } from "./errors.ts";
 
 // Every path that is true only on this machine goes into one folder, which git ignores. The
 // person's own files name only that folder, so they work for whoever clones them.

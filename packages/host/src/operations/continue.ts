@@ -1,15 +1,15 @@
 import { existsSync } from "node:fs";
 import { type JsonValue, type ResumeOptions, type RunHandle, WorkflowError } from "@piw/engine";
 import type { CommandContext } from "../commands/command.ts";
-import { HostError } from "../errors.ts";
-import { type Project, realPath, shownPath } from "../project.ts";
-import { askPerson } from "../trust/consent.ts";
-import { wasStartedHere } from "../trust/origin.ts";
-import type { GraphWorkflow } from "../workflows/graph.ts";
-import { DIRECT_DYNAMIC, fromStoredPath } from "../workflows/resolve.ts";
-import { crashingTask, dueAt } from "./due.ts";
-import { notesOf } from "./notes.ts";
-import { budgetOf, settingsOf, stageHostFor, withNotes, workerFor } from "./wiring.ts";
+import type { GraphWorkflow } from "../kinds/graph-loader.ts";
+import { DIRECT_DYNAMIC, fromStoredPath } from "../kinds/lookup.ts";
+import { askPerson } from "../project/consent.ts";
+import { HostError } from "../project/errors.ts";
+import { type Project, realPath, shownPath } from "../project/folders.ts";
+import { wasStartedHere } from "../project/origin.ts";
+import { crashingTask, dueAt } from "../runs/due.ts";
+import { notesOf } from "../runs/notes.ts";
+import { budgetOf, settingsOf, stageHostFor, withNotes, workerFor } from "../runs/wiring.ts";
 
 export function foreignRun({ commandPrefix }: Project, runId: string): HostError {
 	return new HostError(
@@ -76,7 +76,7 @@ function checkFolder(project: Project, runId: string): void {
 /** Refuses a changed file before any of its code has run. */
 async function reloadGraph(project: Project, runId: string): Promise<GraphWorkflow> {
 	const { hashes = [] } = notesOf(project, runId);
-	const { loadGraph } = await import("../workflows/graph.ts");
+	const { loadGraph } = await import("../kinds/graph-loader.ts");
 	return loadGraph(project, sourceOf(project, runId), ({ path, hash }) => {
 		if (hashes.includes(hash)) return;
 		throw new WorkflowError(

@@ -1,6 +1,6 @@
 import { linkSync, mkdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
-import { type Project, realPath } from "../project.ts";
+import { type Project, realPath } from "./folders.ts";
 
 // A store can arrive with a cloned repository. Each run carries a mark that only this user can
 // make, for this folder, so that a run from anywhere else never goes on by itself.

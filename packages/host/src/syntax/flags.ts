@@ -1,8 +1,8 @@
 import type { JsonValue, ThinkingLevel } from "@piw/engine";
 import type { WorkerName } from "@piw/workers";
-import { usageError } from "../errors.ts";
+import type { Argument, Flag, Flags } from "../commands/command.ts";
+import { usageError } from "../project/errors.ts";
 import { SEVERITIES } from "../runs/findings.ts";
-import type { Argument, Flag, Flags } from "./command.ts";
 
 // The arguments and flags that several commands share, and how their values are read.
 

@@ -2,9 +2,9 @@ import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { createRunWorktrees } from "@piw/stages";
 import { describe, expect, it } from "vitest";
-import { useRepository, writes } from "../changes/repository.fixture.ts";
 import { graphFile, HELD, helperBundle, useHost } from "../host.fixture.ts";
-import { worktreesDirOf } from "../project-id.ts";
+import { worktreesDirOf } from "../project/project-id.ts";
+import { useRepository, writes } from "./repository.fixture.ts";
 
 const idsOf = (rows) => rows.map(({ runId }) => runId);
 const whyOf = ({ data }) => Object.fromEntries(data.keep.map(({ runId, why }) => [runId, why]));

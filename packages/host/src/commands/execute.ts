@@ -1,13 +1,13 @@
 import { safeText } from "@piw/views";
-import type { Caller } from "./caller.ts";
-import type { CommandContext, CommandResult, Invocation } from "./commands/command.ts";
-import { findCommand } from "./commands/table.ts";
-import { usageError } from "./errors.ts";
-import { failure } from "./failure.ts";
-import type { Project } from "./project.ts";
-import { toJsonText } from "./syntax/json-text.ts";
-import { checkInvocation } from "./syntax/parse.ts";
-import { peekFlags, readInvocation } from "./syntax/read.ts";
+import { failure } from "../failure.ts";
+import type { Caller } from "../project/context.ts";
+import { usageError } from "../project/errors.ts";
+import type { Project } from "../project/folders.ts";
+import { toJsonText } from "../syntax/json-text.ts";
+import { checkInvocation } from "../syntax/parse.ts";
+import { peekFlags, readInvocation } from "../syntax/read.ts";
+import type { CommandContext, CommandResult, Invocation } from "./command.ts";
+import { findCommand } from "./table.ts";
 
 export type CommandInput = string | readonly string[] | Invocation;
 
@@ -30,7 +30,7 @@ async function carryOut(
 		throw usageError(`Only a person can do this, by typing ${commandPrefix} ${command.name}.`);
 	}
 	await checkInvocation(command, invocation, commandPrefix);
-	if (flags["no-project"]) await (await import("./trust/planted.ts")).refusePlantedState(project);
+	if (flags["no-project"]) await (await import("../trust/planted.ts")).refusePlantedState(project);
 	const context: CommandContext = {
 		project: { ...project, ignoreProject: flags["no-project"] === true },
 		caller,

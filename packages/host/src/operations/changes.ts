@@ -1,9 +1,9 @@
 import { safeLine } from "@piw/views";
 import type { CommandContext, Flag } from "../commands/command.ts";
-import { textFlag } from "../commands/options.ts";
-import { didYouMean, usageError } from "../errors.ts";
-import { selectRun } from "../runs/select.ts";
+import { didYouMean, usageError } from "../project/errors.ts";
+import { textFlag } from "../syntax/flags.ts";
 import { type Change, listChanges } from "./run-changes.ts";
+import { selectRun } from "./runs.ts";
 
 export const TASK: Flag = { name: "task", value: "KEY", help: "Only this task's, or this stage's" };
 

@@ -3,12 +3,12 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { messageOf } from "@piw/engine";
 import { renderOpening } from "@piw/views";
 import type { CommandContext, CommandResult } from "../commands/command.ts";
-import { HostError } from "../errors.ts";
-import { type Project, shownPath } from "../project.ts";
+import { statusResult } from "../commands/outcome.ts";
+import { HostError } from "../project/errors.ts";
+import { type Project, shownPath } from "../project/folders.ts";
+import { keyPath } from "../project/origin.ts";
+import { fileInRunFolder } from "../runs/folder.ts";
 import { supervisorCommand } from "../supervisor-command.ts";
-import { keyPath } from "../trust/origin.ts";
-import { fileInRunFolder } from "./folder.ts";
-import { statusResult } from "./outcome.ts";
 
 const POLL_MS = 25;
 

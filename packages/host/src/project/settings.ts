@@ -4,7 +4,7 @@ import { isJsonObject, type JsonObject } from "@piw/engine";
 import { WORKER_NAMES } from "@piw/workers";
 import * as v from "valibot";
 import { didYouMean, HostError } from "./errors.ts";
-import { type Folders, shownPath } from "./project.ts";
+import { type Folders, shownPath } from "./folders.ts";
 
 const text = v.string("must be a string");
 const cap = v.pipe(v.number("must be a number"), v.gtValue(0, "must be above zero"));

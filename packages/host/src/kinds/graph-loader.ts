@@ -8,10 +8,10 @@ import {
 	validateWorkflow,
 	WorkflowError,
 } from "@piw/engine";
-import { type Folders, realPath, shownPath } from "../project.ts";
+import { type Folders, realPath, shownPath } from "../project/folders.ts";
+import { hashSource } from "../workflows/source-hash.ts";
 import { createImporter } from "./importer.ts";
-import { findWorkflow, invalidWorkflow, scopeOf, toStoredPath } from "./resolve.ts";
-import { hashSource } from "./source-hash.ts";
+import { findWorkflow, invalidWorkflow, scopeOf, toStoredPath } from "./lookup.ts";
 
 export interface GraphWorkflow {
 	definition: AnyWorkflow;

@@ -1,11 +1,11 @@
 import { accessSync, constants, existsSync } from "node:fs";
 import { dirname } from "node:path";
 import { messageOf, WorkflowEngine } from "@piw/engine";
-import { type Project, shownPath, storePathOf } from "../project.ts";
-import { readSettings } from "../settings.ts";
+import { type Check, fine, problem, warning } from "../housekeeping/check.ts";
+import { type Project, shownPath, storePathOf } from "../project/folders.ts";
+import { readSettings } from "../project/settings.ts";
 import { count } from "../syntax/count.ts";
 import { discoverWorkflows } from "../workflows/discovery.ts";
-import { type Check, fine, problem, warning } from "./check.ts";
 
 const START_AFRESH =
 	"Stop every piw process. Restore the store's folder from a backup, or move it aside to start with no runs.";

@@ -10,19 +10,19 @@ import {
 import type { StageRunInput, StageWorkflow } from "@piw/stages";
 import type { WorkerName } from "@piw/workers";
 import type { CommandContext, CommandResult } from "../commands/command.ts";
-import { AGENT_FLAGS, BUDGET_FLAGS, FAIL_ON, refuseFlags, textFlag } from "../commands/options.ts";
-import { usageError } from "../errors.ts";
-import { type Project, resolveTyped } from "../project.ts";
-import type { Settings } from "../settings.ts";
-import { requireConsent, requireConsentForInput } from "../trust/consent.ts";
-import { makeOriginMark } from "../trust/origin.ts";
-import type { GraphWorkflow } from "../workflows/graph.ts";
+import { following } from "../commands/outcome.ts";
+import type { GraphWorkflow } from "../kinds/graph-loader.ts";
+import { toStoredPath } from "../kinds/lookup.ts";
+import { requireConsent, requireConsentForInput } from "../project/consent.ts";
+import { usageError } from "../project/errors.ts";
+import { type Project, resolveTyped } from "../project/folders.ts";
+import { makeOriginMark } from "../project/origin.ts";
+import type { Settings } from "../project/settings.ts";
+import type { RunNotes } from "../runs/notes.ts";
+import { budgetOf, settingsOf, stageHostFor, workerFor } from "../runs/wiring.ts";
+import { AGENT_FLAGS, BUDGET_FLAGS, FAIL_ON, refuseFlags, textFlag } from "../syntax/flags.ts";
 import type { LoadedWorkflow } from "../workflows/load.ts";
-import { toStoredPath } from "../workflows/resolve.ts";
 import { checkDetachable, detach } from "./detach.ts";
-import type { RunNotes } from "./notes.ts";
-import { following } from "./outcome.ts";
-import { budgetOf, settingsOf, stageHostFor, workerFor } from "./wiring.ts";
 
 /** What to start. The command's flags win over `model`, `thinking`, `worker` and `budget`. */
 export interface StartRequest {

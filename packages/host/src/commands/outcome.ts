@@ -1,12 +1,12 @@
 import { existsSync } from "node:fs";
 import { type RunStatus, type RunView, StoreError } from "@piw/engine";
 import { renderOpening, renderStatus, safeLine } from "@piw/views";
-import { type CommandContext, type CommandResult, EXIT, ok } from "../commands/command.ts";
-import { textFlag } from "../commands/options.ts";
 import { failure } from "../failure.ts";
-import { shownPath, storePathOf } from "../project.ts";
+import { shownPath, storePathOf } from "../project/folders.ts";
+import { countFindings } from "../runs/findings.ts";
 import { columns } from "../syntax/columns.ts";
-import { countFindings } from "./findings.ts";
+import { textFlag } from "../syntax/flags.ts";
+import { type CommandContext, type CommandResult, EXIT, ok } from "./command.ts";
 
 const MAX_PROMPT_ROWS = 40;
 const MENDABLE: StoreError["code"][] = ["disk_full", "busy", "read_only", "io"];

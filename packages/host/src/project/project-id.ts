@@ -2,7 +2,7 @@ import { randomBytes } from "node:crypto";
 import * as fs from "node:fs";
 import { tmpdir } from "node:os";
 import { dirname, join, relative, resolve } from "node:path";
-import { type Folders, isInside, type Project, realPath } from "./project.ts";
+import { type Folders, isInside, type Project, realPath } from "./folders.ts";
 
 // What piw keeps about a project outside it lies in piw/projects/ID in Pi's agent folder. The ids are
 // listed in a file that a clone does not get. A copy does get it, so each id's record says which

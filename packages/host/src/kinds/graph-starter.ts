@@ -1,4 +1,4 @@
-import { LOCAL } from "./local-files.ts";
+import { LOCAL } from "../project/local-files.ts";
 
 const workflow = (
 	name: string,
