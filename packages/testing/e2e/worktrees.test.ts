@@ -2,7 +2,7 @@ import { rmSync } from "node:fs";
 import { join } from "node:path";
 import { DatabaseSync } from "node:sqlite";
 import { describe, expect, it } from "vitest";
-import { createGate, waitFor } from "../src/index.ts";
+import { createGate, isAlive, waitFor } from "../src/index.ts";
 import { asked, statusOf } from "./cli.fixture.ts";
 import { bash, editor, shell, useRepository, write } from "./worktrees.fixture.ts";
 
@@ -39,9 +39,12 @@ it("lets an owner that wakes after a takeover harm nothing of the new owner's", 
 	let gate = old;
 	const held = new Map([old, next].map((one) => [one, new Set()]));
 	const box = await useRepository(
-		keys.map((id) => editor(id, { after: [] })),
+		[...keys, "sleep"].map((id) => editor(id, { after: [] })),
 		{
 			tasks: {
+				*"sleep.main"() {
+					yield bash(gate === old ? `echo $$ > '${box.root}/pid'; exec sleep 600` : "true");
+				},
 				async *"*"(key, { toolResults }) {
 					const mine = gate;
 					yield write(`${key}-1.txt`, "first\n");
@@ -57,6 +60,7 @@ it("lets an owner that wakes after a takeover harm nothing of the new owner's", 
 	const before = box.files();
 	const first = box.startPiw(["run", "w", "Go."]);
 	await waitFor(() => held.get(old).size === 3);
+	const sleeper = await waitFor(async () => Number(await box.sh("cat ../pid || true")));
 	const store = new DatabaseSync(join(box.project, ".pi/workflows/.state/state.sqlite"), {
 		timeout: 10_000,
 	});
@@ -69,6 +73,7 @@ it("lets an owner that wakes after a takeover harm nothing of the new owner's", 
 	gate = next;
 	const second = box.startPiw(["resume", "last"]);
 	await waitFor(() => held.get(next).size === 3);
+	await waitFor(() => !isAlive(sleeper));
 	old.open();
 	process.kill(first.pid, "SIGCONT");
 	expect((await first.done).exitCode).not.toBe(0);
