@@ -9,14 +9,14 @@ import { bash, editor, shell, useRepository, write } from "./worktrees.fixture.t
 const completed = (view) => expect(view.status, JSON.stringify(view.reason)).toBe("completed");
 
 it("fails a task whose checkout is removed under it, and deletes nothing", async () => {
-	let checkout;
+	let checkout = "";
 	const box = await useRepository([editor("edit")], {
 		files: { "a.txt": "a\n", "src/b.txt": "b\n" },
 		tasks: {
 			async *"edit.main"() {
 				const here = (yield bash("pwd -P")).trim();
 				if (!checkout) rmSync(here, { recursive: true });
-				checkout ??= here;
+				checkout ||= here;
 				yield write("one-more.txt", "new\n");
 			},
 		},
