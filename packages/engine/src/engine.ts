@@ -8,7 +8,14 @@ import { control } from "./kernel/control.ts";
 import { OwnedRuns } from "./kernel/owned-runs.ts";
 import type { Run } from "./kernel/run.ts";
 import { inactiveAttempt, storedReceipt } from "./kernel/updates.ts";
-import { answer, type EngineServices, type Runnable, resume, start } from "./launcher.ts";
+import {
+	answer,
+	checkStored,
+	type EngineServices,
+	type Runnable,
+	resume,
+	start,
+} from "./launcher.ts";
 import { systemClock } from "./model/clock.ts";
 import { randomIds } from "./model/ids.ts";
 import type { AgentWorker } from "./model/port.ts";
@@ -93,6 +100,7 @@ export class WorkflowEngine {
 		checkOptions("resume", options);
 		const own = this.#services.owned.get(runId);
 		const handle = this.#handles.get(runId);
+		if (own) checkStored(this.#services, runId, workflow, options);
 		if (handle && own?.pauseReason && !own.ended && !options.budget) {
 			own.carryOn();
 			await own.writer.commit();

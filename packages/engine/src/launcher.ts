@@ -118,7 +118,8 @@ function notWaiting({ runs }: Services, runId: string): WorkflowError {
 	);
 }
 
-function checkStored(
+/** Refuses what can be refused without claiming the run. */
+export function checkStored(
 	services: EngineServices,
 	runId: string,
 	workflow: Runnable,

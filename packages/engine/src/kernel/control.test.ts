@@ -130,6 +130,54 @@ describe("a pause", () => {
 	});
 });
 
+describe("a resume that is refused", () => {
+	const broken = () => {
+		throw new Error("Broken");
+	};
+
+	it.each([
+		["its set-up", { setUp: broken }],
+		["its plan", { resume: broken }],
+		["its tasks", {}, "tasks"],
+		["its journal", {}, "journal"],
+	])("changes nothing when %s cannot be taken up", async (_what, faults, unreadable) => {
+		const { clock, engine, runId, work, finish } = await threeTasks();
+		await engine.stop(runId);
+		const stored = () => [engine.runs.view(runId), engine.runs.events(runId)];
+		const before = stored();
+		const queries = Object.getPrototypeOf(new Store().read);
+		const damage = unreadable && vi.spyOn(queries, unreadable).mockImplementation(broken);
+		const refused = engine.resume(runId, program({ execute: work.execute, ...faults }));
+		await expect(refused).rejects.toThrow("Broken");
+		damage?.mockRestore();
+		expect(stored()).toEqual(before);
+
+		await clock.advance(60_000);
+		await engine.pause(runId);
+		expect(work.started).toEqual(["t0", "t1"]);
+		const { view } = await finish(engine.resume(runId, program({})));
+		expect(view.status).toBe("completed");
+	});
+
+	it.each([
+		[{ name: "other" }, {}],
+		[{}, { budget: { usd: -1 } }],
+	])("does not call a pause off: %o, %o", async (workflow, options) => {
+		const { engine, runId, work, plan, done } = await threeTasks();
+		await engine.pause(runId);
+		await expect(engine.resume(runId, { ...plan, ...workflow }, options)).rejects.toThrow();
+		work.finish("t0");
+		work.finish("t1");
+		expect((await done).view).toMatchObject({ status: "paused", counts: { completed: 2 } });
+	});
+});
+
+it("gives a plan its run's summary from the start", async () => {
+	const start = (_event, run) => [{ type: "end", status: "completed", finalOutput: run.summary() }];
+	const { runId, view } = await openEngine().run(program({ start }));
+	expect(view.finalOutput).toMatchObject({ runId, workflow: "test", status: "running" });
+});
+
 describe("a run that nobody owns", () => {
 	it.each([
 		["pause", "paused", "requested"],

@@ -102,17 +102,19 @@ export async function resumeRun(
 ): Promise<Run> {
 	const { store } = services;
 	const { run, claim } = await claimRun(services, runId, "resume", RESUMABLE, options);
+	const { writer } = run;
 	try {
 		await setUp(services, run, program);
+		writer.event("run_resumed");
+		writer.push("documents", kernelDocument("result", {}));
+		if (options.budget) writer.push("documents", kernelDocument("budget", run.budget.cap));
+		run.planner.resume(store, claim.id);
+		const { code, message = "" } = writer.reason ?? {};
+		if (code === "plan_error") throw new WorkflowError("invalid_workflow", message);
 	} catch (error) {
-		await store.release(claim);
+		await run.refuse(error);
 		throw error;
 	}
-	const { writer } = run;
-	writer.event("run_resumed");
-	writer.push("documents", kernelDocument("result", {}));
-	if (options.budget) writer.push("documents", kernelDocument("budget", run.budget.cap));
-	run.planner.resume(store, claim.id);
 	return drive(services, run, options);
 }
 
@@ -156,7 +158,18 @@ export async function claimRun(
 	const claim = await store.claim(runId, lease, ({ status }) => {
 		if (!from.includes(status as RunStatus)) throw wrongStatus(runId, status, verb);
 	});
-	const row = store.read.run(runId) as RunRow;
+	try {
+		return { run: loadRun(services, claim, options), claim };
+	} catch (error) {
+		await store.release(claim);
+		throw error;
+	}
+}
+
+function loadRun(services: Services, claim: Claim, options: Ownership): Run {
+	const { store } = services;
+	const { parent } = options;
+	const row = store.read.run(claim.runId) as RunRow;
 	const setup = readSetup(store, row.id);
 	const cap = raised(readKernelDocument(store, row.id, "budget"), options.budget);
 	const run: Run = new Run(services, {
@@ -170,7 +183,7 @@ export async function claimRun(
 		parent: parent?.attempt,
 		runNested: (attempt, key, ...work) => runNested(services, { run, attempt, key }, ...work),
 	});
-	return { run, claim };
+	return run;
 }
 
 /** A continuation begins with copies of its parent's tasks, which cost it nothing. */

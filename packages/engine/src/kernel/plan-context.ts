@@ -1,6 +1,7 @@
 import type { RunIdentity } from "@piw/store-sqlite";
 import { messageOf, WorkflowError } from "../model/errors.ts";
 import type { PlanContext, ProgramSetup } from "../model/plan.ts";
+import { toSummary } from "../model/summary.ts";
 import { foldArtifacts } from "./artifacts.ts";
 import { KERNEL_PREFIX, planDocumentNames, type RunSetup } from "./documents.ts";
 import type { Services } from "./owned-runs.ts";
@@ -63,7 +64,10 @@ function planContext(
 	return {
 		...runFacts(writer.identity, run.setup, run.tasks),
 		clock,
-		summary: () => runs.summary(run.runId),
+		summary: () =>
+			writer.claim
+				? runs.summary(run.runId)
+				: toSummary({ ...writer.identity, ...writer.head(), continuedBy: null }),
 		isOwner: () => !writer.failed && !writer.isReplaced,
 		isPausing: () => run.pauseReason !== undefined,
 		updates: () => run.updates.records(),

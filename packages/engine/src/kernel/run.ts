@@ -194,6 +194,13 @@ export class Run {
 		writer.commit();
 	}
 
+	/** Lets go of a run that was claimed and not yet committed to, with nothing written. */
+	async refuse(error: unknown): Promise<void> {
+		this.writer.discard(error);
+		this.#lose(error);
+		await this.done.catch(() => {});
+	}
+
 	/** Keeps `done` waiting for a nested run, from its set-up to its last commit. */
 	outlast<T>(work: Promise<T>): Promise<T> {
 		this.#nestedWork.add(work);

@@ -3,6 +3,7 @@ import {
 	type Claim,
 	claimLost,
 	type EventRow,
+	type RunHead,
 	type RunIdentity,
 	type RunRow,
 	type Store,
@@ -186,6 +187,13 @@ export class RunWriter {
 		return pending;
 	}
 
+	/** Fails every commit that has not been built yet. */
+	discard(error: unknown): void {
+		this.failed = true;
+		this.#last = Promise.reject(error);
+		this.#last.catch(() => {});
+	}
+
 	/** After a failure, gives the claim up. If that fails too, the claim lapses with its lease. */
 	async abandon(): Promise<void> {
 		if (this.claim) await this.#store.release(this.claim).catch(() => {});
@@ -216,22 +224,27 @@ export class RunWriter {
 		}
 	}
 
-	#toChanges(batch: Batch): Changes {
+	/** The run's state as the next commit would write it. */
+	head(): RunHead {
 		const { counts } = this.#hooks;
+		return {
+			status: this.status,
+			reason: this.reason ? JSON.stringify(this.reason) : null,
+			updatedAt: this.#updatedAt,
+			lastSeq: this.#lastSeq,
+			totalTasks: counts.total,
+			completedTasks: counts.completed,
+			failedTasks: counts.failed,
+			runningTasks: counts.running,
+			tokens: this.usage.tokens,
+			costUsd: this.usage.costUsd,
+		};
+	}
+
+	#toChanges(batch: Batch): Changes {
 		this.committedAt = Math.floor(this.#clock.now());
 		const changes: Changes = {
-			head: {
-				status: this.status,
-				reason: this.reason ? JSON.stringify(this.reason) : null,
-				updatedAt: this.#updatedAt,
-				lastSeq: this.#lastSeq,
-				totalTasks: counts.total,
-				completedTasks: counts.completed,
-				failedTasks: counts.failed,
-				runningTasks: counts.running,
-				tokens: this.usage.tokens,
-				costUsd: this.usage.costUsd,
-			},
+			head: this.head(),
 			leaseUntil: this.committedAt + LEASE_MS,
 			release: batch.release,
 			handledRequest: batch.handledRequest,

@@ -99,7 +99,7 @@ export interface PlanContext {
 	readonly dryRun: boolean;
 	readonly createdAt: number;
 	readonly clock: Clock;
-	/** The run as of its last commit, so not before the first. */
+	/** The run as of its last commit. Before the first, as that one would store it. */
 	summary(): RunSummary;
 	/** False once the run has a new owner or a commit has failed. Its files are then not ours to write. */
 	isOwner(): boolean;

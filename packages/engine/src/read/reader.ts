@@ -22,6 +22,7 @@ import type {
 	TaskDetail,
 	TraceEvent,
 } from "../model/run-view.ts";
+import { toSummary } from "../model/summary.ts";
 import { toTraceEvent, toUpdateRecord } from "../model/trace.ts";
 import {
 	Forecaster,
@@ -29,7 +30,7 @@ import {
 	type PreviewForecastOptions,
 } from "./forecast/forecaster.ts";
 import { storedState } from "./graph-state.ts";
-import { assembleView, toHistory, toSummary, toTaskView } from "./view.ts";
+import { assembleView, toHistory, toTaskView } from "./view.ts";
 
 export interface RunListOptions {
 	limit?: number;

@@ -3,56 +3,9 @@ import { createProgressTracker } from "@piw/updates-core";
 import { readKernelDocument } from "../kernel/documents.ts";
 import { NO_USAGE, TaskRecord } from "../kernel/task-record.ts";
 import type { Outline } from "../model/outline.ts";
-import type {
-	AttemptView,
-	RunReason,
-	RunRelation,
-	RunStatus,
-	RunSummary,
-	RunView,
-	TaskView,
-	WaitingOn,
-	WorkflowKind,
-} from "../model/run-view.ts";
+import type { AttemptView, RunSummary, RunView, TaskView, WaitingOn } from "../model/run-view.ts";
 import { hasEnded, type TaskStatus } from "../model/task.ts";
 import { toTime, toUpdateRecord } from "../model/trace.ts";
-
-const OWNER_DIED: RunReason = {
-	code: "owner_died",
-	message: "The process that was running it died or stopped responding.",
-};
-
-/** `hasOwner` is asked only of a run that is stored as running. */
-export function toSummary(row: RunRow, hasOwner: (row: RunRow) => boolean): RunSummary {
-	const orphaned = row.status === "running" && !hasOwner(row);
-	const status = orphaned ? "interrupted" : (row.status as RunStatus);
-	const stored = status !== "running" && row.reason !== null && JSON.parse(row.reason);
-	const reason: RunReason | false = orphaned ? OWNER_DIED : stored;
-	return {
-		runId: row.runId,
-		workflow: row.workflow,
-		kind: row.kind as WorkflowKind,
-		...(row.title !== null && { title: row.title }),
-		status,
-		...(reason && { reason }),
-		...(row.parentRunId !== null && {
-			parentRunId: row.parentRunId,
-			relation: row.relation as RunRelation,
-		}),
-		...(row.continuedBy !== null && { continuedBy: row.continuedBy }),
-		...(row.conversationId !== null && { conversationId: row.conversationId }),
-		...(row.dryRun === 1 && { dryRun: true }),
-		createdAt: toTime(row.createdAt),
-		updatedAt: toTime(row.updatedAt),
-		counts: {
-			total: row.totalTasks,
-			completed: row.completedTasks,
-			failed: row.failedTasks,
-			running: status === "running" ? row.runningTasks : 0,
-		},
-		usage: { tokens: row.tokens, costUsd: row.costUsd },
-	};
-}
 
 export function toTaskView(row: TaskRow, run: RunSummary): TaskView {
 	const task = TaskRecord.fromRow(row);
