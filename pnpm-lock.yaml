@@ -638,6 +638,9 @@ importers:
         specifier: 'catalog:'
         version: 1.6.0(typescript@7.1.2)
     devDependencies:
+      '@earendil-works/pi-ai':
+        specifier: 1.11.0
+        version: 1.11.0(@modelcontextprotocol/sdk@1.32.1(supports-color@7.2.0)(zod@4.6.7))(@smithy/signature-v4@5.7.6)(google-auth-library@10.9.1(supports-color@7.2.0))(supports-color@7.2.0)(undici@8.14.1)(ws@8.23.4)(zod@4.6.7)
       '@earendil-works/pi-coding-agent':
         specifier: 1.11.0
         version: 1.11.0(@modelcontextprotocol/sdk@1.32.1(supports-color@7.2.0)(zod@4.6.7))(@smithy/signature-v4@5.7.6)(google-auth-library@10.9.1(supports-color@7.2.0))(supports-color@7.2.0)(ws@8.23.4)(zod@4.6.7)
@@ -3935,7 +3938,6 @@ snapshots:
       - utf-8-validate
       - ws
       - zod
-    optional: true
 
   '@earendil-works/pi-codemode@1.11.0':
     dependencies:
@@ -5659,7 +5661,6 @@ snapshots:
       undici: 8.14.1
       ws: 8.23.4
       zod: 4.6.7
-    optional: true
 
   own-keys@1.0.2:
     dependencies:

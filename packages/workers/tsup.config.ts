@@ -1,4 +1,4 @@
-import { readFileSync, writeFileSync } from "node:fs";
+import { copyFileSync, readFileSync, writeFileSync } from "node:fs";
 import { defineConfig } from "tsup";
 
 export default defineConfig({
@@ -6,9 +6,10 @@ export default defineConfig({
 	format: "esm",
 	target: "node22",
 	clean: true,
-	// Pi loads this entry itself, as TypeScript.
+	// Pi loads these entries itself, as TypeScript.
 	async onSuccess() {
 		const entry = readFileSync("src/bridge/pi-entry.ts", "utf8");
 		writeFileSync("dist/pi-entry.ts", entry.replace("./serve.ts", "./serve.js"));
+		copyFileSync("src/session/ai-entry.ts", "dist/ai-entry.ts");
 	},
 });

@@ -11,7 +11,7 @@ import { settlesWithin } from "../base/waiting.ts";
 import type { Inheritance } from "../pi/sdk.ts";
 import { type CommandRunner, createCommandRunner } from "../session/commands.ts";
 import { ABORT_GRACE_MS, failedTurn } from "../session/conversation.ts";
-import { ABORTED } from "../session/requests.ts";
+import { ABORTED } from "../session/exchange.ts";
 import type { Handlers } from "./channel.ts";
 import { bootChild, type Launcher, type PiChild } from "./child.ts";
 import type { OwnerMethods } from "./protocol.ts";

@@ -76,7 +76,7 @@ export function createAgents(runtime: PiRuntime): Agents {
 					}
 				});
 			}
-			const conversation = converse(session, owner);
+			const conversation = converse(runtime.sdk, session, owner);
 			return {
 				...conversation,
 				// The process may exit next, and a refreshed token that was not saved would log the user out.

@@ -2,10 +2,11 @@ import type { AgentSession, AgentSessionEvent } from "@earendil-works/pi-coding-
 import type { AgentFailure, AgentTurn, Conversation, ConversationHost } from "@piw/engine";
 import { textOf } from "../base/setup-error.ts";
 import { settlesWithin } from "../base/waiting.ts";
-import type { PiReply } from "../pi/sdk.ts";
+import type { PiReply, PiSdk } from "../pi/sdk.ts";
+import { ABORTED } from "./exchange.ts";
 import { classifyFailure } from "./failures.ts";
 import { endSession } from "./pi-session.ts";
-import { ABORTED, controlRequests, failureOf } from "./requests.ts";
+import { controlRequests, failureOf } from "./requests.ts";
 import { describeCall } from "./tools.ts";
 
 /** How long an abort waits for a tool that takes no notice of it. */
@@ -21,7 +22,7 @@ export function failedTurn(kind: AgentFailure["kind"], message: string): AgentTu
  * A turn of ours is not a run of Pi's. When a request fails in a way that can be retried, the turn
  * ends and Pi's run waits inside that request, until `retry` lets it go on or `send` abandons it.
  */
-export function converse(session: AgentSession, host: Listener): Conversation {
+export function converse(sdk: PiSdk, session: AgentSession, host: Listener): Conversation {
 	const compacts = session.autoCompactionEnabled;
 	const allowCompaction = (enabled: boolean): void =>
 		session.settingsManager.applyOverrides({ compaction: { enabled: compacts && enabled } });
@@ -63,6 +64,9 @@ export function converse(session: AgentSession, host: Listener): Conversation {
 
 	session.subscribe(observe);
 	controlRequests(session, {
+		sdk,
+		stallMs: session.settingsManager.getHttpIdleTimeoutMs(),
+		onActivity: host.onActivity,
 		admit() {
 			if (!abandoned) return host.admit();
 			// Pi forgets an abort that comes while it is still checking a prompt.

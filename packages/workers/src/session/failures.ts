@@ -1,55 +1,151 @@
+import { fileURLToPath } from "node:url";
 import type { AgentFailure } from "@piw/engine";
+import { loadExtensions } from "../pi/extensions.ts";
+import type { PiReply, PiSdk } from "../pi/sdk.ts";
 
 export interface ProviderResponse {
 	status: number;
 	headers: Record<string, string>;
+	/** Where it is known. Some of Pi's adapters replace or drop what the provider said. */
+	body?: string;
+}
+
+/** What Pi's own classifiers make of an error. */
+export interface PiVerdict {
+	overflow: boolean;
+	retryable: boolean;
+}
+
+type Classifiers = Record<
+	"isContextOverflow" | "isRetryableAssistantError",
+	(reply: Pick<PiReply, "stopReason" | "errorMessage">) => boolean
+>;
+
+const loaded = new WeakMap<PiSdk, Promise<Classifiers | undefined>>();
+
+async function loadClassifiers(sdk: PiSdk): Promise<Classifiers> {
+	const entry = fileURLToPath(new URL("./ai-entry.ts", import.meta.url));
+	const { extensions } = await loadExtensions(sdk, sdk.getAgentDir(), [entry]);
+	return (await extensions[0]?.handlers.get("piw:classifiers")?.[0]?.()) as Classifiers;
+}
+
+/** Loads the classifiers at the first failure. If that fails too, our own rules decide alone. */
+export async function askPi(sdk: PiSdk, errorMessage: string): Promise<PiVerdict | undefined> {
+	if (!loaded.has(sdk))
+		loaded.set(
+			sdk,
+			loadClassifiers(sdk).catch(() => undefined),
+		);
+	const pi = await loaded.get(sdk);
+	const reply = { stopReason: "error", errorMessage } as const;
+	return (
+		pi && { overflow: pi.isContextOverflow(reply), retryable: pi.isRetryableAssistantError(reply) }
+	);
 }
 
 /** A wait longer than this is an allowance that has run out, and the user should hear of it. */
 const LONGEST_COOL_DOWN_MS = 15 * 60_000;
 
+const anyOf = (...patterns: RegExp[]): RegExp =>
+	new RegExp(patterns.map(({ source }) => source).join("|"), "i");
+
+// What is wrong with this one request, so that neither waiting nor a person's help would mend it.
 const OVERFLOW = /context[ _](length|window|size)|(prompt|input) is too long/i;
-const SPENT = /insufficient[ _](quota|balance|credits|funds)|credit balance|usage.?limit/i;
-/** Google uses these words for its per-minute limits too, but then says how long to wait. */
-const MAYBE_SPENT = /quota|billing|allowance|out of budget/i;
-const AUTH =
-	/api[ _-]?key|unauthori[sz]ed|authentication|credentials|oauth|\/login|not configured/i;
-const THROTTLED =
-	/rate.?limit|too many requests|overloaded|throttl|at capacity|resource.exhausted/i;
+const OUTSIZED = /(request|prompt|message)[ _](is )?too[ _]large|tokens must be reduced/i;
+const REFUSED = anyOf(
+	/moderation|flagged|guardrail|refus(al|ed to)|recitation|blocklist|prohibited|invalid_prompt/,
+	/content.?(management|policy|filter|safety)|(safety|usage) (system|filter|polic)|data.?inspection/,
+	/(inappropriate|unsafe|sensitive) content|stopped with: (safety|spii|sensitive)/,
+);
+/** Some refusals cite the same policies, but are about the account. */
+const BARRED =
+	/(account|organi[sz]ation|access|key)\b.{0,40}\b(suspended|deactivated|disabled|banned|terminated|revoked)/i;
+
+// An allowance that lasts a day or more, or money.
+const SPENT = anyOf(
+	/insufficient.?(quota|(account )?balance|credit|funds)|(credit|account|available) balance/,
+	/(out of|no|more|enough|used all( available| your)?) (extra usage|usage|credits?|funds|budget)\b(?! (were|was))/,
+	/(credits?|balance|allowance|budget)\b.{0,30}\b(exhausted|depleted|exceeded|used up)/,
+	/(spend(ing)?|billing|budget|credit|key|plan|session).?(hard.?)?(limit|cap)\b|extra usage/,
+	/usage.?(limit|not.?included)|payment.?required|arrear/,
+	/per.?(day|week|month)|\b(daily|weekly|monthly|[RT]PD)\b|limit: 0\b/,
+);
+const BRIEF = /per.?(sec|min)|\b[RT]P[SM]\b|concurren/i;
+/** Providers use these words for limits of any length. */
+const MAYBE_SPENT = /quota|billing|allowance|subscription/i;
+const AUTH = anyOf(
+	/api[ _-]?key|unauthori[sz]ed|unauthenticated|authentication|credentials|oauth|\/login/,
+	/not configured|invalid_grant|token.{0,40}\b(expired|invalid)|(expired|invalid).?token/,
+);
+const THROTTLED = anyOf(
+	/rate.?limit|too many (requests|connections)|overloaded|throttl|resource.?exhausted|slow.?down/,
+	/(at|over) capacity|capacity exceeded|high (demand|traffic|load)|servers?.{0,16}busy|too quickly/,
+);
 const NETWORK =
 	/connect|socket|network|fetch failed|timed? ?out|terminated|other side closed|\bE(PIPE|NOTFOUND|AI_AGAIN|CONN[A-Z]+|TIMEDOUT)\b/i;
-const SERVER =
-	/(server|internal|api|upstream).?error|unavailable|upstream|stream (ended|failed|was)|ended without|finish_reason: error|provider (returned|stopped)|try again/i;
+const SERVER = anyOf(
+	/(server|internal|api|upstream|stream).?error|unavailable|upstream|stream (ended|failed|was)/,
+	/ended without|finish_reason: error|provider (returned|stopped with: (error|malformed))|try again/,
+);
 
-function retryAfterOf(message: string, headers: Record<string, string>): number | undefined {
+const UNIT_MS: Record<string, number> = { ms: 1, s: 1_000, m: 60_000, h: 3_600_000 };
+const SPAN = /([\d.]+) ?(ms|s|m|h)[a-z]*/gi;
+
+/** Such as "try again in 7m12s", "retry after 20 seconds" or Google's `"retryDelay": "3s"`. */
+function waitInText(text: string): number {
+	const said = /(?:(?:retry|try again) (?:in|after) ~?|retryDelay\W+)((?:[\d.]+ ?[a-z]+ ?)+)/i;
+	const spans = [...(said.exec(text)?.[1] ?? "").matchAll(SPAN)];
+	const inMs = spans.map(([, size, unit = ""]) => Number(size) * Number(UNIT_MS[unit]));
+	return inMs.length > 0 ? inMs.reduce((sum, ms) => sum + ms) : Number.NaN;
+}
+
+function retryAfterOf(text: string, headers: Record<string, string>): number | undefined {
 	const after = headers["retry-after"];
-	const inText = /(?:retry in |try again in |retryDelay\W+)([\d.]+) ?(ms|s)/i.exec(message);
 	const waitMs = [
 		Number(headers["retry-after-ms"] || Number.NaN),
 		Number(after || Number.NaN) * 1000,
 		Date.parse(after ?? "") - Date.now(),
-		Number(inText?.[1]) * (inText?.[2] === "ms" ? 1 : 1000),
+		waitInText(text),
 	].find(Number.isFinite);
 	return waitMs === undefined ? undefined : Math.max(0, Math.ceil(waitMs));
 }
 
-function kindOf(message: string, status: number, waitMs: number | undefined): AgentFailure["kind"] {
-	// Left to Pi, which compacts the conversation and asks again.
-	if (status !== 429 && OVERFLOW.test(message)) return "fatal";
-	if (status === 402 || SPENT.test(message)) return "quota";
+/** A request that is larger than a whole rate limit never fits, however long it waits. */
+function isOutsized(text: string): boolean {
+	const [, limit, asked] = /limit:? (\d+),(?: used:? \d+,)? requested:? ~?(\d+)/i.exec(text) ?? [];
+	return OUTSIZED.test(text) || (Number(limit) > 0 && Number(asked) > Number(limit));
+}
+
+function kindOf(
+	text: string,
+	{ status, wasAccepted }: { status: number; wasAccepted: boolean },
+	waitMs: number | undefined,
+	pi: PiVerdict | undefined,
+): AgentFailure["kind"] {
+	const isLimit = status === 429 || THROTTLED.test(text);
+	if (status === 402) return "quota";
+	if (isOutsized(text)) return "fatal";
+	// Pi gets this one, compacts the conversation and asks again.
+	if (!isLimit && (pi?.overflow || OVERFLOW.test(text))) return "fatal";
+	if (status < 500 && BARRED.test(text)) return "auth";
+	if (status < 500 && status !== 429 && REFUSED.test(text)) return "fatal";
+	if (status === 401) return "auth";
+	// A message about a minute's limit may well go on to advertise the daily one, or more credits.
+	const isBrief = isLimit && BRIEF.test(text) && !/per.?day|limit: 0\b|insufficient/i.test(text);
+	if (!isBrief && SPENT.test(text)) return "quota";
 	if (status >= 500) {
-		const busy = status === 529 || waitMs !== undefined || THROTTLED.test(message);
-		return busy ? "throttled" : "transient";
+		return status === 529 || waitMs !== undefined || isLimit ? "throttled" : "transient";
 	}
-	if (waitMs === undefined && MAYBE_SPENT.test(message)) return "quota";
-	if (status === 429 || THROTTLED.test(message)) {
-		return (waitMs ?? 0) > LONGEST_COOL_DOWN_MS ? "quota" : "throttled";
-	}
-	if (status === 401 || status === 403) return "auth";
-	if (status === 408 || status === 409) return "transient";
-	if (status === 0 && NETWORK.test(message)) return "transient";
-	if (AUTH.test(message)) return "auth";
-	return status === 0 && SERVER.test(message) ? "transient" : "fatal";
+	if (!isBrief && waitMs === undefined && MAYBE_SPENT.test(text) && !pi?.retryable) return "quota";
+	if (isLimit) return (waitMs ?? 0) > LONGEST_COOL_DOWN_MS ? "quota" : "throttled";
+	if (status === 403) return "auth";
+	if ([408, 409, 424, 425, 499].includes(status)) return "transient";
+	if (status === 0 && NETWORK.test(text)) return "transient";
+	if (AUTH.test(text)) return "auth";
+	if (status !== 0) return "fatal";
+	// A provider that had accepted the request found nothing wrong with it, unless it says so.
+	const brokeOff = wasAccepted && !/invalid|validation|stopped with|finish_reason/i.test(text);
+	return brokeOff || pi?.retryable || SERVER.test(text) ? "transient" : "fatal";
 }
 
 /** Pi quotes the body of a refusal. Where that is JSON, a person needs only its message. */
@@ -61,21 +157,27 @@ function withoutJson(text: string): string {
 		// Gateways put the real cause beside a message that says nothing.
 		const cause = (body.error ?? body).metadata?.raw;
 		if (typeof message !== "string" || message === "" || cause) return text;
-		return text.slice(0, start) + message;
+		// Google's client wraps the provider's JSON in its own.
+		return text.slice(0, start) + (message.startsWith("{") ? withoutJson(message) : message);
 	} catch {
 		return text;
 	}
 }
 
 /** Sorts a provider's error by what can be done about it. Not every adapter reports the response. */
-export function classifyFailure(message: string, response?: ProviderResponse): AgentFailure {
+export function classifyFailure(
+	message: string,
+	response?: ProviderResponse,
+	pi?: PiVerdict,
+): AgentFailure {
 	const refusal = response && response.status >= 400 ? response : undefined;
-	const inText = /(?:^|\(|HTTP |status(?: code)?:? |"code\\?": ?)([45]\d\d)\b/.exec(message);
-	const retryAfterMs = retryAfterOf(message, refusal?.headers ?? {});
-	const kind = kindOf(message, refusal?.status ?? Number(inText?.[1] ?? 0), retryAfterMs);
+	const text = response?.body ?? message;
+	const inText = /(?:^|\(|HTTP |status(?: code)?:? |"code\\*": ?"?)([45]\d\d)\b/.exec(text);
+	const retryAfterMs = retryAfterOf(text, refusal?.headers ?? {});
+	const status = refusal?.status ?? Number(inText?.[1] ?? 0);
 	return {
-		kind,
-		message: withoutJson(message),
+		kind: kindOf(text, { status, wasAccepted: response?.status === 200 }, retryAfterMs, pi),
+		message: withoutJson(refusal && response?.body ? `${refusal.status} ${text}` : text),
 		...(retryAfterMs !== undefined && { retryAfterMs }),
 	};
 }

@@ -2,16 +2,19 @@ import type { AgentFailure, ConversationHost, ModelPermit, ReplyUsage } from "@p
 import { textOf } from "../base/setup-error.ts";
 import { untilAborted } from "../base/waiting.ts";
 import type { PiReply, Sdk } from "../pi/sdk.ts";
+import {
+	ABORTED,
+	type Exchanged,
+	exchange,
+	type Stream,
+	type StreamEvent,
+	type StreamFunction,
+	type Watch,
+} from "./exchange.ts";
 import { classifyFailure, type ProviderResponse } from "./failures.ts";
 import { pace } from "./pacing.ts";
 
-type StreamFunction = Sdk.AgentSession["agent"]["streamFunction"];
-type Stream = Awaited<ReturnType<StreamFunction>>;
-type StreamEvent = Stream extends AsyncIterable<infer Event> ? Event : never;
-
-export const ABORTED: AgentFailure = { kind: "aborted", message: "The turn was aborted." };
-
-export interface RequestControl extends Pick<ConversationHost, "admit"> {
+export interface RequestControl extends Pick<ConversationHost, "admit">, Watch {
 	/** Reports a request that can be repeated, and resolves when it should be. */
 	hold(failure: AgentFailure): Promise<void>;
 }
@@ -44,9 +47,10 @@ export function outcomeOfReply(
 async function* request(
 	stream: StreamFunction,
 	control: RequestControl,
-	[model, context, options]: Parameters<StreamFunction>,
+	args: Parameters<StreamFunction>,
 ): AsyncGenerator<StreamEvent> {
-	const signal = options?.signal;
+	const signal = args[2]?.signal;
+	let { stallMs } = control;
 	for (let started = false; ; ) {
 		signal?.throwIfAborted();
 		const admission = control.admit();
@@ -60,39 +64,31 @@ async function* request(
 			continue;
 		}
 
-		let response: ProviderResponse | undefined;
-		let last: StreamEvent | undefined;
-		let outcome: Parameters<ModelPermit["finish"]>[0] = { failure: ABORTED };
+		let ended: Exchanged = { failure: ABORTED };
 		try {
 			await pace();
-			const events = await stream(model, context, {
-				...options,
-				onResponse(received, from) {
-					response = received;
-					return options?.onResponse?.(received, from);
-				},
-			});
-			for await (const event of events) {
-				if (event.type === "done" || event.type === "error") last = event;
-				else if (event.type !== "start" || !started) yield event;
-				started ||= event.type === "start";
+			const events = exchange(stream, args, { ...control, stallMs });
+			let next = await events.next();
+			for (; !next.done; next = await events.next()) {
+				if (next.value.type !== "start" || !started) yield next.value;
+				started ||= next.value.type === "start";
 			}
-			const reply = await events.result();
-			outcome = outcomeOfReply(reply, response);
-			last ??= { type: "done", reason: "stop", message: reply };
-		} catch (error) {
-			if (!signal?.aborted) outcome = { failure: classifyFailure(textOf(error), response) };
+			ended = next.value;
 		} finally {
-			permit.finish(outcome);
+			permit.finish({ usage: ended.reply && usageOf(ended.reply), failure: ended.failure });
 		}
 
-		const { failure } = outcome;
+		const { reply, failure, stalled } = ended;
+		// A model that thinks in silence for longer than the limit must get its turn in the end.
+		if (stalled) stallMs *= 2;
 		if (failure && failure.kind !== "fatal" && failure.kind !== "aborted") {
 			await untilAborted(control.hold(failure), signal);
 			continue;
 		}
-		if (!last) throw new Error(failure?.message);
-		yield last;
+		if (!reply) throw new Error(failure?.message);
+		yield failure
+			? { type: "error", reason: failure.kind === "aborted" ? "aborted" : "error", error: reply }
+			: { type: "done", reason: "stop", message: reply };
 		return;
 	}
 }
