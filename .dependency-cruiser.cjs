@@ -3,18 +3,21 @@ const LAYERS = {
 	engine: ["model", "kernel", "agents", "read", "shell", "graph"],
 	host: ["kinds", "operations", "syntax"],
 	"pi-extension": ["pi", "conversation", "runs"],
+	code: ["modules", "thread", "replay"],
+	stages: [
+		...["spec", "compile", "load", "steps"],
+		...["findings", "direct", "execution", "decision", "controller"].map(
+			(name) => `dynamic/${name}`,
+		),
+		...["plan", "folder"],
+	],
+	tasks: ["values", "output", "sources", "place", "agents", "brief"],
 	workers: ["base", "pi", "session", "bridge"],
 	workspace: ["git", "branches", "apply", "checkouts"],
 };
 
 /** Not checked yet, since they still have circles. */
-const UNCHECKED = [
-	"packages/cli",
-	"packages/host",
-	"packages/stages",
-	"packages/views",
-	"workflows",
-];
+const UNCHECKED = ["packages/cli", "packages/host", "packages/views", "workflows"];
 
 const layerRules = Object.entries(LAYERS).flatMap(([name, folders]) =>
 	folders.slice(0, -1).map((folder, index) => ({

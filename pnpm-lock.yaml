@@ -393,6 +393,15 @@ importers:
         specifier: workspace:*
         version: link:../testing
 
+  packages/code:
+    dependencies:
+      '@babel/parser':
+        specifier: 'catalog:'
+        version: 7.29.21
+      '@piw/engine':
+        specifier: workspace:^
+        version: link:../engine
+
   packages/engine:
     dependencies:
       '@piw/shell-parser':
@@ -410,6 +419,9 @@ importers:
 
   packages/host:
     dependencies:
+      '@piw/code':
+        specifier: workspace:^
+        version: link:../code
       '@piw/engine':
         specifier: workspace:^
         version: link:../engine
@@ -497,9 +509,46 @@ importers:
 
   packages/stages:
     dependencies:
-      '@babel/parser':
+      '@piw/code':
+        specifier: workspace:^
+        version: link:../code
+      '@piw/engine':
+        specifier: workspace:^
+        version: link:../engine
+      '@piw/tasks':
+        specifier: workspace:^
+        version: link:../tasks
+      '@piw/updates-core':
+        specifier: workspace:^
+        version: link:../updates-core
+      '@piw/workspace':
+        specifier: workspace:^
+        version: link:../workspace
+      jsonc-parser:
         specifier: 'catalog:'
-        version: 7.29.21
+        version: 3.3.1
+      valibot:
+        specifier: 'catalog:'
+        version: 1.6.0(typescript@7.1.2)
+    devDependencies:
+      '@valibot/to-json-schema':
+        specifier: 'catalog:'
+        version: 1.8.1(valibot@1.6.0(typescript@7.1.2))
+      ajv:
+        specifier: 'catalog:'
+        version: 8.20.0
+
+  packages/store-sqlite:
+    dependencies:
+      '@types/better-sqlite3':
+        specifier: 'catalog:'
+        version: 9.6.0
+      better-sqlite3:
+        specifier: 'catalog:'
+        version: 13.2.0
+
+  packages/tasks:
+    dependencies:
       '@piw/engine':
         specifier: workspace:^
         version: link:../engine
@@ -515,28 +564,12 @@ importers:
       fastest-levenshtein:
         specifier: 'catalog:'
         version: 1.0.16
-      jsonc-parser:
-        specifier: 'catalog:'
-        version: 3.3.1
       valibot:
         specifier: 'catalog:'
         version: 1.6.0(typescript@7.1.2)
       yaml:
         specifier: 'catalog:'
         version: 2.9.1
-    devDependencies:
-      '@valibot/to-json-schema':
-        specifier: 'catalog:'
-        version: 1.8.1(valibot@1.6.0(typescript@7.1.2))
-
-  packages/store-sqlite:
-    dependencies:
-      '@types/better-sqlite3':
-        specifier: 'catalog:'
-        version: 9.6.0
-      better-sqlite3:
-        specifier: 'catalog:'
-        version: 13.2.0
 
   packages/testing:
     devDependencies:

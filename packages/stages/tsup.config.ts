@@ -1,7 +1,7 @@
 import { defineConfig } from "tsup";
 
 export default defineConfig({
-	entry: ["src/index.ts", "src/imports.ts"],
+	entry: ["src/index.ts"],
 	format: "esm",
 	target: "node22",
 	clean: true,

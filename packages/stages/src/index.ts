@@ -1,3 +1,5 @@
+export type { StageTaskOutput } from "@piw/tasks/internal";
+export { type AgentDefinition, type AgentFolders, listAgents } from "@piw/tasks/internal";
 export {
 	applyToBranch,
 	applyToWorkingTree,
@@ -15,33 +17,31 @@ export {
 	type TaskOutcome,
 	WorktreeError,
 } from "@piw/workspace";
-export { type AgentDefinition, type AgentFolders, listAgents } from "./agents/discovery.ts";
 export {
 	type DryRunReport,
 	type DryRunResult,
 	dryRunStageWorkflow,
 	reportDryRun,
-} from "./dry-run/dry-run.ts";
-export { loadFixtures } from "./dry-run/fixtures.ts";
-export { DIRECT_DYNAMIC_SPEC } from "./dynamic/direct/workflow.ts";
+} from "./dry-run.ts";
 export type {
-	AgentRequest,
 	AgentResult,
 	Controller,
 	ControllerContext,
 	ControllerResult,
-} from "./dynamic/types.ts";
-export { exportStageRun } from "./folder/export.ts";
-export type { StageTaskOutput } from "./plan/result.ts";
-export type { StageHost, StageRunInput } from "./plan/stage-run.ts";
-export { type PreviewOptions, type PreviewTask, previewStageRun } from "./preview/preview.ts";
-export { rerunStageProgram, stageProgram, storedStageProgram } from "./program.ts";
-export { formatIssue, type SpecIssue, WorkflowValidationError } from "./spec/issues.ts";
+} from "./dynamic/controller/types.ts";
+export type { AgentRequest } from "./dynamic/execution/agent-request.ts";
+export { exportStageRun } from "./folder/stored-run.ts";
+export { DIRECT_DYNAMIC_SPEC } from "./load/direct.ts";
+export { loadFixtures } from "./load/fixtures.ts";
 export {
 	loadStageWorkflow,
 	type StageFolders,
 	type StageValidation,
 	type StageWorkflow,
 	validateStageWorkflow,
-} from "./spec/load.ts";
-export type { HelperContext, SourceStatus, SupportHelper } from "./tasks/helper-context.ts";
+} from "./load/load.ts";
+export { type PreviewOptions, type PreviewTask, previewStageRun } from "./preview.ts";
+export { rerunStageProgram, stageProgram, storedStageProgram } from "./program.ts";
+export { formatIssue, type SpecIssue, WorkflowValidationError } from "./spec/issues.ts";
+export type { HelperContext, SourceStatus, SupportHelper } from "./steps/helper-context.ts";
+export type { StageHost, StageRunInput } from "./steps/stage-run.ts";

@@ -11,13 +11,14 @@ import {
 } from "@piw/engine";
 import { createRunWorktrees, type RunWorktrees } from "@piw/workspace";
 import { mayIsolate } from "./compile/compiled.ts";
+import { createBundleFiles } from "./folder/files.ts";
 import { Mirror } from "./folder/mirror.ts";
 import { RunFolder } from "./folder/run-folder.ts";
-import { createBundleFiles, readCompiled } from "./folder/snapshot.ts";
+import { findKit } from "./load/kit.ts";
+import type { StageWorkflow } from "./load/load.ts";
+import { readCompiled } from "./load/snapshot.ts";
 import { preparePlan } from "./plan/prepare.ts";
-import type { StageHost } from "./plan/stage-run.ts";
-import { findKit } from "./spec/kit.ts";
-import type { StageWorkflow } from "./spec/load.ts";
+import type { StageHost } from "./steps/stage-run.ts";
 
 /** A run's worktrees, which cost nothing until they are asked for. */
 function lazyWorktrees(

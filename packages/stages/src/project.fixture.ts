@@ -3,7 +3,7 @@ import { mkdirSync, mkdtempSync, realpathSync, rmSync, writeFileSync } from "nod
 import { tmpdir } from "node:os";
 import { dirname, join } from "node:path";
 import { onTestFinished } from "vitest";
-import { loadStageWorkflow, validateStageWorkflow } from "./spec/load.ts";
+import { loadStageWorkflow, validateStageWorkflow } from "./load/load.ts";
 
 const AGENTS = {
 	".pi/agents/scout.md": "---\ntools: read, grep, find, ls\nreadOnly: true\n---\nYou read code.",

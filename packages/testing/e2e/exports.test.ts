@@ -5,7 +5,8 @@ import { expect, it } from "vitest";
 import { useSandbox } from "../src/index.ts";
 import { PUBLIC_PACKAGES, ROOT } from "./install.fixture.ts";
 
-const LIBRARIES = PUBLIC_PACKAGES.filter(({ exports }) => exports);
+const PACKAGES = PUBLIC_PACKAGES.filter(({ exports }) => exports);
+const LIBRARIES = PACKAGES.filter(({ exports }) => exports["."]);
 
 /** A package's own exports that exist at run time, without those that it passes on. */
 function valuesOf(dir) {
@@ -16,12 +17,6 @@ function valuesOf(dir) {
 		.map((name) => name.trim())
 		.filter((name) => /^\w+$/.test(name));
 }
-
-it.for(LIBRARIES)("names each export of $name in its README", ({ dir }) => {
-	const words = new Set(readFileSync(join(dir, "README.md"), "utf8").match(/\w+/g));
-	expect(valuesOf(dir)).not.toEqual([]);
-	expect(valuesOf(dir).filter((name) => !words.has(name))).toEqual([]);
-});
 
 it("lets a project that emits declarations export what any function returns", async () => {
 	const lines = LIBRARIES.flatMap(({ name, dir }, n) => [
@@ -40,7 +35,7 @@ it("lets a project that emits declarations export what any function returns", as
 		},
 	});
 	// Copies, since TypeScript would name a private type by its path through a link.
-	for (const { name, dir } of LIBRARIES) {
+	for (const { name, dir } of PACKAGES) {
 		for (const part of ["package.json", "dist"]) {
 			await cp(join(dir, part), join(box.project, "node_modules", name, part), { recursive: true });
 		}

@@ -123,7 +123,10 @@ describe.concurrent("following docs/install.md", { timeout: 600_000 }, () => {
 
 		// The extension's types are Pi's, which this project does not have.
 		const imports = PUBLIC_PACKAGES.filter(({ exports, pi }) => exports && !pi)
-			.map(({ name }, index) => `export * as library${index} from "${name}";`)
+			.flatMap(({ name, exports }) =>
+				[".", "./internal"].flatMap((entry) => (exports[entry] ? name + entry.slice(1) : [])),
+			)
+			.map((entry, index) => `export * as library${index} from "${entry}";`)
 			.join("\n");
 		await box.write({
 			"all.ts": imports,

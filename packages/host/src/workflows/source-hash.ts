@@ -1,6 +1,6 @@
 import { createHash } from "node:crypto";
 import { readFileSync } from "node:fs";
-import { scanModule } from "@piw/stages/imports";
+import { scanModule } from "@piw/code/internal";
 import { importedFile } from "../kinds/importer.ts";
 import { scopeOf } from "../kinds/lookup.ts";
 import { type Folders, realPath } from "../project/folders.ts";

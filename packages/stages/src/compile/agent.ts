@@ -1,28 +1,17 @@
-import type { AgentDefinition } from "../agents/discovery.ts";
-import { selectTools } from "../agents/tools.ts";
-import { type Place, quote, suggest } from "../spec/issues.ts";
-import { THINKING_LEVELS, type ToolObject } from "../spec/shape-parts.ts";
+import type { AgentDefinition, ToolObject } from "@piw/tasks/internal";
 import {
 	type Block,
 	type CompiledAgent,
 	canWrite,
-	type ModelChoice,
+	DEFAULT_MAX_RUNTIME_MS,
+	firstChoice,
+	type Place,
 	type Placement,
-} from "./compiled.ts";
+	quote,
+	selectTools,
+	suggest,
+} from "@piw/tasks/internal";
 import { type AgentContext, type Layer, setting } from "./context.ts";
-
-export const DEFAULT_MAX_RUNTIME_MS = 30 * 60_000;
-
-/** The first model and the first thinking level among `choices`. `model:level` gives both. */
-export function firstChoice(choices: readonly ModelChoice[]): ModelChoice {
-	const result: ModelChoice = {};
-	for (const { model, thinking } of choices) {
-		const suffix = THINKING_LEVELS.find((level) => model?.endsWith(`:${level}`));
-		result.thinking ??= thinking ?? (result.model === undefined ? suffix : undefined);
-		result.model ??= suffix ? model?.slice(0, -suffix.length - 1) : model;
-	}
-	return result;
-}
 
 export function findAgent(
 	context: AgentContext,

@@ -1,79 +1,20 @@
 // A compiled workflow is plain JSON. It is stored with each run, and a resume works from it.
 
-import type { JsonValue, ThinkingLevel } from "@piw/engine";
-import type { AgentDefinition } from "../agents/discovery.ts";
-import type { CompiledRole } from "../agents/roles.ts";
-import type { ControlSchema } from "../spec/control-schema.ts";
+import type { JsonValue } from "@piw/engine";
+import type {
+	AgentDefinition,
+	Block,
+	CompiledAgent,
+	ControlSchema,
+	InputRules,
+	OutputRules,
+	Placement,
+} from "@piw/tasks/internal";
+import { leavesOf } from "../spec/conditions.ts";
 import type { DynamicSpec } from "../spec/dynamic-shape.ts";
-import type { Condition, ReadRule } from "../spec/field-shapes.ts";
+import type { Condition, ConditionLeaf } from "../spec/field-shapes.ts";
 import type { Settings } from "../spec/shape.ts";
-import type { ToolObject } from "../spec/shape-parts.ts";
-
-export interface ModelChoice {
-	model?: string;
-	thinking?: ThinkingLevel;
-}
-
-/** Why a stage may not run as it is written. */
-export interface Block {
-	detail: "needs_attention" | "pending_approval";
-	message: string;
-}
-
-export interface WorktreeRule {
-	/** A shell command that prepares a new checkout. */
-	setup?: string;
-	/** The spec says `"worktreeBase": "upstream"`. */
-	fromUpstream: boolean;
-}
-
-/** Where an agent or a helper works. With neither field, that is the project itself. */
-export interface Placement {
-	/** It always has a worktree. */
-	worktree?: WorktreeRule;
-	/** It starts from the changes of the stages before it, and gets a worktree if there are any. */
-	follows?: Pick<WorktreeRule, "setup">;
-}
-
-export interface CompiledAgent
-	extends Placement,
-		Pick<
-			AgentDefinition,
-			| "name"
-			| "file"
-			| "systemPrompt"
-			| "systemPromptMode"
-			| "inheritProjectContext"
-			| "inheritSkills"
-		> {
-	/** The stage's own choice, which beats the host's current one. */
-	pinned: ModelChoice;
-	/** From `defaults` or the agent's file. The host's current choice beats it. */
-	fallback: ModelChoice;
-	tools?: ToolObject[];
-	fallbackTools: ToolObject[];
-	roles: string[];
-	/** Relative to the project. */
-	cwd?: string;
-	maxRuntimeMs: number;
-	block?: Block;
-}
-
-export interface OutputRules {
-	controlSchema?: ControlSchema;
-	analysisRequired: boolean;
-	refsRequired: boolean;
-	minRefs: number;
-	maxDigestChars: number;
-	partialPaths: string[];
-}
-
-export interface InputRules {
-	/** False hides the sources from the agent. */
-	artifactAccess: boolean;
-	projection?: { include: string[]; maxChars?: number };
-	requiredReads: ReadRule[];
-}
+import type { CompiledRole } from "./roles.ts";
 
 /** All that defines an agent's tasks, but for their sources and items. */
 export interface AgentWork {
@@ -198,13 +139,11 @@ export function placementOf(stage: Stage): Placement {
 	};
 }
 
-export function canWrite({
-	tools,
-	fallbackTools,
-}: Pick<CompiledAgent, "tools" | "fallbackTools">): boolean {
-	return !tools || [...tools, ...fallbackTools].some((tool) => tool.classification !== "read-only");
-}
-
 /** Whether any task of the stage can get a worktree without having changes to follow. */
 export const mayIsolate = (stage: Stage): boolean =>
 	stage.kind === "dynamic" || placementOf(stage).worktree !== undefined;
+
+/** The tests of a stage's `when`, and of a loop's `until`. */
+export function testsOf(stage: Stage): ConditionLeaf[] {
+	return [...leavesOf(stage.when), ...(stage.kind === "loop" ? leavesOf(stage.until) : [])];
+}

@@ -1,16 +1,8 @@
-import type { ArtifactName, OutputSpec, ReadRule } from "../spec/field-shapes.ts";
-import { type Place, quote, suggest } from "../spec/issues.ts";
+import type { ArtifactName, InputRules, OutputRules, ReadRule } from "@piw/tasks/internal";
+import { DEFAULT_OUTPUT, type Place, quote, suggest } from "@piw/tasks/internal";
+import type { OutputSpec } from "../spec/field-shapes.ts";
 import type { AgentStageSpec } from "../spec/shape.ts";
-import type { InputRules, OutputRules } from "./compiled.ts";
 import type { CompileContext, Position } from "./context.ts";
-
-export const DEFAULT_OUTPUT: OutputRules = {
-	analysisRequired: true,
-	refsRequired: true,
-	minRefs: 0,
-	maxDigestChars: 1000,
-	partialPaths: [],
-};
 
 export async function compileOutput(
 	context: CompileContext,

@@ -1,16 +1,14 @@
-import { compileDynamic } from "../dynamic/compile.ts";
-import { type Place, quote, suggest } from "../spec/issues.ts";
+import { canWrite, type Place, quote, suggest } from "@piw/tasks/internal";
 import type { DagSpec, StageSpec } from "../spec/shape.ts";
+import { blockOf, mayIsolate, placementOf, type Stage, type StageBase } from "./compiled.ts";
 import {
-	blockOf,
-	canWrite,
-	mayIsolate,
-	placementOf,
-	type Stage,
-	type StageBase,
-} from "./compiled.ts";
-import { compileCondition } from "./condition.ts";
-import { type CompileContext, type Layer, type Position, setting } from "./context.ts";
+	type CompileContext,
+	compileCondition,
+	type Layer,
+	type Position,
+	setting,
+} from "./context.ts";
+import { compileDynamic } from "./dynamic.ts";
 import { compileAgentStage, compileForeach, compileSupport } from "./kinds.ts";
 import { compileLoop } from "./loop.ts";
 import { stagesBefore } from "./outline.ts";

@@ -1,6 +1,6 @@
-import { quote } from "../spec/issues.ts";
+import { DEFAULT_MAX_RUNTIME_MS, quote } from "@piw/tasks/internal";
 import type { AgentStageSpec, ForeachSpec, SupportSpec } from "../spec/shape.ts";
-import { compileAgent, compilePlacement, DEFAULT_MAX_RUNTIME_MS } from "./agent.ts";
+import { compileAgent, compilePlacement } from "./agent.ts";
 import type { AgentStage, AgentWork, ForeachStage, SupportStage } from "./compiled.ts";
 import { type CompileContext, type Position, setting, warnUnused } from "./context.ts";
 import { compileInputs, compileOutput } from "./data-rules.ts";

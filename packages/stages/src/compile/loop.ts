@@ -1,8 +1,7 @@
-import { type Place, quote, suggest } from "../spec/issues.ts";
+import { type Place, quote, suggest } from "@piw/tasks/internal";
 import type { LoopSpec, StageSpec } from "../spec/shape.ts";
 import type { LoopStage, StepStage } from "./compiled.ts";
-import { compileCondition } from "./condition.ts";
-import { type CompileContext, type Position, warnUnused } from "./context.ts";
+import { type CompileContext, compileCondition, type Position, warnUnused } from "./context.ts";
 import { compileAgentStage, compileSupport } from "./kinds.ts";
 
 export async function compileLoop(

@@ -1,5 +1,5 @@
 import type { Outline, OutlineEdge, OutlineGroup } from "@piw/engine";
-import { leavesOf } from "../conditions.ts";
+import { leavesOf } from "../spec/conditions.ts";
 import { type CompiledWorkflow, type Stage, withSteps } from "./compiled.ts";
 
 /** Every stage that must end before this one is decided. */

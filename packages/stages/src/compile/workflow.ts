@@ -1,10 +1,10 @@
 import { basename, dirname } from "node:path";
-import { type CompiledRole, compileRole } from "../agents/roles.ts";
 import type { Spec } from "../spec/shape.ts";
 import { findAgent } from "./agent.ts";
 import type { CompiledWorkflow } from "./compiled.ts";
 import type { CompileContext } from "./context.ts";
 import { compileLevel } from "./graph.ts";
+import { type CompiledRole, compileRole } from "./roles.ts";
 
 const MAX_WIDTH = 16;
 

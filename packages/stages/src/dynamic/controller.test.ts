@@ -1,6 +1,6 @@
 import { existsSync } from "node:fs";
 import { describe, expect, it } from "vitest";
-import { exportStageRun } from "../folder/export.ts";
+import { exportStageRun } from "../folder/stored-run.ts";
 import { reduce, single } from "../project.fixture.ts";
 import { forever, sourcesIn, statuses, taskOf } from "../run.fixture.ts";
 import { setUpController } from "./controller.fixture.ts";

@@ -1,9 +1,9 @@
 import { cpSync, rmSync } from "node:fs";
 import { describe, expect, it } from "vitest";
+import { loadStageWorkflow } from "../load/load.ts";
 import { stageProgram } from "../program.ts";
 import { SPEC, single, spec } from "../project.fixture.ts";
 import { forever } from "../run.fixture.ts";
-import { loadStageWorkflow } from "../spec/load.ts";
 import { controller, dynamicStage, onceAsked, setUpController } from "./controller.fixture.ts";
 
 const dynamic = { workflows: { sub: { uses: "./sub/spec.json" } } };

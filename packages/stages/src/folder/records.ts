@@ -1,14 +1,10 @@
 import { resolve } from "node:path";
 import type { JsonValue, PlanContext, RunSummary, Task } from "@piw/engine";
-import {
-	type CompiledAgent,
-	type CompiledWorkflow,
-	leadKey,
-	type Stage,
-} from "../compile/compiled.ts";
-import { CANCELLED_BY_FAIL_FAST } from "../plan/fail-fast.ts";
-import { dataOf, outputOf } from "../plan/result.ts";
-import type { Sources } from "../plan/sources.ts";
+import type { CompiledAgent } from "@piw/tasks/internal";
+import { outputOf } from "@piw/tasks/internal";
+import { type CompiledWorkflow, leadKey, type Stage } from "../compile/compiled.ts";
+import type { Sources } from "../steps/sources.ts";
+import { countByStatus, dataOf, statusOf } from "../steps/task-state.ts";
 
 /** A run as its folder needs it: from its owner's memory, or from the store. */
 export type RunData = Pick<
@@ -25,20 +21,6 @@ const EXIT_CODES: Partial<Record<Task["status"], number>> = { completed: 0, fail
 
 const iso = (ms: number | undefined): string | undefined =>
 	ms === undefined ? ms : new Date(ms).toISOString();
-
-type TaskState = Pick<Task, "status" | "statusDetail">;
-
-function statusOf(task: TaskState): string {
-	return task.statusDetail === CANCELLED_BY_FAIL_FAST ? "interrupted" : task.status;
-}
-
-/** A run's `taskSummary`. The usual statuses are there even when no task has them. */
-export function countByStatus(tasks: readonly TaskState[]): Record<string, number> {
-	const usual = ["pending", "running", "blocked", "completed", "failed", "skipped", "interrupted"];
-	const counts: Record<string, number> = Object.fromEntries(usual.map((name) => [name, 0]));
-	for (const status of tasks.map(statusOf)) counts[status] = (counts[status] ?? 0) + 1;
-	return { ...counts, total: tasks.length };
-}
 
 /** A task's entry in `run.json`. Paths are relative to the run folder. */
 export function taskRecord(

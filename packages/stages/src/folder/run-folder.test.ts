@@ -3,7 +3,7 @@ import { join, relative } from "node:path";
 import { expect, it } from "vitest";
 import { fanOut, helper, nestedTwice, reduce, single, spec } from "../project.fixture.ts";
 import { items, setUp } from "../run.fixture.ts";
-import { exportStageRun } from "./export.ts";
+import { exportStageRun } from "./stored-run.ts";
 
 const host = { runsDir: ".pi/workflows" };
 

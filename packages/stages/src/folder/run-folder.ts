@@ -2,14 +2,14 @@ import { existsSync, readFileSync, renameSync, rmSync } from "node:fs";
 import { open, rm } from "node:fs/promises";
 import { join } from "node:path";
 import type { Task } from "@piw/engine";
+import type { SourceSet } from "@piw/tasks/internal";
+import { formatSections, manifestRow, outputOf } from "@piw/tasks/internal";
 import type { CompiledWorkflow, Stage } from "../compile/compiled.ts";
-import { DynamicFiles } from "../dynamic/files.ts";
-import { formatSections } from "../output/sections.ts";
-import { isLive, outputOf } from "../plan/result.ts";
-import { type SourceSet, Sources } from "../plan/sources.ts";
-import { manifestRow } from "../tasks/manifest.ts";
+import { Sources } from "../steps/sources.ts";
+import { isLive } from "../steps/task-state.ts";
+import { DynamicFiles } from "./dynamic-files.ts";
+import { makePrivateFolder, writeDocument, writeFiles } from "./files.ts";
 import { type RunData, runRecord, taskRecord } from "./records.ts";
-import { makePrivateFolder, writeDocument, writeFiles } from "./snapshot.ts";
 
 const TASKS_PER_WRITE = 250;
 /** Where one fan-out feeds another, whole manifests for every item would grow quadratically. */

@@ -1,11 +1,13 @@
 import { join } from "node:path";
 import type { PlanChange, RunReason, Task } from "@piw/engine";
-import { clip } from "../tasks/manifest.ts";
-import { changesOf, isLive, isPassedOver, lastOfEach, outputOf, succeeded } from "./result.ts";
-import type { StageRun } from "./stage-run.ts";
+import { changesOf, clip, lastOfEach, outputOf } from "@piw/tasks/internal";
+import type { StageRun } from "../steps/stage-run.ts";
+import { isLive, isPassedOver, succeeded } from "../steps/task-state.ts";
+
+type EndingRun = Pick<StageRun, "context" | "folder" | "sources" | "workflow">;
 
 /** The last task with an output, in the last stage that was not passed over. */
-function lastTask({ workflow, sources }: StageRun): Task | undefined {
+function lastTask({ workflow, sources }: EndingRun): Task | undefined {
 	const lead = workflow.stages
 		.map(({ id, container }) => {
 			const outermost = workflow.dags.find((dag) => dag.id === container?.split(".")[0]);
@@ -19,7 +21,7 @@ function lastTask({ workflow, sources }: StageRun): Task | undefined {
 }
 
 /** Where to read more than the digest. Most specs have their last agent write a report as its analysis. */
-function whereToRead({ folder }: StageRun, task: Task | undefined): string | undefined {
+function whereToRead({ folder }: EndingRun, task: Task | undefined): string | undefined {
 	const { control, analysis = "" } = outputOf(task) ?? {};
 	if (typeof control?.reportPath === "string") return `Report: ${control.reportPath}`;
 	if (!folder || !task || analysis.length <= String(control?.digest).length) return undefined;
@@ -42,7 +44,7 @@ function explain(tasks: readonly Task[], failed: Task): RunReason {
 }
 
 /** A loop that gave up, with no stage of its own to deal with that. A dry run's answers are made up. */
-function findUnmetLoop({ workflow, sources, context }: StageRun): RunReason | undefined {
+function findUnmetLoop({ workflow, sources, context }: EndingRun): RunReason | undefined {
 	for (const stage of context.dryRun ? [] : workflow.stages) {
 		if (stage.kind !== "loop" || stage.onExhausted) continue;
 		const { status = "completed", summary } = outputOf(sources.lead(stage.id))?.control ?? {};
@@ -53,7 +55,7 @@ function findUnmetLoop({ workflow, sources, context }: StageRun): RunReason | un
 }
 
 function end(
-	{ context, workflow }: StageRun,
+	{ context, workflow }: EndingRun,
 	change: Extract<PlanChange, { type: "end" }>,
 	details: (string | undefined)[] = [],
 ): PlanChange[] {
@@ -65,12 +67,17 @@ function end(
 	return [{ type: "notify", key: `end:${context.clock.now()}`, kind: "final", message }, change];
 }
 
-export function endBlocked(run: StageRun, key: string, code = "blocked", why = code): PlanChange[] {
+export function endBlocked(
+	run: EndingRun,
+	key: string,
+	code = "blocked",
+	why = code,
+): PlanChange[] {
 	return end(run, { type: "end", status: "blocked", reason: { code, message: `${key}: ${why}` } });
 }
 
 /** Ends a run in which nothing more can happen. */
-export function endRun(run: StageRun): PlanChange[] {
+export function endRun(run: EndingRun): PlanChange[] {
 	const tasks = [...run.context.tasks()].filter(isLive);
 	const blocked = tasks.find(({ status }) => status === "blocked");
 	if (blocked) return endBlocked(run, blocked.key, blocked.statusDetail, blocked.error?.message);

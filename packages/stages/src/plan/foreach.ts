@@ -1,16 +1,15 @@
 import { isDeepStrictEqual } from "node:util";
 import type { JsonValue, PlanChange, Task } from "@piw/engine";
-import { canWrite, type ForeachStage, leadKey } from "../compile/compiled.ts";
+import type { PartialItems, StageTaskOutput } from "@piw/tasks/internal";
+import { canWrite, commitsOf, inputHash, seenFrom, type Upstream } from "@piw/tasks/internal";
+import { type ForeachStage, leadKey } from "../compile/compiled.ts";
 import { waitsFor } from "../compile/outline.ts";
-import { leavesOf } from "../conditions.ts";
-import type { PartialItems } from "../output/partial.ts";
-import { prepareAgent } from "../tasks/agent-step.ts";
-import { inputHash } from "../tasks/step.ts";
+import { leavesOf } from "../spec/conditions.ts";
+import { prepareAgentStep } from "../steps/agent-step.ts";
+import type { StageKind } from "../steps/stage-run.ts";
+import { dataOf, fellShort, isLive } from "../steps/task-state.ts";
 import { allEnded, skipStage } from "./gate.ts";
 import { itemLimit, keyById, listItems } from "./items.ts";
-import { dataOf, fellShort, isLive, type StageTaskOutput } from "./result.ts";
-import type { StageKind } from "./stage-run.ts";
-import { commitsOf, seenFrom, type Upstream, upstreamOf } from "./upstream.ts";
 
 function summarize(stage: ForeachStage, members: string[], tasks: Task[]): StageTaskOutput {
 	const completed = tasks.filter(({ status }) => status === "completed").length;
@@ -27,7 +26,7 @@ function summarize(stage: ForeachStage, members: string[], tasks: Task[]): Stage
 /** One task for each item. The lead task adds them, and completes when they have all ended. */
 export const foreach: StageKind<ForeachStage> = async (stage, run) => {
 	const { context, sources } = run;
-	const step = await prepareAgent(run, stage.id, stage);
+	const step = await prepareAgentStep(run, stage.id, stage);
 	const lead = leadKey(stage);
 	/** Items published early, by task key. */
 	const early = new Map<string, { item: JsonValue; producer: string }>();
@@ -35,7 +34,7 @@ export const foreach: StageKind<ForeachStage> = async (stage, run) => {
 	let final: ReturnType<typeof listItems> | undefined;
 	let commits: { value: string[] | undefined } | undefined;
 
-	const upstream = (): Upstream => seenFrom(stage.agent, upstreamOf(run, stage));
+	const upstream = (): Upstream => seenFrom(stage.agent, run.upstreamOf(stage));
 	const add = (key: string, item: JsonValue): PlanChange => ({
 		type: "add",
 		task: { key, group: stage.id, parent: lead, ...step.definition, data: { item } },
@@ -112,7 +111,7 @@ export const foreach: StageKind<ForeachStage> = async (stage, run) => {
 					{
 						type: "hash",
 						key: task.key,
-						inputHash: inputHash(step, sources.seenBy(task), particulars),
+						inputHash: inputHash(step.identity, sources.seenBy(task), particulars),
 					},
 				];
 			}

@@ -1,9 +1,13 @@
+import type { Task } from "@piw/engine";
 import { hasEnded, type PlanChange } from "@piw/engine";
+import type { Source } from "@piw/tasks/internal";
+import { outputOf } from "@piw/tasks/internal";
 import { leadKey, type Stage } from "../compile/compiled.ts";
 import { waitsFor } from "../compile/outline.ts";
-import { holds, leavesOf } from "../conditions.ts";
-import { outputOf, SKIPPED_BY_CONDITION } from "./result.ts";
-import type { Source, Sources } from "./sources.ts";
+import { holds, leavesOf } from "../spec/conditions.ts";
+import type { Sources } from "../steps/sources.ts";
+import type { StageRun } from "../steps/stage-run.ts";
+import { CANCELLED_BY_FAIL_FAST, SKIPPED_BY_CONDITION } from "../steps/task-state.ts";
 
 export function allEnded(sources: Sources, stageIds: readonly string[]): boolean {
 	return stageIds.every((id) => hasEnded(sources.lead(id)?.status ?? "pending"));
@@ -40,4 +44,32 @@ export function skipStage(
 ): PlanChange | undefined {
 	const controlOf = (id: string) => outputOf(sources.lead(id))?.control;
 	return skipFor(leadKey(stage), stage, sources.of(awaited).list, controlOf);
+}
+
+/** Cancels what `failFast` gives up on when a task of `stage` has failed. */
+export function failFast(
+	run: Pick<StageRun, "workflow" | "sources" | "childrenOf">,
+	stage: Stage,
+	failed: Task,
+): PlanChange[] {
+	const scope = run.workflow.failFast;
+	if (!scope) return [];
+	const downstream = new Set([stage.id]);
+	const doomed: (Task | undefined)[] = [];
+	for (const other of run.workflow.stages) {
+		if (waitsFor(other).some((id) => downstream.has(id))) downstream.add(other.id);
+		const isDescendant = other !== stage && downstream.has(other.id);
+		const lead = run.sources.lead(other.id);
+		if (!(isDescendant ? scope.descendants : scope.siblings) || !lead || hasEnded(lead.status))
+			continue;
+		for (const child of run.childrenOf(leadKey(other))) doomed.push(child);
+		// The failed task's own stage ends by itself, so that a partial stage can use what it has.
+		if (other !== stage) doomed.push(lead);
+	}
+	const message = `${failed.key} failed.`;
+	return doomed.flatMap((task) =>
+		task && !hasEnded(task.status)
+			? { type: "cancel", key: task.key, detail: CANCELLED_BY_FAIL_FAST, message }
+			: [],
+	);
 }

@@ -1,24 +1,11 @@
 import { isJsonObject, type JsonValue } from "@piw/engine";
+import type { Source } from "@piw/tasks/internal";
+import { outputOf, quote, suggest, valueAt } from "@piw/tasks/internal";
 import type { ForeachStage } from "../compile/compiled.ts";
-import { valueAt } from "../json-path.ts";
-import { quote, suggest } from "../spec/issues.ts";
-import { outputOf } from "./result.ts";
-import type { Source, Sources } from "./sources.ts";
+import type { Sources } from "../steps/sources.ts";
+import { cleanId } from "../steps/task-state.ts";
 
 const MAX_ITEMS = 100_000;
-
-/** An id as it appears in a task's key. It is empty when nothing of it is usable. */
-export function cleanId(id: string): string {
-	if (/^[a-z0-9_.]([a-z0-9_.-]{0,62}[a-z0-9_.])?$/.test(id)) return id;
-	const dashed = id
-		.trim()
-		.toLowerCase()
-		.replaceAll(/[^a-z0-9_.-]+/g, "-");
-	return dashed
-		.replace(/^-+/, "")
-		.replace(/(?<!-)-+$/, "")
-		.slice(0, 64);
-}
 
 /** The key that an item's own `id` gives its task, if it has one. */
 export function keyById(stage: ForeachStage, item: JsonValue): string | undefined {

@@ -1,29 +1,30 @@
 import type { Attempt, JsonValue, PlanChange, Task } from "@piw/engine";
 import {
+	clip,
+	commitsOf,
+	doneBy,
+	hashOf,
+	inputHash,
+	joinUpstreams,
+	type Member,
+	outputOf,
+	seenFrom,
+	type Upstream,
+	untrusted,
+	valueAt,
+} from "@piw/tasks/internal";
+import {
 	type LoopStage,
 	leadKey,
 	placementOf,
 	type StepStage,
 	withSteps,
 } from "../compile/compiled.ts";
-import { holds, lengthOf } from "../conditions.ts";
-import { hashOf } from "../hash.ts";
-import { valueAt } from "../json-path.ts";
-import { clip } from "../tasks/manifest.ts";
-import { untrusted } from "../tasks/prompt.ts";
-import { inputHash, type Step, type StepOptions } from "../tasks/step.ts";
+import { holds, lengthOf } from "../spec/conditions.ts";
+import type { StageKind, Step, StepOptions } from "../steps/stage-run.ts";
+import { dataOf, fellShort, isLive, type TaskData } from "../steps/task-state.ts";
 import { skipFor } from "./gate.ts";
-import { dataOf, fellShort, isLive, type Member, outputOf, type TaskData } from "./result.ts";
 import { prepareStep } from "./single.ts";
-import type { StageKind } from "./stage-run.ts";
-import {
-	commitsOf,
-	doneBy,
-	joinUpstreams,
-	seenFrom,
-	type Upstream,
-	upstreamOf,
-} from "./upstream.ts";
 
 type LoopStatus = "completed" | "exhausted" | "stopped_no_progress";
 
@@ -48,7 +49,7 @@ export const loop: StageKind<LoopStage> = async (stage, run) => {
 	}
 	const stepOf = (stepId: string) => steps.get(stepId) as { spec: StepStage; step: Step };
 	const placement = placementOf(stage);
-	const upstream = (): Upstream => seenFrom(placement, upstreamOf(run, stage));
+	const upstream = (): Upstream => seenFrom(placement, run.upstreamOf(stage));
 	const isIsolated = (): boolean => Boolean(placement.worktree) || upstream().changes.length > 0;
 	// A shared branch holds the work of every step, so those are reused together or not at all.
 	const whole = hashOf([
@@ -189,7 +190,7 @@ export const loop: StageKind<LoopStage> = async (stage, run) => {
 				skipFor(task.key, spec, given.list, (stepId) => controlOf(stepId, at)) ?? {
 					type: "hash",
 					key: task.key,
-					inputHash: inputHash(step, given, particulars),
+					inputHash: inputHash(step.identity, given, particulars),
 				},
 			];
 		},

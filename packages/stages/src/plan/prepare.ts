@@ -7,15 +7,35 @@ import {
 	type ProgramSetup,
 	WorkflowError,
 } from "@piw/engine";
-import { blockOf, type CompiledWorkflow, placementOf, type Stage } from "../compile/compiled.ts";
-import { NESTED_PREFIX, withoutPrefix } from "../dynamic/nested-specs.ts";
-import { readCompiled } from "../folder/snapshot.ts";
-import { COMPILED_DOCUMENT } from "../spec/load.ts";
-import { STAGE_KINDS } from "./kinds.ts";
-import { isLive } from "./result.ts";
-import { Sources } from "./sources.ts";
+import { doneBy, joinUpstreams, type Upstream } from "@piw/tasks/internal";
+import type { Stage } from "../compile/compiled.ts";
+import {
+	blockOf,
+	type CompiledWorkflow,
+	leadKey,
+	mayIsolate,
+	placementOf,
+} from "../compile/compiled.ts";
+import { stagesBefore } from "../compile/outline.ts";
+import { dynamic } from "../dynamic/controller/stage.ts";
+import { COMPILED_DOCUMENT, NESTED_PREFIX, readCompiled, withoutPrefix } from "../load/snapshot.ts";
+import { Sources } from "../steps/sources.ts";
+import type { StageKind, StageRun, StageRunInput } from "../steps/stage-run.ts";
+import { isLive } from "../steps/task-state.ts";
+import { foreach } from "./foreach.ts";
+import { loop } from "./loop.ts";
+import { singleTask } from "./single.ts";
 import { createStagePlan, type Obstacle, type PreparedStage } from "./stage-plan.ts";
-import type { StageKind, StageRun, StageRunInput } from "./stage-run.ts";
+
+/** How each kind of stage runs. A dag is not here, since compiling replaces it by its children. */
+const STAGE_KINDS: { [K in Stage["kind"]]: StageKind<Stage & { kind: K }> } = {
+	single: singleTask,
+	reduce: singleTask,
+	support: singleTask,
+	foreach,
+	loop,
+	dynamic,
+};
 
 function readRequest({ input }: PlanContext): StageRunInput {
 	if (isJsonObject(input) && typeof input.task === "string" && input.task.trim() !== "") {
@@ -95,6 +115,7 @@ export async function preparePlan(
 		if (parent !== undefined) children.set(parent, (children.get(parent) ?? new Set()).add(key));
 	};
 	for (const task of context.tasks()) noteChild(task);
+	const upstreams = new Map<string, Upstream>();
 	const run: StageRun = {
 		...parts,
 		workflow,
@@ -104,7 +125,19 @@ export async function preparePlan(
 		input: mergeInput(workflow.input, request.input),
 		sources: new Sources(workflow, (key) => context.task(key)),
 		models: new Map(),
-		upstreams: new Map(),
+		current: { model: request.hostModel, thinking: request.hostThinking },
+		mayIsolate: workflow.stages.some(mayIsolate),
+		hostTools: (requests) => parts.web?.tools(requests) ?? [],
+		upstreamOf(stage) {
+			if (!upstreams.has(stage.id)) {
+				const tasks = stagesBefore(workflow.stages, stage).flatMap((earlier) =>
+					[run.childrenOf(leadKey(earlier)), run.sources.lead(earlier.id) ?? []].flat(),
+				);
+				const outer = { changes: request.outerChanges ?? [], inPlace: [] };
+				upstreams.set(stage.id, joinUpstreams([outer, doneBy(tasks)]));
+			}
+			return upstreams.get(stage.id) as Upstream;
+		},
 		childrenOf: (key) =>
 			Array.from(children.get(key) ?? [], (child) => context.task(child)).filter(isLive),
 	};

@@ -1,9 +1,9 @@
+import { outputOf } from "@piw/tasks/internal";
 import * as fc from "fast-check";
 import { expect, it } from "vitest";
-import { previewStageRun } from "../preview/preview.ts";
+import { previewStageRun } from "../preview.ts";
 import { fanOut, single, spec } from "../project.fixture.ts";
 import { earlyItems, forever, items, setUp, statuses } from "../run.fixture.ts";
-import { outputOf } from "./result.ts";
 
 const choices = fc.record({
 	kind: fc.constantFrom("single", "foreach", "stream", "loop", "dag"),

@@ -1,12 +1,11 @@
 import { hasEnded, type Plan, type PlanChange, type PlanEvent, type Task } from "@piw/engine";
+import type { PartialItems } from "@piw/tasks/internal";
 import { leadKey, type Stage } from "../compile/compiled.ts";
 import { compileOutline, waitsFor } from "../compile/outline.ts";
-import type { PartialItems } from "../output/partial.ts";
+import type { StageRun, StageRunner } from "../steps/stage-run.ts";
+import { fellShort } from "../steps/task-state.ts";
 import { endBlocked, endRun } from "./ending.ts";
-import { failFast } from "./fail-fast.ts";
-import { skipStage } from "./gate.ts";
-import { fellShort } from "./result.ts";
-import type { StageRun, StageRunner } from "./stage-run.ts";
+import { failFast, skipStage } from "./gate.ts";
 
 /** Why a stage cannot run at all. It is known up front, so the run stops with nothing spent. */
 export interface Obstacle {
@@ -22,7 +21,10 @@ export interface PreparedStage {
 }
 
 /** Orders the stages of a run. Each has a lead task, and later stages depend on that one alone. */
-export function createStagePlan(run: StageRun, stages: readonly PreparedStage[]): Plan {
+export function createStagePlan(
+	run: Pick<StageRun, "context" | "folder" | "sources" | "workflow" | "models" | "childrenOf">,
+	stages: readonly PreparedStage[],
+): Plan {
 	const { sources } = run;
 	const byLead = new Map(stages.map((prepared) => [leadKey(prepared.stage), prepared]));
 	const ownerOf = (task: Task) => byLead.get(task.parent ?? task.key) as PreparedStage;

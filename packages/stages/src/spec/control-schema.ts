@@ -1,9 +1,7 @@
-import { isJsonObject, type JsonValue } from "@piw/engine";
-import * as v from "valibot";
+import { isJsonObject } from "@piw/engine";
 import {
 	anyJson,
 	anyText,
-	because,
 	closed,
 	countFromZero,
 	listOf,
@@ -11,33 +9,9 @@ import {
 	oneOf,
 	picking,
 	stringOr,
-} from "./shape-parts.ts";
-
-/** The part of JSON Schema that control schemas may use. */
-export type ControlSchema = boolean | SchemaObject;
-
-export type SchemaObject = {
-	$schema?: string;
-	$id?: string;
-	title?: string;
-	description?: string;
-	type?: string | string[];
-	required?: string[];
-	properties?: Record<string, ControlSchema>;
-	additionalProperties?: ControlSchema;
-	items?: ControlSchema | ControlSchema[];
-	enum?: JsonValue[];
-	const?: JsonValue;
-	minItems?: number;
-	maxItems?: number;
-	minLength?: number;
-	maxLength?: number;
-	minimum?: number;
-	maximum?: number;
-	allOf?: ControlSchema[];
-	anyOf?: ControlSchema[];
-	oneOf?: ControlSchema[];
-};
+} from "@piw/tasks/internal";
+import * as v from "valibot";
+import { because } from "./field-shapes.ts";
 
 const nested: v.GenericSchema = v.lazy(() => controlSchemaShape);
 const nonEmpty = (item: v.GenericSchema): v.GenericSchema =>

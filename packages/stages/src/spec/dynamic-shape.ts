@@ -1,18 +1,17 @@
-import * as v from "valibot";
 import {
 	closed,
 	count,
 	countFromZero,
-	fileRef,
 	flag,
 	listOf,
 	mapOf,
-	name,
 	oneOf,
 	text,
 	thinking,
 	tools,
-} from "./shape-parts.ts";
+} from "@piw/tasks/internal";
+import * as v from "valibot";
+import { fileRef, name } from "./field-shapes.ts";
 
 export const outputProfile = oneOf([
 	"candidate_findings_v1",
@@ -21,6 +20,8 @@ export const outputProfile = oneOf([
 	"generic_summary_v1",
 	"synthesis_v1",
 ]);
+
+export type OutputProfile = v.InferOutput<typeof outputProfile>;
 
 const profile = v.optional(
 	closed({

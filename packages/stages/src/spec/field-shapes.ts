@@ -1,5 +1,4 @@
 import { isJsonObject, type JsonValue } from "@piw/engine";
-import * as v from "valibot";
 import {
 	anyJson,
 	anyText,
@@ -7,15 +6,38 @@ import {
 	count,
 	countFromZero,
 	dotPath,
-	fileRef,
 	flag,
 	listOf,
 	oneOf,
 	picking,
+	readRule,
 	stringOr,
 	text,
-	unsupported,
-} from "./shape-parts.ts";
+} from "@piw/tasks/internal";
+import * as v from "valibot";
+
+export function because(reason: string, keys: readonly string[]): Record<string, string> {
+	return Object.fromEntries(keys.map((key) => [key, reason]));
+}
+
+export function unsupported(...keys: string[]): Record<string, string> {
+	return because("is a later pi-workflow feature that piw does not support. Remove it.", keys);
+}
+
+export const name = v.pipe(
+	anyText,
+	v.regex(/^[A-Za-z0-9_-]+$/, "may hold only letters, digits, _ and -."),
+);
+
+export function fileRef(extension: "json" | "mjs"): v.GenericSchema<string> {
+	return v.pipe(
+		anyText,
+		v.regex(
+			new RegExp(`^\\.(/(?!\\.\\./)[^/\\\\:]+)+\\.${extension}$`),
+			`must be a path inside the bundle, such as "./folder/name.${extension}", with no "..", "//", ":" or backslash.`,
+		),
+	);
+}
 
 export interface ConditionLeaf {
 	stage?: string;
@@ -53,21 +75,6 @@ export const condition: v.GenericSchema<unknown, Condition> = picking(
 		return "any" in input ? any : leaf;
 	},
 );
-
-export const ARTIFACT_NAMES = ["control", "analysis", "refs", "raw"] as const;
-export type ArtifactName = (typeof ARTIFACT_NAMES)[number];
-
-export const readRule = closed({
-	source: text,
-	artifact: oneOf(ARTIFACT_NAMES),
-	path: v.optional(dotPath),
-	maxChars: v.optional(count),
-	maxItems: v.optional(count),
-	count: v.optional(count),
-	mustNotTruncate: v.optional(flag),
-	minReturnedBytes: v.optional(count),
-});
-export type ReadRule = v.InferOutput<typeof readRule>;
 
 const readName = v.pipe(
 	anyText,

@@ -1,9 +1,9 @@
 // Prints the JSON Schema for editors. `pnpm schema` saves it.
 
+import { tools } from "@piw/tasks/internal";
 import { toJsonSchema } from "@valibot/to-json-schema";
 import { condition, inputPolicy, output } from "./field-shapes.ts";
 import { specShape, stageShape } from "./shape.ts";
-import { tools } from "./shape-parts.ts";
 
 export const jsonSchema = toJsonSchema(specShape, {
 	definitions: { stage: stageShape, condition, tools, inputPolicy, output },

@@ -1,27 +1,33 @@
 import { isJsonObject } from "@piw/engine";
-import * as v from "valibot";
-import { dynamicShape } from "./dynamic-shape.ts";
-import { condition, foreachFrom, inputPolicy, output, sourceProjection } from "./field-shapes.ts";
 import {
 	anyJson,
 	anyText,
-	because,
 	closed,
 	count,
 	dotPath,
-	fileRef,
 	flag,
 	listOf,
 	mapOf,
-	name,
 	oneOf,
 	picking,
 	stringOr,
 	text,
 	thinking,
 	tools,
+} from "@piw/tasks/internal";
+import * as v from "valibot";
+import { dynamicShape } from "./dynamic-shape.ts";
+import {
+	because,
+	condition,
+	fileRef,
+	foreachFrom,
+	inputPolicy,
+	name,
+	output,
+	sourceProjection,
 	unsupported,
-} from "./shape-parts.ts";
+} from "./field-shapes.ts";
 
 const names = v.optional(stringOr(text, v.array(text, "must be a name or an array of names.")));
 

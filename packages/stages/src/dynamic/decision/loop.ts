@@ -1,14 +1,14 @@
 import type { JsonObject, JsonValue } from "@piw/engine";
-import { outputOf } from "../../plan/result.ts";
-import { clip } from "../../tasks/manifest.ts";
-import { findSource } from "../agent-request.ts";
-import { planAgent } from "../agents.ts";
-import type { Execution } from "../execution.ts";
-import { whyUnfinished } from "../generated-tasks.ts";
-import type { ControllerResult, PlannerInput } from "../types.ts";
-import { judgeDecision, persistIndex } from "./persist.ts";
+import type { Sections } from "@piw/tasks/internal";
+import { clip, outputOf } from "@piw/tasks/internal";
+import { findSource } from "../execution/agent-request.ts";
+import { planAgent } from "../execution/agents.ts";
+import type { Execution } from "../execution/execution.ts";
+import { whyUnfinished } from "../execution/generated-tasks.ts";
+import type { IndexEntry, StateIndex } from "../findings/state-index.ts";
 import { choiceFor, idOf } from "./policy.ts";
-import { actionPrompt, plannerPrompt } from "./prompts.ts";
+import { actionPrompt, plannerPrompt, sampleDecision } from "./prompts.ts";
+import type { PlannerInput } from "./rules.ts";
 import {
 	DECISION_SCHEMA,
 	type Decision,
@@ -16,8 +16,7 @@ import {
 	loopConfig,
 	type TaskAction,
 } from "./rules.ts";
-import { sampleDecision } from "./samples.ts";
-import type { IndexEntry, StateIndex } from "./state-index.ts";
+import { judgeDecision, persistIndex } from "./validate.ts";
 
 export interface LoopOptions {
 	maxRounds?: number;
@@ -64,7 +63,7 @@ class DecisionLoop {
 		this.#maxRounds = options.maxRounds ?? this.#config.maxDecisionRounds;
 	}
 
-	async run(): Promise<Required<ControllerResult>> {
+	async run(): Promise<Sections> {
 		const { failOnInvalidDecision, maxStalls } = this.#config.stopPolicy;
 		for (let round = 0; round < this.#maxRounds; round++) {
 			const { decision, refusal, planners } = await this.#decide(round);
@@ -192,7 +191,7 @@ class DecisionLoop {
 		execution.note({ type: "loop.status", data });
 	}
 
-	async #synthesize(actions: readonly TaskAction[]): Promise<Required<ControllerResult>> {
+	async #synthesize(actions: readonly TaskAction[]): Promise<Sections> {
 		const tasks = (await this.#carryOut(actions)).map(({ task }) => task);
 		const outputs = tasks.flatMap((task) => outputOf(task) ?? []);
 		const digest =
@@ -206,7 +205,7 @@ class DecisionLoop {
 	}
 
 	/** A direct run has no later stage to make use of its work, so it answers from what there is. */
-	async #runOut(why: string): Promise<Required<ControllerResult>> {
+	async #runOut(why: string): Promise<Sections> {
 		const { stage, tasks } = this.#execution;
 		this.#caveats.push(why);
 		if (!stage.isDirect || this.#completed().length === 0) return this.#end("exhausted", why);
@@ -217,11 +216,7 @@ class DecisionLoop {
 		]);
 	}
 
-	#end(
-		status: Status,
-		words: string,
-		more: Record<string, JsonValue> = {},
-	): Required<ControllerResult> {
+	#end(status: Status, words: string, more: Record<string, JsonValue> = {}): Sections {
 		const { stage, tasks } = this.#execution;
 		const control = {
 			schema: "dynamic-controller-result-v1",
@@ -240,9 +235,6 @@ class DecisionLoop {
 	}
 }
 
-export function runDecisionLoop(
-	execution: Execution,
-	options: LoopOptions,
-): Promise<Required<ControllerResult>> {
+export function runDecisionLoop(execution: Execution, options: LoopOptions): Promise<Sections> {
 	return new DecisionLoop(execution, options).run();
 }

@@ -1,7 +1,7 @@
-import { quote, suggest } from "../../spec/issues.ts";
-import { agentFor, type Choice, enforceSwitches, profileOf } from "../agent-request.ts";
-import type { Execution } from "../execution.ts";
-import type { OutputProfile } from "./profiles.ts";
+import { quote, suggest } from "@piw/tasks/internal";
+import type { ControllerScope } from "../../compile/dynamic.ts";
+import { agentFor, type Choice, enforceSwitches, profileOf } from "../../compile/dynamic.ts";
+import type { OutputProfile } from "../../spec/dynamic-shape.ts";
 import { loopConfig, type TaskAction } from "./rules.ts";
 
 const USUAL = {
@@ -10,15 +10,13 @@ const USUAL = {
 	synthesize: { profile: "synthesis", outputProfile: "synthesis_v1" },
 } as const;
 
-type Scope = Pick<Execution, "run" | "stage">;
-
 /** The id of the task that an action makes. */
 export function idOf(action: TaskAction): string {
 	return action.type === "add_work_item" ? action.workItemId : action.actionId;
 }
 
 /** Unless the spec lists more, a planner has only the agent that work goes to anyway. */
-export function allowedAgents(scope: Scope): string[] {
+export function allowedAgents(scope: ControllerScope): string[] {
 	return (
 		scope.stage.dynamic.decisionLoop?.allowedAgents ?? [agentFor(scope, { profile: "worker" }).name]
 	);
@@ -26,7 +24,7 @@ export function allowedAgents(scope: Scope): string[] {
 
 /** The most that an action's agent may have: its usual tools, within `allowedTools`. */
 export function allowedTools(
-	scope: Scope,
+	scope: ControllerScope,
 	{ profile, agent }: Choice,
 ): { usual?: string[]; all: string[] } {
 	const listed = scope.stage.dynamic.decisionLoop?.allowedTools?.map((tool) =>
@@ -44,7 +42,7 @@ function requireAmong(kind: string, name: string, allowed: readonly string[]): v
 
 /** The agent, tools and output of an action. Throws if the spec does not allow them. */
 export function choiceFor(
-	scope: Scope,
+	scope: ControllerScope,
 	action: TaskAction,
 ): Choice & { outputProfile: OutputProfile } {
 	const { stage } = scope;

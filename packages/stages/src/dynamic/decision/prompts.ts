@@ -1,9 +1,10 @@
-import { untrusted } from "../../tasks/prompt.ts";
-import type { Execution } from "../execution.ts";
-import type { PlannerInput } from "../types.ts";
+import type { JsonObject } from "@piw/engine";
+import { untrusted } from "@piw/tasks/internal";
+import type { Execution } from "../execution/execution.ts";
+import type { Finding, StateIndex } from "../findings/state-index.ts";
 import { allowedAgents, allowedTools } from "./policy.ts";
+import type { Decision, PlannerInput } from "./rules.ts";
 import { DECISION_SCHEMA, type TaskAction } from "./rules.ts";
-import type { Finding, StateIndex } from "./state-index.ts";
 
 const ROLE = `You lead the work on this task. You do not do it: you decide what your colleagues do next, a round at a time, and you see their results before the next round. Look around just enough to brief them well.
 
@@ -97,4 +98,25 @@ export function actionPrompt(action: TaskAction, finding?: Finding, index?: Stat
 	]
 		.filter(Boolean)
 		.join("\n\n");
+}
+
+/** The planner of a dry run: one piece of work, then the answer. */
+export function sampleDecision(round: number, maxRounds: number): JsonObject {
+	const head = { schema: DECISION_SCHEMA, decisionId: `r${round}`, round } as const;
+	const prompt = "Dry run: no planner wrote this.";
+	const decision: Decision =
+		round === 0 && maxRounds > 1
+			? {
+					...head,
+					phase: "orientation",
+					status: "continue",
+					nextActions: [{ type: "add_work_item", actionId: "work", workItemId: "work", prompt }],
+				}
+			: {
+					...head,
+					phase: "final",
+					status: "synthesize",
+					nextActions: [{ type: "synthesize", actionId: "answer" }],
+				};
+	return decision as JsonObject;
 }

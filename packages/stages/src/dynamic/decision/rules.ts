@@ -1,7 +1,9 @@
+import type { JsonObject } from "@piw/engine";
+import { closed, countFromZero, listOf, oneOf, picking, text } from "@piw/tasks/internal";
 import * as v from "valibot";
+import type { OutputProfile } from "../../spec/dynamic-shape.ts";
 import { type DynamicSpec, outputProfile } from "../../spec/dynamic-shape.ts";
-import { closed, countFromZero, listOf, oneOf, picking, text } from "../../spec/shape-parts.ts";
-import type { OutputProfile } from "./profiles.ts";
+import type { StateIndex } from "../findings/state-index.ts";
 
 export const DECISION_SCHEMA = "dynamic-decision-v1";
 
@@ -97,4 +99,20 @@ export function loopConfig({ decisionLoop = {} }: DynamicSpec): LoopConfig {
 		stateIndex: { maxFindings: 60, ...decisionLoop.stateIndex },
 		stopPolicy: { failOnInvalidDecision: true, maxStalls: 3, ...decisionLoop.stopPolicy },
 	};
+}
+
+/** What the planner of a round is told. */
+export interface PlannerInput {
+	round: number;
+	maxRounds: number;
+	task: string;
+	config: LoopConfig;
+	decisions: { round: number; decisionId: string; status: Decision["status"] }[];
+	generatedTaskIds: string[];
+	stateIndex?: StateIndex;
+	/** Rounds in a row that brought nothing new. */
+	stallCount: number;
+	/** Present when its last decision was refused. */
+	repair?: { attempt: number; errors: string[]; decision: JsonObject };
+	defaultPrompt: string;
 }

@@ -1,9 +1,10 @@
 import { isJsonObject, type JsonValue, messageOf } from "@piw/engine";
-import { outputOf } from "../../plan/result.ts";
-import { quote, suggest } from "../../spec/issues.ts";
-import { findSource } from "../agent-request.ts";
-import { listProblems, withoutNulls } from "../arguments.ts";
-import type { Execution } from "../execution.ts";
+import { hashOf, outputOf, quote, suggest } from "@piw/tasks/internal";
+import { findSource } from "../execution/agent-request.ts";
+import { listProblems, withoutNulls } from "../execution/arguments.ts";
+import type { Execution } from "../execution/execution.ts";
+import type { StateIndex } from "../findings/state-index.ts";
+import { buildIndex, type IndexEntry } from "../findings/state-index.ts";
 import { choiceFor, idOf } from "./policy.ts";
 import { ACTIONS_FOR, type Decision, decisionShape, loopConfig, type TaskAction } from "./rules.ts";
 
@@ -12,6 +13,20 @@ export interface DecisionContext {
 	maxActions?: number;
 	/** Without it, a verification may name any finding. */
 	knownFindingIds?: readonly string[];
+}
+
+export interface Judgement {
+	ok: boolean;
+	errors: string[];
+	decision?: Decision;
+	decisionHash?: string;
+	artifacts: Record<string, string>;
+}
+
+export interface StoredIndex {
+	digest: string;
+	index: StateIndex;
+	artifacts: Record<string, string>;
 }
 
 const RESERVED = /\.(controller|decide-r\d+(-repair-\d+)?)?$/;
@@ -54,7 +69,7 @@ function actionProblems(
 }
 
 /** Lists every way in which a planner's answer breaks the format or the spec's policy. */
-export function validateDecision(
+function validateDecision(
 	execution: Execution,
 	raw: JsonValue,
 	context: DecisionContext,
@@ -95,4 +110,44 @@ export function validateDecision(
 		}
 	}
 	return errors.length > 0 ? { errors } : { decision, errors };
+}
+
+/** Validates a decision, and keeps it with the verdict whether or not it passed. */
+export function judgeDecision(
+	execution: Execution,
+	raw: JsonValue,
+	context: DecisionContext,
+): Judgement {
+	const { decision, errors } = validateDecision(execution, raw, context);
+	const ok = decision !== undefined;
+	const round = context.expectedRound ?? decision?.round ?? 0;
+	const path = execution.save(`decision-r${round}-${hashOf([raw, errors])}.json`, {
+		ok,
+		errors,
+		decision: raw,
+	});
+	execution.note({
+		type: ok ? "decision.accepted" : "decision.refused",
+		data: { round, path, errors },
+	});
+	return {
+		ok,
+		errors,
+		decision,
+		decisionHash: decision && hashOf(decision),
+		artifacts: { decision: path },
+	};
+}
+
+export function persistIndex(
+	execution: Execution,
+	round: number,
+	entries: readonly IndexEntry[],
+	maxFindings: number = loopConfig(execution.stage.dynamic).stateIndex.maxFindings,
+): StoredIndex {
+	const index = buildIndex(round, entries, maxFindings);
+	const digest = hashOf(index);
+	const path = execution.save(`state-index-r${round}-${digest}.json`, index);
+	execution.note({ type: "state-index.stored", data: { round, path } });
+	return { digest, index, artifacts: { index: path } };
 }

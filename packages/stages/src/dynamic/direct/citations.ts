@@ -1,5 +1,5 @@
 import { isJsonObject, type JsonValue } from "@piw/engine";
-import { isFilled } from "../../output/contract.ts";
+import { isFilled } from "@piw/tasks/internal";
 
 const LOCATOR_KEYS = ["url", "ref", "source", "href", "uri", "link", "path", "file"];
 const CODE = /```.*?```|`[^`\n]*`/gs;

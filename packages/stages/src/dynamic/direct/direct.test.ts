@@ -1,12 +1,12 @@
 import { readFileSync } from "node:fs";
 import { describe, expect, it } from "vitest";
+import { DIRECT_DYNAMIC_SPEC } from "../../load/direct.ts";
+import { loadStageWorkflow } from "../../load/load.ts";
 import { stageProgram } from "../../program.ts";
 import { single, spec } from "../../project.fixture.ts";
 import { answer, setUp, taskOf } from "../../run.fixture.ts";
-import { loadStageWorkflow } from "../../spec/load.ts";
 import { decide, synthesize, verify, work } from "../decision/decisions.fixture.ts";
 import { urlsIn } from "./citations.ts";
-import { DIRECT_DYNAMIC_SPEC } from "./workflow.ts";
 
 const [ONE, TWO, UNSEEN, GONE, WALLED] = ["one", "two", "unseen", "gone", "walled"].map(
 	(name) => `https://site.test/${name}`,

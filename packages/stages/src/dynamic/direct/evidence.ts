@@ -1,12 +1,13 @@
 import type { JsonObject, JsonValue, Task } from "@piw/engine";
-import { isFilled } from "../../output/contract.ts";
-import type { Sections } from "../../output/sections.ts";
-import { outputOf } from "../../plan/result.ts";
-import type { StageRun } from "../../plan/stage-run.ts";
-import type { OutputProfile } from "../decision/profiles.ts";
-import { objectsIn } from "../decision/state-index.ts";
+import type { Sections } from "@piw/tasks/internal";
+import { isFilled, outputOf } from "@piw/tasks/internal";
+import type { OutputProfile } from "../../spec/dynamic-shape.ts";
+import type { StageRun } from "../../steps/stage-run.ts";
+import { objectsIn } from "../findings/state-index.ts";
 import { linksIn, locatorsIn, placesIn, urlsIn } from "./citations.ts";
 import { fileMayHold, placeProblem } from "./file-evidence.ts";
+
+type Evidence = Pick<StageRun, "context" | "sources" | "web">;
 
 const MAX_URLS = 60;
 const CHECKS_AT_ONCE = 6;
@@ -30,7 +31,7 @@ function citedIn({ control, refs }: Sections): JsonValue[] {
 }
 
 /** The URLs that an answer may cite: those that verifiers found support in, or else all from its sources. */
-function ledgerOf(run: StageRun, task: Task): { urls: Set<string>; isVerified: boolean } {
+function ledgerOf(run: Evidence, task: Task): { urls: Set<string>; isVerified: boolean } {
 	const outputs = run.sources.for(task).list.flatMap(({ task: source }) => {
 		const profile = (source.data as JsonObject | undefined)?.outputProfile;
 		const output = profile === undefined ? undefined : outputOf(source);
@@ -47,7 +48,7 @@ function ledgerOf(run: StageRun, task: Task): { urls: Set<string>; isVerified: b
 }
 
 /** What an answer's writer is told of the ledger, so that it need not find out by being refused. */
-export function describeLedger(run: StageRun, task: Task): string {
+export function describeLedger(run: Evidence, task: Task): string {
 	const { urls, isVerified } = ledgerOf(run, task);
 	if (urls.size === 0)
 		return `No URL may appear in your answer or its refs. Cite files, or the names of your sources. ${EXAMPLES}`;
@@ -55,7 +56,7 @@ export function describeLedger(run: StageRun, task: Task): string {
 	return `${EXAMPLES} The only other URLs that may appear in your answer or its refs are those ${whose}:\n${[...urls].map((url) => `- ${url}`).join("\n")}`;
 }
 
-async function reachProblem(run: StageRun, url: string, signal: AbortSignal): Promise<string[]> {
+async function reachProblem(run: Evidence, url: string, signal: AbortSignal): Promise<string[]> {
 	const found = (await run.web?.sources.check(url, { signal })) as
 		| { status: string; message?: string }
 		| undefined;
@@ -75,7 +76,7 @@ async function reachProblem(run: StageRun, url: string, signal: AbortSignal): Pr
 
 /** A quote counts as invented when none of the pages and files named for it can hold it. */
 async function quoteProblem(
-	run: StageRun,
+	run: Evidence,
 	{ excerpt, sourceLocators }: JsonObject,
 ): Promise<string[]> {
 	const locators = locatorsIn(sourceLocators);
@@ -109,7 +110,7 @@ function verdictProblem(control: JsonObject): string[] {
 
 /** What is wrong with the sources that an agent of the direct run cites. It goes back for repair. */
 export async function checkEvidence(
-	run: StageRun,
+	run: Evidence,
 	task: Task,
 	profile: OutputProfile,
 	sections: Sections,

@@ -1,7 +1,7 @@
 import { join } from "node:path";
 import type { JsonValue, Task } from "@piw/engine";
-import type { StageTaskOutput } from "../../plan/result.ts";
-import type { StageRun } from "../../plan/stage-run.ts";
+import type { StageTaskOutput } from "@piw/tasks/internal";
+import type { StageRun } from "../../steps/stage-run.ts";
 import { locatorsIn } from "./citations.ts";
 
 /** A report is read in a terminal too. */
@@ -19,7 +19,7 @@ function list(heading: string, items: JsonValue | undefined): string[] {
 
 /** Saves a direct run's answer as Markdown, and names the file in the answer's control. */
 export async function withReport(
-	run: StageRun,
+	run: Pick<StageRun, "context" | "folder">,
 	task: Task,
 	output: StageTaskOutput,
 ): Promise<StageTaskOutput> {

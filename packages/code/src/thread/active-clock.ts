@@ -1,0 +1,57 @@
+import type { Worker } from "node:worker_threads";
+
+const MIN_CHECK_MS = 20;
+const MAX_CHECK_MS = 60_000;
+
+/**
+ * Measures a thread's own time. While it waits for tasks, that is only the time in which it
+ * computes. Otherwise it is all the time that passes.
+ */
+export class ActiveClock {
+	readonly #worker: Worker;
+	#isSuspended = false;
+	#totalMs = 0;
+	#mark: number | undefined;
+	#timer: NodeJS.Timeout | undefined;
+
+	constructor(worker: Worker) {
+		this.#worker = worker;
+	}
+
+	get activeMs(): number {
+		if (this.#mark === undefined) return this.#totalMs;
+		return this.#totalMs + Math.max(0, this.#read() - this.#mark);
+	}
+
+	start(limitMs: number, onSpent: () => void): void {
+		this.#mark = this.#read();
+		const check = (): void => {
+			const leftMs = limitMs - this.activeMs;
+			if (leftMs <= 0) onSpent();
+			else this.#timer = setTimeout(check, Math.min(Math.max(leftMs, MIN_CHECK_MS), MAX_CHECK_MS));
+		};
+		check();
+	}
+
+	setSuspended(isSuspended: boolean): void {
+		if (isSuspended === this.#isSuspended || this.#mark === undefined) return;
+		this.#totalMs = this.activeMs;
+		this.#isSuspended = isSuspended;
+		this.#mark = this.#read();
+	}
+
+	stop(): void {
+		this.#totalMs = this.activeMs;
+		this.#mark = undefined;
+		clearTimeout(this.#timer);
+	}
+
+	// The owner can read a thread's utilization without its help, so a busy loop cannot hide.
+	#read(): number {
+		// Bun cannot, and prints a warning when asked.
+		if (this.#isSuspended && process.versions.bun) return 0;
+		return this.#isSuspended
+			? this.#worker.performance.eventLoopUtilization().active
+			: performance.now();
+	}
+}

@@ -1,0 +1,98 @@
+import type {
+	AgentTool,
+	Attempt,
+	PlanContext,
+	ProgramSetup,
+	Task,
+	TaskDefinition,
+} from "@piw/engine";
+import { Answer } from "@piw/engine/internal";
+import { type CompiledAgent, type ModelChoice, workerSettings } from "./agents/settings.ts";
+import { canWrite } from "./agents/tools.ts";
+import type { Brief } from "./brief/brief.ts";
+import { createUpdateTool } from "./brief/update-tool.ts";
+import {
+	type Changes,
+	type PlaceHost,
+	type PlaceOptions,
+	type Workplace,
+	workIn,
+} from "./place/place.ts";
+import type { Identity } from "./reuse.ts";
+import { hashOf } from "./values/hash.ts";
+
+/** What an agent's tasks take from their run, whichever plan it follows. */
+export interface TaskHost extends PlaceHost, Pick<ProgramSetup, "checkAgent"> {
+	readonly context: PlanContext;
+	/** The model and thinking level of the chat that started the run. */
+	readonly current: ModelChoice;
+	/** Those of the requested tools that run in this process. Each call gives them a fresh budget. */
+	hostTools?(requests: { name: string; extensions?: string[] }[]): AgentTool[];
+}
+
+/** An agent that is known to exist. It runs any number of tasks, each with a brief of its own. */
+export interface PreparedAgent {
+	/** What its tasks' definitions carry. */
+	definition: Pick<TaskDefinition, "model" | "timeoutMs">;
+	/** For `inputHash`, given a hash of what the agent is told. */
+	identity(briefHash: string): Identity;
+	/** Gives the accepted answer, and what the task changed in the files. */
+	run<T>(
+		task: Task,
+		attempt: Attempt,
+		options: PlaceOptions,
+		briefFor: (place: Workplace) => Brief<T>,
+	): Promise<[T, Changes]>;
+}
+
+/** Rejects if the agent's model or one of its tools does not exist. */
+export async function prepareAgent(host: TaskHost, agent: CompiledAgent): Promise<PreparedAgent> {
+	const { context } = host;
+	const hostTools = (): AgentTool[] =>
+		host.hostTools?.([...(agent.tools ?? []), ...agent.fallbackTools]) ?? [];
+	const hosted = new Set(hostTools().map(({ name }) => name));
+	const wanted = workerSettings(context, host.current, agent, hosted);
+	const neverRuns = context.dryRun || agent.block?.detail === "needs_attention";
+	const resolved = neverRuns ? undefined : await host.checkAgent(wanted);
+	const model = resolved?.model;
+	// The worker is told of the level that was asked for, so that it can say if the model lacks it.
+	const settings = { ...wanted, model, thinking: wanted.thinking ?? resolved?.thinking };
+	const { file, pinned, fallback, maxRuntimeMs, block, follows, ...traits } = agent;
+
+	return {
+		definition: { model, timeoutMs: maxRuntimeMs },
+		identity: (briefHash) => [
+			hashOf([briefHash, traits]),
+			hashOf([model, resolved?.thinking ?? wanted.thinking]),
+		],
+		run(task, attempt, options, briefFor) {
+			const where = {
+				owner: task.taskId,
+				placement: agent,
+				dir: agent.cwd,
+				canWrite: canWrite(agent),
+			};
+			return workIn(host, attempt, { ...where, ...options }, async (place, guard) => {
+				const { prompt, tools: own = [], onText, rules, standIn } = briefFor(place);
+				attempt.saveArtifact("task.md", prompt);
+				const tools = [
+					...(hosted.size > 0 ? hostTools() : []),
+					createUpdateTool(task, attempt),
+					...own,
+				];
+				const conversation = context.dryRun
+					? { send: async () => ({ text: standIn() }) }
+					: await attempt.openAgent({
+							settings: { ...settings, cwd: place.cwd },
+							tools,
+							onText,
+							// Our own tools never touch the worktree.
+							beforeTool: async (use) =>
+								tools.some(({ name }) => name === use.name) ? undefined : guard?.(use),
+						});
+				const repairs = context.dryRun ? undefined : rules.repairs;
+				return new Answer(attempt, { ...rules, repairs }).obtain(conversation, { text: prompt });
+			});
+		},
+	};
+}

@@ -1,0 +1,116 @@
+import type { AgentOptions, AgentTool, Attempt, JsonValue, PlanContext, Task } from "@piw/engine";
+import type { AnswerRules, Verdict } from "@piw/engine/internal";
+import { compileContract, invalidOutput, OUTPUT_INVALID } from "../output/contract.ts";
+import { watchForItems } from "../output/partial.ts";
+import { parseSections, type Sections } from "../output/sections.ts";
+import { describePlace, type Workplace } from "../place/place.ts";
+import { createArtifactTool, type LedgerRow } from "../sources/artifact-tool.ts";
+import {
+	createReadCheck,
+	makeReads,
+	REQUIRED_READS_MISSING,
+	readsDue,
+} from "../sources/required-reads.ts";
+import type { SourceSet } from "../sources/source-set.ts";
+import { type Assignment, compilePrompt, repairPrompt } from "./prompt.ts";
+import { type Sample, sampleAnswer } from "./stand-in.ts";
+
+const MAX_REPAIRS = 2;
+
+/** What one attempt's agent is told and given, and how its answer is judged. */
+export interface Brief<T> {
+	prompt: string;
+	tools?: AgentTool[];
+	onText?: AgentOptions["onText"];
+	rules: AnswerRules<T>;
+	/** The reply that takes the model's place in a dry run. */
+	standIn(): string;
+}
+
+/** What sets one task of an assignment apart. */
+export interface Particulars {
+	sources: SourceSet;
+	item?: JsonValue;
+	/** More for the agent to know about its place in the workflow. */
+	note?: string;
+	/** Further rules for the answer. What it returns goes back to the agent for repair. */
+	check?(sections: Sections, attempt: Attempt): string[] | Promise<string[]>;
+	sample(): Sample;
+}
+
+export interface Briefing {
+	/** Of everything that is the same for each task. */
+	hash: string;
+	brief(task: Task, attempt: Attempt, place: Workplace, given: Particulars): Brief<Sections>;
+}
+
+/** Briefs agents that read other tasks' results, and answer with a control, an analysis and refs. */
+export async function prepareBriefing(
+	context: Pick<PlanContext, "artifacts" | "clock">,
+	assignment: Assignment,
+): Promise<Briefing> {
+	const { inputs, output } = assignment;
+	const template = compilePrompt(assignment);
+	const contract = await compileContract(output);
+
+	function brief(
+		task: Task,
+		attempt: Attempt,
+		place: Workplace,
+		given: Particulars,
+	): Brief<Sections> {
+		const { sources, item, check } = given;
+		const reads = readsDue(context, inputs.requiredReads, sources);
+		const note = [given.note, ...describePlace(place)].filter(Boolean).join("\n\n");
+
+		// Reads prove something only about the attempt that made them.
+		if (task.attempts > 1) attempt.saveArtifact("read-ledger.jsonl", "");
+		const ledger: LedgerRow[] = [];
+		const owedReads = createReadCheck(reads, sources, ledger);
+		const record = (row: LedgerRow): void => {
+			ledger.push(row);
+			const line = { at: new Date(context.clock.now()).toISOString(), ...row };
+			attempt.appendArtifact("read-ledger.jsonl", `${JSON.stringify(line)}\n`);
+		};
+
+		async function readReply(text: string, tries: number): Promise<Verdict<Sections>> {
+			const parsed = parseSections(text, output);
+			const checked = parsed.sections && contract(parsed.sections);
+			const wrong = [...parsed.problems, ...(checked?.problems ?? [])];
+			const owed = owedReads();
+			if (checked && wrong.length + owed.length === 0) {
+				if (check) wrong.push(...(await check(checked.sections, attempt)));
+				if (wrong.length === 0) {
+					attempt.saveArtifact("raw.md", text);
+					return { value: checked.sections };
+				}
+			}
+			attempt.saveArtifact(`raw.invalid-attempt-${tries}.md`, text);
+			const problems = [...wrong, ...owed];
+			const detail = wrong.length > 0 ? OUTPUT_INVALID : REQUIRED_READS_MISSING;
+			return { problems, error: invalidOutput(problems, detail) };
+		}
+
+		const seesSources = inputs.artifactAccess && sources.list.length > 0;
+		return {
+			prompt: template.render({ key: task.key, sources, reads, item, note }),
+			tools: seesSources ? [createArtifactTool(context, sources, inputs, record)] : [],
+			onText: watchForItems(output.partialPaths, attempt),
+			rules: {
+				readReply,
+				repairs: {
+					max: MAX_REPAIRS,
+					message(problems, tries) {
+						attempt.reportActivity(`repairing its output (${tries} of ${MAX_REPAIRS})`);
+						return { text: repairPrompt(problems) };
+					},
+				},
+			},
+			standIn() {
+				makeReads(context, reads, sources).forEach(record);
+				return sampleAnswer(task.key, output, contract, given.sample());
+			},
+		};
+	}
+	return { hash: template.hash, brief };
+}

@@ -1,0 +1,81 @@
+// What piw's own packages share. It may change in any release.
+
+export { type PreparedAgent, prepareAgent, type TaskHost } from "./agent-task.ts";
+export { type AgentDefinition, type AgentFolders, listAgents } from "./agents/files.ts";
+export {
+	type Block,
+	type CompiledAgent,
+	DEFAULT_MAX_RUNTIME_MS,
+	firstChoice,
+} from "./agents/settings.ts";
+export { BUILT_IN_CLASSES, canWrite, selectTools, type ToolObject, tools } from "./agents/tools.ts";
+export { type Particulars, prepareBriefing } from "./brief/brief.ts";
+export { NOTICE } from "./brief/stand-in.ts";
+export { publishFor } from "./brief/update-tool.ts";
+export {
+	compileContract,
+	invalidOutput,
+	OUTPUT_INVALID,
+	type OutputContract,
+} from "./output/contract.ts";
+export type { PartialItems } from "./output/partial.ts";
+export { type Member, outputOf, type StageTaskOutput, type TaskBranch } from "./output/result.ts";
+export { type ControlSchema, compileSchema } from "./output/schema.ts";
+export {
+	DEFAULT_OUTPUT,
+	formatSections,
+	type OutputRules,
+	type Sections,
+} from "./output/sections.ts";
+export {
+	type PlaceHost,
+	type PlaceOptions,
+	type ToolGuard,
+	type Workplace,
+	workIn,
+} from "./place/place.ts";
+export {
+	changesOf,
+	commitsOf,
+	doneBy,
+	joinUpstreams,
+	lastOfEach,
+	type Placement,
+	seenFrom,
+	type Upstream,
+} from "./place/upstream.ts";
+export { HASH_PARTS, type Identity, inputHash } from "./reuse.ts";
+export {
+	ARTIFACT_NAMES,
+	type ArtifactName,
+	type InputRules,
+	manifestRow,
+	type ReadRule,
+	readRule,
+	type Source,
+	SourceSet,
+} from "./sources/source-set.ts";
+export { composed } from "./values/composed.ts";
+export { valueAt, withValueAt } from "./values/dot-path.ts";
+export { hashOf } from "./values/hash.ts";
+export {
+	anyJson,
+	anyText,
+	closed,
+	count,
+	countFromZero,
+	dotPath,
+	flag,
+	formatPlace,
+	listOf,
+	mapOf,
+	oneOf,
+	type Place,
+	type Problem,
+	picking,
+	problemsWith,
+	stringOr,
+	text,
+	thinking,
+} from "./values/shapes.ts";
+export { clip, isFilled, quote, suggest, untrusted } from "./values/text.ts";

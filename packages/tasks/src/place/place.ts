@@ -1,0 +1,201 @@
+import { existsSync } from "node:fs";
+import { resolve } from "node:path";
+import {
+	type Attempt,
+	messageOf,
+	type PlanContext,
+	spawnOwned,
+	TaskError,
+	type ToolUse,
+} from "@piw/engine";
+import type { RunWorktrees } from "@piw/workspace";
+import {
+	fingerprintWorkingTree,
+	inheritedEnv,
+	type SavedWork,
+	type TaskOutcome,
+	type Worktree,
+} from "@piw/workspace";
+import type { StageTaskOutput } from "../output/result.ts";
+import { hashOf } from "../values/hash.ts";
+import { clip, untrusted } from "../values/text.ts";
+import type { Placement, Upstream } from "./upstream.ts";
+import { lastOfEach } from "./upstream.ts";
+
+const QUOTED_OUTPUT_CHARS = 2_000;
+const MAX_LISTED_CHARS = 4000;
+
+/** What a task's place takes from its run. */
+export interface PlaceHost {
+	readonly context: Pick<PlanContext, "cwd" | "dryRun">;
+	worktrees(): RunWorktrees;
+	/** Some task of the run may get a worktree, so edits to the project itself must be noticed. */
+	readonly mayIsolate: boolean;
+}
+
+export interface PlaceOptions {
+	/** What the task starts from. */
+	upstream: Upstream;
+	/** Sets an earlier attempt's work aside. By default, only work that was cut short is carried on. */
+	fresh?: boolean;
+	/** One worktree for several tasks, named after `owner`. It stays checked out for the next. */
+	shared?: { owner: string; placement: Placement };
+}
+
+export interface PlaceRequest extends PlaceOptions {
+	/** The id that the task's branch is named after. */
+	owner: string;
+	placement: Placement;
+	/** Its folder, from the project. */
+	dir?: string;
+	canWrite: boolean;
+}
+
+/** Where a task does its work. */
+export interface Workplace {
+	cwd: string;
+	worktree?: {
+		branch: string;
+		path: string;
+		/** What became of each earlier task's changes. Those in conflict are not in the worktree. */
+		combined: (TaskOutcome & { key: string })[];
+		/** The changed files that call for other packages than the worktree's node_modules has. */
+		outdatedDependencies: string[];
+	};
+}
+
+/** Await it before each tool call or command. It rejects if the task's worktree is of no more use. */
+export type ToolGuard = (use: ToolUse) => Promise<void>;
+
+type Work<T> = (place: Workplace, beforeTool?: ToolGuard) => Promise<T>;
+export type Changes = Pick<StageTaskOutput, "worktree" | "editedInPlace">;
+
+function failed(cause: unknown): never {
+	throw cause instanceof TaskError
+		? cause
+		: new TaskError("worktree_failed", messageOf(cause), { cause });
+}
+
+async function runSetup(command: string, cwd: string, attempt: Attempt): Promise<void> {
+	const { signal } = attempt;
+	const trackProcessGroup = (pid: number): (() => void) => attempt.trackProcessGroup(pid);
+	const child = spawnOwned(command, [], {
+		cwd,
+		env: inheritedEnv(),
+		shell: true,
+		signal,
+		trackProcessGroup,
+	});
+	child.stdin.end();
+	let tail = "";
+	for (const stream of [child.stdout, child.stderr]) {
+		stream.setEncoding("utf8").on("data", (text: string) => {
+			tail = (tail + text).slice(-QUOTED_OUTPUT_CHARS);
+			attempt.appendArtifact("setup.log", text);
+		});
+	}
+	const result = await child.closed;
+	signal.throwIfAborted();
+	if (result.exitCode === 0) return;
+	const ending = result.signal ? `was ended by ${result.signal}` : `exited with ${result.exitCode}`;
+	throw new Error(`The worktree's set-up command ${ending}.\n${tail.toWellFormed().trim()}`.trim());
+}
+
+/** A worktree that is made later must start from what this work does to the project. */
+async function inProject<T>(
+	run: PlaceHost,
+	attempt: Attempt,
+	cwd: string,
+	canWrite: boolean,
+	work: Work<T>,
+): Promise<[T, Changes]> {
+	const matters = canWrite && !run.context.dryRun && run.mayIsolate;
+	if (!matters) return [await work({ cwd }), {}];
+	const look = (): Promise<string | undefined> =>
+		fingerprintWorkingTree(run.context.cwd).catch(() => undefined);
+	const before = attempt.resumed ? undefined : await look();
+	const result = await work({ cwd });
+	const isUnchanged = before !== undefined && before === (await look());
+	return [result, isUnchanged ? {} : { editedInPlace: attempt.attemptId }];
+}
+
+async function inWorktree<T>(
+	worktree: Worktree,
+	cwd: string,
+	keys: Map<string, string>,
+	work: Work<T>,
+): Promise<T> {
+	const { branch, path } = worktree;
+	const combined = worktree.combined.map((one) => ({ key: keys.get(one.branch) ?? "", ...one }));
+	const [inside, outdatedDependencies] = await Promise.all([
+		worktree.cwdFor(cwd),
+		worktree.outdatedDependencies(),
+	]).catch(failed);
+	// The task ends there and then, rather than pay for more work that cannot be kept.
+	const broken = Promise.withResolvers<never>();
+	const beforeTool: ToolGuard = (use) =>
+		worktree.beforeTool(use).catch((error: unknown) => {
+			broken.reject(error);
+			throw error;
+		});
+	const place = { cwd: inside, worktree: { branch, path, combined, outdatedDependencies } };
+	return Promise.race([broken.promise.catch(failed), work(place, beforeTool)]);
+}
+
+/** Does work in its place, and says what it changed. A worktree's changes are saved even on failure. */
+export async function workIn<T>(
+	run: PlaceHost,
+	attempt: Attempt,
+	request: PlaceRequest,
+	work: Work<T>,
+): Promise<[T, Changes]> {
+	const { upstream, dir, shared, fresh = !attempt.resumed } = request;
+	const { owner, placement } = shared ?? request;
+	const cwd = dir === undefined ? run.context.cwd : resolve(run.context.cwd, dir);
+	const follows = upstream.changes.length > 0;
+	// An earlier task may have made the folder.
+	if (dir !== undefined && !follows && !existsSync(cwd)) {
+		throw new TaskError("cwd_missing", `The stage's cwd, ${cwd}, does not exist.`);
+	}
+	if (run.context.dryRun || !(follows || placement.worktree)) {
+		return inProject(run, attempt, cwd, request.canWrite, work);
+	}
+
+	const keys = new Map(lastOfEach(upstream.changes).map(({ branch, key }) => [branch, key]));
+	const command = (placement.worktree ?? placement.follows)?.setup;
+	const open = async (): Promise<Worktree> =>
+		run.worktrees().open(owner, {
+			setup: command ? { command, run: (folder) => runSetup(command, folder, attempt) } : undefined,
+			from: [...keys.keys()],
+			fresh,
+			snapshot: upstream.inPlace.length > 0 ? hashOf(upstream.inPlace) : undefined,
+		});
+	const worktree = await open().catch(failed);
+	let result: T;
+	let saved: SavedWork;
+	let reuse = false;
+	try {
+		result = await inWorktree(worktree, cwd, keys, work);
+		reuse = !attempt.signal.aborted;
+	} finally {
+		saved = await (shared ? worktree.save() : worktree.close({ reuse })).catch(failed);
+	}
+	if (!saved.branch && !saved.keptAt) return [result, {}];
+	return [result, { worktree: { branch: worktree.branch, path: worktree.path, ...saved } }];
+}
+
+/** What an agent must be told about its worktree, in paragraphs. */
+export function describePlace({ worktree }: Workplace): string[] {
+	const { combined = [], outdatedDependencies: outdated = [] } = worktree ?? {};
+	const left = combined.filter(({ status }) => status === "conflict" || status === "missing");
+	const rows = left.map(({ key, status, conflicts }) => ({ task: key, status, files: conflicts }));
+	const list = (items: unknown[]): string =>
+		untrusted(clip(JSON.stringify(items), MAX_LISTED_CHARS));
+	return [
+		combined.length > 0 && "Your working directory holds the changes of the tasks before yours.",
+		left.length > 0 &&
+			`It lacks all the changes of ${left.length} of them, which conflict with the others or are gone. Take that into account, and say so in your answer:\n${list(rows)}`,
+		outdated.length > 0 &&
+			`node_modules was copied from before these files changed. Install the dependencies before you trust a test:\n${list(outdated)}`,
+	].filter((text) => text !== false);
+}
