@@ -2,6 +2,7 @@
 const LAYERS = {
 	engine: ["model", "kernel", "agents", "read", "shell", "graph"],
 	host: ["kinds", "operations", "syntax"],
+	kit: ["base", "quotes", "review"],
 	"pi-extension": ["pi", "conversation", "runs"],
 	code: ["modules", "thread", "replay"],
 	stages: [

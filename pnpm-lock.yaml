@@ -463,6 +463,15 @@ importers:
         specifier: workspace:*
         version: link:../testing
 
+  packages/kit:
+    devDependencies:
+      '@piw/testing':
+        specifier: workspace:*
+        version: link:../testing
+      marked:
+        specifier: 'catalog:'
+        version: 18.0.11
+
   packages/pi-extension:
     dependencies:
       '@piw/engine':
@@ -515,6 +524,9 @@ importers:
       '@piw/engine':
         specifier: workspace:^
         version: link:../engine
+      '@piw/kit':
+        specifier: workspace:^
+        version: link:../kit
       '@piw/tasks':
         specifier: workspace:^
         version: link:../tasks
@@ -618,6 +630,9 @@ importers:
       '@piw/engine':
         specifier: workspace:^
         version: link:../engine
+      '@piw/kit':
+        specifier: workspace:^
+        version: link:../kit
       '@valibot/to-json-schema':
         specifier: 'catalog:'
         version: 1.8.1(valibot@1.6.0(typescript@7.1.2))
@@ -688,13 +703,16 @@ importers:
       '@piw/engine':
         specifier: workspace:^
         version: link:../packages/engine
+      '@piw/kit':
+        specifier: workspace:^
+        version: link:../packages/kit
       valibot:
         specifier: 'catalog:'
         version: 1.6.0(typescript@7.1.2)
     devDependencies:
-      marked:
-        specifier: 'catalog:'
-        version: 18.0.11
+      '@piw/testing':
+        specifier: workspace:*
+        version: link:../packages/testing
 
 packages:
 

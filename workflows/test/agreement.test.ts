@@ -1,7 +1,6 @@
 import { readFileSync } from "node:fs";
+import { SEVERITIES, VERIFICATION_OUTCOMES } from "@piw/kit";
 import { expect, it } from "vitest";
-import { SEVERITIES } from "../src/kit/locate-findings.js";
-import { VERIFICATION_OUTCOMES } from "../src/kit/outcomes.js";
 
 const json = (path) => JSON.parse(readFileSync(new URL(`../${path}`, import.meta.url), "utf8"));
 

@@ -1,7 +1,7 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
+import { createProject } from "@piw/testing/helper-call";
 import { expect, it } from "vitest";
-import { createProject } from "../lib/helper-call.fixture.ts";
 import listFiles from "../scaffolds/migrate/helpers/list-files.mjs";
 import { runAndRestore } from "../scaffolds/migrate/helpers/test-command.mjs";
 

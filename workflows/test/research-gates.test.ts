@@ -1,3 +1,4 @@
+import { createProject } from "@piw/testing/helper-call";
 import { expect, it } from "vitest";
 import claimEvidenceGate from "../deep-research/helpers/claim-evidence-gate.mjs";
 import finalAuditPacket from "../deep-research/helpers/final-audit-packet.mjs";
@@ -5,7 +6,6 @@ import researchReport from "../deep-research/helpers/research-report.mjs";
 import sanitizeClaims from "../deep-research/helpers/sanitize-claims.mjs";
 import setDepth from "../deep-research/helpers/set-depth.mjs";
 import verificationBatches from "../deep-research/helpers/verification-batches.mjs";
-import { createProject } from "../lib/helper-call.fixture.ts";
 
 const TEXT = "The queue holds 500 messages.";
 const URL = "https://docs.example/queue";
@@ -67,7 +67,7 @@ it.each([
 	["verified", "an invented quote", [INVENTED], "unsupported"],
 	["verified", "an invented URL", [at("none")], "unsupported"],
 	["verified", "an invented source ref", [{ sourceRef: "wsrc_2", quote: TEXT }], "unsupported"],
-	["verified", "an invented line", [{ file: "notes.md", line: 2, quote: TEXT }], "unsupported"],
+	["verified", "a wrong line", [{ file: "notes.md", line: 2, quote: TEXT }], "verified"],
 	["verified", "a quote of one word", [{ url: URL, quote: "queue" }], "unsupported"],
 	["verified", "no evidence", [], "unsupported"],
 	["verified", "one real and one invented quote", [REAL, INVENTED], "partially_supported"],

@@ -1,8 +1,8 @@
+import { locateFindings, partitionVerdicts } from "@piw/kit";
+import { createProject } from "@piw/testing/helper-call";
 import { expect, it } from "vitest";
 import impactReport from "../impact-review/helpers/report.mjs";
-import { createProject } from "../lib/helper-call.fixture.ts";
 import checkCoverage from "../spec-review/helpers/check-coverage.mjs";
-import { locateFindings, partitionVerdicts } from "../src/kit/index.js";
 
 const FILES = { "a.js": "const last = items[items.length];\n" };
 const REAL = { file: "a.js", line: 1, quote: "items[items.length]" };
@@ -56,7 +56,7 @@ it.each([
 	["DROP", { evidence: [REAL, INVENTED] }, "NEEDS_HUMAN high NEEDS_HUMAN"],
 	["DROP", { evidence: [] }, "NEEDS_HUMAN high NEEDS_HUMAN"],
 	["WEAKEN", { severity: "low", evidence: [INVENTED] }, "NEEDS_HUMAN high NEEDS_HUMAN"],
-	["KEEP", { evidence: [{ ...REAL, line: 2 }] }, "NEEDS_HUMAN high NEEDS_HUMAN"],
+	["KEEP", { evidence: [{ ...REAL, line: 2 }] }, "KEEP high NEEDS_WORK"],
 ])("settles %s with %j as %s", async (word, more, expected) => {
 	const { findings, readiness } = await review(
 		{ r: raise(finding("Reads past the end")) },

@@ -9,12 +9,12 @@ import {
 	type ProgramSetup,
 	type RunReader,
 } from "@piw/engine";
+import { KIT_DIR } from "@piw/kit";
 import { createRunWorktrees, type RunWorktrees } from "@piw/workspace";
 import { mayIsolate } from "./compile/compiled.ts";
 import { createBundleFiles } from "./folder/files.ts";
 import { Mirror } from "./folder/mirror.ts";
 import { RunFolder } from "./folder/run-folder.ts";
-import { findKit } from "./load/kit.ts";
 import type { StageWorkflow } from "./load/load.ts";
 import { readCompiled } from "./load/snapshot.ts";
 import { preparePlan } from "./plan/prepare.ts";
@@ -67,7 +67,7 @@ async function createPlan(
 					stored.saveDocument(name, text).then(() => mirror.saved(name)),
 			}
 		: stored;
-	const bundle = createBundleFiles(context, folder, host.kitDir ?? findKit(workflow.specPath));
+	const bundle = createBundleFiles(context, folder, host.kitDir ?? KIT_DIR);
 	const web = host.web?.(context);
 	const isNew = stored.tasks()[Symbol.iterator]().next().done === true;
 	const worktrees = lazyWorktrees(stored, host, !isNew && workflow.stages.some(mayIsolate));

@@ -20,7 +20,7 @@ async function research() {
 		"This project sets a limit of 200.": { file: "config.yaml", line: 2, quote: SETTING },
 		"Messages are kept for a year.": { url, quote: "Messages are kept for one year." },
 		"Queues are replicated.": { url: `${site.origin}/replication`, quote: LIMIT },
-		"This project retries five times.": { file: "config.yaml", line: 40, quote: SETTING },
+		"This project retries five times.": { file: "config.yaml", line: 40, quote: "retries: 5" },
 		"Queues are free.": { url: `${site.origin}/pricing`, quote: "Queues cost nothing at all." },
 	};
 	const judge = ({ id, claim }) => ({
@@ -91,7 +91,7 @@ it("verifies real quotes, and catches an invented quote, URL and file location",
 	expect(report).toContain(`“${LIMIT}” (<${site.origin}/limits>)`);
 	expect(report).toContain("/limits`, as the quote is not on the page.");
 	expect(report).toContain("/replication`, as the page does not exist.");
-	expect(report).toContain("`config.yaml:40`, as the file ends at line 2.");
+	expect(report).toContain("`config.yaml:40`, as the quote is not in the file.");
 
 	const spent = box.model.requests.length;
 	pages["/pricing"] = "Queues cost nothing at all.";

@@ -27,7 +27,6 @@ const RAISED = {
 		finding("high", "The loop reads past the last item", BUG),
 		finding("medium", "The sum starts undefined", SUM),
 		finding("critical", "An invented file", { ...BUG, file: "src/checkout.js" }),
-		finding("critical", "An invented line", { ...BUG, line: 99 }),
 		finding("critical", "An invented quote", { ...BUG, quote: "eval(items[i].price)" }),
 	],
 	unchecked: ["Callers outside this repository."],
@@ -94,12 +93,9 @@ async function repository(stages, { planted = true } = {}) {
 
 function expectGatesHeld({ result, report }) {
 	expect(result.findings).toEqual(KEPT);
-	expect(result.audit).toMatchObject({ unlocated: 3, refuted: 1 });
+	expect(result.audit).toMatchObject({ unlocated: 2, refuted: 1 });
 	expect(report).toContain(
 		"An invented file. It cites `src/checkout.js:3`, but the project has no such",
-	);
-	expect(report).toContain(
-		"An invented line. It cites `src/cart.js:99`, but the file ends at line 5",
 	);
 	expect(report).toContain(
 		"An invented quote. It cites `src/cart.js:3`, but the quote is not in the file",

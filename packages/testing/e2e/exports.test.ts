@@ -3,14 +3,14 @@ import { cp, symlink } from "node:fs/promises";
 import { join } from "node:path";
 import { expect, it } from "vitest";
 import { useSandbox } from "../src/index.ts";
-import { PUBLIC_PACKAGES, ROOT } from "./install.fixture.ts";
+import { manifestIn, PUBLIC_PACKAGES, ROOT } from "./install.fixture.ts";
 
 const PACKAGES = PUBLIC_PACKAGES.filter(({ exports }) => exports);
 const LIBRARIES = PACKAGES.filter(({ exports }) => exports["."]);
 
 /** A package's own exports that exist at run time, without those that it passes on. */
 function valuesOf(dir) {
-	const index = readFileSync(join(dir, "src/index.ts"), "utf8");
+	const index = readFileSync(join(dir, manifestIn(dir).exports["."]["piw-source"]), "utf8");
 	const lists = [...index.matchAll(/^export (?:const (\w+)|{([^}]*)} from "\.)/gm)];
 	return lists
 		.flatMap(([, constant, names]) => constant ?? names.split(","))

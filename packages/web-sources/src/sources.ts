@@ -1,7 +1,7 @@
+import { QuotableText, type QuoteMatch } from "@piw/kit";
 import type { SourceCache } from "./cache/source-cache.ts";
 import type { SourceFailure } from "./failure.ts";
 import { LIMITS } from "./limits.ts";
-import { findQuote, type QuoteMatch } from "./match.ts";
 
 /** On success, `url` is where the redirects ended. */
 export type SourceCheck =
@@ -47,7 +47,9 @@ export function createSources(cache: SourceCache): Sources {
 			}
 			if ("failure" in outcome) return outcome.failure;
 			const match =
-				quote && quote.length <= LIMITS.quoteChars && findQuote(outcome.source.text, quote);
+				quote &&
+				quote.length <= LIMITS.quoteChars &&
+				new QuotableText(outcome.source.text).find(quote);
 			return { status: "ok", ...outcome.source, ...(match && { match }) };
 		},
 	};

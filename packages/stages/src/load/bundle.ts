@@ -21,11 +21,11 @@ export class Bundle {
 	readonly #files = new Map<string, Buffer>();
 	/** What `addFolder` found at each path: one file, or all of those in a folder. */
 	readonly #owned = new Map<string, string[]>();
-	readonly #kitDir: string | undefined;
+	readonly #kitDir: string;
 	#kitHash: string | undefined;
 	#bytes = 0;
 
-	constructor(folder: string, kitDir: string | undefined) {
+	constructor(folder: string, kitDir: string) {
 		this.folder = realpathSync(folder);
 		this.#kitDir = kitDir;
 	}
@@ -68,7 +68,10 @@ export class Bundle {
 			contents.push(bytes.toString("latin1"));
 			if (!CODE.test(name)) continue;
 			const { imports, strings } = scanModule(name, bytes.toString());
-			if (imports.some(({ specifier }) => specifier === KIT)) contents.push(this.#kitFor(name));
+			if (imports.some(({ specifier }) => specifier === KIT)) {
+				this.#kitHash ??= hashKit(this.#kitDir);
+				contents.push(this.#kitHash);
+			}
 			// Any string counts, so a data file that code opens is found like an import.
 			for (const path of strings) {
 				const target = posix.join(posix.dirname(name), path);
@@ -106,16 +109,6 @@ export class Bundle {
 				}
 				return this.#owned.get(child) ?? [];
 			});
-	}
-
-	#kitFor(importer: string): string {
-		if (this.#kitDir === undefined) {
-			throw new Error(
-				`${importer} imports "${KIT}", which was not found. Load the spec with kitDir set to BUNDLED_KIT_DIR, from @piw/workflows.`,
-			);
-		}
-		this.#kitHash ??= hashKit(this.#kitDir);
-		return this.#kitHash;
 	}
 
 	#isFile(name: string): boolean {

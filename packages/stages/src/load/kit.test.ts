@@ -3,7 +3,6 @@ import { WorkflowEngine } from "@piw/engine";
 import { expect, it, onTestFinished } from "vitest";
 import { rerunStageProgram, stageProgram, storedStageProgram } from "../program.ts";
 import { createProject, helper, SPEC, spec } from "../project.fixture.ts";
-import { Bundle } from "./bundle.ts";
 import { loadStageWorkflow } from "./load.ts";
 
 const USES_KIT = 'import { word } from "@piw/workflows/kit"; export default () => ({ word });';
@@ -45,14 +44,12 @@ it.each([
 	expect((await run("lent", host)).finalOutput).toMatchObject({ word: "lent" });
 });
 
-it("takes the installed kit when the host lends none", async () => {
-	const { run } = setUp([helper("h", "./h.mjs")], kit("node_modules/@piw/workflows", "installed"));
-	expect((await run(undefined, {})).finalOutput).toMatchObject({ word: "installed" });
-});
-
-it("tells a host that has no kit how to lend one", () => {
-	const bundle = new Bundle(setUp([]).path("./"), undefined);
-	expect(() => bundle.addCode("./h.mjs")).toThrow(/^h\.mjs imports .* not found.* kitDir/);
+it("lends its own kit when the host names none", async () => {
+	const { run } = setUp([helper("h", "./h.mjs")], {
+		"./h.mjs":
+			'import { serialId } from "@piw/workflows/kit"; export default () => serialId("a", 0);',
+	});
+	expect((await run(undefined, {})).finalOutput).toMatchObject({ value: "a-001" });
 });
 
 it("leaves the project's own package to a bundle that does not use the kit", async () => {

@@ -1,6 +1,5 @@
 import { readdirSync, readFileSync } from "node:fs";
-import { createRequire } from "node:module";
-import { dirname, join } from "node:path";
+import { join } from "node:path";
 import { pathToFileURL } from "node:url";
 import { hashOf } from "@piw/tasks/internal";
 
@@ -8,15 +7,6 @@ const PACKAGE = "@piw/workflows";
 
 /** The name under which a bundle's code imports the kit. */
 export const KIT = `${PACKAGE}/kit`;
-
-/** The folder of the kit that Node finds from a spec, for a host that lends none. */
-export function findKit(specPath: string): string | undefined {
-	try {
-		return dirname(createRequire(specPath).resolve(KIT));
-	} catch {
-		return undefined;
-	}
-}
 
 /** Identifies the kit's code, wherever it lies. */
 export function hashKit(kitDir: string): string {

@@ -2,6 +2,7 @@ import { existsSync } from "node:fs";
 import { basename, dirname, join, relative, resolve } from "node:path";
 import { findModuleFault } from "@piw/code/internal";
 import { messageOf, type Outline } from "@piw/engine";
+import { KIT_DIR } from "@piw/kit";
 import type { ControlSchema, Place } from "@piw/tasks/internal";
 import { type AgentFolders, hashOf, listAgents, problemsWith } from "@piw/tasks/internal";
 import { blockOf, type CompiledWorkflow } from "../compile/compiled.ts";
@@ -15,7 +16,6 @@ import { specShape } from "../spec/shape.ts";
 import { Bundle, TEXT_PREFIX } from "./bundle.ts";
 import { compileDirect, DIRECT_DYNAMIC_SPEC } from "./direct.ts";
 import { readJsonFile } from "./json-file.ts";
-import { findKit } from "./kit.ts";
 import { salvage } from "./salvage.ts";
 import { COMPILED_DOCUMENT, prefixFor, readCompiled } from "./snapshot.ts";
 
@@ -118,7 +118,7 @@ async function validateSpec(path: string, folders: StageFolders): Promise<StageV
 		if (!isEcho && list.length < MAX_ISSUES) list.push(json.locate({ at, message }));
 	};
 	const error = report(issues);
-	const kitDir = folders.kitDir ?? findKit(specPath);
+	const kitDir = folders.kitDir ?? KIT_DIR;
 	const bundle = new Bundle(dirname(specPath), kitDir);
 	const gather = <T>(at: Place, add: () => T): T | undefined => {
 		try {

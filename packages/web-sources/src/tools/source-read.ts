@@ -1,10 +1,11 @@
 import { setImmediate } from "node:timers/promises";
 import type { AgentTool } from "@piw/engine";
+import { QuotableText, type Span } from "@piw/kit";
 import * as v from "valibot";
 import type { SourceCache } from "../cache/source-cache.ts";
 import { clip } from "../clip.ts";
 import { LIMITS } from "../limits.ts";
-import { findQuote, findTerms, type Span, type TermsMatch, termsOf } from "../match.ts";
+import { findTerms, type TermsMatch, termsOf } from "../terms.ts";
 import type { VisibleBudget } from "./budget.ts";
 import { batchOf, checkBatch, defineTool, isFilled, type Reply, text } from "./define-tool.ts";
 import { NEXT_AFTER } from "./fetch-source.ts";
@@ -78,11 +79,12 @@ export function sourceReadTool(budget: VisibleBudget, cache: SourceCache): Agent
 		}
 
 		const { source } = outcome;
+		const page = new QuotableText(source.text);
 		const results: Reply[] = [];
 		for (const read of asked) {
 			// Searching a long page takes a while, and the host's interface shares this thread.
 			await setImmediate(undefined, { signal });
-			results.push(readPassage(source.text, read, read.maxChars ?? single.maxChars, budget));
+			results.push(readPassage(source.text, page, read, read.maxChars ?? single.maxChars, budget));
 		}
 		const about = { sourceRef: source.sourceRef, url: source.url };
 		const [only] = results;
@@ -105,13 +107,14 @@ function isEmpty(read: Read): boolean {
 }
 
 /** A query is often some keywords, or a quote that is slightly off. Either would cost another turn. */
-function findNearest(source: string, query = ""): TermsMatch | undefined {
-	const match = findTerms(source, termsOf(query));
+function findNearest(page: QuotableText, query = ""): TermsMatch | undefined {
+	const match = findTerms(page, termsOf(query));
 	return match && match.coverageRatio > 0.5 ? match : undefined;
 }
 
 function readPassage(
 	source: string,
+	page: QuotableText,
 	read: Read,
 	maxChars: number | undefined,
 	budget: VisibleBudget,
@@ -119,8 +122,8 @@ function readPassage(
 	const given = read.terms?.filter(isFilled) ?? [];
 	const terms = given.length > 0 ? given : termsOf(read.claim ?? "");
 	const match =
-		findQuote(source, quoteOf(read) ?? "") ??
-		(terms.length > 0 ? findTerms(source, terms) : findNearest(source, read.query));
+		page.find(quoteOf(read) ?? "") ??
+		(terms.length > 0 ? findTerms(page, terms) : findNearest(page, read.query));
 	if (!match) {
 		const coverage = terms.length > 0 && {
 			matchedTerms: [],

@@ -136,6 +136,11 @@ describe("a direct dynamic run", () => {
 		["no support", [], "needs an entry"],
 		["no excerpt", [{ sourceLocators: [ONE] }], 'needs "sourceLocators" and'],
 		["an invented excerpt", [{ sourceLocators: [ONE, "README.md:3"], excerpt: "Shut." }], "not in"],
+		[
+			"an excerpt that cuts a word",
+			[{ sourceLocators: ["README.md:3"], excerpt: "pen" }],
+			"not in",
+		],
 	])("sends back a verifier's yes with %s", async (_, entries, problem) => {
 		const yes = (list) => ({
 			verdict: "verified",

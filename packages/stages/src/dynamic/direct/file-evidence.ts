@@ -1,5 +1,6 @@
 import { readFile, stat } from "node:fs/promises";
 import { resolve } from "node:path";
+import { QuotableText } from "@piw/kit";
 import type { FilePlace } from "./citations.ts";
 
 const MAX_FILE_BYTES = 16 * 1024 * 1024;
@@ -16,15 +17,6 @@ async function open(cwd: string, file: string): Promise<{ text?: string } | unde
 	}
 }
 
-function fold(text: string): string {
-	return text
-		.normalize()
-		.toLowerCase()
-		.replaceAll(/["‘’“”]/g, "'")
-		.replaceAll(/\s+/g, " ")
-		.trim();
-}
-
 export async function placeProblem(cwd: string, { file, line }: FilePlace): Promise<string[]> {
 	const opened = await open(cwd, file);
 	if (!opened) return [`There is no file ${file}. Cite a file that you read, by its whole path.`];
@@ -34,5 +26,6 @@ export async function placeProblem(cwd: string, { file, line }: FilePlace): Prom
 
 export async function fileMayHold(cwd: string, file: string, quote: string): Promise<boolean> {
 	const opened = await open(cwd, file);
-	return opened !== undefined && fold(opened.text ?? quote).includes(fold(quote));
+	if (opened?.text === undefined) return opened !== undefined;
+	return new QuotableText(opened.text).find(quote) !== undefined;
 }

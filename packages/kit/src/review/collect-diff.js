@@ -1,10 +1,10 @@
 import { createHash } from "node:crypto";
-import { askGit, git, withIndexCopy } from "./git.js";
-import { count } from "./markdown.js";
+import { askGit, git, withIndexCopy } from "../base/git.js";
+import { count } from "../base/markdown.js";
+import { readInput, readPaths } from "../base/stage-sources.js";
 import { firstPage, numberDiff } from "./numbered-diff.js";
-import { readInput, readPaths } from "./stage-sources.js";
 
-/** @import { GitPlace } from "./git.js" */
+/** @import { GitPlace } from "../base/git.js" */
 
 /**
  * @typedef {object} Change What reviewers are told.
@@ -198,7 +198,7 @@ async function collect(place, input, mayBeEmpty) {
 /**
  * Collects the change under review, which agents with read-only tools cannot do themselves. With
  * `optional`, a project with no uncommitted change, or with no repository, is fine too.
- * @param {import("./stage-sources.js").Call<{optional?: boolean} | undefined>} call
+ * @param {import("../base/stage-sources.js").Call<{optional?: boolean} | undefined>} call
  * @returns {Promise<Collected>}
  */
 export async function collectDiff({ options, context }) {

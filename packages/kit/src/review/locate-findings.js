@@ -1,10 +1,10 @@
-import { createCitationCheck } from "./file-evidence.js";
-import { count } from "./markdown.js";
-import { completed, required, serialId, unfinished } from "./stage-sources.js";
+import { count } from "../base/markdown.js";
+import { completed, required, serialId, unfinished } from "../base/stage-sources.js";
+import { createCitationCheck } from "../quotes/citations.js";
 
 /**
  * @import { Collected } from "./collect-diff.js"
- * @import { CheckedCitation, Citation } from "./file-evidence.js"
+ * @import { CheckedCitation, Citation } from "../quotes/citations.js"
  *
  * @typedef {{severity: string, title: string, problemStatement: string, fix: string}} Statement
  * @typedef {Statement & CheckedCitation & {raisedBy: string[]}} Raised
@@ -47,20 +47,8 @@ function isSame(kept, other) {
 }
 
 /**
- * A finding about a deleted check is too costly to lose to a wrong `removed`.
- * @param {ReturnType<typeof createCitationCheck>} check
- * @param {Citation} citation
- */
-async function locate(check, citation) {
-	const asCited = await check(citation);
-	if (!asCited.problem) return asCited;
-	const otherSide = await check({ ...citation, removed: !citation.removed });
-	return otherSide.problem ? asCited : otherSide;
-}
-
-/**
  * Checks where each finding points, and merges repeats. One that points nowhere goes no further.
- * @param {import("./stage-sources.js").Call<{reviewers: string[]}>} call
+ * @param {import("../base/stage-sources.js").Call<{reviewers: string[]}>} call
  * @returns {Promise<Located>}
  */
 export async function locateFindings(call) {
@@ -80,7 +68,7 @@ export async function locateFindings(call) {
 		);
 		for (const finding of review.findings) {
 			const { severity, title, problemStatement, fix } = finding;
-			const place = await locate(check, finding);
+			const place = await check(finding);
 			raised.push({ severity, title, ...place, problemStatement, fix, raisedBy: [key] });
 		}
 		unchecked.push(...review.unchecked);

@@ -1,8 +1,8 @@
 import { readFileSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { pathToFileURL } from "node:url";
+import { createProject } from "@piw/testing/helper-call";
 import { expect, it } from "vitest";
-import { createProject } from "../../lib/helper-call.fixture.ts";
 import { collectDiff } from "./collect-diff.js";
 
 const collect = (project, context) => collectDiff(project.call({}, context));

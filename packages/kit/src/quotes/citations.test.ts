@@ -1,8 +1,8 @@
 import { symlinkSync } from "node:fs";
 import { join } from "node:path";
+import { createProject } from "@piw/testing/helper-call";
 import { expect, it } from "vitest";
-import { createProject } from "../../lib/helper-call.fixture.ts";
-import { createCitationCheck } from "./file-evidence.js";
+import { createCitationCheck } from "./citations.js";
 
 const SOURCE = "const limit = 100;\n\nif (café > limit) {\n\treturn;\n}\nconst limit = 100;\n";
 
@@ -23,7 +23,7 @@ it.each([
 	expect(await outcome(4, "if (café > limit) {\n  return;")).toBe("src/a b.js:4");
 	expect(await outcome(5, "const limit = 100;")).toBe("src/a b.js:6");
 	expect(await outcome(4, "return;")).toBe("src/a b.js:4");
-	expect(await outcome(7, "const limit = 100;")).toBe("the file ends at line 6");
+	expect(await outcome(70, "const limit = 100;")).toBe("src/a b.js:6");
 	for (const quote of ["const limit = 10", "limit", " ", "if (café >= limit) {"]) {
 		expect(await outcome(1, quote)).toBe("the quote is not in the file");
 	}
@@ -35,6 +35,12 @@ it.each([
 	["a range in its path", { file: "src/a.js:2-3" }],
 	["a link's anchor", { file: "src/a.js#L2" }],
 	["a diff's path", { file: "b/src/a.js" }],
+	["the path that grep prints for one file", { file: "a.js" }],
+	["grep's whole row as its path", { file: "a.js:2: say(" }],
+	["a row of grep's context as its path", { file: "a.js-2-" }],
+	["a path in another case", { file: "SRC/A.js" }],
+	["an ellipsis", { quote: "say(... + far);" }],
+	["other spacing and quotation marks", { quote: "say( 'It's 1.5 km',500+far );" }],
 	["backslashes", { file: "src\\a.js" }],
 	["the numbered diff's margin", { quote: `2 +\t${LINE}` }],
 	["a patch's margin", { quote: `+\t${LINE}` }],
@@ -47,13 +53,41 @@ it.each([
 	expect(await check({ ...citation, ...slip })).toEqual(citation);
 });
 
-it.each(["say(\"It's 1", '5 km", 500', "900 + far);", "say(... + far);", "`say`"])(
+it.each(["say(\"It's 1", '5 km", 500', "900 + far);", "`say`"])(
 	"does not take %j for what the file says",
 	async (quote) => {
 		const check = createCitationCheck(createProject({ "a.js": LINE }));
 		expect((await check({ file: "a.js", line: 1, quote })).problem).toMatch(/not in the file/);
 	},
 );
+
+it.each(["in git", "outside git"])(
+	"tells files of one name apart by the quote, %s",
+	async (where) => {
+		const project = createProject({
+			"index.js": "start(everything);\n",
+			"api/index.js": "listen(port);\nshared(code);\n",
+			"web/index.js": "render(page);\nshared(code);\n",
+			"web/reindex.js": "rebuild(all);\n",
+		});
+		if (where === "in git") project.commit();
+		const check = createCitationCheck(project);
+		const outcome = async (quote) => {
+			const { file, problem } = await check({ file: "index.js", line: 2, quote });
+			return problem ?? file;
+		};
+		expect(await outcome("render(page);")).toBe("web/index.js");
+		expect(await outcome("shared(code);")).toMatch(/several files/);
+		expect(await outcome("rebuild(all);")).toMatch(/not in the file/);
+	},
+);
+
+it("shows the real lines that are nearest to a misquote, or else to the cited line", async () => {
+	const check = createCitationCheck(createProject({ "a.js": SOURCE.replaceAll("\n", "\r\n") }));
+	const nearest = async (quote) => (await check({ file: "a.js", line: 9, quote })).nearest;
+	expect(await nearest("if (café >= limit) {")).toBe("2: \n3: if (café > limit) {\n4: \treturn;");
+	expect(await nearest("invented.altogether")).toBe("5: }\n6: const limit = 100;");
+});
 
 it("knows the sample project only in a dry run", async () => {
 	const { cwd } = createProject();
@@ -92,8 +126,13 @@ it("reads the commit under review, and its base for removed code", async () => {
 		.commit({ "a.js": "goAhead();\n" });
 	project.write({ "a.js": "uncommitted();\n" });
 	const check = createCitationCheck(project, { base: "HEAD~1", head: "HEAD" });
-	const holds = async (quote, removed) =>
-		!(await check({ file: "a.js", line: 1, quote, removed })).problem;
-	expect([await holds("goAhead();"), await holds("checkAccess();", true)]).toEqual([true, true]);
-	expect([await holds("uncommitted();"), await holds("checkAccess();")]).toEqual([false, false]);
+	const side = async (quote, removed) => {
+		const checked = await check({ file: "a.js", line: 1, quote, removed });
+		return checked.problem ? "neither" : checked.removed ? "base" : "head";
+	};
+	for (const removed of [false, true]) {
+		expect(await side("goAhead();", removed)).toBe("head");
+		expect(await side("checkAccess();", removed)).toBe("base");
+		expect(await side("uncommitted();", removed)).toBe("neither");
+	}
 });

@@ -1,10 +1,10 @@
-import { createCitationCheck } from "./file-evidence.js";
+import { completed, required } from "../base/stage-sources.js";
+import { joinRows } from "../base/verifier-rows.js";
+import { createCitationCheck } from "../quotes/citations.js";
 import { byGravity, SEVERITIES } from "./locate-findings.js";
-import { completed, required } from "./stage-sources.js";
-import { joinRows } from "./verifier-rows.js";
 
 /**
- * @import { CheckedCitation, Citation } from "./file-evidence.js"
+ * @import { CheckedCitation, Citation } from "../quotes/citations.js"
  * @import { Finding, Located } from "./locate-findings.js"
  *
  * @typedef {{id: string, verdict: string, severity: string, reason: string, evidence: Citation[]}} Row
@@ -12,7 +12,7 @@ import { joinRows } from "./verifier-rows.js";
  *
  * @typedef {Pick<Located, "digest" | "unlocated" | "raised" | "unchecked" | "unfinished"> & {
  *   scope?: string, notes: string[], findings: Judged[], dropped: Judged[],
- *   rows: import("./verifier-rows.js").RowAudit
+ *   rows: import("../base/verifier-rows.js").RowAudit
  * }} Partition
  */
 
@@ -46,7 +46,7 @@ function judge(finding, row, evidence) {
 
 /**
  * Gives each finding its verdict, and sets the refuted ones apart.
- * @param {import("./stage-sources.js").Call<{findings: string, verifiers: string}>} call
+ * @param {import("../base/stage-sources.js").Call<{findings: string, verifiers: string}>} call
  * @returns {Promise<Partition>}
  */
 export async function partitionVerdicts(call) {

@@ -1,4 +1,3 @@
-import { SEVERITIES } from "./locate-findings.js";
 import {
 	blocks,
 	code,
@@ -10,15 +9,16 @@ import {
 	section,
 	text,
 	where,
-} from "./markdown.js";
-import { required, unfinished } from "./stage-sources.js";
-import { describeRows } from "./verifier-rows.js";
+} from "../base/markdown.js";
+import { required, unfinished } from "../base/stage-sources.js";
+import { describeRows } from "../base/verifier-rows.js";
+import { SEVERITIES } from "./locate-findings.js";
 
 /**
  * @import { Judged, Partition } from "./partition-verdicts.js"
  *
  * @typedef {{title: string, verdicts: string, summary: string}} ReportOptions Two are stage ids.
- * @typedef {import("./stage-sources.js").Call<ReportOptions>} ReportCall
+ * @typedef {import("../base/stage-sources.js").Call<ReportOptions>} ReportCall
  * @typedef {{summary: string, nextSteps: string[]}} Summary
  */
 

@@ -20,7 +20,7 @@ export function numberDiff(patch) {
 	for (const whole of patch.split(/\r?\n/)) {
 		const line =
 			whole.length > MAX_LINE_CHARS
-				? `${whole.slice(0, MAX_LINE_CHARS).toWellFormed()} [cut]`
+				? `${whole.slice(0, MAX_LINE_CHARS).toWellFormed()} […]`
 				: whole;
 		const hunk = /^@@ -(\d+)\S* \+(\d+)/.exec(line);
 		if (line.startsWith("diff --git ")) {
