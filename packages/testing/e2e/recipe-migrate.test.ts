@@ -65,7 +65,7 @@ it("takes 300 files to one branch, past a dirty working tree and two tasks that 
 	expect(taken.stdout.match(/^\+log\.info/gm)).toHaveLength(300);
 	expect(taken.stdout).not.toMatch(/private|^\+.*mine = true/m);
 	expect(taken.stdout).toContain(
-		"Applied 299 tasks to branch migrate-logging, changing 300 files.",
+		"Applied 299 tasks to branch migrate-logging: 0 files added, 300 changed, 0 deleted.",
 	);
 	const [, key] = /^ {2}(\S*m250\S*) {2}NOTES\.md$/m.exec(taken.stdout);
 	const tip = await git(box, "rev-parse", "migrate-logging");
@@ -84,7 +84,7 @@ it("takes 300 files to one branch, past a dirty working tree and two tasks that 
 		(await box.run(["git", "grep", "-E", "private|mine = true|oldLog", "migrate-logging"])).stdout,
 	).toBe("");
 
-	const unmerged = (await box.piw(["prune", "last"])).stdout.match(/pi-workflow\/workflow\S+/g);
+	const unmerged = (await box.piw(["prune", "last"])).stdout.match(/refs\/piw\/workflow\S+/g);
 	expect(unmerged).toHaveLength(1);
 	expect((await paste(box, cleanUp.replace("BRANCH", unmerged[0]))).stdout).toContain(
 		"299 merged branches",

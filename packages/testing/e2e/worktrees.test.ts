@@ -109,12 +109,12 @@ describe.for(["npm", "pnpm"])("in a workspace that %s has installed", (tool) => 
 	};
 
 	it("runs the migration's tests against the worktree's own packages", async () => {
-		let content = "garbage (";
+		let [path, content] = ["packages/lib/index.js", "garbage ("];
 		const box = await useRepository([], {
 			files,
 			tasks: {
 				*"*"() {
-					yield write("packages/lib/index.js", content);
+					yield write(path, content);
 					return { outcome: "changed" };
 				},
 			},
@@ -130,6 +130,8 @@ describe.for(["npm", "pnpm"])("in a workspace that %s has installed", (tool) => 
 		expect((await box.piw(["apply", "last"])).stderr).toContain("nothing was applied");
 		content = "export const two = 1 + 1;\n";
 		expect((await migrate()).stdout).toContain("The tests passed.");
+		[path, content] = ["packages/app/package.json", '{"dependencies": {"other": "1"}}'];
+		expect((await migrate()).stdout).toContain("call for other packages");
 		expect(box.files()).toEqual(before);
 	});
 });

@@ -4,7 +4,8 @@ import { runAndRestore } from "./test-command.mjs";
 const { code, codeBlock, count, document, list, section, text } = markdown;
 
 /**
- * @typedef {{path: string, combined: {branch: string, status: string, conflicts: string[]}[]}} Worktree
+ * @typedef {{branch: string, status: string, conflicts: string[]}} Merge
+ * @typedef {{path: string, combined: Merge[], outdatedDependencies: string[]}} Worktree
  * @typedef {import("./test-command.mjs").Place & {worktree?: Worktree}} More
  * @typedef {import("@piw/workflows/kit").Call<undefined, More>} Call
  */
@@ -52,6 +53,12 @@ export default async function runTests(call) {
 	if (!context.worktree && !context.dryRun) {
 		throw new Error(
 			'This stage needs "worktreeBase": "upstream", or it would test none of the changes.',
+		);
+	}
+	const outdating = context.worktree?.outdatedDependencies ?? [];
+	if (outdating.length > 0) {
+		throw new Error(
+			`The changes to ${outdating.join(", ")} call for other packages than you have installed, so the tests would prove nothing. Give this stage a "worktreeSetup" that installs them, and rerun.`,
 		);
 	}
 	const test =
