@@ -187,5 +187,5 @@ it("fails a migration whose tests fail, and keeps its changes", async () => {
 	expect(exitCode).toBe(1);
 	const [, reportPath] = /The tests failed.* See (.*)/.exec(json.reason.message);
 	expect(await readFile(reportPath, "utf8")).toContain("\n1 test failed\n");
-	expect((await git(box, "branch", "--list", "pi-workflow/*")).trim().split("\n")).toHaveLength(3);
+	expect((await git(box, "for-each-ref", "refs/piw/*/task/*")).trim().split("\n")).toHaveLength(3);
 });
