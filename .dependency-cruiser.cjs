@@ -1,8 +1,8 @@
 /** Each package's folders, lowest first. A folder imports only from those before it. */
 const LAYERS = {
 	engine: ["model", "kernel", "agents", "read", "shell", "graph"],
-	host: ["kinds", "operations", "syntax"],
 	kit: ["base", "quotes", "review"],
+	host: ["project", "kinds", "operations", "syntax", "commands"],
 	"pi-extension": ["pi", "conversation", "runs"],
 	code: ["modules", "thread", "replay"],
 	stages: [
@@ -18,7 +18,7 @@ const LAYERS = {
 };
 
 /** Not checked yet, since they still have circles. */
-const UNCHECKED = ["packages/cli", "packages/host", "packages/views", "workflows"];
+const UNCHECKED = ["packages/views", "workflows"];
 
 const layerRules = Object.entries(LAYERS).flatMap(([name, folders]) =>
 	folders.slice(0, -1).map((folder, index) => ({

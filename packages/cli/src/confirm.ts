@@ -1,4 +1,4 @@
-import type { Caller } from "@piw/host";
+import type { Caller } from "@piw/host/internal";
 import { safeText } from "@piw/views";
 import type { Progress } from "./progress.ts";
 import { isTerminal } from "./terminal.ts";

@@ -4,13 +4,13 @@ import { resolve } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { messageOf } from "@piw/engine";
 import {
-	type Caller,
 	type CommandResult,
 	createHost,
 	type Host,
 	peekFlags,
 	printNotifications,
 } from "@piw/host";
+import type { Caller } from "@piw/host/internal";
 import { safeText } from "@piw/views";
 import { terminalConfirm } from "./confirm.ts";
 import { watchInterrupts } from "./interrupts.ts";

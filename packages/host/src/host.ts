@@ -1,13 +1,15 @@
 import { dirname, resolve } from "node:path";
 import { WorkflowEngine } from "@piw/engine";
-import type { CommandPrefix } from "@piw/views";
-import type { CommandResult } from "./commands/command.ts";
+import { safeText } from "@piw/views";
+import type { CommandPrefix } from "@piw/views/internal";
 import { type CommandInput, execute } from "./commands/execute.ts";
+import { COMMANDS } from "./commands/table.ts";
+import { type DueRun, dueRuns } from "./operations/continue.ts";
+import { type Operations, operationsOf } from "./operations/table.ts";
 import type { Caller } from "./project/context.ts";
 import { defaultAgentDir, type Project, storePathOf } from "./project/folders.ts";
 import type { Settings } from "./project/settings.ts";
-import type { DueRun } from "./runs/due.ts";
-import { dueRuns } from "./runs/due.ts";
+import type { CommandResult } from "./syntax/command.ts";
 import { type Completion, completeLine } from "./syntax/complete.ts";
 
 export interface HostOptions {
@@ -24,6 +26,8 @@ export interface Host {
 	readonly engine: WorkflowEngine;
 	/** Takes a typed line, the words that a shell made of one, or an invocation. Never rejects. */
 	execute(input: CommandInput, caller: Caller): Promise<CommandResult>;
+	/** What the commands call, for a front door that has typed arguments and no words. */
+	operations(caller: Caller): Operations;
 	complete(line: string): Promise<Completion[]>;
 	/** The runs that may go on without being asked for, oldest first. */
 	dueRuns(options?: { conversationId?: string }): DueRun[];
@@ -47,9 +51,23 @@ export function createHost(options: HostOptions): Host {
 	return {
 		engine,
 		execute: (input, caller) => execute(project, input, caller),
-		complete: (line) => completeLine(project, line),
+		operations: (caller) => operationsOf(project, caller),
+		complete: (line) => completeLine(COMMANDS, project, line),
 		dueRuns: (filter) => dueRuns(project, filter),
 		settings: async () => (await import("./project/settings.ts")).readSettings(project),
 		close: () => engine.close(),
 	};
+}
+
+/**
+ * Prints the notifications of the runs that an engine drives, for a front door that has no
+ * conversation. They stay undelivered, so a run that began in Pi still has them for its own.
+ */
+export function printNotifications(engine: WorkflowEngine, print: (text: string) => void): void {
+	engine.subscribe(({ type, runId, payload }) => {
+		if (type !== "notification_queued") return;
+		const id = `${runId}:${payload.key}`;
+		const found = engine.outbox.forRun(runId).findLast((each) => each.notificationId === id);
+		if (found) print(safeText(found.message));
+	});
 }

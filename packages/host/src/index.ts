@@ -1,12 +1,14 @@
-export { VERIFICATION_OUTCOMES, type VerificationOutcome } from "@piw/workflows";
-export type { CommandResult, Invocation } from "./commands/command.ts";
-export { createHost, type Host, type HostOptions } from "./host.ts";
-export { type ResolvedWorkflowRef, resolveWorkflowRef } from "./kinds/lookup.ts";
-export type { Caller } from "./project/context.ts";
+export { VERIFICATION_OUTCOMES } from "@piw/workflows";
+export { peekFlags } from "./commands/execute.ts";
+export { createHost, type Host, printNotifications } from "./host.ts";
+export {
+	listWorkflows,
+	type ResolvedWorkflowRef,
+	resolveWorkflowRef,
+	type WorkflowEntry,
+} from "./kinds/lookup.ts";
+export type { DueRun } from "./operations/continue.ts";
 export { storePathOf } from "./project/folders.ts";
 export type { Settings } from "./project/settings.ts";
-export type { DueRun } from "./runs/due.ts";
-export { printNotifications } from "./runs/notifications.ts";
+export type { CommandResult } from "./syntax/command.ts";
 export type { Completion } from "./syntax/complete.ts";
-export { peekFlags } from "./syntax/read.ts";
-export { listWorkflows, type WorkflowEntry } from "./workflows/discovery.ts";

@@ -1,6 +1,5 @@
 import { constants } from "node:os";
-import { createHost } from "./host.ts";
-import { printNotifications } from "./runs/notifications.ts";
+import { createHost, printNotifications } from "./host.ts";
 
 // The process behind --detach. Its output is the run's supervise.log.
 

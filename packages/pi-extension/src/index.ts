@@ -1,2 +1,1 @@
-export type { PiModules } from "./pi/modules.ts";
 export { registerWorkflows } from "./register.ts";

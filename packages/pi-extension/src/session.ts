@@ -179,11 +179,11 @@ export class Session implements OpenSession {
 		else if (reason !== "reload") await this.#project.releaseHeld(this.conversationId);
 	}
 
-	readonly #execute: Execute = async (command, by, signal) => {
+	readonly #execute: Execute = async (request, by, signal) => {
 		const caller = callerOf(this.#project, this, by, signal);
 		this.output.allowRepeat();
 		await this.#readKeys();
-		const result = await executeAndFollow(this.#project, this.conversationId, command, caller);
+		const result = await executeAndFollow(this.#project, this.conversationId, request, caller);
 		this.#mayStartTurn ||= result.launched;
 		this.#refresh();
 		return result;

@@ -1,15 +1,22 @@
 import type { AgentToolResult as PiToolResult } from "@earendil-works/pi-coding-agent";
 import type { AgentTool, JsonObject, JsonValue, RunView } from "@piw/engine";
-import type { Invocation } from "@piw/host";
+import {
+	type Operations,
+	postsResult,
+	readAnswer,
+	readJson,
+	startedResult,
+	statusResult,
+} from "@piw/host/internal";
 import { renderDigest, safeLine } from "@piw/views";
 import type { Notifications } from "./conversation/notifications.ts";
-import type { Execute, SessionResult } from "./runs/launch.ts";
-import type { Project } from "./runs/project.ts";
+import { answering, type Execute, resuming, type SessionResult } from "./runs/launch.ts";
+import type { Project, Request } from "./runs/project.ts";
 import { type ToolName, WORKFLOW_ACTIONS } from "./tool-definitions.ts";
 
 /** What the tools use of the session in which the model calls them. */
 interface ToolSession {
-	project: Pick<Project, "engine" | "driven" | "stepConversations">;
+	project: Pick<Project, "host" | "engine" | "driven" | "stepConversations">;
 	conversationId: string;
 	hasUI: boolean;
 	notifications: Pick<Notifications, "skipResultOf">;
@@ -35,13 +42,13 @@ function required(input: JsonObject, field: string): string {
 	throw new Error(`${field} is required. If the user has not given it, ask.`);
 }
 
-/** The model reaches the host only through here: by a fixed command's name, and as the model. */
+/** Whatever the model changes goes through here, and so is asked for as the model. */
 async function execute(
 	session: ToolSession,
-	call: Invocation,
+	request: Request,
 	{ signal }: ToolCall,
 ): Promise<SessionResult> {
-	const result = await session.execute(call, "model", signal);
+	const result = await session.execute(request, "model", signal);
 	if (result.error) throw new Error(result.text.slice(0, MAX_RESULT_CHARS));
 	return result;
 }
@@ -54,19 +61,15 @@ function digest(view: RunView, lead = ""): ToolResult {
 	return reply(text, { runId, workflow, status, ...(fit && { updates }) });
 }
 
-async function launch(
-	session: ToolSession,
-	invocation: Invocation,
-	call: ToolCall,
-): Promise<ToolResult> {
-	const { handle, text } = await execute(session, invocation, call);
+async function launch(session: ToolSession, request: Request, call: ToolCall): Promise<ToolResult> {
+	const { handle, text } = await execute(session, request, call);
 	if (!handle) return reply(text.slice(0, MAX_RESULT_CHARS), {});
 	const { engine } = session.project;
 	const run = session.project.driven.get(handle.runId);
 	// Without a UI there is no later turn in which the model could hear the result.
 	if (!session.hasUI && !run?.inChat) {
-		const { kind } = engine.runs.summary(handle.runId);
-		if (kind === "stages") session.notifications.skipResultOf(handle.runId);
+		if (postsResult(engine.runs.summary(handle.runId)))
+			session.notifications.skipResultOf(handle.runId);
 		return digest(await engine.wait(handle.runId, { signal: call.signal }));
 	}
 	const next = run?.inChat
@@ -75,10 +78,8 @@ async function launch(
 	return digest(engine.runs.view(handle.runId), `${safeLine(text, 300)}\n${next}\n`);
 }
 
-const list: Handler = async (session, input, call) => {
-	type Listed = { name: string; kind: string; description?: string; ambiguous?: boolean };
-	const { data } = await execute(session, { command: "list" }, call);
-	const { workflows } = data as { workflows: Listed[] };
+const list: Handler = async ({ project }, input) => {
+	const workflows = await project.host.operations({ by: "model" }).listWorkflows();
 	const offset = Number(input.offset ?? 0);
 	const page = workflows.slice(offset, offset + PAGE_SIZE);
 	const room = Math.floor(MAX_RESULT_CHARS / Math.max(page.length, 10));
@@ -94,29 +95,33 @@ const list: Handler = async (session, input, call) => {
 	return reply(lines.join("\n") || `There are ${workflows.length} workflows.`, details);
 };
 
-function runArgument({ runId }: JsonObject): Record<string, string> {
-	return typeof runId === "string" && runId !== "" ? { run: runId } : {};
+function runOf({ runId }: JsonObject): string | undefined {
+	return typeof runId === "string" && runId !== "" ? runId : undefined;
 }
 
 const status: Handler = async ({ project, conversationId }, input) => {
 	const { runs } = project.engine;
 	const latest = runs.list({ conversationId }).find(({ relation }) => relation !== "nested");
-	const { run = latest?.runId ?? "last" } = runArgument(input);
-	return digest(runs.view(runs.resolve(run)));
+	return digest(runs.view(runs.resolve(runOf(input) ?? latest?.runId ?? "last")));
 };
 
-function control(command: "pause" | "cancel"): Handler {
+function control(action: "pause" | "cancel"): Handler {
 	return async (session, input, call) => {
-		const { text } = await execute(session, { command, args: runArgument(input) }, call);
+		const request: Request = async (operations, style) =>
+			statusResult(await operations[action]({ run: runOf(input) }), style);
+		const { text } = await execute(session, request, call);
 		return reply(text.slice(0, MAX_RESULT_CHARS), {});
 	};
 }
 
 /** Models often send an object as a string of JSON, and sometimes plain words for a task. */
-function startInput(input: JsonValue | undefined): Pick<Invocation, "args" | "flags"> {
-	if (input === undefined) return {};
-	if (typeof input !== "string") return { flags: { "input-json": JSON.stringify(input) } };
-	return /^\s*[[{]/.test(input) ? { flags: { "input-json": input } } : { args: { task: input } };
+function startInput(input: JsonValue | undefined): { task?: string; input?: JsonValue } {
+	if (typeof input !== "string") return { input };
+	return /^\s*[[{]/.test(input) ? { input: readJson(input, "input") } : { task: input };
+}
+
+function starting(request: Parameters<Operations["start"]>[0]): Request {
+	return async (operations, style) => startedResult(await operations.start(request), style);
 }
 
 const stepAction: Handler = async ({ project, conversationId }, input, call) => {
@@ -132,19 +137,18 @@ const stepAction: Handler = async ({ project, conversationId }, input, call) => 
 const ACTIONS: Record<Action, Handler> = {
 	list,
 	start(session, input, call) {
-		const { args, flags } = startInput(input.input);
 		const workflow = required(input, "workflow");
-		return launch(session, { command: "run", args: { workflow, ...args }, flags }, call);
+		return launch(session, starting({ workflow, ...startInput(input.input) }), call);
 	},
 	status,
 	pause: control("pause"),
-	resume: (session, input, call) =>
-		launch(session, { command: "resume", args: runArgument(input) }, call),
+	resume: (session, input, call) => launch(session, resuming(runOf(input)), call),
 	cancel: control("cancel"),
 	answer(session, { input, ...rest }, call) {
-		if (input === undefined) throw new Error("input is required");
-		const answer = typeof input === "string" ? input : JSON.stringify(input);
-		return launch(session, { command: "answer", args: { ...runArgument(rest), answer } }, call);
+		if (input === undefined || (typeof input === "string" && !input.trim()))
+			throw new Error("input is required");
+		const value = typeof input === "string" ? readAnswer(input) : input;
+		return launch(session, answering(runOf(rest), value), call);
 	},
 	update: stepAction,
 	submit: stepAction,
@@ -171,8 +175,12 @@ export const TOOLS: Record<ToolName, Handler> = {
 	workflow_list: list,
 	workflow_run(session, input, call) {
 		const args = { workflow: required(input, "workflow"), task: required(input, "task") };
-		return launch(session, { command: "run", args }, call);
+		return launch(session, starting(args), call);
 	},
-	workflow_dynamic: (session, input, call) =>
-		launch(session, { command: "dynamic", args: { task: required(input, "task") } }, call),
+	workflow_dynamic(session, input, call) {
+		const task = required(input, "task");
+		const request: Request = async (operations, style) =>
+			startedResult(await operations.startDynamic({ task }), style);
+		return launch(session, request, call);
+	},
 };

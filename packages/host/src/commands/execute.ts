@@ -1,20 +1,21 @@
 import { safeText } from "@piw/views";
-import { failure } from "../failure.ts";
+import { safeJson } from "@piw/views/internal";
+import { operationsOf } from "../operations/table.ts";
 import type { Caller } from "../project/context.ts";
 import { usageError } from "../project/errors.ts";
-import type { Project } from "../project/folders.ts";
-import { toJsonText } from "../syntax/json-text.ts";
-import { checkInvocation } from "../syntax/parse.ts";
-import { peekFlags, readInvocation } from "../syntax/read.ts";
-import type { CommandContext, CommandResult, Invocation } from "./command.ts";
-import { findCommand } from "./table.ts";
+import { type Project, shownPath } from "../project/folders.ts";
+import { refusePlantedState } from "../project/origin.ts";
+import type { CommandResult, Flags, Invocation } from "../syntax/command.ts";
+import { checkInvocation, findCommand, readInvocation, separate } from "../syntax/parse.ts";
+import { failure } from "./outcome.ts";
+import { COMMANDS } from "./table.ts";
 
 export type CommandInput = string | readonly string[] | Invocation;
 
 function asJson(result: CommandResult): CommandResult {
 	const { handle, board: _board, bytes: _bytes, ...plain } = result;
 	if (handle) return { ...plain, handle: { ...handle, done: handle.done.then(asJson) } };
-	return { ...plain, text: toJsonText(result.data, 2) };
+	return { ...plain, text: safeJson(result.data, 2) };
 }
 
 async function carryOut(
@@ -24,22 +25,26 @@ async function carryOut(
 ): Promise<CommandResult> {
 	const { args = {}, flags = {} } = invocation;
 	const { commandPrefix } = project;
-	const command = findCommand(invocation.command);
+	const command = findCommand(COMMANDS, invocation.command);
 	if (!command) throw usageError(`There is no command "${invocation.command}".`);
-	if (command.personOnly && caller.by !== "person") {
-		throw usageError(`Only a person can do this, by typing ${commandPrefix} ${command.name}.`);
-	}
 	await checkInvocation(command, invocation, commandPrefix);
-	if (flags["no-project"]) await (await import("../trust/planted.ts")).refusePlantedState(project);
-	const context: CommandContext = {
-		project: { ...project, ignoreProject: flags["no-project"] === true },
+	const ignoreProject = flags["no-project"] === true;
+	if (ignoreProject) await refusePlantedState(project);
+	return command.run({
+		operations: operationsOf({ ...project, ignoreProject }, caller),
 		caller,
+		commands: COMMANDS,
 		args,
 		flags,
 		style: { theme: caller.theme, commandPrefix },
+		shown: (path) => shownPath(project, path),
 		log: (text) => caller.log?.(safeText(text)),
-	};
-	return command.run(context);
+	});
+}
+
+/** The flags of a command line, unchecked: for what a front door must know before it has a host. */
+export function peekFlags(input: string | readonly string[]): Flags {
+	return separate(COMMANDS, input).flags;
 }
 
 export async function execute(
@@ -53,7 +58,7 @@ export async function execute(
 	try {
 		result = await carryOut(
 			project,
-			isTyped ? await readInvocation(project, input) : input,
+			isTyped ? await readInvocation(COMMANDS, project, input) : input,
 			caller,
 		);
 	} catch (error) {

@@ -1,43 +1,69 @@
-import { existsSync } from "node:fs";
-import { type RunStatus, type RunView, StoreError } from "@piw/engine";
-import { renderOpening, renderStatus, safeLine } from "@piw/views";
-import { failure } from "../failure.ts";
-import { shownPath, storePathOf } from "../project/folders.ts";
-import { countFindings } from "../runs/findings.ts";
-import { columns } from "../syntax/columns.ts";
-import { textFlag } from "../syntax/flags.ts";
-import { type CommandContext, type CommandResult, EXIT, ok } from "./command.ts";
+import { messageOf, type RunStatus, type RunView, StoreError, WorkflowError } from "@piw/engine";
+import { renderOpening, renderStatus, safeLine, safeText } from "@piw/views";
+import { columns } from "@piw/views/internal";
+import type { Outcome } from "../operations/follow.ts";
+import type { Started } from "../operations/start.ts";
+import { HostError } from "../project/errors.ts";
+import { type CommandResult, EXIT, ok, type Style } from "../syntax/command.ts";
+import { SEVERITIES } from "../syntax/flags.ts";
+
+// What a command prints and exits with, when it threw or stayed with a run.
 
 const MAX_PROMPT_ROWS = 40;
-const MENDABLE: StoreError["code"][] = ["disk_full", "busy", "read_only", "io"];
+
+function isRefusal(error: unknown): boolean {
+	if (error instanceof StoreError) return error.code === "claimed";
+	return error instanceof HostError || error instanceof WorkflowError;
+}
+
+/** The result of a command that threw. Only a fault in piw itself shows a stack. */
+export function failure(thrown: unknown): CommandResult {
+	const { code, issues, stack, syscall } = Object(thrown) as Record<string, unknown>;
+	const isExpected = typeof code === "string";
+	// Node's message for a failed write names no file, and reads like a fault in piw.
+	const lead = syscall === "write" ? "A file could not be written. " : "";
+	const error = { code: isExpected ? code : "internal", message: lead + messageOf(thrown) };
+	return {
+		data: { error: { ...error, issues } },
+		text: safeText(isExpected ? error.message : String(stack ?? thrown)),
+		exitCode: isRefusal(thrown) ? EXIT.refused : EXIT.failed,
+		error,
+	};
+}
 
 export function exitCodeOf(status: RunStatus): number {
 	if (status === "completed") return EXIT.ok;
 	return ["failed", "timed_out", "cancelled"].includes(status) ? EXIT.failed : EXIT.unfinished;
 }
 
-export function statusResult({ style }: CommandContext, view: RunView): CommandResult {
+export function statusResult(view: RunView, style: Style): CommandResult {
 	return ok(view, renderStatus(view, style));
 }
 
-async function withDryRunReport(
-	{ project }: CommandContext,
-	view: RunView,
-	result: CommandResult,
-): Promise<CommandResult> {
-	const report = (await import("@piw/stages")).reportDryRun(project.engine.runs, view.runId);
+function dryRunLines(report: NonNullable<Outcome["dryRunReport"]>): string[] {
 	const count = (chars: number): string => chars.toLocaleString("en-US");
 	const rows = report.prompts
 		.slice(0, MAX_PROMPT_ROWS)
 		.map(({ key, chars, systemChars }) => [key, `${count(chars)} + ${count(systemChars)} system`]);
 	const more = report.prompts.length - rows.length;
 	if (more > 0) rows.push([`… and ${more} more`]);
-	const lines = [
-		...(rows.length > 0 ? ["", "Prompt sizes, in characters", ...columns(rows, "  ")] : []),
+	return [
+		...(rows.length > 0 ? ["", "Prompt sizes, in characters", ...columns(rows, 2)] : []),
 		...report.warnings.flatMap((warning) => ["", `Warning: ${safeLine(warning, 400)}`]),
 	];
-	const data = { ...view, dryRunReport: report };
-	return { ...result, data, text: [result.text, ...lines].join("\n") };
+}
+
+/**
+ * How many of a result's kept `findings` are this severe or worse. One whose severity is unknown
+ * counts, so that a gate fails closed. Undefined if the result has no such list.
+ */
+function countFindings(result: unknown, severity: string): number | undefined {
+	const { findings } = Object(result);
+	if (!Array.isArray(findings)) return undefined;
+	const rank = (name: unknown): number => SEVERITIES.indexOf(String(name).trim().toLowerCase());
+	return findings.filter(
+		(finding) => finding?.verdict !== "DROP" && rank(finding?.severity) <= rank(severity),
+	).length;
 }
 
 function gate(result: CommandResult, view: RunView, severity: string): CommandResult {
@@ -55,44 +81,28 @@ function gate(result: CommandResult, view: RunView, severity: string): CommandRe
 	return say('--fail-on cannot pass this run: its result has no "findings" list.', EXIT.failed);
 }
 
-/** What a command that stayed until its run stopped ends with. */
-export async function outcomeOf(context: CommandContext, view: RunView): Promise<CommandResult> {
-	const result = { ...statusResult(context, view), exitCode: exitCodeOf(view.status) };
+/** `failOn` is the least severity of a finding that fails the command. */
+export function outcomeResult(outcome: Outcome, style: Style, failOn?: string): CommandResult {
+	const result = { ...statusResult(outcome, style), exitCode: exitCodeOf(outcome.status) };
+	const report = outcome.dryRunReport;
 	// The findings of a dry run are made up, so they fail no gate.
-	if (view.dryRun && view.kind === "stages") return withDryRunReport(context, view, result);
-	const severity = textFlag(context.flags, "fail-on");
-	return severity ? gate(result, view, severity) : result;
+	if (report) return { ...result, text: [result.text, ...dryRunLines(report)].join("\n") };
+	return failOn ? gate(result, outcome, failOn) : result;
 }
 
-/** SQLite goes on writing to a file that was deleted, as by `git clean -x`. */
-function warnOfLostStore({ project, log }: CommandContext): void {
-	const store = storePathOf(project.cwd);
-	if (existsSync(store)) return;
-	log(
-		`Warning: ${shownPath(project, store)} was deleted during the run, so piw will have no record of it. PIW_STATE_DIR keeps the store elsewhere.`,
-	);
-}
-
-function withWayOn({ project }: CommandContext, runId: string, error: unknown): unknown {
-	if (!(error instanceof StoreError) || !MENDABLE.includes(error.code)) return error;
-	const wayOn = `Once that is put right: ${project.commandPrefix} resume ${runId}`;
-	return new StoreError(error.code, `${error.message}\n${wayOn}`);
-}
-
-/** The result of a command whose run goes on until `stopped` resolves. */
-export function following(
-	context: CommandContext,
-	runId: string,
-	stopped: Promise<{ view: RunView }>,
-	occasion?: "resume" | "answer" | "wait",
+/** The result of a command whose run goes on. */
+export function startedResult(
+	started: Started,
+	style: Style,
+	{ occasion, failOn }: { occasion?: "resume" | "answer" | "wait"; failOn?: string } = {},
 ): CommandResult {
-	const done = stopped
-		.then(({ view }) => {
-			warnOfLostStore(context);
-			return outcomeOf(context, view);
-		})
-		.catch((error) => failure(withWayOn(context, runId, error)));
-	const view = context.project.engine.runs.view(runId);
-	const opening = renderOpening(view, { ...context.style, occasion });
+	const { view } = started;
+	const { runId } = view;
+	const opening = renderOpening(view, { ...style, occasion });
+	if ("logPath" in started) {
+		const hint = `Detached, with its log in ${started.logPath}\nTo follow it: ${style.commandPrefix} wait ${runId}`;
+		return ok(view, [opening, renderStatus(view, style), hint].join("\n\n"));
+	}
+	const done = started.done.then((outcome) => outcomeResult(outcome, style, failOn)).catch(failure);
 	return { ...ok(view, opening), handle: { runId, done } };
 }

@@ -1,42 +1,33 @@
 import { didYouMean, usageError } from "../project/errors.ts";
+import { type Command, ok } from "../syntax/command.ts";
 import { commandHelp, generalHelp } from "../syntax/help.ts";
-import { agents } from "./agents.ts";
-import { answer } from "./answer.ts";
-import { apply } from "./apply.ts";
-import { type Command, ok } from "./command.ts";
-import { cancel, pause, stop } from "./control.ts";
-import { diff } from "./diff.ts";
-import { doctor } from "./doctor.ts";
-import { dynamic } from "./dynamic.ts";
-import { events } from "./events.ts";
-import { exportRun } from "./export.ts";
-import { graph } from "./graph.ts";
-import { init } from "./init.ts";
-import { inspect } from "./inspect.ts";
-import { list } from "./list.ts";
-import { logs } from "./logs.ts";
-import { prune } from "./prune.ts";
-import { report } from "./report.ts";
-import { rerun } from "./rerun.ts";
-import { resume } from "./resume.ts";
-import { roles } from "./roles.ts";
-import { run } from "./run.ts";
-import { show } from "./show.ts";
-import { status } from "./status.ts";
-import { supervise } from "./supervise.ts";
-import { validate } from "./validate.ts";
-import { view } from "./view.ts";
-import { wait } from "./wait.ts";
+import { findCommand } from "../syntax/parse.ts";
+import { apply, diff } from "./changes.ts";
+import {
+	answer,
+	cancel,
+	dynamic,
+	pause,
+	rerun,
+	resume,
+	run,
+	stop,
+	supervise,
+	wait,
+} from "./driving.ts";
+import { events, exportRun, inspect, logs, report, status, view } from "./reading.ts";
+import { doctor, prune } from "./upkeep.ts";
+import { agents, graph, init, list, roles, show, validate } from "./workflows.ts";
 
 const help: Command = {
 	name: "help",
 	summary: "List the commands, or explain one",
 	arguments: [{ name: "command", optional: true }],
-	async run({ args, project: { commandPrefix } }) {
+	async run({ args, style: { commandPrefix } }) {
 		if (args.command === undefined) {
 			return ok({ commands: COMMANDS }, generalHelp(COMMANDS, commandPrefix));
 		}
-		const command = findCommand(args.command);
+		const command = findCommand(COMMANDS, args.command);
 		if (command) return ok({ commands: [command] }, commandHelp(command, commandPrefix));
 		const hint = await didYouMean(
 			args.command,
@@ -46,7 +37,7 @@ const help: Command = {
 	},
 };
 
-/** In the order of help. Every start loads these files, so they import what is heavy lazily. */
+/** In the order of help. */
 export const COMMANDS: readonly Command[] = [
 	run,
 	dynamic,
@@ -78,7 +69,3 @@ export const COMMANDS: readonly Command[] = [
 	doctor,
 	help,
 ];
-
-export function findCommand(name: string): Command | undefined {
-	return COMMANDS.find((command) => command.name === name);
-}

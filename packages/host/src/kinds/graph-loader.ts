@@ -1,5 +1,8 @@
+import { createHash } from "node:crypto";
+import { readFileSync } from "node:fs";
 import { dirname } from "node:path";
 import { fileURLToPath } from "node:url";
+import { scanModule } from "@piw/code/internal";
 import {
 	type AnyWorkflow,
 	messageOf,
@@ -8,10 +11,11 @@ import {
 	validateWorkflow,
 	WorkflowError,
 } from "@piw/engine";
+import { invalidWorkflow } from "../project/errors.ts";
 import { type Folders, realPath, shownPath } from "../project/folders.ts";
-import { hashSource } from "../workflows/source-hash.ts";
-import { createImporter } from "./importer.ts";
-import { findWorkflow, invalidWorkflow, scopeOf, toStoredPath } from "./lookup.ts";
+import { scopeOf, toStoredPath } from "../project/sources.ts";
+import { createImporter, importedFile } from "./importer.ts";
+import type { Source } from "./kind.ts";
 
 export interface GraphWorkflow {
 	definition: AnyWorkflow;
@@ -21,8 +25,31 @@ export interface GraphWorkflow {
 	hashes: string[];
 }
 
-/** Called before a file's code runs. A rejection ends the loading. */
-export type Admit = (file: { path: string; hash: string }) => Promise<void> | void;
+function hashOf(parts: Iterable<string>): string {
+	const hash = createHash("sha256");
+	for (const part of parts) hash.update(`${part.length}:${part}`);
+	return hash.digest("hex");
+}
+
+/**
+ * Identifies a module and the files that it imports by path, without running any of them. It does
+ * not depend on where they lie or on their line endings. Packages and bundled files are left out.
+ */
+function hashSource(folders: Folders, entry: string): string {
+	const files = new Set([realPath(entry)]);
+	const sources: string[] = [];
+	for (const file of files) {
+		const source = new TextDecoder().decode(readFileSync(file)).replaceAll("\r\n", "\n");
+		sources.push(source);
+		if (file.endsWith(".json")) continue;
+		// A syntax error is left to the loader, which reports it.
+		for (const { specifier } of scanModule(file, source).imports) {
+			const imported = importedFile(specifier, file);
+			if (imported && scopeOf(folders, imported) !== "bundled") files.add(realPath(imported));
+		}
+	}
+	return hashOf(sources);
+}
 
 /** Names the author's file and line, where the error or its stack has them. */
 function explain(folders: Folders, path: string, error: unknown): Promise<Error> {
@@ -54,8 +81,7 @@ function adopt(homes: Map<AnyWorkflow, string>, workflow: AnyWorkflow, file: str
 /** Imports a graph workflow and all that it includes, as they are on disk now, and checks them. */
 export async function loadGraph(
 	folders: Folders,
-	entry: string,
-	admit: Admit,
+	{ path: entry, admit, find }: Source,
 ): Promise<GraphWorkflow> {
 	const homes = new Map<AnyWorkflow, string>();
 	const importFile = createImporter((exported, file) => adopt(homes, exported, file));
@@ -89,7 +115,7 @@ export async function loadGraph(
 
 	const resolveWorkflow: ResolveWorkflow = async (ref, from) => {
 		const base = dirname(homes.get(from) ?? entry);
-		const { specPath, kind } = await findWorkflow(folders, ref, base);
+		const { specPath, kind } = await find(ref, base);
 		if (kind === "graph") return load(specPath);
 		throw await invalidWorkflow(toStoredPath(folders, specPath), "Only a graph can be included.");
 	};

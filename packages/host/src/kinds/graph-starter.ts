@@ -1,4 +1,6 @@
+import { noEffect } from "../project/errors.ts";
 import { LOCAL } from "../project/local-files.ts";
+import type { Kind } from "./kind.ts";
 
 const workflow = (
 	name: string,
@@ -72,7 +74,16 @@ test("${name} reports the agent's summary", async (t) => {
 });
 `;
 
-/** The test is `.mts`, so that Node takes it for a module whatever the project's package.json says. */
-export function graphStarter(name: string): Record<string, string> {
-	return { [`${name}.workflow.ts`]: workflow(name), [`${name}.test.mts`]: test(name) };
-}
+export const starter: Kind["starter"] = async (name, { scaffold, commandPrefix }) => {
+	if (scaffold !== undefined) throw noEffect("scaffold", "with --graph");
+	return {
+		// The test is `.mts`, so that Node takes it for a module whatever the project's package.json says.
+		files: { [`${name}.workflow.ts`]: workflow(name), [`${name}.test.mts`]: test(name) },
+		isTyped: true,
+		nextSteps: [
+			["To test it", `node --test workflows/${name}.test.mts`],
+			["To check its types", "tsc -p workflows"],
+			["To run it", `${commandPrefix} run ${name} "what it should do"`],
+		],
+	};
+};

@@ -1,18 +1,34 @@
 import { statSync } from "node:fs";
-import { dirname, join, relative } from "node:path";
+import { readdir, readFile, stat } from "node:fs/promises";
+import { dirname, join, resolve } from "node:path";
 import type { WorkflowKind } from "@piw/engine";
-import type { DIRECT_DYNAMIC_SPEC } from "@piw/stages";
-import { BUNDLED_WORKFLOWS_DIR } from "@piw/workflows";
-import { didYouMean } from "../project/errors.ts";
-import { type Folders, isInside, realPath, resolveTyped, shownPath } from "../project/folders.ts";
+import { didYouMean, invalidWorkflow } from "../project/errors.ts";
 import {
-	discoverWorkflows,
-	foldersOf,
-	type LookupOptions,
-	looksLikePath,
-	rootsOf,
-	type Scope,
-} from "../workflows/discovery.ts";
+	defaultAgentDir,
+	type Folders,
+	realPath,
+	resolveTyped,
+	shownPath,
+} from "../project/folders.ts";
+import { BUILTIN, fromStoredPath, rootsOf, type Scope } from "../project/sources.ts";
+import type { Find } from "./kind.ts";
+import { KINDS } from "./table.ts";
+
+export interface WorkflowEntry {
+	name: string;
+	kind: WorkflowKind;
+	scope: Scope;
+	description?: string;
+	/** From its root. */
+	fileName: string;
+	/** The refs that find it. */
+	aliases: string[];
+	/** The spec, or a graph's module. */
+	specPath: string;
+	workflowRoot: string;
+	/** Another file has the same name, so only a path finds either. */
+	ambiguous?: true;
+}
 
 export interface ResolvedWorkflowRef {
 	inputRef: string;
@@ -24,10 +40,89 @@ export interface ResolvedWorkflowRef {
 	workflowRoot?: string;
 }
 
-const BUILTIN = "builtin:";
-/** The one workflow that has no file. Named here so that finding a workflow does not load stages. */
-export const DIRECT_DYNAMIC: typeof DIRECT_DYNAMIC_SPEC = "builtin:dynamic";
 const YAML_FORMS = [".yaml", ".yml", "/spec.yaml", "/spec.yml"];
+const NOT_A_WORKFLOW = /^(\.|workflow_[a-z\d]+_[a-f\d]{6}$|index\.json$|package\.json$)/;
+const MAX_LISTED_BYTES = 16 * 1024 * 1024;
+
+export function looksLikePath(ref: string): boolean {
+	return /[\\/]|\.(json|ya?ml|[cm]?[jt]s)$/i.test(ref);
+}
+
+/** Undefined for what is missing, unreadable, huge or no regular file, such as a pipe. */
+async function readText(path: string): Promise<string | undefined> {
+	try {
+		const file = await stat(path);
+		if (!file.isFile() || file.size > MAX_LISTED_BYTES) return undefined;
+		return new TextDecoder().decode(await readFile(path));
+	} catch {
+		return undefined;
+	}
+}
+
+async function readEntry(
+	scope: Scope,
+	workflowRoot: string,
+	item: string,
+): Promise<WorkflowEntry | undefined> {
+	for (const kind of Object.values(KINDS)) {
+		const file = kind.fileOf(item);
+		if (!file) continue;
+		const { fileName, marker } = file;
+		const specPath = join(workflowRoot, fileName);
+		const text = await readText(specPath);
+		// A file that is broken, or saved as UTF-16, is still found, so that validation can say why.
+		if (text === undefined || marker?.test(text.replaceAll("\0", "")) === false) continue;
+		const name = file.name.normalize();
+		const description = kind.describe(text);
+		return {
+			name,
+			kind: kind.name,
+			scope,
+			...(description && { description }),
+			fileName,
+			aliases: fileName === item ? [item.normalize(), name] : [name],
+			specPath,
+			workflowRoot,
+		};
+	}
+	return undefined;
+}
+
+/** By name. It reads files as text, and imports none. */
+export async function discoverWorkflows(folders: Folders): Promise<WorkflowEntry[]> {
+	const byFile = new Map<string, WorkflowEntry>();
+	for (const [scope, root] of rootsOf(folders)) {
+		for (const item of await readdir(root).catch(() => [])) {
+			const entry = NOT_A_WORKFLOW.test(item) ? undefined : await readEntry(scope, root, item);
+			const identity = entry && `${entry.name}\0${realPath(entry.specPath)}`;
+			if (entry && identity && !byFile.has(identity)) byFile.set(identity, entry);
+		}
+	}
+	return [...Map.groupBy(byFile.values(), ({ name }) => name)]
+		.sort(([a], [b]) => (a < b ? -1 : 1))
+		.flatMap(([, same]) =>
+			same.length === 1 ? same : same.map((entry) => ({ ...entry, ambiguous: true as const })),
+		);
+}
+
+interface LookupOptions {
+	/** The default is Pi's agent folder. */
+	agentDir?: string;
+	/** Leaves out the project's own workflows. */
+	ignoreProject?: boolean;
+}
+
+function foldersOf(cwd: string, { agentDir, ignoreProject }: LookupOptions): Folders {
+	return { cwd: resolve(cwd), agentDir: agentDir ?? defaultAgentDir(), ignoreProject };
+}
+
+/** The workflows of every kind that a project can run by name. It runs none of their code. */
+export function listWorkflows(
+	cwd: string = process.cwd(),
+	options: LookupOptions = {},
+): Promise<WorkflowEntry[]> {
+	return discoverWorkflows(foldersOf(cwd, options));
+}
 
 function isFile(path: string): boolean {
 	try {
@@ -35,36 +130,6 @@ function isFile(path: string): boolean {
 	} catch {
 		return false;
 	}
-}
-
-/** The error of a workflow that cannot be found or loaded. */
-export async function invalidWorkflow(
-	file: string,
-	message: string,
-	place: { line?: number; column?: number } = {},
-): Promise<Error> {
-	const { WorkflowValidationError } = await import("@piw/stages");
-	return new WorkflowValidationError([{ file, path: "$", message, ...place }]);
-}
-
-/** Whose file it is. Anything that is not bundled or the user's counts as the project's. */
-export function scopeOf({ agentDir }: Folders, path: string): Scope {
-	if (isInside(realPath(BUNDLED_WORKFLOWS_DIR), realPath(path))) return "bundled";
-	return isInside(join(agentDir, "workflows"), path) ? "user" : "project";
-}
-
-/** A path to store with a run: it still holds after the project or piw itself has moved. */
-export function toStoredPath(folders: Folders, path: string): string {
-	if (path === DIRECT_DYNAMIC) return path;
-	if (scopeOf(folders, path) !== "bundled") return shownPath(folders, path);
-	return BUILTIN + relative(realPath(BUNDLED_WORKFLOWS_DIR), realPath(path));
-}
-
-export function fromStoredPath({ cwd }: Folders, stored: string): string {
-	if (stored === DIRECT_DYNAMIC) return stored;
-	return stored.startsWith(BUILTIN)
-		? join(BUNDLED_WORKFLOWS_DIR, stored.slice(BUILTIN.length))
-		: resolveTyped(cwd, `${stored.startsWith("~") ? "./" : ""}${stored}`);
 }
 
 function findFile(folders: Folders, ref: string, base: string): string | undefined {
@@ -83,9 +148,8 @@ export async function findWorkflow(
 	base: string = folders.cwd,
 ): Promise<ResolvedWorkflowRef> {
 	const file = findFile(folders, inputRef, base);
-	if (file) {
-		return { inputRef, specPath: file, kind: /\.[cm]?[jt]s$/.test(file) ? "graph" : "stages" };
-	}
+	const owner = file && Object.values(KINDS).find((kind) => kind.takesPath(file));
+	if (owner) return { inputRef, specPath: file, kind: owner.name };
 	const isBuiltin = inputRef.startsWith(BUILTIN);
 	const name = inputRef.slice(isBuiltin ? BUILTIN.length : 0).normalize();
 	const known = (await discoverWorkflows(folders)).filter(
@@ -131,4 +195,8 @@ export function resolveWorkflowRef(
 	options: LookupOptions = {},
 ): Promise<ResolvedWorkflowRef> {
 	return findWorkflow(foldersOf(cwd, options), ref);
+}
+
+export function finderOf(folders: Folders): Find {
+	return (ref, base) => findWorkflow(folders, ref, base);
 }

@@ -1,25 +1,76 @@
-import { existsSync } from "node:fs";
-import { type JsonValue, type ResumeOptions, type RunHandle, WorkflowError } from "@piw/engine";
-import type { CommandContext } from "../commands/command.ts";
-import type { GraphWorkflow } from "../kinds/graph-loader.ts";
-import { DIRECT_DYNAMIC, fromStoredPath } from "../kinds/lookup.ts";
+import {
+	type Budget,
+	type JsonValue,
+	type ResumeOptions,
+	type RunHandle,
+	type RunReader,
+	type RunStatus,
+	type RunSummary,
+	StoreError,
+	WorkflowError,
+} from "@piw/engine";
+import type { Preview } from "@piw/views/internal";
+import type { PreviewTask } from "../kinds/kind.ts";
+import { finderOf } from "../kinds/lookup.ts";
+import { KINDS } from "../kinds/table.ts";
 import { askPerson } from "../project/consent.ts";
-import { HostError } from "../project/errors.ts";
-import { type Project, realPath, shownPath } from "../project/folders.ts";
-import { wasStartedHere } from "../project/origin.ts";
-import { crashingTask, dueAt } from "../runs/due.ts";
-import { notesOf } from "../runs/notes.ts";
-import { budgetOf, settingsOf, stageHostFor, withNotes, workerFor } from "../runs/wiring.ts";
+import { type Context, contextOfRun, notesOf, workerFor } from "../project/context.ts";
+import { type Project, realPath } from "../project/folders.ts";
+import { foreignRun, wasStartedHere } from "../project/origin.ts";
+import { type Followed, follow } from "./follow.ts";
+import { type RunRef, selectRun } from "./runs.ts";
 
-export function foreignRun({ commandPrefix }: Project, runId: string): HostError {
-	return new HostError(
-		"foreign_run",
-		`Run ${runId} was not started by you in this folder, so it does not go on by itself. If you trust it: ${commandPrefix} resume ${runId}`,
-	);
+/** `budget` replaces the run's cap of the same kind. */
+type ContinueRequest = RunRef & { budget?: Budget };
+
+const UNFINISHED: RunStatus[] = [
+	"running",
+	"paused",
+	"blocked",
+	"interrupted",
+	"failed",
+	"timed_out",
+];
+
+export interface DueRun {
+	runId: string;
+	/** From when, in milliseconds since the epoch. Zero for a run that can go on now. */
+	atMs: number;
+}
+
+/** When a run may go on unasked, wherever it came from. Undefined if it waits for a person. */
+export function dueAt({ engine }: Project, run: RunSummary): number | undefined {
+	if (run.relation === "nested") return undefined;
+	if (run.status === "interrupted") {
+		return run.reason?.code === "parked" || run.reason?.code === "owner_died" ? 0 : undefined;
+	}
+	if (run.status !== "waiting") return undefined;
+	const defaultsAt = engine.runs.view(run.runId).waitingOn?.decision?.defaultsAt;
+	return defaultsAt === undefined ? undefined : Date.parse(defaultsAt);
+}
+
+/** The task of workflow code, if any, whose last two attempts both ended with their process. */
+function crashingTask({ engine: { runs } }: Project, runId: string): string | undefined {
+	return runs.view(runId).tasks.find(({ taskId, status, attempts, model }) => {
+		if (status !== "interrupted" || attempts < 2 || model) return false;
+		const lastTwo = runs.task(runId, taskId).history.slice(-2);
+		return lastTwo.every(({ outcome }) => outcome === undefined);
+	})?.key;
+}
+
+export function dueRuns(project: Project, filter: { conversationId?: string } = {}): DueRun[] {
+	return project.engine.runs
+		.list({ ...filter, statuses: ["interrupted", "waiting"] })
+		.reverse()
+		.flatMap((run) => {
+			const atMs = dueAt(project, run);
+			const { runId } = run;
+			return atMs !== undefined && wasStartedHere(project, runId) ? { runId, atMs } : [];
+		});
 }
 
 /** Asked before loading, and again after: the run may have been stopped in between. */
-function checkResumable({ project, caller }: CommandContext, runId: string): void {
+function checkResumable({ project, caller }: Context, runId: string): void {
 	const run = project.engine.runs.summary(runId);
 	if (run.status === "completed" || run.status === "cancelled") {
 		const next = run.continuedBy
@@ -39,7 +90,7 @@ function checkResumable({ project, caller }: CommandContext, runId: string): voi
 	);
 }
 
-async function checkCaller(context: CommandContext, runId: string, verb: string): Promise<void> {
+async function checkCaller(context: Context, runId: string, verb: string): Promise<void> {
 	const { project, caller } = context;
 	if (caller.by === "person") return;
 	const isOwn = wasStartedHere(project, runId);
@@ -48,19 +99,6 @@ async function checkCaller(context: CommandContext, runId: string, verb: string)
 	const message = `Run ${runId} was not started by you in this folder, and may run code with all your permissions.`;
 	const command = `${project.commandPrefix} ${verb} ${runId}`;
 	await askPerson(context, { title: "Go on with this run?", message }, command);
-}
-
-/** Where the run's workflow is now. */
-export function sourceOf(project: Project, runId: string): string {
-	const { source } = notesOf(project, runId);
-	const path = source === undefined ? undefined : fromStoredPath(project, source);
-	if (path === DIRECT_DYNAMIC || (path && existsSync(path))) return path;
-	throw new WorkflowError(
-		"workflow_changed",
-		path
-			? `The workflow of run ${runId} is gone. Put it back at ${shownPath(project, path)}.`
-			: `Run ${runId} was started by another program, and only that one can find its workflow.`,
-	);
 }
 
 /** A run works in the folder where it began. In a copy of the project, that is the original. */
@@ -73,63 +111,103 @@ function checkFolder(project: Project, runId: string): void {
 	);
 }
 
-/** Refuses a changed file before any of its code has run. */
-async function reloadGraph(project: Project, runId: string): Promise<GraphWorkflow> {
-	const { hashes = [] } = notesOf(project, runId);
-	const { loadGraph } = await import("../kinds/graph-loader.ts");
-	return loadGraph(project, sourceOf(project, runId), ({ path, hash }) => {
-		if (hashes.includes(hash)) return;
-		throw new WorkflowError(
-			"workflow_changed",
-			`${shownPath(project, path)}, or a file that it imports, has changed since run ${runId} began. Undo the change, or start again: ${project.commandPrefix} rerun ${runId}`,
-		);
-	});
-}
-
 async function prepare(
-	given: CommandContext,
+	given: Context,
 	runId: string,
 	verb: string,
-): Promise<{ context: CommandContext; options: ResumeOptions }> {
-	const budget = budgetOf(given.flags);
+): Promise<{ context: Context; worker: ResumeOptions["worker"] }> {
 	await checkCaller(given, runId, verb);
 	checkFolder(given.project, runId);
-	const notes = notesOf(given.project, runId);
-	const context = withNotes(given, notes);
+	const context = contextOfRun(given, runId);
 	const { caller, project } = context;
+	const notes = notesOf(project, runId);
 	const { conversationId } = project.engine.runs.summary(runId);
 	const isHome = notes.inConversation && caller.conversationId === conversationId;
 	const worker = (isHome && caller.worker) || (await workerFor(context, notes.worker));
-	return { context, options: { worker, budget } };
+	return { context, worker };
 }
 
-export async function resumeRun(given: CommandContext, runId: string): Promise<RunHandle> {
-	checkResumable(given, runId);
-	const { context, options } = await prepare(given, runId, "resume");
-	const { engine } = context.project;
-	const { kind, workflow } = engine.runs.summary(runId);
-	if (kind === "stages") {
-		const { storedStageProgram } = await import("@piw/stages");
-		const host = await stageHostFor(context, await settingsOf(context));
-		checkResumable(context, runId);
-		return engine.resume(runId, storedStageProgram(workflow, host), options);
-	}
-	const { definition, resolveWorkflow } = await reloadGraph(context.project, runId);
-	checkResumable(context, runId);
-	return engine.resume(runId, definition, { ...options, resolveWorkflow });
-}
-
-export async function answerRun(
-	given: CommandContext,
+export async function resumeRun(
+	given: Context,
 	runId: string,
-	answer: JsonValue,
+	budget?: Budget,
 ): Promise<RunHandle> {
-	const { engine } = given.project;
-	if (engine.runs.summary(runId).kind === "stages") {
-		throw new WorkflowError("wrong_status", `Run ${runId} is a stage run, which asks no question.`);
+	checkResumable(given, runId);
+	const { context, worker } = await prepare(given, runId, "resume");
+	const { project } = context;
+	const kind = KINDS[project.engine.runs.summary(runId).kind];
+	const { program, options } = await kind.reopen(context, runId, finderOf(project));
+	checkResumable(context, runId);
+	return project.engine.resume(runId, program, { worker, budget, ...options });
+}
+
+function selectUnfinished(context: Context, ref: RunRef): string {
+	const { runs } = context.project.engine;
+	return selectRun(
+		context,
+		ref,
+		UNFINISHED,
+		(run) => run.status !== "running" || !!runs.view(run.runId).pausing,
+	);
+}
+
+export async function resume(context: Context, request: ContinueRequest): Promise<Followed> {
+	const { runs } = context.project.engine;
+	const runId = selectUnfinished(context, request);
+	const handle = await resumeRun(context, runId, request.budget).catch((error) => {
+		const isClaimed = error instanceof StoreError && error.code === "claimed";
+		if (!isClaimed || runs.summary(runId).status !== "paused") throw error;
+		throw new StoreError(
+			"claimed",
+			`Run ${runId} is paused in a Pi that still holds it. Type /workflow resume there, or free it first: ${context.project.commandPrefix} stop ${runId}`,
+		);
+	});
+	return follow(context, handle);
+}
+
+export function previewOf(
+	{ engine }: Project,
+	runId: string,
+	work: PreviewTask[],
+	options?: Parameters<RunReader["forecast"]>[2],
+): Preview {
+	return {
+		tasks: work.map(({ key, action, why }) => ({ key, action, why })),
+		forecast: engine.runs.forecast(runId, work, options),
+	};
+}
+
+export async function previewResume(context: Context, ref: RunRef): Promise<Preview> {
+	const runId = selectUnfinished(context, ref);
+	const { kind, status } = context.project.engine.runs.summary(runId);
+	if (!UNFINISHED.includes(status)) {
+		throw new WorkflowError("wrong_status", `Cannot resume run ${runId}: it is ${status}.`);
 	}
-	const { context, options } = await prepare(given, runId, "answer");
-	const { definition, resolveWorkflow } = await reloadGraph(context.project, runId);
-	const by = context.caller.by === "person" ? "person" : "model";
-	return engine.answer(runId, definition, answer, { ...options, resolveWorkflow, by });
+	const work = await KINDS[kind].previewResume(contextOfRun(context, runId), runId);
+	return previewOf(context.project, runId, work);
+}
+
+/** Answers a waiting run, and follows its continuation. */
+export async function answer(
+	given: Context,
+	{ value, budget, ...ref }: ContinueRequest & { value: JsonValue },
+): Promise<Followed> {
+	const runId = selectRun(given, ref, ["waiting"]);
+	const kind = KINDS[given.project.engine.runs.summary(runId).kind];
+	if (!kind.answer) {
+		throw new WorkflowError(
+			"wrong_status",
+			`Run ${runId} is ${kind.runNoun}, which asks no question.`,
+		);
+	}
+	const { context, worker } = await prepare(given, runId, "answer");
+	const options = {
+		worker,
+		budget,
+		by: context.caller.by === "person" ? "person" : "model",
+	} as const;
+	return follow(
+		context,
+		await kind.answer(context, runId, finderOf(context.project), { value, options }),
+	);
 }

@@ -1,13 +1,14 @@
-import { lstatSync } from "node:fs";
+import { existsSync, lstatSync } from "node:fs";
 import { mkdir, writeFile } from "node:fs/promises";
 import { dirname, join, sep } from "node:path";
-import { stageStarter } from "../authoring/scaffolds.ts";
-import { COMMANDS } from "../commands/table.ts";
-import { graphStarter } from "../kinds/graph-starter.ts";
+import type { WorkflowKind } from "@piw/engine";
+import type { Starter } from "../kinds/kind.ts";
+import { discoverWorkflows } from "../kinds/lookup.ts";
+import { DEFAULT_KIND, KINDS } from "../kinds/table.ts";
+import type { Context } from "../project/context.ts";
 import { usageError } from "../project/errors.ts";
 import { type Project, shownPath } from "../project/folders.ts";
 import { LOCAL, toJsonFile, writeLocalFiles } from "../project/local-files.ts";
-import { discoverWorkflows } from "../workflows/discovery.ts";
 
 const FOLDER = "workflows";
 
@@ -16,13 +17,17 @@ function exists(path: string): boolean {
 	return lstatSync(path, { throwIfNoEntry: false }) !== undefined;
 }
 
-async function checkName(project: Project, name: string): Promise<void> {
+async function checkName(
+	project: Project,
+	name: string,
+	commands: readonly string[],
+): Promise<void> {
 	if (!/^[a-z\d][\w-]{0,63}$/i.test(name) || /^workflow_|^last$|^node_modules$/.test(name)) {
 		throw usageError(
 			'A name is up to 64 unaccented letters, digits, "-" and "_", such as "release-notes". It cannot be "last" or "node_modules", or start with "workflow_".',
 		);
 	}
-	if (COMMANDS.some((command) => command.name === name)) {
+	if (commands.includes(name)) {
 		throw usageError(`"${name}" is a command. Choose another name.`);
 	}
 	const same = (await discoverWorkflows(project)).find((entry) => entry.name === name);
@@ -39,21 +44,32 @@ function rootOf({ cwd }: Project): string {
 	throw usageError(`${root} is a file, where workflows need a folder. Move it away.`);
 }
 
-/** Rewrites the files that hold this machine's paths, and gives their folder. */
-export async function refreshLocalFiles(project: Project): Promise<string> {
+/** Rewrites the files that hold this machine's paths, and gives their folder, if there are workflows. */
+export async function refreshLocalFiles({ project }: Context): Promise<string | undefined> {
+	if (!existsSync(join(project.cwd, FOLDER))) return undefined;
 	await writeLocalFiles(rootOf(project));
 	return join(FOLDER, LOCAL);
 }
 
-/** Writes a graph, or with `scaffold` a stage workflow. Gives the new files, from the project. */
-export async function createWorkflow(
-	project: Project,
-	name: string,
-	scaffold: string | undefined,
-): Promise<string[]> {
+export interface CreateRequest {
+	name: string;
+	kind?: WorkflowKind;
+	scaffold?: string;
+	/** The front door's commands, which would hide a workflow of the same name. */
+	commands: readonly string[];
+}
+
+/** Writes a new workflow. Its `files` are paths from the project. */
+export async function create(
+	{ project }: Context,
+	{ name, kind = DEFAULT_KIND.name, scaffold, commands }: CreateRequest,
+): Promise<
+	Pick<Starter, "scaffold" | "nextSteps"> & { name: string; kind: WorkflowKind; files: string[] }
+> {
 	const root = rootOf(project);
-	await checkName({ ...project, ignoreProject: false }, name);
-	const files = scaffold === undefined ? graphStarter(name) : await stageStarter(name, scaffold);
+	await checkName({ ...project, ignoreProject: false }, name, commands);
+	const { commandPrefix } = project;
+	const { files, isTyped, ...about } = await KINDS[kind].starter(name, { scaffold, commandPrefix });
 	const taken = Object.keys(files)
 		.map((path) => path.split(sep)[0] ?? path)
 		.find((item) => exists(join(root, item)));
@@ -64,7 +80,7 @@ export async function createWorkflow(
 	if (!hasConfig(root)) {
 		files["tsconfig.json"] = toJsonFile({ extends: `./${LOCAL}/tsconfig.json`, include: ["."] });
 	}
-	if (scaffold === undefined && !hasConfig(project.cwd)) {
+	if (isTyped && !hasConfig(project.cwd)) {
 		files["../tsconfig.json"] = toJsonFile({ extends: `./${FOLDER}/tsconfig.json` });
 	}
 	await writeLocalFiles(root);
@@ -72,5 +88,5 @@ export async function createWorkflow(
 		await mkdir(dirname(join(root, path)), { recursive: true });
 		await writeFile(join(root, path), content, { flag: "wx" });
 	}
-	return Object.keys(files).map((path) => join(FOLDER, path));
+	return { name, kind, ...about, files: Object.keys(files).map((path) => join(FOLDER, path)) };
 }

@@ -1,16 +1,35 @@
 import { closeSync, openSync } from "node:fs";
+import { basename } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
-import { messageOf } from "@piw/engine";
-import { renderOpening } from "@piw/views";
-import type { CommandContext, CommandResult } from "../commands/command.ts";
-import { statusResult } from "../commands/outcome.ts";
+import { fileURLToPath } from "node:url";
+import { messageOf, type RunView } from "@piw/engine";
+import type { Context } from "../project/context.ts";
 import { HostError } from "../project/errors.ts";
-import { type Project, shownPath } from "../project/folders.ts";
+import { fileInRunFolder, type Project, shownPath } from "../project/folders.ts";
 import { keyPath } from "../project/origin.ts";
-import { fileInRunFolder } from "../runs/folder.ts";
-import { supervisorCommand } from "../supervisor-command.ts";
 
 const POLL_MS = 25;
+
+/** A run that a process of its own has taken. */
+export interface Detached {
+	view: RunView;
+	/** From the project. */
+	logPath: string;
+}
+
+/** Starts a process that takes one command, however piw was installed. */
+function supervisorCommand(): [program: string, ...args: string[]] {
+	const near = (path: string): string => fileURLToPath(new URL(path, import.meta.url));
+	// A compiled Pi is not Node, and would take the script for a prompt.
+	const node =
+		process.versions.bun || basename(process.execPath) === "pi" ? "node" : process.execPath;
+	// The build puts every file in one folder.
+	if (!import.meta.url.endsWith(".ts")) return [node, near("supervisor-main.js")];
+	// Node does not strip types inside node_modules, so a git install announces a loader.
+	const loader: unknown = Reflect.get(globalThis, Symbol.for("piw.source-loader"));
+	const how = typeof loader === "string" ? loader : "--conditions=piw-source";
+	return [node, how, near("../supervisor-main.ts")];
+}
 
 export function checkDetachable(project: Project, origin: string | undefined): void {
 	if (origin) return;
@@ -34,8 +53,8 @@ function openLog(project: Project, runId: string): { log: number; logPath: strin
 }
 
 /** Hands a parked run to a supervisor that outlives this process, and waits until it has it. */
-export async function detach(context: CommandContext, runId: string): Promise<CommandResult> {
-	const { project, caller, style } = context;
+export async function detach(context: Context, runId: string): Promise<Detached> {
+	const { project, caller } = context;
 	const { runs } = project.engine;
 	const { spawn } = await import("node:child_process");
 	const piPath = caller.pi && (await import("@piw/workers")).piPathOf(caller.pi.sdk);
@@ -67,8 +86,5 @@ export async function detach(context: CommandContext, runId: string): Promise<Co
 		runs.summary(runId).reason?.code !== "parked";
 	while (!hasEnded && !isTaken()) await sleep(POLL_MS);
 	if (!isTaken()) throw notDetached(project, runId, why);
-	const view = runs.view(runId);
-	const result = statusResult(context, view);
-	const hint = `Detached, with its log in ${logPath}\nTo follow it: ${project.commandPrefix} wait ${runId}`;
-	return { ...result, text: [renderOpening(view, style), result.text, hint].join("\n\n") };
+	return { view: runs.view(runId), logPath };
 }

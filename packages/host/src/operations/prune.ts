@@ -1,19 +1,27 @@
+import { rm } from "node:fs/promises";
+import { join } from "node:path";
 import { messageOf, type RunSummary } from "@piw/engine";
+import { plural } from "@piw/views/internal";
 import {
+	createRunWorktrees,
 	inspectCheckouts,
 	inspectRunBranches,
 	listRunsInGit,
+	pruneRunBranches,
 	type RunBranch,
+	type RunWorktrees,
 	WorktreeError,
 } from "@piw/workspace";
-import { type Project, realPath } from "../project/folders.ts";
+import { KINDS } from "../kinds/table.ts";
+import { requirePerson } from "../project/consent.ts";
+import type { Context } from "../project/context.ts";
+import { type Project, realPath, runsDirOf } from "../project/folders.ts";
 import { worktreesDirOf } from "../project/project-id.ts";
-import { count } from "../syntax/count.ts";
 import { listChanges, type NestedRuns, nestedRunsOf } from "./run-changes.ts";
 
 export interface PruneRequest {
 	/** Only this run, whatever its status, with what is nested in it or continues it. */
-	runId?: string;
+	run?: string;
 	/** Also the runs that could go on, or that have news for a conversation. */
 	unfinished?: boolean;
 	/** Only runs that last changed before this time. */
@@ -56,7 +64,7 @@ function whyInUse(project: Project, run: RunSummary, request: PruneRequest): str
 	const { runs, outbox } = project.engine;
 	if (run.status === "running") return "it is running";
 	if (Date.parse(run.updatedAt) >= (request.beforeMs ?? Infinity)) return "it is too recent";
-	if (request.runId) return undefined;
+	if (request.run) return undefined;
 	// Projects can share a store, and this one's git knows nothing of another's branches.
 	const { cwd } = runs.setup(run.runId);
 	if (realPath(cwd) !== realPath(project.cwd)) return `it ran in ${cwd}; name it to remove it`;
@@ -108,8 +116,8 @@ function branchJudge(
 function describeHeld(held: RunBranch[]): string {
 	const inUse = held.filter(({ status }) => status === "checked_out").length;
 	return inUse > 0
-		? `it has ${count(inUse, "branch", "branches")} checked out; see git worktree list`
-		: `it has ${count(held.length, "unmerged branch", "unmerged branches")}`;
+		? `it has ${plural(inUse, "branch", "branches")} checked out; see git worktree list`
+		: `it has ${plural(held.length, "unmerged branch", "unmerged branches")}`;
 }
 
 /** Keeps each run that has a kept checkout, and gives those whose dead owner left some open. */
@@ -141,9 +149,10 @@ function keepNeeded(kept: Map<string, Reason>, links: Map<string, string[]>): vo
 }
 
 /** Decides what may go. It changes nothing. */
-export async function planPrune(project: Project, request: PruneRequest): Promise<PrunePlan> {
+export async function planPrune({ project }: Context, request: PruneRequest): Promise<PrunePlan> {
 	const all = project.engine.runs.list();
-	const family = request.runId === undefined ? undefined : familyOf(all, request.runId);
+	const family =
+		request.run === undefined ? undefined : familyOf(all, project.engine.runs.resolve(request.run));
 	const asked = all.filter(({ runId }) => family?.has(runId) ?? true);
 	const kept = new Map<string, Reason>();
 	for (const run of all) {
@@ -152,23 +161,23 @@ export async function planPrune(project: Project, request: PruneRequest): Promis
 	}
 
 	const free = asked.filter(({ runId }) => !kept.has(runId));
-	const stageRuns = free.filter(({ kind, dryRun }) => kind === "stages" && !dryRun);
+	const branching = free.filter(({ kind, dryRun }) => KINDS[kind].hasWorktrees && !dryRun);
 	const links = linksOf(all, { reruns: true });
-	const related = new Set(stageRuns.map(({ runId }) => runId));
+	const related = new Set(branching.map(({ runId }) => runId));
 	for (const runId of related) for (const other of links.get(runId) ?? []) related.add(other);
 	const own =
 		related.size > 0 ? await readBranches(project, related) : new Map<string, RunBranch[]>();
 	if (typeof own === "string") {
-		for (const { runId } of stageRuns) kept.set(runId, { why: `its branches are unknown. ${own}` });
+		for (const { runId } of branching) kept.set(runId, { why: `its branches are unknown. ${own}` });
 	} else {
 		const heldBy = branchJudge(project, own, nestedRunsOf(all));
-		for (const run of stageRuns) {
+		for (const run of branching) {
 			const held = heldBy(run);
 			const branches = held.map(({ branch }) => branch);
 			if (held.length > 0) kept.set(run.runId, { why: describeHeld(held), branches });
 		}
 	}
-	const abandoned = typeof own === "string" ? [] : await judgeCheckouts(project, stageRuns, kept);
+	const abandoned = typeof own === "string" ? [] : await judgeCheckouts(project, branching, kept);
 	keepNeeded(kept, links);
 	for (const { runId } of free) {
 		if (request.only?.has(runId) !== false || kept.has(runId)) continue;
@@ -185,4 +194,39 @@ export async function planPrune(project: Project, request: PruneRequest): Promis
 			plan.remove.push({ runId, workflow, status, branches: merged.map(({ branch }) => branch) });
 	}
 	return plan;
+}
+
+// Run folders lie among the project's own workflows, and a foreign store can hold any id.
+const RUN_FOLDER = /^workflow_[a-z\d]+_[a-f\d]{6}$/;
+
+/** Removes what `shown` listed, but for what has come into use since. Gives what it did. */
+export async function prune(
+	context: Context,
+	{ shown, ...request }: PruneRequest & { shown: PrunePlan },
+): Promise<PrunePlan> {
+	requirePerson(context, "prune", "remove runs");
+	const { project } = context;
+	const { cwd, engine } = project;
+	const worktreesOf = (runId: string, create: boolean, isOwner?: () => boolean): RunWorktrees =>
+		createRunWorktrees({ cwd, runId, isOwner, directory: worktreesDirOf(project, { create }) });
+	for (const runId of shown.abandoned) {
+		await worktreesOf(
+			runId,
+			true,
+			() => engine.runs.summary(runId).status !== "running",
+		).closeAll();
+	}
+	const only = new Set(shown.remove.map(({ runId }) => runId));
+	const plan = await planPrune(context, { ...request, only });
+	const runIds = plan.remove.map(({ runId }) => runId);
+	// The store goes first, since it refuses them all if one has just been claimed.
+	if (runIds.length > 0) await engine.deleteRuns(runIds);
+	const inGit = new Set(await listRunsInGit(cwd).catch(() => []));
+	for (const runId of runIds) {
+		await worktreesOf(runId, false).discard();
+		if (inGit.has(runId)) await pruneRunBranches(cwd, runId);
+		if (RUN_FOLDER.test(runId))
+			await rm(join(runsDirOf(cwd), runId), { recursive: true, force: true });
+	}
+	return { ...plan, abandoned: shown.abandoned };
 }

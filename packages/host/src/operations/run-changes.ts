@@ -1,5 +1,6 @@
 import type { RunReader, RunSummary, TaskView } from "@piw/engine";
 import type { StageTaskOutput } from "@piw/stages";
+import { KINDS } from "../kinds/table.ts";
 
 /** A branch that completed tasks wrote to. */
 export interface Change {
@@ -57,7 +58,7 @@ export function listChanges(
 	nested: NestedRuns = nestedRunsOf(runs.list()),
 ): Change[] {
 	const { kind, tasks } = runs.view(runId);
-	if (kind !== "stages") return [];
+	if (!KINDS[kind].hasWorktrees) return [];
 	const byKey = new Map(tasks.map((task) => [task.key, task]));
 	const changes = new Map<string, Change>();
 	const addNested = (childId: string, names: string[]): void => {

@@ -1,180 +1,153 @@
-import { basename, dirname } from "node:path";
+import type { Budget, JsonValue, StartOptions } from "@piw/engine";
+import type { Preview } from "@piw/views/internal";
+import type { AgentChoices, InputRequest, Workflow } from "../kinds/kind.ts";
+import { DEFAULT_KIND, KINDS } from "../kinds/table.ts";
+import { requireConsentForInput } from "../project/consent.ts";
 import {
-	type Budget,
-	isJsonObject,
-	type JsonValue,
-	type RunHandle,
-	type StartOptions,
-	type ThinkingLevel,
-} from "@piw/engine";
-import type { StageRunInput, StageWorkflow } from "@piw/stages";
-import type { WorkerName } from "@piw/workers";
-import type { CommandContext, CommandResult } from "../commands/command.ts";
-import { following } from "../commands/outcome.ts";
-import type { GraphWorkflow } from "../kinds/graph-loader.ts";
-import { toStoredPath } from "../kinds/lookup.ts";
-import { requireConsent, requireConsentForInput } from "../project/consent.ts";
+	type Context,
+	contextOfRun,
+	notesOf,
+	type RunNotes,
+	settingsOf,
+	workerFor,
+} from "../project/context.ts";
 import { usageError } from "../project/errors.ts";
-import { type Project, resolveTyped } from "../project/folders.ts";
 import { makeOriginMark } from "../project/origin.ts";
-import type { Settings } from "../project/settings.ts";
-import type { RunNotes } from "../runs/notes.ts";
-import { budgetOf, settingsOf, stageHostFor, workerFor } from "../runs/wiring.ts";
-import { AGENT_FLAGS, BUDGET_FLAGS, FAIL_ON, refuseFlags, textFlag } from "../syntax/flags.ts";
-import type { LoadedWorkflow } from "../workflows/load.ts";
-import { checkDetachable, detach } from "./detach.ts";
+import { DIRECT_DYNAMIC, sourceOf, toStoredPath } from "../project/sources.ts";
+import { previewOf } from "./continue.ts";
+import { checkDetachable, type Detached, detach } from "./detach.ts";
+import { type Followed, follow } from "./follow.ts";
+import { type RunRef, selectRun } from "./runs.ts";
+import { locate, sourceAt, type WorkflowRef } from "./workflows.ts";
 
-/** What to start. The command's flags win over `model`, `thinking`, `worker` and `budget`. */
-export interface StartRequest {
-	/** A graph's input, or a `StageRunInput`. */
-	input: JsonValue;
-	model?: string;
-	thinking?: ThinkingLevel;
-	worker?: WorkerName;
+/** How a new run is carried out. These win over an earlier run's, and those over the settings. */
+export interface RunOptions extends AgentChoices {
 	budget?: Budget;
-	dryRun?: boolean;
-	rerun?: StartOptions["rerun"];
+	/** Leaves the run to a process of its own. */
+	detach?: boolean;
 }
 
-/** They are allowed, so that adding `--dry-run` to a real command is all that it takes. */
-const IDLE_IN_DRY_RUN = [...AGENT_FLAGS, ...BUDGET_FLAGS, FAIL_ON].map(({ name }) => name);
+export type Started = Followed | Detached;
 
-type Options = StartOptions & { metadata: RunNotes };
+/** `from` is a stage to do again. */
+type RerunRequest = RunRef & RunOptions & { from?: string };
 
-/** The input of a new run, from what the person typed. */
-export async function inputFor(
-	{ caller, flags, project }: CommandContext,
-	workflow: LoadedWorkflow,
-	{ task, input }: { task?: string; input?: JsonValue },
-): Promise<JsonValue> {
-	if (workflow.kind === "graph") {
-		if (task === undefined) return input === undefined ? {} : input;
-		if (input === undefined || isJsonObject(input)) return { ...input, task };
-		throw usageError("With a task, --input-json must be an object, since the task is added to it.");
-	}
-	const isDry = flags["dry-run"] === true;
-	if (!task?.trim() && !isDry) {
-		const example = `${project.commandPrefix} run <workflow> "what it should do"`;
-		throw usageError(`${workflow.name} needs a task: ${example}`);
-	}
-	const { model, thinking } = caller.pi ?? {};
-	const named = textFlag(flags, "fixtures");
-	const fixtures = named && resolveTyped(project.cwd, named);
-	const { loadFixtures } = await import("@piw/stages");
-	const request: StageRunInput = {
-		task: task?.trim() ? task : "Dry run.",
-		...(input !== undefined && { input }),
-		...(model && { hostModel: `${model.provider}/${model.id}` }),
-		...(thinking && { hostThinking: thinking as ThinkingLevel }),
-		...(isDry && { fixtures: await loadFixtures(workflow.stages, fixtures) }),
-	};
-	return request;
+interface NewRun extends Pick<StartOptions, "dryRun" | "rerun"> {
+	workflow: Workflow;
+	path: string;
+	input: JsonValue;
+	/** Of the run that this one repeats. */
+	earlier?: RunOptions;
 }
 
-/** Leaves out the workflow's own files, since editing them is what a rerun is for. */
-export async function fingerprintTree(
-	{ cwd }: Project,
-	{ specPath }: StageWorkflow,
-): Promise<string | undefined> {
-	const { fingerprintWorkingTree } = await import("@piw/workspace");
-	const own = basename(specPath) === "spec.json" ? [dirname(specPath), specPath] : [specPath];
-	// It only feeds a warning, so a tree that cannot be read must not keep a run from starting.
-	return fingerprintWorkingTree(cwd, { exclude: own }).catch(() => undefined);
-}
-
-async function startGraph(
-	context: CommandContext,
-	{ definition, outline, resolveWorkflow, hashes }: GraphWorkflow,
-	input: JsonValue,
-	options: Options,
-): Promise<RunHandle> {
-	const { caller, flags, project } = context;
-	if (!outline.groups.some(({ kind }) => kind === "agent")) {
-		for (const { name } of AGENT_FLAGS.filter(({ name }) => flags[name] !== undefined)) {
-			context.log(`--${name} has no effect: this workflow has no agent step.`);
-		}
-	}
-	const wantsOwnWorker = options.parked || options.model || options.thinking || flags.worker;
-	const conversation = wantsOwnWorker ? undefined : caller.worker;
-	// A supervisor cannot know which model Pi has now.
-	const current = options.parked && !options.model ? caller.pi : undefined;
-	return project.engine.start(definition, input, {
-		...options,
-		...(current?.model && {
-			model: `${current.model.provider}/${current.model.id}`,
-			thinking: options.thinking ?? (current.thinking as ThinkingLevel | undefined),
-		}),
-		resolveWorkflow,
-		worker: conversation ?? (await workerFor(context, options.metadata.worker)),
-		metadata: { ...options.metadata, hashes, input, ...(conversation && { inConversation: true }) },
-	});
-}
-
-async function startStages(
-	context: CommandContext,
-	workflow: StageWorkflow,
-	input: JsonValue,
-	{ settings, ...options }: Options & { settings: Settings },
-): Promise<RunHandle> {
-	const { specPath, sourceHash, hasCode, warnings } = workflow;
-	if (hasCode) await requireConsent(context, { path: specPath, hash: sourceHash });
-	const { formatIssue, rerunStageProgram, stageProgram } = await import("@piw/stages");
-	for (const warning of warnings) context.log(`Warning: ${formatIssue(warning)}`);
-	const tree = options.dryRun ? undefined : await fingerprintTree(context.project, workflow);
-	const { engine } = context.project;
-	const host = await stageHostFor(context, settings);
-	const program = options.rerun
-		? rerunStageProgram(workflow, engine.runs, options.rerun.runId, host)
-		: stageProgram(workflow, host);
-	return engine.start(program, input, {
-		...options,
-		worker: await workerFor(context, options.metadata.worker),
-		metadata: { ...options.metadata, ...(tree && { tree }) },
-	});
-}
-
-/** Starts a run as the command's flags say: in this process, or detached. */
-export async function startRun(
-	context: CommandContext,
-	workflow: LoadedWorkflow,
-	request: StartRequest,
-): Promise<CommandResult> {
-	const { project, caller, flags } = context;
-	const { input, dryRun, rerun } = request;
+async function launch(
+	context: Context,
+	{ workflow, path, input, dryRun, rerun, earlier = {} }: NewRun,
+	{ model, thinking, worker, budget, detach: parked = false }: RunOptions,
+): Promise<Started> {
+	const { project, caller } = context;
 	const settings = await settingsOf(context);
-	const source = toStoredPath(project, workflow.path);
+	const source = toStoredPath(project, path);
 	await requireConsentForInput(context, source, input);
 	const origin = makeOriginMark(project);
-	const parked = flags.detach === true;
-	if (parked) {
-		refuseFlags(flags, ["fail-on"], "with --detach, though it does on the wait command");
-		checkDetachable(project, origin);
-	}
-	const { usd = settings.budgetUsd, tokens = settings.budgetTokens } = request.budget ?? {};
-	const budget = budgetOf(flags, { usd, tokens });
-	const idle = dryRun ? Object.keys(flags).filter((name) => IDLE_IN_DRY_RUN.includes(name)) : [];
-	for (const name of idle) context.log(`--${name} has no effect in a dry run.`);
-	const worker = textFlag(flags, "worker") as WorkerName | undefined;
-	const options: Options = {
-		model: textFlag(flags, "model") ?? request.model,
-		thinking: (textFlag(flags, "thinking") as ThinkingLevel | undefined) ?? request.thinking,
-		budget: dryRun ? undefined : budget,
+	if (parked) checkDetachable(project, origin);
+	const usd = budget?.usd ?? earlier.budget?.usd ?? settings.budgetUsd;
+	const tokens = budget?.tokens ?? earlier.budget?.tokens ?? settings.budgetTokens;
+	const isCapped = !dryRun && (usd ?? tokens) !== undefined;
+	const options: StartOptions = {
+		model: model ?? earlier.model,
+		thinking: thinking ?? earlier.thinking,
+		budget: isCapped
+			? { ...(usd !== undefined && { usd }), ...(tokens !== undefined && { tokens }) }
+			: undefined,
 		conversationId: caller.conversationId,
 		dryRun,
 		rerun,
 		parked,
-		metadata: {
-			source,
-			worker: worker ?? request.worker ?? settings.worker ?? "session",
-			...(origin && { origin }),
-			...(project.ignoreProject && { ignoreProject: true }),
+	};
+	const notes: RunNotes = {
+		source,
+		worker: worker ?? earlier.worker ?? settings.worker ?? "session",
+		...(origin && { origin }),
+		...(project.ignoreProject && { ignoreProject: true }),
+	};
+	const chosen = { model, thinking, worker };
+	const { program, options: own } = await workflow.program({ input, options, chosen, settings });
+	const handle = await project.engine.start(program, input, {
+		...options,
+		...own,
+		worker: own?.worker ?? (await workerFor(context, notes.worker)),
+		metadata: { ...notes, ...own?.metadata },
+	});
+	if (!parked) return follow(context, handle);
+	await handle.done;
+	return detach(context, handle.runId);
+}
+
+export async function start(
+	context: Context,
+	request: WorkflowRef & InputRequest & RunOptions,
+): Promise<Started> {
+	const { kind, source } = await locate(context, request);
+	const dryRun = request.dryRun !== undefined;
+	if (dryRun && !kind.reportDryRun) {
+		throw usageError(
+			`Only a stage workflow has a dry run. To check this ${kind.name}: ${context.project.commandPrefix} validate`,
+		);
+	}
+	const workflow = await kind.load(context, source);
+	const input = await workflow.inputFor(request);
+	return launch(context, { workflow, path: source.path, input, dryRun }, request);
+}
+
+/** Starts a run that has no spec, and plans its agents as it goes. */
+export async function startDynamic(
+	context: Context,
+	{ task, ...options }: RunOptions & { task: string },
+): Promise<Started> {
+	if (!task.trim()) {
+		const example = `${context.project.commandPrefix} dynamic "what to find out"`;
+		throw usageError(`A dynamic run needs a task: ${example}`);
+	}
+	const workflow = await DEFAULT_KIND.load(context, sourceAt(context, DIRECT_DYNAMIC, true));
+	const input = await workflow.inputFor({ task });
+	return launch(context, { workflow, path: DIRECT_DYNAMIC, input }, options);
+}
+
+async function prepareRerun(
+	given: Context,
+	request: RerunRequest,
+): Promise<{ start(): Promise<Started>; preview(): Promise<Preview> }> {
+	const runId = selectRun(given, request);
+	const context = contextOfRun(given, runId);
+	const { project } = context;
+	const { kind, budget, dryRun, relation, parentRunId } = project.engine.runs.view(runId);
+	if (relation === "nested") {
+		throw usageError(`Run ${runId} is nested in ${parentRunId}. Rerun that run instead.`);
+	}
+	const path = sourceOf(project, runId);
+	const workflow = await KINDS[kind].load(context, sourceAt(context, path));
+	const { input, force, preview } = await workflow.rerunOf(runId, request.from);
+	const { model, thinking } = project.engine.runs.setup(runId);
+	const earlier = { model, thinking, budget, worker: notesOf(project, runId).worker };
+	const rerun = { runId, ...(force && { force }) };
+	return {
+		start: () => launch(context, { workflow, path, input, dryRun, rerun, earlier }, request),
+		async preview() {
+			const work = await preview({
+				model: request.model ?? model,
+				thinking: request.thinking ?? thinking,
+			});
+			return previewOf(project, runId, work, { rerun: true, outline: workflow.outline });
 		},
 	};
-	const { runId, done } =
-		workflow.kind === "graph"
-			? await startGraph(context, workflow.graph, input, options)
-			: await startStages(context, workflow.stages, input, { ...options, settings });
-	if (!parked) return following(context, runId, done);
-	await done;
-	return detach(context, runId);
+}
+
+/** Starts a linked run of the workflow as it is now. */
+export async function rerun(context: Context, request: RerunRequest): Promise<Started> {
+	return (await prepareRerun(context, request)).start();
+}
+
+export async function previewRerun(context: Context, request: RerunRequest): Promise<Preview> {
+	return (await prepareRerun(context, request)).preview();
 }

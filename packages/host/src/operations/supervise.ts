@@ -1,23 +1,27 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { messageOf, type RunSummary, StoreError } from "@piw/engine";
-import type { CommandContext } from "../commands/command.ts";
+import type { Context } from "../project/context.ts";
 import type { Project } from "../project/folders.ts";
-import { wasStartedHere } from "../project/origin.ts";
-import { dueAt } from "../runs/due.ts";
-import { resumeRun } from "./continue.ts";
+import { foreignRun, wasStartedHere } from "../project/origin.ts";
+import { dueAt, resumeRun } from "./continue.ts";
+import { type Outcome, outcomeOf } from "./follow.ts";
+import { type RunRef, selectRun } from "./runs.ts";
 
-export interface Supervision {
-	/** The runs to look after, as they are now. */
-	candidates(): RunSummary[];
-	pollMs: number;
-	signal: AbortSignal;
+export const DEFAULT_POLL_MS = 2000;
+
+export interface Pace {
+	/** How often to look for work. */
+	pollMs?: number;
+	/** After this long, it parks its runs and ends. */
+	maxRuntimeMs?: number;
 }
 
-export interface SupervisionResult {
+interface Supervision {
 	/** The runs that it drove. */
 	driven: string[];
 	/** Why each run that was due could not go on. */
 	refused: Map<string, unknown>;
+	wasCutShort: boolean;
 }
 
 /** Someone else took the run, or stopped it, between the look and the claim. */
@@ -28,15 +32,19 @@ function wasOvertaken(project: Project, runId: string, error: unknown): boolean 
 
 /**
  * Drives each run that is due, and watches those that another process has or whose default answer
- * is still to come. Ends when none is left. When `signal` aborts, it parks its runs first.
+ * is still to come. Ends when none is left. When it is cut short, it parks its runs first.
  */
-export async function supervise(
-	given: CommandContext,
-	{ candidates, pollMs, signal }: Supervision,
-): Promise<SupervisionResult> {
+async function keepGoing(
+	given: Context,
+	candidates: () => RunSummary[],
+	{ pollMs = DEFAULT_POLL_MS, maxRuntimeMs }: Pace,
+): Promise<Supervision> {
 	const { project, log } = given;
-	const context: CommandContext = { ...given, caller: { ...given.caller, by: "schedule" } };
-	const result: SupervisionResult = { driven: [], refused: new Map() };
+	const context: Context = { ...given, caller: { ...given.caller, by: "schedule" } };
+	const limit = new AbortController();
+	const timer = maxRuntimeMs && setTimeout(() => limit.abort(), maxRuntimeMs).unref();
+	const signal = AbortSignal.any([limit.signal, given.caller.signal ?? []].flat());
+	const result: Omit<Supervision, "wasCutShort"> = { driven: [], refused: new Map() };
 	const driving = new Set<string>();
 	let nap = new AbortController();
 
@@ -79,5 +87,35 @@ export async function supervise(
 		await sleep(waitMs, undefined, { signal: wake }).catch(() => {});
 	}
 	await Promise.allSettled([...driving].map((runId) => project.engine.park(runId)));
-	return result;
+	clearTimeout(timer);
+	return { ...result, wasCutShort: signal.aborted };
+}
+
+/** Looks after one run and its continuations, and gives the last of them. */
+export async function supervise(context: Context, request: RunRef & Pace): Promise<Outcome> {
+	const { project } = context;
+	const { runs } = project.engine;
+	const first = selectRun(context, request);
+	if (!wasStartedHere(project, first)) throw foreignRun(project, first);
+	const latest = (): RunSummary => {
+		let run = runs.summary(first);
+		while (run.continuedBy) run = runs.summary(run.continuedBy);
+		return run;
+	};
+	const { refused } = await keepGoing(context, () => [latest()], request);
+	for (const error of refused.values()) throw error;
+	return outcomeOf(context, runs.view(latest().runId));
+}
+
+/** Gives the runs that it drove, or that could not go on. */
+export async function superviseAll(
+	context: Context,
+	pace: Pace,
+): Promise<{ runs: RunSummary[]; wasCutShort: boolean }> {
+	const { runs } = context.project.engine;
+	const candidates = (): RunSummary[] =>
+		runs.list({ statuses: ["running", "interrupted", "waiting"] }).reverse();
+	const { driven, refused, wasCutShort } = await keepGoing(context, candidates, pace);
+	const runIds = [...new Set([...driven, ...refused.keys()])];
+	return { runs: runIds.map((runId) => runs.summary(runId)), wasCutShort };
 }

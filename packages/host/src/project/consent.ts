@@ -3,15 +3,25 @@ import { mkdir, writeFile } from "node:fs/promises";
 import { dirname, join } from "node:path";
 import type { JsonValue } from "@piw/engine";
 import { safeLine } from "@piw/views";
-import type { CommandContext } from "../commands/command.ts";
-import { scopeOf } from "../kinds/lookup.ts";
-import { toJsonText } from "../syntax/json-text.ts";
-import { HostError } from "./errors.ts";
+import { safeJson } from "@piw/views/internal";
+import type { Context } from "./context.ts";
+import { HostError, usageError } from "./errors.ts";
 import { realPath, shownPath } from "./folders.ts";
+import { scopeOf } from "./sources.ts";
+
+/** `command` is what the person would type. */
+export function requirePerson(
+	{ project, caller }: Context,
+	command: string,
+	what = "do this",
+): void {
+	if (caller.by === "person") return;
+	throw usageError(`Only a person can ${what}, by typing ${project.commandPrefix} ${command}.`);
+}
 
 /** Asks the person behind a model. `command` is what they could type instead. */
 export async function askPerson(
-	{ caller }: CommandContext,
+	{ caller }: Context,
 	question: { title: string; message: string },
 	command: string,
 ): Promise<void> {
@@ -32,9 +42,10 @@ export async function askPerson(
  * project. `workflowPath` is the workflow that the file belongs to.
  */
 export async function requireConsent(
-	context: CommandContext,
+	context: Context,
 	{ path, hash }: { path: string; hash: string },
-	workflowPath: string = path,
+	workflowPath: string,
+	hasTask: boolean,
 ): Promise<void> {
 	const { project, caller } = context;
 	if (caller.by === "person" || caller.hasShell || scopeOf(project, path) !== "project") return;
@@ -46,7 +57,7 @@ export async function requireConsent(
 	if (existsSync(record)) return;
 	const file = safeLine(shownPath(project, path), 300);
 	const ref = shownPath(project, workflowPath);
-	const task = context.args.task ? " <task>" : "";
+	const task = hasTask ? " <task>" : "";
 	await askPerson(
 		context,
 		{
@@ -65,7 +76,7 @@ export async function requireConsent(
 
 /** The bundled `watch` runs a command from its input, which Pi's own guards would never see. */
 export async function requireConsentForInput(
-	context: CommandContext,
+	context: Context,
 	source: string,
 	input: JsonValue,
 ): Promise<void> {
@@ -74,7 +85,7 @@ export async function requireConsentForInput(
 	const { command, task } = Object(input);
 	const line: unknown = command || task;
 	if (!line) return;
-	const message = `The watch workflow would run this in a shell, again and again: ${toJsonText(line)}.`;
-	const typed = `${project.commandPrefix} run watch --input-json ${toJsonText(input)}`;
+	const message = `The watch workflow would run this in a shell, again and again: ${safeJson(line)}.`;
+	const typed = `${project.commandPrefix} run watch --input-json ${safeJson(input)}`;
 	await askPerson(context, { title: "Run this command?", message }, typed);
 }

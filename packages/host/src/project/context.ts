@@ -1,6 +1,8 @@
-import type { AgentWorker } from "@piw/engine";
+import type { AgentWorker, JsonValue } from "@piw/engine";
 import type { Theme } from "@piw/views";
-import type { PiHost } from "@piw/workers";
+import type { PiHost, WorkerName } from "@piw/workers";
+import type { Project } from "./folders.ts";
+import type { Settings } from "./settings.ts";
 
 /** Who gives a command, and what their front door can lend it. */
 export interface Caller {
@@ -21,4 +23,55 @@ export interface Caller {
 	theme?: Theme;
 	/** Hears warnings, and what a supervisor does. The text is safe for a terminal. */
 	log?(text: string): void;
+}
+
+/** Where an operation is carried out, and for whom. */
+export interface Context {
+	project: Project;
+	caller: Caller;
+	/** Tells the caller of something beside the result. The text may be untrusted. */
+	log(text: string): void;
+}
+
+/** What the host keeps with a run, as its `metadata`. This is a stored format. */
+export type RunNotes = {
+	/** The workflow's file, as `toStoredPath` gives it. */
+	source?: string;
+	/** Of a graph's files. It goes on only with these. */
+	hashes?: string[];
+	/** A graph's input before its own `input()` read it, for reruns. */
+	input?: JsonValue;
+	worker?: WorkerName;
+	/** A graph's agent steps go to the conversation that started it, whenever that drives it. */
+	inConversation?: true;
+	ignoreProject?: true;
+	/** Shows that this user started it in this folder. */
+	origin?: string;
+	/** The fingerprint of the git working tree at the start. */
+	tree?: string;
+};
+
+/** Empty for a run that another program put in the store. */
+export function notesOf({ engine }: Project, runId: string): RunNotes {
+	return engine.runs.setup(runId).metadata ?? {};
+}
+
+/** A run that ignored the project at its start does so for good. */
+export function contextOfRun(context: Context, runId: string): Context {
+	const { project } = context;
+	const ignoreProject = project.ignoreProject || notesOf(project, runId).ignoreProject;
+	return { ...context, project: { ...project, ignoreProject } };
+}
+
+export async function settingsOf({ project, log }: Context): Promise<Settings> {
+	return (await import("./settings.ts")).readSettings(project, log);
+}
+
+export async function workerFor(
+	{ project, caller }: Context,
+	name: WorkerName = "session",
+): Promise<AgentWorker> {
+	const { createWorker } = await import("@piw/workers");
+	const { cwd, ignoreProject } = project;
+	return createWorker(name, { projectDir: cwd, ignoreProject, host: caller.pi });
 }

@@ -33,3 +33,18 @@ export async function didYouMean(typed: string, names: readonly string[]): Promi
 	const best = closest(wrong, names);
 	return distance(wrong, best) <= Math.max(2, wrong.length / 3) ? ` Did you mean "${best}"?` : "";
 }
+
+/** The error for an option that would do nothing in this case. */
+export function noEffect(flag: string, when: string): HostError {
+	return usageError(`--${flag} has no effect ${when}. Leave it out.`);
+}
+
+/** The error of a workflow that cannot be found or loaded. */
+export async function invalidWorkflow(
+	file: string,
+	message: string,
+	place: { line?: number; column?: number } = {},
+): Promise<Error> {
+	const { WorkflowValidationError } = await import("@piw/stages");
+	return new WorkflowValidationError([{ file, path: "$", message, ...place }]);
+}

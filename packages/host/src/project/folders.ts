@@ -1,8 +1,9 @@
-import { realpathSync } from "node:fs";
+import { mkdirSync, realpathSync, writeFileSync } from "node:fs";
 import { homedir } from "node:os";
 import { isAbsolute, join, relative, resolve, sep } from "node:path";
 import type { WorkflowEngine } from "@piw/engine";
-import type { CommandPrefix } from "@piw/views";
+import type { CommandPrefix } from "@piw/views/internal";
+import { HostError } from "./errors.ts";
 
 /** Where workflows, agents and settings are looked for. */
 export interface Folders {
@@ -31,6 +32,21 @@ export function defaultAgentDir(): string {
 /** Holds the project's private workflows, and a folder for each stage run. */
 export function runsDirOf(cwd: string): string {
 	return join(cwd, ".pi", "workflows");
+}
+
+export function runFolderOf({ cwd }: Project, runId: string): string {
+	// A store that came with a repository could hold any id, such as one that is a path.
+	if (!/^[\w-]+$/.test(runId)) throw new HostError("foreign_run", "This run's id is not valid.");
+	return join(runsDirOf(cwd), runId);
+}
+
+/** The path for a file in a run's folder, which it makes private and hides from git. */
+export function fileInRunFolder(project: Project, runId: string, name: string): string {
+	const folder = runFolderOf(project, runId);
+	mkdirSync(runsDirOf(project.cwd), { recursive: true });
+	mkdirSync(folder, { recursive: true, mode: 0o700 });
+	writeFileSync(join(folder, ".gitignore"), "*\n", { mode: 0o600 });
+	return join(folder, name);
 }
 
 export function storePathOf(cwd: string): string {

@@ -1,9 +1,8 @@
 import { safeLine } from "@piw/views";
-import type { Argument } from "../commands/command.ts";
-import { COMMANDS, findCommand } from "../commands/table.ts";
+import { discoverWorkflows } from "../kinds/lookup.ts";
 import type { Project } from "../project/folders.ts";
-import { discoverWorkflows } from "../workflows/discovery.ts";
-import { flagsOf, separateFlags } from "./parse.ts";
+import type { Argument, Command } from "./command.ts";
+import { findCommand, flagsOf, separateFlags } from "./parse.ts";
 import { splitLine } from "./words.ts";
 
 export interface Completion {
@@ -17,12 +16,12 @@ type Candidate = Omit<Completion, "value">;
 
 const RECENT_RUNS = 20;
 
-async function valuesOf(project: Project, kind: Argument["completes"]): Promise<Candidate[]> {
-	if (kind === "workflow") {
+async function valuesOf(project: Project, what: Argument["completes"]): Promise<Candidate[]> {
+	if (what === "workflow") {
 		const workflows = await discoverWorkflows(project);
 		return workflows.map(({ name, description }) => ({ label: name, description }));
 	}
-	if (kind !== "run") return [];
+	if (what !== "run") return [];
 	const runs = project.engine.runs
 		.list({ limit: RECENT_RUNS })
 		.map(({ runId, workflow, status }) => ({
@@ -32,13 +31,18 @@ async function valuesOf(project: Project, kind: Argument["completes"]): Promise<
 	return runs.length > 0 ? [{ label: "last", description: "The newest run" }, ...runs] : [];
 }
 
-async function candidates(project: Project, before: string, begun: string): Promise<Candidate[]> {
+async function candidates(
+	commands: readonly Command[],
+	project: Project,
+	before: string,
+	begun: string,
+): Promise<Candidate[]> {
 	const [first, ...words] = splitLine(before);
-	const commands = COMMANDS.map(({ name, summary }) => ({ label: name, description: summary }));
-	if (!first) return [...commands, ...(await valuesOf(project, "workflow"))];
-	if (first.text === "help") return words.length === 0 ? commands : [];
-	const named = findCommand(first.text);
-	const command = named ?? findCommand("run");
+	const verbs = commands.map(({ name, summary }) => ({ label: name, description: summary }));
+	if (!first) return [...verbs, ...(await valuesOf(project, "workflow"))];
+	if (first.text === "help") return words.length === 0 ? verbs : [];
+	const named = findCommand(commands, first.text);
+	const command = named ?? findCommand(commands, "run");
 	const flags = command ? flagsOf(command, project.commandPrefix) : [];
 	const open = flags.find(({ name, value }) => value && words.at(-1)?.text === `--${name}`);
 	if (open) return (open.choices ?? []).map((label) => ({ label }));
@@ -50,10 +54,14 @@ async function candidates(project: Project, before: string, begun: string): Prom
 }
 
 /** What the last word of a line could become. It runs no workflow's code. */
-export async function completeLine(project: Project, line: string): Promise<Completion[]> {
+export async function completeLine(
+	commands: readonly Command[],
+	project: Project,
+	line: string,
+): Promise<Completion[]> {
 	const begun = line.split(/\s/).at(-1) ?? "";
 	const before = line.slice(0, line.length - begun.length);
-	return (await candidates(project, before, begun))
+	return (await candidates(commands, project, before, begun))
 		.filter(({ label }) => label.startsWith(begun))
 		.map(({ label, description }) => ({
 			value: before + safeLine(label),

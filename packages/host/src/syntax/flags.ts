@@ -1,8 +1,8 @@
-import type { JsonValue, ThinkingLevel } from "@piw/engine";
+import type { Budget, JsonValue, ThinkingLevel } from "@piw/engine";
 import type { WorkerName } from "@piw/workers";
-import type { Argument, Flag, Flags } from "../commands/command.ts";
-import { usageError } from "../project/errors.ts";
-import { SEVERITIES } from "../runs/findings.ts";
+import type { RunOptions } from "../operations/start.ts";
+import { noEffect, usageError } from "../project/errors.ts";
+import type { Argument, Flag, Flags } from "./command.ts";
 
 // The arguments and flags that several commands share, and how their values are read.
 
@@ -37,6 +37,9 @@ export const BUDGET_FLAGS: readonly Flag[] = [
 
 export const DETACH: Flag = { name: "detach", help: "Leave the run to a process of its own" };
 export const PREVIEW: Flag = { name: "preview", help: "Say what would run, and start nothing" };
+
+/** Worst first. */
+export const SEVERITIES: readonly string[] = ["critical", "high", "medium", "low", "info"];
 
 export const FAIL_ON: Flag = {
 	name: "fail-on",
@@ -84,5 +87,35 @@ export function readJson(text: string, subject: string): JsonValue {
 /** Refuses flags that would have no effect in this case. */
 export function refuseFlags(flags: Flags, names: readonly string[], when: string): void {
 	const given = names.find((name) => flags[name] !== undefined);
-	if (given) throw usageError(`--${given} has no effect ${when}. Leave it out.`);
+	if (given) throw noEffect(given, when);
+}
+
+/** Text that is not JSON arrives as `{answer}`. */
+export function readAnswer(text: string): JsonValue {
+	// Broken JSON must not pass for prose, since only the first answer counts.
+	if (text.trimStart().startsWith("{")) return readJson(text, "The answer");
+	try {
+		return JSON.parse(text);
+	} catch {
+		return { answer: text };
+	}
+}
+
+export function readBudget(flags: Flags): Budget | undefined {
+	const usd = readNumber(textFlag(flags, "budget-usd"), "--budget-usd", { whole: false });
+	const tokens = readNumber(textFlag(flags, "budget-tokens"), "--budget-tokens");
+	if (usd === undefined && tokens === undefined) return undefined;
+	return { ...(usd && { usd }), ...(tokens && { tokens }) };
+}
+
+export function readRunOptions(flags: Flags): RunOptions {
+	if (flags.detach)
+		refuseFlags(flags, ["fail-on"], "with --detach, though it does on the wait command");
+	return {
+		model: textFlag(flags, "model"),
+		thinking: textFlag(flags, "thinking") as ThinkingLevel | undefined,
+		worker: textFlag(flags, "worker") as WorkerName | undefined,
+		budget: readBudget(flags),
+		detach: flags.detach === true,
+	};
 }

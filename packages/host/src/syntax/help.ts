@@ -1,6 +1,5 @@
-import type { CommandPrefix } from "@piw/views";
-import type { Command, Flag } from "../commands/command.ts";
-import { columns } from "./columns.ts";
+import { type CommandPrefix, columns } from "@piw/views/internal";
+import type { Command, Flag } from "./command.ts";
 import { COMMON_FLAGS, CWD } from "./flags.ts";
 
 function signature(command: Command, prefix: CommandPrefix): string {
@@ -23,7 +22,7 @@ function flagLines(flags: readonly Flag[]): string[] {
 		[value ? `--${name} ${value}` : `--${name}`, help],
 		...(choices ? [["", `(${choices.join(", ")})`]] : []),
 	]);
-	return columns(rows, "  ");
+	return columns(rows, 2);
 }
 
 export function commandHelp(command: Command, prefix: CommandPrefix): string {
@@ -40,7 +39,7 @@ export function generalHelp(commands: readonly Command[], prefix: CommandPrefix)
 	return [
 		`Usage: ${prefix} <command>`,
 		"",
-		...columns(rows, "  "),
+		...columns(rows, 2),
 		"",
 		...flagLines(commonFlags(prefix)),
 		"",

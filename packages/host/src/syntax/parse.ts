@@ -1,13 +1,20 @@
-import type { CommandPrefix } from "@piw/views";
-import type { Command, Flag, Invocation } from "../commands/command.ts";
+import type { CommandPrefix } from "@piw/views/internal";
+import { discoverWorkflows, looksLikePath } from "../kinds/lookup.ts";
 import { didYouMean, usageError } from "../project/errors.ts";
+import type { Project } from "../project/folders.ts";
+import type { Command, Flag, Invocation } from "./command.ts";
+import { CWD } from "./flags.ts";
 import { commonFlags, usageOf } from "./help.ts";
-import { joinWords, looksLikeFlag, type Word } from "./words.ts";
+import { joinWords, looksLikeFlag, splitLine, type Word } from "./words.ts";
 
 // Importing node:util would load everything that it otherwise loads on demand.
 const { parseArgs } = process.getBuiltinModule("node:util");
 
 type FlagValues = Record<string, string | true>;
+
+export function findCommand(commands: readonly Command[], name: string): Command | undefined {
+	return commands.find((command) => command.name === name);
+}
 
 export function flagsOf(command: Command, prefix: CommandPrefix): Flag[] {
 	return [...(command.flags ?? []), ...commonFlags(prefix)];
@@ -40,7 +47,7 @@ export function separateFlags(
 }
 
 /** Gives each word its argument's name. */
-export function nameArguments(
+function nameArguments(
 	command: Command,
 	positionals: readonly Word[],
 	prefix: CommandPrefix,
@@ -59,7 +66,7 @@ export function nameArguments(
 	return args;
 }
 
-/** Holds typed commands and those that tools put together to the same rules. */
+/** Holds typed commands and those that programs put together to the same rules. */
 export async function checkInvocation(
 	command: Command,
 	{ args = {}, flags = {} }: Invocation,
@@ -91,4 +98,56 @@ export async function checkInvocation(
 		if (optional || (implied && prefix !== "piw") || args[name]?.trim()) continue;
 		throw usageError(`The ${name} is missing. Usage: ${usageOf(command, prefix)}`);
 	}
+}
+
+/** The flags and other words of a command line, unchecked. */
+export function separate(
+	commands: readonly Command[],
+	input: string | readonly string[],
+): ReturnType<typeof separateFlags> {
+	const words = typeof input === "string" ? splitLine(input) : input.map((text) => ({ text }));
+	// A flag's name takes a value in every command or in none, so it may come before the command.
+	const everyFlag = commands.flatMap(({ flags = [] }) => flags);
+	return separateFlags(words, [...everyFlag, CWD]);
+}
+
+/** What a first word that is no command stands for: a run to look at, or a workflow to start. */
+async function impliedCommand(
+	commands: readonly Command[],
+	project: Project,
+	word: string,
+): Promise<string> {
+	const inPi = project.commandPrefix !== "piw";
+	if (inPi && looksLikeRun(word)) return "view";
+	const names = (await discoverWorkflows(project)).flatMap(({ aliases }) => aliases);
+	const isWorkflow = names.includes(word) || looksLikePath(word) || word.startsWith("builtin:");
+	if (inPi && isWorkflow) return "run";
+	const verbs = commands.map(({ name }) => name);
+	const shown = word.slice(0, 80);
+	const hint = isWorkflow
+		? ` To start that workflow: piw run ${shown}`
+		: await didYouMean(word, inPi ? [...verbs, ...names] : verbs);
+	const what = inPi ? "command, run or workflow" : "command";
+	throw usageError(
+		`There is no ${what} "${shown}".${hint || ` See ${project.commandPrefix} help.`}`,
+	);
+}
+
+/** Reads a typed line, or the words that a shell made of one. */
+export async function readInvocation(
+	commands: readonly Command[],
+	project: Project,
+	input: string | readonly string[],
+): Promise<Invocation> {
+	const { flags, positionals } = separate(commands, input);
+	const [first, ...others] = positionals;
+	const named = first && findCommand(commands, first.text);
+	if (flags.help) return { command: "help", args: { command: named?.name } };
+	if (!first) return { command: "view", flags };
+	const folders = { ...project, ignoreProject: flags["no-project"] === true };
+	const command =
+		named ??
+		(findCommand(commands, await impliedCommand(commands, folders, first.text)) as Command);
+	const args = nameArguments(command, named ? others : positionals, project.commandPrefix);
+	return { command: command.name, args, flags };
 }

@@ -1,9 +1,9 @@
 import type { ExtensionContext } from "@earendil-works/pi-coding-agent";
-import type { RunReader, RunView, WaitingOn } from "@piw/engine";
+import type { JsonObject, RunReader, RunView, WaitingOn } from "@piw/engine";
 import { renderQuestion, safeLine, safeText } from "@piw/views";
 import type { BoardOverlay } from "../pi/board-overlay.ts";
 import type { Output } from "../pi/output.ts";
-import type { Execute } from "./launch.ts";
+import { answering, type Execute } from "./launch.ts";
 
 type Decision = NonNullable<WaitingOn["decision"]>;
 
@@ -32,7 +32,7 @@ async function choose(
 	board: BoardOverlay,
 	waitingOn: WaitingOn,
 	signal: AbortSignal,
-): Promise<object | undefined> {
+): Promise<JsonObject | undefined> {
 	const { title, choices } = waitingOn.decision as Decision;
 	const plain = choices.map(({ label }) => safeLine(label));
 	const areDistinct = new Set([LATER, ...plain]).size > plain.length;
@@ -77,11 +77,10 @@ export async function askDecision(
 	);
 	if (signal.aborted) return;
 	if (!answer) return output.print({ text: `To decide: /workflow answer ${runId}` });
-	const args = { run: runId, answer: JSON.stringify(answer) };
-	const result = await execute({ command: "answer", args }, "person");
+	const result = await execute(answering(runId, answer), "person");
 	output.printResult(result);
 	if (result.error && isOpenDecision(runs.view(runId))) {
-		const again = `/workflow answer ${runId} ${safeText(args.answer)}`;
+		const again = `/workflow answer ${runId} ${safeText(JSON.stringify(answer))}`;
 		output.print({ text: `Your answer was not recorded. To give it again: ${again}` });
 	}
 }

@@ -1,5 +1,5 @@
 import type { Output } from "../pi/output.ts";
-import type { Execute } from "./launch.ts";
+import { type Execute, resuming } from "./launch.ts";
 import type { Project } from "./project.ts";
 
 /** Short enough to notice that a laptop slept, and far below the limit of a timer. */
@@ -63,6 +63,6 @@ export class DueRuns {
 	async #resume(run: string): Promise<void> {
 		const { output, execute } = this.#parts;
 		if (output.closed.aborted) return;
-		output.printResult(await execute({ command: "resume", args: { run } }, "schedule"));
+		output.printResult(await execute(resuming(run), "schedule"));
 	}
 }

@@ -1,21 +1,33 @@
-import type { RunView } from "@piw/engine";
-import { type Caller, type CommandResult, type Invocation, peekFlags } from "@piw/host";
+import type { JsonValue, RunView } from "@piw/engine";
+import { type CommandResult, peekFlags } from "@piw/host";
+import { type Caller, startedResult } from "@piw/host/internal";
 import { safeText } from "@piw/views";
 import { ConversationWorker } from "../conversation/worker.ts";
 import { askApproval, nobodyToAsk } from "../pi/approval.ts";
-import type { OpenSession, Project } from "./project.ts";
+import type { OpenSession, Project, Request } from "./project.ts";
 
 export interface SessionResult extends CommandResult {
 	/** The command set a run going in this process, whose end will be reported. */
 	launched: boolean;
 }
 
-/** Runs a command of the host in one session's name. */
+/** Carries out a request in one session's name. */
 export type Execute = (
-	command: string | Invocation,
+	request: Request,
 	by: Caller["by"],
 	signal?: AbortSignal,
 ) => Promise<SessionResult>;
+
+/** Without `run`, these two take the conversation's own. */
+export function resuming(run: string | undefined): Request {
+	return async (operations, style) =>
+		startedResult(await operations.resume({ run }), style, { occasion: "resume" });
+}
+
+export function answering(run: string | undefined, value: JsonValue): Request {
+	return async (operations, style) =>
+		startedResult(await operations.answer({ run, value }), style, { occasion: "answer" });
+}
 
 /**
  * What the host needs to know of a session for one command. A run keeps these after the session
@@ -62,11 +74,11 @@ export function callerOf(
 	};
 }
 
-/** Runs a command of the host, lending it the conversation, and follows the run that it launches. */
+/** Carries out a request, lending it the conversation, and follows the run that it launches. */
 export async function executeAndFollow(
 	project: Project,
 	conversationId: string,
-	command: string | Invocation,
+	request: Request,
 	caller: Caller,
 ): Promise<SessionResult> {
 	const worker = new ConversationWorker(project, conversationId);
@@ -76,12 +88,12 @@ export async function executeAndFollow(
 	const unsubscribe = project.engine.subscribe(({ type, runId }) => {
 		if (type === "run_started" || type === "run_resumed") launches.add(runId);
 	});
-	const result = await project.execute(command, { ...caller, worker }).finally(unsubscribe);
+	const result = await project.execute(request, { ...caller, worker }).finally(unsubscribe);
 	const { handle } = result;
 	if (!handle || !launches.has(handle.runId)) return { ...result, launched: false };
 
 	const { runId, usage, dryRun } = result.data as RunView;
-	const flags = (typeof command === "string" ? peekFlags(command) : command.flags) ?? {};
+	const flags = typeof request === "string" ? peekFlags(request) : {};
 	const wantsResult = dryRun || "json" in flags || "fail-on" in flags;
 	const forModel = caller.by === "model";
 	const inChat = worker.isUsed;

@@ -1,6 +1,7 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import type { RunStatus, TraceEvent, Usage, WorkflowEngine } from "@piw/engine";
 import { type CommandResult, createHost, type Host } from "@piw/host";
+import { type Caller, failure, type Operations, type Style } from "@piw/host/internal";
 import type { Chat } from "../conversation/chat.ts";
 import type { StepConversation, StepProject } from "../conversation/step-conversation.ts";
 import type { BoardOverlay } from "../pi/board-overlay.ts";
@@ -11,6 +12,9 @@ import { openProjects } from "./open-projects.ts";
 
 /** How long a switch of conversation may leave Pi without a session. */
 const SWITCH_MS = 10_000;
+
+/** A line that a person typed, or a call of the host's operations. */
+export type Request = string | ((operations: Operations, style: Style) => Promise<CommandResult>);
 
 /** A run that this process drives. */
 export interface DrivenRun {
@@ -78,14 +82,19 @@ export class Project implements StepProject {
 		}
 	}
 
-	/** Runs a command of the host. Any command may load a workflow's code. */
-	execute(...args: Parameters<Host["execute"]>): Promise<CommandResult> {
+	/** Any request may load a workflow's code. Never rejects. */
+	execute(request: Request, caller: Caller): Promise<CommandResult> {
 		this.#releaseStrays ??= catchStrays({
 			session: () => this.#sessions.values().next().value,
 			isBusy: () => this.#commands > 0 || this.driven.size > 0,
 		});
 		this.#commands++;
-		return this.host.execute(...args).finally(() => this.#commands--);
+		const style = { theme: caller.theme, commandPrefix: "/workflow" } as const;
+		const result =
+			typeof request === "string"
+				? this.host.execute(request, caller)
+				: request(this.host.operations(caller), style).catch(failure);
+		return result.finally(() => this.#commands--);
 	}
 
 	attach(session: OpenSession): void {

@@ -1,5 +1,6 @@
 import type { RunSummary, WorkflowEngine } from "@piw/engine";
 import type { CommandResult } from "@piw/host";
+import { postsResult } from "@piw/host/internal";
 import { renderDigest, safeLine } from "@piw/views";
 import type { Output } from "../pi/output.ts";
 import type { DrivenRun } from "./project.ts";
@@ -15,13 +16,9 @@ export interface Audience {
 	refresh(): void;
 }
 
-/** A stage run posts its own result, unless it was only paused or stopped. */
-function hasReported(
-	outbox: WorkflowEngine["outbox"],
-	{ runId, kind }: RunSummary,
-	since: string,
-): boolean {
-	const messages = kind === "stages" ? outbox.forRun(runId) : [];
+/** A run that posts its own result does not when it was only paused or stopped. */
+function hasReported(outbox: WorkflowEngine["outbox"], run: RunSummary, since: string): boolean {
+	const messages = postsResult(run) ? outbox.forRun(run.runId) : [];
 	return messages.some((message) => message.kind === "final" && message.createdAt >= since);
 }
 

@@ -1,7 +1,7 @@
 import { formatCount } from "@piw/updates-core";
 
-export function plural(count: number, noun: string): string {
-	return `${formatCount(count)} ${noun}${count === 1 ? "" : "s"}`;
+export function plural(count: number, one: string, many: string = `${one}s`): string {
+	return `${formatCount(count)} ${count === 1 ? one : many}`;
 }
 
 export function formatUsd(usd: number): string {

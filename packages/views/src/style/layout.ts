@@ -1,4 +1,4 @@
-import { withoutColour } from "./untrusted.ts";
+import { safeLine, withoutColour } from "./untrusted.ts";
 
 /**
  * The functions of `@earendil-works/pi-tui` that drawing needs; the module itself fits. Callers
@@ -61,6 +61,11 @@ export function table(rows: string[][], layout: TableLayout = {}): string[] {
 			.join("  ")
 			.trimEnd(),
 	);
+}
+
+/** A table of untrusted text. */
+export function columns(rows: readonly (readonly string[])[], margin = 0): string[] {
+	return indent(table(rows.map((row) => row.map((cell) => safeLine(cell)))), margin);
 }
 
 export function indent(lines: string[], by = 2): string[] {

@@ -44,3 +44,11 @@ export function safeLines(value: unknown): string[] {
 	const text = typeof value === "string" ? value : (JSON.stringify(value, null, 2) ?? "");
 	return safeText(text).trimEnd().split("\n");
 }
+
+/** Also escapes the C1 controls, which JSON allows and a terminal would obey. */
+export function safeJson(data: unknown, indent?: number): string {
+	return JSON.stringify(data, null, indent).replaceAll(
+		/[\u007f-\u009f]/g,
+		(char) => `\\u00${char.charCodeAt(0).toString(16)}`,
+	);
+}

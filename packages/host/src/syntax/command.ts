@@ -1,6 +1,6 @@
-import type { TextOptions } from "@piw/views";
+import type { CommandPrefix, TextOptions } from "@piw/views/internal";
+import type { Operations } from "../operations/table.ts";
 import type { Caller } from "../project/context.ts";
-import type { Project } from "../project/folders.ts";
 
 export const EXIT = { ok: 0, failed: 1, refused: 2, unfinished: 3, findings: 4 } as const;
 
@@ -49,26 +49,30 @@ export interface CommandResult {
 	lines?: AsyncIterable<string>;
 }
 
+/** How the front door shows text. */
+export type Style = TextOptions & { commandPrefix: CommandPrefix };
+
 export interface CommandContext {
-	project: Project;
+	operations: Operations;
 	caller: Caller;
+	/** Every command, this one included. */
+	commands: readonly Command[];
 	args: NonNullable<Invocation["args"]>;
 	flags: Flags;
-	/** For the render functions of `@piw/views`. */
-	style: TextOptions;
+	style: Style;
+	/** A path as it is shown: from the project, if it is in it. */
+	shown(path: string): string;
 	/** Tells the caller of something beside the result. The text may be untrusted. */
 	log(text: string): void;
 }
 
-/** One row of the table that both the CLI and `/workflow` are driven from. */
+/** One row of the table behind `piw` and `/workflow`. It turns words into a call, and data into text. */
 export interface Command {
 	name: string;
 	/** One line for the list of commands. */
 	summary: string;
 	arguments?: readonly Argument[];
 	flags?: readonly Flag[];
-	/** Refuses the model. */
-	personOnly?: true;
 	/** Required arguments are present, and flags are known and among their choices. */
 	run(context: CommandContext): Promise<CommandResult>;
 }

@@ -1,9 +1,11 @@
+import { plainTheme, safeLine } from "@piw/views";
+import { columns, plural } from "@piw/views/internal";
 import type { PrunePlan, PruneRequest } from "../operations/prune.ts";
 import { usageError } from "../project/errors.ts";
-import { columns } from "../syntax/columns.ts";
-import { count } from "../syntax/count.ts";
+import { type Command, type CommandContext, EXIT, ok } from "../syntax/command.ts";
 import { RUN, readNumber, refuseFlags, textFlag } from "../syntax/flags.ts";
-import { type Command, type CommandContext, ok } from "./command.ts";
+
+// The commands that keep a project in order.
 
 const DAY_MS = 86_400_000;
 const MAX_ROWS = 40;
@@ -11,12 +13,12 @@ const MAX_ROWS = 40;
 function table(title: string, rows: string[][]): string[] {
 	if (rows.length === 0) return [];
 	const more = rows.length > MAX_ROWS ? [`  … and ${rows.length - MAX_ROWS} more; see --json`] : [];
-	return [[title, ...columns(rows.slice(0, MAX_ROWS), "  "), ...more].join("\n")];
+	return [[title, ...columns(rows.slice(0, MAX_ROWS), 2), ...more].join("\n")];
 }
 
 function describe({ remove, keep, abandoned }: PrunePlan, isDone: boolean): string {
 	const gone = remove.map(({ runId, workflow, status, branches }) => {
-		const merged = count(branches.length, "merged branch", "merged branches");
+		const merged = plural(branches.length, "merged branch", "merged branches");
 		return [runId, workflow, status, branches.length > 0 ? merged : ""];
 	});
 	const left = keep.map(({ runId, workflow, status, why }) => [runId, workflow, status, why]);
@@ -25,13 +27,13 @@ function describe({ remove, keep, abandoned }: PrunePlan, isDone: boolean): stri
 		branch.startsWith("refs/") ? branch : `refs/heads/${branch}`,
 	]);
 	return [
-		...table(`${isDone ? "Removed" : "Would remove"} ${count(gone.length, "run")}:`, gone),
+		...table(`${isDone ? "Removed" : "Would remove"} ${plural(gone.length, "run")}:`, gone),
 		...(gone.length === 0 ? ["No run can be removed."] : []),
 		...table(
 			`${tidied} the checkouts left by:`,
 			abandoned.map((runId) => [runId]),
 		),
-		...table(`Keeping ${count(left.length, "run")}:`, left),
+		...table(`Keeping ${plural(left.length, "run")}:`, left),
 		...table(
 			"These stay until their changes are committed elsewhere, or you delete each with git update-ref -d:",
 			held,
@@ -39,10 +41,10 @@ function describe({ remove, keep, abandoned }: PrunePlan, isDone: boolean): stri
 	].join("\n\n");
 }
 
-function requestOf({ project, args, flags }: CommandContext): PruneRequest {
+function requestOf({ args, flags }: CommandContext): PruneRequest {
 	if (args.run !== undefined) {
 		refuseFlags(flags, ["unfinished", "older-than"], "on a run that is named");
-		return { runId: project.engine.runs.resolve(args.run) };
+		return { run: args.run };
 	}
 	const days = readNumber(textFlag(flags, "older-than"), "--older-than", { whole: false });
 	return {
@@ -61,13 +63,13 @@ export const prune: Command = {
 		{ name: "yes", help: "Remove them without asking" },
 	],
 	async run(context) {
-		const { project, caller, flags } = context;
+		const { operations, caller, flags, style } = context;
 		const isPerson = caller.by === "person";
 		if (flags.yes && !isPerson) {
-			throw usageError(`Only a person can remove runs, by typing ${project.commandPrefix} prune.`);
+			throw usageError(`Only a person can remove runs, by typing ${style.commandPrefix} prune.`);
 		}
 		const request = requestOf(context);
-		const plan = await (await import("../operations/prune.ts")).planPrune(project, request);
+		const plan = await operations.planPrune(request);
 		const message = describe(plan, false);
 		const preview = { removed: false, ...plan };
 		if (plan.remove.length + plan.abandoned.length === 0) return ok(preview, message);
@@ -81,8 +83,31 @@ export const prune: Command = {
 			);
 			if (!agreed) return ok(preview, "Nothing was removed.");
 		}
-		const { pruneRuns } = await import("../housekeeping/prune-runs.ts");
-		const done = await pruneRuns(project, request, plan);
+		const done = await operations.prune({ ...request, shown: plan });
 		return ok({ removed: true, ...done }, describe(done, true));
+	},
+};
+
+const TONES = { ok: "success", warning: "warning", problem: "error" } as const;
+
+export const doctor: Command = {
+	name: "doctor",
+	summary: "Check the set-up, and say how to fix it",
+	async run({ operations, style: { theme = plainTheme } }) {
+		const checks = await operations.diagnose();
+		const lines = checks.flatMap((check) => {
+			const status = theme.fg(TONES[check.status], check.status.padEnd(9));
+			const line = status + check.name.padEnd(12) + safeLine(check.detail, 1000);
+			return check.status === "ok"
+				? line
+				: [line, `${" ".repeat(21)}Fix: ${safeLine(check.fix, 1000)}`];
+		});
+		const { problem = [], warning = [] } = Object.groupBy(checks, ({ status }) => status);
+		const total = `${plural(problem.length, "problem")}, ${plural(warning.length, "warning")}.`;
+		return {
+			data: { ok: problem.length === 0, checks },
+			text: [...lines, "", total].join("\n"),
+			exitCode: problem.length === 0 ? EXIT.ok : EXIT.failed,
+		};
 	},
 };

@@ -2,7 +2,7 @@ import { cpSync, existsSync, renameSync } from "node:fs";
 import { join } from "node:path";
 import { useSandbox } from "@piw/testing";
 import { describe, expect, it } from "vitest";
-import { projectFolderOf } from "./project/project-id.ts";
+import { projectFolderOf } from "./project-id.ts";
 
 describe.for(["a repository", "a plain folder"])("the id of %s", (kind) => {
 	async function useProject() {

@@ -1,0 +1,190 @@
+import { renderPreview, renderRuns } from "@piw/views";
+import type { Preview } from "@piw/views/internal";
+import type { Started } from "../operations/start.ts";
+import { DEFAULT_POLL_MS } from "../operations/supervise.ts";
+import { usageError } from "../project/errors.ts";
+import {
+	type Command,
+	type CommandContext,
+	type CommandResult,
+	EXIT,
+	ok,
+} from "../syntax/command.ts";
+import {
+	AGENT_FLAGS,
+	BUDGET_FLAGS,
+	DETACH,
+	FAIL_ON,
+	OWN_RUN,
+	PREVIEW,
+	RUN,
+	readAnswer,
+	readBudget,
+	readDelayMs,
+	readJson,
+	readRunOptions,
+	refuseFlags,
+	textFlag,
+	WORKFLOW,
+} from "../syntax/flags.ts";
+import { exitCodeOf, outcomeResult, startedResult, statusResult } from "./outcome.ts";
+
+// The commands that start a run, go on with one, or stop one.
+
+/** They are allowed, so that adding `--dry-run` to a real command is all that it takes. */
+const IDLE_IN_DRY_RUN = [...AGENT_FLAGS, ...BUDGET_FLAGS, FAIL_ON].map(({ name }) => name);
+
+function launched({ flags, style, log }: CommandContext, started: Started): CommandResult {
+	const idle = Object.keys(flags).filter((name) => IDLE_IN_DRY_RUN.includes(name));
+	if (started.view.dryRun) for (const name of idle) log(`--${name} has no effect in a dry run.`);
+	return startedResult(started, style, { failOn: textFlag(flags, "fail-on") });
+}
+
+function previewed({ style }: CommandContext, preview: Preview): CommandResult {
+	return ok(preview, renderPreview(preview, style));
+}
+
+export const run: Command = {
+	name: "run",
+	summary: "Start a workflow",
+	arguments: [WORKFLOW, { name: "task", optional: true, rest: true }],
+	flags: [
+		{ name: "input-json", value: "JSON", help: "The workflow's input" },
+		...AGENT_FLAGS,
+		...BUDGET_FLAGS,
+		DETACH,
+		{ name: "dry-run", help: "Run a stage workflow with made-up answers: no model, no cost" },
+		{ name: "fixtures", value: "FILE", help: "The answers for a dry run" },
+		FAIL_ON,
+	],
+	async run(context) {
+		const { operations, args, flags } = context;
+		if (!flags["dry-run"]) refuseFlags(flags, ["fixtures"], "without --dry-run");
+		const json = textFlag(flags, "input-json");
+		const started = await operations.start({
+			workflow: args.workflow as string,
+			task: args.task,
+			input: json === undefined ? undefined : readJson(json, "--input-json"),
+			dryRun: flags["dry-run"] ? { fixtures: textFlag(flags, "fixtures") } : undefined,
+			...readRunOptions(flags),
+		});
+		return launched(context, started);
+	},
+};
+
+export const dynamic: Command = {
+	name: "dynamic",
+	summary: "Research a task with agents that are planned as the run goes",
+	arguments: [{ name: "task", rest: true }],
+	flags: [...AGENT_FLAGS, ...BUDGET_FLAGS, DETACH],
+	async run(context) {
+		const request = { task: context.args.task as string, ...readRunOptions(context.flags) };
+		return launched(context, await context.operations.startDynamic(request));
+	},
+};
+
+export const rerun: Command = {
+	name: "rerun",
+	summary: "Run the workflow as it is now, reusing unchanged tasks",
+	arguments: [RUN],
+	flags: [
+		{ name: "from", value: "STAGE", help: "Redo this stage, and whatever then changes" },
+		PREVIEW,
+		...AGENT_FLAGS,
+		...BUDGET_FLAGS,
+		DETACH,
+		FAIL_ON,
+	],
+	async run(context) {
+		const { operations, args, flags } = context;
+		if (flags.preview) refuseFlags(flags, ["detach", "fail-on"], "with --preview");
+		const request = { run: args.run, from: textFlag(flags, "from"), ...readRunOptions(flags) };
+		return flags.preview
+			? previewed(context, await operations.previewRerun(request))
+			: launched(context, await operations.rerun(request));
+	},
+};
+
+export const resume: Command = {
+	name: "resume",
+	summary: "Go on with a run, keeping what it finished",
+	arguments: [OWN_RUN],
+	flags: [PREVIEW, ...BUDGET_FLAGS, FAIL_ON],
+	async run(context) {
+		const { operations, args, flags, style } = context;
+		if (flags.preview) {
+			refuseFlags(flags, ["fail-on"], "with --preview");
+			return previewed(context, await operations.previewResume({ run: args.run }));
+		}
+		const started = await operations.resume({ run: args.run, budget: readBudget(flags) });
+		return startedResult(started, style, {
+			occasion: "resume",
+			failOn: textFlag(flags, "fail-on"),
+		});
+	},
+};
+
+export const answer: Command = {
+	name: "answer",
+	summary: "Answer a waiting run, in text or JSON",
+	arguments: [OWN_RUN, { name: "answer", rest: true }],
+	flags: BUDGET_FLAGS,
+	async run({ operations, args, flags, style }) {
+		const value = readAnswer(args.answer as string);
+		const started = await operations.answer({ run: args.run, value, budget: readBudget(flags) });
+		return startedResult(started, style, { occasion: "answer" });
+	},
+};
+
+export const wait: Command = {
+	name: "wait",
+	summary: "Wait until a run stops",
+	arguments: [RUN, { name: "timeout-ms", optional: true }],
+	flags: [FAIL_ON],
+	async run({ operations, args, flags, style }) {
+		const given = args["timeout-ms"];
+		const timeoutMs = given === "0" ? 0 : readDelayMs(given, "The timeout");
+		const followed = operations.wait({ run: args.run, timeoutMs });
+		return startedResult(followed, style, { occasion: "wait", failOn: textFlag(flags, "fail-on") });
+	},
+};
+
+export const supervise: Command = {
+	name: "supervise",
+	summary: "Keep runs going that lost their process",
+	arguments: [{ ...RUN, optional: true }],
+	flags: [
+		{ name: "all", help: "Look after every run of the project" },
+		{ name: "poll-ms", value: "N", help: `How often to look for work (${DEFAULT_POLL_MS})` },
+		{ name: "max-runtime-ms", value: "N", help: "Park the runs and leave after this long" },
+	],
+	async run({ operations, args: { run }, flags, style }) {
+		if ((run === undefined) === !flags.all) throw usageError("Give either a run or --all.");
+		const pollMs = readDelayMs(textFlag(flags, "poll-ms"), "--poll-ms");
+		const maxRuntimeMs = readDelayMs(textFlag(flags, "max-runtime-ms"), "--max-runtime-ms");
+		const pace = { pollMs, maxRuntimeMs };
+		if (!flags.all) return outcomeResult(await operations.supervise({ run, ...pace }), style);
+		const { runs, wasCutShort } = await operations.superviseAll(pace);
+		const codes = runs.map(({ status }) => exitCodeOf(status));
+		const isShort = wasCutShort || codes.includes(EXIT.unfinished);
+		return {
+			data: { runs },
+			text: runs.length > 0 ? renderRuns(runs, style) : "No run needed resuming.",
+			exitCode: codes.includes(EXIT.failed) ? EXIT.failed : isShort ? EXIT.unfinished : EXIT.ok,
+		};
+	},
+};
+
+function control(name: "pause" | "stop" | "cancel", summary: string): Command {
+	return {
+		name,
+		summary,
+		arguments: [OWN_RUN],
+		run: async ({ operations, args, style }) =>
+			statusResult(await operations[name]({ run: args.run }), style),
+	};
+}
+
+export const pause: Command = control("pause", "Let running tasks finish, and start no more");
+export const stop: Command = control("stop", "Abort running tasks, leaving the run resumable");
+export const cancel: Command = control("cancel", "End a run for good");

@@ -1,0 +1,7 @@
+// What piw's own front doors share. It may change in any release.
+export { failure, startedResult, statusResult } from "./commands/outcome.ts";
+export { postsResult } from "./kinds/table.ts";
+export type { Operations } from "./operations/table.ts";
+export type { Caller } from "./project/context.ts";
+export type { Style } from "./syntax/command.ts";
+export { readAnswer, readJson } from "./syntax/flags.ts";

@@ -1,0 +1,245 @@
+import { readdir, readFile } from "node:fs/promises";
+import { basename, dirname, join, relative } from "node:path";
+import type { JsonValue, ThinkingLevel } from "@piw/engine";
+import type {
+	PreviewOptions,
+	StageFolders,
+	StageHost,
+	StageRunInput,
+	StageWorkflow,
+} from "@piw/stages";
+import { BUNDLED_AGENTS_DIR, BUNDLED_KIT_DIR, BUNDLED_SCAFFOLDS_DIR } from "@piw/workflows";
+import { type Context, notesOf, settingsOf, workerFor } from "../project/context.ts";
+import { didYouMean, usageError } from "../project/errors.ts";
+import { type Folders, type Project, resolveTyped, runsDirOf } from "../project/folders.ts";
+import { worktreesDirOf } from "../project/project-id.ts";
+import type { Settings } from "../project/settings.ts";
+import type { InputRequest, Kind, PreviewTask, Source, Workflow } from "./kind.ts";
+
+const DEFAULT_SCAFFOLD = "foreach-reduce";
+
+function describe(source: string): string | undefined {
+	try {
+		const { description } = JSON.parse(source);
+		return typeof description === "string" ? description : undefined;
+	} catch {
+		return undefined;
+	}
+}
+
+export function agentFoldersOf({ cwd, agentDir, ignoreProject }: Folders): StageFolders {
+	const userAgentsDir = join(agentDir, "agents");
+	return {
+		cwd,
+		ignoreProject,
+		userAgentsDir,
+		bundledAgentsDir: BUNDLED_AGENTS_DIR,
+		kitDir: BUNDLED_KIT_DIR,
+	};
+}
+
+/** What a run is lent each time that it starts or goes on. */
+async function hostFor(
+	{ project, caller, log }: Context,
+	{ allowPrivateHosts, trustCustomFetch }: Settings,
+): Promise<StageHost> {
+	const { createRunWeb } = await import("@piw/workers");
+	const { cwd, agentDir } = project;
+	return {
+		runsDir: runsDirOf(cwd),
+		worktreesDir: () => worktreesDirOf(project),
+		kitDir: BUNDLED_KIT_DIR,
+		web: (documents) => createRunWeb({ documents, agentDir, allowPrivateHosts, trustCustomFetch }),
+		confirm: caller.confirm,
+		onWarning: log,
+	};
+}
+
+async function inputFor(
+	{ caller, project }: Context,
+	workflow: StageWorkflow,
+	{ task, input, dryRun }: InputRequest,
+): Promise<JsonValue> {
+	if (!task?.trim() && !dryRun) {
+		const example = `${project.commandPrefix} run <workflow> "what it should do"`;
+		throw usageError(`${workflow.name} needs a task: ${example}`);
+	}
+	const { model, thinking } = caller.pi ?? {};
+	const fixtures = dryRun?.fixtures && resolveTyped(project.cwd, dryRun.fixtures);
+	const { loadFixtures } = await import("@piw/stages");
+	const request: StageRunInput = {
+		task: task?.trim() ? task : "Dry run.",
+		...(input !== undefined && { input }),
+		...(model && { hostModel: `${model.provider}/${model.id}` }),
+		...(thinking && { hostThinking: thinking as ThinkingLevel }),
+		...(dryRun && { fixtures: await loadFixtures(workflow, fixtures) }),
+	};
+	return request;
+}
+
+/** Leaves out the workflow's own files, since editing them is what a rerun is for. */
+async function fingerprintTree(
+	{ cwd }: Project,
+	{ specPath }: StageWorkflow,
+): Promise<string | undefined> {
+	const { fingerprintWorkingTree } = await import("@piw/workspace");
+	const own = basename(specPath) === "spec.json" ? [dirname(specPath), specPath] : [specPath];
+	// It only feeds a warning, so a tree that cannot be read must not keep a run from starting.
+	return fingerprintWorkingTree(cwd, { exclude: own }).catch(() => undefined);
+}
+
+async function forcedStages(
+	from: string | undefined,
+	{ outline }: StageWorkflow,
+): Promise<string[]> {
+	if (from === undefined) return [];
+	const ids = outline.groups.map(({ id }) => id);
+	if (!ids.includes(from)) {
+		const hint = (await didYouMean(from, ids)) || ` The stages are ${ids.join(", ")}.`;
+		throw usageError(`--from: there is no stage "${from.slice(0, 80)}".${hint}`);
+	}
+	return ids.filter((id) => id === from || id.startsWith(`${from}.`));
+}
+
+/** Results are reused from the whole line of reruns, so each one's tree counts. */
+async function warnOfChangedTree(
+	{ project, log }: Context,
+	runId: string,
+	workflow: StageWorkflow,
+): Promise<void> {
+	const now = await fingerprintTree(project, workflow);
+	const all = new Map(project.engine.runs.list().map((run) => [run.runId, run]));
+	for (let run = all.get(runId); run && now; ) {
+		const { tree = now } = notesOf(project, run.runId);
+		if (tree !== now) {
+			return log(
+				`Warning: the git working tree has changed since run ${run.runId}, and reused tasks will not see that. To redo a stage, add --from <stage>.`,
+			);
+		}
+		const hasReused = project.engine.runs.view(run.runId).tasks.some(({ reused }) => reused);
+		run = hasReused && run.relation === "rerun" ? all.get(run.parentRunId ?? "") : undefined;
+	}
+}
+
+async function preview(
+	context: Context,
+	runId: string,
+	rerun?: PreviewOptions["rerun"],
+): Promise<PreviewTask[]> {
+	const { previewStageRun } = await import("@piw/stages");
+	const { web } = await hostFor(context, await settingsOf(context));
+	const worker = await workerFor(context, notesOf(context.project, runId).worker);
+	return previewStageRun(context.project.engine.runs, runId, { worker, web, rerun });
+}
+
+async function load(context: Context, { path, admit }: Source): Promise<Workflow> {
+	const { project, log } = context;
+	const { runs } = project.engine;
+	const { formatIssue, loadStageWorkflow, rerunStageProgram, stageProgram } = await import(
+		"@piw/stages"
+	);
+	const workflow = await loadStageWorkflow(path, agentFoldersOf(project));
+	return {
+		name: workflow.name,
+		outline: workflow.outline,
+		inputFor: (request) => inputFor(context, workflow, request),
+		async rerunOf(runId, from) {
+			const force = await forcedStages(from, workflow);
+			await warnOfChangedTree(context, runId, workflow);
+			return {
+				input: runs.setup(runId).input,
+				force,
+				preview: ({ model, thinking }) =>
+					preview(context, runId, { workflow, force, model, thinking }),
+			};
+		},
+		async program({ options: { dryRun, rerun }, settings }) {
+			if (workflow.hasCode) await admit({ path: workflow.specPath, hash: workflow.sourceHash });
+			for (const warning of workflow.warnings) log(`Warning: ${formatIssue(warning)}`);
+			const tree = dryRun ? undefined : await fingerprintTree(project, workflow);
+			const host = await hostFor(context, settings);
+			const program = rerun
+				? rerunStageProgram(workflow, runs, rerun.runId, host)
+				: stageProgram(workflow, host);
+			return { program, options: { metadata: { ...(tree && { tree }) } } };
+		},
+	};
+}
+
+/** A scaffold's files under a new name. */
+const starter: Kind["starter"] = async (name, { scaffold = DEFAULT_SCAFFOLD, commandPrefix }) => {
+	const { LOCAL, SCHEMA_FILE } = await import("../project/local-files.ts");
+	const known = (await readdir(BUNDLED_SCAFFOLDS_DIR)).filter((item) => !item.includes("."));
+	if (!known.includes(scaffold)) {
+		const hint = await didYouMean(scaffold, known);
+		throw usageError(
+			`--scaffold: there is no "${scaffold.slice(0, 80)}".${hint} The scaffolds are ${known.join(", ")}.`,
+		);
+	}
+	const folder = join(BUNDLED_SCAFFOLDS_DIR, scaffold);
+	const files: Record<string, string> = {};
+	for (const entry of await readdir(folder, { recursive: true, withFileTypes: true })) {
+		const path = join(entry.parentPath, entry.name);
+		if (entry.isFile()) files[join(name, relative(folder, path))] = await readFile(path, "utf8");
+	}
+	// As text, to keep the layout that the scaffold's author chose.
+	const spec = join(name, "spec.json");
+	files[spec] = (files[spec] ?? "")
+		.replace(/^\t"name": ".*"/m, `\t"name": "${name}"`)
+		.replace("{", () => `{\n\t"$schema": "../${LOCAL}/${SCHEMA_FILE}",`);
+	return {
+		files,
+		scaffold,
+		nextSteps: [
+			["To check it", `${commandPrefix} validate ${name}`],
+			["To try it with no model", `${commandPrefix} run ${name} --dry-run`],
+			["To run it", `${commandPrefix} run ${name} "what it should do" --budget-usd 2`],
+		],
+	};
+};
+
+/** A JSON spec, alone or in a bundle. Loading one runs nothing, and a run goes on from its snapshot. */
+export const stages: Kind = {
+	name: "stages",
+	runNoun: "a stage run",
+	hasWorktrees: true,
+	postsResult: true,
+	keepsFolder: true,
+	fileOf: (item) =>
+		item.endsWith(".json")
+			? {
+					name: basename(item, ".json"),
+					fileName: item,
+					marker: /\b(artifactGraph|schemaVersion)\b/,
+				}
+			: { name: item, fileName: join(item, "spec.json") },
+	// Whatever no other kind takes is read as a spec, whose errors then say what is wrong with it.
+	takesPath: () => true,
+	describe,
+	load,
+	async validate({ project }, { path }) {
+		const { validateStageWorkflow } = await import("@piw/stages");
+		const { issues, warnings, workflow } = await validateStageWorkflow(
+			path,
+			agentFoldersOf(project),
+		);
+		return { issues, warnings, name: workflow?.name };
+	},
+	async roles({ project }, { path }) {
+		const { loadStageWorkflow } = await import("@piw/stages");
+		return (await loadStageWorkflow(path, agentFoldersOf(project))).roles;
+	},
+	starter,
+	async reopen(context, runId) {
+		const { storedStageProgram } = await import("@piw/stages");
+		const host = await hostFor(context, await settingsOf(context));
+		return {
+			program: storedStageProgram(context.project.engine.runs.summary(runId).workflow, host),
+		};
+	},
+	previewResume: preview,
+	async exportRun(runs, runId, { path }) {
+		await (await import("@piw/stages")).exportStageRun(runs, runId, path);
+	},
+	reportDryRun: async (runs, runId) => (await import("@piw/stages")).reportDryRun(runs, runId),
+};

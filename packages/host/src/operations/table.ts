@@ -1,0 +1,88 @@
+import { safeText } from "@piw/views";
+import type { Caller, Context } from "../project/context.ts";
+import type { Project } from "../project/folders.ts";
+import { apply, diff, undoApply } from "./changes.ts";
+import { answer, previewResume, resume } from "./continue.ts";
+import { wait } from "./follow.ts";
+import {
+	cancel,
+	events,
+	exportRun,
+	listRuns,
+	logs,
+	pause,
+	readTask,
+	results,
+	status,
+	stop,
+	writeReport,
+} from "./runs.ts";
+import { previewRerun, rerun, start, startDynamic } from "./start.ts";
+import { supervise, superviseAll } from "./supervise.ts";
+import { listAgents, listWorkflows, outline, readSource, roles, validate } from "./workflows.ts";
+
+type Operation = (context: Context, request: never) => unknown;
+
+/** An operation whose file is loaded on first use. */
+function lazy<Rest extends unknown[], Result>(
+	load: () => Promise<(context: Context, ...rest: Rest) => Promise<Result>>,
+): (context: Context, ...rest: Rest) => Promise<Result> {
+	return async (context, ...rest) => (await load())(context, ...rest);
+}
+
+const OPERATIONS = {
+	listWorkflows,
+	listAgents,
+	validate,
+	readSource,
+	outline,
+	roles,
+	create: lazy(async () => (await import("./create.ts")).create),
+	refreshLocalFiles: lazy(async () => (await import("./create.ts")).refreshLocalFiles),
+	start,
+	startDynamic,
+	rerun,
+	previewRerun,
+	resume,
+	previewResume,
+	answer,
+	supervise,
+	superviseAll,
+	wait,
+	pause,
+	stop,
+	cancel,
+	listRuns,
+	status,
+	results,
+	readTask,
+	logs,
+	events,
+	writeReport,
+	exportRun,
+	diff,
+	apply,
+	undoApply,
+	planPrune: lazy(async () => (await import("./prune.ts")).planPrune),
+	prune: lazy(async () => (await import("./prune.ts")).prune),
+	diagnose: lazy(async () => (await import("./doctor.ts")).diagnose),
+} satisfies Record<string, Operation>;
+
+type Bound<F> = F extends (context: Context, ...rest: infer Rest) => infer Result
+	? (...rest: Rest) => Result
+	: never;
+
+/**
+ * All that a front door can ask for. Each takes typed arguments and gives data, or throws an error
+ * with a `code`. They hold the rules of consent, so no front door can leave one out.
+ */
+export type Operations = { [Name in keyof typeof OPERATIONS]: Bound<(typeof OPERATIONS)[Name]> };
+
+export function operationsOf(project: Project, caller: Caller): Operations {
+	const context: Context = { project, caller, log: (text) => caller.log?.(safeText(text)) };
+	const bound = Object.entries<Operation>(OPERATIONS).map(([name, operation]) => [
+		name,
+		operation.bind(undefined, context),
+	]);
+	return Object.fromEntries(bound);
+}

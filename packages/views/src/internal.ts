@@ -1,0 +1,6 @@
+// What piw's own packages share. It may change in any release.
+export { plural } from "./style/figures.ts";
+export { columns } from "./style/layout.ts";
+export type { CommandPrefix, TextOptions } from "./style/theme.ts";
+export { safeJson } from "./style/untrusted.ts";
+export type { Preview } from "./text/preview.ts";
