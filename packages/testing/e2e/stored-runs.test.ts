@@ -10,7 +10,8 @@ it.for(archives)("opens every run in %s whole, and finishes the unfinished", asy
 	const box = await useSandbox({ script: answer });
 	await box.run(["tar", "-xzf", join(ARCHIVES, archive)]);
 	onTestFinished(await occupyProject(box.project));
-	const { runs, unfinished } = JSON.parse(readFileSync(join(box.project, "expected.json"), "utf8"));
+	const read = (name) => readFileSync(join(box.project, name), "utf8");
+	const { runs, unfinished, applies = [] } = JSON.parse(read("expected.json"));
 	expect((await box.piwJson(["status"])).json.runs).toHaveLength(runs.length);
 
 	for (const { view, events } of runs) {
@@ -28,5 +29,11 @@ it.for(archives)("opens every run in %s whole, and finishes the unfinished", asy
 		expect(json, args.join(" ")).toMatchObject({ status: "completed" });
 		const opening = box.model.requests.slice(before).filter(({ messages }) => messages.length < 2);
 		expect(opening, args.join(" ")).toHaveLength(asks);
+	}
+
+	for (const { runId, files } of applies) {
+		const { json } = await box.piwJson(["apply", runId]);
+		const written = [...json.added, ...json.changed].map((name) => [name, read(name)]);
+		expect([Object.fromEntries(written), json.deleted]).toEqual([files, []]);
 	}
 });
