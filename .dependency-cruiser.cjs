@@ -13,12 +13,10 @@ const LAYERS = {
 		...["plan", "folder"],
 	],
 	tasks: ["values", "output", "sources", "place", "agents", "brief"],
+	views: ["style", "run", "text", "live", "board", "report"],
 	workers: ["base", "pi", "session", "bridge"],
 	workspace: ["git", "branches", "apply", "checkouts"],
 };
-
-/** Not checked yet, since they still have circles. */
-const UNCHECKED = ["packages/views", "workflows"];
 
 const layerRules = Object.entries(LAYERS).flatMap(([name, folders]) =>
 	folders.slice(0, -1).map((folder, index) => ({
@@ -45,11 +43,7 @@ module.exports = {
 	options: {
 		// Imports between packages are left to `turbo boundaries`.
 		includeOnly: "^(packages/[^/]+/src|workflows)/",
-		exclude: [
-			"/(node_modules|dist)/",
-			"\\.(test|test-d|fixture)\\.ts$",
-			...UNCHECKED.map((folder) => `^${folder}/`),
-		],
+		exclude: ["/(node_modules|dist)/", "\\.(test|test-d|fixture)\\.ts$"],
 		// Type-only imports count too.
 		tsPreCompilationDeps: true,
 	},

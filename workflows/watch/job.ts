@@ -1,10 +1,9 @@
 import { createHash } from "node:crypto";
-import type { ProgressData } from "@piw/engine";
+import type { createProgressSampler, ProgressData } from "@piw/engine";
 import { oneLine } from "../lib/one-line.ts";
 import type { LogPosition } from "./follow-log.ts";
 import type { WatchInput } from "./input.ts";
 import { contains, type Format, type Reading, readProgress } from "./readings.ts";
-import type { Outlet } from "./tracks.ts";
 
 const MAX_TRACKS = 64;
 /** A full bar proves little: it may be rounded, or one of several. So the job must fall quiet too. */
@@ -12,6 +11,15 @@ const QUIET_CHECKS = 4;
 const MAX_QUOTE_CHARS = 200;
 
 type EndStatus = "completed" | "failed" | "cancelled";
+
+type SamplerState = ReturnType<ReturnType<typeof createProgressSampler>["save"]>;
+
+/** How a track was last offered to its sampler. */
+interface Outlet {
+	key: string;
+	offeredMs: number;
+	sampler: SamplerState;
+}
 
 /** All that the watch knows of the job. Its size does not depend on how long the job has run. */
 export interface Job {

@@ -18,14 +18,6 @@ const SPACING_BY_AGE = 1 / 400;
 const RATE_LIMIT_WAIT_MS = 100;
 
 type Context = WorkflowActionContext<WatchInput>;
-type SamplerState = ReturnType<ReturnType<typeof createProgressSampler>["save"]>;
-
-/** How a track was last offered to its sampler. */
-export interface Outlet {
-	key: string;
-	offeredMs: number;
-	sampler: SamplerState;
-}
 
 /** A reading as the user should see it, which depends on how the watch is going. */
 function toShown({ key, data }: Reading, job: Job, input: WatchInput): ProgressData {

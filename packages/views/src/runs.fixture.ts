@@ -1,6 +1,6 @@
 import type { JsonObject, RunView, TaskView } from "@piw/engine";
 import { estimateProgress, type ProgressData, type WorkflowUpdateRecord } from "@piw/updates-core";
-import type { RunSource } from "./source.ts";
+import type { RunSource } from "./run/source.ts";
 
 export const NOW = Date.parse("2026-03-01T10:05:00Z");
 export const RUN_ID = "workflow_mq224pi8_775e71";
@@ -157,6 +157,7 @@ export function graph(more: Partial<RunView> = {}): RunView {
 	return run({
 		workflow: "import",
 		kind: "graph",
+		stepwise: true,
 		outline: {
 			width: 1,
 			groups: ["fetch", "load", "confirm"].map((id) => ({

@@ -168,7 +168,13 @@ export class Planner {
 				transitions.settle(this.#unfinished(change), {
 					status: STATUS_OF[change.type],
 					detail: change.detail,
-					error: change.message === undefined ? undefined : { message: change.message },
+					error:
+						change.message === undefined
+							? undefined
+							: {
+									message: change.message,
+									...(change.rerunFrom && { rerunFrom: change.rerunFrom }),
+								},
 				});
 				break;
 			case "supersede":

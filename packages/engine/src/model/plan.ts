@@ -47,7 +47,13 @@ export type PlanChange =
 	| { type: "hash"; key: string; inputHash: string }
 	/** Gives an unfinished task a result, aborting it if it is running. */
 	| { type: "complete"; key: string; output: JsonValue; detail?: string }
-	| { type: "fail" | "block" | "skip" | "cancel"; key: string; detail: string; message?: string }
+	| {
+			type: "fail" | "block" | "skip" | "cancel";
+			key: string;
+			detail: string;
+			message?: string;
+			rerunFrom?: string;
+	  }
 	/** Takes a task out of the run. Its result is kept, in case it is added again. */
 	| { type: "supersede"; key: string }
 	/** Makes a task pending again. Its dependents are the plan's to retry. */

@@ -25,6 +25,10 @@ export type RunStatus =
 export interface RunReason {
 	code: string;
 	message: string;
+	/** The key of the task that blocked the run. Runs stored in format 1 lack this and the next. */
+	task?: string;
+	/** The group whose result is at fault, so that only a rerun from there gets past the block. */
+	rerunFrom?: string;
 }
 
 export type RunRelation = "continuation" | "nested" | "rerun";
@@ -56,6 +60,8 @@ export interface RunSummary {
 	/** The conversation that started the run, and that receives its notifications. */
 	conversationId?: string;
 	dryRun?: true;
+	/** It visits one group at a time, along routes, so its number of tasks is not known ahead. */
+	stepwise?: true;
 	createdAt: string;
 	updatedAt: string;
 	counts: TaskCounts;

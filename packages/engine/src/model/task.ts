@@ -36,6 +36,8 @@ export interface TaskDefinition {
 export interface TaskFailure {
 	message: string;
 	stack?: string;
+	/** The group whose result is at fault, if that is what blocks the task. */
+	rerunFrom?: string;
 }
 
 export interface Task extends Readonly<TaskDefinition> {

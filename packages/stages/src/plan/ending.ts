@@ -67,20 +67,23 @@ function end(
 	return [{ type: "notify", key: `end:${context.clock.now()}`, kind: "final", message }, change];
 }
 
-export function endBlocked(
-	run: EndingRun,
-	key: string,
-	code = "blocked",
-	why = code,
-): PlanChange[] {
-	return end(run, { type: "end", status: "blocked", reason: { code, message: `${key}: ${why}` } });
+export function endBlocked(run: EndingRun, task: Task): PlanChange[] {
+	const { key, statusDetail: code = "blocked" } = task;
+	const { message = code, rerunFrom } = task.error ?? {};
+	const reason = {
+		code,
+		message: `${key}: ${message}`,
+		task: key,
+		...(rerunFrom && { rerunFrom }),
+	};
+	return end(run, { type: "end", status: "blocked", reason });
 }
 
 /** Ends a run in which nothing more can happen. */
 export function endRun(run: EndingRun): PlanChange[] {
 	const tasks = [...run.context.tasks()].filter(isLive);
 	const blocked = tasks.find(({ status }) => status === "blocked");
-	if (blocked) return endBlocked(run, blocked.key, blocked.statusDetail, blocked.error?.message);
+	if (blocked) return endBlocked(run, blocked);
 
 	const failed =
 		tasks.find(({ status, structural }) => status === "failed" && !structural) ??

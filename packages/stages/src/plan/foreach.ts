@@ -60,8 +60,11 @@ export const foreach: StageKind<ForeachStage> = async (stage, run) => {
 				? `${items} For a new list, rerun from ${stage.items.source}.`
 				: brokenPromise(items);
 		if (typeof items === "string" || message) {
+			const rerunFrom = typeof items === "string" ? stage.items.source : undefined;
 			return {
-				changes: [{ type: "block", key: lead, detail: "foreach_expansion_blocked", message }],
+				changes: [
+					{ type: "block", key: lead, detail: "foreach_expansion_blocked", message, rerunFrom },
+				],
 				keys: [],
 			};
 		}

@@ -90,9 +90,7 @@ export function createStagePlan(
 		if (task.status === "blocked" || isFatal) {
 			if (ending) return [];
 			ending = true;
-			return isFatal
-				? endRun(run)
-				: endBlocked(run, task.key, task.statusDetail, task.error?.message);
+			return isFatal ? endRun(run) : endBlocked(run, task);
 		}
 		const cancelled = task.status === "failed" ? failFast(run, stage, task) : [];
 		if (cancelled.length > 0 || task.parent !== undefined || !hasEnded(task.status))

@@ -1,4 +1,4 @@
-import type { RunSource } from "../source.ts";
+import type { RunSource } from "../run/source.ts";
 import { fit, type TuiKit, table } from "../style/layout.ts";
 import { type CommandPrefix, styleOf, type Theme } from "../style/theme.ts";
 import { safeLine } from "../style/untrusted.ts";

@@ -74,15 +74,10 @@ function runHead(view: RunView, style: Style): string[] {
 	];
 }
 
-function stageRows(
-	groups: readonly GroupSummary[],
-	view: RunView,
-	board: BoardContext,
-	width: number,
-) {
+function stageRows(groups: readonly GroupSummary[], board: BoardContext, width: number): string[] {
 	const style = board.style();
 	const rows = groups.map((summary) => {
-		const [name, count, bar, note] = groupCells(summary, view.kind, style, width);
+		const [name, count, bar, note] = groupCells(summary, style, width);
 		return [name, count, bar, summary.costUsd > 0 ? formatUsd(summary.costUsd) : "", note];
 	});
 	return table(rows, { tui: board.tui, right: [1, 3], maxWidths: { 0: Math.max(16, width >> 1) } });
@@ -107,7 +102,7 @@ function stagesScreen(board: BoardContext, runId: string): Screen {
 		items: () => reader.groups(runId),
 		id: (summary) => summary.group.id,
 		head: (width) => runHead(view(), board.style()).flatMap((line) => wrap(line, width, tui)),
-		rows: (visible, width) => stageRows(visible, view(), board, width),
+		rows: (visible, width) => stageRows(visible, board, width),
 		detail: {
 			height() {
 				const trackRows = Math.min(view().progress.length, TRACK_ROWS);
@@ -150,7 +145,6 @@ function tasksScreen(board: BoardContext, runId: string, groupId: string): Scree
 			...indent(
 				stageRows(
 					group().map((summary) => ({ ...summary, depth: 0 })),
-					reader.view(runId),
 					board,
 					width,
 				),

@@ -1,6 +1,6 @@
 import type { RunSummary, RunView, TraceEvent } from "@piw/engine";
 import { type GroupSummary, summarizeGroups } from "../run/groups.ts";
-import type { RunSource } from "../source.ts";
+import type { RunSource } from "../run/source.ts";
 
 const MAX_RUNS = 10_000;
 const EVENT_PAGE = 5000;

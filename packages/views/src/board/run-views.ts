@@ -1,8 +1,16 @@
 import type { TraceEvent } from "@piw/engine";
 import { trackLines } from "../live/panes.ts";
 import { liveHeadline } from "../run/headline.ts";
-import { rates, type Sample, trackHistory } from "../run/history.ts";
-import { amountOf, freshness, type Track, trackEvidence, tracksOf } from "../run/tracks.ts";
+import {
+	amountOf,
+	freshness,
+	rates,
+	type Sample,
+	type Track,
+	trackEvidence,
+	trackHistory,
+	tracksOf,
+} from "../run/tracks.ts";
 import { dotted, formatTime } from "../style/figures.ts";
 import { indent, table } from "../style/layout.ts";
 import { sparkline } from "../style/marks.ts";

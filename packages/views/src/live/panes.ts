@@ -40,10 +40,10 @@ export function trackLines(tracks: Track[], style: Style, width: number, tui: Tu
 
 function oneRun(view: RunView, style: Style, { width, tui }: PaneFrame) {
 	const groups = summarizeGroups(view);
-	const rows = groups.map((summary) => groupCells(summary, view.kind, style, width));
+	const rows = groups.map((summary) => groupCells(summary, style, width));
 	const [active] = activeGroups(groups);
 	const unavailable =
-		view.status === "running" && view.kind === "stages" && view.forecast?.unavailableReason;
+		view.status === "running" && !view.stepwise && view.forecast?.unavailableReason;
 	const why = unavailable
 		? [style.theme.fg("muted", `Forecast unavailable: ${safeLine(unavailable)}`)]
 		: [];
@@ -58,9 +58,7 @@ function oneRun(view: RunView, style: Style, { width, tui }: PaneFrame) {
 function severalRuns(views: readonly RunView[], style: Style) {
 	const steps = views.flatMap((view) => {
 		const [step] = nextSteps(view, style.commandPrefix);
-		const doing = step
-			? `${step.purpose}: ${step.command}`
-			: currentWork(summarizeGroups(view), view.kind);
+		const doing = step ? `${step.purpose}: ${step.command}` : currentWork(summarizeGroups(view));
 		const line = liveHeadline(view, style);
 		return views.length <= 2 && doing ? [line, `  ${doing}`] : `${line}  ${doing}`.trimEnd();
 	});

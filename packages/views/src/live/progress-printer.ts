@@ -43,7 +43,7 @@ function plainLine(view: RunView, style: Style): { step: string; facts: string }
 		facts: dotted(
 			view.dryRun && "dry run",
 			view.pausing && "pausing",
-			currentWork(groups, view.kind) || safeLine(view.workflow),
+			currentWork(groups) || safeLine(view.workflow),
 			...tracks,
 			spending(view, true),
 			briefForecast(view.forecast),

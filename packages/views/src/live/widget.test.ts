@@ -38,7 +38,7 @@ it("shows a heading and a row per node when there is no progress", () => {
 });
 
 it("shows a node's statusDetail under a theme that colours even empty text", () => {
-	const groups = [{ id: "load", kind: "action", statusDetail: "loading rows" }];
+	const groups = [{ id: "load", kind: "action", grows: "per-visit", statusDetail: "loading rows" }];
 	const view = graph({ outline: { width: 1, groups, edges: [] } });
 	const theme = { fg: (_tone, text) => `\x1b[2m${text}\x1b[22m`, bold: (text) => text };
 	expect(widgetOf([view]).render(80, theme).join()).toContain("loading rows");

@@ -1,8 +1,7 @@
 import type { RunView } from "@piw/engine";
 import { formatCount } from "@piw/updates-core";
-import { type Sample, trackHistory } from "../run/history.ts";
-import { type Track, trackFacts, tracksOf } from "../run/tracks.ts";
-import type { RunSource } from "../source.ts";
+import type { RunSource } from "../run/source.ts";
+import { type Sample, type Track, trackFacts, trackHistory, tracksOf } from "../run/tracks.ts";
 import { formatDuration, plural } from "../style/figures.ts";
 import { type Html, html, titled } from "./html.ts";
 

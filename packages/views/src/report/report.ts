@@ -3,8 +3,8 @@ import { formatCount } from "@piw/updates-core";
 import { outputsOf, promptsOf } from "../run/artifacts.ts";
 import { groupCount, summarizeGroups } from "../run/groups.ts";
 import { forecastLines, runDurationMs, spending, tally } from "../run/headline.ts";
+import type { RunSource } from "../run/source.ts";
 import { causeOf, failedTasks, taskDurationMs } from "../run/tasks.ts";
-import type { RunSource } from "../source.ts";
 import { dotted, formatDuration, formatTime, formatTokens, formatUsd } from "../style/figures.ts";
 import { mark, type Status, toneOf } from "../style/marks.ts";
 import { plainTheme, type Style, styleOf, type TextOptions } from "../style/theme.ts";
@@ -53,17 +53,16 @@ function costs(view: RunView, now: number): Content {
 	const total = paid ? view.usage.costUsd : groups.reduce((all, { ms }) => all + ms, 0);
 	const rows = groups.map((summary) => {
 		const tokens = sum(summary.tasks, (task) => task.usage.tokens);
-		const count =
-			view.kind === "graph" ? formatCount(summary.total) : groupCount(summary, view.kind);
+		const count = view.stepwise ? formatCount(summary.total) : groupCount(summary);
 		return html`<tr><td>${sign(summary.status)} ${summary.group.id}</td><td>${count}</td>
 		<td>${formatDuration(summary.ms)}</td><td>${formatTokens(tokens)}</td><td>${formatUsd(summary.costUsd)}</td>
 		<td class="share"><i style="width:${percent((paid ? summary.costUsd : summary.ms) / (total || 1))}"></i></td></tr>`;
 	});
 	const elsewhere = view.usage.costUsd - groups.reduce((all, { costUsd }) => all + costUsd, 0);
-	const noun = view.kind === "graph" ? "step" : "stage";
+	const noun = view.stepwise ? "step" : "stage";
 	return titled(
 		`Cost by ${noun}`,
-		html`<table class="costs"><tr><th>${noun}</th><th>${view.kind === "graph" ? "visits" : "done"}</th><th>task time</th><th>tokens</th><th>cost</th><th>share of ${paid ? "cost" : "time"}</th></tr>${rows}</table>
+		html`<table class="costs"><tr><th>${noun}</th><th>${view.stepwise ? "visits" : "done"}</th><th>task time</th><th>tokens</th><th>cost</th><th>share of ${paid ? "cost" : "time"}</th></tr>${rows}</table>
 		${elsewhere > 0.005 && html`<p class="muted">Nested runs spent another ${formatUsd(elsewhere)}.</p>`}`,
 	);
 }
@@ -103,7 +102,7 @@ function tasks(source: RunSource, view: RunView, now: number, artifact: ShowArti
 	// A graph's tasks are in the order of its visits. A fan-out's are added after every later stage's.
 	const rank = new Map(summarizeGroups(view).map(({ group }, index) => [group.id, index]));
 	const place = (task: TaskView): number =>
-		view.kind === "graph" ? 0 : (rank.get(task.group) ?? rank.size);
+		view.stepwise ? 0 : (rank.get(task.group) ?? rank.size);
 	const blocks = view.tasks
 		.filter((task) => !task.structural || task.error)
 		.sort((a, b) => place(a) - place(b))

@@ -1,7 +1,7 @@
 import type { JsonObject, JsonValue, RunView } from "@piw/engine";
 import { sectionsOf } from "../run/artifacts.ts";
 import { summarizeGroups } from "../run/groups.ts";
-import type { RunSource } from "../source.ts";
+import type { RunSource } from "../run/source.ts";
 import { dotted } from "../style/figures.ts";
 import { resultTitle } from "../text/sections.ts";
 import { type Content, type Html, html, titled } from "./html.ts";
@@ -52,7 +52,7 @@ function readableFields(output: JsonObject): Html[] {
 
 /** The prose of the task whose control became the run's result, if it adds to the digest. */
 function analysisOf(source: RunSource, view: RunView): string | undefined {
-	if (view.kind === "graph") return undefined;
+	if (view.stepwise) return undefined;
 	const { digest } = Object(view.finalOutput);
 	const analysis = summarizeGroups(view)
 		.flatMap(({ tasks }) => tasks.slice(-1))

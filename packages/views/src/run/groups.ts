@@ -1,4 +1,4 @@
-import type { OutlineGroup, RunView, TaskStatus, TaskView, WorkflowKind } from "@piw/engine";
+import type { OutlineGroup, RunView, TaskStatus, TaskView } from "@piw/engine";
 import { formatCount } from "@piw/updates-core";
 import { formatDuration } from "../style/figures.ts";
 import { bar, mark, toneOf } from "../style/marks.ts";
@@ -34,6 +34,11 @@ const BY_URGENCY: TaskStatus[] = [
 	"completed",
 	"skipped",
 ];
+
+/** A node of a graph gets a task each time that a route leads to it, so it has no total. */
+function isVisited({ group }: GroupSummary): boolean {
+	return group.grows === "per-visit";
+}
 
 /** One pass over the tasks. Groups come in the outline's order. */
 export function summarizeGroups(view: RunView): GroupSummary[] {
@@ -78,10 +83,10 @@ export function summarizeGroups(view: RunView): GroupSummary[] {
 	const shown = [...states.values()].filter(({ summary }) => summary.group.kind !== "exit");
 	return shown.map(({ summary, seen }) => {
 		// A graph visits one node at a time, so only the latest visit says how a node stands.
-		const latest = view.kind === "graph" ? summary.tasks.at(-1)?.status : undefined;
+		const latest = isVisited(summary) ? summary.tasks.at(-1)?.status : undefined;
 		summary.status = latest ?? BY_URGENCY.find((status) => seen.has(status)) ?? "pending";
 		if (view.status === "running" && summary.status === "pending" && summary.counts.completed) {
-			summary.status = view.kind === "stages" ? "running" : "pending";
+			summary.status = isVisited(summary) ? "pending" : "running";
 		}
 		// A checkpoint's task has completed by the time that its question is open.
 		if (view.status === "waiting" && view.waitingOn?.nodeId === summary.group.id) {
@@ -92,9 +97,9 @@ export function summarizeGroups(view: RunView): GroupSummary[] {
 }
 
 /** `12/40` for a stage, with `+` while it may still grow; `×3` for a node visited three times. */
-export function groupCount(summary: GroupSummary, kind: WorkflowKind): string {
+export function groupCount(summary: GroupSummary): string {
 	const { group, total, counts, status } = summary;
-	if (kind === "graph") return total > 1 && !summary.container ? `×${formatCount(total)}` : "";
+	if (isVisited(summary)) return total > 1 && !summary.container ? `×${formatCount(total)}` : "";
 	const growing = group.grows === "unknown" && (status === "pending" || status === "running");
 	if (total === 0) return growing ? "0/?" : "";
 	return `${formatCount(counts.completed ?? 0)}/${formatCount(total)}${growing ? "+" : ""}`;
@@ -121,7 +126,7 @@ function leadNote(summary: GroupSummary, { theme }: Style): string {
 	return shortfall ? theme.fg("warning", shortfall) : phaseOf(summary);
 }
 
-function tasksNote(summary: GroupSummary, kind: WorkflowKind, style: Style): string {
+function tasksNote(summary: GroupSummary, style: Style): string {
 	const { theme } = style;
 	const latest = summary.tasks.at(-1);
 	if (!latest) {
@@ -134,10 +139,10 @@ function tasksNote(summary: GroupSummary, kind: WorkflowKind, style: Style): str
 			: theme.fg("muted", summary.status);
 	}
 	if (summary.status === "waiting") return theme.fg("warning", "waiting for an answer");
-	if (kind === "graph" || summary.tasks.length === 1) {
+	if (isVisited(summary) || summary.tasks.length === 1) {
 		if (summary.container) return "";
 		// Only a continuation inherits a graph's steps.
-		if (kind === "graph" && latest.reused) return theme.fg("muted", "in an earlier run");
+		if (isVisited(summary) && latest.reused) return theme.fg("muted", "in an earlier run");
 		const ms = taskDurationMs(latest, style.now);
 		const doing = latest.status === "running" ? summary.group.statusDetail : undefined;
 		const note = taskNote(latest, style) || safeLine(doing ?? "");
@@ -163,7 +168,6 @@ type GroupCells = [name: string, count: string, bar: string, note: string];
 /** On a narrow screen the bar, which repeats the count, gives way to the note. */
 export function groupCells(
 	summary: GroupSummary,
-	kind: WorkflowKind,
 	style: Style,
 	width = MIN_WIDTH_FOR_BAR,
 ): GroupCells {
@@ -177,20 +181,20 @@ export function groupCells(
 	const fraction = (counts.completed ?? 0) / total;
 	return [
 		`${"  ".repeat(depth)}${mark(status, theme)} ${status === "running" ? theme.bold(name) : name}`,
-		groupCount(summary, kind),
-		kind === "stages" && total > 1 && width >= MIN_WIDTH_FOR_BAR
+		groupCount(summary),
+		!isVisited(summary) && total > 1 && width >= MIN_WIDTH_FOR_BAR
 			? bar(fraction, 12, toneOf(status), theme)
 			: "",
-		[leadNote(summary, style), tasksNote(summary, kind, style)].filter(Boolean).join("  "),
+		[leadNote(summary, style), tasksNote(summary, style)].filter(Boolean).join("  "),
 	];
 }
 
 /** The groups at work, or else the one that worked last: `verify 12/40`. */
-export function currentWork(groups: GroupSummary[], kind: WorkflowKind): string {
+export function currentWork(groups: GroupSummary[]): string {
 	return activeGroups(groups)
 		.slice(0, 3)
 		.map((summary) =>
-			[safeLine(summary.group.id, 60), groupCount(summary, kind), phaseOf(summary)]
+			[safeLine(summary.group.id, 60), groupCount(summary), phaseOf(summary)]
 				.filter(Boolean)
 				.join(" "),
 		)

@@ -1,6 +1,6 @@
 import type { Budget, Forecast, RunSummary, RunView } from "@piw/engine";
 import { formatCount, formatRemaining, formatRemainingRange } from "@piw/updates-core";
-import { dotted, formatDuration, formatTokens, formatUsd } from "../style/figures.ts";
+import { dotted, formatDuration, formatTokens, formatUsd, plural } from "../style/figures.ts";
 import { mark, statusWord } from "../style/marks.ts";
 import type { Style } from "../style/theme.ts";
 import { safeLine } from "../style/untrusted.ts";
@@ -22,15 +22,14 @@ export function headline(view: RunView, style: Style): string {
 }
 
 /** `37 of 40 tasks done, 3 failed`. A graph's length is not known ahead, so it has no total. */
-export function tally({ counts, kind }: RunSummary): string {
+export function tally({ counts, stepwise }: RunSummary): string {
 	const { completed, total, running, failed } = counts;
-	const done =
-		kind === "graph"
-			? `${formatCount(completed)} step${completed === 1 ? "" : "s"} done`
-			: `${formatCount(completed)} of ${formatCount(total)} task${total === 1 ? "" : "s"} done`;
+	const done = stepwise
+		? `${plural(completed, "step")} done`
+		: `${formatCount(completed)} of ${plural(total, "task")} done`;
 	return [
 		done,
-		kind === "stages" && running > 0 && `${formatCount(running)} running`,
+		!stepwise && running > 0 && `${formatCount(running)} running`,
 		failed > 0 && `${formatCount(failed)} failed`,
 	]
 		.filter(Boolean)

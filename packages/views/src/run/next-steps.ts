@@ -1,6 +1,7 @@
-import type { RunReason, RunSummary, RunView, WaitingOn } from "@piw/engine";
+import type { RunSummary, RunView, WaitingOn } from "@piw/engine";
 import type { CommandPrefix } from "../style/theme.ts";
 import { safeLine } from "../style/untrusted.ts";
+import { blockerOf } from "./tasks.ts";
 
 export interface NextStep {
 	/** What the command achieves, such as `To go on`. */
@@ -46,17 +47,25 @@ const APPROVALS = [
 ];
 
 /** A resume works from the run's snapshot and its stored results, so some blocks would only recur. */
-function unblocking(reason: RunReason | undefined, step: StepMaker): NextStep[] {
-	const { code = "", message = "" } = reason ?? {};
+function unblocking(run: RunSummary | RunView, step: StepMaker): NextStep[] {
+	const { code = "", task, rerunFrom } = run.reason ?? {};
 	const afterEditing = step("After editing the workflow", "rerun");
+	const again = step("To try again", "resume");
+	const newList = (from: string): NextStep =>
+		step("For a new list", "rerun", `--from ${safeLine(from)}`);
 	if (APPROVALS.includes(code)) return [step("To approve it, in Pi or a terminal", "resume")];
 	if (code === "needs_attention" || code === "dynamic_budget_blocked") return [afterEditing];
-	// Only the message tells a bad list from items that changed after they were published early.
-	const badList = /^(\S+): .* rerun from ([\w.-]+)\.$/s.exec(message);
-	if (code !== "foreach_expansion_blocked" || !badList) return [step("To try again", "resume")];
+	if (rerunFrom) return [newList(rerunFrom), afterEditing];
+	if (code !== "foreach_expansion_blocked") return [again];
+	if (!("outline" in run)) return [step("To see how to go on", "status")];
+	const { groups, edges } = run.outline;
+	const blocked = blockerOf(run)?.group;
 	// A controller passes on the block of a nested run, whose stages `--from` cannot name.
-	if (badList[1]?.endsWith(".controller")) return [afterEditing];
-	return [step("For a new list", "rerun", `--from ${badList[2]}`), afterEditing];
+	if (groups.find(({ id }) => id === blocked)?.kind !== "foreach") return [afterEditing, again];
+	if (task !== undefined) return [again];
+	// A reason in format 1 does not say whether the list is bad, or only changed after it was published.
+	const [source, ...others] = edges.filter(({ to, kind }) => to === blocked && kind === "data");
+	return [newList(source && others.length === 0 ? source.from : "<stage>"), again];
 }
 
 /** What to type next, most useful first. A run that is running or finished needs nothing. */
@@ -84,7 +93,7 @@ export function nextSteps(run: RunSummary | RunView, commandPrefix: CommandPrefi
 			if (code === "quota") return [step("Once there is quota", "resume")];
 			return [step("To go on", "resume")];
 		case "blocked":
-			return unblocking(run.reason, step);
+			return unblocking(run, step);
 		case "interrupted":
 			return [step("To go on", "resume")];
 		case "failed":

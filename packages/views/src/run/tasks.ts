@@ -19,6 +19,12 @@ export function failedTasks(view: RunView): TaskView[] {
 	return view.tasks.filter(isTrouble);
 }
 
+/** The task that a blocked run's reason is about. */
+export function blockerOf({ status, reason, tasks }: RunView): TaskView | undefined {
+	if (status !== "blocked") return undefined;
+	return tasks.find((task) => task.status === "blocked" && task.key === (reason?.task ?? task.key));
+}
+
 function inWords(code: string): string {
 	return safeLine(code.replaceAll("_", " "));
 }

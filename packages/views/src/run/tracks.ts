@@ -3,6 +3,7 @@ import {
 	formatCount,
 	formatProgressLine,
 	formatRemaining,
+	type ProgressData,
 	type ProgressEstimate,
 	prioritizeProgressEstimates,
 } from "@piw/updates-core";
@@ -10,6 +11,7 @@ import { dotted, formatAge, formatTime, plural } from "../style/figures.ts";
 import { bar, mark, type Status, toneOf } from "../style/marks.ts";
 import type { Style } from "../style/theme.ts";
 import { safeLine } from "../style/untrusted.ts";
+import type { RunSource } from "./source.ts";
 
 export interface Track {
 	estimate: ProgressEstimate;
@@ -26,9 +28,7 @@ const TERMINAL = new Set(["completed", "failed", "cancelled"]);
 /** `overall` first, then trouble, then active tracks, then those that are over. */
 export function tracksOf(view: RunView): Track[] {
 	if (view.progress.length === 0) return [];
-	const owners = new Map(
-		view.kind === "stages" ? view.tasks.map((task) => [task.taskId, task]) : [],
-	);
+	const owners = new Map(view.stepwise ? [] : view.tasks.map((task) => [task.taskId, task]));
 	const tracks = prioritizeProgressEstimates(view.progress).map((estimate): Track => {
 		const [prefix = "", ...rest] = estimate.key.split("/");
 		const owner = owners.get(prefix);
@@ -121,4 +121,32 @@ export function freshness(views: readonly RunView[], now: number): string {
 	const last = `Last update ${formatAge(latest, now)}`;
 	if (!Number.isFinite(nextCheck)) return last;
 	return `${last}  next check ${nextCheck > now ? formatRemaining(nextCheck - now) : "due"}`;
+}
+
+export interface Sample {
+	at: string;
+	data: ProgressData;
+}
+
+/** A track's latest samples, oldest first. Progress data was validated when it was stored. */
+export function trackHistory(
+	source: Pick<RunSource, "updateHistory">,
+	runId: string,
+	key: string,
+	limit: number,
+): Sample[] {
+	return source
+		.updateHistory(runId, "progress", key, limit)
+		.map(({ at, data }) => ({ at, data: data as unknown as ProgressData }));
+}
+
+/** Work per millisecond between samples. A count that went back, or changed unit, gives no rate. */
+export function rates(samples: readonly Sample[]): number[] {
+	return samples.flatMap(({ at, data }, index) => {
+		const before = samples[index - 1];
+		if (!before || before.data.unit !== data.unit) return [];
+		const gained = (data.completed ?? NaN) - (before.data.completed ?? NaN);
+		const ms = Date.parse(at) - Date.parse(before.at);
+		return gained >= 0 && ms > 0 ? gained / ms : [];
+	});
 }

@@ -43,11 +43,11 @@ export function renderDigest(view: RunView, options: DigestOptions = {}): string
 	const tail = firstOf(steps, 6, style).map((line) => clip(line, 300));
 	const stages = summarizeGroups(view)
 		.filter((summary) => view.status !== "completed" && !summary.container)
-		.filter((summary) => view.kind === "stages" || summary.status === "running")
+		.filter((summary) => !view.stepwise || summary.status === "running")
 		.map((summary) => {
 			const parts = [
 				safeLine(summary.group.id, 60),
-				groupCount(summary, view.kind),
+				groupCount(summary),
 				summary.status,
 				phaseOf(summary) && `(${phaseOf(summary)})`,
 			];
@@ -65,7 +65,7 @@ export function renderDigest(view: RunView, options: DigestOptions = {}): string
 			.slice(0, 1)
 			.map((line) => `Forecast: ${line}`),
 		...(stages.length > 0
-			? [clip(`${view.kind === "graph" ? "Step" : "Stages"}: ${stages.join(", ")}`, 500)]
+			? [clip(`${view.stepwise ? "Step" : "Stages"}: ${stages.join(", ")}`, 500)]
 			: []),
 		...list(
 			"Failures:",

@@ -20,7 +20,7 @@ export function splitResult(view: RunView): {
 } {
 	if (view.waitingOn) return { output: undefined, branches: [] };
 	const { worktrees, ...rest } = fieldsOf(view.finalOutput);
-	if (view.kind === "graph" || !Array.isArray(worktrees)) {
+	if (view.stepwise || !Array.isArray(worktrees)) {
 		return { output: view.finalOutput ?? undefined, branches: [] };
 	}
 	return { output: Object.keys(rest).length > 0 ? rest : undefined, branches: worktrees };
@@ -55,7 +55,7 @@ function briefly(value: JsonValue): string {
 /** The digest or summary, then the report, which has the details, or else a line for each field. */
 function gist(
 	output: JsonValue,
-	{ kind }: RunView,
+	{ stepwise }: RunView,
 	style: Style,
 ): { lines: string[]; isWhole: boolean } {
 	const all = fieldsOf(output);
@@ -81,7 +81,7 @@ function gist(
 	return {
 		lines: [...safeLines(digest), ...facts(rows, style)],
 		// A stage's prose is in its analysis, which is no part of the run's result.
-		isWhole: kind === "graph" && fields.length <= MAX_FIELDS && fields.every(isShort),
+		isWhole: stepwise === true && fields.length <= MAX_FIELDS && fields.every(isShort),
 	};
 }
 

@@ -18,7 +18,7 @@ export function runCells(run: RunSummary, style: Style): string[] {
 	return [
 		runName({ ...run, dryRun: undefined }, style),
 		statusWord(run.status, theme),
-		formatCount(completed) + (run.kind === "stages" ? `/${formatCount(total)}` : ""),
+		formatCount(completed) + (run.stepwise ? "" : `/${formatCount(total)}`),
 		run.dryRun ? theme.fg("warning", "dry run") : cost,
 		formatAge(run.createdAt, now).replace(" ago", ""),
 		theme.fg("muted", run.runId),

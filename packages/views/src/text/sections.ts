@@ -3,7 +3,7 @@ import { formatCount } from "@piw/updates-core";
 import { groupCells, summarizeGroups } from "../run/groups.ts";
 import { forecastLines, headline, spending, tally } from "../run/headline.ts";
 import { nextSteps } from "../run/next-steps.ts";
-import { causeOf, failedTasks, shortfallOf } from "../run/tasks.ts";
+import { blockerOf, causeOf, failedTasks, shortfallOf } from "../run/tasks.ts";
 import { freshness, trackCells, trackEvidence, tracksOf } from "../run/tracks.ts";
 import { dotted } from "../style/figures.ts";
 import { indent, table } from "../style/layout.ts";
@@ -54,8 +54,8 @@ export function overview(view: RunView, style: Style): string[] {
 }
 
 export function groupsSection(view: RunView, style: Style): string[] {
-	const rows = summarizeGroups(view).map((summary) => groupCells(summary, view.kind, style));
-	return section(view.kind === "graph" ? "Steps" : "Stages", table(rows, { right: [1] }), style);
+	const rows = summarizeGroups(view).map((summary) => groupCells(summary, style));
+	return section(view.stepwise ? "Steps" : "Stages", table(rows, { right: [1] }), style);
 }
 
 export function progressSection(view: RunView, style: Style): string[] {
@@ -78,18 +78,17 @@ export function failureLine(task: TaskView, { theme }: Style): string {
 
 export function failuresSection(view: RunView, style: Style, limit: number): string[] {
 	// The closing lines give the whole of what blocked a run.
-	const isTold = ({ status, key }: TaskView): boolean =>
-		status === "blocked" && !!view.reason?.message.startsWith(`${key}: `);
+	const told = blockerOf(view);
 	const lines = failedTasks(view)
-		.filter((task) => !isTold(task))
+		.filter((task) => task !== told)
 		.map((task) => failureLine(task, style));
 	return section("Failures", firstOf(lines, limit, style), style);
 }
 
 /** A result that rests on only some of the tasks says so. */
-export function resultTitle({ counts, kind, dryRun }: RunView): string {
+export function resultTitle({ counts, stepwise, dryRun }: RunView): string {
 	if (dryRun) return "Result (dry run: made up)";
-	if (kind === "graph" || counts.failed === 0) return "Result";
+	if (stepwise || counts.failed === 0) return "Result";
 	return `Result (from ${formatCount(counts.completed)} of ${formatCount(counts.total)} tasks)`;
 }
 

@@ -359,3 +359,36 @@ describe.each([
 		expect(render(fanOut({ dryRun: true }))).toContain("dry run");
 	});
 });
+
+describe("a fan-out that is blocked", () => {
+	const code = "foreach_expansion_blocked";
+	const blocked = (fields, kind = "foreach") =>
+		run({
+			status: "blocked",
+			reason: { code, message: "Any words at all.", ...fields },
+			tasks: [task("scan.item", "blocked", { error: { message: "Any words at all." } })],
+			outline: {
+				width: 1,
+				groups: [
+					{ id: "list", kind: "single" },
+					{ id: "scan", kind },
+				],
+				edges: [{ from: "list", to: "scan", kind: "data" }],
+			},
+		});
+
+	it.each([
+		[
+			"by a bad list",
+			blocked({ task: "scan.item", rerunFrom: "list" }),
+			["rerun --from list", "rerun"],
+		],
+		["by an item that changed", blocked({ task: "scan.item" }), ["resume"]],
+		["in a nested run", blocked({ task: "scan.item" }, "dynamic"), ["rerun", "resume"]],
+		["for a reason stored in format 1", blocked({}), ["rerun --from list", "resume"]],
+	])("%s says how to go on, and lists no failure", (_, view, commands) => {
+		const offered = nextSteps(view, "piw").map(({ command }) => command.replace(` ${RUN_ID}`, ""));
+		expect(offered).toEqual(commands.map((command) => `piw ${command}`));
+		expect(status(view)).not.toContain("Failures");
+	});
+});
