@@ -49,6 +49,7 @@ function findInstallation(): Installation {
 	return {
 		entries: {
 			...Object.fromEntries(entries),
+			"@piw/kit": join(BUNDLED_KIT_DIR, "index.js"),
 			"@piw/workflows/kit": join(BUNDLED_KIT_DIR, "index.js"),
 		},
 		typeRoot: dirname(dirname(resolve("@types/node/package.json"))),

@@ -23,7 +23,7 @@ const MAX_ISSUES = 200;
 
 /** Where a spec's agents and kit are. */
 export interface StageFolders extends AgentFolders {
-	/** The folder of `@piw/workflows/kit`. The default is the one that Node finds from the spec. */
+	/** The folder of `@piw/workflows/kit`. The default is that of `@piw/kit`. */
 	kitDir?: string;
 }
 
