@@ -77,7 +77,11 @@ function gate(result: CommandResult, view: RunView, severity: string): CommandRe
 		const what = found === 1 ? "1 finding is" : `${found} findings are`;
 		return say(`${what} ${severity} or worse.`, EXIT.findings);
 	}
-	if (found !== undefined || view.status !== "completed") return result;
+	if (view.status !== "completed") return result;
+	if (Object(view.finalOutput).complete === false) {
+		return say("--fail-on cannot pass this run: its result is incomplete.", EXIT.failed);
+	}
+	if (found !== undefined) return result;
 	return say('--fail-on cannot pass this run: its result has no "findings" list.', EXIT.failed);
 }
 

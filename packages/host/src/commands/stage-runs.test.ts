@@ -48,6 +48,8 @@ it.each([
 	['[{ severity: "blocker" }]', "critical", 4],
 	["[]", "info", 0],
 	["null", "high", 1],
+	["[], complete: false", "high", 1],
+	['[{ severity: "high" }], complete: false', "high", 4],
 ])("with the findings %s, --fail-on %s exits %i", async (findings, severity, exitCode) => {
 	const { piw } = await useHost(helperBundle("h", `{ findings: ${findings} }`));
 	expect((await piw(`run h go --fail-on ${severity}`)).exitCode).toBe(exitCode);

@@ -1,11 +1,13 @@
 import type { JsonObject, JsonValue, RunView } from "@piw/engine";
 import { formatCount } from "@piw/updates-core";
 import { plural } from "../style/figures.ts";
+import { columns, paragraphs } from "../style/layout.ts";
 import type { Style } from "../style/theme.ts";
 import { clip, safeLine, safeLines } from "../style/untrusted.ts";
 import { facts, firstOf, resultTitle, section } from "./sections.ts";
 
 const MAX_FIELDS = 8;
+const MAX_FINDINGS = 100;
 const MAX_FIELD_CHARS = 160;
 const MAX_LINE_CHARS = 2000;
 
@@ -50,6 +52,22 @@ function briefly(value: JsonValue): string {
 	const text = typeof value === "string" ? value : JSON.stringify(value);
 	const isLongList = Array.isArray(value) && text.length > MAX_FIELD_CHARS;
 	return isLongList ? plural(value.length, "item") : safeLine(text, MAX_FIELD_CHARS);
+}
+
+const DOUBTS = new Map<unknown, string>([
+	["NEEDS_HUMAN", " (needs a person)"],
+	["UNCONFIRMED", " (unconfirmed)"],
+]);
+
+/** The severity, place and title of each entry of `findings`, if the result has such a list. */
+function findingLines({ findings }: JsonObject): string[] {
+	const rows = (Array.isArray(findings) ? findings : []).map(fieldsOf).flatMap((finding) => {
+		const { severity, file, line, title, verdict } = finding;
+		if (typeof severity !== "string" || typeof title !== "string" || verdict === "DROP") return [];
+		const place = [file, line].filter((part) => typeof part !== "object" && part).join(":");
+		return [[severity, place, safeLine(title, MAX_FIELD_CHARS) + (DOUBTS.get(verdict) ?? "")]];
+	});
+	return columns(rows);
 }
 
 /** The digest or summary, then the report, which has the details, or else a line for each field. */
@@ -100,8 +118,12 @@ export function resultSection(view: RunView, style: Style, maxLines?: number): s
 	const how = `${style.commandPrefix} inspect ${view.runId} --results`;
 	const head = firstOf(lines, maxLines, style, how);
 	const clipped = head.map((line) => clip(line, MAX_LINE_CHARS));
+	const findings = firstOf(findingLines(fieldsOf(output)), MAX_FINDINGS, style, how);
 	if (head === lines && (!isWhole || head.some((line) => line.length > MAX_LINE_CHARS))) {
 		clipped.push(style.theme.fg("muted", `In full: ${how}`));
 	}
-	return section(resultTitle(view), clipped, style);
+	return paragraphs(
+		section(resultTitle(view), clipped, style),
+		section("Findings", findings, style),
+	);
 }

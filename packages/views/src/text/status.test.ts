@@ -145,6 +145,27 @@ describe("a run's status", () => {
 		);
 	});
 
+	it("lists each finding's severity, place and title, as plain text", () => {
+		const findings = [
+			{
+				severity: "critical",
+				file: "src/a.js",
+				line: 12,
+				title: "Leaks\n\x1b[2Jkeys",
+				verdict: "KEEP",
+			},
+			{ severity: "high", title: "Refuted", verdict: "DROP" },
+			...Array(30).fill({ severity: "low", file: "b.js", title: "Slow", verdict: "UNCONFIRMED" }),
+		];
+		const text = status(
+			run({ status: "completed", finalOutput: { digest: "31", reportPath: "r", findings } }),
+		);
+		expect(text).toMatch(/\n\nFindings\n {2}critical {2}src\/a.js:12 {2}Leaks .*keys\n/);
+		expect(text.match(/ {2}low +b.js +Slow \(unconfirmed\)/g)).toHaveLength(30);
+		expect(text).not.toContain("\x1b");
+		expect(text).not.toContain("Refuted");
+	});
+
 	it("says how many tasks a partial result rests on", () => {
 		const tasks = Array.from({ length: 40 }, (_, i) =>
 			task(`verify.${i}`, i < 37 ? "completed" : "failed"),
