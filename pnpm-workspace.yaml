@@ -17,6 +17,7 @@ catalog:
   "@types/node": ^22.19.0
   "@valibot/to-json-schema": ^1.8.1
   ajv: ^8.20.0
+  ajv-formats: ^3.0.1
   better-sqlite3: ^13.2.0
   encoding-sniffer: ^1.0.2
   html-to-text: ^10.0.1
@@ -25,10 +26,12 @@ catalog:
   fastest-levenshtein: ^1.0.16
   jiti: ^2.7.0
   jsonc-parser: ^3.3.1
+  jsonrepair: ^3.15.0
   marked: ^18.0.11
   p-limit: ^7.3.3
   # Exact, because @piw/workers loads one of its internal modules.
   pi-web-access: 0.48.0
+  randexp: ^0.6.1
   undici: ^8.14.1
   unpdf: ^1.9.1
   valibot: ^1.6.0

@@ -19,7 +19,8 @@ export const forever = () => new Promise(() => {});
 
 /**
  * A worker whose model is `script`. Each entry, by task key or stage id, is a control, a text, or a
- * function of the request that returns either. A throw is a model failure, fatal unless it has a `kind`.
+ * function of the request that returns either. `{cutOff: text}` is a reply that reached the output
+ * limit. A throw is a model failure, fatal unless it has a `kind`.
  */
 function createWorker(script, requests) {
 	return {
@@ -49,6 +50,7 @@ function createWorker(script, requests) {
 				requests.push(request);
 				const entry = script[key] ?? script[stage] ?? {};
 				const result = typeof entry === "function" ? await entry(request) : entry;
+				if (result?.cutOff) return { text: result.cutOff, cutOff: true };
 				return { text: typeof result === "string" ? result : answer(result) };
 			};
 			const send = async (message) => {

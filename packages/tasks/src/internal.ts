@@ -14,13 +14,15 @@ export { NOTICE } from "./brief/stand-in.ts";
 export { publishFor } from "./brief/update-tool.ts";
 export {
 	compileContract,
+	DEFAULT_SCHEMA_NAME,
 	invalidOutput,
 	OUTPUT_INVALID,
 	type OutputContract,
 } from "./output/contract.ts";
 export type { PartialItems } from "./output/partial.ts";
 export { type Member, outputOf, type StageTaskOutput, type TaskBranch } from "./output/result.ts";
-export { type ControlSchema, compileSchema } from "./output/schema.ts";
+export { compileSchema } from "./output/schema.ts";
+export { inspectSchema } from "./output/schema-faults.ts";
 export {
 	DEFAULT_OUTPUT,
 	formatSections,

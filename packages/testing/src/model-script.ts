@@ -30,6 +30,8 @@ export interface ModelAnswer {
 	usage?: { input: number; output: number };
 	/** Cuts the connection after the text, in place of finishing the reply. */
 	drop?: boolean;
+	/** Ends the reply as one that reached the output limit. */
+	cutOff?: boolean;
 }
 
 export interface ModelRefusal {

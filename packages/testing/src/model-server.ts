@@ -39,7 +39,7 @@ function refuse(response: ServerResponse, { status, message, code, headers }: Mo
 async function answer(
 	response: ServerResponse,
 	request: ModelRequest,
-	{ text = [], toolCalls = [], usage = { input: 80, output: 20 }, drop }: ModelAnswer,
+	{ text = [], toolCalls = [], usage = { input: 80, output: 20 }, drop, cutOff }: ModelAnswer,
 ): Promise<void> {
 	const head = { id: `reply_${request.index}`, object: "chat.completion.chunk" };
 	const send = (fields: object): boolean =>
@@ -59,7 +59,7 @@ async function answer(
 		const callId = id ?? `call_${request.index}_${index}`;
 		sendDelta({ tool_calls: [{ index, id: callId, type: "function", function: call }] });
 	}
-	sendDelta({}, toolCalls.length > 0 ? "tool_calls" : "stop");
+	sendDelta({}, cutOff ? "length" : toolCalls.length > 0 ? "tool_calls" : "stop");
 	send({
 		choices: [],
 		usage: {

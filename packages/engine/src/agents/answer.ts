@@ -2,14 +2,37 @@ import { TaskError } from "../model/errors.ts";
 import type { JsonValue } from "../model/json.ts";
 import type { Agent, Attempt } from "../model/plan.ts";
 import type { AgentMessage } from "../model/port.ts";
-import { unquoted } from "./extract-json.ts";
+import { unquoted, withoutThoughts } from "./extract-json.ts";
 
-/** A reply's value, or what is wrong with it and the failure if that is never put right. */
-export type Verdict<T> = { value: T } | { problems: readonly string[]; error: TaskError };
+const MAX_LOGGED = 50;
+const CUT_OFF = "The reply was cut off at the model's output limit, so it is incomplete.";
+
+/**
+ * A reply's value and what was mended to get it, or what is wrong with the reply and the failure if
+ * that is never put right.
+ */
+export type Verdict<T> =
+	{ value: T; mended?: readonly string[] } | { problems: readonly string[]; error: TaskError };
+
+/** Tells the task's log what was changed in an answer before it was accepted. */
+export function logMended(
+	attempt: Pick<Attempt, "appendArtifact">,
+	mended: readonly string[],
+): void {
+	const more = mended.length > MAX_LOGGED ? [`and ${mended.length - MAX_LOGGED} more`] : [];
+	for (const line of [...mended.slice(0, MAX_LOGGED), ...more]) {
+		attempt.appendArtifact(
+			"stderr.log",
+			`Mended the answer: ${line.replaceAll(/\p{Cc}/gu, " ")}.\n`,
+		);
+	}
+}
+
+type Owner = Pick<Attempt, "ended" | "whenSettled" | "appendArtifact" | "saveArtifact">;
 
 export interface AnswerRules<T> {
-	/** Judges the reply that ended a turn. `tries` counts from 1. */
-	readReply(text: string, tries: number): Verdict<T> | Promise<Verdict<T>>;
+	/** Judges a whole reply that ended a turn. `tries` counts from 1. `raw` has its reasoning too. */
+	readReply(text: string, tries: number, raw: string): Verdict<T> | Promise<Verdict<T>>;
 	/** Judges what a tool passed to `submit`. A throw reaches the model as that call's error. */
 	readSubmitted?(output: JsonValue): Promise<T>;
 	/** Without this, the first reply that is refused fails the task. */
@@ -23,12 +46,12 @@ export interface AnswerRules<T> {
  * and what is refused goes back to the same conversation for repair.
  */
 export class Answer<T> {
-	readonly #attempt: Pick<Attempt, "ended" | "whenSettled">;
+	readonly #attempt: Owner;
 	readonly #rules: AnswerRules<T>;
 	readonly #result = Promise.withResolvers<T>();
 	#submitted = false;
 
-	constructor(attempt: Pick<Attempt, "ended" | "whenSettled">, rules: AnswerRules<T>) {
+	constructor(attempt: Owner, rules: AnswerRules<T>) {
 		this.#attempt = attempt;
 		this.#rules = rules;
 	}
@@ -46,7 +69,9 @@ export class Answer<T> {
 			throw new Error("This step takes no submit. Finish it with an ordinary reply.");
 		if (!this.#submitted) {
 			this.#requireOpen();
-			const value = await readSubmitted(unquoted(output));
+			const { value: given, mended } = unquoted(output);
+			const value = await readSubmitted(given);
+			logMended(this.#attempt, mended);
 			if (!this.#submitted) this.#requireOpen();
 			this.#submitted = true;
 			this.#result.resolve(value);
@@ -56,20 +81,40 @@ export class Answer<T> {
 	}
 
 	async #converse(agent: Agent, prompt: AgentMessage): Promise<void> {
-		const { readReply, repairs, afterAbort } = this.#rules;
+		const { repairs, afterAbort } = this.#rules;
 		for (let message = prompt, tries = 1; ; ) {
-			const { text, failure } = await agent.send(message);
+			const { text, failure, cutOff } = await agent.send(message);
 			if (this.#submitted) return;
 			if (failure) {
 				if (!afterAbort) throw new TaskError("model_failure", failure.message);
 				message = await afterAbort();
 				continue;
 			}
-			const verdict = await readReply(text, tries);
+			const verdict = cutOff ? this.#refuseCutOff(text, tries) : await this.#read(text, tries);
 			if ("value" in verdict) return this.#result.resolve(verdict.value);
 			if (!repairs || tries > repairs.max) throw verdict.error;
 			message = repairs.message(verdict.problems, tries++);
 		}
+	}
+
+	async #read(raw: string, tries: number): Promise<Verdict<T>> {
+		const text = withoutThoughts(raw);
+		const verdict = await this.#rules.readReply(text, tries, raw);
+		const thoughts = text === raw ? [] : ["left out the reasoning before it"];
+		if ("value" in verdict) logMended(this.#attempt, [...thoughts, ...(verdict.mended ?? [])]);
+		return verdict;
+	}
+
+	/** Whatever could be read from such a reply might lack the part that matters. */
+	#refuseCutOff(text: string, tries: number): Verdict<T> {
+		this.#attempt.saveArtifact(`raw.invalid-attempt-${tries}.md`, text);
+		this.#attempt.appendArtifact("stderr.log", `${CUT_OFF}\n`);
+		const advice =
+			"Ask for less in one answer, lower the thinking level, or use a model with a higher limit.";
+		return {
+			problems: [`${CUT_OFF} Give a shorter one, with all that is asked for and fewer words.`],
+			error: new TaskError("output_cut_off", `${CUT_OFF} ${advice}`),
+		};
 	}
 
 	#requireOpen(): void {

@@ -137,6 +137,47 @@ describe("a turn that a person cuts short", () => {
 	});
 });
 
+describe("an untidy answer", () => {
+	const pick = chain({ a: decision({ question: "Ship?", choices: ["ship", "needs_work"] }) });
+	const typed = ({ step: { contract } }) =>
+		JSON.stringify({
+			action: "submit",
+			step: "a",
+			attempt: contract.attemptId,
+			output: { route: "ship" },
+		});
+
+	it.each([
+		[{ submit: '{"route": "ship",}' }, "ship", "punctuation"],
+		[{ submit: { route: "Needs work" } }, "needs_work", 'output.route: read as "needs_work"'],
+		[{ submit: "SHIP" }, "ship", 'read as "ship"'],
+		['<think>{"route":"needs_work"}</think>\n```json\n{"route":"ship"}\n```', "ship", "reasoning"],
+		[typed, "ship", "took the output from the reply"],
+	])("costs one request, and is logged: %o", async (reply, route, logged) => {
+		const { engine, kinds } = scripted(reply);
+		const { view } = await engine.run(pick);
+		expect([view.finalOutput, kinds()]).toEqual([{ route }, ["step"]]);
+		expect(engine.runs.task(view.runId, "task-1").artifacts["stderr.log"]).toContain(logged);
+	});
+
+	it.each([
+		['{"route":"maybe"}', "must be one of"],
+		[{ text: '{"route":"ship"}', cutOff: true }, "cut off at the model's output limit"],
+	])("tells the model and the person why %o is of no use", async (reply, cause) => {
+		const { engine, worker } = scripted(reply, reply, reply);
+		const { view } = await engine.run(pick);
+		expect(worker.requests[1].text).toContain(cause);
+		expect(view.reason.message).toContain(cause);
+	});
+
+	it("is cut between words when it is a reply over its limit", async () => {
+		const { engine } = scripted("<think>Hm.</think> All of the tests pass now.");
+		const expectedOutput = assistantMessage({ maxChars: 20 });
+		const { view } = await engine.run(chain({ a: agent({ prompt, expectedOutput }) }));
+		expect(view.finalOutput).toBe("All of the tests…");
+	});
+});
+
 describe("an agent that replies", () => {
 	const workflow = chain({
 		a: agent({ prompt, expectedOutput: assistantMessage({ maxChars: 5 }) }),
@@ -155,7 +196,8 @@ describe("an agent that replies", () => {
 
 	it.each([
 		[" ", "empty_reply"],
-		["123456", "reply_too_long"],
+		["<think>Hm.</think>", "empty_reply"],
+		[{ text: "ok", cutOff: true }, "output_cut_off"],
 		[{ text: "ok", failure: { kind: "fatal", message: "No" } }, "model_failure"],
 	])("fails on %o, with no reminder", async (reply, statusDetail) => {
 		const { engine, kinds } = scripted(reply);

@@ -1,8 +1,10 @@
 import { PROGRESS_SCHEMA, type WorkflowUpdateInput } from "@piw/updates-core";
-import { Answer, type AnswerRules, type Verdict } from "../agents/answer.ts";
+import { Answer, type AnswerRules, logMended } from "../agents/answer.ts";
+import { shorten } from "../agents/coerce.ts";
 import { unquoted } from "../agents/extract-json.ts";
-import { TaskError } from "../model/errors.ts";
-import { type JsonValue, toJson } from "../model/json.ts";
+import { mendJson } from "../agents/mend-json.ts";
+import { messageOf, TaskError } from "../model/errors.ts";
+import { isJsonObject, type JsonValue, toJson } from "../model/json.ts";
 import type { Attempt } from "../model/plan.ts";
 import {
 	type AgentMessage,
@@ -13,24 +15,44 @@ import {
 	toolCallKey,
 } from "../model/port.ts";
 import { PROMPT_ARTIFACT } from "../read/graph-state.ts";
+import { mendDecision } from "./decision.ts";
 import type { Step } from "./step.ts";
 import type { AgentNode, AssistantAgentNode, SubmittedAgentNode } from "./types.ts";
 
 const MAX_NUDGES = 2;
 
-function refusal(detail: string, message: string): Verdict<never> {
-	return { problems: [message], error: new TaskError(detail, message) };
+/** The output in a reply that is nothing but a JSON object: the output itself, or the call to submit it. */
+function typedOutput(text: string, { task, attempt }: Step): JsonValue | undefined {
+	const read = mendJson(text);
+	if (!("value" in read && isJsonObject(read.value))) return undefined;
+	const { action, step, attempt: id, output, arguments: wrapped } = read.value;
+	if (wrapped === undefined && id === undefined && action !== "submit") return read.value;
+	const isOurs = action === "submit" && step === task.group && id === attempt.attemptId;
+	return isOurs && output !== undefined ? unquoted(output).value : undefined;
 }
 
 export function runSubmittedAgent(node: SubmittedAgentNode, step: Step): Promise<JsonValue> {
+	async function readSubmitted(given: JsonValue): Promise<JsonValue> {
+		if (!node.validate) return toJson(given, "output");
+		const { value, mended } = mendDecision(node.validate, given);
+		const output = toJson(await node.validate(value, step.context()), "output");
+		logMended(step.attempt, mended);
+		return output;
+	}
+	const missing = `The model submitted no output, even after ${MAX_NUDGES} reminders.`;
 	return ask(node, step, {
-		readSubmitted: async (output) =>
-			toJson(node.validate ? await node.validate(output, step.context()) : output, "output"),
-		readReply: () =>
-			refusal(
-				"not_submitted",
-				`The model submitted no output, even after ${MAX_NUDGES} reminders.`,
-			),
+		readSubmitted,
+		async readReply(text) {
+			const output = typedOutput(text, step);
+			if (output === undefined)
+				return { problems: [], error: new TaskError("not_submitted", missing) };
+			try {
+				return { value: await readSubmitted(output), mended: ["took the output from the reply"] };
+			} catch (cause) {
+				const why = `The JSON in the reply was refused: ${messageOf(cause)}`;
+				return { problems: [why], error: new TaskError("not_submitted", `${missing} ${why}`) };
+			}
+		},
 	});
 }
 
@@ -38,13 +60,14 @@ export function runAssistantAgent(node: AssistantAgentNode, step: Step): Promise
 	const { maxChars = Number.POSITIVE_INFINITY } = node.expectedOutput;
 	return ask(node, step, {
 		readReply(text) {
-			if (text.trim() === "")
-				return refusal("empty_reply", "The model's reply had no visible text.");
-			if (text.length <= maxChars) return { value: text };
-			return refusal(
-				"reply_too_long",
-				`The reply has ${text.length} characters, and maxChars is ${maxChars}.`,
-			);
+			if (text.trim() === "") {
+				return {
+					problems: [],
+					error: new TaskError("empty_reply", "The model's reply had no visible text."),
+				};
+			}
+			const mended = text.length > maxChars ? [`cut to ${maxChars} characters`] : [];
+			return { value: shorten(text, maxChars), mended };
 		},
 	});
 }
@@ -82,13 +105,16 @@ async function ask(
 	const text = stepText(prompt, contract);
 	step.saveArtifact(PROMPT_ARTIFACT, text);
 	const presentation = { runTitle: run.title, statusDetail: node.statusDetail };
-	const message = (kind: AgentStep["kind"]): AgentMessage => ({
-		text: kind === "reminder" ? reminderText(contract) : text,
+	const message = (kind: AgentStep["kind"], problems: readonly string[] = []): AgentMessage => ({
+		text: kind === "reminder" ? reminderText(contract, problems) : text,
 		step: { kind, contract, presentation },
 	});
 	const answer = new Answer(attempt, {
 		...readers,
-		repairs: readers.readSubmitted && { max: MAX_NUDGES, message: () => message("reminder") },
+		repairs: readers.readSubmitted && {
+			max: MAX_NUDGES,
+			message: (problems) => message("reminder", problems),
+		},
 		async afterAbort() {
 			await attempt.hold({
 				code: "turn_aborted",
@@ -147,10 +173,9 @@ function stepText(prompt: string, contract: AgentStepContract): string {
 	].join("\n");
 }
 
-function reminderText(contract: AgentStepContract): string {
-	return [`The workflow step ${contract.nodeId} is still open.`, ...howToFinish(contract)].join(
-		"\n",
-	);
+function reminderText(contract: AgentStepContract, problems: readonly string[]): string {
+	const head = `The workflow step ${contract.nodeId} is still open.`;
+	return [head, ...problems, ...howToFinish(contract)].join("\n");
 }
 
 const FIELDS = {
@@ -182,7 +207,9 @@ function stepTool(
 			const { action } = input;
 			if (action !== "update" && action !== "submit")
 				throw new Error("action must be update or submit");
-			if (Object.keys(input).some((field) => !FIELDS[action].includes(field))) {
+			// Some providers send every parameter, with null for those that the model left out.
+			const given = Object.keys(input).filter((field) => input[field] !== null);
+			if (given.some((field) => !FIELDS[action].includes(field))) {
 				throw new Error(`${action} takes only the fields ${FIELDS[action].join(", ")}`);
 			}
 			if (input.step !== contract.nodeId) {
@@ -192,7 +219,7 @@ function stepTool(
 				throw new Error(`attempt must be the active attempt, "${contract.attemptId}"`);
 			}
 			if (action === "update") {
-				const update = input.update && unquoted(input.update);
+				const update = input.update && unquoted(input.update).value;
 				const receipt = await attempt.publishUpdate(update as WorkflowUpdateInput, {
 					idempotencyKey: toolCallKey(callId, update),
 				});

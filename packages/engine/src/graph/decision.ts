@@ -1,6 +1,7 @@
 import * as v from "valibot";
+import { type Mended, matchChoice } from "../agents/coerce.ts";
 import { WorkflowError } from "../model/errors.ts";
-import { isJsonObject } from "../model/json.ts";
+import { isJsonObject, type JsonValue } from "../model/json.ts";
 import { callback, checkShape, identifier, list, text } from "../model/shapes.ts";
 import { agent } from "./nodes.ts";
 import type { AgentNode, FromContext, InferLast, NodeOptions, WorkflowEdge } from "./types.ts";
@@ -23,6 +24,20 @@ const decisionShape = () =>
 		field: identifier(),
 	});
 
+/** What each decision chooses from, by its `validate`, which stays with a node that is copied. */
+const DECISIONS = new WeakMap<object, { field: string; choices: readonly string[] }>();
+
+/** Reads a decision's choice in any letter case, or on its own. Other nodes' outputs pass as they are. */
+export function mendDecision(validate: object, output: JsonValue): Mended {
+	const { field = "", choices = [] } = DECISIONS.get(validate) ?? {};
+	const given = isJsonObject(output) ? output[field] : output;
+	const choice = matchChoice(Number.isSafeInteger(given) ? String(given) : given, choices);
+	if (choice === undefined || (isJsonObject(output) && choice === given))
+		return { value: output, mended: [] };
+	const value = { ...(isJsonObject(output) && output), [field]: choice };
+	return { value, mended: [`output.${field}: read as ${JSON.stringify(choice)}`] };
+}
+
 export function decision<Input>(..._: InferLast): () => Input;
 /** An agent node that must pick one of `choices`. */
 export function decision<Input = unknown, const Choice extends string = string>(
@@ -34,14 +49,16 @@ export function decision<Input = unknown, const Choice extends string = string>(
 	const { question, choices, field = "route", ...rest } = options;
 	checkShape(decisionShape(), { question, choices, field }, "decision()");
 	const quoted = choices.map((choice) => JSON.stringify(choice));
+	function validate(output: unknown): JsonValue {
+		if (isJsonObject(output) && choices.includes(output[field] as Choice)) return output;
+		throw new Error(`output.${field} must be one of ${quoted.join(", ")}`);
+	}
+	DECISIONS.set(validate, { field, choices });
 	return agent<Input>({
 		...rest,
 		prompt: typeof question === "string" ? () => question : question,
 		expectedOutput: `{ "${field}": ${quoted.join(" | ")}, "reason": "why, in a sentence" }`,
-		validate(output: unknown) {
-			if (isJsonObject(output) && choices.includes(output[field] as Choice)) return output;
-			throw new Error(`output.${field} must be one of ${quoted.join(", ")}`);
-		},
+		validate,
 	});
 }
 

@@ -62,6 +62,8 @@ export interface AgentFailure {
 export interface AgentTurn {
 	/** The visible text of the last reply. */
 	text: string;
+	/** That reply stopped at the output limit, before the model had finished. */
+	cutOff?: boolean;
 	failure?: AgentFailure;
 }
 

@@ -36,6 +36,8 @@ export type ScriptedReply =
 			/** Submits this as the current graph step's output. */
 			submit?: JsonValue;
 			usage?: ReplyUsage;
+			/** The reply stopped at the output limit. */
+			cutOff?: boolean;
 			failure?: AgentFailure;
 	  };
 
@@ -129,12 +131,13 @@ class ScriptedConversation implements Conversation {
 			text = "",
 			submit,
 			usage,
+			cutOff,
 			failure,
 		} = typeof reply === "string" ? { text: reply } : reply;
 		if (text && !streamed) this.#host.onText(text);
 		permit.finish({ usage, failure });
 		if (submit !== undefined) await callStep({ action: "submit", output: submit });
-		return { text, failure };
+		return { text, cutOff, failure };
 	}
 
 	async #callTool(name: string, input: JsonObject, callId = ""): Promise<AgentToolResult> {

@@ -68,7 +68,8 @@ export class Turn {
 
 	onReply(reply: Reply): void {
 		const { usage, failure } = outcomeOfReply(reply, this.response);
-		this.#last = { text: textOf(reply.content), ...(failure && { failure }) };
+		const cutOff = reply.stopReason === "length";
+		this.#last = { text: textOf(reply.content), cutOff, ...(failure && { failure }) };
 		this.isAnswered =
 			this.wantsReply && reply.stopReason === "stop" && this.#last.text.trim() !== "";
 		this.failures = failure ? this.failures + 1 : 0;

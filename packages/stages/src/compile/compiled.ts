@@ -1,11 +1,11 @@
 // A compiled workflow is plain JSON. It is stored with each run, and a resume works from it.
 
 import type { JsonValue } from "@piw/engine";
+import type { JsonSchema } from "@piw/engine/internal";
 import type {
 	AgentDefinition,
 	Block,
 	CompiledAgent,
-	ControlSchema,
 	InputRules,
 	OutputRules,
 	Placement,
@@ -82,7 +82,7 @@ export interface DynamicStage extends StageBase {
 	dynamic: DynamicSpec;
 	codeHash: string;
 	/** By their refs. */
-	helperSchemas: Record<string, ControlSchema | undefined>;
+	helperSchemas: Record<string, JsonSchema | undefined>;
 	/** The built-in workflow, which checks the sources that its agents cite. */
 	isDirect?: true;
 	/** What generated agents are made from. */

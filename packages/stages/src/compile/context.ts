@@ -1,4 +1,5 @@
-import type { AgentDefinition, ControlSchema, Place } from "@piw/tasks/internal";
+import type { JsonSchema } from "@piw/engine/internal";
+import type { AgentDefinition, Place } from "@piw/tasks/internal";
 import type { Condition } from "../spec/field-shapes.ts";
 import type { Settings } from "../spec/shape.ts";
 import type { CompiledWorkflow, Stage, StageBase } from "./compiled.ts";
@@ -26,7 +27,7 @@ export interface CompileContext extends AgentContext {
 	/** These three add files to the snapshot. `code` returns the hash of a module and its imports. */
 	code(ref: string, at: Place): string;
 	file(ref: string, at: Place): void;
-	schema(ref: string, at: Place): Promise<ControlSchema | undefined>;
+	schema(ref: string, at: Place): Promise<JsonSchema | undefined>;
 }
 
 /** Where a stage stands, once its edges are resolved. */

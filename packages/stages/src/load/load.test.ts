@@ -192,17 +192,17 @@ describe("validating", () => {
 		expect(await messages(spec([endless]))).toContain("maxRounds: null, for no limit, is a later");
 	});
 
-	it("points into a control schema at each unsupported keyword", async () => {
+	it("points into a control schema at each fault", async () => {
 		const schema = {
-			properties: { pattern: { type: "strng" }, a: { $ref: "#/x" }, b: { pattern: "x" } },
+			properties: { pattern: { type: "strng" }, a: { $ref: "#/x" }, b: { pattern: "(" } },
 		};
 		const found = await messages(spec([single("a", { output: { controlSchema: "./s.json" } })]), {
 			"./s.json": schema,
 		});
 		expect(found.split("\n")).toEqual([
 			expect.stringMatching(/s\.json:4:7 .*Did you mean "string"/),
-			expect.stringMatching(/s\.json:7:7 .*"\$ref" is not supported/),
-			expect.stringMatching(/s\.json:10:7 .*"pattern" is not supported/),
+			expect.stringMatching(/s\.json:7:7 .*leads to no schema/),
+			expect.stringMatching(/s\.json:10:7 .*cannot use this pattern/),
 		]);
 	});
 

@@ -2,15 +2,21 @@ import { existsSync } from "node:fs";
 import { basename, dirname, join, relative, resolve } from "node:path";
 import { findModuleFault } from "@piw/code/internal";
 import { messageOf, type Outline } from "@piw/engine";
+import type { JsonSchema } from "@piw/engine/internal";
 import { KIT_DIR } from "@piw/kit";
-import type { ControlSchema, Place } from "@piw/tasks/internal";
-import { type AgentFolders, hashOf, listAgents, problemsWith } from "@piw/tasks/internal";
+import type { Place } from "@piw/tasks/internal";
+import {
+	type AgentFolders,
+	hashOf,
+	inspectSchema,
+	listAgents,
+	problemsWith,
+} from "@piw/tasks/internal";
 import { blockOf, type CompiledWorkflow } from "../compile/compiled.ts";
 import type { CompileContext } from "../compile/context.ts";
 import { compileOutline } from "../compile/outline.ts";
 import type { CompiledRole } from "../compile/roles.ts";
 import { compileWorkflow } from "../compile/workflow.ts";
-import { controlSchemaShape } from "../spec/control-schema.ts";
 import { formatIssue, type SpecIssue, WorkflowValidationError } from "../spec/issues.ts";
 import { specShape } from "../spec/shape.ts";
 import { Bundle, TEXT_PREFIX } from "./bundle.ts";
@@ -147,9 +153,12 @@ async function validateSpec(path: string, folders: StageFolders): Promise<StageV
 			if (!gather(at, () => bundle.add(ref))) return undefined;
 			const schemaPath = join(dirname(specPath), ref);
 			const file = await readJsonFile(schemaPath, shown(schemaPath));
-			const wrong = file.value === undefined ? [] : problemsWith(controlSchemaShape, file.value);
-			issues.push(...file.issues, ...wrong.slice(0, MAX_ISSUES).map(file.locate));
-			return file.value as ControlSchema | undefined;
+			issues.push(...file.issues);
+			if (file.value === undefined) return undefined;
+			const found = inspectSchema(file.value, at.at(-1) === "controlSchema");
+			issues.push(...found.errors.slice(0, MAX_ISSUES).map(file.locate));
+			warnings.push(...found.warnings.slice(0, MAX_ISSUES).map(file.locate));
+			return file.value as JsonSchema | undefined;
 		},
 	};
 	const compiled = await compileWorkflow(context, salvaged.spec, specPath);

@@ -6,7 +6,7 @@ import type { HelperHost } from "../steps/helper-context.ts";
 import { prepareHelper } from "../steps/helper-step.ts";
 import type { StageKind, Step } from "../steps/stage-run.ts";
 
-export function prepareStep(run: AgentHost & HelperHost, stage: StepStage): Promise<Step> {
+export async function prepareStep(run: AgentHost & HelperHost, stage: StepStage): Promise<Step> {
 	return stage.kind === "support"
 		? prepareHelper(run, stage)
 		: prepareAgentStep(run, stage.id, stage);

@@ -1,6 +1,6 @@
-import { describe, expect, it } from "vitest";
-import { reduce, single, spec } from "../project.fixture.ts";
-import { answer, setUp, taskOf } from "../run.fixture.ts";
+import { describe, expect, it, vi } from "vitest";
+import { fanOut, reduce, single, spec } from "../project.fixture.ts";
+import { answer, earlyItems, setUp, taskOf } from "../run.fixture.ts";
 
 describe("repair", () => {
 	const FLOW = spec([single("a", { output: { controlSchema: "./s.json" } })]);
@@ -19,8 +19,60 @@ describe("repair", () => {
 		);
 	});
 
+	it("needs none for an answer with one reading, and logs what was mended", async () => {
+		const a =
+			'<think>Hm.</think>Sure!\n<control>{"digest": "One.", "n": "1",}</control><analysis>x</analysis><refs>[]</refs>';
+		const flow = setUp(FLOW, { a }, { files });
+		const { runId, finalOutput } = await flow.run();
+		expect([finalOutput, flow.requests.length]).toEqual([
+			{ schema: "stage-control-v1", digest: "One.", n: 1 },
+			1,
+		]);
+		const { artifacts } = flow.engine.runs.task(runId, "a.main");
+		expect(artifacts["raw.md"]).toBe(a);
+		expect(artifacts["stderr.log"].trim().split("\n")).toHaveLength(5);
+		expect(artifacts["stderr.log"]).toContain("Mended the answer: control.n: read as a number.");
+	});
+
+	it("takes nothing from a reply that was cut off, and gives that as the cause", async () => {
+		const flow = setUp(FLOW, { a: { cutOff: answer({ n: 1 }).slice(0, -3) } }, { files });
+		const view = await flow.run();
+		expect(taskOf(view, "a.main").statusDetail).toBe("output_cut_off");
+		for (const text of [flow.requests[1].text, view.reason.message])
+			expect(text).toContain("cut off at the model's output limit");
+	});
+
+	it("mends early items as it mends the final ones", async () => {
+		const output = { controlSchema: "./s.json", partial: { paths: ["$.items"] } };
+		const from = { source: "a", path: "$.items", streaming: { enabled: true } };
+		const items = [{ id: "x", line: "3", locations: ["a.ts:1"] }];
+		const a = async ({ say }) => {
+			say(earlyItems({ items }));
+			await vi.waitUntil(() => flow.asked().includes("b.x"));
+			return { items, n: 1 };
+		};
+		const schema = {
+			required: ["n"],
+			properties: { items: { items: { properties: { line: { type: "integer" } } } } },
+		};
+		const flow = setUp(
+			spec([single("a", { output }), fanOut("b", "a", { from })]),
+			{ a },
+			{ files: { "./s.json": schema } },
+		);
+		expect([(await flow.run()).status, flow.asked()]).toEqual(["completed", ["a.main", "b.x"]]);
+		expect(flow.prompt("b.x")).toContain('"line":3');
+	});
+
+	it("tells an agent that a closed schema leaves room for our own fields", async () => {
+		const closed = { "./s.json": { ...files["./s.json"], additionalProperties: false } };
+		const flow = setUp(FLOW, { a: { n: 1 } }, { files: closed });
+		expect((await flow.run()).status).toBe("completed");
+		expect(flow.prompt("a.main")).toContain('Apart from "schema" and "digest"');
+	});
+
 	it("gives up after two repairs", async () => {
-		const flow = setUp(FLOW, { a: `Sure! ${answer({ n: 1 })}` }, { files });
+		const flow = setUp(FLOW, { a: { n: "one" } }, { files });
 		expect(taskOf(await flow.run(), "a.main")).toMatchObject({
 			status: "failed",
 			statusDetail: "output_invalid",

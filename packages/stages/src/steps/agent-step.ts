@@ -66,7 +66,7 @@ export async function prepareAgentStep(
 	const { workflow, request } = run;
 	const agent = await prepareAgent(run, work.agent);
 	if (agent.definition.model) run.models.set(stageId, agent.definition.model);
-	const briefing = await prepareBriefing(run.context, {
+	const briefing = prepareBriefing(run.context, {
 		...work,
 		group: stageId,
 		task: work.showsTask ? request.task : undefined,

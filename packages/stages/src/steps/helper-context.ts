@@ -65,7 +65,8 @@ function errorTypeOf({ status, statusDetail }: Task): SourceStatus["errorType"] 
 	if (status === "skipped") return "skipped";
 	if (statusDetail === "timed_out") return "timeout";
 	if (statusDetail === OUTPUT_INVALID) return "schema_violation";
-	return statusDetail === "model_failure" ? "model_failure" : "failed";
+	const isTheModel = statusDetail === "model_failure" || statusDetail === "output_cut_off";
+	return isTheModel ? "model_failure" : "failed";
 }
 
 function statusOf({ name, task }: Source): SourceStatus {

@@ -5,6 +5,7 @@ import type { PlaceHost, Sections } from "@piw/tasks/internal";
 import {
 	clip,
 	compileContract,
+	DEFAULT_SCHEMA_NAME,
 	hashOf,
 	invalidOutput,
 	isFilled,
@@ -33,7 +34,7 @@ function toSections(returned: unknown, stage: SupportStage): Sections {
 	return {
 		control: {
 			...fields,
-			schema: isFilled(fields.schema) ? fields.schema : "stage-control-v1",
+			schema: isFilled(fields.schema) ? fields.schema : DEFAULT_SCHEMA_NAME,
 			digest,
 		},
 		analysis: [analysis, executiveMarkdown, markdown, summary].find(isFilled) ?? digest,
@@ -41,12 +42,9 @@ function toSections(returned: unknown, stage: SupportStage): Sections {
 	};
 }
 
-export async function prepareHelper(
-	run: HelperHost & PlaceHost,
-	stage: SupportStage,
-): Promise<Step> {
+export function prepareHelper(run: HelperHost & PlaceHost, stage: SupportStage): Step {
 	const { codeHash, options, output, cwd, worktree } = stage;
-	const contract = await compileContract(output);
+	const contract = compileContract(output);
 	return {
 		definition: { timeoutMs: stage.maxRuntimeMs },
 		identity: [
@@ -77,7 +75,7 @@ export async function prepareHelper(
 						},
 					);
 				}
-				const { sections, problems } = contract(result);
+				const { sections, problems } = contract.check(result);
 				if (problems.length > 0) throw invalidOutput(problems);
 				return sections;
 			});

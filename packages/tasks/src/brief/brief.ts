@@ -45,13 +45,13 @@ export interface Briefing {
 }
 
 /** Briefs agents that read other tasks' results, and answer with a control, an analysis and refs. */
-export async function prepareBriefing(
+export function prepareBriefing(
 	context: Pick<PlanContext, "artifacts" | "clock">,
 	assignment: Assignment,
-): Promise<Briefing> {
+): Briefing {
 	const { inputs, output } = assignment;
 	const template = compilePrompt(assignment);
-	const contract = await compileContract(output);
+	const contract = compileContract(output);
 
 	function brief(
 		task: Task,
@@ -73,19 +73,19 @@ export async function prepareBriefing(
 			attempt.appendArtifact("read-ledger.jsonl", `${JSON.stringify(line)}\n`);
 		};
 
-		async function readReply(text: string, tries: number): Promise<Verdict<Sections>> {
+		async function readReply(text: string, tries: number, raw: string): Promise<Verdict<Sections>> {
 			const parsed = parseSections(text, output);
-			const checked = parsed.sections && contract(parsed.sections);
+			const checked = parsed.sections && contract.accept(parsed.sections);
 			const wrong = [...parsed.problems, ...(checked?.problems ?? [])];
 			const owed = owedReads();
 			if (checked && wrong.length + owed.length === 0) {
 				if (check) wrong.push(...(await check(checked.sections, attempt)));
 				if (wrong.length === 0) {
-					attempt.saveArtifact("raw.md", text);
-					return { value: checked.sections };
+					attempt.saveArtifact("raw.md", raw);
+					return { value: checked.sections, mended: [...parsed.mended, ...checked.mended] };
 				}
 			}
-			attempt.saveArtifact(`raw.invalid-attempt-${tries}.md`, text);
+			attempt.saveArtifact(`raw.invalid-attempt-${tries}.md`, raw);
 			const problems = [...wrong, ...owed];
 			const detail = wrong.length > 0 ? OUTPUT_INVALID : REQUIRED_READS_MISSING;
 			return { problems, error: invalidOutput(problems, detail) };
@@ -95,7 +95,7 @@ export async function prepareBriefing(
 		return {
 			prompt: template.render({ key: task.key, sources, reads, item, note }),
 			tools: seesSources ? [createArtifactTool(context, sources, inputs, record)] : [],
-			onText: watchForItems(output.partialPaths, attempt),
+			onText: watchForItems(output.partialPaths, contract, attempt),
 			rules: {
 				readReply,
 				repairs: {

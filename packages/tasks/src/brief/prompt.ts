@@ -1,4 +1,6 @@
 import { isJsonObject, type JsonValue } from "@piw/engine";
+import { DEFAULT_SCHEMA_NAME, fieldsApart, schemaNames } from "../output/contract.ts";
+import { facetsOf } from "../output/schema.ts";
 import type { OutputRules } from "../output/sections.ts";
 import { describeRead } from "../sources/required-reads.ts";
 import type { InputRules, ReadRule, SourceSet } from "../sources/source-set.ts";
@@ -45,9 +47,15 @@ function section(heading: string, ...paragraphs: (string | false | undefined)[])
 
 function protocol(rules: OutputRules): string {
 	const { controlSchema, partialPaths, minRefs } = rules;
-	const named = typeof controlSchema === "object" ? controlSchema.properties?.schema : undefined;
-	const name =
-		(typeof named === "object" && (named.const ?? named.enum?.[0])) || "stage-control-v1";
+	const [name = DEFAULT_SCHEMA_NAME] = schemaNames(controlSchema);
+	const isClosed = facetsOf(controlSchema ?? true).some(
+		(facet) => facet.additionalProperties === false || "unevaluatedProperties" in facet,
+	);
+	const apart = isClosed ? fieldsApart(controlSchema).map((field) => `"${field}"`) : [];
+	const subject =
+		apart.length > 0
+			? `Apart from ${apart.join(" and ")}, which it always has, the control`
+			: "The control";
 	const optional = (required: boolean): string => (required ? "" : " You may leave it out.");
 	return section(
 		"Workflow Output Protocol",
@@ -61,7 +69,7 @@ function protocol(rules: OutputRules): string {
 				: `- refs: a JSON array of pointers to your evidence, such as paths or URLs.${optional(rules.refsRequired)}`,
 		].join("\n"),
 		controlSchema !== undefined &&
-			`The control must match this JSON Schema:\n${JSON.stringify(controlSchema)}`,
+			`${subject} must match this JSON Schema:\n${JSON.stringify(controlSchema)}`,
 		partialPaths.length > 0 &&
 			`Work on the items of ${partialPaths.join(" and ")} can start before you finish. As soon as some are settled, and before <control>, you may write:\n<partial-control>{"schema":"workflow-partial-output-v1","path":"${partialPaths[0]}","items":[{"id":"..."}]}</partial-control>\nEach needs a unique string "id", and must appear again, unchanged, in the final control.`,
 	);

@@ -1,5 +1,6 @@
 import { isJsonObject, type JsonObject, type JsonValue } from "@piw/engine";
 import type { OutputContract } from "../output/contract.ts";
+import { DEFAULT_SCHEMA_NAME } from "../output/contract.ts";
 import { exampleOf } from "../output/example.ts";
 import type { OutputRules } from "../output/sections.ts";
 import { formatSections, type Sections } from "../output/sections.ts";
@@ -22,7 +23,7 @@ function complete(given: JsonObject, rules: OutputRules): Sections {
 	const parts = isJsonObject(given.control) ? given : {};
 	return {
 		control: {
-			schema: "stage-control-v1",
+			schema: DEFAULT_SCHEMA_NAME,
 			digest: clip(NOTICE, rules.maxDigestChars),
 			...(isJsonObject(given.control) ? given.control : given),
 		},
@@ -60,7 +61,7 @@ function generate(
 	};
 	for (let variant = 0; variant < VARIANTS_TRIED; variant++) {
 		const sections = candidate(variant);
-		if (contract(sections).problems.length === 0) return sections;
+		if (contract.check(sections).problems.length === 0) return sections;
 	}
 	return candidate(0);
 }

@@ -1,11 +1,26 @@
 import { isJsonObject, type JsonObject, type JsonValue, messageOf, TaskError } from "@piw/engine";
+import { type JsonSchema, type Mended, partAt, shorten } from "@piw/engine/internal";
 import { assertJson } from "@piw/updates-core";
 import { clip, isFilled } from "../values/text.ts";
-import { compileSchema } from "./schema.ts";
+import { compileSchema, facetsOf } from "./schema.ts";
 import type { OutputRules, Sections } from "./sections.ts";
 
-/** Returns the sections as they are to be stored, with what is wrong in them. */
-export type OutputContract = (sections: Sections) => { sections: Sections; problems: string[] };
+/** The sections as they are to be stored, with what is wrong in them. */
+type Checked = { sections: Sections; problems: string[] };
+
+export interface OutputContract {
+	/** For what code returned, which is taken as it is. */
+	check(sections: Sections): Checked;
+	/** For what a model wrote. Whatever has only one reading is put right first. */
+	accept(sections: Sections): Checked & { mended: string[] };
+	/** A part of a control, as `accept` will store it. */
+	tidy(control: JsonObject): JsonObject;
+}
+
+export const DEFAULT_SCHEMA_NAME = "stage-control-v1";
+
+/** Every control has these, whatever its schema says. */
+export const OWN_FIELDS = ["schema", "digest"];
 
 const LOCATOR_KEYS = ["url", "ref", "path", "taskId", "source"];
 
@@ -54,24 +69,86 @@ function basicProblems({ control, analysis, refs }: Sections, rules: OutputRules
 	return problems;
 }
 
-export async function compileContract(rules: OutputRules): Promise<OutputContract> {
-	const checkSchema = await compileSchema(rules.controlSchema);
-	return (sections) => {
-		try {
-			assertJson(sections, "output");
-		} catch (error) {
-			return { sections, problems: [messageOf(error)] };
-		}
-		let control = withLocations(sections.control) as JsonObject;
-		let mismatches = checkSchema(control, "control");
-		// A schema that asks for locations as strings gets them as strings.
-		if (mismatches.length > 0 && checkSchema(sections.control, "control").length === 0) {
-			[control, mismatches] = [sections.control, []];
-		}
-		return {
-			sections: { ...sections, control },
-			problems: [...basicProblems(sections, rules), ...mismatches],
+/** Those of our own fields that a schema does not speak of. It never sees them. */
+export function fieldsApart(schema: JsonSchema = true): string[] {
+	const named = facetsOf(schema).flatMap(({ properties = {}, required = [] }) => [
+		...Object.keys(properties),
+		...required,
+	]);
+	return OWN_FIELDS.filter((field) => !named.includes(field));
+}
+
+/** The values that a schema lists for the control's `schema`. */
+export function schemaNames(schema: JsonSchema = true): JsonValue[] {
+	const names = facetsOf(schema).flatMap(({ properties }) => {
+		const field = properties?.schema;
+		const part = typeof field === "object" ? (partAt(schema, field.$ref) ?? field) : undefined;
+		return typeof part === "object" ? (part.enum ?? part.const ?? []) : [];
+	});
+	return [...new Set(names)];
+}
+
+export function compileContract(rules: OutputRules): OutputContract {
+	const schema = compileSchema(rules.controlSchema);
+	const apart = fieldsApart(rules.controlSchema);
+	const names = schemaNames(rules.controlSchema);
+	const pick = (control: JsonObject, isApart: boolean): JsonObject =>
+		Object.fromEntries(Object.entries(control).filter(([key]) => apart.includes(key) === isApart));
+
+	/** Checks the fields that are the schema's, after `mend` has seen them. */
+	function settle(given: JsonObject, mend: (fields: JsonValue) => Mended) {
+		const read = (control: JsonObject) => {
+			const { value, mended } = mend(pick(control, false));
+			const whole =
+				mended.length > 0 ? { ...pick(control, true), ...(value as JsonObject) } : control;
+			return { control: whole, mended, problems: schema.check(value, "control") };
 		};
+		const located = read(withLocations(given) as JsonObject);
+		if (located.problems.length === 0) return located;
+		// A schema that asks for locations as strings gets them as strings.
+		const plain = read(given);
+		const faults = ({ problems }: typeof plain) =>
+			problems.filter((one) => one.includes(".locations[")).length;
+		return plain.problems.length === 0 || faults(plain) < faults(located) ? plain : located;
+	}
+
+	function judge(
+		given: Sections,
+		mend: (fields: JsonValue) => Mended,
+	): ReturnType<OutputContract["accept"]> {
+		try {
+			assertJson(given, "output");
+		} catch (error) {
+			return { sections: given, problems: [messageOf(error)], mended: [] };
+		}
+		const { control, problems, mended } = settle(given.control, mend);
+		const sections = { ...given, control };
+		return { sections, problems: [...basicProblems(sections, rules), ...problems], mended };
+	}
+
+	function mendOwn(given: JsonObject): Mended<JsonObject> {
+		const value = { ...given };
+		const mended: string[] = [];
+		if ((value.schema ?? "") === "" && names.length < 2) {
+			value.schema = names[0] ?? DEFAULT_SCHEMA_NAME;
+			mended.push("control.schema: added");
+		}
+		if (typeof value.digest === "string" && value.digest.length > rules.maxDigestChars) {
+			value.digest = shorten(value.digest, rules.maxDigestChars);
+			mended.push(`control.digest: cut to ${rules.maxDigestChars} characters`);
+		}
+		return { value, mended };
+	}
+
+	const coerce = (fields: JsonValue): Mended => schema.coerce(fields, "control");
+	return {
+		check: (sections) => judge(sections, (value) => ({ value, mended: [] })),
+		accept(sections) {
+			const own = mendOwn(sections.control);
+			const judged = judge({ ...sections, control: own.value }, coerce);
+			return { ...judged, mended: [...own.mended, ...judged.mended] };
+		},
+		tidy: (control) => settle(control, coerce).control,
 	};
 }
 

@@ -1,26 +1,24 @@
-import {
-	type AgentOptions,
-	type Attempt,
-	isJsonObject,
-	type JsonObject,
-	type JsonValue,
-} from "@piw/engine";
+import { type AgentOptions, type Attempt, isJsonObject, type JsonObject } from "@piw/engine";
+import { mendJson } from "@piw/engine/internal";
 import { assertJson } from "@piw/updates-core";
+import { valueAt, withValueAt } from "../values/dot-path.ts";
+import type { OutputContract } from "./contract.ts";
 
 export type PartialItems = { path: string; items: JsonObject[] };
 
+const SCHEMA = "workflow-partial-output-v1";
 const OPEN = "<partial-control>";
 const CLOSE = "</partial-control>";
 
 function parseBlock(body: string, paths: readonly string[]): PartialItems | undefined {
-	let block: JsonValue;
+	const read = mendJson(body);
+	const block = "value" in read ? read.value : null;
 	try {
-		block = JSON.parse(body);
 		assertJson(block, "block");
 	} catch {
 		return undefined;
 	}
-	if (!isJsonObject(block) || block.schema !== "workflow-partial-output-v1") return undefined;
+	if (!isJsonObject(block) || (block.schema ?? SCHEMA) !== SCHEMA) return undefined;
 	const path = paths.find((declared) => declared === block.path);
 	if (path === undefined || !Array.isArray(block.items)) return undefined;
 	const items = block.items.filter(isJsonObject);
@@ -42,6 +40,8 @@ export function createPartialScanner(
 	let inString = false;
 	let escaped = false;
 	let finished = false;
+	/** Inside the reasoning that some models write first, where items are only drafts. */
+	let isThinking = false;
 
 	function take(char: string): void {
 		if (body !== undefined) body += char;
@@ -54,6 +54,10 @@ export function createPartialScanner(
 		inString = body !== undefined && char === '"';
 		if (char === "<") tag = char;
 		else tag = tag !== "" && tag.length < CLOSE.length ? tag + char : "";
+		if (char !== ">") return;
+		if (body === undefined && /^<\/?(think|thinking|reasoning)>$/.test(tag))
+			isThinking = tag[1] !== "/";
+		if (isThinking) return;
 		if (tag === OPEN) body = "";
 		else if (tag === "<control>") finished = true;
 		else if (tag === CLOSE && body !== undefined) {
@@ -71,17 +75,19 @@ export function createPartialScanner(
 /** Signals the plan with each block of early items, as a conversation streams. */
 export function watchForItems(
 	paths: readonly string[],
+	contract: Pick<OutputContract, "tidy">,
 	attempt: Pick<Attempt, "signalPlan">,
 ): AgentOptions["onText"] {
 	if (paths.length === 0) return undefined;
 	let current: { reply: number; scan(delta: string): void } | undefined;
 	return (delta, reply) => {
 		if (current?.reply !== reply) {
-			// A signal is refused only when the attempt is over, and then the items no longer matter.
-			const scan = createPartialScanner(
-				paths,
-				(found) => void attempt.signalPlan(found).catch(() => {}),
-			);
+			const scan = createPartialScanner(paths, ({ path, items }) => {
+				// They are compared with the final items, so they must be mended as those will be.
+				const tidy = valueAt(contract.tidy(withValueAt({}, path, items) as JsonObject), path) ?? [];
+				// A signal is refused only when the attempt is over, and then the items no longer matter.
+				attempt.signalPlan({ path, items: tidy }).catch(() => {});
+			});
 			current = { reply, scan };
 		}
 		current.scan(delta);

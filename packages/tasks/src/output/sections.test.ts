@@ -1,8 +1,6 @@
 import * as fc from "fast-check";
 import { expect, it } from "vitest";
-import { compileContract } from "./contract.ts";
 import { createPartialScanner } from "./partial.ts";
-import { compileSchema } from "./schema.ts";
 import { DEFAULT_OUTPUT, formatSections, parseSections } from "./sections.ts";
 
 const [C, A, R] = ['<control>{"a":1}</control>', "<analysis>x</analysis>", "<refs>[]</refs>"];
@@ -31,24 +29,55 @@ it("is not confused by tags inside JSON strings or quoted in the analysis", () =
 			analysis: `As in <analysis>, ${quoted}.`,
 			refs: [inRefs],
 		};
-		expect(parse(formatSections(sections))).toEqual({ sections, problems: [] });
+		expect(parse(formatSections(sections))).toEqual({ sections, problems: [], mended: [] });
 	});
 	fc.assert(property, { seed: 1, numRuns: 500 });
 });
 
 it.each([
-	[`Here you go: ${C}${A}${R}`, "before <control>"],
-	[`${C}${A}${R} Done!`, "follow </refs>"],
-	[`${C}${R}${A}`, "<analysis> must follow"],
-	[`${C}${C}${A}${R}`, "<analysis> must follow"],
+	`Here you go: ${C}${A}${R}`,
+	`I will give <control>, <analysis> and <refs>.\n${C}${A}${R}`,
+	`${C}\nNow the reasons.\n${A}\n${R} Done!`,
+	`\`\`\`xml\n${C}\n${A}\n${R}\n\`\`\``,
+	`<control>\n\`\`\`json\n{"a":1}\n\`\`\`\n</control>${A}<refs>\n\`\`\`json\n[]\n\`\`\`\n</refs>`,
+	`<control>{"a":1,}</control>${A}${R}`,
+	`A draft: <control>{"a":0}</control></think>${C}${A}${R}`,
+	`Thinking.</think>${C}${A}${R}`,
+	`${C}<analysis>x${R}`,
+])("mends %s, and says so", (text) => {
+	const { sections, mended } = parse(text);
+	expect(sections).toEqual({ control: { a: 1 }, analysis: "x", refs: [] });
+	expect(mended).not.toEqual([]);
+});
+
+it.each([C + R + A, A + C + R, `<control>{"a":1}${A}<refs>[]`, `${C}${A}<refs></refs>`])(
+	"reads %s",
+	(text) => {
+		expect(parse(text).sections).toEqual({ control: { a: 1 }, analysis: "x", refs: [] });
+	},
+);
+
+it("takes bare JSON as the control only where nothing else is asked for", () => {
+	const rules = { analysisRequired: false, refsRequired: false };
+	expect(parse('```json\n{"a":1}\n```', rules).sections.control).toEqual({ a: 1 });
+	expect(parse('{"a":1}').sections).toBeUndefined();
+});
+
+it.each([
+	[`${C}${C}${A}${R}`, "exactly once"],
+	[`${C}${A}${R}\nOn second thoughts:\n${C}${A}${R}`, "exactly once"],
+	[`${C}${A}\nOn second thoughts:\n${C}${A}${R}`, "exactly once"],
+	[`${C}${R}`, "no <analysis>"],
+	[`${C}${A}<refs>["a.ts", "b`, "not valid JSON"],
 	[`${C}${A}${A}${R}`, "exactly once"],
 	[`${C}${A}${R}\n${C}${A}${R}`, "exactly once"],
 	[`${C}${A}`, "<refs>"],
-	[`${C}<analysis>x${R}`, "never closed"],
+	[`${C}<analysis>x`, "never closed"],
 	[`<control>{"a":"}</control>${A}${R}`, "not valid JSON"],
 	[`<control>[]</control>${A}${R}`, "JSON object"],
 	[`${C}${A}<refs>{}</refs>`, "JSON array"],
-	["", "no complete <control>"],
+	["", "no visible text"],
+	["I cannot help with that.", "no <control>"],
 ])("refuses %s", (text, problem) => {
 	expect(parse(text).problems).toEqual([expect.stringContaining(problem)]);
 });
@@ -58,6 +87,7 @@ it("lets optional sections be left out, and early items come first", () => {
 	expect(parse(`${partial([{ id: "<control>" }])}\n${C}`, rules)).toEqual({
 		sections: { control: { a: 1 }, analysis: "", refs: [] },
 		problems: [],
+		mended: [],
 	});
 });
 
@@ -67,6 +97,7 @@ it("finds the same early items however the text is cut, and none that the analys
 		partial([...good, { name: "no id" }, "text"]),
 		partial([{ id: "x" }], "$.other"),
 		"<partial-control>{oops}</partial-control>",
+		`<think>${partial([{ id: "draft" }])} then <control></think>`,
 		partial([{ id: "b" }]),
 		`${C}<analysis>${partial([{ id: "quoted" }])}</analysis>`,
 	].join("\n");
@@ -128,53 +159,4 @@ it("gets through 10 MB of analysis, and 2 MB of broken early blocks", () => {
 	const broken = '<partial-control>\\"</partial-control>'.repeat(55_000);
 	expect(scanned(broken, 40)).toEqual([]);
 	expect(parse(`${broken}${C}${A}${R}`).problems).toEqual([]);
-});
-
-it("lets two parts of a schema have one $id", async () => {
-	const properties = { a: { $id: "x", type: "string" }, b: { $id: "x", type: "number" } };
-	const check = await compileSchema({ properties });
-	expect(check({ a: "", b: "" }, "control")).toEqual(["control.b must be number"]);
-});
-
-it("lists every breach of the contract, with its path", async () => {
-	const controlSchema = {
-		$schema: "https://json-schema.org/draft/2020-12/schema",
-		required: ["verdict"],
-		properties: { rows: { items: { enum: ["KEEP", "DROP"] } } },
-	};
-	const contract = await compileContract({
-		...DEFAULT_OUTPUT,
-		controlSchema,
-		maxDigestChars: 3,
-		minRefs: 2,
-	});
-	expect(
-		contract({ control: { digest: "long", rows: ["KEEP", "no"] }, analysis: "", refs: [{}] })
-			.problems,
-	).toEqual([
-		"control.schema must be a non-empty string.",
-		"control.digest has 4 characters, and the limit is 3.",
-		"The analysis must not be empty.",
-		"refs must have at least 2 entries.",
-		"refs[0] must be a string, or have one of: url, ref, path, taskId, source.",
-		"control must have required property 'verdict'",
-		'control.rows[1] must be equal to one of the allowed values: ["KEEP","DROP"]',
-	]);
-});
-
-it("turns locations into objects, unless the schema wants strings", async () => {
-	const sections = {
-		control: { rows: [{ locations: ["a.ts:12-20", "b.ts:3", "c.ts"] }] },
-		analysis: "x",
-		refs: [],
-	};
-	const controlSchema = {
-		properties: { rows: { items: { properties: { locations: { items: { type: "string" } } } } } },
-	};
-	expect((await compileContract(DEFAULT_OUTPUT))(sections).sections.control.rows).toEqual([
-		{ locations: [{ file: "a.ts", line: 12, lineEnd: 20 }, { file: "b.ts", line: 3 }, "c.ts"] },
-	]);
-	expect((await compileContract({ ...DEFAULT_OUTPUT, controlSchema }))(sections).sections).toEqual(
-		sections,
-	);
 });

@@ -33,6 +33,17 @@ export function conversationTests(name: WorkerName) {
 		expect(history).toEqual(["/not-a-command", "naïve\u2028答え", long]);
 	});
 
+	it("marks a reply that reached the output limit, and runs no call from one", async () => {
+		const calls = [];
+		const cut = { text: "half of", cutOff: true, usage: { input: 80, output: 100_000 } };
+		const { open } = await useWorker(name, {
+			script: inOrder({ ...cut, toolCalls: [{ name: "submit", input: {} }] }, cut, "whole"),
+		});
+		const { say } = await open({}, [tool("submit", async () => ({ text: `${calls.push(1)}` }))]);
+		expect(await say("Go.")).toEqual({ text: "half of", cutOff: true });
+		expect([await say("Again."), calls]).toEqual([{ text: "whole" }, []]);
+	});
+
 	it("runs the conversation's tools in the owning process", async () => {
 		const calls = [];
 		const { open, requests } = await useWorker(name, {

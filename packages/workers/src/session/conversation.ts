@@ -39,7 +39,8 @@ export function converse(sdk: PiSdk, session: AgentSession, host: Listener): Con
 	function endTurn(failure: AgentFailure | undefined): void {
 		const parts = reply?.content.map((part) => (part.type === "text" ? part.text : "")) ?? [];
 		const text = parts.join("");
-		turn?.end(failure ? { text, failure } : { text });
+		const cutOff = reply?.stopReason === "length";
+		turn?.end(failure ? { text, failure } : { text, ...(cutOff && { cutOff }) });
 		turn = undefined;
 	}
 

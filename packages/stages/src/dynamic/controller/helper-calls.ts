@@ -54,9 +54,9 @@ export function planHelper(
 	const { run, stage, sources } = execution;
 	const [name, helper] = readDeclared("helper", stage.dynamic.helpers, given);
 
-	async function check(ref: string | undefined, value: unknown, label: string): Promise<void> {
-		const matches = await compileSchema(ref ? stage.helperSchemas[ref] : undefined);
-		const problems = matches((value ?? null) as JsonValue, label);
+	function check(ref: string | undefined, value: unknown, label: string): void {
+		const schema = compileSchema(ref ? stage.helperSchemas[ref] : undefined);
+		const problems = schema.check((value ?? null) as JsonValue, label);
 		if (problems.length > 0) throw new Error(`Helper ${name}: ${problems.join("; ")}`);
 	}
 
@@ -79,7 +79,7 @@ export function planHelper(
 				`Helper ${name}: ${reportThrown(run.bundlePath(), execution.attempt, helper.uses, error)}`,
 			);
 		}
-		await check(helper.outputSchema, value, "output");
+		check(helper.outputSchema, value, "output");
 		return value;
 	}
 
@@ -93,7 +93,7 @@ export function planHelper(
 	}
 
 	async function perform(key: string, { requestHash }: Call): Promise<unknown> {
-		await check(helper.inputSchema, input, "input");
+		check(helper.inputSchema, input, "input");
 		// A start that is on disk first is how a later owner knows that the helper may have acted.
 		await execution.change([]);
 		const where = {

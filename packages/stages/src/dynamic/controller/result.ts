@@ -69,7 +69,7 @@ export function toOutput(
 	returned: JsonValue,
 ): StageTaskOutput {
 	const given = toSections(execution, returned);
-	const { sections, problems } = contract(given);
+	const { sections, problems } = contract.check(given);
 	const refusal = objection(given.control) ?? (problems.length > 0 && invalidOutput(problems));
 	if (refusal) {
 		execution.attempt.saveArtifact("raw.unaccepted.md", formatSections(given));

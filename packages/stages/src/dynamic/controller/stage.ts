@@ -49,7 +49,7 @@ export const dynamic: StageKind<DynamicStage> = async (stage, run) => {
 	const { context } = run;
 	const lead = leadKey(stage);
 	const asks = stage.dynamic.permissions?.approval === "ask";
-	const contract = await compileContract(stage.output);
+	const contract = compileContract(stage.output);
 	const questionOver = new AbortController();
 	const approval = createApproval(run, stage, questionOver.signal);
 	const parts: StageParts = { run, stage, approval, jobs: new Map(), cutShort: new Set() };

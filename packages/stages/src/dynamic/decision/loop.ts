@@ -7,7 +7,7 @@ import type { Execution } from "../execution/execution.ts";
 import { whyUnfinished } from "../execution/generated-tasks.ts";
 import type { IndexEntry, StateIndex } from "../findings/state-index.ts";
 import { choiceFor, idOf } from "./policy.ts";
-import { actionPrompt, plannerPrompt, sampleDecision } from "./prompts.ts";
+import { actionPrompt, plannerPrompt, sampleDecision, withDecisionSchema } from "./prompts.ts";
 import type { PlannerInput } from "./rules.ts";
 import {
 	DECISION_SCHEMA,
@@ -107,7 +107,7 @@ class DecisionLoop {
 			};
 			const defaultPrompt = plannerPrompt(execution, input);
 			const own = await this.#options.buildPrompt?.({ ...input, defaultPrompt });
-			const prompt = own ?? defaultPrompt;
+			const prompt = withDecisionSchema(own ?? defaultPrompt);
 			const id = `decide-r${round}${attempt > 0 ? `-repair-${attempt}` : ""}`;
 			const extras = {
 				basis: own ?? [this.#maxRounds, this.#index, repair],

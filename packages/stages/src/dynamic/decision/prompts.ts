@@ -4,7 +4,7 @@ import type { Execution } from "../execution/execution.ts";
 import type { Finding, StateIndex } from "../findings/state-index.ts";
 import { allowedAgents, allowedTools } from "./policy.ts";
 import type { Decision, PlannerInput } from "./rules.ts";
-import { DECISION_SCHEMA, type TaskAction } from "./rules.ts";
+import { DECISION_SCHEMA, decisionSchema, type TaskAction } from "./rules.ts";
 
 const ROLE = `You lead the work on this task. You do not do it: you decide what your colleagues do next, a round at a time, and you see their results before the next round. Look around just enough to brief them well.
 
@@ -77,6 +77,11 @@ export function plannerPrompt(
 	]
 		.filter(Boolean)
 		.join("\n\n");
+}
+
+/** Every planner is shown the schema, whoever wrote the rest of its prompt. */
+export function withDecisionSchema(prompt: string): string {
+	return `${prompt}\n\nApart from "digest", which it always has, your decision must match this JSON Schema:\n${JSON.stringify(decisionSchema())}`;
 }
 
 export function actionPrompt(action: TaskAction, finding?: Finding, index?: StateIndex): string {

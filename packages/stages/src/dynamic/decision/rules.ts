@@ -1,5 +1,7 @@
 import type { JsonObject } from "@piw/engine";
+import type { JsonSchema } from "@piw/engine/internal";
 import { closed, countFromZero, listOf, oneOf, picking, text } from "@piw/tasks/internal";
+import { toJsonSchema } from "@valibot/to-json-schema";
 import * as v from "valibot";
 import type { OutputProfile } from "../../spec/dynamic-shape.ts";
 import { type DynamicSpec, outputProfile } from "../../spec/dynamic-shape.ts";
@@ -65,6 +67,15 @@ export const decisionShape = closed({
 	status: oneOf(["continue", "synthesize", "stop", "blocked"]),
 	nextActions: v.pipe(listOf(action), v.minLength(1, "needs at least one action.")),
 });
+
+let jsonSchema: JsonSchema | undefined;
+
+/** The decision as a planner is shown it, and as its answer is coerced. */
+export function decisionSchema(): JsonSchema {
+	// That a text has something in it is left unsaid, since a pattern would only add noise.
+	jsonSchema ??= toJsonSchema(decisionShape, { ignoreActions: ["regex"] }) as JsonSchema;
+	return jsonSchema;
+}
 
 export type Decision = v.InferOutput<typeof decisionShape>;
 export type Action = Decision["nextActions"][number];

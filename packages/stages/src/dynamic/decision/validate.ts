@@ -1,12 +1,21 @@
-import { isJsonObject, type JsonValue, messageOf } from "@piw/engine";
-import { hashOf, outputOf, quote, suggest } from "@piw/tasks/internal";
+import { isJsonObject, type JsonObject, type JsonValue, messageOf } from "@piw/engine";
+import { logMended } from "@piw/engine/internal";
+import { compileSchema, hashOf, outputOf, quote, suggest } from "@piw/tasks/internal";
 import { findSource } from "../execution/agent-request.ts";
 import { listProblems, withoutNulls } from "../execution/arguments.ts";
 import type { Execution } from "../execution/execution.ts";
 import type { StateIndex } from "../findings/state-index.ts";
 import { buildIndex, type IndexEntry } from "../findings/state-index.ts";
 import { choiceFor, idOf } from "./policy.ts";
-import { ACTIONS_FOR, type Decision, decisionShape, loopConfig, type TaskAction } from "./rules.ts";
+import {
+	ACTIONS_FOR,
+	DECISION_SCHEMA,
+	type Decision,
+	decisionSchema,
+	decisionShape,
+	loopConfig,
+	type TaskAction,
+} from "./rules.ts";
 
 export interface DecisionContext {
 	expectedRound?: number;
@@ -112,24 +121,48 @@ function validateDecision(
 	return errors.length > 0 ? { errors } : { decision, errors };
 }
 
+const fileFor = (round: number, raw: JsonValue, errors: string[]): string =>
+	`decision-r${round}-${hashOf([raw, errors])}.json`;
+
+/** Like `validateDecision`, but first puts right whatever has only one reading. */
+function readDecision(
+	execution: Execution,
+	raw: JsonValue,
+	context: DecisionContext,
+): { decision?: Decision; errors: string[]; mended?: string[] } {
+	const strict = validateDecision(execution, raw, context);
+	if (strict.decision || !isJsonObject(raw)) return strict;
+	// A replay must refuse what the record refused, or it would take another course.
+	const file = fileFor(context.expectedRound ?? 0, raw, strict.errors);
+	const wasRefused = execution.record.events.some(
+		({ type, data }) =>
+			type === "decision.refused" && String((data as JsonObject).path).endsWith(file),
+	);
+	if (wasRefused) return strict;
+	const { digest: _digest, ...fields } = withoutNulls(raw) as JsonObject;
+	const { value, mended } = compileSchema(decisionSchema()).coerce(
+		{ schema: DECISION_SCHEMA, ...fields },
+		"decision",
+	);
+	const added = "schema" in fields ? [] : ["decision.schema: added"];
+	return { ...validateDecision(execution, value, context), mended: [...added, ...mended] };
+}
+
 /** Validates a decision, and keeps it with the verdict whether or not it passed. */
 export function judgeDecision(
 	execution: Execution,
 	raw: JsonValue,
 	context: DecisionContext,
 ): Judgement {
-	const { decision, errors } = validateDecision(execution, raw, context);
+	const { decision, errors, mended = [] } = readDecision(execution, raw, context);
 	const ok = decision !== undefined;
 	const round = context.expectedRound ?? decision?.round ?? 0;
-	const path = execution.save(`decision-r${round}-${hashOf([raw, errors])}.json`, {
-		ok,
-		errors,
-		decision: raw,
-	});
-	execution.note({
+	const path = execution.save(fileFor(round, raw, errors), { ok, errors, decision: raw });
+	const isNew = execution.note({
 		type: ok ? "decision.accepted" : "decision.refused",
 		data: { round, path, errors },
 	});
+	if (ok && isNew) logMended(execution.attempt, mended);
 	return {
 		ok,
 		errors,
