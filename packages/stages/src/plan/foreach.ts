@@ -9,7 +9,7 @@ import { prepareAgentStep } from "../steps/agent-step.ts";
 import type { StageKind } from "../steps/stage-run.ts";
 import { dataOf, fellShort, isLive } from "../steps/task-state.ts";
 import { allEnded, skipStage } from "./gate.ts";
-import { itemLimit, keyById, listItems } from "./items.ts";
+import { itemIdOf, itemLimit, keyById, keysFor, listItems } from "./items.ts";
 
 function summarize(stage: ForeachStage, members: string[], tasks: Task[]): StageTaskOutput {
 	const completed = tasks.filter(({ status }) => status === "completed").length;
@@ -41,7 +41,7 @@ export const foreach: StageKind<ForeachStage> = async (stage, run) => {
 	});
 	const supersede = ({ key }: Task): PlanChange => ({ type: "supersede", key });
 
-	function brokenPromise(items: Map<string, JsonValue>): string | undefined {
+	function brokenPromise(items: ReadonlyMap<string, JsonValue>): string | undefined {
 		for (const [key, { item, producer }] of early) {
 			if (context.task(producer)?.status !== "completed") continue;
 			if (!isDeepStrictEqual(items.get(key), item)) {
@@ -53,7 +53,14 @@ export const foreach: StageKind<ForeachStage> = async (stage, run) => {
 
 	/** Brings the stage's tasks into line with its source's final items. */
 	function expand(): { changes: PlanChange[]; keys: string[] } {
-		final ??= listItems(stage, sources);
+		final ??= listItems(
+			stage,
+			sources,
+			new Map([
+				...run.childrenOf(lead).map((task) => [task.key, dataOf(task).item ?? null] as const),
+				...Array.from(early, ([key, { item }]) => [key, item] as const),
+			]),
+		);
 		const items = final;
 		const message =
 			typeof items === "string"
@@ -93,7 +100,10 @@ export const foreach: StageKind<ForeachStage> = async (stage, run) => {
 		if (needsTheEnd || context.task(lead)?.status !== "pending") return [];
 		if (!allEnded(sources, others) || skipStage(sources, stage, others)) return [];
 		for (const item of items) {
-			const key = keyById(stage, item);
+			const usual = keyById(stage, item);
+			// An id that was published before is passed over, whatever comes with it this time.
+			const isOurs = (key: string) => !early.has(key) || itemIdOf(early.get(key)?.item) === item.id;
+			const key = usual && keysFor(usual, item).find(isOurs);
 			if (key === undefined || early.has(key) || early.size >= itemLimit(stage)) continue;
 			early.set(key, { item, producer: producer.key });
 			waiting.push(add(key, item));

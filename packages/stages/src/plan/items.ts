@@ -1,17 +1,56 @@
+import { isDeepStrictEqual } from "node:util";
 import { isJsonObject, type JsonValue } from "@piw/engine";
 import type { Source } from "@piw/tasks/internal";
 import { outputOf, quote, suggest, valueAt } from "@piw/tasks/internal";
 import type { ForeachStage } from "../compile/compiled.ts";
+import { cleanId, keyApart } from "../steps/keys.ts";
 import type { Sources } from "../steps/sources.ts";
-import { cleanId } from "../steps/task-state.ts";
 
 const MAX_ITEMS = 100_000;
 
+type Items = ReadonlyMap<string, JsonValue>;
+
+export const itemIdOf = (item: JsonValue | undefined): string | undefined =>
+	isJsonObject(item) && typeof item.id === "string" ? item.id : undefined;
+
 /** The key that an item's own `id` gives its task, if it has one. */
 export function keyById(stage: ForeachStage, item: JsonValue): string | undefined {
-	const id = isJsonObject(item) && typeof item.id === "string" ? cleanId(item.id) : "";
+	const id = cleanId(itemIdOf(item) ?? "");
 	// `STAGE.item` is the lead task's key.
 	return id === "" || id === "item" ? undefined : `${stage.id}.${id}`;
+}
+
+/** The keys that an item may have. Different ids can be cleaned to one, and the first item gets that. */
+export function* keysFor(usual: string, item: JsonValue): Generator<string> {
+	yield usual;
+	yield keyApart(usual, itemIdOf(item));
+	yield keyApart(usual, item);
+}
+
+/** Gives each item a key. One that is in `held` keeps the key under which its task was made. */
+function assignKeys(stage: ForeachStage, all: JsonValue[], held: Items): Items | string {
+	const usual = all.map(
+		(item, index) =>
+			keyById(stage, item) ?? `${stage.id}.item-${String(index + 1).padStart(3, "0")}`,
+	);
+	const keys: string[] = [];
+	const taken = new Map<string, JsonValue>();
+	for (const isHeld of held.size > 0 ? [true, false] : [false]) {
+		for (const [index, item] of all.entries()) {
+			for (const key of keys[index] === undefined ? keysFor(usual[index] as string, item) : []) {
+				if (isDeepStrictEqual(taken.get(key), item)) {
+					return `The item of task ${quote(key)} is at ${stage.items.path} twice. List it once.`;
+				}
+				if (taken.has(key) || (isHeld && !isDeepStrictEqual(held.get(key), item))) continue;
+				taken.set(key, item);
+				keys[index] = key;
+				break;
+			}
+			if (!isHeld && keys[index] === undefined)
+				return `Too many items have the id ${quote(itemIdOf(item) ?? "")}.`;
+		}
+	}
+	return new Map(all.map((item, index) => [keys[index] as string, item]));
 }
 
 export function itemLimit(stage: ForeachStage): number {
@@ -28,9 +67,9 @@ function producersOf(stage: ForeachStage, sources: Sources): readonly Source[] {
 }
 
 /** A fan-out's items by task key, in order, or the reason why it cannot go ahead. */
-export function listItems(stage: ForeachStage, sources: Sources): Map<string, JsonValue> | string {
+export function listItems(stage: ForeachStage, sources: Sources, held: Items): Items | string {
 	const { path } = stage.items;
-	const items = new Map<string, JsonValue>();
+	const all: JsonValue[] = [];
 	for (const { task } of producersOf(stage, sources)) {
 		const control = outputOf(task)?.control;
 		const array = valueAt(control, path);
@@ -42,16 +81,10 @@ export function listItems(stage: ForeachStage, sources: Sources): Map<string, Js
 				arrays.map((key) => `$.${key}`),
 			)}`;
 		}
-		for (const item of array) {
-			const key =
-				keyById(stage, item) ?? `${stage.id}.item-${String(items.size + 1).padStart(3, "0")}`;
-			if (items.has(key))
-				return `Two items at ${path} would both be task ${quote(key)}. Their ids must differ.`;
-			items.set(key, item);
-		}
+		for (const item of array) all.push(item);
 	}
 	const limit = itemLimit(stage);
-	return items.size > limit
-		? `There are ${items.size} items at ${path}, and maxItems is ${limit}.`
-		: items;
+	return all.length > limit
+		? `There are ${all.length} items at ${path}, and maxItems is ${limit}.`
+		: assignKeys(stage, all, held);
 }

@@ -150,7 +150,7 @@ describe("foreach", () => {
 	});
 
 	it.each([
-		[items("a", "A"), "ids must differ"],
+		[items("a", "a"), "twice"],
 		[items("a", "b", "c"), "maxItems is 2"],
 		[{ item: [] }, 'Did you mean "$.item"?'],
 	])("blocks on %j and starts no item", async (plan, message) => {

@@ -50,16 +50,3 @@ export function countByStatus(tasks: readonly TaskState[]): Record<string, numbe
 	for (const status of tasks.map(statusOf)) counts[status] = (counts[status] ?? 0) + 1;
 	return { ...counts, total: tasks.length };
 }
-
-/** An id as it appears in a task's key. It is empty when nothing of it is usable. */
-export function cleanId(id: string): string {
-	if (/^[a-z0-9_.]([a-z0-9_.-]{0,62}[a-z0-9_.])?$/.test(id)) return id;
-	const dashed = id
-		.trim()
-		.toLowerCase()
-		.replaceAll(/[^a-z0-9_.-]+/g, "-");
-	return dashed
-		.replace(/^-+/, "")
-		.replace(/(?<!-)-+$/, "")
-		.slice(0, 64);
-}

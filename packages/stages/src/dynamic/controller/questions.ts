@@ -102,8 +102,10 @@ export function questions(execution: Execution, thread: CodeThread): Services["q
 			),
 		generatedTaskIds: () => agents().map(({ key }) => key),
 		generatedBranchTaskIds: () => agents().flatMap(({ key, data }) => (data.branchId ? key : [])),
-		generatedTaskSpecId: (id: unknown) =>
-			tasks.keyFor(readArgument("graph.generatedTaskSpecId", anyText, id)),
+		generatedTaskSpecId(given: unknown) {
+			const id = readArgument("graph.generatedTaskSpecId", anyText, given);
+			return tasks.find(id) ?? tasks.keyFor(id);
+		},
 		remaining,
 		check: (underWay: number) => Object.values(remaining(underWay)).every((left) => left > 0),
 		tools: () => availableTools(execution),

@@ -174,7 +174,7 @@ class DecisionLoop {
 		const branches = actions.map((action) => ({
 			branchId: action.actionId,
 			type: action.type,
-			specId: execution.tasks.keyFor(idOf(action)),
+			specId: execution.tasks.claim(idOf(action)),
 		}));
 		execution.note({ type: "fanout.planned", data: { round, branches } });
 		if (this.#stallCount > 0) this.#replanCount++;

@@ -4,6 +4,7 @@ import { compileSchema, hashOf, outputOf, quote, suggest } from "@piw/tasks/inte
 import { findSource } from "../execution/agent-request.ts";
 import { listProblems, withoutNulls } from "../execution/arguments.ts";
 import type { Execution } from "../execution/execution.ts";
+import { spelling } from "../execution/generated-tasks.ts";
 import type { StateIndex } from "../findings/state-index.ts";
 import { buildIndex, type IndexEntry } from "../findings/state-index.ts";
 import { choiceFor, idOf } from "./policy.ts";
@@ -40,7 +41,7 @@ export interface StoredIndex {
 
 const RESERVED = /\.(controller|decide-r\d+(-repair-\d+)?)?$/;
 
-/** `planned` holds the keys of the actions before this one. */
+/** `planned` holds the ids and keys of the actions before this one. */
 function actionProblems(
 	execution: Execution,
 	action: TaskAction,
@@ -51,7 +52,7 @@ function actionProblems(
 	const problems: string[] = [];
 	const id = idOf(action);
 	const key = tasks.keyFor(id);
-	if (RESERVED.test(key) || planned.has(key) || tasks.ended(key)) {
+	if (RESERVED.test(key) || planned.has(spelling(id)) || tasks.find(id)) {
 		problems.push(`the id ${quote(id)} is taken or unusable. Choose a new one.`);
 	}
 	if (action.type === "verify" && knownFindingIds?.includes(action.targetFindingId) === false) {
@@ -60,7 +61,7 @@ function actionProblems(
 	}
 	const dependsOn = (action.type === "add_work_item" && action.dependsOn) || [];
 	for (const name of [...dependsOn, ...(action.inputRefs ?? []).map(({ taskId }) => taskId)]) {
-		if (planned.has(tasks.keyFor(name)) || planned.has(name)) continue;
+		if (planned.has(spelling(name)) || planned.has(name)) continue;
 		const source = findSource(execution, name);
 		if (!source)
 			problems.push(
@@ -115,7 +116,7 @@ function validateDecision(
 			);
 		} else if (action.type !== "stop") {
 			actionProblems(execution, action, planned, context).forEach(report);
-			planned.add(execution.tasks.keyFor(idOf(action)));
+			planned.add(spelling(idOf(action))).add(execution.tasks.keyFor(idOf(action)));
 		}
 	}
 	return errors.length > 0 ? { errors } : { decision, errors };

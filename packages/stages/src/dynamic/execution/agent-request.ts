@@ -21,6 +21,7 @@ import type { Choice } from "../../compile/dynamic.ts";
 import { outputProfile } from "../../spec/dynamic-shape.ts";
 import type { TaskData } from "../../steps/task-state.ts";
 import type { Execution } from "./execution.ts";
+import { spelling } from "./generated-tasks.ts";
 
 /** Names a source of the stage, or a generated task, as an input of an agent. */
 export interface ArtifactRef {
@@ -143,7 +144,7 @@ export function wireInputs(
 	}
 	for (const name of request.dependsOn ?? []) {
 		if (findSource(execution, name)) receive(name);
-		else if (execution.tasks.keyFor(name) === execution.tasks.keyFor(request.id)) {
+		else if (spelling(name) === spelling(request.id)) {
 			throw new Error(`${quote(name)} cannot depend on itself.`);
 		} else {
 			const { message } = noSuchSource(execution, name);

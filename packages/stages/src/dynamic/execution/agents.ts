@@ -87,11 +87,12 @@ export function planAgent(
 ): TaskOrder {
 	const { stage, tasks, lead, record } = execution;
 	const key = tasks.keyFor(request.id);
-	if (key === lead.key || key === tasks.keyFor("")) {
+	if (key === lead.key || key === `${stage.id}.`) {
 		throw new Error('an id needs a letter or a digit, and cannot be "controller".');
 	}
 	const agent = agentFor(execution, request);
 	const { dependsOn, data, rules } = wireInputs(execution, request);
+	tasks.claim(request.id);
 	// A profile would ask the loop's planner for keys that a decision may not have.
 	const profile = extras?.controlSchema
 		? undefined

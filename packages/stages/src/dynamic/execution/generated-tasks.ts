@@ -10,8 +10,9 @@ import {
 import type { StageTaskOutput } from "@piw/tasks/internal";
 import { doneBy, joinUpstreams, type Upstream } from "@piw/tasks/internal";
 import type { DynamicStage } from "../../compile/compiled.ts";
+import { cleanId, keyApart } from "../../steps/keys.ts";
 import type { StageRun } from "../../steps/stage-run.ts";
-import { cleanId, isLive, type TaskData } from "../../steps/task-state.ts";
+import { isLive, type TaskData } from "../../steps/task-state.ts";
 import type { ControllerBudget } from "./budget.ts";
 import type { ControllerRecord, NewEvent } from "./record.ts";
 
@@ -47,11 +48,21 @@ export interface TaskOrder {
 	prepare(): Promise<Job>;
 }
 
+/** Equal for two ways of writing one id, such as `Part A` and `part-a`. */
+export const spelling = (id: string): string =>
+	id
+		.normalize()
+		.toLowerCase()
+		.replaceAll(/[^\p{L}\p{N}_.+#]+/gu, " ")
+		.trim();
+
 /** The tasks that one execution of a controller has asked for. */
 export class GeneratedTasks {
 	readonly #execution: Orderer;
 	readonly #orders = new Map<string, { order: TaskOrder; ended: Promise<Task> }>();
 	readonly #recorded = new Map<string | undefined, string | undefined>();
+	/** The request id behind each key. */
+	readonly #holders = new Map<string, string>();
 	readonly #keysById = new Map<string, string>();
 	/** The tasks and helper calls whose results the controller has had, by name, in that order. */
 	readonly #received = new Map<string, Upstream>();
@@ -72,15 +83,26 @@ export class GeneratedTasks {
 		return Array.from(this.#orders.values(), ({ order }) => order);
 	}
 
+	/** The key that a request with this `id` has, or would get now. */
 	keyFor(id: string): string {
-		return `${this.#execution.stage.id}.${cleanId(id)}`;
+		const cleaned = cleanId(id) || (/[\p{L}\p{N}]/u.test(id) ? keyApart("id", id) : "");
+		const usual = `${this.#execution.stage.id}.${cleaned}`;
+		return (this.#holders.get(usual) ?? id) === id ? usual : keyApart(usual, id);
+	}
+
+	/** Like `keyFor`, and no other id gets that key afterwards. */
+	claim(id: string): string {
+		const key = this.keyFor(id);
+		this.#holders.set(key, id);
+		return key;
 	}
 
 	/** The key of an ordered task, given its key, its request's `id` or its `taskId`. */
 	find(name: string): string | undefined {
-		return [name, this.keyFor(name), this.#keysById.get(name) ?? ""].find((key) =>
-			this.#orders.has(key),
-		);
+		const usual = `${this.#execution.stage.id}.${cleanId(name)}`;
+		const isRespelt = spelling(this.#holders.get(usual) ?? "") === spelling(name);
+		const keys = [name, this.keyFor(name), this.#keysById.get(name), isRespelt && usual];
+		return keys.find((key) => key && this.#orders.has(key)) || undefined;
 	}
 
 	ended(key: string): Promise<Task> | undefined {
