@@ -17,4 +17,5 @@ export type {
 	TaskStateRow,
 	UpdateRow,
 } from "./rows.ts";
+export type { StallCause } from "./stalls.ts";
 export { Store } from "./store.ts";

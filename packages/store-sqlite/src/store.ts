@@ -15,10 +15,12 @@ import { GroupCommit } from "./group-commit.ts";
 import { insertMessage, markDelivered, pendingMessages, runMessages } from "./outbox.ts";
 import { Queries } from "./queries.ts";
 import type { Changes, NewOutboxRow, OutboxRow, RunIdentity, RunRow } from "./rows.ts";
+import { StallMarks } from "./stalls.ts";
 
 /** One SQLite file. Reads are synchronous; no write's promise resolves before its commit. */
 export class Store {
 	readonly read: Queries;
+	readonly stalls: StallMarks;
 	readonly #connection: Connection;
 	readonly #writes: GroupCommit;
 
@@ -27,6 +29,7 @@ export class Store {
 		this.#connection = new Connection(path);
 		this.#writes = new GroupCommit(this.#connection);
 		this.read = new Queries(this.#connection);
+		this.stalls = new StallMarks(path);
 	}
 
 	/**

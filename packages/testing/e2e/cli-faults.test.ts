@@ -16,12 +16,17 @@ async function outOfSpace() {
 	return { box, running };
 }
 
-it.runIf(process.platform === "linux")("holds its results until there is space", async () => {
-	const { box, running } = await outOfSpace();
-	await box.run(["prlimit", `--pid=${running.pid}`, "--fsize=unlimited"]);
-	expect((await running.done).exitCode).toBe(0);
-	expect(box.model.requests).toHaveLength(40);
-});
+it.runIf(process.platform === "linux")(
+	"holds its results until there is space, and tells other terminals why",
+	async () => {
+		const { box, running } = await outOfSpace();
+		expect((await statusOf(box)).pausing.code).toBe("disk_full");
+		expect((await box.piw(["status"])).stdout).toMatch(/w +cannot save.*Free some space/s);
+		await box.run(["prlimit", `--pid=${running.pid}`, "--fsize=unlimited"]);
+		expect((await running.done).exitCode).toBe(0);
+		expect(box.model.requests).toHaveLength(40);
+	},
+);
 
 it("says how to go on when it is ended with no space, and repeats no finished task", async () => {
 	const { box, running } = await outOfSpace();

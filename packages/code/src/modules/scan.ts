@@ -13,6 +13,8 @@ export interface SyntaxFault {
 export interface ModuleScan {
 	/** Those that name their module outright. A static one is loaded before the module runs. */
 	imports: { specifier: string; isStatic: boolean }[];
+	/** What it imports by name for its own use, and where. In TypeScript, any of these may be a type. */
+	names: { specifier: string; name: string; line: number; column: number }[];
 	/** Every string, and the start of every template. Any of them may name a file. */
 	strings: string[];
 	/** The first syntax error. If the parser could not get past it, the lists are empty. */
@@ -35,6 +37,9 @@ interface SyntaxNode {
 	callee?: SyntaxNode;
 	property?: SyntaxNode;
 	arguments?: SyntaxNode[];
+	specifiers?: SyntaxNode[];
+	imported?: SyntaxNode;
+	local?: SyntaxNode;
 }
 
 function parse(file: string, source: string): ReturnType<typeof Babel.parse> {
@@ -71,6 +76,24 @@ function specifierOf(node: SyntaxNode): SyntaxNode | undefined {
 	return called === "require" || called === "import" ? node.arguments?.[0] : node.source;
 }
 
+function importedNames(nodes: SyntaxNode[]): ModuleScan["names"] {
+	const passedOn = new Set(
+		nodes.flatMap(({ type, local }) => (type === "ExportSpecifier" ? local?.name : [])),
+	);
+	return nodes.flatMap(({ source, specifiers = [] }) =>
+		specifiers.flatMap(({ imported, local, loc: { start } }) =>
+			source?.value && imported?.name && !passedOn.has(local?.name)
+				? {
+						specifier: source.value,
+						name: imported.name,
+						line: start.line,
+						column: start.column + 1,
+					}
+				: [],
+		),
+	);
+}
+
 function faultAt({ line, column }: SyntaxNode["loc"]["start"], { message }: Error): SyntaxFault {
 	return { line, column: column + 1, message: message.replace(/ \(\d+:\d+\)$/, "") };
 }
@@ -93,7 +116,7 @@ export function scanModule(file: string, source: string): ModuleScan {
 	} catch (error) {
 		if (!(error instanceof Error && "loc" in error)) throw error;
 		const fault = faultAt(error.loc as SyntaxNode["loc"]["start"], error);
-		return { imports: [], strings: [], fault };
+		return { imports: [], names: [], strings: [], fault };
 	}
 	const nodes = nodesUnder(tree.program);
 	const imports = nodes.flatMap((node) => {
@@ -104,6 +127,7 @@ export function scanModule(file: string, source: string): ModuleScan {
 	const [error] = tree.errors ?? [];
 	return {
 		imports,
+		names: importedNames(nodes),
 		strings: nodes.flatMap((node) => textOf(node) || []),
 		fault: error ? faultAt(error.loc, error) : nodes.map(patternFault).find(Boolean),
 	};

@@ -6,6 +6,7 @@ import {
 	type RunHead,
 	type RunIdentity,
 	type RunRow,
+	type StallCause,
 	type Store,
 	StoreError,
 } from "@piw/store-sqlite";
@@ -21,13 +22,20 @@ const SURELY_OWNED_MS = LEASE_MS / 2;
 const RETRY_MS = 1_000;
 const PATIENCE_MS = 5 * 60_000;
 /** The failures that a person can put right, and how long the store takes to report each. */
-const STALLS: Readonly<Record<string, { takesMs: number; cause: string }>> = {
+const STALLS: Readonly<Record<StallCause, { takesMs: number; cause: string }>> = {
 	disk_full: { takesMs: 0, cause: "The disk is full, or a quota is used up. Free some space" },
 	busy: {
 		takesMs: 60_000,
 		cause: "Another process has locked the store. End it or let it continue",
 	},
 };
+
+export function stallReason(code: StallCause): RunReason {
+	return {
+		code,
+		message: `${STALLS[code].cause} soon, or the results that are not saved yet will have to be redone.`,
+	};
+}
 
 type Lists = Omit<Changes, "head" | "leaseUntil" | "release" | "handledRequest">;
 
@@ -208,17 +216,21 @@ export class RunWriter {
 		for (let waitedMs = 0; ; waitedMs += RETRY_MS) {
 			try {
 				await this.#store.commit(this.claim, build);
+				if (this.stalled) this.#store.stalls.clear(this.claim);
 				this.stalled = undefined;
 				return;
 			} catch (error) {
-				const code = error instanceof StoreError ? error.code : "";
+				const code = (error instanceof StoreError ? error.code : "") as StallCause;
 				const stall = STALLS[code];
 				const toldToStop =
 					this.#hooks.isClosing() || this.status === "interrupted" || this.status === "cancelled";
 				waitedMs += stall?.takesMs ?? 0;
-				if (!stall || toldToStop || waitedMs >= PATIENCE_MS) throw error;
-				const message = `${stall.cause} soon, or the results that are not saved yet will have to be redone.`;
-				this.stalled = { code, message };
+				if (!stall || toldToStop || waitedMs >= PATIENCE_MS) {
+					this.#store.stalls.clear(this.claim);
+					throw error;
+				}
+				this.stalled = stallReason(code);
+				this.#store.stalls.set(this.claim, code);
 			}
 			await new Promise<void>((resolve) => this.#clock.after(RETRY_MS, resolve));
 		}

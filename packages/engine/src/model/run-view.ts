@@ -53,6 +53,8 @@ export interface RunSummary {
 	title?: string;
 	status: RunStatus;
 	reason?: RunReason;
+	/** Set while a running run waits for its tasks to finish before it pauses, or for the store. */
+	pausing?: RunReason;
 	parentRunId?: string;
 	relation?: RunRelation;
 	/** The run that carries on from this one's answered checkpoint. */
@@ -151,8 +153,6 @@ export interface WaitingOn {
 export interface RunView extends RunSummary {
 	finalOutput?: JsonValue;
 	waitingOn?: WaitingOn;
-	/** Set while a running run waits for its tasks to finish before it pauses, or for the store. */
-	pausing?: RunReason;
 	/** The default model of the run's agents. */
 	model?: string;
 	budget?: Budget;

@@ -23,6 +23,7 @@ export function toSummary<Row extends RunIdentity & RunHead & Pick<RunRow, "cont
 		...(row.title !== null && { title: row.title }),
 		status,
 		...(reason && { reason }),
+		...(status === "running" && row.reason !== null && { pausing: JSON.parse(row.reason) }),
 		...(row.parentRunId !== null && {
 			parentRunId: row.parentRunId,
 			relation: row.relation as RunRelation,

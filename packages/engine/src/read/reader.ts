@@ -8,6 +8,7 @@ import {
 	readSetup,
 } from "../kernel/documents.ts";
 import { type RehearsedRerun, type RehearsedTask, rehearse } from "../kernel/rehearsal.ts";
+import { stallReason } from "../kernel/writer.ts";
 import type { Clock } from "../model/clock.ts";
 import { WorkflowError } from "../model/errors.ts";
 import type { JsonValue } from "../model/json.ts";
@@ -52,13 +53,22 @@ export class RunReader {
 	readonly #clock: Clock;
 	readonly #forecaster = new Forecaster();
 	readonly #own: (runId: string) => OwnRun | undefined;
-	readonly #hasOwner: (row: RunRow) => boolean;
 
 	constructor(store: () => Store, clock: Clock, own: (runId: string) => OwnRun | undefined) {
 		this.#store = store;
 		this.#clock = clock;
 		this.#own = own;
-		this.#hasOwner = (row) => own(row.runId)?.failed === false || isClaimed(row, clock.now());
+	}
+
+	/** An owner that cannot commit cannot renew its lease either, yet it still has the run. */
+	#summarize(row: RunRow): RunSummary {
+		if (row.status !== "running") return toSummary(row);
+		const own = this.#own(row.runId);
+		const cause = !own && this.#store().stalls.find(row);
+		const stalled = cause ? stallReason(cause) : own?.stalled;
+		const hasOwner = own?.failed === false || !!cause || isClaimed(row, this.#clock.now());
+		const summary = toSummary(row, () => hasOwner);
+		return stalled && hasOwner ? { ...summary, pausing: stalled } : summary;
 	}
 
 	/** The run id for an id, an unambiguous prefix or `last`. */
@@ -79,21 +89,19 @@ export class RunReader {
 	list({ limit, conversationId, statuses, since }: RunListOptions = {}): RunSummary[] {
 		return this.#store()
 			.read.runs({ conversationId, updatedSince: since, limit: statuses ? undefined : limit })
-			.map((row) => toSummary(row, this.#hasOwner))
+			.map((row) => this.#summarize(row))
 			.filter(({ status }) => !statuses || statuses.includes(status))
 			.slice(0, limit);
 	}
 
 	summary(runId: string): RunSummary {
-		return this.#read(runId, (_store, row) => toSummary(row, this.#hasOwner));
+		return this.#read(runId, (_store, row) => this.#summarize(row));
 	}
 
 	view(runId: string): RunView {
 		return this.#read(runId, (store, row) => {
 			const now = this.#clock.now();
-			const view = assembleView(store, row, toSummary(row, this.#hasOwner), now);
-			const stalled = this.#own(runId)?.stalled;
-			if (stalled && view.status === "running") view.pausing = stalled;
+			const view = assembleView(store, row, this.#summarize(row), now);
 			const forecast = this.#forecaster.ofRun(store, row, view, now);
 			return forecast ? { ...view, forecast } : view;
 		});
@@ -123,9 +131,7 @@ export class RunReader {
 	}
 
 	state(runId: string): WorkflowRunState {
-		return this.#read(runId, (store, row) =>
-			storedState(store, row, toSummary(row, this.#hasOwner)),
-		);
+		return this.#read(runId, (store, row) => storedState(store, row, this.#summarize(row)));
 	}
 
 	setup(runId: string): RunSetup {
@@ -138,7 +144,7 @@ export class RunReader {
 			const row = read.task(run.id, /^task-\d+$/.test(ref) ? Number(ref.slice(5)) : ref);
 			if (!row) throw new WorkflowError("task_not_found", `Run ${runId} has no task "${ref}".`);
 			return {
-				...toTaskView(row, toSummary(run, this.#hasOwner)),
+				...toTaskView(row, this.#summarize(run)),
 				...(row.output !== null && { output: JSON.parse(row.output) }),
 				...(row.inputHash !== null && { inputHash: row.inputHash }),
 				...(row.data !== null && { data: JSON.parse(row.data) }),

@@ -103,7 +103,6 @@ export function assembleView(
 		...(finalOutput !== undefined && { finalOutput }),
 		...(summary.status === "waiting" &&
 			waitingOn && { waitingOn: waitingOn as unknown as WaitingOn }),
-		...(summary.status === "running" && row.reason !== null && { pausing: JSON.parse(row.reason) }),
 		...(model && { model }),
 		...(Object.keys(budget).length > 0 && { budget }),
 		outline: markExpanded(outline, tasks),

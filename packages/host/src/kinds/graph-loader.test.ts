@@ -68,6 +68,25 @@ it.each([
 		"export const a = 1;",
 		{ message: expect.stringContaining("export default") },
 	],
+	[
+		"a bundled graph that does not exist",
+		'import { monitr } from "pi-workflows/builtins";\nexport default monitr;',
+		{
+			line: 1,
+			column: 10,
+			message: '"pi-workflows/builtins" has no export "monitr". Did you mean "monitor"?',
+		},
+	],
+	[
+		"a missing name that only a node uses",
+		graphFile("w", "return nothing;", '\nimport { nothing } from "node:os";'),
+		{ line: 2, message: '"node:os" has no export "nothing".' },
+	],
+	[
+		"a default export that is no workflow",
+		"export default () => 1;",
+		{ message: expect.stringContaining("is not a workflow") },
+	],
 	["UTF-16", "e\0x\0", { message: "w.workflow.ts is UTF-16. Save it as UTF-8." }],
 	[
 		"an unknown node",
@@ -130,4 +149,15 @@ it("refuses a file in Latin-1, whose accents it would lose", async () => {
 	const { piw, project } = await useHost();
 	writeFileSync(join(project, "w.workflow.ts"), graphFile("w", 'return "café";'), "latin1");
 	expect((await piw("run w.workflow.ts")).text).toContain("older encoding. Save it as UTF-8.");
+});
+
+it("takes no type, and no name in a circle of imports, for a missing import", async () => {
+	const head = `import { WorkflowNode } from "@piw/engine"; import { Shape, a } from "./a.ts"; export { Shape }; let node: WorkflowNode;`;
+	const { piw } = await useHost({
+		"workflows/w.workflow.ts": graphFile("w", "return a();", head),
+		"workflows/a.ts": `import { b } from "./b.ts"; export * from "./c.ts"; export interface Shape {} export const a = () => b(); export const n = 7; export class K { k = 2; }`,
+		"workflows/b.ts": `import { n, f, K } from "./a.ts"; export const b = () => n + f() + new K().k;`,
+		"workflows/c.ts": "export function f() { return 1; }",
+	});
+	expect((await piw("run w")).data.finalOutput).toBe(10);
 });

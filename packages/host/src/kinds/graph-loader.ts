@@ -14,7 +14,7 @@ import {
 import { invalidWorkflow } from "../project/errors.ts";
 import { type Folders, realPath, shownPath } from "../project/folders.ts";
 import { scopeOf, toStoredPath } from "../project/sources.ts";
-import { createImporter, importedFile } from "./importer.ts";
+import { createImporter, importedFile, MissingImport } from "./importer.ts";
 import type { Source } from "./kind.ts";
 
 export interface GraphWorkflow {
@@ -53,6 +53,10 @@ function hashSource(folders: Folders, entry: string): string {
 
 /** Names the author's file and line, where the error or its stack has them. */
 function explain(folders: Folders, path: string, error: unknown): Promise<Error> {
+	if (error instanceof MissingImport) {
+		const { file, ...place } = error.place;
+		return invalidWorkflow(shownPath(folders, file), error.message, place);
+	}
 	const parse = /^ParseError: (.*?)\s*\n\s*(.+):(\d+):(\d+)$/s.exec(messageOf(error));
 	if (parse) {
 		const [, message = "", file = path, line, column] = parse;
@@ -105,9 +109,14 @@ export async function loadGraph(
 			}
 			hashes.push(admitted as string);
 		}
-		const workflow = Object(await importFile(file).catch(fail)).default;
+		const exports = Object(await importFile(file).catch(fail));
+		const workflow = exports.default;
 		if (typeof workflow?.nodes !== "object") {
-			await fail("It must have `export default defineWorkflow({...})`.");
+			await fail(
+				Object.hasOwn(exports, "default")
+					? "Its default export is not a workflow. It must be what `defineWorkflow({...})` returns."
+					: "It must have `export default defineWorkflow({...})`.",
+			);
 		}
 		loaded.set(file, workflow);
 		return workflow;

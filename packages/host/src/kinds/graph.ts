@@ -161,6 +161,7 @@ export const graph: Kind = {
 	keepsFolder: false,
 	fileOf: (item) =>
 		SUFFIX.test(item) ? { name: item.replace(SUFFIX, ""), fileName: item } : undefined,
+	fileNames: (name) => [`${name}.workflow.ts`],
 	takesPath: (path) => /\.[cm]?[jt]s$/.test(path),
 	describe,
 	load,

@@ -4,12 +4,17 @@ import { createRequire } from "node:module";
 import { homedir } from "node:os";
 import { basename, isAbsolute, join } from "node:path";
 import { fileURLToPath } from "node:url";
+import { scanModule } from "@piw/code/internal";
 import * as engine from "@piw/engine";
 import * as engineTesting from "@piw/engine/testing";
 import * as shellParser from "@piw/shell-parser";
 import * as updatesCore from "@piw/updates-core";
-import { BUILTINS_MODULE } from "@piw/workflows";
+import { BUILTINS_MODULE, BUNDLED_WORKFLOWS_DIR } from "@piw/workflows";
 import { createJiti, type Jiti, type ModuleCache } from "jiti";
+import { didYouMean } from "../project/errors.ts";
+import { isInside, realPath } from "../project/folders.ts";
+
+type Needed = ReturnType<typeof scanModule>["names"];
 
 const ENGINE_NAMES = ["@piw/engine", "@osolmaz/pi-workflows", "pi-workflows"];
 const BUILTINS_NAMES = ENGINE_NAMES.map((name) => `${name}/builtins`);
@@ -17,7 +22,7 @@ const HOOK = "piw:import";
 
 // jiti hands JavaScript modules to Node, which would keep them for ever and knows nothing of the
 // engine's names. This prelude routes a file's imports through us. It adds no line, so stacks hold.
-const PRELUDE = `"use strict";jitiImport=require("${HOOK}").from(require);`;
+const PRELUDE = `"use strict";jitiImport=require("${HOOK}").from(require,__filename);`;
 
 const cacheDir = (): string =>
 	join(process.env.XDG_CACHE_HOME || join(homedir(), ".cache"), "piw", "jiti");
@@ -31,6 +36,39 @@ function resolveFile(jiti: Jiti, specifier: string): string | undefined {
 	if (!/^(\.\.?(\/|$)|file:)/.test(specifier) && !isAbsolute(specifier)) return undefined;
 	const url = jiti.esmResolve(specifier, { try: true });
 	return url?.startsWith("file:") ? fileURLToPath(url) : undefined;
+}
+
+/** An import of a name that its module does not export. */
+export class MissingImport extends Error {
+	readonly place: { file: string; line: number; column: number };
+
+	constructor(message: string, place: MissingImport["place"]) {
+		super(message);
+		this.place = place;
+	}
+}
+
+/**
+ * The names that a file needs of each module. Compiled code would read a missing one as undefined.
+ * A type's name is not in the compiled code, and so is left out.
+ */
+function neededNames(file: string, source: string, compiled: string): Needed {
+	// A bundled file is tested, and its run need not load the parser.
+	if (isInside(realPath(BUNDLED_WORKFLOWS_DIR), file)) return [];
+	const used = new Set(Array.from(compiled.matchAll(/\b_[\w$]*\.([\w$]+)/g), ([, name]) => name));
+	return scanModule(file, source).names.filter(({ name }) => used.has(name));
+}
+
+async function checkNames(file: string, needed: Needed, exports: object): Promise<void> {
+	const missing = needed.find(
+		({ name }) => !(name in exports) && Reflect.get(exports, name) === undefined,
+	);
+	if (!missing) return;
+	const { specifier, name, line, column } = missing;
+	const known = Object.keys(exports);
+	const some = known.length > 0 && known.length <= 12 ? ` It exports ${known.join(", ")}.` : "";
+	const hint = (await didYouMean(name, known)) || some;
+	throw new MissingImport(`"${specifier}" has no export "${name}".${hint}`, { file, line, column });
 }
 
 /**
@@ -57,18 +95,34 @@ export function createImporter(
 		}
 		return exports;
 	};
-	const from = (jiti: Jiti) => (specifier: string) => {
+	const importModule = (jiti: Jiti, specifier: string): Promise<unknown> => {
 		if (BUILTINS_NAMES.includes(specifier)) return load(BUILTINS_MODULE);
 		const file = resolveFile(jiti, specifier);
 		if (file && /\.[cm]?[jt]s$/.test(file)) return load(file);
 		if (file) delete createRequire(file).cache[file];
 		return jiti.import(specifier);
 	};
+	const needs = new Map<string, Needed>();
+	const from = (jiti: Jiti, file: string) => async (specifier: string) => {
+		const exports = await importModule(jiti, specifier);
+		const needed = needs.get(file)?.filter((each) => each.specifier === specifier) ?? [];
+		// In a circle of imports, a module that is still loading may yet get the name.
+		const isLoading = Object.values(cache).some(
+			(each) => each?.exports === exports && !each?.loaded,
+		);
+		if (!isLoading) await checkNames(file, needed, Object(exports));
+		return exports;
+	};
 	const root = createJiti(import.meta.url, {
 		fsCache: false,
 		moduleCache: false,
 		tryNative: false,
-		transform: (options) => ({ code: PRELUDE + compiler.transform(options) }),
+		transform(options) {
+			const { filename = "", source } = options;
+			const compiled = compiler.transform(options);
+			needs.set(filename, neededNames(filename, source, compiled));
+			return { code: PRELUDE + compiled };
+		},
 		virtualModules: {
 			...Object.fromEntries(ENGINE_NAMES.map((name) => [name, engine])),
 			"@piw/engine/testing": engineTesting,

@@ -30,6 +30,8 @@ export interface Kind {
 
 	/** The file that an item of a folder of workflows stands for, if it is named as this kind is. */
 	fileOf(item: string): WorkflowFile | undefined;
+	/** For messages: how a workflow's file is usually named. */
+	fileNames(name: string): string[];
 	/** Whether a file that was given by its path is of this kind. */
 	takesPath(path: string): boolean;
 	/** Reads the description from a file's text, without running it. */

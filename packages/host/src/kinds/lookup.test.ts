@@ -86,3 +86,33 @@ it("lets a checkout replace no workflow, agent or setting under --no-project", a
 	expect((await scoutOf("agents --no-project")).scope).toBe("bundled");
 	expect((await piw("rerun last")).exitCode).toBe(0);
 });
+
+const HUGE = " ".repeat(17 * 2 ** 20);
+
+it.each([
+	["w.json", "workflows/w.json  the file is empty.", ""],
+	["w.json", "workflows/w.json  the file is larger than the limit", HUGE],
+	["w/spec.json", "the file is larger than the limit", HUGE],
+	["w.json", "schemaVersion", "{}"],
+	["w.ts", "Those are named w.workflow.ts, w.json, w/spec.json.", graphFile("w")],
+	["W.JSON", "workflows/W.JSON  It is not a workflow's file.", spec([])],
+	["w/notes.md", "workflows/w  It is not a workflow's file.", ""],
+])("says what is wrong with %s: %s", async (file, message, content) => {
+	const { piw } = await useHost({ [`workflows/${file}`]: content });
+	expect(await piw("run w go")).toMatchObject({
+		exitCode: 2,
+		text: expect.stringContaining(message),
+	});
+});
+
+it("finds a bundled variant from any project, unless that has a bundle of the same name", async () => {
+	const { piw, write } = await useHost();
+	const variant = "deep-research/batched-verification.spec.json";
+	for (const ref of [`./workflows/${variant}`, `builtin:${variant}`]) {
+		expect((await piw(["validate", ref])).data.ok).toBe(true);
+	}
+	await write({ "workflows/deep-research/spec.json": spec([]) });
+	expect((await piw(["validate", `./workflows/${variant}`])).text).toContain(
+		"no such workflow file",
+	);
+});

@@ -1,6 +1,6 @@
-import { statSync } from "node:fs";
+import { existsSync, statSync } from "node:fs";
 import { readdir, readFile, stat } from "node:fs/promises";
-import { dirname, join, resolve } from "node:path";
+import { dirname, join, relative, resolve, sep } from "node:path";
 import type { WorkflowKind } from "@piw/engine";
 import { didYouMean, invalidWorkflow } from "../project/errors.ts";
 import {
@@ -138,7 +138,60 @@ function findFile(folders: Folders, ref: string, base: string): string | undefin
 	if (folders.ignoreProject && !/[\\/]/.test(ref)) return undefined;
 	const asSource = path.replace(/\.(m?)js$/, ".$1ts");
 	const asBundle = looksLikePath(ref) ? [join(path, "spec.json")] : [];
-	return [path, asSource, ...asBundle].find(isFile);
+	// A bundled workflow's variant has no name, and goes by the path that it would have in a project.
+	const inProject = relative(folders.cwd, path).replaceAll(sep, "/");
+	const variant = /^workflows\/([^/]+\/[^/]+\.spec\.json)$/.exec(inProject)?.[1];
+	const asVariant =
+		variant && !existsSync(dirname(path)) ? [fromStoredPath(folders, BUILTIN + variant)] : [];
+	return [path, asSource, ...asBundle, ...asVariant].find(isFile);
+}
+
+/** Why an item that has a workflow's name cannot be one. */
+async function faultOf(path: string, name: string): Promise<string> {
+	const found = await stat(path).catch((error: NodeJS.ErrnoException) => error);
+	if (found instanceof Error) {
+		return found.code === "ENOENT"
+			? "It is a link that leads nowhere."
+			: `It cannot be read (${found.code}).`;
+	}
+	const forms = Object.values(KINDS).flatMap((kind) => kind.fileNames(name));
+	return `It is not a workflow's file. Those are named ${forms.join(", ")}.`;
+}
+
+/**
+ * A file that has this name and is not listed, as an empty or a huge one is not. Loading it says
+ * what is wrong. Rejects if there is only something that nearly has the name.
+ */
+async function findUnlisted(
+	folders: Folders,
+	name: string,
+): Promise<Omit<ResolvedWorkflowRef, "inputRef"> | undefined> {
+	const stemOf = (item: string): string => item.normalize().toLowerCase().replace(/\..*/s, "");
+	const roots = rootsOf(folders).flatMap(([scope, root]) => (scope === "bundled" ? [] : root));
+	let near: string | undefined;
+	for (const workflowRoot of roots) {
+		for (const item of await readdir(workflowRoot).catch(() => [])) {
+			if (NOT_A_WORKFLOW.test(item) || stemOf(item) !== stemOf(name)) continue;
+			near ??= join(workflowRoot, item);
+			for (const kind of Object.values(KINDS)) {
+				const file = kind.fileOf(item);
+				if (!file || ![file.name, item].some((each) => each.normalize() === name)) continue;
+				const specPath = join(workflowRoot, file.fileName);
+				if (isFile(specPath))
+					return { specPath, kind: kind.name, workflowName: file.name, workflowRoot };
+			}
+		}
+	}
+	const yaml = roots
+		.flatMap((root) => YAML_FORMS.map((form) => join(root, name + form)))
+		.find(isFile);
+	if (yaml)
+		throw await invalidWorkflow(
+			shownPath(folders, yaml),
+			"A spec cannot be YAML. Write it as JSON.",
+		);
+	if (near) throw await invalidWorkflow(shownPath(folders, near), await faultOf(near, name));
+	return undefined;
 }
 
 /** An existing file wins over a name. A path starts from `base`. */
@@ -173,14 +226,9 @@ export async function findWorkflow(
 		const folder = dirname(resolveTyped(base, inputRef));
 		throw await invalidWorkflow(shown, `There is no such workflow file in ${folder}.`);
 	}
-	const roots = isBuiltin ? [] : rootsOf(folders);
-	const asYaml = roots.flatMap(([, root]) => YAML_FORMS.map((form) => join(root, name + form)));
-	const yaml = asYaml.find(isFile);
-	if (yaml)
-		throw await invalidWorkflow(
-			shownPath(folders, yaml),
-			"A spec cannot be YAML. Write it as JSON.",
-		);
+	const isMistyped = known.some((entry) => entry.name.toLowerCase() === name.toLowerCase());
+	const unlisted = isBuiltin || isMistyped ? undefined : await findUnlisted(folders, name);
+	if (unlisted) return { inputRef, ...unlisted };
 	const names = [...new Set(known.map((entry) => entry.name))];
 	const some =
 		names.length > 0 ? ` The workflows here include ${names.slice(0, 12).join(", ")}.` : "";

@@ -213,6 +213,7 @@ export const stages: Kind = {
 					marker: /\b(artifactGraph|schemaVersion)\b/,
 				}
 			: { name: item, fileName: join(item, "spec.json") },
+	fileNames: (name) => [`${name}.json`, `${name}/spec.json`],
 	// Whatever no other kind takes is read as a spec, whose errors then say what is wrong with it.
 	takesPath: () => true,
 	describe,

@@ -142,13 +142,7 @@ export async function resumeRun(
 }
 
 function selectUnfinished(context: Context, ref: RunRef): string {
-	const { runs } = context.project.engine;
-	return selectRun(
-		context,
-		ref,
-		UNFINISHED,
-		(run) => run.status !== "running" || !!runs.view(run.runId).pausing,
-	);
+	return selectRun(context, ref, UNFINISHED, (run) => run.status !== "running" || !!run.pausing);
 }
 
 export async function resume(context: Context, request: ContinueRequest): Promise<Followed> {

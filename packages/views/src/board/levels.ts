@@ -46,7 +46,7 @@ export function runsScreen(board: BoardContext, start?: string): Screen {
 				[
 					safeLine(run.title ?? ""),
 					board.style().theme.fg("muted", dotted(run.runId, run.relation, tally(run))),
-					safeLine(run.reason?.message ?? ""),
+					safeLine((run.reason ?? run.pausing)?.message ?? ""),
 				].filter(Boolean),
 		},
 		empty: noRuns(board.style()),

@@ -1,6 +1,6 @@
 import type { RunView } from "@piw/engine";
 import { currentWork, summarizeGroups } from "../run/groups.ts";
-import { briefForecast, runDurationMs, spending } from "../run/headline.ts";
+import { briefForecast, runDurationMs, runStatus, spending } from "../run/headline.ts";
 import { failedTasks } from "../run/tasks.ts";
 import { trackFacts, tracksOf } from "../run/tracks.ts";
 import { dotted, formatDuration } from "../style/figures.ts";
@@ -42,7 +42,7 @@ function plainLine(view: RunView, style: Style): { step: string; facts: string }
 		step: groups.flatMap(({ group, status }) => (status === "running" ? group.id : [])).join(),
 		facts: dotted(
 			view.dryRun && "dry run",
-			view.pausing && "pausing",
+			view.pausing && runStatus(view, style),
 			currentWork(groups) || safeLine(view.workflow),
 			...tracks,
 			spending(view, true),

@@ -14,11 +14,19 @@ export function runName(run: RunSummary, { theme }: Style): string {
 	return `${mark(run.status, theme)} ${theme.bold(safeLine(run.workflow, 60))}${label}`;
 }
 
+export function waitsForStore({ pausing }: RunSummary): boolean {
+	return pausing?.code === "disk_full" || pausing?.code === "busy";
+}
+
+export function runStatus(run: RunSummary, { theme }: Style): string {
+	if (!run.pausing) return statusWord(run.status, theme);
+	return theme.fg("warning", waitsForStore(run) ? "cannot save" : "pausing");
+}
+
 /** `● review  running  4m 12s` */
 export function headline(view: RunView, style: Style): string {
-	const { theme, now } = style;
-	const status = view.pausing ? theme.fg("warning", "pausing") : statusWord(view.status, theme);
-	return `${runName(view, style)}  ${status}  ${formatDuration(runDurationMs(view, now))}`;
+	const duration = formatDuration(runDurationMs(view, style.now));
+	return `${runName(view, style)}  ${runStatus(view, style)}  ${duration}`;
 }
 
 /** `37 of 40 tasks done, 3 failed`. A graph's length is not known ahead, so it has no total. */

@@ -1,10 +1,9 @@
 import type { RunSummary } from "@piw/engine";
 import { formatCount } from "@piw/updates-core";
-import { runName } from "../run/headline.ts";
+import { runName, runStatus, waitsForStore } from "../run/headline.ts";
 import { nextSteps } from "../run/next-steps.ts";
 import { formatAge, formatUsd } from "../style/figures.ts";
 import { paragraphs, table } from "../style/layout.ts";
-import { statusWord } from "../style/marks.ts";
 import { type Style, styleOf, type TextOptions } from "../style/theme.ts";
 import { safeLine } from "../style/untrusted.ts";
 
@@ -17,7 +16,7 @@ export function runCells(run: RunSummary, style: Style): string[] {
 	const cost = run.usage.costUsd > 0 ? formatUsd(run.usage.costUsd) : theme.fg("muted", "–");
 	return [
 		runName({ ...run, dryRun: undefined }, style),
-		statusWord(run.status, theme),
+		runStatus(run, style),
 		formatCount(completed) + (run.stepwise ? "" : `/${formatCount(total)}`),
 		run.dryRun ? theme.fg("warning", "dry run") : cost,
 		formatAge(run.createdAt, now).replace(" ago", ""),
@@ -52,5 +51,7 @@ export function renderRuns(runs: readonly RunSummary[], options: TextOptions = {
 				`  ${step?.purpose}: ${theme.fg("accent", step?.command ?? "")}`,
 			];
 		});
-	return paragraphs(table(rows, { right: RUN_FIGURE_COLUMNS }), hints).join("\n");
+	const stuck = runs.find(waitsForStore)?.pausing;
+	const warning = stuck ? [theme.fg("warning", safeLine(stuck.message))] : [];
+	return paragraphs(table(rows, { right: RUN_FIGURE_COLUMNS }), warning, hints).join("\n");
 }

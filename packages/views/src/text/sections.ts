@@ -1,7 +1,7 @@
 import type { RunReason, RunView, TaskView } from "@piw/engine";
 import { formatCount } from "@piw/updates-core";
 import { groupCells, summarizeGroups } from "../run/groups.ts";
-import { forecastLines, headline, spending, tally } from "../run/headline.ts";
+import { forecastLines, headline, spending, tally, waitsForStore } from "../run/headline.ts";
 import { nextSteps } from "../run/next-steps.ts";
 import { blockerOf, causeOf, failedTasks, shortfallOf } from "../run/tasks.ts";
 import { freshness, trackCells, trackEvidence, tracksOf } from "../run/tracks.ts";
@@ -92,16 +92,15 @@ export function resultTitle({ counts, stepwise, dryRun }: RunView): string {
 	return `Result (from ${formatCount(counts.completed)} of ${formatCount(counts.total)} tasks)`;
 }
 
-function pausingText({ code, message }: RunReason): string {
-	// These wait for the store, and not for tasks.
-	if (code === "disk_full" || code === "busy") return safeLine(message, 1000);
+function pausingText(view: RunView, { code, message }: RunReason): string {
+	if (waitsForStore(view)) return safeLine(message, 1000);
 	const cause = code === "requested" ? "Pausing on request." : safeLine(message);
 	return `${cause} Waiting for its running tasks to finish.`;
 }
 
 /** Why the run is not running, is about to pause, or completed short of its aim. */
 export function reasonLines(view: RunView, { theme }: Style): string[] {
-	if (view.pausing) return [theme.fg("warning", pausingText(view.pausing))];
+	if (view.pausing) return [theme.fg("warning", pausingText(view, view.pausing))];
 	if (view.status === "completed") {
 		return view.tasks.flatMap((task) => {
 			const shortfall = shortfallOf(task);
