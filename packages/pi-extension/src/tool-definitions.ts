@@ -2,8 +2,8 @@
 
 export const WORKFLOW_ACTIONS = {
 	list: ["offset"],
-	start: ["workflow", "input"],
-	status: ["runId"],
+	start: ["workflow", "task", "input"],
+	status: ["runId", "offset"],
 	pause: ["runId"],
 	resume: ["runId"],
 	cancel: ["runId"],
@@ -22,8 +22,8 @@ export const TOOL_DEFINITIONS = [
 			"Work on a workflow step, or control runs. Pass only the fields of the action:",
 			"update {step, attempt, update}: report observed progress. The step stays open.",
 			"submit {step, attempt, output}: finish the step. Copy step and attempt from its message.",
-			"list {offset?}. start {workflow, input?}: only when the user asks.",
-			"status, pause, resume, cancel {runId?}: the default is this conversation's latest run.",
+			"list {offset?}. start {workflow, task?, input?}: only when the user asks.",
+			"status {runId?, offset?}; pause, resume, cancel {runId?}: the default is this conversation's latest run.",
 			"answer {input, runId?}: answer a checkpoint. Human decisions are for the user alone.",
 		].join("\n"),
 		// Flat, because several providers refuse a union at the root.
@@ -36,6 +36,7 @@ export const TOOL_DEFINITIONS = [
 				update: { description: "{type, key, data}" },
 				output: { description: "The step's result" },
 				workflow: { type: "string" },
+				task: { type: "string" },
 				input: { description: "Any JSON" },
 				runId: { type: "string" },
 				offset: { type: "integer", minimum: 0 },
@@ -56,7 +57,11 @@ export const TOOL_DEFINITIONS = [
 			"Start a named workflow, only when the user explicitly asks for it. If the name or a concrete task is missing, ask for it. The result arrives later as a message: do not poll.",
 		parameters: {
 			type: "object",
-			properties: { workflow: { type: "string", description: "Name or path" }, task },
+			properties: {
+				workflow: { type: "string", description: "Name or path" },
+				task,
+				input: { description: "Its JSON input, if any" },
+			},
 			required: ["workflow", "task"],
 		},
 	},

@@ -1,5 +1,11 @@
 import type { AgentToolResult as PiToolResult } from "@earendil-works/pi-coding-agent";
-import type { AgentTool, JsonObject, JsonValue, RunView } from "@piw/engine";
+import {
+	type AgentTool,
+	isJsonObject,
+	type JsonObject,
+	type JsonValue,
+	type RunView,
+} from "@piw/engine";
 import {
 	type Operations,
 	postsResult,
@@ -53,10 +59,10 @@ async function execute(
 	return result;
 }
 
-function digest(view: RunView, lead = ""): ToolResult {
+function digest(view: RunView, { lead = "", offset = 0 } = {}): ToolResult {
 	const { runId, workflow, status, updates } = view;
 	const maxChars = MAX_RESULT_CHARS - lead.length;
-	const text = lead + renderDigest(view, { commandPrefix: "/workflow", maxChars });
+	const text = lead + renderDigest(view, { commandPrefix: "/workflow", maxChars, offset });
 	const fit = JSON.stringify(updates).length <= MAX_UPDATES_CHARS;
 	return reply(text, { runId, workflow, status, ...(fit && { updates }) });
 }
@@ -75,7 +81,7 @@ async function launch(session: ToolSession, request: Request, call: ToolCall): P
 	const next = run?.inChat
 		? "Its steps will come to you as messages. End your turn now."
 		: "It runs in the background, and its result will come as a message.";
-	return digest(engine.runs.view(handle.runId), `${safeLine(text, 300)}\n${next}\n`);
+	return digest(engine.runs.view(handle.runId), { lead: `${safeLine(text, 300)}\n${next}\n` });
 }
 
 const list: Handler = async ({ project }, input) => {
@@ -102,7 +108,9 @@ function runOf({ runId }: JsonObject): string | undefined {
 const status: Handler = async ({ project, conversationId }, input) => {
 	const { runs } = project.engine;
 	const latest = runs.list({ conversationId }).find(({ relation }) => relation !== "nested");
-	return digest(runs.view(runs.resolve(runOf(input) ?? latest?.runId ?? "last")));
+	return digest(runs.view(runs.resolve(runOf(input) ?? latest?.runId ?? "last")), {
+		offset: Number(input.offset ?? 0),
+	});
 };
 
 function control(action: "pause" | "cancel"): Handler {
@@ -114,15 +122,33 @@ function control(action: "pause" | "cancel"): Handler {
 	};
 }
 
-/** Models often send an object as a string of JSON, and sometimes plain words for a task. */
-function startInput(input: JsonValue | undefined): { task?: string; input?: JsonValue } {
-	if (typeof input !== "string") return { input };
-	return /^\s*[[{]/.test(input) ? { input: readJson(input, "input") } : { task: input };
+/** Models often send an object as a string of JSON, and put the task in the input or in its place. */
+function startRequest(fields: JsonObject): Parameters<Operations["start"]>[0] {
+	const workflow = required(fields, "workflow");
+	const task = typeof fields.task === "string" && fields.task.trim() ? fields.task : undefined;
+	let { input } = fields;
+	if (typeof input === "string") {
+		if (/^\s*[[{]/.test(input)) input = readJson(input, "input");
+		else if (task === undefined) return { workflow, task: input };
+		else if (input.trim() === "" || input === task) return { workflow, task };
+	}
+	if (task !== undefined && input !== undefined && !isJsonObject(input)) {
+		throw new Error("With a task, input must be a JSON object. Put plain words in task.");
+	}
+	if (task !== undefined || !isJsonObject(input) || typeof input.task !== "string")
+		return { workflow, task, input };
+	const { task: inner, ...rest } = input;
+	return { workflow, task: inner, input: rest };
 }
 
-function starting(request: Parameters<Operations["start"]>[0]): Request {
-	return async (operations, style) => startedResult(await operations.start(request), style);
-}
+const start: Handler = (session, fields, call) => {
+	const request = startRequest(fields);
+	return launch(
+		session,
+		async (operations, style) => startedResult(await operations.start(request), style),
+		call,
+	);
+};
 
 const stepAction: Handler = async ({ project, conversationId }, input, call) => {
 	const open = [...project.stepConversations].filter(
@@ -136,10 +162,7 @@ const stepAction: Handler = async ({ project, conversationId }, input, call) => 
 
 const ACTIONS: Record<Action, Handler> = {
 	list,
-	start(session, input, call) {
-		const workflow = required(input, "workflow");
-		return launch(session, starting({ workflow, ...startInput(input.input) }), call);
-	},
+	start,
 	status,
 	pause: control("pause"),
 	resume: (session, input, call) => launch(session, resuming(runOf(input)), call),
@@ -160,25 +183,33 @@ function isPlaceholder(field: string, value: JsonValue | undefined): boolean {
 	return value === null || (isKnown && ['""', "0", "{}"].includes(JSON.stringify(value)));
 }
 
+/** Refuses a field that would otherwise be dropped in silence. */
+function fieldsFor(name: string, fields: readonly string[], given: JsonObject): JsonObject {
+	const entries = Object.entries(given).filter(([field, value]) =>
+		fields.includes(field) ? value !== null || field === "output" : !isPlaceholder(field, value),
+	);
+	if (entries.every(([field]) => fields.includes(field))) return Object.fromEntries(entries);
+	throw new Error(`${name} takes only the fields ${fields.join(", ")}`);
+}
+
 export const TOOLS: Record<ToolName, Handler> = {
 	workflow(session, given, call) {
 		const action = given.action as Action;
-		const fields: readonly string[] = ["action", ...WORKFLOW_ACTIONS[action]];
-		const entries = Object.entries(given).filter(([field, value]) =>
-			fields.includes(field) ? value !== null || field === "output" : !isPlaceholder(field, value),
+		return ACTIONS[action](
+			session,
+			fieldsFor(action, ["action", ...WORKFLOW_ACTIONS[action]], given),
+			call,
 		);
-		if (entries.some(([field]) => !fields.includes(field))) {
-			throw new Error(`${action} takes only the fields ${fields.join(", ")}`);
-		}
-		return ACTIONS[action](session, Object.fromEntries(entries), call);
 	},
-	workflow_list: list,
-	workflow_run(session, input, call) {
-		const args = { workflow: required(input, "workflow"), task: required(input, "task") };
-		return launch(session, starting(args), call);
+	workflow_list: (session, given, call) =>
+		list(session, fieldsFor("workflow_list", WORKFLOW_ACTIONS.list, given), call),
+	workflow_run(session, given, call) {
+		const fields = fieldsFor("workflow_run", WORKFLOW_ACTIONS.start, given);
+		required(fields, "task");
+		return start(session, fields, call);
 	},
-	workflow_dynamic(session, input, call) {
-		const task = required(input, "task");
+	workflow_dynamic(session, given, call) {
+		const task = required(fieldsFor("workflow_dynamic", ["task"], given), "task");
 		const request: Request = async (operations, style) =>
 			startedResult(await operations.startDynamic({ task }), style);
 		return launch(session, request, call);

@@ -113,6 +113,33 @@ it("gives the model the result as the tool's own, when there is no UI", async ()
 	expect(stdout + exitCode).toMatch(/fan completed.*All verified.*0$/s);
 });
 
+it("lets the model give a stage workflow a task and input, with either tool, and drops nothing", async () => {
+	const [workflow, task, input] = ["echo", "Look.", { depth: 2 }];
+	const box = await useSandbox({
+		script: inOrder(
+			callTool("workflow_run", { workflow, task, input }),
+			callTool("workflow", { action: "start", workflow, task, input: JSON.stringify(input) }),
+			callTool("workflow", { action: "start", workflow, input: { task, ...input } }),
+			callTool("workflow_dynamic", { task, input }),
+			"Done.",
+		),
+	});
+	await box.write({
+		[`${box.agentDir}/workflows/echo/spec.json`]: {
+			schemaVersion: 1,
+			artifactGraph: { stages: [{ id: "say", support: { uses: "./say.mjs" } }] },
+		},
+		[`${box.agentDir}/workflows/echo/say.mjs`]:
+			"export default ({ context }) => ({ digest: context.task + ' at ' + context.input.depth });",
+	});
+	await box.piPrint("Use the echo workflow.");
+	const results = box.model.requests.slice(1).map(({ toolResults }) => toolResults.at(-1));
+	expect(results).toEqual([
+		...Array(3).fill(expect.stringContaining("Look. at 2")),
+		"workflow_dynamic takes only the fields task",
+	]);
+});
+
 it("blocks a controller that nobody can approve, tells a refusal apart, and runs it on a yes", async () => {
 	const dynamic = {
 		uses: "./controller.mjs",

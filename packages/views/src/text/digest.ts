@@ -12,6 +12,30 @@ import { firstOf, nextLines, reasonLines, resultTitle } from "./sections.ts";
 export interface DigestOptions extends Omit<TextOptions, "theme"> {
 	/** Default: 4,000. */
 	maxChars?: number;
+	/**
+	 * Shows as many tracks and updates as fit, from this one on, and says where the rest begin.
+	 * Without it, only the first few are shown.
+	 */
+	offset?: number;
+}
+
+const MAX_ITEM_CHARS = 200;
+
+/** The lines from `offset` on that fit in `room`, and always the first, each list under its title. */
+function page(lists: Record<string, string[]>, offset: number, room: number): string {
+	const items = Object.entries(lists).flatMap(([title, lines]) =>
+		lines.map((line) => ({ title, line })),
+	);
+	let text = "";
+	for (const [at, { title, line }] of items.entries()) {
+		if (at < offset) continue;
+		const heading = at === offset || items[at - 1]?.title !== title ? `${title}\n` : "";
+		const next = `${heading}- ${clip(line, MAX_ITEM_CHARS)}\n`;
+		const more = `${items.length - at} more: ask for the status with offset ${at}.`;
+		if (at > offset && (text + next + more).length >= room) return text + more;
+		text += next;
+	}
+	return text.trimEnd();
 }
 
 /**
@@ -19,7 +43,7 @@ export interface DigestOptions extends Omit<TextOptions, "theme"> {
  * first and the way on last; the result gets whatever room is left, and says when it was cut.
  */
 export function renderDigest(view: RunView, options: DigestOptions = {}): string {
-	const { maxChars = 4000 } = options;
+	const { maxChars = 4000, offset } = options;
 	const style = styleOf({ ...options, theme: plainTheme });
 	const inspect = `${style.commandPrefix} inspect ${view.runId}`;
 	const list = (title: string, items: string[], limit: number): string[] =>
@@ -28,7 +52,7 @@ export function renderDigest(view: RunView, options: DigestOptions = {}): string
 			: [
 					title,
 					...firstOf(
-						items.map((item) => `- ${clip(item, 200)}`),
+						items.map((item) => `- ${clip(item, MAX_ITEM_CHARS)}`),
 						limit,
 						style,
 					),
@@ -55,6 +79,13 @@ export function renderDigest(view: RunView, options: DigestOptions = {}): string
 		});
 	const { waitingOn } = view;
 	const asks = waitingOn?.decision ? "A person must decide" : "Waiting for an answer";
+	const tracks = tracksOf(view).map(
+		(track) => `${clip(track.label, 80)}  ${trackFacts(track, style.now)}`,
+	);
+	const updates = view.updates
+		.filter((update) => update.type !== "progress")
+		.map(({ type, key, data }) => `${type} ${key} ${safeLine(JSON.stringify(data), 200)}`)
+		.reverse();
 	const details = [
 		...(view.status === "waiting" && waitingOn
 			? [
@@ -72,29 +103,28 @@ export function renderDigest(view: RunView, options: DigestOptions = {}): string
 			failedTasks(view).map((task) => `${safeLine(task.key, 80)}: ${causeOf(task)}`),
 			3,
 		),
-		...list(
-			"Progress:",
-			tracksOf(view).map((track) => `${clip(track.label, 80)}  ${trackFacts(track, style.now)}`),
-			6,
-		),
-		...list(
-			"Updates:",
-			view.updates
-				.filter((update) => update.type !== "progress")
-				.map(({ type, key, data }) => `${type} ${key} ${safeLine(JSON.stringify(data), 200)}`)
-				.reverse(),
-			3,
-		),
+		...(offset === undefined
+			? [...list("Progress:", tracks, 6), ...list("Updates:", updates, 3)]
+			: []),
 	].join("\n");
 
 	const { output } = splitResult(view);
 	const text = typeof output === "string" ? output : JSON.stringify(output);
 	const result = text ? `${resultTitle(view)}:\n${safeText(clip(text, maxChars * 2))}` : "";
 	const cutNote = `\n(Cut short. In full: ${inspect} --results)`;
-	const room = maxChars - [head, ...tail].join("\n").length - 2;
+	const all = maxChars - [head, ...tail].join("\n").length - 2;
+	// A later page repeats nothing of the first.
+	const forPage = offset ? all : Math.max(all - details.length - result.length - 1, all / 3);
+	const paged =
+		offset === undefined ? "" : page({ "Progress:": tracks, "Updates:": updates }, offset, forPage);
+	if (offset) return [head, paged || "There are no more tracks or updates.", ...tail].join("\n");
+	const room = all - (paged ? paged.length + 1 : 0);
 	const shownDetails = clip(details, Math.max(room - result.length, Math.floor(room / 2)));
 	const left = room - shownDetails.length;
 	const shownResult =
 		result.length <= left ? result : result && clip(result, left - cutNote.length) + cutNote;
-	return clip([head, shownDetails, shownResult, ...tail].filter(Boolean).join("\n"), maxChars);
+	return clip(
+		[head, shownDetails, paged, shownResult, ...tail].filter(Boolean).join("\n"),
+		maxChars,
+	);
 }

@@ -413,3 +413,29 @@ describe("a fan-out that is blocked", () => {
 		expect(status(view)).not.toContain("Failures");
 	});
 });
+
+it.each([
+	[16, "", 1],
+	[300, "x".repeat(9000), 4],
+])(
+	"reaches each of %i tracks once, a page of the digest at a time",
+	(count, finalOutput, pages) => {
+		const keys = Array.from({ length: count }, (_, index) => `track-${index}`);
+		const view = withTracks(fanOut({ finalOutput }), ...keys.map((key) => history(key, [1, 2])));
+		const texts = [];
+		for (
+			let offset = 0;
+			offset >= 0;
+			offset = Number(/with offset (\d+)/.exec(texts.at(-1))?.[1])
+		) {
+			texts.push(renderDigest(view, { now, offset }));
+		}
+		expect(
+			texts
+				.join()
+				.match(/track-\d+/g)
+				.sort(),
+		).toEqual(keys.sort());
+		expect(texts.map(({ length }) => length <= 4000)).toEqual(Array(pages).fill(true));
+	},
+);
