@@ -6,7 +6,7 @@ const MAX_ACTIONS_IN_A_ROW = 3;
 const MAX_TEXT_CHARS = 4_000;
 
 const shortText = () =>
-	v.pipe(text(), v.maxLength(MAX_TEXT_CHARS, `must be at most ${MAX_TEXT_CHARS} characters`));
+	v.pipe(text(), v.maxGraphemes(MAX_TEXT_CHARS, `must be at most ${MAX_TEXT_CHARS} characters`));
 
 const observationShape = fields({
 	route: v.picklist(["wait", "act", "stop"], "must be wait, act or stop"),

@@ -4,7 +4,7 @@ import { fields, numberFrom, readShape, text } from "../lib/input-shape.ts";
 const trackText = (maxChars: number) =>
 	v.pipe(
 		text(),
-		v.maxLength(maxChars, `must be at most ${maxChars} characters`),
+		v.maxGraphemes(maxChars, `must be at most ${maxChars} characters`),
 		v.regex(/^\P{Cc}*$/u, "must be one line of plain text"),
 	);
 const lineText = () => v.pipe(text(), v.regex(/^[^\r\n]*$/, "must be one line"));

@@ -3,7 +3,14 @@ import type { createProgressSampler, ProgressData } from "@piw/engine";
 import { oneLine } from "../lib/one-line.ts";
 import type { LogPosition } from "./follow-log.ts";
 import type { WatchInput } from "./input.ts";
-import { contains, type Format, type Reading, readProgress } from "./readings.ts";
+import {
+	contains,
+	type FineReading,
+	type Format,
+	type Reading,
+	readFine,
+	readProgress,
+} from "./readings.ts";
 
 const MAX_TRACKS = 64;
 /** A full bar proves little: it may be rounded, or one of several. So the job must fall quiet too. */
@@ -25,10 +32,12 @@ interface Outlet {
 export interface Job {
 	startedMs: number;
 	checkedMs: number;
-	/** When a count last changed or, while there is no count, when the output did. */
+	/** When a count or a finer measure last changed or, while there is no count, when the output did. */
 	movedMs: number;
 	readings: Reading[];
 	format?: Format;
+	/** The latest bytes, or the highest percentage, since a count last changed. */
+	fine?: FineReading;
 	/** A count has started again, as a bar for each epoch does. */
 	startsOver?: true;
 	lastLine?: string;
@@ -72,9 +81,12 @@ export function noteOutput(
 	if (isNews) {
 		job.outputHash = outputHash;
 		if (lines.length > 0) job.lastLine = oneLine(lines.at(-1) as string, MAX_QUOTE_CHARS);
+		const { movedMs } = job;
 		const found = readProgress(lines, input, job.format);
 		if (found) noteReadings(job, found.format, found.readings, nowMs);
 		else if (job.readings.length === 0) noteMove(job, nowMs);
+		if (job.format !== "ndjson")
+			noteFine(job, readFine(lines, input), job.movedMs !== movedMs, nowMs);
 	}
 	const ending = endingByText(lines, input) ?? endingByCount(job, input);
 	if (ending) job.ending = ending;
@@ -83,6 +95,28 @@ export function noteOutput(
 function noteMove(job: Job, nowMs: number): void {
 	job.movedMs = nowMs;
 	delete job.warned;
+}
+
+/** A percentage must pass its highest yet, so that one which only wavers, as a GPU's load does, hides no stall. */
+function noteFine(
+	job: Job,
+	fine: FineReading | undefined,
+	hasCounted: boolean,
+	nowMs: number,
+): void {
+	if (hasCounted) delete job.fine;
+	const before = job.fine;
+	if (!fine) return;
+	if ("bytes" in fine) {
+		if (!(before && "bytes" in before && before.bytes === fine.bytes)) noteMove(job, nowMs);
+	} else if (before && "percent" in before) {
+		if (fine.percent <= before.percent) return;
+		noteMove(job, nowMs);
+	} else if (hasCounted) {
+		// It may be the end of the step that was just counted.
+		return;
+	}
+	job.fine = fine;
 }
 
 const placeOf = ({ status, phase, completed, total }: ProgressData): string =>

@@ -15,6 +15,29 @@ export function contains(text: string): (line: string) => boolean {
 	return (line) => stripVTControlCharacters(line).normalize("NFKC").includes(wanted);
 }
 
+/** Newest first. */
+function wantedLines(lines: string[], progressText: string | undefined): string[] {
+	const isWanted = progressText ? contains(progressText) : () => true;
+	return lines.filter((line) => line.length <= MAX_LINE_CHARS && isWanted(line)).reverse();
+}
+
+/** The amount that opens rsync's line, as in `1,343,488  44%  1.20MB/s`. */
+const RSYNC_BYTES = /^ {0,20}([\d,.]{1,30}[KMGTP]?) {1,4}\d{1,3}% {1,12}[\d,.]{1,12}\w?B\/s/;
+
+/** What moves between two steps of a count, such as during one large file. */
+export type FineReading = { bytes: string } | { percent: number };
+
+export function readFine(lines: string[], { progressText }: WatchInput): FineReading | undefined {
+	const parse = percentParser();
+	for (const text of wantedLines(lines, progressText)) {
+		const bytes = RSYNC_BYTES.exec(text)?.[1];
+		if (bytes) return { bytes };
+		const percent = parseOrSkip(() => parse({ stream: "stdout", text }))?.data.completed;
+		if (percent !== undefined) return { percent };
+	}
+	return undefined;
+}
+
 /**
  * The latest reading of each track in these lines. `auto` never falls back from the `known` format
  * to a poorer one, so a stray "GPU 97%" cannot displace "step 420/1000".
@@ -24,10 +47,7 @@ export function readProgress(
 	{ parser, progressText, unit }: WatchInput,
 	known: Format = "percent",
 ): { format: Format; readings: Reading[] } | undefined {
-	const isWanted = progressText ? contains(progressText) : () => true;
-	const newestFirst = lines
-		.filter((line) => line.length <= MAX_LINE_CHARS && isWanted(line))
-		.reverse();
+	const newestFirst = wantedLines(lines, progressText);
 	const parsers = {
 		ndjson: ndjsonParser(),
 		fraction: fractionParser({ unit }),

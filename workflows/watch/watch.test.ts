@@ -59,6 +59,32 @@ describe("watch", () => {
 		expect(job.view().status).toBe("completed");
 	});
 
+	// The first two are lines of rsync 3, with --info=progress2 and with -P -h.
+	it.each([
+		["rsync's percentage", (n) => `\r      1,343,4${n}  ${n}%    1.20MB/s    0:00:02  `],
+		["only rsync's bytes", (n) => `\r          1.${n}G   0%    1.20MB/s    0:00:01  `],
+		["any percentage", (n) => `copying ${n}%\n`],
+	])("sees no stall between two counts while %s climbs", async (_, line) => {
+		const first = "\r              2 100%    0.00kB/s    0:00:00 (xfr#1, to-chk=3/5)\n";
+		const job = await useWatch({ log, stallMinutes: 1 }, { [log]: first });
+		for (let n = 10; n < 22; n++) {
+			job.append(line(n));
+			await job.check();
+		}
+		expect([job.messages(), job.track().data.completed]).toEqual([[], 2]);
+		await job.check(5);
+		expect(job.messages()[0].message).toContain("has stalled at 2/5 files");
+	});
+
+	it("sees a stall behind a percentage that only wavers", async () => {
+		const job = await useWatch({ log, stallMinutes: 1 }, { [log]: "step 3/9\n" });
+		for (const load of [97, 40, 96, 41, 97]) {
+			job.append(`GPU ${load}%\n`);
+			await job.check();
+		}
+		expect(job.messages()[0].message).toContain("has stalled at 3/9");
+	});
+
 	it("waits for doneText when it is given, whatever the count says", async () => {
 		const job = await useWatch({ log, doneText: "Saved" }, { [log]: "10/10\n" });
 		await job.check(6);

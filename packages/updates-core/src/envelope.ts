@@ -1,7 +1,7 @@
 import { invalidUpdate, WorkflowUpdateError } from "./errors.ts";
 import { describeFault, fieldPath, findJsonFault, isPlainObject } from "./json.ts";
 import { UPDATE_LIMITS } from "./limits.ts";
-import { validateProgressData } from "./progress-data.ts";
+import { validateProgressData, withoutAbsent } from "./progress-data.ts";
 
 /** What a publisher sends. `data` is the whole current state of the `(type, key)` pair. */
 export type WorkflowUpdateInput = { type: string; key: string; data: Record<string, unknown> };
@@ -54,7 +54,9 @@ export function validateWorkflowUpdate(update: unknown): WorkflowUpdateInput {
 			"update.key must be 1 to 128 ASCII letters, digits or any of . _ : / -, starting with a letter or digit",
 		);
 	}
-	const data = copyData(update.data);
+	const data = copyData(
+		type === "progress" && isPlainObject(update.data) ? withoutAbsent(update.data) : update.data,
+	);
 	if (type === "progress") validateProgressData(data);
 	return { type, key, data };
 }

@@ -1,5 +1,5 @@
 import { expect, it } from "vitest";
-import { validateProgressData } from "./index.ts";
+import { validateProgressData, validateWorkflowUpdate } from "./index.ts";
 import { progress } from "./samples.fixture.ts";
 
 it.each([
@@ -8,6 +8,7 @@ it.each([
 	{ completed: 1000 },
 	{ completed: 0.5, total: undefined },
 	{ label: ` ${"é".repeat(200)} `, phase: "p".repeat(128), unit: "u".repeat(32) },
+	{ label: "😀".repeat(200), phase: "e\u0301".repeat(128), unit: "👩‍👩‍👧".repeat(32) },
 	..."pending waiting blocked completed failed cancelled unknown"
 		.split(" ")
 		.map((status) => ({ status })),
@@ -26,6 +27,7 @@ it.each([
 	[{ label: " " }, "data.label must be a string of 1 to 200"],
 	[{ label: null }, "data.label must be a string"],
 	[{ label: "a".repeat(201) }, "data.label must be a string of 1 to 200"],
+	[{ label: "😀".repeat(201) }, "data.label must be a string of 1 to 200"],
 	[{ label: "a\x1b[2J" }, "data.label must not contain control"],
 	[{ phase: "a".repeat(129) }, "data.phase must be a string of 1 to 128"],
 	[{ phase: "a\x9b" }, "data.phase must not contain control"],
@@ -41,7 +43,7 @@ it.each([
 	expect(() => validateProgressData(progress(fields))).toThrow(rule);
 });
 
-it.each([Number.NaN, Number.POSITIVE_INFINITY, undefined])("refuses a count of %s", (value) => {
+it.each([Number.NaN, Number.POSITIVE_INFINITY])("refuses a count of %s", (value) => {
 	expect(() => validateProgressData({ ...progress(), completed: value })).toThrow("data.completed");
 	expect(() => validateProgressData({ ...progress(), total: value })).toThrow("data.total");
 });
@@ -75,4 +77,11 @@ it.each([
 			`data.${field} must be a real RFC 3339 time`,
 		);
 	}
+});
+
+it("counts a field that is undefined as absent", () => {
+	const data = { ...progress(), phase: undefined, total: undefined };
+	const expected = JSON.parse(JSON.stringify(data));
+	expect(validateProgressData(data)).toStrictEqual(expected);
+	expect(validateWorkflowUpdate({ type: "progress", key: "k", data }).data).toStrictEqual(expected);
 });

@@ -55,17 +55,22 @@ const FIELDS: Record<keyof ProgressData, FieldCheck> = {
 	sourceEstimatedFinishAt: checkTime,
 };
 
-/** Returns `data` itself, or throws a WorkflowUpdateError that names the field and the rule. */
-export function validateProgressData(data: unknown): ProgressData {
-	if (!isPlainObject(data)) throw invalidUpdate("data must be a plain JSON object");
+/** A field that is `undefined` counts as absent. Gives `data` itself if it has none. */
+export function withoutAbsent(data: Record<string, unknown>): Record<string, unknown> {
+	if (!Object.values(data).includes(undefined)) return data;
+	return Object.fromEntries(Object.entries(data).filter(([, value]) => value !== undefined));
+}
+
+/**
+ * Returns the data, less any field that is `undefined`, or throws a WorkflowUpdateError that names
+ * the field and the rule.
+ */
+export function validateProgressData(given: unknown): ProgressData {
+	if (!isPlainObject(given)) throw invalidUpdate("data must be a plain JSON object");
+	const data = withoutAbsent(given);
 	if (data.schema === undefined) checkField("schema", undefined);
 	if (data.status === undefined) checkField("status", undefined);
-	for (const name of Object.keys(data)) {
-		if (data[name] === undefined) {
-			throw invalidUpdate(`${fieldPath("data", name)} must not be undefined: leave it out`);
-		}
-		checkField(name, data[name]);
-	}
+	for (const name of Object.keys(data)) checkField(name, data[name]);
 	const progress = data as ProgressData;
 	const { completed, total, unit } = progress;
 	if (unit === undefined && (completed !== undefined || total !== undefined)) {
@@ -92,10 +97,18 @@ function checkField(name: string, value: unknown): void {
 	if (rule) throw invalidUpdate(`${fieldPath("data", name)} ${rule}`);
 }
 
+/** Counts characters as a reader does, so an emoji or an accented letter is one. */
+function isLonger(text: string, maxLength: number): boolean {
+	if (text.length <= maxLength) return false;
+	let count = 0;
+	for (const _ of new Intl.Segmenter().segment(text)) if (++count > maxLength) return true;
+	return false;
+}
+
 function checkText(value: unknown, maxLength: number): string | undefined {
 	if (typeof value === "string") {
-		const { length } = value.trim();
-		if (length > 0 && length <= maxLength) {
+		const text = value.trim();
+		if (text !== "" && !isLonger(text, maxLength)) {
 			return CONTROL.test(value) ? "must not contain control characters" : undefined;
 		}
 	}

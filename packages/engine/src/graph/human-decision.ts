@@ -242,7 +242,7 @@ export function readResponse(
 			[input.name]: v.pipe(
 				v.string("must be a string"),
 				v.minLength(input.minLength, `must have at least ${input.minLength} characters`),
-				v.maxLength(input.maxLength, `must have at most ${input.maxLength} characters`),
+				v.maxGraphemes(input.maxLength, `must have at most ${input.maxLength} characters`),
 			),
 		}),
 	};

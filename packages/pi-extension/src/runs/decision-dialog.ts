@@ -48,7 +48,8 @@ async function choose(
 		for (let ask = safeLine(prompt); !signal.aborted; ) {
 			const text = await ctx.ui.input(ask, undefined, { signal });
 			if (text === undefined) break;
-			if (text.trim().length >= minLength && text.length <= maxLength) {
+			const { length } = [...new Intl.Segmenter().segment(text)];
+			if (text.trim().length >= minLength && length <= maxLength) {
 				return { choice: choice.id, input: { [name]: text } };
 			}
 			ask = `${safeLine(prompt)} (${minLength} to ${maxLength} characters)`;
