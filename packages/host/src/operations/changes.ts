@@ -101,10 +101,10 @@ async function selectChanges(
 	return { runId, changes, notes: notes.map((note) => safeLine(note, 1000)) };
 }
 
-/** Each task's patch. With `ignored`, that of the files which git ignores. */
+/** Each task's patch. With `ignored`, that of the files which git ignores. A `readable` one may not apply. */
 export async function diff(
 	context: Context,
-	{ ignored = false, ...ref }: ChangesRef & { ignored?: boolean },
+	{ ignored, readable, ...ref }: ChangesRef & { ignored?: boolean; readable?: boolean },
 ): Promise<{
 	runId: string;
 	tasks: (BranchDiff & Pick<Change, "key" | "keptAt">)[];
@@ -114,14 +114,20 @@ export async function diff(
 	const { diffBranches } = await import("@piw/workspace");
 	const branches = changes.map(({ branch }) => branch);
 	const diffs =
-		branches.length > 0 ? await diffBranches(context.project.cwd, branches, { ignored }) : [];
+		branches.length > 0
+			? await diffBranches(context.project.cwd, branches, { ignored, readable })
+			: [];
 	return { runId, tasks: named(diffs, changes), notes };
 }
 
 /** Gives each branch's result the key of its change. */
-function named<T>(results: T[], changes: Change[]): (T & Pick<Change, "key" | "keptAt">)[] {
-	return results.map((result, at) => {
-		const { key = "", keptAt } = changes[at] ?? {};
+function named<T extends { branch: string }>(
+	results: T[],
+	changes: Change[],
+): (T & Pick<Change, "key" | "keptAt">)[] {
+	const byBranch = new Map(changes.map((change) => [change.branch, change]));
+	return results.map((result) => {
+		const { key = "", keptAt } = byBranch.get(result.branch) ?? {};
 		return { key, ...result, keptAt };
 	});
 }
@@ -172,11 +178,14 @@ function asRefusal(error: unknown): never {
 }
 
 function refuseFailed({ project }: Context, runId: string): void {
-	const { status, reason } = project.engine.runs.summary(runId);
-	if (status !== "failed" && status !== "timed_out") return;
+	const { status, reason, counts } = project.engine.runs.summary(runId);
+	// A block, a pause or a stop can come after a failure, and hide it.
+	const hasFailed = status !== "completed" && counts.failed > 0;
+	if (!hasFailed && !["failed", "timed_out", "blocked"].includes(status)) return;
+	const state = status === "blocked" ? "is blocked" : "failed";
 	const command = (verb: string): string => `${project.commandPrefix} ${verb} ${runId}`;
 	const lines = [
-		`Run ${runId} failed, so its changes may be broken or incomplete, and nothing was applied.`,
+		`Run ${runId} ${status === "failed" || !hasFailed ? state : "has a task that failed"}, so its changes may be broken or incomplete, and nothing was applied.`,
 		reason?.message ?? "",
 		`To see them: ${command("diff")}`,
 		`To take one task's: ${command("apply")} --task <key>`,

@@ -57,6 +57,8 @@ export interface Workplace {
 	worktree?: {
 		branch: string;
 		path: string;
+		/** The variables to set for a command here, so that no search path leads to the user's files. */
+		env: Record<string, string>;
 		/** What became of each earlier task's changes. Those in conflict are not in the worktree. */
 		combined: (TaskOutcome & { key: string })[];
 		/** The changed files that call for other packages than the worktree's node_modules has. */
@@ -76,12 +78,17 @@ function failed(cause: unknown): never {
 		: new TaskError("worktree_failed", messageOf(cause), { cause });
 }
 
-async function runSetup(command: string, cwd: string, attempt: Attempt): Promise<void> {
+async function runSetup(
+	command: string,
+	cwd: string,
+	env: NodeJS.ProcessEnv,
+	attempt: Attempt,
+): Promise<void> {
 	const { signal } = attempt;
 	const trackProcessGroup = (pid: number): (() => void) => attempt.trackProcessGroup(pid);
 	const child = spawnOwned(command, [], {
 		cwd,
-		env: inheritedEnv(),
+		env: { ...inheritedEnv(), ...env },
 		shell: true,
 		signal,
 		trackProcessGroup,
@@ -125,7 +132,7 @@ async function inWorktree<T>(
 	keys: Map<string, string>,
 	work: Work<T>,
 ): Promise<T> {
-	const { branch, path } = worktree;
+	const { branch, path, env } = worktree;
 	const combined = worktree.combined.map((one) => ({ key: keys.get(one.branch) ?? "", ...one }));
 	const [inside, outdatedDependencies] = await Promise.all([
 		worktree.cwdFor(cwd),
@@ -138,7 +145,7 @@ async function inWorktree<T>(
 			broken.reject(error);
 			throw error;
 		});
-	const place = { cwd: inside, worktree: { branch, path, combined, outdatedDependencies } };
+	const place = { cwd: inside, worktree: { branch, path, env, combined, outdatedDependencies } };
 	return Promise.race([broken.promise.catch(failed), work(place, beforeTool)]);
 }
 
@@ -165,7 +172,9 @@ export async function workIn<T>(
 	const command = (placement.worktree ?? placement.follows)?.setup;
 	const open = async (): Promise<Worktree> =>
 		run.worktrees().open(owner, {
-			setup: command ? { command, run: (folder) => runSetup(command, folder, attempt) } : undefined,
+			setup: command
+				? { command, run: (folder, env) => runSetup(command, folder, env, attempt) }
+				: undefined,
 			from: [...keys.keys()],
 			fresh,
 			snapshot: upstream.inPlace.length > 0 ? hashOf(upstream.inPlace) : undefined,

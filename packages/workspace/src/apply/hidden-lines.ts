@@ -9,7 +9,7 @@ import type { ScratchIndex } from "../git/scratch-index.ts";
 // No merge of blobs sees that part, so it is woven into the new content line by line.
 
 /** A larger file does not fit in a string. It is replaced whole, and `--undo` has the old one. */
-const MAX_TEXT_BYTES = 400_000_000;
+export const MAX_TEXT_BYTES = 400_000_000;
 
 /** One side's changes, by the base's line numbers. */
 interface Edits {
@@ -59,6 +59,21 @@ function weave(base: string, mine: Edits, theirs: Edits): string | undefined {
 		...(mine.instead.get(at) ?? theirs.instead.get(at) ?? [line]),
 	]);
 	return woven.join("");
+}
+
+/** Gives the staged file the line ends of the one that it replaces, where git sees no difference. */
+export async function keepLineEnds(
+	index: ScratchIndex,
+	{ path, after = "" }: Change,
+	staged: Buffer,
+): Promise<void> {
+	if ((await stat(staged)).size > MAX_TEXT_BYTES) return;
+	const files = [diskPath(index.root, path), staged];
+	const [old = "", next = ""] = await Promise.all(files.map((file) => readFile(file, "latin1")));
+	if (!old.includes("\n") || old.includes("\r\n") === next.includes("\r\n")) return;
+	const input = old.includes("\r\n") ? next.replaceAll("\n", "\r\n") : withLf(next);
+	const id = await gitId(index, ["hash-object", "--stdin", `--path=${toText(path)}`], { input });
+	if (id === blobOf(after)) await writeFile(staged, input, "latin1");
 }
 
 /** Keeps what clean filters hide, through any number of changes to the working tree's files. */

@@ -19,7 +19,7 @@ import {
 	withScratchIndex,
 	writeTree,
 } from "../git/scratch-index.ts";
-import { HiddenLines } from "./hidden-lines.ts";
+import { HiddenLines, keepLineEnds, MAX_TEXT_BYTES } from "./hidden-lines.ts";
 import { recoverSwap, swapFiles } from "./swap.ts";
 
 const OPERATIONS = {
@@ -183,6 +183,7 @@ async function stageFiles(
 		// A new file in its place would let everyone read what was private.
 		const old = await statOf(diskPath(index.root, change.path));
 		if (!old) continue;
+		if (!content && old.size <= MAX_TEXT_BYTES) await keepLineEnds(index, change, staged);
 		const [ran, runs] = [change.before, change.after].map((entry) => entry.startsWith("100755"));
 		const mode =
 			ran === runs ? old.mode : (old.mode & ~0o111) | (runs ? (old.mode & 0o444) >> 2 : 0);

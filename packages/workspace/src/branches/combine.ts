@@ -1,8 +1,8 @@
 import { type Change, isInDependencies, pathsOf } from "../git/changes.ts";
-import { DraftTree } from "../git/draft-tree.ts";
+import { DraftTree, type Merge } from "../git/draft-tree.ts";
 import { type GitPlace, toText } from "../git/git.ts";
 import type { FileMerge } from "./merge-record.ts";
-import { heldTips, type OwnChanges } from "./own-changes.ts";
+import { foundationsAmong, heldTips, type OwnChanges, partOf } from "./own-changes.ts";
 
 /** Paths from the repository's root, by what happened to each. */
 export interface FileCounts {
@@ -85,13 +85,32 @@ export async function combine(
 	const found = [...tasks.values()].filter((task) => task !== undefined);
 	const held = await heldTips(place, draft, found);
 	const merges: FileMerge[] = [];
+	const foundations = foundationsAmong(found);
+	const verdicts = new Map<OwnChanges | undefined, Verdict>([[undefined, { status: "missing" }]]);
+
+	/** A file that is already as a later task left it, as after an earlier apply, is no conflict. */
+	const merge = async (task: OwnChanges): Promise<Merge> => {
+		const whole = await draft.merge(task);
+		if (whole.conflicts.length === 0) return whole;
+		const later = found.filter(({ start }) => start.includes.includes(task.tip.id));
+		const landed = later.flatMap(({ changes }) =>
+			changes.filter(({ path, after }) => draft.entry(path) === after),
+		);
+		const passed = new Set(landed.map(({ path }) => path));
+		if (!whole.conflicts.every((path) => passed.has(path))) return whole;
+		const rest = task.changes.filter(({ path }) => !whole.conflicts.includes(path));
+		return draft.merge(await partOf(place, task, rest));
+	};
 
 	const take = async (task: OwnChanges): Promise<Verdict> => {
 		if (task.changes.length === 0) return { status: "empty" };
 		if (held.has(task.tip.id)) return { status: "already_applied" };
+		if (foundations(task).some((earlier) => verdicts.get(earlier)?.status === "conflict")) {
+			return { status: "conflict", why: "it builds on a task that is left out" };
+		}
 		const unfit = await refusalOf(task.changes, (one) => target.refuseSource?.(one, draft));
 		if (unfit) return unfit;
-		const { changes, conflicts } = await draft.merge(task);
+		const { changes, conflicts } = await merge(task);
 		if (conflicts.length > 0) return { status: "conflict", conflicts: conflicts.map(toText) };
 		const refused = await refusalOf(changes, (one) => target.refuseResult?.(one));
 		if (refused) return refused;
@@ -105,7 +124,6 @@ export async function combine(
 		draft.accept(changes);
 		return { status: changes.length > 0 ? "applied" : "already_applied", landed: changes };
 	};
-	const verdicts = new Map<OwnChanges | undefined, Verdict>([[undefined, { status: "missing" }]]);
 	for (const task of found) verdicts.set(task, await take(task));
 
 	const taken = found.filter((task) => isTaken(verdicts.get(task) as Verdict));

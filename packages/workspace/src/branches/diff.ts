@@ -17,12 +17,13 @@ export interface BranchDiff {
 
 /**
  * Each task's own changes, without the uncommitted files that its worktree started from. With
- * `ignored`, the patch is of its ignored files instead.
+ * `ignored`, the patch is of its ignored files instead. With `readable`, it is as the user's
+ * `git diff` would show it, with encrypted files in plain text, and may not apply.
  */
 export async function diffBranches(
 	cwd: string,
 	branches: string[],
-	options: { ignored?: boolean } = {},
+	options: { ignored?: boolean; readable?: boolean } = {},
 ): Promise<BranchDiff[]> {
 	const repository = await findRepository(cwd);
 	const tasks = await readOwnChanges(repository, branches);
@@ -30,7 +31,8 @@ export async function diffBranches(
 		const delta = options.ignored ? task?.ignoredFiles : task;
 		return delta?.changes.length ? `${delta.from} ${delta.to}\n` : "";
 	});
-	const output = await git(repository, ["diff-tree", "--stdin", "-r", "-p", "-M", "--binary"], {
+	const form = options.readable ? "--textconv" : "--binary";
+	const output = await git(repository, ["diff-tree", "--stdin", "-r", "-p", "-M", form], {
 		input: deltas.join(""),
 		config: ["core.quotePath=false", "diff.suppressBlankEmpty=false"],
 	});

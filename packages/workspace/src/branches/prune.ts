@@ -3,7 +3,7 @@ import { DraftTree } from "../git/draft-tree.ts";
 import { git, toText, tryGit } from "../git/git.ts";
 import { findRepository, type Repository, readCommit, updateRefs } from "../git/repository.ts";
 import { lastIgnored } from "./combine.ts";
-import { heldTips, type OwnChanges, ownChangesOf } from "./own-changes.ts";
+import { foundationsAmong, heldTips, type OwnChanges, ownChangesOf } from "./own-changes.ts";
 import {
 	checkedOutRefs,
 	FORMAT_1_BRANCHES,
@@ -77,9 +77,12 @@ async function judge(repository: Repository, run: string): Promise<Judged[]> {
 			if (onDisk.stdout.trim() !== blobOf(change.after ?? "")) unmerged.add(task);
 		}
 	}
+	const foundations = foundationsAmong(tasks);
 	return tasks.map((task) => {
 		if (inUse.has(task.refs.head)) return { ...task, status: "checked_out" };
-		return { ...task, status: unmerged.has(task) ? "unmerged" : "merged" };
+		// It may take back part of an earlier task, and is then needed for as long as that one is.
+		const isNeeded = [task, ...foundations(task)].some((one) => unmerged.has(one));
+		return { ...task, status: isNeeded ? "unmerged" : "merged" };
 	});
 }
 

@@ -15,15 +15,11 @@ import {
 } from "../git/disk.ts";
 import { git, splitRecords, toText } from "../git/git.ts";
 import type { Commit } from "../git/repository.ts";
-import {
-	copyIndex,
-	type ScratchIndex,
-	stageEverything,
-	updateIndex,
-	writeTree,
-} from "../git/scratch-index.ts";
+import { copyIndex, type ScratchIndex, updateIndex, writeTree } from "../git/scratch-index.ts";
+import { listIgnored, type Products, stageCheckout } from "./capture.ts";
 import type { Base } from "./claim.ts";
 import { copyDependencies, isInside } from "./dependencies.ts";
+import { environmentFor } from "./environment.ts";
 import { type Templates, writeGitDir } from "./git-dir.ts";
 import type { Start } from "./start.ts";
 
@@ -52,6 +48,7 @@ export interface Handover {
 	prepared: string;
 	/** The `digestOf` each nested repository that the set-up command made. */
 	foreign: Record<string, string>;
+	products?: Products;
 	/** The branch's tip, and the task's tree there. A branch that has moved on outdates the checkout. */
 	saved: { tip?: string; tree: string };
 }
@@ -59,7 +56,8 @@ export interface Handover {
 export interface Setup {
 	/** Checkouts are shared among tasks whose command is the same. */
 	command: string;
-	run(cwd: string): Promise<void>;
+	/** `env` has the variables to set. */
+	run(cwd: string, env: Record<string, string>): Promise<void>;
 }
 
 /** What a task needs of a checkout. `cwd` is the project's folder, from the repository's root. */
@@ -69,9 +67,10 @@ export interface Order {
 	tree: string;
 	cwd: string;
 	setup: Setup | undefined;
+	pythonRoots: string[];
 }
 
-interface Prepared extends Pick<Handover, "prepared" | "foreign"> {
+interface Prepared extends Pick<Handover, "prepared" | "foreign" | "products"> {
 	tree: string;
 	setup: string | undefined;
 }
@@ -124,7 +123,8 @@ export class Checkout {
 		this.base = base;
 		this.folder = folder;
 		this.root = join(folder, name);
-		this.index = { ...base.store, root: this.root, indexFile: join(folder, ".index") };
+		const config = base.snapshot.addsCrlf ? ["core.autocrlf=input"] : [];
+		this.index = { ...base.store, root: this.root, indexFile: join(folder, ".index"), config };
 	}
 
 	get tokenFile(): string {
@@ -173,7 +173,8 @@ export class Checkout {
 		await writeGitDir(this.root, templates.project, {
 			commit: start.view.id,
 			branch: agentBranch(order.task),
-			objects: this.base.store.objects,
+			// Git LFS looks for its files beside each of these, and follows no chain of them.
+			objects: [this.base.store.objects, join(this.base.repository.commonDir, "objects")],
 			isPrivate: this.base.snapshot.base.id !== this.base.snapshot.head?.id,
 		});
 		if (!last) await this.#checkOut(tree);
@@ -182,14 +183,15 @@ export class Checkout {
 		await this.#writeNested(templates);
 		if (last?.tree === tree) return last;
 
-		await setup?.run(join(this.root, cwd));
+		await setup?.run(join(this.root, cwd), await this.environment(order.pythonRoots));
 		// Neither the set-up's work, nor what a filter or a line end does on the way back, is the task's.
-		const skip = (path: string): boolean => this.isProduct(path);
-		const { repositories, submodules } = await stageEverything(this.index, { skip });
+		const { repositories, submodules } = await stageCheckout(this.index, this.base.snapshot);
+		const products = setup && { paths: await listIgnored(this.index), beforeMs: Date.now() };
 		const foreign: Record<string, string> = {};
 		for (const path of [...repositories, ...submodules])
 			foreign[path] = await digestOf(this.root, path);
-		const state = { tree, setup: setup?.command, prepared: await writeTree(this.index), foreign };
+		const prepared = await writeTree(this.index);
+		const state = { tree, setup: setup?.command, prepared, foreign, products };
 		if (setup) await this.#remember([...(await this.#untracked()), ...submodules]);
 		// Submodules that the set-up fetched would not survive the next task's new `.git`.
 		this.state = (await statOf(join(this.root, ".git/modules"))) ? undefined : state;
@@ -230,10 +232,14 @@ export class Checkout {
 			const place = {
 				...this.index,
 				indexFile: join(root, ".git", "index"),
-				objects: head.objects,
+				objects: head.objects[0],
 			};
 			await git(place, ["read-tree", head.commit]);
 		}
+	}
+
+	environment(pythonRoots: string[]): Promise<Record<string, string>> {
+		return environmentFor({ project: this.base.repository.root, checkout: this.root }, pythonRoots);
 	}
 
 	isProduct(path: string): boolean {

@@ -26,13 +26,14 @@ const OVERRIDES = [
 	["gc.auto", "0"],
 	["maintenance.auto", "false"],
 ];
-const NO_PUSH = `#!/bin/sh
-echo "This checkout's history holds files that the user has not committed, so it cannot be pushed." >&2
-exit 1
-`;
+/** Stands in for every address to push to. A hook would not do: husky moves the hooks on install. */
+const NO_PUSH = "/no pushing, since this checkout holds files that the user has not committed/";
+
+type Setting = (string | undefined)[];
 
 /** What every checkout's `.git` takes from one repository. Contents are byte strings. */
 export interface GitDirTemplate {
+	settings: Setting[];
 	files: [name: string, content: string][];
 	refs: string[];
 	/** Absolute paths, by the name of their copy. */
@@ -43,12 +44,12 @@ export interface GitDirHead {
 	commit: string;
 	/** Without one, HEAD is detached. */
 	branch?: string;
-	/** The folder of objects that it reads. */
-	objects: string;
+	/** The folders of objects that it reads. */
+	objects: string[];
 	isPrivate?: boolean;
 }
 
-function formatSetting([key = "", value]: (string | undefined)[]): string {
+function formatSetting([key = "", value]: Setting): string {
 	const [, section, subsection, name] = /^([^.]+)\.(?:(.*)\.)?([^.]+)$/s.exec(key) ?? [];
 	const quote = (text: string): string =>
 		`"${text.replace(/["\\]/g, "\\$&").replaceAll("\n", "\\n")}"`;
@@ -56,9 +57,18 @@ function formatSetting([key = "", value]: (string | undefined)[]): string {
 	return `[${header}]\n\t${name}${value === undefined ? "" : ` = ${quote(value)}`}\n`;
 }
 
-async function readConfig(repository: Repository): Promise<string> {
+function withoutPush(settings: Setting[]): Setting[] {
+	const remotes = settings.flatMap(([key = ""]) => /^(remote\..+)\.url$/s.exec(key)?.[1] ?? []);
+	return [
+		...settings.filter(([key = ""]) => !key.endsWith(".pushurl")),
+		...remotes.map((remote) => [`${remote}.pushurl`, NO_PUSH]),
+		[`url.${NO_PUSH}.pushinsteadof`, ""],
+	];
+}
+
+async function readConfig(repository: Repository): Promise<Setting[]> {
 	const listing = await git({ root: repository.root }, ["config", "--list", "--show-scope", "-z"]);
-	const settings: (string | undefined)[][] = [["core.repositoryformatversion", "1"]];
+	const settings: Setting[] = [["core.repositoryformatversion", "1"]];
 	for (const [, scope, key = "", value] of listing.matchAll(
 		/(\w+)\0([^\n\0]*)(?:\n([^\0]*))?\0/gy,
 	)) {
@@ -67,7 +77,7 @@ async function readConfig(repository: Repository): Promise<string> {
 		if (isOwn || FROM_ANY_SCOPE.test(key) || key === "extensions.objectformat")
 			settings.push([key, value]);
 	}
-	return [...settings, ...OVERRIDES].map(formatSetting).join("");
+	return [...settings, ...OVERRIDES];
 }
 
 async function findKeys({ gitDir, commonDir }: Repository): Promise<Map<string, string>> {
@@ -87,17 +97,17 @@ async function findKeys({ gitDir, commonDir }: Repository): Promise<Map<string, 
 
 async function readTemplate(repository: Repository): Promise<GitDirTemplate> {
 	const wanted = ["refs/heads", "refs/remotes", "refs/tags"];
-	const [config, refs, keys] = await Promise.all([
+	const [settings, refs, keys] = await Promise.all([
 		readConfig(repository),
 		git(repository, ["for-each-ref", "--format=%(objectname) %(refname)%00", ...wanted]),
 		findKeys(repository),
 	]);
-	const files: GitDirTemplate["files"] = [["config", config]];
+	const files: GitDirTemplate["files"] = [];
 	for (const name of COPIED_FILES) {
 		const content = await unlessMissing(readFile(join(repository.commonDir, name), "latin1"));
 		if (content !== undefined) files.push([name, content]);
 	}
-	return { files, keys, refs: splitRecords(refs).map((line) => line.trimStart()) };
+	return { settings, files, keys, refs: splitRecords(refs).map((line) => line.trimStart()) };
 }
 
 export interface Templates {
@@ -112,7 +122,7 @@ export async function readTemplates(project: Repository, paths: string[]): Promi
 		const repository = await repositoryAt(project, path);
 		const commit = repository && (await readCommit(repository, "HEAD"));
 		if (!commit) continue;
-		const head = { commit: commit.id, objects: join(repository.commonDir, "objects") };
+		const head = { commit: commit.id, objects: [join(repository.commonDir, "objects")] };
 		nested.push({ path, head, template: await readTemplate(repository) });
 	}
 	return { project: await readTemplate(project), nested };
@@ -128,11 +138,13 @@ export async function writeGitDir(
 	await removeAll(gitDir);
 	const own = `refs/heads/${branch}`;
 	const others = template.refs.filter((line) => !`${line}/`.includes(` ${own}/`));
+	const settings = isPrivate ? withoutPush(template.settings) : template.settings;
 	const files: GitDirTemplate["files"] = [
 		...template.files,
+		["config", settings.map(formatSetting).join("")],
 		["HEAD", `${branch ? `ref: ${own}` : commit}\n`],
 		["packed-refs", others.map((line) => `${line}\n`).join("")],
-		["objects/info/alternates", toBytes(`${objects}\n`)],
+		["objects/info/alternates", toBytes(`${objects.join("\n")}\n`)],
 	];
 	if (branch) files.push([own, `${commit}\n`]);
 	const folders = new Set(["refs", "hooks", ...files.map(([name]) => dirname(name))]);
@@ -142,7 +154,6 @@ export async function writeGitDir(
 		...Array.from(template.keys, ([name, source]) =>
 			unlessMissing(cp(source, join(gitDir, name), { recursive: true })),
 		),
-		isPrivate && writeFile(join(gitDir, "hooks", "pre-push"), NO_PUSH, { mode: 0o755 }),
 	]);
 }
 

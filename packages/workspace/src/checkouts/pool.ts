@@ -8,7 +8,7 @@ import { namesIn, removeAll, statOf } from "../git/disk.ts";
 import { git, joinRecords, toText } from "../git/git.ts";
 import { emptyTree } from "../git/repository.ts";
 import { checkOut, withScratchIndex } from "../git/scratch-index.ts";
-import { Checkout, type Handover, readHandover, type Setup } from "./checkout.ts";
+import { Checkout, type Handover, type Order, readHandover, type Setup } from "./checkout.ts";
 import { type Base, baseOf, CLAIM_PREFIX, type Claim, requireOwner } from "./claim.ts";
 import { migrateCheckouts } from "./format-1.ts";
 import { readTemplates, type Templates } from "./git-dir.ts";
@@ -106,10 +106,9 @@ export class Pool {
 		return (this.claim.branches.get(task)?.refs ?? taskRefs(this.claim.run, task)).branch;
 	}
 
-	/** `cwd` is the project's folder, from the repository's root. */
 	async lease(
 		task: string,
-		cwd: string,
+		{ cwd, pythonRoots }: Pick<Order, "cwd" | "pythonRoots">,
 		options: OpenOptions,
 	): Promise<Lease & Pick<Upstream, "combined">> {
 		const { claim } = this;
@@ -131,8 +130,8 @@ export class Pool {
 					base.snapshot.nested.map(({ path }) => path),
 				),
 			);
-			const { prepared, foreign } = await checkout.prepare(
-				{ task, start, tree, cwd, setup },
+			const { prepared, foreign, products } = await checkout.prepare(
+				{ task, start, tree, cwd, setup, pythonRoots },
 				templates,
 			);
 			const all =
@@ -155,6 +154,7 @@ export class Pool {
 				opened: tree,
 				prepared,
 				foreign,
+				products,
 				saved: { tip: earlier?.tip.id, tree },
 			};
 			requireOwner(claim);

@@ -112,7 +112,10 @@ describe("an agent that uses git", () => {
 		git(root, "remote", "add", "origin", join(home, "remote"));
 		write(root, { private: "1" });
 		const branch = await task("t", (path) => {
-			expect(() => git(path, "push", "origin", "HEAD")).toThrow(/has not committed/);
+			git(path, "config", "core.hooksPath", ".husky/_");
+			for (const remote of ["origin", join(home, "remote")]) {
+				expect(() => git(path, "push", remote, "HEAD")).toThrow(/has not committed/);
+			}
 			for (const key of ["filter.own.clean", "core.fsmonitor"]) {
 				git(path, "config", key, `touch '${home}/ran'; cat`);
 			}

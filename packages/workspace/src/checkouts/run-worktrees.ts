@@ -10,6 +10,7 @@ import { joinRecords, toBytes, tryGit } from "../git/git.ts";
 import { findRepository, type Repository, updateRefs } from "../git/repository.ts";
 import { CLAIM_PREFIX, takeClaim } from "./claim.ts";
 import { findInstalled, findOutdating, isInside } from "./dependencies.ts";
+import { findPythonRoots } from "./environment.ts";
 import { linkedWorktrees } from "./format-1.ts";
 import { type Lease, noteWrites, type OpenOptions, Pool } from "./pool.ts";
 import { damaged, keptFolder, type SavedWork } from "./save.ts";
@@ -33,6 +34,8 @@ export interface Worktree {
 	path: string;
 	/** The project's folder in the checkout. */
 	cwd: string;
+	/** The variables to set for a command here, so that no search path leads to the user's files. */
+	env: Record<string, string>;
 	/** What became of each branch in `from`. */
 	combined: TaskOutcome[];
 	/** This checkout's counterpart of a folder of the user's, absolute or from the project. */
@@ -70,6 +73,13 @@ export interface LeftCheckouts {
 	kept: string[];
 }
 
+interface Held {
+	pool: Pool;
+	/** The project's folder, from the repository's root. */
+	folder: string;
+	pythonRoots: string[];
+}
+
 const orNoRepository = (error: unknown): undefined => {
 	if (error instanceof WorktreeError && error.code !== "git_failed") return undefined;
 	throw error;
@@ -105,9 +115,9 @@ export function createRunWorktrees(options: RunWorktreesOptions): RunWorktrees {
 	const directory = resolve(cwd, options.directory);
 	const worktrees = new Map<string, Promise<Worktree>>();
 	const turns = new Map<string, Promise<unknown>>();
-	let owned: Promise<{ pool: Pool; folder: string }> | undefined;
+	let owned: Promise<Held> | undefined;
 
-	async function takeOver(): Promise<{ pool: Pool; folder: string }> {
+	async function takeOver(): Promise<Held> {
 		const repository = await findRepository(cwd);
 		const folder = await locate(repository, cwd);
 		await mkdir(directory, { recursive: true, mode: 0o700 });
@@ -115,11 +125,12 @@ export function createRunWorktrees(options: RunWorktreesOptions): RunWorktrees {
 			await writeFile(join(directory, ".gitignore"), "*\n");
 		const runFolder = join(await realpath(directory), run);
 		const claim = await takeClaim({ repository, run, runFolder, isOwner });
-		return { pool: await Pool.open(claim), folder };
+		const pythonRoots = await findPythonRoots(repository.root, cwd);
+		return { pool: await Pool.open(claim), folder, pythonRoots };
 	}
 
 	/** The claim is taken again after a failure, and if someone has deleted its folder. */
-	function own(): Promise<{ pool: Pool; folder: string }> {
+	function own(): Promise<Held> {
 		owned =
 			owned?.then((held) => (existsSync(held.pool.claim.folder) ? held : takeOver()), takeOver) ??
 			takeOver();
@@ -138,7 +149,7 @@ export function createRunWorktrees(options: RunWorktreesOptions): RunWorktrees {
 		folder: string,
 		lease: Lease,
 		hasSetup: boolean,
-	): Omit<Worktree, "combined"> {
+	): Omit<Worktree, "combined" | "env"> {
 		const { checkout, handover } = lease;
 		const { repository, snapshot, store } = checkout.base;
 		const { root } = checkout;
@@ -194,9 +205,12 @@ export function createRunWorktrees(options: RunWorktreesOptions): RunWorktrees {
 			const worktree =
 				worktrees.get(task) ??
 				inOrder(task, async () => {
-					const { pool, folder } = await own();
-					const { combined, ...lease } = await pool.lease(task, folder, openOptions);
-					return { ...describe(pool, folder, lease, openOptions.setup !== undefined), combined };
+					const { pool, folder, pythonRoots } = await own();
+					const where = { cwd: folder, pythonRoots };
+					const { combined, ...lease } = await pool.lease(task, where, openOptions);
+					const env = await lease.checkout.environment(pythonRoots);
+					const hasSetup = openOptions.setup !== undefined;
+					return { ...describe(pool, folder, lease, hasSetup), combined, env };
 				}).catch((error: unknown) => {
 					worktrees.delete(task);
 					throw error;

@@ -3,15 +3,8 @@ import { join, relative, sep } from "node:path";
 import { formatHead } from "../branches/diff.ts";
 import { BEGAN_TRAILER, taskRefs } from "../branches/refs.ts";
 import { WorktreeError } from "../errors.ts";
-import {
-	type Change,
-	type Delta,
-	foldersOf,
-	installerOf,
-	readDelta,
-	readDeltas,
-} from "../git/changes.ts";
-import { diskPath, statOf, unlessMissing } from "../git/disk.ts";
+import { type Change, type Delta, foldersOf, readDelta, readDeltas } from "../git/changes.ts";
+import { statOf, unlessMissing } from "../git/disk.ts";
 import { DraftTree } from "../git/draft-tree.ts";
 import {
 	askGit,
@@ -26,12 +19,12 @@ import { type Commit, commitTree, emptyTree, readCommit } from "../git/repositor
 import {
 	copyIndex,
 	editTree,
-	stageEverything,
 	type Unstaged,
 	updateIndex,
 	withScratchIndex,
 	writeTree,
 } from "../git/scratch-index.ts";
+import { listForced, stageCheckout } from "./capture.ts";
 import { agentBranch, type Checkout, digestOf, type Handover } from "./checkout.ts";
 import type { Base } from "./claim.ts";
 import { isInside } from "./dependencies.ts";
@@ -91,30 +84,24 @@ async function readWritten({ root, writtenFile }: Checkout): Promise<string[]> {
 	return [...paths].filter((path) => !/(^|\/)\.git(\/|$)/i.test(path));
 }
 
-/** The ignored files that the agent has added to git all the same. */
-async function listForced({ index, root, tokenFile }: Checkout): Promise<string[]> {
-	const indexFile = join(root, ".git", "index");
-	const [own, handedOver] = await Promise.all([statOf(indexFile), statOf(tokenFile)]);
-	if (!own || !handedOver || own.mtimeMs < handedOver.mtimeMs) return [];
-	const listing = ["ls-files", "-z", "--cached", "--ignored", "--exclude-standard"];
-	const forced: string[] = [];
-	for (const path of splitRecords(await git({ ...index, indexFile }, listing))) {
-		if ((await statOf(diskPath(root, path)))?.isDirectory() === false) forced.push(path);
-	}
-	return forced;
+async function hasUsedIndex({ root, tokenFile }: Checkout): Promise<boolean> {
+	const [own, handedOver] = await Promise.all([
+		statOf(join(root, ".git/index")),
+		statOf(tokenFile),
+	]);
+	return own !== undefined && handedOver !== undefined && own.mtimeMs >= handedOver.mtimeMs;
 }
 
 function capture(
 	checkout: Checkout,
+	{ products }: Handover,
 	written: string[],
 ): Promise<Unstaged & { tree: string; ignored: string[] }> {
 	return withScratchIndex(checkout.index, async (index) => {
 		if (!(await copyIndex(checkout.index.indexFile, index.indexFile))) throw damaged(checkout);
-		// Installed packages are never a task's change, whatever has become of .gitignore.
-		const packages = new Set<string | undefined>(checkout.base.snapshot.packages);
-		const skip = (path: string): boolean => packages.has(installerOf(path));
-		const unstaged = await stageEverything(index, { skip });
-		await updateIndex(index, ["--add", "--replace"], await listForced(checkout));
+		const unstaged = await stageCheckout(index, checkout.base.snapshot, products);
+		const forced = (await hasUsedIndex(checkout)) ? await listForced(index) : [];
+		await updateIndex(index, ["--add", "--replace"], forced);
 		const staged = new Set(
 			written.length > 0 ? splitRecords(await git(index, ["ls-files", "-z"])) : [],
 		);
@@ -175,6 +162,10 @@ async function hasOtherWork(
 	for (const path of [...repositories, ...submodules]) {
 		if ((await digestOf(checkout.root, path)) !== (foreign[path] ?? "")) return true;
 	}
+	for (const { path } of checkout.base.snapshot.nested) {
+		const inner = await readAgentRefs(join(checkout.root, toText(path)));
+		if (inner.moved.some((id) => id !== inner.head)) return true;
+	}
 	const known = [start.view.id, ...(head ? [head] : [])];
 	const others = moved.filter((id) => !known.includes(id));
 	if (others.length === 0) return false;
@@ -217,7 +208,7 @@ async function commitsFor(
 			? head
 			: await add(head, needed, "Uncommitted files that tasks touched");
 	const begin =
-		upstream.changes.length > 0 ? await add(first, upstream.changes, start.message) : first;
+		start.commit.id !== base.id ? await add(first, upstream.changes, start.message) : first;
 	return { start: begin, tip: await add(begin, own.changes, message) };
 }
 
@@ -272,7 +263,7 @@ export async function saveWork(checkout: Checkout, handover: Handover): Promise<
 	requireIntact();
 	// A folder that is being removed can fail in any way, or show only some of its files.
 	const [files, agent] = await Promise.all([
-		readWritten(checkout).then((written) => capture(checkout, written)),
+		readWritten(checkout).then((written) => capture(checkout, handover, written)),
 		readAgentRefs(checkout.root),
 	]).finally(requireIntact);
 	const ignored = await captureIgnored(checkout, files.ignored, earlier);

@@ -5,7 +5,7 @@ import { recoverSwap } from "../apply/swap.ts";
 import { runRef } from "../branches/refs.ts";
 import { installerOf } from "../git/changes.ts";
 import { copyEntry, diskPath, removeAll, statOf, unlessMissing } from "../git/disk.ts";
-import { git, joinRecords, splitRecords } from "../git/git.ts";
+import { askGit, git, joinRecords, splitRecords } from "../git/git.ts";
 import { stageNested } from "../git/nested.ts";
 import {
 	borrowObjects,
@@ -45,6 +45,8 @@ export interface Snapshot {
 	 * or may not give back what the user has.
 	 */
 	filtered: string[];
+	/** Git would check text out with CRLF. Here only the files that have it on disk get it, by a copy. */
+	addsCrlf?: boolean;
 	/** Outermost first. `commit` is what a submodule's parent records. */
 	nested: { path: string; commit?: string }[];
 	/**
@@ -63,6 +65,13 @@ async function listFiltered(index: ScratchIndex, files: string[]): Promise<strin
 		if ((await statOf(diskPath(index.root, path)))?.isFile()) filtered.push(path);
 	}
 	return filtered;
+}
+
+async function listWithCrlf(index: ScratchIndex): Promise<string[]> {
+	const records = splitRecords(await git(index, ["ls-files", "-z", "--eol"]));
+	return records.flatMap(
+		(record) => /^\S+ +w\/(?:crlf|mixed) [^\t]*\t(.*)/s.exec(record)?.[1] ?? [],
+	);
 }
 
 function packagesAmong(files: string[]): string[] {
@@ -89,7 +98,10 @@ async function readFiles(repository: Repository, folder: string): Promise<Omit<S
 		const nested = await stageNested(index, repository, [...submodules, ...repositories]);
 		const tree = await writeTree(index);
 		const files = splitRecords(await git(index, ["ls-files", "-z"]));
-		const filtered = await listFiltered(index, files);
+		const autocrlf = await askGit(index, ["config", "--type=bool-or-str", "core.autocrlf"]);
+		const addsCrlf = autocrlf?.trim() === "true";
+		const withCrlf = addsCrlf ? await listWithCrlf(index) : [];
+		const filtered = [...new Set([...(await listFiltered(index, files)), ...withCrlf])];
 		for (const path of filtered) {
 			await copyEntry(diskPath(repository.root, path), diskPath(join(folder, "files"), path));
 		}
@@ -108,6 +120,7 @@ async function readFiles(repository: Repository, folder: string): Promise<Omit<S
 			base,
 			absent: [...absent],
 			filtered,
+			addsCrlf,
 			nested: nested.map((path) => ({ path, commit: commits.get(path) })),
 			packages: packagesAmong(files),
 		};

@@ -47,7 +47,8 @@ export async function combineUpstream(base: Base, from: string[]): Promise<Upstr
 			: { tree: first.tree, outcomes: [] };
 	const taken = outcomes.filter(isTaken).flatMap(({ branch }) => tasks.get(branch) ?? []);
 	const trailers = taken.map(({ tip }) => `${INCLUDES_TRAILER}: ${tip.id}`);
-	const isUnchanged = tree === first.tree;
+	// Changes that cancel out are named too, since a later task must still land after them.
+	const isUnchanged = taken.length === 0;
 	const message = isUnchanged
 		? "Uncommitted files"
 		: `Changes of earlier tasks\n\n${trailers.join("\n")}`;

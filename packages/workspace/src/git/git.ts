@@ -13,6 +13,10 @@ export interface GitPlace {
 	indexFile?: string;
 	/** Where new objects go, in place of the repository. Its `info/alternates` names the rest. */
 	objects?: string;
+	/** Tells names apart by letter case, whatever the repository says. */
+	exactNames?: boolean;
+	/** Settings for every command here, each as KEY=VALUE. */
+	config?: string[];
 }
 
 export interface GitOptions {
@@ -71,7 +75,8 @@ interface GitProcess {
 }
 
 function startGit(place: GitPlace, args: string[], options: GitOptions = {}): GitProcess {
-	const config = [...CONFIG, ...(options.config ?? [])].flatMap((setting) => ["-c", setting]);
+	const own = [...(place.exactNames ? ["core.ignoreCase=false"] : []), ...(place.config ?? [])];
+	const config = [...CONFIG, ...own, ...(options.config ?? [])].flatMap((one) => ["-c", one]);
 	const location = place.gitDir ? [`--git-dir=${place.gitDir}`, `--work-tree=${place.root}`] : [];
 	const redirects = { GIT_INDEX_FILE: place.indexFile, GIT_OBJECT_DIRECTORY: place.objects };
 	const child = spawn("git", ["-C", place.root, ...location, ...config, ...args], {

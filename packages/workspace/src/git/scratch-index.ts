@@ -3,7 +3,7 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { type Change, isSubmodule } from "./changes.ts";
 import { diskPath, statOf } from "./disk.ts";
-import { type GitPlace, git, gitId, joinRecords, splitRecords } from "./git.ts";
+import { type GitPlace, git, gitId, joinRecords, splitRecords, toText } from "./git.ts";
 
 export interface ScratchIndex extends GitPlace {
 	indexFile: string;
@@ -83,6 +83,21 @@ export async function updateIndex(
 	await git(index, ["update-index", ...flags, "-z", "--stdin"], { input: joinRecords(paths) });
 }
 
+/** On a disk that ignores letter case, a file that was renamed in case alone still answers to its old name. */
+async function findRecased(root: string, tracked: string[], fresh: string[]): Promise<string[]> {
+	const byFolded = new Map(fresh.map((path) => [toText(path).toLowerCase(), path]));
+	const old: string[] = [];
+	for (const path of fresh.length > 0 ? tracked : []) {
+		const twin = byFolded.get(toText(path).toLowerCase());
+		if (!twin) continue;
+		const [one, other] = await Promise.all(
+			[path, twin].map((name) => statOf(diskPath(root, name))),
+		);
+		if (one?.ino === other?.ino && one?.nlink === 1) old.push(path);
+	}
+	return old;
+}
+
 /**
  * Makes the index match the files on disk, except for untracked files that are ignored. Unlike
  * `git add --all`, it sees edits hidden by assume-unchanged or skip-worktree, and copes with nested
@@ -96,6 +111,7 @@ export async function stageEverything(
 	const changed: string[] = [];
 	const assumed: string[] = [];
 	const skipped: string[] = [];
+	const tracked: string[] = [];
 	const listing = ["ls-files", "-z", "-v", "--stage", "--others", "--exclude-standard"];
 	for (const record of splitRecords(await git(index, listing))) {
 		const tag = record.charAt(0);
@@ -106,6 +122,7 @@ export async function stageEverything(
 			continue;
 		}
 		const path = record.slice(record.indexOf("\t") + 1);
+		tracked.push(path);
 		if (isSubmodule(record.slice(2))) unstaged.submodules.push(path);
 		if (tag === "h" || tag === "s") assumed.push(path);
 		if (tag !== "S" && tag !== "s") continue;
@@ -114,6 +131,9 @@ export async function stageEverything(
 	}
 	await updateIndex(index, ["--no-assume-unchanged"], assumed);
 	await updateIndex(index, ["--no-skip-worktree"], skipped);
+
+	const renamed = index.exactNames ? await findRecased(index.root, tracked, changed) : [];
+	await updateIndex(index, ["--force-remove"], renamed);
 
 	const deleted: string[] = [];
 	const compare = [

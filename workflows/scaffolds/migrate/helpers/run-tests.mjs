@@ -5,7 +5,7 @@ const { code, codeBlock, count, document, list, section, text } = markdown;
 
 /**
  * @typedef {{branch: string, status: string, conflicts: string[]}} Merge
- * @typedef {{path: string, combined: Merge[], outdatedDependencies: string[]}} Worktree
+ * @typedef {{path: string, env: Record<string, string>, combined: Merge[], outdatedDependencies: string[]}} Worktree
  * @typedef {import("./test-command.mjs").Place & {worktree?: Worktree}} More
  * @typedef {import("@piw/workflows/kit").Call<undefined, More>} Call
  */
@@ -61,8 +61,7 @@ export default async function runTests(call) {
 			`The changes to ${outdating.join(", ")} call for other packages than you have installed, so the tests would prove nothing. Give this stage a "worktreeSetup" that installs them, and rerun.`,
 		);
 	}
-	const test =
-		context.worktree && (await runAndRestore(testCommand, context, context.worktree.path));
+	const test = context.worktree && (await runAndRestore(testCommand, context, context.worktree));
 
 	const changed = files.filter(({ outcome }) => outcome === "changed");
 	const unchanged = files.filter(({ outcome }) => outcome === "unchanged");

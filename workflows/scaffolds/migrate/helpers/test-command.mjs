@@ -10,11 +10,13 @@ const KEPT_CHARS = 20_000;
 /**
  * @param {string} command
  * @param {Place} place
+ * @param {Record<string, string>} env
  */
-async function run(command, { cwd, signal, trackProcessGroup }) {
+async function run(command, { cwd, signal, trackProcessGroup }, env) {
 	signal.throwIfAborted();
 	const child = spawn(command, {
 		cwd,
+		env: { ...process.env, ...env },
 		shell: true,
 		detached: true,
 		stdio: ["ignore", "pipe", "pipe"],
@@ -51,14 +53,14 @@ async function run(command, { cwd, signal, trackProcessGroup }) {
  * and snapshots that tests write would count as part of the migration.
  * @param {string} command
  * @param {Place} place
- * @param {string} root The top of the worktree.
+ * @param {{path: string, env: Record<string, string>}} worktree
  */
-export function runAndRestore(command, place, root) {
-	return withIndexCopy({ cwd: root }, async (copy) => {
+export function runAndRestore(command, place, { path, env }) {
+	return withIndexCopy({ cwd: path }, async (copy) => {
 		await git(copy, "add", "--all");
 		const before = (await git(copy, "write-tree")).trim();
 		try {
-			return await run(command, place);
+			return await run(command, place, env);
 		} finally {
 			await git(copy, "add", "--all");
 			await git(copy, "read-tree", "--reset", "-u", before);
