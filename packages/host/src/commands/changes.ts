@@ -56,7 +56,7 @@ function describeApplied(tasks: AppliedTask[], target: string, diff: string): st
 			`In conflict, so left out whole and kept on a branch: ${plural(conflict.length, "task")}`,
 			conflict.map(({ key, conflicts, why }) => [
 				key,
-				nameFiles(conflicts) + (why ? ` (${why})` : ""),
+				`${nameFiles(conflicts)}${why ? ` (${why})` : ""}`.trim(),
 			]),
 			`To see one: ${diff} --task <key>`,
 		),
@@ -107,6 +107,14 @@ function toText(
 	return `${text}\n… and ${more}. Add --task <key>, or in a shell: piw diff ${runId}`;
 }
 
+/** `git apply` passes over the lines between patches. */
+function joinPatches(tasks: { key: string; patch: Uint8Array }[]): Buffer {
+	const changed = tasks.filter(({ patch }) => patch.length > 0);
+	return Buffer.concat(
+		changed.flatMap(({ key, patch }) => [Buffer.from(`${columns([[`# ${key}`]])}\n`), patch]),
+	);
+}
+
 export const diff: Command = {
 	name: "diff",
 	summary: "Show the changes that a run's tasks made in their worktrees",
@@ -140,14 +148,18 @@ export const diff: Command = {
 		const changed = tasks
 			.map((task) => (flags.ignored ? { ...task, files: task.ignored } : task))
 			.filter(({ files }) => files.length > 0);
-		// `git apply` passes over the lines between patches.
-		const bytes = Buffer.concat(
-			changed.flatMap(({ key, patch }) => [Buffer.from(`${columns([[`# ${key}`]])}\n`), patch]),
-		);
+		const bytes = joinPatches(tasks);
 		const decoder = new TextDecoder();
+		// An encrypted file is binary to git, and a person needs its text.
+		const readable = async (): Promise<Buffer> =>
+			bytes.includes("\nGIT binary patch\n")
+				? joinPatches((await operations.diff({ ...request, readable: true })).tasks)
+				: bytes;
 		const lines = flags.files
 			? columns(changed.flatMap(({ key, files }) => files.map((file) => [key, file])))
-			: safeText(decoder.decode(bytes)).trimEnd().split("\n");
+			: safeText(decoder.decode(await readable()))
+					.trimEnd()
+					.split("\n");
 		const nothing = `Run ${runId} has no ${flags.ignored ? "ignored files" : "changes on branches"}.`;
 		const data = tasks.map(({ patch, ...task }) => ({
 			...task,

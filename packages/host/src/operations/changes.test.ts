@@ -89,6 +89,21 @@ describe("apply", () => {
 		]);
 	});
 
+	it("refuses a run whose failure is hidden by a block", async () => {
+		const dynamic = { uses: "./lead.mjs", permissions: { approval: "ask" } };
+		const box = await useRepository(
+			[
+				writes("one", { "a.txt": "1\n" }),
+				writes("test", {}, { failWhile: "a.txt" }),
+				{ id: "stuck", after: ["one"], type: "dynamic", dynamic },
+			],
+			{ "workflows/edit/lead.mjs": "export default () => ({});" },
+		);
+		expect((await box.piw("run edit go")).data.status).toBe("blocked");
+		expect((await box.piw("apply last")).text).toContain("is blocked, so");
+		expect(box.read("a.txt")).toBe("a\n");
+	});
+
 	it("takes a rerun's reused tasks and nested runs, and not what it replaced", async () => {
 		const dynamic = { uses: "./lead.mjs", workflows: { sub: { uses: "./sub/spec.json" } } };
 		const stages = (text) => [

@@ -180,12 +180,17 @@ function asRefusal(error: unknown): never {
 function refuseFailed({ project }: Context, runId: string): void {
 	const { status, reason, counts } = project.engine.runs.summary(runId);
 	// A block, a pause or a stop can come after a failure, and hide it.
-	const hasFailed = status !== "completed" && counts.failed > 0;
-	if (!hasFailed && !["failed", "timed_out", "blocked"].includes(status)) return;
-	const state = status === "blocked" ? "is blocked" : "failed";
+	const hasFailedTask = status !== "completed" && counts.failed > 0;
+	const states: Record<string, string> = {
+		failed: "failed",
+		timed_out: "timed out",
+		blocked: "is blocked",
+	};
+	const state = states[status] ?? (hasFailedTask && "has a task that failed");
+	if (!state) return;
 	const command = (verb: string): string => `${project.commandPrefix} ${verb} ${runId}`;
 	const lines = [
-		`Run ${runId} ${status === "failed" || !hasFailed ? state : "has a task that failed"}, so its changes may be broken or incomplete, and nothing was applied.`,
+		`Run ${runId} ${state}, so its changes may be broken or incomplete, and nothing was applied.`,
 		reason?.message ?? "",
 		`To see them: ${command("diff")}`,
 		`To take one task's: ${command("apply")} --task <key>`,
