@@ -585,6 +585,9 @@ importers:
       '@piw/engine':
         specifier: workspace:^
         version: link:../engine
+      '@piw/kit':
+        specifier: workspace:^
+        version: link:../kit
       '@piw/updates-core':
         specifier: workspace:^
         version: link:../updates-core

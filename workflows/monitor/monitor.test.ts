@@ -28,6 +28,18 @@ function setUp(script) {
 }
 
 describe("monitor", () => {
+	it("takes a route in any case and a report that is too long, with no second request", async () => {
+		const { worker, run } = setUp(() => ({
+			submit: { route: "Stop", report: "So. ".repeat(2000) },
+		}));
+		const { view } = await run({ task });
+		expect(view.finalOutput).toMatchObject({
+			reason: "stopped",
+			report: `${"So. ".repeat(1000)}…`,
+		});
+		expect(worker.requests).toHaveLength(1);
+	});
+
 	it("reports each check with a measured ETA, and ends when the model says stop", async () => {
 		const { worker, run } = setUp(async (request, n) => {
 			const status = n === 3 ? "completed" : "running";

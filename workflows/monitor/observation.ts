@@ -9,8 +9,19 @@ const shortText = () =>
 	v.pipe(text(), v.maxGraphemes(MAX_TEXT_CHARS, `must be at most ${MAX_TEXT_CHARS} characters`));
 
 const observationShape = fields({
-	route: v.picklist(["wait", "act", "stop"], "must be wait, act or stop"),
-	report: shortText(),
+	route: v.pipe(
+		v.unknown(),
+		v.transform((route) => String(route).trim().toLowerCase()),
+		v.picklist(["wait", "act", "stop"], "must be wait, act or stop"),
+	),
+	report: v.pipe(
+		text(),
+		v.transform((report) =>
+			report.length > MAX_TEXT_CHARS
+				? `${report.slice(0, MAX_TEXT_CHARS).toWellFormed()}…`
+				: report,
+		),
+	),
 	// Models fill a field that does not apply with null or an empty string.
 	action: v.nullish(v.union([v.literal(""), shortText()], "must be a short text")),
 });

@@ -22,6 +22,7 @@ const sources = {
 	check,
 	read: async (url, { quote } = {}) => ({
 		...(await check(url)),
+		text: TEXT,
 		match: TEXT.includes(quote) ? { startOffset: 0, endOffset: quote.length } : undefined,
 	}),
 };
@@ -186,7 +187,10 @@ it("answers only with paragraphs whose every claim has evidence", async () => {
 		}),
 	);
 	expect(result.answer.map(({ text }) => text)).toEqual(["Sound", "Partial"]);
-	expect(result.digest).toContain("1 of 3. The evidence is thin");
+	expect(result.digest).toMatch(
+		/^Incomplete research.* 1 of 3. Unconfirmed: 1. The evidence is thin/,
+	);
+	expect(result).toMatchObject({ complete: false, audit: { unconfirmed: ["claim-002"] } });
 	expect(project.saved["report.md"]).toContain("Partial (claim-003: **partly supported**)");
 	expect(project.saved["report.md"]).not.toContain("900");
 });

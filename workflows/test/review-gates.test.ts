@@ -53,18 +53,22 @@ it.each([
 	["WEAKEN", { severity: "low" }, "WEAKEN low READY"],
 	["WEAKEN", { severity: "critical" }, "WEAKEN high NEEDS_WORK"],
 	["DROP", {}, "READY"],
-	["DROP", { evidence: [REAL, INVENTED] }, "NEEDS_HUMAN high NEEDS_HUMAN"],
+	["DROP", { evidence: [REAL, INVENTED] }, "UNCONFIRMED high NEEDS_HUMAN"],
 	["DROP", { evidence: [] }, "NEEDS_HUMAN high NEEDS_HUMAN"],
-	["WEAKEN", { severity: "low", evidence: [INVENTED] }, "NEEDS_HUMAN high NEEDS_HUMAN"],
+	["WEAKEN", { severity: "low", evidence: [INVENTED] }, "UNCONFIRMED high NEEDS_HUMAN"],
+	["KEEP", { evidence: [INVENTED] }, "UNCONFIRMED high NEEDS_HUMAN"],
+	["KEEP", { evidence: [INVENTED, REAL] }, "KEEP high NEEDS_WORK"],
+	["KEEP", { severity: "low", evidence: [INVENTED, REAL] }, "KEEP high NEEDS_WORK"],
 	["KEEP", { evidence: [{ ...REAL, line: 2 }] }, "KEEP high NEEDS_WORK"],
 ])("settles %s with %j as %s", async (word, more, expected) => {
-	const { findings, readiness } = await review(
+	const { findings, readiness, complete } = await review(
 		{ r: raise(finding("Reads past the end")) },
 		verdict(word, more),
 	);
 	expect([...findings.flatMap((one) => [one.verdict, one.severity]), readiness].join(" ")).toBe(
 		expected,
 	);
+	expect(complete).toBe(!more.evidence?.includes(INVENTED));
 });
 
 it("merges a repeat at its gravest, but not another defect on the same line", async () => {
@@ -79,14 +83,34 @@ it("merges a repeat at its gravest, but not another defect on the same line", as
 	expect(audit.merged).toBe(1);
 });
 
-it("keeps a finding that points nowhere out of the result, and shows it in the report", async () => {
-	const { findings, report, readiness } = await review({
-		r: raise(finding("Ghost", { file: "b.js" })),
+it("keeps a finding whose quote is not there as unconfirmed, and calls the review incomplete", async () => {
+	const result = await review({ r: raise(finding("Ghost", { file: "b.js" })) });
+	expect(result).toMatchObject({
+		complete: false,
+		readiness: "NEEDS_HUMAN",
+		findings: [{ title: "Ghost", severity: "high", file: "b.js", verdict: "UNCONFIRMED" }],
+		audit: { unconfirmed: ["finding-001"], verifierRows: { missing: [] } },
 	});
-	expect([findings, readiness]).toEqual([[], "NEEDS_HUMAN"]);
-	expect(report).toContain("No findings. Set aside: 1 citing code that is not there.**");
-	expect(report).toContain("**Not found:** Ghost. It cites `b.js:1`");
+	expect(result.digest).toMatch(/^Incomplete review.* 1 finding: 1 high. Unconfirmed: 1.$/);
+	expect(result.report).toContain("It was not verified, because the project has no such");
 });
+
+it.each([
+	["high", ["KEEP"]],
+	["critical", ["UNCONFIRMED", "KEEP"]],
+])(
+	"merges a misquoted %s repeat of a high finding only if nothing is lost",
+	async (severity, verdicts) => {
+		const { findings } = await review(
+			{
+				"r.1": raise(finding("Reads past the end", { ...INVENTED, severity })),
+				"r.2": raise(finding("Reads past the end")),
+			},
+			verdict("KEEP"),
+		);
+		expect(findings.map((one) => one.verdict)).toEqual(verdicts);
+	},
+);
 
 it("finds deleted code that a reviewer did not mark as removed", async () => {
 	const project = createProject().commit({ "a.js": "checkAccess();\ngoAhead();\n" });
@@ -147,4 +171,5 @@ it("counts a requirement as met or tested only on code that is there", async () 
 		"unknown",
 		"unknown",
 	]);
+	expect(coverage.filter((row) => row.isUnconfirmed).map(({ id }) => id)).toEqual(["2", "3"]);
 });

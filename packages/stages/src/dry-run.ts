@@ -51,7 +51,8 @@ function emptyPaths(stage: Stage, tasks: readonly Task[], sources: Sources): str
 		});
 	}
 	const [first] = tasksOf([stage.id]).filter((task) => outputOf(task));
-	for (const path of (first && "inputs" in stage && stage.inputs.projection?.include) || []) {
+	const { include = [], text = [] } = (first && "inputs" in stage && stage.inputs.projection) || {};
+	for (const path of [...include, ...text]) {
 		uses.push({
 			what: "the projection",
 			path,

@@ -88,6 +88,13 @@ it("verifies real quotes, and catches an invented quote, URL and file location",
 		"verification_blocked",
 	]);
 	expect(result.answer).toHaveLength(1);
+	expect(result).toMatchObject({
+		complete: false,
+		audit: { unconfirmed: ["claim-003", "claim-004", "claim-005"] },
+	});
+	const verifying = box.model.requests.filter((request) => stageOf(request) === "verify-claims");
+	expect(verifying[0].prompt).toContain("How large can our queue get?");
+	expect(verifying.filter(({ messages }) => messages.length > 1)).toHaveLength(3);
 	expect(report).toContain(`“${LIMIT}” (<${site.origin}/limits>)`);
 	expect(report).toContain("/limits`, as the quote is not on the page.");
 	expect(report).toContain("/replication`, as the page does not exist.");

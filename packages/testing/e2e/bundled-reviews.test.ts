@@ -26,11 +26,13 @@ const RAISED = {
 	findings: [
 		finding("high", "The loop reads past the last item", BUG),
 		finding("medium", "The sum starts undefined", SUM),
-		finding("critical", "An invented file", { ...BUG, file: "src/checkout.js" }),
-		finding("critical", "An invented quote", { ...BUG, quote: "eval(items[i].price)" }),
 	],
 	unchecked: ["Callers outside this repository."],
 };
+const INVENTED = [
+	finding("critical", "An invented file", { ...BUG, file: "src/checkout.js" }),
+	finding("critical", "An invented quote", { ...BUG, quote: "eval(items[i].price)" }),
+];
 const NOTHING = { findings: [], unchecked: [] };
 const SUMMARY = { summary: "The loop must be fixed first.", nextSteps: ["Fix the bound."] };
 const KEPT = [
@@ -66,7 +68,7 @@ const DEEP_REVIEW = {
 		})),
 	},
 	*reviewers({ question }, prompt) {
-		expect(prompt).toContain("3 +\\tfor (let i = 0; i \\u003c= items.length");
+		expect(prompt).toContain("\n3 +\tfor (let i = 0; i <= items.length");
 		const diff = yield [
 			"workflow_artifact",
 			{ action: "read", source: "brief-reviewers", artifact: "analysis" },
@@ -93,13 +95,7 @@ async function repository(stages, { planted = true } = {}) {
 
 function expectGatesHeld({ result, report }) {
 	expect(result.findings).toEqual(KEPT);
-	expect(result.audit).toMatchObject({ unlocated: 2, refuted: 1 });
-	expect(report).toContain(
-		"An invented file. It cites `src/checkout.js:3`, but the project has no such",
-	);
-	expect(report).toContain(
-		"An invented quote. It cites `src/cart.js:3`, but the quote is not in the file",
-	);
+	expect(result).toMatchObject({ complete: true, audit: { unlocated: 0, refuted: 1 } });
 	expect(report).toContain("\\# \\<b>Every\\</b> cart !\\[throws\\]");
 }
 
@@ -128,35 +124,48 @@ it("reviews the working tree, keeps its report through export and rerun, and not
 	expect(fixed.report).toContain("**No findings.**");
 });
 
-it("reviews a branch from its merge base, prints the report's path and fails on the bug", async () => {
+it("reviews the branch when given no task, lists what it found and fails on the bug", async () => {
 	const box = await repository(DEEP_REVIEW);
 	await git(box, "switch", "-qc", "feature");
 	await commitAll(box);
-	const input = JSON.stringify({ base: "main", head: "feature" });
-	const { exitCode, stdout } = await box.piw([
-		"run",
-		"deep-review",
-		"Review it.",
-		"--input-json",
-		input,
-		"--fail-on",
-		"high",
-	]);
+	const { exitCode, stdout } = await box.piw(["run", "deep-review", "--fail-on", "high"]);
 	expect(exitCode).toBe(4);
 	expect(stdout).toContain("files/report.md");
+	expect(stdout).toContain("  high  src/cart.js:3  The loop reads past the last item\n");
 });
 
 it.each(["deep-review", "impact-review"])(
-	"spends nothing on %s when the diff is empty",
+	"passes %s's gate on an empty diff, and spends nothing",
 	async (name) => {
 		const box = await repository({}, { planted: false });
-		const { json, exitCode } = await box.piwJson(["run", name, "Review it."]);
-		expect(exitCode).toBe(1);
-		expect(json.reason.message).toContain("Nothing to review");
-		expect(json.tasks.filter(({ status }) => status === "failed")).toHaveLength(1);
+		const { json, exitCode } = await box.piwJson(["run", name, "--fail-on", "low"]);
+		expect(json.finalOutput).toMatchObject({
+			digest: "Nothing to review: there are no uncommitted changes.",
+			complete: true,
+			findings: [],
+		});
+		expect(exitCode).toBe(0);
 		expect(box.model.requests).toEqual([]);
 	},
 );
+
+it("keeps what a reviewer cannot back as unconfirmed, even if it then withdraws it", async () => {
+	const box = await repository({
+		...DEEP_REVIEW,
+		reviewers: ({ question }, _, complaint) =>
+			question === "Question 0?" && !complaint ? { ...NOTHING, findings: INVENTED } : NOTHING,
+	});
+	const { json, exitCode } = await box.piwJson(["run", "deep-review", "--fail-on", "low"]);
+	expect(exitCode).toBe(4);
+	expect(json.finalOutput).toMatchObject({
+		complete: false,
+		findings: [{ verdict: "UNCONFIRMED" }, { verdict: "UNCONFIRMED" }],
+	});
+	const complaints = box.model.requests.filter(({ prompt }) => prompt.startsWith("Some of your"));
+	expect(complaints.map(({ prompt }) => prompt)).toEqual([
+		expect.stringMatching(/no such readable file.*\n3: \tfor \(let i = 0; i <= items/s),
+	]);
+});
 
 it("reports a review with a failed reviewer as incomplete, and a resume completes it", async () => {
 	const box = await repository({
@@ -192,7 +201,7 @@ it("checks committed code against a specification", async () => {
 			coverage: [
 				{ id: "R1", status: "not_met", implementation: BUG },
 				{ id: "R2", status: "met", implementation: SUM },
-				{ id: "R3", status: "met", implementation: { ...SUM, file: "src/round.js" } },
+				{ id: "R3", status: "met" },
 			],
 		},
 		"verify-findings": verify,

@@ -14,18 +14,20 @@ export const stageOf = (request) => /of stage (\S+)\. /.exec(firstPrompt(request
 /**
  * A model that plays each stage from a table of controls. An entry may be a generator, which yields
  * `[tool, input]` and gets the tool's result. Required reads are made first, as the prompt asks.
+ * An entry is played again when its quotes are sent back, with the complaint as a third argument.
  */
 export function playStages(table) {
 	return (request) => {
 		const prompt = firstPrompt(request);
-		if (request.prompt !== prompt) throw new Error(request.prompt);
+		const complaint = request.prompt === prompt ? undefined : request.prompt;
+		if (complaint && !complaint.startsWith("Some of your quotes")) throw new Error(complaint);
 		const entry = table[stageOf(request)] ?? table["*"];
 		const item = JSON.parse(/Your item:\n<untrusted-data>\n(.*)/.exec(prompt)?.[1] ?? "null");
 		const steps = (function* () {
 			for (const [, read] of prompt.matchAll(/^- (\{"action":"read".*\})/gm)) {
 				yield ["workflow_artifact", JSON.parse(read)];
 			}
-			const given = typeof entry === "function" ? entry(item, prompt) : entry;
+			const given = typeof entry === "function" ? entry(item, prompt, complaint) : entry;
 			return given.next ? yield* given : given;
 		})();
 		let step = steps.next();

@@ -30,13 +30,12 @@ async function editSpec(box, edit) {
 }
 
 const lastPrompt = (box) => box.model.requests.at(-1).prompt;
-const lastRead = (box) => box.model.requests.at(-1).toolResults;
 
 /** What the gates make of the sample answers. */
 const SAMPLE_RESULTS = {
 	"deep-research": "Claims verified: 4 of 6. 1 could not be checked.",
-	"deep-review": "2 findings: 1 high, 1 medium. Set aside: 1 refuted, 1 citing code",
-	"impact-review": "Needs work. 2 findings: 1 high, 1 medium. Set aside: 1 refuted, 1 citing code",
+	"deep-review": "2 findings: 1 high, 1 medium. Set aside: 1 refuted.",
+	"impact-review": "Needs work. 2 findings: 1 high, 1 medium. Set aside: 1 refuted.",
 	"spec-review": "Requirements met: 2 of 4. 2 findings: 1 high, 1 medium.",
 };
 
@@ -67,6 +66,15 @@ it.each(globSync(["*/*spec.json", "scaffolds/*/spec.json"], { cwd: WORKFLOWS }).
 		expect(box.model.requests).toEqual([]);
 	},
 );
+
+it("runs a bundled review that was copied into a project", async () => {
+	const box = await useSandbox();
+	await cp(join(WORKFLOWS, "deep-review"), join(box.project, "workflows/mine"), {
+		recursive: true,
+	});
+	const { result } = await complete(box, ["run", "workflows/mine/spec.json", "--dry-run"]);
+	expect(result.digest).toBe(SAMPLE_RESULTS["deep-review"]);
+});
 
 it("runs foreach-reduce", async () => {
 	const box = await withScaffold("foreach-reduce", {
@@ -112,7 +120,8 @@ it.each([
 	const box = await withScaffold(name, { "*": control });
 	await complete(box, ["run", "mine", "Assess it."]);
 	expect(new Set(box.model.requests.map(stageOf)).size).toBe(agents);
-	expect(lastRead(box)).toEqual([expect.stringContaining("Reasons.")]);
+	expect(lastPrompt(box)).toMatch(/^analysis of \S+:\n<untrusted-data>\nReasons\.$/m);
+	expect(box.model.requests).toHaveLength(agents);
 });
 
 it.each([

@@ -27,4 +27,5 @@ export {
 } from "./running-command.ts";
 export { createSandbox, type Sandbox, type SandboxOptions, useSandbox } from "./sandbox.ts";
 export type { Terminal, TerminalOptions } from "./terminal.ts";
+export { type UntidyScript, untidy } from "./untidy-model.ts";
 export { waitFor } from "./wait-for.ts";

@@ -1,9 +1,13 @@
-import { completed, joinRows, required, VERIFICATION_OUTCOMES } from "@piw/workflows/kit";
-import { createEvidenceCheck } from "./evidence.mjs";
+import {
+	completed,
+	createEvidenceCheck,
+	joinRows,
+	required,
+	VERIFICATION_OUTCOMES,
+} from "@piw/workflows/kit";
 
 /**
- * @import { Checked, Evidence, Pages } from "./evidence.mjs"
- * @import { VerificationOutcome as Outcome } from "@piw/workflows/kit"
+ * @import { Checked, Evidence, Pages, VerificationOutcome as Outcome } from "@piw/workflows/kit"
  *
  * @typedef {{id: string, status: Outcome, reason: string, evidence: Evidence[]}} Row
  * @typedef {{id: string, claim: string, status: Outcome, claimed?: Outcome, reason: string, evidence: Checked[]}} Claim
@@ -15,6 +19,7 @@ import { createEvidenceCheck } from "./evidence.mjs";
  * @property {object} audit
  * @property {Record<string, number>} audit.counts
  * @property {string[]} audit.demoted
+ * @property {string[]} audit.unconfirmed
  * @property {import("@piw/workflows/kit").RowAudit} audit.verifierRows
  * @property {number} audit.sourceRefJoinFailures
  * @property {{required: number, met: boolean}} audit.verifiedFloor
@@ -94,6 +99,9 @@ export default async function claimEvidenceGate(call) {
 				VERIFICATION_OUTCOMES.map((outcome) => [outcome, countOf(outcome)]),
 			),
 			demoted: claims.filter(({ claimed }) => claimed).map(({ id }) => id),
+			unconfirmed: claims
+				.filter(({ evidence }) => evidence.some(({ result }) => result === "rejected"))
+				.map(({ id }) => id),
 			verifierRows,
 			sourceRefJoinFailures: claims
 				.flatMap(({ evidence }) => evidence)

@@ -23,7 +23,7 @@ const HEADINGS = {
 	verification_blocked: "Could not be checked",
 };
 
-/** @param {import("./evidence.mjs").Checked} evidence */
+/** @param {import("@piw/workflows/kit").Checked} evidence */
 function describeEvidence({ result, source, quote, problem, isPage }) {
 	if (result === "confirmed") return `“${text(quote)}” (${isPage ? link(source) : code(source)})`;
 	return `${result === "rejected" ? "Rejected" : "Unchecked"}: ${code(source)}, as ${problem}.`;
@@ -70,13 +70,14 @@ export default async function researchReport(call) {
 	const passages = checkAnswer(synthesis?.answer ?? [], claims);
 	const answer = passages.filter(({ stands }) => stands);
 	const withheld = passages.filter(({ stands }) => !stands);
-	const { verifiedFloor, verifierRows, counts } = audit;
+	const { verifiedFloor, verifierRows, counts, unconfirmed } = audit;
 	const failed = [...audit.unfinished, ...unfinished(call)];
 	const complete =
-		failed.length + verifierRows.missing.length + verifierRows.duplicate.length === 0;
+		[...failed, ...unconfirmed, ...verifierRows.missing, ...verifierRows.duplicate].length === 0;
 	const headline = [
 		!complete && "Incomplete research.",
 		digest,
+		unconfirmed.length > 0 && `Unconfirmed: ${unconfirmed.length}.`,
 		counts.verification_blocked && `${counts.verification_blocked} could not be checked.`,
 		!verifiedFloor.met &&
 			`The evidence is thin: this depth expects ${verifiedFloor.required} verified claims.`,
@@ -87,6 +88,7 @@ export default async function researchReport(call) {
 	const report = document("Research report", call.context, [
 		`**${headline}**`,
 		failed.length > 0 && `These tasks did not finish: ${failed.map(code).join(", ")}.`,
+		unconfirmed.length > 0 && `A quote was not found for ${unconfirmed.join(", ")}.`,
 		section(
 			"Answer",
 			blocks(answer.map(({ rendered }) => rendered)) || "No answer rests on checked evidence.",

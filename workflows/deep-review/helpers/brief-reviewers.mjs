@@ -8,7 +8,10 @@ import { markdown, required } from "@piw/workflows/kit";
  * @param {import("@piw/workflows/kit").Call} call
  */
 export default function briefReviewers(call) {
-	const collected = /** @type {object} */ (required(call, "collect-diff"));
+	const collected = /** @type {import("@piw/workflows/kit").Collected} */ (
+		required(call, "collect-diff")
+	);
+	if (collected.isEmpty) return { ...collected, reviewLenses: [] };
 	const triage = /** @type {{intent: string, reviewLenses: Lens[]}} */ (required(call, "triage"));
 	const reviewLenses = triage.reviewLenses.map((lens, index) => ({
 		...lens,

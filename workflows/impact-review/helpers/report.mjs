@@ -15,11 +15,11 @@ const WORDING = {
  * @param {ReturnType<typeof readReview>} review
  * @returns {keyof typeof WORDING}
  */
-function readinessOf({ findings, unlocated, complete }) {
+function readinessOf({ findings, complete }) {
 	const serious = findings.filter(({ severity }) => severity !== "low");
-	if (serious.some(({ verdict }) => verdict !== "NEEDS_HUMAN")) return "NEEDS_WORK";
-	const isOpen = serious.length > 0 || unlocated.some(({ severity }) => severity !== "low");
-	return isOpen || !complete ? "NEEDS_HUMAN" : "READY";
+	if (serious.some(({ verdict }) => verdict === "KEEP" || verdict === "WEAKEN"))
+		return "NEEDS_WORK";
+	return serious.length > 0 || !complete ? "NEEDS_HUMAN" : "READY";
 }
 
 /** @param {import("@piw/workflows/kit").ReportCall} call */

@@ -3,7 +3,7 @@ import { createCitationCheck, idKey, required } from "@piw/workflows/kit";
 /**
  * @import { Citation } from "@piw/workflows/kit"
  * @typedef {{id: string, status: string, implementation?: Citation, test?: Citation}} Row
- * @typedef {Row & {requirement: string, note?: string}} Coverage
+ * @typedef {Row & {requirement: string, note?: string, isUnconfirmed?: boolean}} Coverage
  */
 
 /**
@@ -43,14 +43,15 @@ export default async function checkCoverage(call) {
 		const test = row.test && (await check(row.test));
 		if (implementation?.problem) {
 			const { file, line, problem } = implementation;
-			return { status: "unknown", note: `\`${file}:${line}\` was cited, but ${problem}` };
+			const note = `\`${file}:${line}\` was cited, but ${problem}`;
+			return { status: "unknown", note, isUnconfirmed: true };
 		}
 		if (row.status === "met" && (!implementation || implementation.removed)) {
 			return { status: "unknown", note: "no present code was cited for it" };
 		}
-		return test?.problem || test?.removed
-			? { status: row.status, implementation, note: "the test cited for it is not there" }
-			: { status: row.status, implementation, test };
+		if (!test?.problem && !test?.removed) return { status: row.status, implementation, test };
+		const note = "the test cited for it is not there";
+		return { status: row.status, implementation, note, isUnconfirmed: Boolean(test.problem) };
 	}
 
 	/** @type {Coverage[]} */

@@ -22,6 +22,7 @@ export default async function report(call) {
 		);
 	const result = await reviewReport(call, {
 		lead: digest,
+		unconfirmed: coverage.filter(({ isUnconfirmed }) => isUnconfirmed).map(({ id }) => id),
 		sections: [
 			section("Requirements", list(coverage.map(describe))),
 			section("Parts of the specification left out", list(omitted.map(text))),

@@ -9,10 +9,12 @@ const CUT_OFF = "The reply was cut off at the model's output limit, so it is inc
 
 /**
  * A reply's value and what was mended to get it, or what is wrong with the reply and the failure if
- * that is never put right.
+ * that is never put right. A reply that is usable in spite of its problems has a `fallback`, which
+ * is accepted if no better reply comes.
  */
 export type Verdict<T> =
-	{ value: T; mended?: readonly string[] } | { problems: readonly string[]; error: TaskError };
+	| { value: T; mended?: readonly string[] }
+	| { problems: readonly string[]; error: TaskError; fallback?: T };
 
 /** Tells the task's log what was changed in an answer before it was accepted. */
 export function logMended(
@@ -50,6 +52,7 @@ export class Answer<T> {
 	readonly #rules: AnswerRules<T>;
 	readonly #result = Promise.withResolvers<T>();
 	#submitted = false;
+	#fallback: T | undefined;
 
 	constructor(attempt: Owner, rules: AnswerRules<T>) {
 		this.#attempt = attempt;
@@ -58,7 +61,11 @@ export class Answer<T> {
 
 	/** Resolves as soon as an answer is accepted, even if the turn that submitted it goes on. */
 	obtain(agent: Agent, prompt: AgentMessage): Promise<T> {
-		this.#converse(agent, prompt).catch(this.#result.reject);
+		this.#converse(agent, prompt).catch((error) => {
+			const isModelFailure = error instanceof TaskError && error.detail === "model_failure";
+			if (isModelFailure && this.#fallback !== undefined) this.#result.resolve(this.#fallback);
+			else this.#result.reject(error);
+		});
 		return this.#result.promise;
 	}
 
@@ -92,7 +99,11 @@ export class Answer<T> {
 			}
 			const verdict = cutOff ? this.#refuseCutOff(text, tries) : await this.#read(text, tries);
 			if ("value" in verdict) return this.#result.resolve(verdict.value);
-			if (!repairs || tries > repairs.max) throw verdict.error;
+			this.#fallback = verdict.fallback ?? this.#fallback;
+			if (!repairs || tries > repairs.max) {
+				if (this.#fallback === undefined) throw verdict.error;
+				return this.#result.resolve(this.#fallback);
+			}
 			message = repairs.message(verdict.problems, tries++);
 		}
 	}

@@ -58,9 +58,10 @@ async function hostFor(
 async function inputFor(
 	{ caller, project }: Context,
 	workflow: StageWorkflow,
-	{ task, input, dryRun }: InputRequest,
+	{ task: given, input, dryRun }: InputRequest,
 ): Promise<JsonValue> {
-	if (!task?.trim() && !dryRun) {
+	const task = given?.trim() ? given : workflow.defaultTask;
+	if (!task && !dryRun) {
 		const example = `${project.commandPrefix} run <workflow> "what it should do"`;
 		throw usageError(`${workflow.name} needs a task: ${example}`);
 	}
@@ -68,7 +69,7 @@ async function inputFor(
 	const fixtures = dryRun?.fixtures && resolveTyped(project.cwd, dryRun.fixtures);
 	const { loadFixtures } = await import("@piw/stages");
 	const request: StageRunInput = {
-		task: task?.trim() ? task : "Dry run.",
+		task: task ?? "Dry run.",
 		...(input !== undefined && { input }),
 		...(model && { hostModel: `${model.provider}/${model.id}` }),
 		...(thinking && { hostThinking: thinking as ThinkingLevel }),

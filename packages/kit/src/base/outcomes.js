@@ -11,3 +11,6 @@ export const VERIFICATION_OUTCOMES = /** @type {const} */ ([
 ]);
 
 /** @typedef {(typeof VERIFICATION_OUTCOMES)[number]} VerificationOutcome */
+
+/** Gravest first. */
+export const SEVERITIES = ["critical", "high", "medium", "low"];

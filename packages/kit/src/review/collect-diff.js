@@ -3,20 +3,24 @@ import { askGit, git, withIndexCopy } from "../base/git.js";
 import { count } from "../base/markdown.js";
 import { readInput, readPaths } from "../base/stage-sources.js";
 import { firstPage, numberDiff } from "./numbered-diff.js";
+import { branchRange, namedRange, uncommittedRange } from "./range.js";
 
 /** @import { GitPlace } from "../base/git.js" */
 
 /**
- * @typedef {object} Change What reviewers are told.
+ * @typedef {object} Change
  * @property {string} scope
  * @property {string} [base] The commit that it is measured from.
  * @property {string} [head] The commit under review. Absent for the working tree.
  * @property {string[]} notes
- * @property {string} files
- * @property {string} diff The first page. All of it is in `analysis`.
- * @property {number} [continuesAt]
  *
- * @typedef {{digest: string, change: Change, fingerprint: string, analysis: string}} Collected
+ * @typedef {object} Collected
+ * @property {string} digest
+ * @property {Change} change
+ * @property {boolean} isEmpty There is nothing to review, so no agent need run.
+ * @property {string} diff What reviewers are shown: the notes, and the first page.
+ * @property {string} analysis All the pages.
+ * @property {string} fingerprint
  */
 
 const MAX_DIFF_CHARS = 2_000_000;
@@ -31,7 +35,6 @@ const DIFF = [
 	"--no-color",
 ];
 const PATCH = ["--full-index", "--submodule=short", "--src-prefix=a/", "--dst-prefix=b/"];
-const DEEPEN = 'Run "git fetch --unshallow", or set "fetch-depth: 0" on actions/checkout.';
 
 /**
  * @param {string[]} names
@@ -39,60 +42,6 @@ const DEEPEN = 'Run "git fetch --unshallow", or set "fetch-depth: 0" on actions/
  */
 function abridge(names, max) {
 	return names.length > max ? [...names.slice(0, max), `and ${names.length - max} more`] : names;
-}
-
-/** @param {GitPlace} place */
-async function isShallow(place) {
-	return (await git(place, "rev-parse", "--is-shallow-repository")).trim() === "true";
-}
-
-/**
- * @param {GitPlace} place
- * @param {string} ref
- */
-async function commitOf(place, ref) {
-	const args = ["--verify", "--quiet", "--end-of-options", `${ref}^{commit}`];
-	return (await askGit(place, "rev-parse", ...args))?.trim();
-}
-
-/**
- * @param {GitPlace} place
- * @param {string} key
- * @param {unknown} ref
- */
-async function resolveRef(place, key, ref) {
-	if (typeof ref !== "string") throw new Error(`input.${key} must be a branch, a tag or a commit.`);
-	const commit = await commitOf(place, ref);
-	if (commit) return commit;
-	const fix = (await isShallow(place))
-		? `The clone is shallow. ${DEEPEN}`
-		: 'Check the name, or fetch it. A remote branch is written "origin/main".';
-	throw new Error(`input.${key}: there is no commit ${JSON.stringify(ref)} here. ${fix}`);
-}
-
-/**
- * @param {GitPlace} place
- * @param {Record<string, unknown>} input
- * @returns {Promise<{base: string, head?: string, scope: string}>}
- */
-async function findRange(place, input) {
-	if (input.base === undefined) {
-		if (input.head !== undefined) throw new Error('input.head needs a "base" to compare it with.');
-		const base =
-			(await commitOf(place, "HEAD")) ??
-			(await git(place, "hash-object", "-t", "tree", "--stdin")).trim();
-		return { base, scope: "uncommitted changes" };
-	}
-	const tip = await resolveRef(place, "base", input.base);
-	const head = await resolveRef(place, "head", input.head ?? "HEAD");
-	const base = (await askGit(place, "merge-base", tip, head))?.trim();
-	if (base)
-		return { base, head, scope: `changes from ${base.slice(0, 10)} to ${head.slice(0, 10)}` };
-	throw new Error(
-		(await isShallow(place))
-			? `The clone is too shallow to hold the merge base of base and head. ${DEEPEN}`
-			: "base and head have no history in common.",
-	);
 }
 
 /**
@@ -135,13 +84,11 @@ async function readPatch(place, range, context, paths) {
 
 /**
  * @param {GitPlace} place
- * @param {Record<string, unknown>} input
- * @param {boolean} mayBeEmpty
+ * @param {import("./range.js").Range} range
+ * @param {string[]} paths
  * @returns {Promise<Collected>}
  */
-async function collect(place, input, mayBeEmpty) {
-	const paths = readPaths(input.paths, "paths");
-	const { base, head, scope } = await findRange(place, input);
+async function collect(place, { base, head, scope }, paths) {
 	const range = [base, ...(head ? [head] : []), "--"];
 	const [patch, names, isElsewhere] = await withIndexCopy(place, async (copy) => {
 		const differs =
@@ -149,19 +96,19 @@ async function collect(place, input, mayBeEmpty) {
 		// Untracked files are part of the working tree's change.
 		if (!head)
 			await askGit(copy, "add", "--intent-to-add", "--ignore-errors", "--", ".", ...RUN_DATA);
+		// A misspelt path would make an empty diff, which passes any gate.
+		const trees = [base, ...(head ? [head] : [])].map((tree) => `--with-tree=${tree}`);
+		for (const path of paths) {
+			const lists = await Promise.all(trees.map((tree) => git(copy, "ls-files", tree, "--", path)));
+			if (lists.join("") === "")
+				throw new Error(`input.paths: no file matches ${JSON.stringify(path)}.`);
+		}
 		return Promise.all([
 			readPatch(copy, range, differs ? "-U40" : "-U5", paths),
 			git(copy, ...DIFF, "--name-status", ...range, ...paths),
 			differs,
 		]);
 	});
-	if (patch === "" && !mayBeEmpty) {
-		const where = paths.length > 0 ? " under input.paths" : "";
-		const fix = head
-			? "Check that base is the older of the two."
-			: 'To review commits, give the input {"base": "main"}.';
-		throw new Error(`Nothing to review: there are no ${scope}${where}. ${fix}`);
-	}
 	const { text, notShown } = numberDiff(patch);
 	if (text.length > MAX_DIFF_CHARS) {
 		throw new Error(
@@ -169,7 +116,7 @@ async function collect(place, input, mayBeEmpty) {
 		);
 	}
 	const files = names.split("\n").filter(Boolean);
-	const diff = firstPage(text);
+	const page = firstPage(text);
 	const notes = [
 		isElsewhere &&
 			"The checkout differs from the commit under review. Where a file disagrees with the diff, the diff is right.",
@@ -177,18 +124,16 @@ async function collect(place, input, mayBeEmpty) {
 			`The diff leaves out the content of ${count(notShown.length, "binary or lock file")}: ${abridge(notShown, 10).join(", ")}.`,
 		paths.length > 0 && `Only changes under ${paths.join(", ")} are included.`,
 	].filter((note) => note !== false);
-	const summary = patch ? `${scope}, in ${count(files.length, "file")}` : "no changes";
+	const summary = patch ? `${scope}, in ${count(files.length, "file")}` : `no ${scope}`;
+	const shown =
+		page === text
+			? [text]
+			: ["Files:", ...abridge(files, MAX_LISTED_FILES), "", `${page}continuesAt: ${page.length}`];
 	return {
 		digest: `Diff: ${summary}.`,
-		change: {
-			scope: summary,
-			base,
-			head,
-			notes,
-			files: abridge(files, MAX_LISTED_FILES).join("\n"),
-			continuesAt: diff === text ? undefined : diff.length,
-			diff,
-		},
+		change: { scope: summary, base, head, notes },
+		isEmpty: patch === "",
+		diff: [...notes, ...shown].join("\n"),
 		// A rerun must also notice a change in what the diff leaves out.
 		fingerprint: createHash("sha256").update(patch).digest("hex"),
 		analysis: text,
@@ -196,27 +141,42 @@ async function collect(place, input, mayBeEmpty) {
 }
 
 /**
- * Collects the change under review, which agents with read-only tools cannot do themselves. With
- * `optional`, a project with no uncommitted change, or with no repository, is fine too.
+ * Collects the change under review, which agents with read-only tools cannot do themselves. With no
+ * `base`, that is what is uncommitted, or else the branch. With `optional`, a review needs no
+ * change: the branch is left alone, and a project with no repository is fine too.
  * @param {import("../base/stage-sources.js").Call<{optional?: boolean} | undefined>} call
  * @returns {Promise<Collected>}
  */
 export async function collectDiff({ options, context }) {
 	const input = readInput(context, ["base", "head", "paths"]);
+	const paths = readPaths(input.paths, "paths");
+	const place = { cwd: context.cwd, signal: context.signal };
 	const isImplied = Object.keys(input).length === 0;
-	const optional = isImplied && options?.optional === true;
+	const optional = options?.optional === true;
+
+	async function find() {
+		if ((input.base ?? input.head) !== undefined) {
+			return collect(place, await namedRange(place, input), paths);
+		}
+		const uncommitted = await collect(place, await uncommittedRange(place), paths);
+		const branch = uncommitted.isEmpty && !optional && (await branchRange(place));
+		return branch ? collect(place, branch, paths) : uncommitted;
+	}
+
 	try {
-		return await collect({ cwd: context.cwd, signal: context.signal }, input, optional);
+		const collected = await find();
+		return optional || context.dryRun ? { ...collected, isEmpty: false } : collected;
 	} catch (error) {
 		const { message } = /** @type {Error} */ (error);
-		const hasNoGit = /not a git repository|not on PATH/.test(message);
+		const needsNoGit = optional && /not a git repository|not on PATH/.test(message);
 		// A dry run is how people try a workflow out, wherever they happen to be.
-		if (!(optional && hasNoGit) && !(isImplied && context.dryRun)) throw error;
+		if (!isImplied || !(needsNoGit || context.dryRun)) throw error;
 		const notes = optional ? [] : [`A real run would stop here. ${message}`];
-		const change = { scope: "no changes", notes, files: "", diff: "" };
 		return {
 			digest: notes[0]?.slice(0, 500) ?? "Diff: no changes.",
-			change,
+			change: { scope: "no changes", notes },
+			isEmpty: false,
+			diff: "",
 			fingerprint: "",
 			analysis: "",
 		};

@@ -1,4 +1,5 @@
 import { count } from "../base/markdown.js";
+import { SEVERITIES } from "../base/outcomes.js";
 import { completed, required, serialId, unfinished } from "../base/stage-sources.js";
 import { createCitationCheck } from "../quotes/citations.js";
 
@@ -9,11 +10,8 @@ import { createCitationCheck } from "../quotes/citations.js";
  * @typedef {{severity: string, title: string, problemStatement: string, fix: string}} Statement
  * @typedef {Statement & CheckedCitation & {raisedBy: string[]}} Raised
  * @typedef {Raised & {id: string}} Finding
- * @typedef {Collected & {findings: Finding[], unlocated: Raised[], raised: number, unchecked: string[], unfinished: string[]}} Located
+ * @typedef {Collected & {findings: Finding[], unlocated: Finding[], raised: number, unchecked: string[], unfinished: string[]}} Located
  */
-
-/** Gravest first. */
-export const SEVERITIES = ["critical", "high", "medium", "low"];
 
 const NEARBY_LINES = 3;
 
@@ -39,6 +37,7 @@ function wordsOf(title) {
  */
 function isSame(kept, other) {
 	if (kept.file !== other.file || kept.removed !== other.removed) return false;
+	if (SEVERITIES.indexOf(other.severity) < SEVERITIES.indexOf(kept.severity)) return false;
 	if (Math.abs(kept.line - other.line) > NEARBY_LINES) return false;
 	if (other.raisedBy.some((key) => kept.raisedBy.includes(key))) return false;
 	const [a, b] = [wordsOf(kept.title), wordsOf(other.title)];
@@ -47,7 +46,8 @@ function isSame(kept, other) {
 }
 
 /**
- * Checks where each finding points, and merges repeats. One that points nowhere goes no further.
+ * Checks where each finding points, and merges repeats. One whose quote is not there goes to no
+ * verifier, and is reported as unconfirmed.
  * @param {import("../base/stage-sources.js").Call<{reviewers: string[]}>} call
  * @returns {Promise<Located>}
  */
@@ -55,7 +55,8 @@ export async function locateFindings(call) {
 	const { options, context } = call;
 	const collected = /** @type {Collected} */ (required(call, "collect-diff"));
 	const reviews = completed(call, options.reviewers);
-	if (reviews.length === 0) throw new Error("No reviewer finished, so there is nothing to report.");
+	if (reviews.length === 0 && !collected.isEmpty)
+		throw new Error("No reviewer finished, so there is nothing to report.");
 
 	const check = createCitationCheck(context, collected.change);
 	/** @type {Raised[]} */
@@ -68,20 +69,22 @@ export async function locateFindings(call) {
 		);
 		for (const finding of review.findings) {
 			const { severity, title, problemStatement, fix } = finding;
-			const place = await check(finding);
+			const { nearest: _, ...place } = await check(finding);
 			raised.push({ severity, title, ...place, problemStatement, fix, raisedBy: [key] });
 		}
 		unchecked.push(...review.unchecked);
 	}
 
-	const unlocated = raised.filter(({ problem }) => problem);
 	/** @type {Finding[]} */
-	const findings = [];
-	for (const finding of raised.filter(({ problem }) => !problem).sort(byGravity)) {
-		const same = findings.find((kept) => isSame(kept, finding));
+	const distinct = [];
+	const byStanding = raised.sort(byGravity).sort((a, b) => Number(!b.problem) - Number(!a.problem));
+	for (const finding of byStanding) {
+		const same = distinct.find((kept) => isSame(kept, finding));
 		if (same) same.raisedBy.push(...finding.raisedBy);
-		else findings.push({ id: serialId("finding", findings.length), ...finding });
+		else distinct.push({ id: serialId("finding", distinct.length), ...finding });
 	}
+	const findings = distinct.filter(({ problem }) => !problem);
+	const unlocated = distinct.filter(({ problem }) => problem);
 	return {
 		...collected,
 		digest: `${count(findings.length, "finding")} to verify, out of ${raised.length} raised.`,

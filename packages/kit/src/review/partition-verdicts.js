@@ -1,7 +1,8 @@
+import { SEVERITIES } from "../base/outcomes.js";
 import { completed, required } from "../base/stage-sources.js";
 import { joinRows } from "../base/verifier-rows.js";
 import { createCitationCheck } from "../quotes/citations.js";
-import { byGravity, SEVERITIES } from "./locate-findings.js";
+import { byGravity } from "./locate-findings.js";
 
 /**
  * @import { CheckedCitation, Citation } from "../quotes/citations.js"
@@ -10,15 +11,15 @@ import { byGravity, SEVERITIES } from "./locate-findings.js";
  * @typedef {{id: string, verdict: string, severity: string, reason: string, evidence: Citation[]}} Row
  * @typedef {Finding & {verdict: string, reason: string, evidence: CheckedCitation[]}} Judged
  *
- * @typedef {Pick<Located, "digest" | "unlocated" | "raised" | "unchecked" | "unfinished"> & {
+ * @typedef {Pick<Located, "digest" | "isEmpty" | "raised" | "unchecked" | "unfinished"> & {
  *   scope?: string, notes: string[], findings: Judged[], dropped: Judged[],
  *   rows: import("../base/verifier-rows.js").RowAudit
  * }} Partition
  */
 
 /**
- * A verdict stands only on evidence that is really there. That holds for DROP too, or an invented
- * guard could dismiss a real bug.
+ * A verdict that softens or dismisses a finding needs all of its evidence, or an invented guard
+ * could hide a real bug. One that upholds it needs some.
  * @param {Finding} finding
  * @param {Row | undefined} row
  * @param {CheckedCitation[]} evidence
@@ -30,17 +31,16 @@ function judge(finding, row, evidence) {
 	if (!row) return undecided("No verifier gave a usable answer.");
 	const { verdict, reason } = row;
 	if (verdict === "NEEDS_HUMAN") return undecided(reason);
-	const bad = evidence.find(({ problem }) => problem);
-	if (bad) {
-		return undecided(
-			`The verifier said ${verdict}, on the strength of \`${bad.file}:${bad.line}\`, but ${bad.problem}.`,
-		);
-	}
 	if (evidence.length === 0)
 		return undecided(`The verifier said ${verdict}, but gave no evidence.`);
+	const sound = evidence.filter(({ problem }) => !problem).length;
+	if (sound < (verdict === "KEEP" ? 1 : evidence.length)) {
+		const why = `The verifier said ${verdict}, on evidence that was not found.`;
+		return { ...finding, verdict: "UNCONFIRMED", reason: why, evidence };
+	}
 	const isMilder = SEVERITIES.indexOf(row.severity) > SEVERITIES.indexOf(finding.severity);
-	const severity =
-		verdict === "KEEP" || (verdict === "WEAKEN" && isMilder) ? row.severity : finding.severity;
+	const mayChange = isMilder ? verdict !== "DROP" && sound === evidence.length : verdict === "KEEP";
+	const severity = mayChange ? row.severity : finding.severity;
 	return { ...finding, severity, verdict, reason, evidence };
 }
 
@@ -61,21 +61,26 @@ export async function partitionVerdicts(call) {
 	);
 	const check = createCitationCheck(context, located.change);
 	/** @type {Judged[]} */
-	const judged = [];
+	const judged = located.unlocated.map((finding) => ({
+		...finding,
+		verdict: "UNCONFIRMED",
+		reason: `It was not verified, because ${finding.problem}.`,
+		evidence: [],
+	}));
 	for (const finding of located.findings) {
 		const row = rowOf.get(finding.id);
 		judged.push(judge(finding, row, await Promise.all((row?.evidence ?? []).map(check))));
 	}
 	judged.sort(byGravity);
 	const findings = judged.filter(({ verdict }) => verdict !== "DROP");
-	const { change, unlocated, raised, unchecked, unfinished } = located;
+	const { change, isEmpty, diff, raised, unchecked, unfinished } = located;
 	return {
 		digest: `Findings that stand: ${findings.length} of ${judged.length}.`,
-		scope: change.diff === "" ? undefined : change.scope,
+		scope: diff === "" && !isEmpty ? undefined : change.scope,
 		notes: change.notes,
 		findings,
 		dropped: judged.filter(({ verdict }) => verdict === "DROP"),
-		unlocated,
+		isEmpty,
 		raised,
 		unchecked,
 		unfinished,

@@ -10,9 +10,9 @@ import {
 	text,
 	where,
 } from "../base/markdown.js";
+import { SEVERITIES } from "../base/outcomes.js";
 import { required, unfinished } from "../base/stage-sources.js";
 import { describeRows } from "../base/verifier-rows.js";
-import { SEVERITIES } from "./locate-findings.js";
 
 /**
  * @import { Judged, Partition } from "./partition-verdicts.js"
@@ -27,6 +27,7 @@ const STANDING = {
 	KEEP: "Confirmed",
 	WEAKEN: "Confirmed in part",
 	NEEDS_HUMAN: "Needs a person",
+	UNCONFIRMED: "Unconfirmed",
 };
 
 /**
@@ -36,14 +37,20 @@ const STANDING = {
 function describeFinding(finding, index) {
 	const { severity, title, quote, problemStatement, fix, verdict, reason, evidence, raisedBy } =
 		finding;
-	const seen = evidence.length > 0 ? ` See ${[...new Set(evidence.map(where))].join(", ")}.` : "";
+	const sound = evidence.filter(({ problem }) => !problem);
+	const seen = sound.length > 0 ? ` See ${[...new Set(sound.map(where))].join(", ")}.` : "";
+	const missed = evidence.map(
+		(one) => one.problem && `The verifier cites ${where(one)}, but ${one.problem}.`,
+	);
 	return blocks([
 		`### ${index + 1}. ${text(title)}`,
 		`**${severity}** · ${where(finding)} · ${finding.id}, from ${raisedBy.map(code).join(", ")}`,
+		finding.problem && "The reviewer's quote, which was not found:",
 		codeBlock(quote),
 		prose(problemStatement),
 		`**Fix:** ${text(fix)}`,
 		`**${STANDING[verdict]}:** ${text(reason)}${seen}`,
+		list(missed),
 	]);
 }
 
@@ -58,49 +65,56 @@ function tally(findings) {
 	return `${count(findings.length, "finding")}: ${parts.join(", ")}.${open > 0 ? ` A person must decide on ${open}.` : ""}`;
 }
 
-/** @param {Partition} partition */
-function tallySetAside({ dropped, unlocated }) {
-	const parts = [
-		dropped.length > 0 && `${dropped.length} refuted`,
-		unlocated.length > 0 && `${unlocated.length} citing code that is not there`,
-	].filter(Boolean);
-	return parts.length > 0 && `Set aside: ${parts.join(", ")}.`;
-}
-
 /**
- * What the gates let through, and which tasks gave no result.
+ * What the gates let through, which tasks gave no result, and what rests on a quote that failed.
  * @param {ReportCall} call
+ * @param {string[]} [others] The ids of anything but findings that rests on such a quote.
  */
-export function readReview(call) {
+export function readReview(call, others = []) {
 	const partition = /** @type {Partition} */ (required(call, call.options.verdicts));
 	const gaps = [...new Set([...partition.unfinished, ...unfinished(call)])];
 	const unanswered = [...partition.rows.missing, ...partition.rows.duplicate];
-	return { ...partition, gaps, unanswered, complete: gaps.length + unanswered.length === 0 };
+	const unconfirmed = partition.findings
+		.filter((finding) => [finding, ...finding.evidence].some(({ problem }) => problem))
+		.map(({ id }) => id)
+		.concat(others);
+	const complete = gaps.length + unanswered.length + unconfirmed.length === 0;
+	return { ...partition, gaps, unanswered, unconfirmed, complete };
 }
 
 /**
  * Writes a review's report, and returns the run's result. The findings come from the gates alone,
  * so the agent that summarises can neither add one nor leave one out.
  * @param {ReportCall} call
- * @param {{lead?: string, sections?: string[]}} [own] What one kind of review adds, in Markdown.
+ * @param {{lead?: string, sections?: string[], unconfirmed?: string[]}} [own] What one kind of
+ * review adds: Markdown, and the ids of its own rows whose quotes failed.
  */
-export async function reviewReport(call, { lead, sections = [] } = {}) {
+export async function reviewReport(call, { lead, sections = [], unconfirmed: others } = {}) {
 	const { options, context, sources } = call;
-	const review = readReview(call);
-	const { findings, dropped, unlocated, raised, rows, gaps, unanswered, complete } = review;
+	const review = readReview(call, others);
+	const { findings, dropped, raised, rows, gaps, unanswered, unconfirmed, complete } = review;
 	const summary = /** @type {Summary | undefined} */ (sources[options.summary]);
-	const headline = [!complete && "Incomplete review.", lead, tally(findings), tallySetAside(review)]
-		.filter(Boolean)
-		.join(" ");
-	const merged = raised - unlocated.length - findings.length - dropped.length;
+	const headline = review.isEmpty
+		? `Nothing to review: there are ${review.scope}.`
+		: [
+				!complete && "Incomplete review.",
+				lead,
+				tally(findings),
+				unconfirmed.length > 0 && `Unconfirmed: ${unconfirmed.length}.`,
+				dropped.length > 0 && `Set aside: ${dropped.length} refuted.`,
+			]
+				.filter(Boolean)
+				.join(" ");
+	const merged = raised - findings.length - dropped.length;
 
 	const report = document(options.title, context, [
-		`**${headline}**`,
+		`**${text(headline)}**`,
 		list([
 			review.scope && `Diff: ${text(review.scope)}.`,
 			...review.notes.map(text),
 			gaps.length > 0 && `These tasks did not finish: ${gaps.map(code).join(", ")}.`,
 			unanswered.length > 0 && `No usable verdict came for ${unanswered.join(", ")}.`,
+			unconfirmed.length > 0 && `A quote was not found for ${text(unconfirmed.join(", "))}.`,
 		]),
 		summary && section("Summary", prose(summary.summary)),
 		summary && section("Next steps", list(summary.nextSteps.map(text))),
@@ -109,19 +123,16 @@ export async function reviewReport(call, { lead, sections = [] } = {}) {
 		section("Not checked", list(review.unchecked.map(text))),
 		section(
 			"Set aside",
-			list([
-				...dropped.map(
+			list(
+				dropped.map(
 					(one) => `**Refuted:** ${text(one.title)}, at ${where(one)}. ${text(one.reason)}`,
 				),
-				...unlocated.map(
-					(one) => `**Not found:** ${text(one.title)}. It cites ${where(one)}, but ${one.problem}.`,
-				),
-			]),
+			),
 		),
 		section(
 			"Audit",
 			list([
-				`Findings raised: ${raised} (${findings.length} kept, ${dropped.length} refuted, ${unlocated.length} not found, ${merged} merged)`,
+				`Findings raised: ${raised} (${findings.length} kept, ${dropped.length} refuted, ${merged} merged)`,
 				...describeRows(rows),
 			]),
 			"A program checked the locations and quotes. The judgements are a model's, and no code was run.",
@@ -145,7 +156,8 @@ export async function reviewReport(call, { lead, sections = [] } = {}) {
 			raised,
 			merged,
 			refuted: dropped.length,
-			unlocated: unlocated.length,
+			unlocated: findings.filter(({ problem }) => problem).length,
+			unconfirmed,
 			unfinished: gaps,
 			verifierRows: rows,
 		},

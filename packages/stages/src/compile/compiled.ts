@@ -98,6 +98,7 @@ export interface CompiledWorkflow {
 	format: 1;
 	name: string;
 	description?: string;
+	defaultTask?: string;
 	/** Where the spec was read from. */
 	specPath: string;
 	input?: JsonValue;

@@ -1,8 +1,21 @@
+import { SCHEMAS } from "@piw/kit";
 import type { ArtifactName, InputRules, OutputRules, ReadRule } from "@piw/tasks/internal";
 import { DEFAULT_OUTPUT, type Place, quote, suggest } from "@piw/tasks/internal";
 import type { OutputSpec } from "../spec/field-shapes.ts";
 import type { AgentStageSpec } from "../spec/shape.ts";
 import type { CompileContext, Position } from "./context.ts";
+
+/** The output rules of a stage that is no agent: a helper or a controller. */
+export function compileCodeOutput(
+	context: CompileContext,
+	output: OutputSpec | undefined,
+	stageAt: Place,
+): Promise<OutputRules> {
+	if (output?.checkQuotes) {
+		context.error([...stageAt, "output", "checkQuotes"], "is only for a stage that is an agent.");
+	}
+	return compileOutput(context, output, stageAt);
+}
 
 export async function compileOutput(
 	context: CompileContext,
@@ -12,8 +25,10 @@ export async function compileOutput(
 	const ref = output?.controlSchema;
 	return {
 		controlSchema: ref
-			? await context.schema(ref, [...stageAt, "output", "controlSchema"])
+			? (SCHEMAS[ref.replace(/^kit:/, "")] ??
+				(await context.schema(ref, [...stageAt, "output", "controlSchema"])))
 			: undefined,
+		checkQuotes: output?.checkQuotes,
 		analysisRequired: output?.analysis?.required ?? DEFAULT_OUTPUT.analysisRequired,
 		refsRequired: output?.refs?.required ?? DEFAULT_OUTPUT.refsRequired,
 		minRefs: output?.refs?.minItems ?? DEFAULT_OUTPUT.minRefs,
@@ -90,7 +105,11 @@ export function compileInputs(
 			'"none" hides the sources, so it cannot go with required reads or a sourceProjection.',
 		);
 	}
-	const { include = [], maxChars } = sourceProjection ?? {};
-	const projection = include.length > 0 ? { include, maxChars } : undefined;
-	return { artifactAccess, projection, requiredReads };
+	const { preload } = inputPolicy;
+	if (preload && requiredReads.length === 0) {
+		context.warn([...at, "preload"], "has no effect without required reads.");
+	}
+	const { include = [], text, maxChars } = sourceProjection ?? {};
+	const projection = include.length > 0 || text?.length ? { include, text, maxChars } : undefined;
+	return { artifactAccess, projection, requiredReads, preload };
 }

@@ -4,7 +4,7 @@ import type { DynamicStageSpec, Settings } from "../spec/shape.ts";
 import { compileAgent, findAgent } from "./agent.ts";
 import type { CompiledWorkflow, DynamicStage } from "./compiled.ts";
 import type { AgentContext, CompileContext, Layer, Position } from "./context.ts";
-import { compileInputs, compileOutput } from "./data-rules.ts";
+import { compileCodeOutput, compileInputs } from "./data-rules.ts";
 
 export const PROFILE_NAMES = ["planner", "workerDefaults", "verifier", "synthesis"] as const;
 
@@ -134,7 +134,7 @@ export async function compileDynamic(
 		defaults: position.layers[0]?.settings ?? {},
 		agents: [...context.agents],
 		inputs: compileInputs(context, spec, position),
-		output: await compileOutput(context, spec.output, position.at),
+		output: await compileCodeOutput(context, spec.output, position.at),
 	};
 	if (stage.defaults.agent) findAgent(context, stage.defaults.agent, ["defaults", "agent"]);
 	checkDecisionLoop(context, stage, [...at, "decisionLoop"]);

@@ -3,7 +3,7 @@ import type { AgentStageSpec, ForeachSpec, SupportSpec } from "../spec/shape.ts"
 import { compileAgent, compilePlacement } from "./agent.ts";
 import type { AgentStage, AgentWork, ForeachStage, SupportStage } from "./compiled.ts";
 import { type CompileContext, type Position, setting, warnUnused } from "./context.ts";
-import { compileInputs, compileOutput } from "./data-rules.ts";
+import { compileCodeOutput, compileInputs, compileOutput } from "./data-rules.ts";
 
 async function compileWork(
 	context: CompileContext,
@@ -94,6 +94,6 @@ export async function compileSupport(
 		cwd: setting(layers, "cwd").value,
 		...compilePlacement(context, layers, spec.worktreePolicy, { isolates: false, runsCode: true }),
 		maxRuntimeMs: setting(layers, "maxRuntimeMs").value ?? DEFAULT_MAX_RUNTIME_MS,
-		output: await compileOutput(context, spec.output, at),
+		output: await compileCodeOutput(context, spec.output, at),
 	};
 }

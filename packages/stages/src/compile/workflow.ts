@@ -65,6 +65,7 @@ export async function compileWorkflow(
 		format: 1,
 		name: spec.name ?? (fileName === "spec" ? basename(dirname(specPath)) : fileName),
 		description: spec.description,
+		defaultTask: spec.defaultTask,
 		specPath,
 		input: spec.input,
 		width: compileWidth(context, spec),

@@ -37,6 +37,8 @@ export interface StageFolders extends AgentFolders {
 export interface StageWorkflow {
 	name: string;
 	description?: string;
+	/** The task of a run that is given none. */
+	defaultTask?: string;
 	specPath: string;
 	roles: CompiledRole[];
 	outline: Outline;
@@ -88,12 +90,13 @@ function describe(
 	bundle: Pick<Bundle, "documents">,
 	text: string,
 ): Omit<StageWorkflow, "warnings"> {
-	const { name, description, specPath, roles, stages } = compiled;
+	const { name, description, defaultTask, specPath, roles, stages } = compiled;
 	const json = JSON.stringify(compiled, null, 2);
 	const files = Object.entries(bundle.documents).sort(([a], [b]) => (a < b ? -1 : 1));
 	return {
 		name,
 		description,
+		defaultTask,
 		specPath,
 		roles,
 		outline: compileOutline(compiled),

@@ -1,4 +1,5 @@
 import { isJsonObject, type JsonValue } from "@piw/engine";
+import { SCHEMAS } from "@piw/kit";
 import {
 	anyJson,
 	anyText,
@@ -85,6 +86,7 @@ export const inputPolicy = closed(
 	{
 		requiredReads: v.optional(listOf(stringOr(readName, readRule))),
 		requiredReadPolicy: v.optional(listOf(readRule)),
+		preload: v.optional(flag),
 		enforcement: v.optional(oneOf(["fail"])),
 		artifactAccess: v.optional(oneOf(["enabled", "none"])),
 	},
@@ -93,11 +95,18 @@ export const inputPolicy = closed(
 
 export const sourceProjection = closed({
 	include: v.optional(listOf(dotPath)),
+	text: v.optional(listOf(dotPath)),
 	maxChars: v.optional(count),
 });
 
+const kitSchema = oneOf(Object.keys(SCHEMAS).map((name) => `kit:${name}`));
+const schemaRef = picking(v.union([fileRef("json"), kitSchema]), (input) =>
+	String(input).startsWith("kit:") ? kitSchema : fileRef("json"),
+);
+
 export const output = closed({
-	controlSchema: v.optional(fileRef("json")),
+	controlSchema: v.optional(schemaRef),
+	checkQuotes: v.optional(flag),
 	analysis: v.optional(closed({ required: v.optional(flag) })),
 	refs: v.optional(closed({ required: v.optional(flag), minItems: v.optional(countFromZero) })),
 	maxDigestChars: v.optional(count),

@@ -187,6 +187,7 @@ export const specShape = closed(
 		schemaVersion: v.literal(1, "must be the number 1."),
 		name: v.optional(text),
 		description: v.optional(anyText),
+		defaultTask: v.optional(text),
 		input: v.optional(anyJson),
 		defaults: v.optional(
 			closed({

@@ -1,11 +1,17 @@
 import { isJsonObject, type JsonValue } from "@piw/engine";
-import { NOTICE, prepareAgent, prepareBriefing, type TaskHost } from "@piw/tasks/internal";
+import {
+	NOTICE,
+	type Particulars,
+	prepareAgent,
+	prepareBriefing,
+	type TaskHost,
+} from "@piw/tasks/internal";
 import { type AgentWork, type CompiledWorkflow, testsOf, withSteps } from "../compile/compiled.ts";
 import type { StageRun, Step } from "./stage-run.ts";
 import { dataOf } from "./task-state.ts";
 
 export type AgentHost = TaskHost &
-	Pick<StageRun, "workflow" | "request" | "input" | "sources" | "models">;
+	Pick<StageRun, "workflow" | "request" | "input" | "sources" | "models" | "web">;
 
 /** Without a schema, nothing else would tell an agent which parts of its control others depend on. */
 function expectations(workflow: CompiledWorkflow, stageId: string): string[] {
@@ -51,8 +57,8 @@ function demandsOn(
 		const read = stage.inputs.requiredReads.flatMap(({ source, artifact, path }) =>
 			source === stageId && artifact === "control" && path ? path : [],
 		);
-		for (const path of [...read, ...(stage.inputs.projection?.include ?? [])])
-			demands.push([path, "sample"]);
+		const { include = [], text = [] } = stage.inputs.projection ?? {};
+		for (const path of [...read, ...include, ...text]) demands.push([path, "sample"]);
 		return demands;
 	});
 }
@@ -90,6 +96,7 @@ export async function prepareAgentStep(
 				item: dataOf(task).item,
 				note,
 				check,
+				pages: run.web?.sources as Particulars["pages"],
 				sample,
 			};
 			const [sections, changes] = await agent.run(task, attempt, where, (place) =>

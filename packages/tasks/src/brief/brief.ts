@@ -2,12 +2,15 @@ import type { AgentOptions, AgentTool, Attempt, JsonValue, PlanContext, Task } f
 import type { AnswerRules, Verdict } from "@piw/engine/internal";
 import { compileContract, invalidOutput, OUTPUT_INVALID } from "../output/contract.ts";
 import { watchForItems } from "../output/partial.ts";
+import { findMisquotes, keepEntries, misquotePrompt, type QuoteScope } from "../output/quotes.ts";
+import { outputOf } from "../output/result.ts";
 import { parseSections, type Sections } from "../output/sections.ts";
 import { describePlace, type Workplace } from "../place/place.ts";
 import { createArtifactTool, type LedgerRow } from "../sources/artifact-tool.ts";
 import {
 	createReadCheck,
 	makeReads,
+	preloadReads,
 	REQUIRED_READS_MISSING,
 	readsDue,
 } from "../sources/required-reads.ts";
@@ -35,6 +38,8 @@ export interface Particulars {
 	note?: string;
 	/** Further rules for the answer. What it returns goes back to the agent for repair. */
 	check?(sections: Sections, attempt: Attempt): string[] | Promise<string[]>;
+	/** The run's web pages, in which quotes are looked for. */
+	pages?: QuoteScope["sources"];
 	sample(): Sample;
 }
 
@@ -46,7 +51,7 @@ export interface Briefing {
 
 /** Briefs agents that read other tasks' results, and answer with a control, an analysis and refs. */
 export function prepareBriefing(
-	context: Pick<PlanContext, "artifacts" | "clock">,
+	context: Pick<PlanContext, "artifacts" | "clock" | "dryRun">,
 	assignment: Assignment,
 ): Briefing {
 	const { inputs, output } = assignment;
@@ -60,7 +65,9 @@ export function prepareBriefing(
 		given: Particulars,
 	): Brief<Sections> {
 		const { sources, item, check } = given;
-		const reads = readsDue(context, inputs.requiredReads, sources);
+		const due = readsDue(context, inputs.requiredReads, sources);
+		const made = inputs.preload ? preloadReads(context, due, sources) : [];
+		const reads = due.filter((rule) => !made.some((read) => read.rule === rule));
 		const note = [given.note, ...describePlace(place)].filter(Boolean).join("\n\n");
 
 		// Reads prove something only about the attempt that made them.
@@ -68,10 +75,29 @@ export function prepareBriefing(
 		const ledger: LedgerRow[] = [];
 		const owedReads = createReadCheck(reads, sources, ledger);
 		const record = (row: LedgerRow): void => {
-			ledger.push(row);
+			if (!row.preloaded) ledger.push(row);
 			const line = { at: new Date(context.clock.now()).toISOString(), ...row };
 			attempt.appendArtifact("read-ledger.jsonl", `${JSON.stringify(line)}\n`);
 		};
+
+		for (const { row } of made) record(row);
+
+		/** The answer whose quotes were sent back. That happens once. */
+		let misquoted: { sections: Sections; problems: string[] } | undefined;
+
+		async function weighQuotes(sections: Sections, mended: string[]): Promise<Verdict<Sections>> {
+			if (misquoted) {
+				const control = keepEntries(misquoted.sections.control, sections.control);
+				return { value: { ...sections, control }, mended };
+			}
+			if (!output.checkQuotes || context.dryRun) return { value: sections, mended };
+			const scope = { cwd: place.cwd, signal: attempt.signal, dryRun: false, sources: given.pages };
+			const controls = sources.list.map((source) => outputOf(source.task)?.control ?? {});
+			const problems = await findMisquotes(sections.control, scope, controls);
+			if (problems.length === 0) return { value: sections, mended };
+			misquoted = { sections, problems };
+			return { problems, error: invalidOutput(problems), fallback: sections };
+		}
 
 		async function readReply(text: string, tries: number, raw: string): Promise<Verdict<Sections>> {
 			const parsed = parseSections(text, output);
@@ -82,7 +108,12 @@ export function prepareBriefing(
 				if (check) wrong.push(...(await check(checked.sections, attempt)));
 				if (wrong.length === 0) {
 					attempt.saveArtifact("raw.md", raw);
-					return { value: checked.sections, mended: [...parsed.mended, ...checked.mended] };
+					const verdict = await weighQuotes(checked.sections, [
+						...parsed.mended,
+						...checked.mended,
+					]);
+					if ("problems" in verdict) attempt.saveArtifact(`raw.invalid-attempt-${tries}.md`, raw);
+					return verdict;
 				}
 			}
 			attempt.saveArtifact(`raw.invalid-attempt-${tries}.md`, raw);
@@ -92,8 +123,9 @@ export function prepareBriefing(
 		}
 
 		const seesSources = inputs.artifactAccess && sources.list.length > 0;
+		const preloaded = made.map(({ text }) => text);
 		return {
-			prompt: template.render({ key: task.key, sources, reads, item, note }),
+			prompt: template.render({ key: task.key, sources, reads, preloaded, item, note }),
 			tools: seesSources ? [createArtifactTool(context, sources, inputs, record)] : [],
 			onText: watchForItems(output.partialPaths, contract, attempt),
 			rules: {
@@ -102,7 +134,8 @@ export function prepareBriefing(
 					max: MAX_REPAIRS,
 					message(problems, tries) {
 						attempt.reportActivity(`repairing its output (${tries} of ${MAX_REPAIRS})`);
-						return { text: repairPrompt(problems) };
+						const isAboutQuotes = problems === misquoted?.problems;
+						return { text: isAboutQuotes ? misquotePrompt(problems) : repairPrompt(problems) };
 					},
 				},
 			},

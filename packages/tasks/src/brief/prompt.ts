@@ -4,7 +4,7 @@ import { facetsOf } from "../output/schema.ts";
 import type { OutputRules } from "../output/sections.ts";
 import { describeRead } from "../sources/required-reads.ts";
 import type { InputRules, ReadRule, SourceSet } from "../sources/source-set.ts";
-import { summarize, takeRows } from "../sources/source-set.ts";
+import { projectTexts, summarize, takeRows } from "../sources/source-set.ts";
 import { hashOf } from "../values/hash.ts";
 import { clip, untrusted } from "../values/text.ts";
 
@@ -28,7 +28,9 @@ export interface Assignment {
 interface PromptParts {
 	key: string;
 	sources: SourceSet;
+	/** The required reads that the agent must make, and the texts of those that were made for it. */
 	reads: readonly ReadRule[];
+	preloaded: readonly string[];
 	item?: JsonValue;
 	/** Goes under `# Workflow Stage`. */
 	note?: string;
@@ -80,6 +82,8 @@ function listSources({ list }: SourceSet, rules: InputRules): string {
 	const rows = takeRows(list, MAX_SOURCE_CHARS, (source) =>
 		JSON.stringify(summarize(source, rules)).replaceAll("<", "\\u003c"),
 	);
+	const texts = list.flatMap((source) => projectTexts(source, rules));
+	const shown = takeRows(texts, MAX_SOURCE_CHARS, String);
 	const unfinished = list.filter(({ task }) => task.status !== "completed").length;
 	return [
 		"Results of earlier stages. When a digest is not enough, use workflow_artifact.",
@@ -88,6 +92,9 @@ function listSources({ list }: SourceSet, rules: InputRules): string {
 			`These are the first ${rows.length} of ${list.length} sources. For the rest, call workflow_artifact with {"action":"list","offset":${rows.length}}.`,
 		unfinished > 0 &&
 			`${unfinished} of the ${list.length} sources did not complete. Say so where it matters.`,
+		...shown,
+		shown.length < texts.length &&
+			`These are the first ${shown.length} of ${texts.length} texts. Read the rest with workflow_artifact.`,
 	]
 		.filter(Boolean)
 		.join("\n\n");
@@ -117,7 +124,7 @@ export function compilePrompt(work: Assignment): PromptTemplate {
 	};
 	return {
 		hash: hashOf([head, work.prompt, tail, work.inputs]),
-		render({ key, sources, reads, item, note }) {
+		render({ key, sources, reads, preloaded, item, note }) {
 			if (!lists.has(sources)) lists.set(sources, listSources(sources, work.inputs));
 			return (
 				head +
@@ -133,6 +140,7 @@ export function compilePrompt(work: Assignment): PromptTemplate {
 				section(
 					"Workflow Artifact Inputs",
 					lists.get(sources),
+					...preloaded,
 					reads.length > 0 &&
 						`Your answer counts only after these workflow_artifact calls:\n${reads.map((read) => `- ${describeRead(read)}`).join("\n")}`,
 				)

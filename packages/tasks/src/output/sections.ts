@@ -9,6 +9,7 @@ export interface OutputRules {
 	minRefs: number;
 	maxDigestChars: number;
 	partialPaths: string[];
+	checkQuotes?: boolean;
 }
 
 export const DEFAULT_OUTPUT: OutputRules = {

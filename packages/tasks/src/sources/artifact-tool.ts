@@ -26,6 +26,8 @@ export interface LedgerRow extends ReadRequest {
 	specId: string;
 	returnedBytes: number;
 	truncated: boolean;
+	/** It was put in the prompt, and the agent made no call. */
+	preloaded?: boolean;
 }
 
 function clipToLimits(text: string): string {
@@ -81,7 +83,7 @@ export function readArtifact(
 	context: Pick<PlanContext, "artifacts">,
 	sources: SourceSet,
 	request: ReadRequest,
-): { text: string; row: LedgerRow } {
+): { text: string; content: string; row: LedgerRow } {
 	const { artifact, path } = request;
 	const source = sources.find(request.source);
 	if (!source) {
@@ -120,6 +122,7 @@ export function readArtifact(
 	const returnedBytes = Buffer.byteLength(content);
 	return {
 		text,
+		content,
 		row: { ...request, source: source.name, specId: source.task.key, returnedBytes, truncated },
 	};
 }

@@ -1,4 +1,5 @@
 import { messageOf, type PlanContext, TaskError } from "@piw/engine";
+import { untrustedText } from "../values/text.ts";
 import { type LedgerRow, type ReadRequest, readArtifact } from "./artifact-tool.ts";
 import type { ReadRule, SourceSet } from "./source-set.ts";
 
@@ -59,6 +60,24 @@ export function readsDue(
 		}
 	}
 	return due;
+}
+
+/**
+ * Makes the reads that can go in a prompt. One that is cut short, or that must be made a number of
+ * times, is left to the agent.
+ */
+export function preloadReads(
+	context: Pick<PlanContext, "artifacts">,
+	rules: readonly ReadRule[],
+	sources: SourceSet,
+): { rule: ReadRule; row: LedgerRow; text: string }[] {
+	return rules.flatMap((rule) => {
+		if (rule.count !== undefined) return [];
+		const { row, content } = readArtifact(context, sources, requestFor(rule));
+		if (row.truncated) return [];
+		const text = `${rule.path ?? rule.artifact} of ${row.source}:\n${untrustedText(content)}`;
+		return { rule, row: { ...row, preloaded: true }, text };
+	});
 }
 
 /** Returns a function that lists the reads still owed, each time that an answer is checked. */

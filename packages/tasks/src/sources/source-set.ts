@@ -4,7 +4,7 @@ import { outputOf } from "../output/result.ts";
 import { valueAt, withValueAt } from "../values/dot-path.ts";
 import { hashOfEach } from "../values/hash.ts";
 import { closed, count, dotPath, flag, oneOf, text } from "../values/shapes.ts";
-import { clip } from "../values/text.ts";
+import { clip, untrustedText } from "../values/text.ts";
 
 export const ARTIFACT_NAMES = ["control", "analysis", "refs", "raw"] as const;
 
@@ -26,8 +26,10 @@ export type ReadRule = v.InferOutput<typeof readRule>;
 export interface InputRules {
 	/** False hides the sources from the agent. */
 	artifactAccess: boolean;
-	projection?: { include: string[]; maxChars?: number };
+	projection?: { include: string[]; text?: string[]; maxChars?: number };
 	requiredReads: ReadRule[];
+	/** Puts the required reads in the prompt, where they can be made in the agent's place. */
+	preload?: boolean;
 }
 
 export interface Source {
@@ -101,8 +103,22 @@ export function summarize({ name, task }: Source, rules: InputRules): JsonObject
 		const error = clip(task.error?.message ?? task.statusDetail ?? "", MAX_ERROR_CHARS);
 		return { source: name, status: task.status, error };
 	}
-	const projected = rules.projection && project(control, rules.projection);
+	const { projection } = rules;
+	const projected = projection?.include.length ? project(control, projection) : {};
 	return { source: name, status: task.status, digest: control.digest ?? "", ...projected };
+}
+
+/** The strings of a source that a prompt shows as they are, each under its path. */
+export function projectTexts({ name, task }: Source, { projection }: InputRules): string[] {
+	const { text: paths = [], maxChars = DEFAULT_PROJECTION_CHARS } = projection ?? {};
+	return paths.flatMap((path) => {
+		const value = valueAt(outputOf(task)?.control ?? {}, path) ?? "";
+		if (value === "") return [];
+		const whole = typeof value === "string" ? value : JSON.stringify(value);
+		const cut =
+			whole.length > maxChars ? `, the first ${maxChars} of ${whole.length} characters` : "";
+		return `${path} of ${name}${cut}:\n${untrustedText(clip(whole, maxChars))}`;
+	});
 }
 
 /** A source as `workflow_artifact` lists it. */

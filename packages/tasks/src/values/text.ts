@@ -36,3 +36,9 @@ export function suggest(wrong: string, known: Iterable<string>): string {
 export function untrusted(json: string): string {
 	return `<untrusted-data>\n${json.replaceAll("<", "\\u003c")}\n</untrusted-data>`;
 }
+
+/** Fences text that is to be read as it is, such as a diff. Only the fence's own tag is changed. */
+export function untrustedText(text: string): string {
+	const safe = text.replaceAll(/<(?=[\s/]{0,20}untrusted-data)/gi, "&lt;");
+	return `<untrusted-data>\n${safe}\n</untrusted-data>`;
+}
