@@ -1,8 +1,9 @@
 import { resolve } from "node:path";
-import { type AgentWorker, WorkflowError } from "@piw/engine";
+import { type AgentSettings, type AgentWorker, WorkflowError } from "@piw/engine";
 import { textOf } from "./base/setup-error.ts";
 import type { WorkerOptions } from "./pi/sdk.ts";
 import { createProcessWorker } from "./process-worker.ts";
+import { expandAlias } from "./session/models.ts";
 import { createSessionWorker } from "./session-worker.ts";
 import { createSubagentWorker } from "./subagent-worker.ts";
 
@@ -26,9 +27,13 @@ export function createWorker(name: WorkerName, options: WorkerOptions): AgentWor
 		throw new WorkflowError("no_worker", `There is no worker "${name}". Choose one of ${choices}.`);
 	}
 	const worker = WORKERS[name]({ ...options, projectDir: resolve(options.projectDir) });
+	const withModel = (settings: AgentSettings): AgentSettings =>
+		settings.model
+			? { ...settings, model: expandAlias(settings.model, options.modelAliases) }
+			: settings;
 	return {
 		name,
-		check: (settings) => worker.check(settings).catch(unavailable),
-		open: (settings, host) => worker.open(settings, host).catch(unavailable),
+		check: (settings) => worker.check(withModel(settings)).catch(unavailable),
+		open: (settings, host) => worker.open(withModel(settings), host).catch(unavailable),
 	};
 }

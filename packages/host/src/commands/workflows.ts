@@ -28,6 +28,7 @@ function describeAgent(agent: ListedAgent, file: string): string {
 	const facts = {
 		about: agent.description,
 		problem: agent.problem,
+		note: agent.notes?.join(" "),
 		model: agent.model,
 		thinking: agent.thinking,
 		tools: `${agent.tools?.join(", ") ?? "Pi's defaults"}${agent.readOnly ? " (read-only)" : ""}`,

@@ -1,4 +1,5 @@
 import { readdir, readFile } from "node:fs/promises";
+import { homedir } from "node:os";
 import { basename, dirname, join, relative } from "node:path";
 import type { JsonValue, ThinkingLevel } from "@piw/engine";
 import type {
@@ -34,6 +35,7 @@ export function agentFoldersOf({ cwd, agentDir, ignoreProject }: Folders): Stage
 		ignoreProject,
 		userAgentsDir,
 		bundledAgentsDir: BUNDLED_AGENTS_DIR,
+		claudeAgentsDir: join(process.env.CLAUDE_CONFIG_DIR || join(homedir(), ".claude"), "agents"),
 		kitDir: BUNDLED_KIT_DIR,
 	};
 }

@@ -73,5 +73,6 @@ export async function workerFor(
 ): Promise<AgentWorker> {
 	const { createWorker } = await import("@piw/workers");
 	const { cwd, ignoreProject } = project;
-	return createWorker(name, { projectDir: cwd, ignoreProject, host: caller.pi });
+	const { modelAliases } = await (await import("./settings.ts")).readSettings(project);
+	return createWorker(name, { projectDir: cwd, ignoreProject, modelAliases, host: caller.pi });
 }

@@ -15,6 +15,11 @@ const settingsShape = v.partial(
 		worker: v.picklist(WORKER_NAMES, `must be one of ${WORKER_NAMES.join(", ")}`),
 		budgetUsd: cap,
 		budgetTokens: cap,
+		modelAliases: v.record(
+			text,
+			v.pipe(text, v.nonEmpty("must name a model")),
+			"must map names to models",
+		),
 		scrollUpKey: text,
 		scrollDownKey: text,
 		allowPrivateHosts: v.array(text, "must be a list of hosts"),
@@ -78,5 +83,6 @@ export async function readSettings(
 		warn?.(`${shownPath(folders, path)}: ${key} is ignored. It counts only in ${userFile}.`);
 		delete own[key];
 	}
-	return { ...user, ...own };
+	const modelAliases = user.modelAliases && { ...user.modelAliases, ...own.modelAliases };
+	return { ...user, ...own, ...(modelAliases && { modelAliases }) };
 }

@@ -30,15 +30,13 @@ export function findAgent(
 	return undefined;
 }
 
-function blockFor(name: string, tools: ToolObject[] | undefined, asks: boolean): Block | undefined {
+function blockFor(tools: ToolObject[] | undefined, asks: boolean): Block | undefined {
 	const named = (test: (tool: ToolObject) => boolean): string =>
 		(tools ?? []).flatMap((tool) => (test(tool) ? quote(tool.name) : [])).join(", ");
 	const unclassified = named((tool) => !tool.classification);
-	const writing = named((tool) => tool.classification !== "read-only");
-	if (!tools) {
-		const message = `Agent ${quote(name)} lists no tools. Add "tools" to its frontmatter.`;
-		return { detail: "needs_attention", message };
-	}
+	const writing = tools
+		? named((tool) => tool.classification !== "read-only")
+		: "Pi's default tools";
 	if (unclassified) {
 		const message = `What ${unclassified} can do is unknown. List the tool as an object with a "classification".`;
 		return { detail: "needs_attention", message };
@@ -88,24 +86,35 @@ export function compileAgent(context: AgentContext, layers: readonly Layer[]): C
 	const agent = found ?? { name, aliases: [], scope: "project", file: "", systemPrompt: "" };
 	const stageAt = layers.at(-1)?.at ?? [];
 	const lists = layers.flatMap(({ settings }) => (settings.tools ? [settings.tools] : []));
-	const { tools, fallbacks, errors } = selectTools(agent, lists);
-	const all = tools && [...tools, ...fallbacks];
 	const readOnly = setting(layers, "readOnly").value ?? agent.readOnly ?? false;
+	const { tools, fallbacks, errors } = selectTools(agent, lists, readOnly);
+	const all = tools && [...tools, ...fallbacks];
 	const writing = all?.find(({ classification }) => classification !== "read-only");
 	const approval = setting(layers, "approvalMode").value ?? agent.approvalMode;
-	const block = blockFor(name, all, approval === "on-request");
+	const block = blockFor(all, approval === "on-request");
 	if (found) {
 		const toolsAt = setting(layers, "tools").at;
 		for (const { index, message } of errors) {
 			context.error(lists.length > 0 ? [...toolsAt, index] : agentAt, message);
 		}
+		const left = lists.length === 0 && agent.onRequest;
+		const unknown = left
+			? [
+					`it runs without ${left.map(quote).join(", ")}, which it gets only if the spec's "tools" describes them.`,
+				]
+			: [];
+		for (const note of [...unknown, ...(agent.notes ?? [])])
+			context.warn(agentAt, `agent ${quote(name)}: ${note}`);
 		if (readOnly && writing?.classification) {
 			context.warn(stageAt, `is readOnly, but ${quote(writing.name)} can still change files.`);
 		}
 	}
-	const policy = setting(layers, "worktreePolicy").value;
+	const asked = setting(layers, "worktreePolicy");
+	if (agent.isolation && asked.value === "off") {
+		context.error(asked.at, `cannot be "off", since ${agent.file} says "isolation: worktree".`);
+	}
+	const policy = agent.isolation ? "on" : asked.value;
 	const writes = canWrite({ tools, fallbackTools: fallbacks });
-	const [defaults, ...own] = layers.map(({ settings }) => settings);
 	return {
 		name: agent.name,
 		file: agent.file,
@@ -113,8 +122,7 @@ export function compileAgent(context: AgentContext, layers: readonly Layer[]): C
 		systemPromptMode: agent.systemPromptMode,
 		inheritProjectContext: agent.inheritProjectContext,
 		inheritSkills: agent.inheritSkills,
-		pinned: firstChoice(own.reverse()),
-		fallback: firstChoice([defaults ?? {}, agent]),
+		pinned: firstChoice([...layers.map(({ settings }) => settings).reverse(), agent]),
 		tools,
 		fallbackTools: fallbacks,
 		roles: compileRoleNames(context, layers),

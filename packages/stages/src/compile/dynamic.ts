@@ -53,8 +53,8 @@ function chooseAgent(
 		context.agents.find(({ aliases }) => aliases.includes(agent))?.tools;
 	const details = [defaults.tools, dynamic.decisionLoop?.allowedTools, profile.tools];
 	const layers: Layer["settings"][] = [
-		// Its tools alone then decide whether it needs a worktree.
-		{ readOnly: true, ...defaults, tools: undefined },
+		// Listed tools alone then decide whether it needs a worktree.
+		{ readOnly: tools && true, ...defaults, tools: undefined },
 		{ ...profile, tools: tools && details.flatMap((list) => list ?? []) },
 		{ ...choice, agent, tools, role: isRole ? choice.role : undefined },
 	];

@@ -1,5 +1,5 @@
 import { describe, expect, it, vi } from "vitest";
-import { fanOut, reduce, single, spec } from "../project.fixture.ts";
+import { fanOut, reduce, SPEC, single, spec } from "../project.fixture.ts";
 import { answer, earlyItems, setUp, taskOf } from "../run.fixture.ts";
 
 describe("repair", () => {
@@ -200,7 +200,7 @@ describe("reading sources", () => {
 });
 
 describe("settings", () => {
-	it("ranks flags over the stage, the host, defaults and the agent", async () => {
+	it("ranks flags over the stage, defaults, the agent and the chat", async () => {
 		const files = {
 			".pi/agents/x.md": "---\ntools: read\nreadOnly: true\nmodel: p/agent\nthinking: minimal\n---",
 		};
@@ -218,12 +218,58 @@ describe("settings", () => {
 		expect(await chosen()).toEqual(["p/stage high", "p/default minimal"]);
 		expect(await chosen({}, { hostModel: "p/host", hostThinking: "medium" })).toEqual([
 			"p/stage high",
-			"p/host medium",
+			"p/default minimal",
 		]);
 		expect(await chosen({ model: "p/flag", thinking: "low" }, { hostModel: "p/host" })).toEqual([
 			"p/flag low",
 			"p/flag low",
 		]);
+	});
+
+	it("gives the chat's model and level only to an agent whose model nothing names", async () => {
+		const files = {
+			".claude/agents/named.md": "---\ntools: Read\nmodel: sonnet\n---",
+			".claude/agents/open.md": "---\ntools: Read\nmodel: inherit\n---",
+		};
+		const stages = ["named", "open"].map((agent) => single(agent, { agent, readOnly: true }));
+		const flow = setUp(spec(stages), {}, { files });
+		await flow.run({}, { hostModel: "p/chat", hostThinking: "high" });
+		expect(flow.requests.map(({ settings }) => [settings.model, settings.thinking])).toEqual([
+			["sonnet", undefined],
+			["p/chat", "high"],
+		]);
+	});
+
+	it("lets an agent with no list have Pi's default tools, and no others", async () => {
+		const files = { ".pi/agents/any.md": "You help." };
+		const stage = (id, more) => single(id, { agent: "any", worktreePolicy: "off", ...more });
+		const stages = [
+			stage("a"),
+			stage("b", { readOnly: true }),
+			stage("c", { tools: ["grep", "bash"] }),
+		];
+		const flow = setUp(spec(stages), {}, { files });
+		expect((await flow.validate()).warnings).toEqual([]);
+		await flow.run();
+		expect(flow.requests.map(({ settings }) => settings.tools)).toEqual([
+			undefined,
+			["read", "grep", "find", "ls"],
+			["grep", "bash"],
+		]);
+		flow.write(SPEC, spec([stage("a", { tools: ["web_search"] })]));
+		expect((await flow.validate()).issues[0].message).toContain("only Pi's default ones");
+		flow.write(SPEC, spec([stage("a", { approvalMode: "on-request" })]));
+		expect((await flow.run()).reason.code).toBe("pending_approval");
+	});
+
+	it("keeps an agent whose file asks for a worktree out of the project", async () => {
+		const files = { ".claude/agents/apart.md": "---\ntools: Read\nisolation: worktree\n---" };
+		const flow = setUp(spec([single("a", { agent: "apart", readOnly: true })]), {}, { files });
+		flow.initGit();
+		await flow.run();
+		expect(flow.requests[0].settings.cwd).not.toBe(flow.cwd);
+		flow.write(SPEC, spec([single("a", { agent: "apart", worktreePolicy: "off" })]));
+		expect((await flow.validate()).issues[0].message).toContain("isolation: worktree");
 	});
 
 	it("shows the merged input and the chosen roles", async () => {

@@ -30,7 +30,7 @@ export type StageRunInput = {
 	task: string;
 	/** Overrides the spec's `input`: key by key when both are objects. */
 	input?: JsonValue;
-	/** The host's current choice. It beats `defaults`, but not a stage's own or the run's `model`. */
+	/** The chat's current choice, for agents whose model neither the run nor the workflow names. */
 	hostModel?: string;
 	hostThinking?: ThinkingLevel;
 	/** For a dry run: outputs by task key or stage id. */

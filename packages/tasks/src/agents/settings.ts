@@ -29,10 +29,10 @@ export interface CompiledAgent
 			| "inheritProjectContext"
 			| "inheritSkills"
 		> {
-	/** The stage's own choice, which beats the host's current one. */
+	/** What the workflow or the agent's file names. It beats the chat's current choice. */
 	pinned: ModelChoice;
-	/** From `defaults` or the agent's file. The host's current choice beats it. */
-	fallback: ModelChoice;
+	/** Only in runs of store format 1, which go on with the models that they began with. */
+	fallback?: ModelChoice;
 	tools?: ToolObject[];
 	fallbackTools: ToolObject[];
 	roles: string[];
@@ -75,11 +75,14 @@ export function workerSettings(
 		.map((source) =>
 			existsSync(resolve(context.cwd, source)) ? resolve(context.cwd, source) : source,
 		);
+	const named = firstChoice([context, agent.pinned]);
+	// The chat's thinking level goes with its model, or a run from the command line would differ.
+	const chat = named.model === undefined || agent.fallback ? current : {};
 	return {
 		cwd: context.cwd,
 		systemPrompt: agent.systemPrompt || undefined,
 		systemPromptMode: agent.systemPromptMode,
-		...firstChoice([context, agent.pinned, current, agent.fallback]),
+		...firstChoice([named, chat, agent.fallback ?? {}]),
 		tools: tools?.map(({ name }) => name),
 		optionalTools: optional.length > 0 ? Object.fromEntries(optional) : undefined,
 		extensions: extensions.length > 0 ? [...new Set(extensions)] : undefined,

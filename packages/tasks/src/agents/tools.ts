@@ -38,6 +38,11 @@ export const BUILT_IN_CLASSES: ReadonlyMap<string, ToolClass> = new Map<string, 
 	["bash", "mutation-capable"],
 ]);
 
+const FILE_READERS = ["read", "grep", "find", "ls"];
+
+/** The most that an agent with no list may have: Pi's default tools, and the searches that `bash` could make. */
+export const DEFAULT_CEILING = [...FILE_READERS, "edit", "write", "bash"];
+
 const BANNED = new Set(["workflow", "/workflow", "skill_test_subagent"]);
 
 /** An agent that may use a legacy web tool may use its successors. */
@@ -48,7 +53,7 @@ const SUCCESSORS = new Map([
 ]);
 
 export interface ToolSelection {
-	/** Absent when neither the spec nor the agent lists any. */
+	/** Absent when the agent has Pi's default tools. */
 	tools?: ToolObject[];
 	/** Fallbacks that `tools` names without listing. */
 	fallbacks: ToolObject[];
@@ -58,10 +63,15 @@ export interface ToolSelection {
 
 /**
  * Picks an agent's tools. The last of `lists` gives the names, earlier ones lend their details,
- * and the agent's own list is both the fallback and the ceiling.
+ * and the agent's own list is both the fallback and the ceiling. With no list at all, an agent that
+ * is `readOnly` gets the tools that read.
  */
-export function selectTools(agent: AgentDefinition, lists: readonly ToolEntry[][]): ToolSelection {
-	const chosen = lists.at(-1) ?? agent.tools;
+export function selectTools(
+	agent: AgentDefinition,
+	lists: readonly ToolEntry[][],
+	readOnly = false,
+): ToolSelection {
+	const chosen = lists.at(-1) ?? agent.tools ?? (readOnly ? FILE_READERS : undefined);
 	if (!chosen) return { fallbacks: [], errors: [] };
 	const described = new Map<string, ToolObject>();
 	for (const entry of lists.flat()) {
@@ -72,13 +82,15 @@ export function selectTools(agent: AgentDefinition, lists: readonly ToolEntry[][
 		const tool: ToolObject = { name, ...described.get(name) };
 		return { ...tool, classification: BUILT_IN_CLASSES.get(name) ?? tool.classification };
 	};
-	const ceiling = (agent.tools ?? []).flatMap((name) => [name, ...(SUCCESSORS.get(name) ?? [])]);
+	const ceiling = [...(agent.tools ?? DEFAULT_CEILING), ...(agent.onRequest ?? [])].flatMap(
+		(name) => [name, ...(SUCCESSORS.get(name) ?? [])],
+	);
 	const whyRefused = (name: string): string | undefined => {
 		if (BANNED.has(name)) return `${quote(name)} cannot be given to a workflow's agent.`;
 		if (ceiling.includes(name) || name === "workflow_artifact") return undefined;
 		return agent.tools
 			? `agent ${quote(agent.name)} does not allow ${quote(name)}, and a spec can only narrow an agent's tools.${suggest(name, agent.tools)}`
-			: `agent ${quote(agent.name)} declares no tools, so a spec cannot grant any. List them in ${agent.file}.`;
+			: `agent ${quote(agent.name)} lists no tools, so it has only Pi's default ones. To allow ${quote(name)}, list its tools in ${agent.file}.`;
 	};
 
 	const tools = new Map<string, ToolObject>();

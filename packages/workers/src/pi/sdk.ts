@@ -34,6 +34,8 @@ export interface WorkerOptions {
 	host?: PiHost;
 	/** Pi's package folder or its `pi` program. The default is `$PIW_PI_PATH`. */
 	piPath?: string;
+	/** The model that a name such as `sonnet` stands for. */
+	modelAliases?: Readonly<Record<string, string>>;
 	/** Keeps the project's Pi settings, extensions, skills and context files from every agent. */
 	ignoreProject?: boolean;
 }

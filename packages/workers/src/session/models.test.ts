@@ -1,6 +1,6 @@
 import { expect, it } from "vitest";
 import { modelName } from "../pi/sdk.ts";
-import { findModel } from "./models.ts";
+import { expandAlias, findModel } from "./models.ts";
 
 const model = (name: string) => {
 	const [provider, ...id] = name.split("/");
@@ -42,4 +42,29 @@ it.each([
 	["m-1:loud", 'no model "m-1:loud"'],
 ])("refuses %j", (reference, message) => {
 	expect(() => findModel(catalog, reference)).toThrow(message);
+});
+
+it("takes a family's name for its newest model, and names the setting when there is none", () => {
+	const models = [
+		"anthropic/claude-3-7-sonnet-20250219",
+		"anthropic/claude-sonnet-4-20250514",
+		"anthropic/claude-sonnet-4-5-20250929",
+		"anthropic/claude-sonnet-4-5",
+		"shop/claude-sonnet-9",
+		"shop/claude-opus-4.1",
+		"other/claude-opus-4",
+	].map(model);
+	const claudes = { getAvailableSnapshot: () => models, getModels: () => models };
+	expect(modelName(findModel(claudes, "Sonnet").model)).toBe("anthropic/claude-sonnet-4-5");
+	for (const name of ["opus", "haiku"])
+		expect(() => findModel(claudes, name)).toThrow(`{"modelAliases": {"${name}"`);
+});
+
+it.each([
+	["Sonnet", "a/m-1:low"],
+	["sonnet:high", "a/m-1:high"],
+	["opus", "opus"],
+	["a/m-1", "a/m-1"],
+])("expands the alias %s to %s", (reference, expanded) => {
+	expect(expandAlias(reference, { sonnet: "a/m-1:low", "a/m-1": "b/twin" })).toBe(expanded);
 });

@@ -3,6 +3,8 @@ import { SetupError } from "../base/setup-error.ts";
 import { modelName, type PiModel, type PiThinking } from "../pi/sdk.ts";
 
 const LEVEL_SUFFIX = /^(.+):(off|minimal|low|medium|high|xhigh|max)$/;
+/** Claude Code's names for a family of models. */
+const FAMILIES = ["haiku", "sonnet", "opus"];
 const MAX_LISTED = 8;
 
 type Catalog = Pick<ModelRuntime, "getModels" | "getAvailableSnapshot">;
@@ -21,6 +23,33 @@ export function noUsableModel(): SetupError {
 		"Pi has no usable model.",
 		"Start `pi` and type /login, set a provider's API key, or add a model to Pi's models.json.",
 	);
+}
+
+/** The model that an alias stands for, with the level that was asked of either. Other names stay. */
+export function expandAlias(
+	reference: string,
+	aliases: Readonly<Record<string, string>> = {},
+): string {
+	const typed = reference.trim().toLowerCase();
+	const [, name = typed, level] = LEVEL_SUFFIX.exec(typed) ?? [];
+	// A full name is never an alias, since that is how a resolved model comes back.
+	const target = Object.entries(aliases).find(
+		([alias]) => alias.toLowerCase() === name && !name.includes("/"),
+	)?.[1];
+	if (target === undefined) return reference;
+	return level ? `${LEVEL_SUFFIX.exec(target)?.[1] ?? target}:${level}` : target;
+}
+
+/** The newest of a family, from Anthropic itself or else from the one provider that has it. */
+function newestOf(family: PiModel[]): PiModel | undefined {
+	const direct = family.filter(({ provider }) => provider === "anthropic");
+	const offered = direct.length > 0 ? direct : family;
+	if (new Set(offered.map(({ provider }) => provider)).size > 1) return undefined;
+	const version = ({ id }: PiModel): number => {
+		const [, major = 0, minor = 0] = /(?<!\d)(\d{1,2})(?:[-.](\d{1,2}))?(?!\d)/.exec(id) ?? [];
+		return Number(major) * 100 + Number(minor);
+	};
+	return offered.toSorted((a, b) => version(b) - version(a) || a.id.length - b.id.length)[0];
 }
 
 /**
@@ -43,14 +72,20 @@ export function findModel(
 		(model) => model.id.toLowerCase() === wanted,
 		(model) => modelName(model).toLowerCase().includes(wanted),
 	];
+	const isFamily = FAMILIES.includes(wanted);
+	const fix = (usual: string): string =>
+		isFamily
+			? `${usual} Or say which model it stands for, in piw.json: {"modelAliases": {"${wanted}": "provider/id"}}.`
+			: usual;
 	let locked: PiModel[] = [];
 	for (const test of tests) {
 		const [model, ...others] = usable.filter(test);
-		if (model && others.length === 0) return { model, thinking: level as PiThinking | undefined };
+		const chosen = model && others.length > 0 ? isFamily && newestOf([model, ...others]) : model;
+		if (chosen) return { model: chosen, thinking: level as PiThinking | undefined };
 		if (model) {
 			throw new SetupError(
 				`"${reference}" matches several models: ${listNames([model, ...others].map(modelName))}.`,
-				"Name one as provider/id.",
+				fix("Name one as provider/id."),
 			);
 		}
 		if (locked.length === 0) locked = all.filter(test);
@@ -61,12 +96,12 @@ export function findModel(
 	if (providers.length > 0) {
 		throw new SetupError(
 			`Pi has no credentials for "${reference}", which is offered by ${listNames(providers)}.`,
-			"Start `pi` and type /login, or set the provider's API key.",
+			fix("Start `pi` and type /login, or set the provider's API key."),
 		);
 	}
 	if (usable.length === 0) throw noUsableModel();
 	throw new SetupError(
 		`Pi has no model "${reference}".`,
-		`Choose one of ${listNames(usable.map(modelName))} (see \`pi --list-models\`).`,
+		fix(`Choose one of ${listNames(usable.map(modelName))} (see \`pi --list-models\`).`),
 	);
 }

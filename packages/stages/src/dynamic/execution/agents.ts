@@ -99,8 +99,7 @@ export function planAgent(
 		: (request.outputProfile ?? profileOf(stage, request.profile).outputProfile);
 	const { instructions, schema } = profile ? OUTPUT_PROFILES[profile] : {};
 	const work: AgentWork = {
-		// Pi's default tools can write, so such an agent has a worktree and needs no review.
-		agent: agent.tools ? agent : { ...agent, block: undefined },
+		agent,
 		prompt: [request.prompt, instructions, request.compact && COMPACT].filter(Boolean).join("\n\n"),
 		showsTask: extras !== undefined,
 		inputs: rules,
