@@ -1,7 +1,6 @@
 import * as v from "valibot";
 import { anyText, closed, flag, listOf, oneOf, stringOr, text } from "../values/shapes.ts";
 import { quote, suggest } from "../values/text.ts";
-import type { AgentDefinition } from "./files.ts";
 
 const toolName = v.pipe(
 	anyText,
@@ -67,7 +66,7 @@ export interface ToolSelection {
  * is `readOnly` gets the tools that read.
  */
 export function selectTools(
-	agent: AgentDefinition,
+	agent: { name: string; file: string; tools?: string[]; onRequest?: string[] },
 	lists: readonly ToolEntry[][],
 	readOnly = false,
 ): ToolSelection {
