@@ -35,6 +35,11 @@ export async function startSite(routes = {}) {
 		const route = routes[request.url] ?? status(404);
 		(typeof route === "string" ? serve(route) : route)(response, request);
 	});
+	// As a proxy, it refuses every tunnel.
+	server.on("connect", ({ url }, socket) => {
+		site.requests.push(`CONNECT ${url}`);
+		socket.end("HTTP/1.1 403 Forbidden\r\n\r\n");
+	});
 	server.on("connection", () => site.connections++);
 	await once(server.listen(0, "127.0.0.1"), "listening");
 	const stop = () => new Promise((resolve) => server.close(resolve).closeAllConnections());
@@ -59,6 +64,7 @@ export function startRun(site, options = {}) {
 	const web = createWebSources({
 		allowPrivateHosts: site ? [site.host] : [],
 		lookup: offlineLookup,
+		env: {},
 		...options,
 		documents,
 	});

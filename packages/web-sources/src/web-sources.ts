@@ -25,6 +25,8 @@ export interface WebSourcesOptions {
 	search?: SearchProvider;
 	/** Takes the place of the system's DNS. Its answers pass through the same guard. */
 	lookup?: HostLookup;
+	/** Where `HTTPS_PROXY`, `HTTP_PROXY` and `NO_PROXY` are read. The default is `process.env`. */
+	env?: NodeJS.ProcessEnv;
 	/** The time that one fetch may take, redirects included. The default is 30 seconds. */
 	timeoutMs?: number;
 }
@@ -45,7 +47,10 @@ export function createWebSources(options: WebSourcesOptions): WebSources {
 	const policy = createAddressPolicy(options.allowPrivateHosts ?? []);
 	const cache = createSourceCache(
 		createRecords(options.documents),
-		createHostResolver(policy, options.lookup ?? systemLookup),
+		{
+			resolveHost: createHostResolver(policy, options.lookup ?? systemLookup),
+			env: options.env ?? process.env,
+		},
 		options.timeoutMs ?? LIMITS.fetchMs,
 	);
 	return {

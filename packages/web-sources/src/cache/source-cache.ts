@@ -1,6 +1,6 @@
 import pLimit from "p-limit";
 import { failure, isLasting, type SourceFailure } from "../failure.ts";
-import type { HostResolver } from "../fetch/resolve-host.ts";
+import type { Network } from "../fetch/safe-fetch.ts";
 import { isSourceRef, parseSourceUrl, sourceRefOf } from "../fetch/source-url.ts";
 import { LIMITS } from "../limits.ts";
 import type { Answer, Records, Source } from "./records.ts";
@@ -53,7 +53,7 @@ export interface SourceCache {
 
 export function createSourceCache(
 	records: Records,
-	resolveHost: HostResolver,
+	network: Network,
 	timeoutMs: number,
 ): SourceCache {
 	const closing = new AbortController();
@@ -81,7 +81,7 @@ export function createSourceCache(
 		const sourceRef = sourceRefOf(url);
 		const { safeFetch } = await import("../fetch/safe-fetch.ts");
 		// A DNS lookup cannot be aborted, only abandoned.
-		const outcome = await unlessAborted(safeFetch(url, resolveHost, signal), signal).catch(() => {
+		const outcome = await unlessAborted(safeFetch(url, network, signal), signal).catch(() => {
 			closing.signal.throwIfAborted();
 			return { failure: failure("timeout", `No whole answer came within ${timeoutMs / 1000} s.`) };
 		});

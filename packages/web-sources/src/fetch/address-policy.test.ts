@@ -74,10 +74,10 @@ describe("resolving a host", () => {
 	it("believes that a host does not exist only while another name resolves", async () => {
 		const names = { "real.test": ["8.8.8.8"] };
 		const resolve = resolverFor(names);
-		expect(await resolve("http://invented.test")).toBe("network_unavailable");
+		expect(await resolve("http://invented.test")).toEqual([]);
 		await resolve("http://real.test");
 		expect(await resolve("http://invented.test")).toBe("host_not_found");
 		delete names["real.test"];
-		expect(await resolve("http://invented.test")).toBe("network_unavailable");
+		expect(await resolve("http://invented.test")).toEqual([]);
 	});
 });

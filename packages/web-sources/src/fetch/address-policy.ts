@@ -2,8 +2,8 @@ import ipaddr from "ipaddr.js";
 
 type Address = ipaddr.IPv4 | ipaddr.IPv6;
 
-/** Whether a request for `url` may connect to `address`. */
-export type AddressPolicy = (url: URL, address: string) => boolean;
+/** Whether a request for `url` may connect to `address`. With none, whether its name is listed. */
+export type AddressPolicy = (url: URL, address?: string) => boolean;
 
 const GLOBAL_UNICAST = ipaddr.IPv6.parseCIDR("2000::/3");
 const NAT64 = ipaddr.IPv6.parseCIDR("64:ff9b::/96");
@@ -19,7 +19,7 @@ export function isPublicAddress(text: string): boolean {
 export function createAddressPolicy(allowPrivateHosts: readonly string[]): AddressPolicy {
 	const exceptions = allowPrivateHosts.map(parseException);
 	return (url, address) =>
-		isPublicAddress(address) || exceptions.some((allows) => allows(url, address));
+		isPublicAddress(address ?? "") || exceptions.some((allows) => allows(url, address));
 }
 
 /** Unwraps the IPv6 forms that only stand for an IPv4 address. */
@@ -35,6 +35,7 @@ function parseException(written: string, index: number): AddressPolicy {
 	if (ipaddr.isValidCIDR(entry)) {
 		const range = ipaddr.parseCIDR(entry);
 		return (_url, text) => {
+			if (text === undefined) return false;
 			const address = destinationOf(text);
 			return address.kind() === range[0].kind() && address.match(range);
 		};

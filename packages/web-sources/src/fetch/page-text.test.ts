@@ -42,6 +42,12 @@ describe("a page's text", () => {
 		["text/html; charset=windows-1252", Buffer.from("\x93caf\xe9\x94", "latin1"), "“café”"],
 		["text/html", Buffer.from("<meta charset=shift_jis>\x93\xfa\x96\x7b", "latin1"), "日本"],
 		["text/html; charset=utf-8", "<meta charset=latin1>café", "café"],
+		['text/html; Charset="ISO-8859-2"', Buffer.from("\xa3\xf3d\xbc", "latin1"), "Łódź"],
+		[
+			"text/xml",
+			Buffer.from('<?xml version="1.0" encoding="koi8-r"?>\xc4\xc1', "latin1"),
+			'<?xml version="1.0" encoding="koi8-r"?>да',
+		],
 		["text/html; charset=nonsense", "café", "café"],
 		["text/html, text/html", "<p>café", "café"],
 		[null, "<p>café", "café"],

@@ -5,8 +5,15 @@ import { type AddressPolicy, isPublicAddress } from "./address-policy.ts";
 /** Gives a name's IP addresses, or rejects as `dns.lookup` does. */
 export type HostLookup = (hostname: string) => Promise<string[]>;
 
-/** Gives the addresses that a URL may connect to, or throws a `FetchRefusal`. */
+/**
+ * Gives the addresses that a URL may connect to, or throws a `FetchRefusal`. It gives none when
+ * this machine cannot look up public names, so that only a proxy can reach the host.
+ */
 export type HostResolver = (url: URL) => Promise<string[]>;
+
+/** Names that only a private network has: those of one label, and those under these endings. */
+const PRIVATE_NAME =
+	/(^[^.]+|\.(localhost|localdomain|local|internal|intranet|private|corp|home|lan|svc|arpa))\.?$/;
 
 export function createHostResolver(policy: AddressPolicy, lookup: HostLookup): HostResolver {
 	let knownName: string | undefined;
@@ -18,28 +25,38 @@ export function createHostResolver(policy: AddressPolicy, lookup: HostLookup): H
 	}
 
 	async function addressesOf(name: string): Promise<string[]> {
+		let isUnknown = false;
 		try {
 			const addresses = await lookup(name);
 			if (addresses.some(isPublicAddress)) knownName = name;
 			if (addresses.length > 0) return addresses;
 		} catch (error) {
-			if ((error as NodeJS.ErrnoException).code === "ENOTFOUND" && (await dnsWorks())) {
-				throw new FetchRefusal("host_not_found", `There is no host named ${name}.`);
-			}
+			isUnknown = (error as NodeJS.ErrnoException).code === "ENOTFOUND";
 		}
-		throw new FetchRefusal(
-			"network_unavailable",
-			`Could not look up ${name}. The network may be unavailable.`,
-		);
+		if (!(await dnsWorks())) return [];
+		throw isUnknown
+			? new FetchRefusal("host_not_found", `There is no host named ${name}.`)
+			: lookupFailure(name);
 	}
 
 	return async (url) => {
 		const host = url.hostname.replace(/^\[|\]$/g, "");
 		const addresses = isIP(host) ? [host] : await addressesOf(host);
-		if (addresses.every((address) => policy(url, address))) return addresses;
+		const isAllowed =
+			addresses.length > 0
+				? addresses.every((address) => policy(url, address))
+				: !PRIVATE_NAME.test(host) || policy(url);
+		if (isAllowed) return addresses;
 		throw new FetchRefusal(
 			"blocked_url",
 			`${url.host} is a private, loopback or link-local host. The user can allow it with the allowPrivateHosts setting.`,
 		);
 	};
+}
+
+export function lookupFailure(name: string): FetchRefusal {
+	return new FetchRefusal(
+		"network_unavailable",
+		`Could not look up ${name}. The network may be unavailable.`,
+	);
 }

@@ -111,3 +111,56 @@ describe("safe fetch", () => {
 		}
 	});
 });
+
+describe("behind a proxy", () => {
+	const PAGE = "http://docs.test/a";
+
+	it("fetches through it, with its password, a name that only it can look up", async () => {
+		const proxy = await startSite({
+			[PAGE]: (response, { headers }) => serve(headers["proxy-authorization"])(response),
+		});
+		const run = startRun(undefined, { env: { http_proxy: `http://me:pw@${proxy.host}` } });
+		await run.check(PAGE);
+		expect((await run.read(PAGE)).text).toBe(`Basic ${btoa("me:pw")}`);
+	});
+
+	it("asks it for a tunnel to an https site, and says what it answered", async () => {
+		const proxy = await startSite();
+		const run = startRun(undefined, { env: { HTTPS_PROXY: proxy.url("") } });
+		expect(await run.check("https://docs.test/")).toMatchObject({
+			status: "blocked",
+			message: expect.stringContaining("Proxy response (403)"),
+		});
+		expect(proxy.requests).toEqual(["CONNECT docs.test:443"]);
+	});
+
+	it("tells it of no private host, by address, by name or after a redirect", async () => {
+		const inner = await startSite({ "/": "secret" });
+		const proxy = await startSite({ [PAGE]: redirect(inner.url("/")) });
+		const lookup = async (name) => (name === "inward.test" ? ["127.0.0.1"] : []);
+		const run = startRun(undefined, { lookup, env: { HTTP_PROXY: proxy.url("") } });
+		const names = ["inward.test", "localhost", "wiki", "wiki.corp."];
+		for (const url of [
+			inner.url("/"),
+			PAGE,
+			...names.map((name) => `http://${name}:${inner.port}/`),
+		]) {
+			expect(await run.check(url), url).toMatchObject({ code: "blocked_url" });
+		}
+		expect([proxy.requests, inner.connections]).toEqual([[PAGE], 0]);
+	});
+
+	it("reaches an allowed private name through it, and what NO_PROXY names without it", async () => {
+		const site = await startSite({ "/": "direct" });
+		const proxy = await startSite({ "http://wiki.corp/": "proxied" });
+		const run = startRun(site, {
+			allowPrivateHosts: [site.host, "wiki.corp"],
+			env: { HTTP_PROXY: proxy.url(""), NO_PROXY: "127.0.0.1,.test" },
+		});
+		for (const url of [site.url("/"), "http://wiki.corp/"]) {
+			expect((await run.check(url)).status).toBe("ok");
+		}
+		expect((await run.check(PAGE)).message).toContain("Could not look up docs.test");
+		expect([site.requests, proxy.requests]).toEqual([["/"], ["http://wiki.corp/"]]);
+	});
+});

@@ -1,12 +1,18 @@
 import { isIP, type LookupFunction } from "node:net";
-import { Agent, fetch, type RequestInit, type Response } from "undici";
+import { EnvHttpProxyAgent, fetch, type RequestInit, type Response } from "undici";
 import { FetchRefusal, failure, httpFailure, type SourceFailure } from "../failure.ts";
 import { LIMITS } from "../limits.ts";
 import type { PageText } from "./page.ts";
 import { textReaderFor } from "./page-text.ts";
-import type { HostResolver } from "./resolve-host.ts";
+import { type HostResolver, lookupFailure } from "./resolve-host.ts";
 
 export type FetchOutcome = { page: PageText } | { redirect: string } | { failure: SourceFailure };
+
+/** How hosts are reached. `env` may name proxies, as `HTTPS_PROXY`, `HTTP_PROXY` and `NO_PROXY`. */
+export interface Network {
+	resolveHost: HostResolver;
+	env: NodeJS.ProcessEnv;
+}
 
 const REDIRECT_STATUSES = [301, 302, 303, 307, 308];
 
@@ -18,31 +24,48 @@ const HEADERS = {
 /** Makes one request, and follows no redirect. It rejects only once `signal` is aborted. */
 export async function safeFetch(
 	url: URL,
-	resolveHost: HostResolver,
+	{ resolveHost, env }: Network,
 	signal: AbortSignal,
 ): Promise<FetchOutcome> {
-	let dispatcher: Agent | undefined;
+	let dispatcher: EnvHttpProxyAgent | undefined;
+	const proxies = proxiesIn(env);
 	try {
 		const addresses = await resolveHost(url);
 		const request = { signal, headers: HEADERS, redirect: "manual" } as const;
 		if (process.versions.bun) {
+			if (addresses.length === 0) throw lookupFailure(url.hostname);
 			return await readResponse(await fetchByAddress(url, addresses, request), signal);
 		}
-		// A dispatcher of its own, so that no pooled connection or proxy stands in for this address.
-		dispatcher = new Agent({ connect: { lookup: pinnedTo(addresses), autoSelectFamily: true } });
+		// A dispatcher of its own, so that no pooled connection stands in for this address.
+		const connect = { lookup: pinnedTo(addresses), autoSelectFamily: true };
+		dispatcher = new EnvHttpProxyAgent({ ...proxies, connect });
 		return await readResponse(await fetch(url, { ...request, dispatcher }), signal);
 	} catch (error) {
 		signal.throwIfAborted();
-		return { failure: error instanceof FetchRefusal ? error.failure : networkFailure(url, error) };
+		const cause = (error as Error).cause ?? error;
+		const refusal = [error, cause].find((one) => one instanceof FetchRefusal);
+		const hasProxy = Boolean(proxies.httpProxy || proxies.httpsProxy);
+		return { failure: refusal?.failure ?? networkFailure(url, cause as Error, hasProxy) };
 	} finally {
 		await dispatcher?.destroy();
 	}
 }
 
+/** An empty string keeps undici from looking in `process.env`. */
+function proxiesIn(env: NodeJS.ProcessEnv): Record<"httpProxy" | "httpsProxy" | "noProxy", string> {
+	const read = (name: string): string => (env[name] ?? env[name.toUpperCase()] ?? "").trim();
+	return {
+		httpProxy: read("http_proxy"),
+		httpsProxy: read("https_proxy"),
+		noProxy: read("no_proxy"),
+	};
+}
+
 /** The socket gets the addresses that were checked, whatever DNS would answer by now. */
 function pinnedTo(addresses: string[]): LookupFunction {
 	const answer = addresses.map((address) => ({ address, family: isIP(address) }));
-	return (_hostname, _options, callback) => process.nextTick(callback, null, answer);
+	return (hostname, _options, callback) =>
+		process.nextTick(callback, answer.length > 0 ? null : lookupFailure(hostname), answer);
 }
 
 /** Bun's `undici` ignores dispatchers. There the URL names the address, and `Host` and TLS the site. */
@@ -100,10 +123,12 @@ async function readBody(response: Response): Promise<Buffer> {
 	return Buffer.concat(chunks);
 }
 
-function networkFailure(url: URL, error: unknown): SourceFailure {
-	const { code, message } = ((error as Error).cause ?? error) as NodeJS.ErrnoException;
+function networkFailure(url: URL, error: NodeJS.ErrnoException, hasProxy: boolean): SourceFailure {
+	// What a proxy answered is only in the message, beneath fetch's own error.
+	const { code, message } = (error.cause ?? error) as NodeJS.ErrnoException;
+	const why = /^Proxy /.test(message) ? message : (code ?? message);
 	return failure(
 		"network_unavailable",
-		`Could not fetch from ${url.host} (${code ?? message}). The site or the network may be unavailable.`,
+		`Could not fetch from ${url.host} (${why}). The site${hasProxy ? ", the proxy" : ""} or the network may be unavailable.`,
 	);
 }

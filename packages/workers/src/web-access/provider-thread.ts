@@ -46,6 +46,11 @@ export interface ProviderThread {
 const SCRIPT = `
 const { parentPort, workerData } = require("node:worker_threads");
 for (const level of ["log", "info", "debug", "warn", "error"]) console[level] = () => {};
+if (workerData.undici) {
+	const undici = require(workerData.undici);
+	undici.setGlobalDispatcher(new undici.EnvHttpProxyAgent());
+	undici.install();
+}
 const jiti = require(workerData.jiti).createJiti(workerData.manifest, { fsCache: workerData.fsCache });
 const library = jiti("./web-tool-core.ts");
 const storage = jiti("./storage.ts");
@@ -165,12 +170,15 @@ function spawn(env: NodeJS.ProcessEnv, agentDir: string | undefined): Worker {
 	const home = env.HOME ?? homedir();
 	// Told nothing, pi-web-access also looks in the older places for its settings.
 	const moved = agentDir !== undefined && resolve(agentDir) !== join(home, ".pi", "agent");
+	// Node's fetch ignores the proxy variables, and Bun's reads them itself.
+	const hasProxy = Object.keys(env).some((name) => /^https?_proxy$/i.test(name) && env[name]);
 	return new Worker(SCRIPT, {
 		eval: true,
 		execArgv: [],
 		env: moved ? { ...env, PI_CODING_AGENT_DIR: agentDir } : env,
 		workerData: {
 			jiti: locate("jiti"),
+			undici: hasProxy && !process.versions.bun && locate("undici"),
 			manifest: locate("pi-web-access/package.json"),
 			fsCache: join(env.XDG_CACHE_HOME || join(home, ".cache"), "piw", "jiti"),
 			offline: Boolean(env.PI_OFFLINE),

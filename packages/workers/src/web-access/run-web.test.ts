@@ -38,7 +38,7 @@ afterAll(async () => {
 
 const timesAsked = (path) => requests.filter((each) => each === path).length;
 
-async function startRun({ config = {}, env = {}, stored = new Map(), ...options } = {}) {
+async function startRun({ config = {}, env = {}, pi = {}, stored = new Map(), ...options } = {}) {
 	const agentDir = await mkdtemp(join(home, "agent"));
 	const settings = {
 		provider: "searxng",
@@ -50,6 +50,7 @@ async function startRun({ config = {}, env = {}, stored = new Map(), ...options 
 	};
 	const text = typeof config === "string" ? config : JSON.stringify(settings);
 	await writeFile(join(agentDir, "web-search.json"), text);
+	await writeFile(join(agentDir, "settings.json"), JSON.stringify(pi));
 	const web = createRunWeb({
 		documents: {
 			document: (name) => stored.get(name),
@@ -79,6 +80,21 @@ describe("search through pi-web-access", () => {
 		await run.call("workflow_web_fetch_source", { url: candidates[0].url });
 		const { match } = await run.sources.read(candidates[0].url, { quote: "The end is near." });
 		expect(match.matchType).toBe("exact");
+	});
+
+	it("searches and fetches through the proxy that Pi's settings name", async () => {
+		const seen = [];
+		const proxy = createServer((request, response) => {
+			seen.push(request.url);
+			server.emit("request", request, response);
+		});
+		await once(proxy.listen(0, "127.0.0.1"), "listening");
+		onTestFinished(() => void proxy.close().closeAllConnections());
+		const pi = { httpProxy: `http://127.0.0.1:${proxy.address().port}` };
+		const run = await startRun({ pi, allowPrivateHosts: ["127.0.0.1"] });
+		const { candidates } = await run.search("currents");
+		expect((await run.sources.check(candidates[0].url)).status).toBe("ok");
+		expect(seen).toEqual([expect.stringContaining("q=currents"), `${origin}/found`]);
 	});
 
 	it("serves the legacy searches, and says what to report when the provider fails", async () => {

@@ -1,3 +1,5 @@
+import { readFileSync } from "node:fs";
+import { join } from "node:path";
 import { type AgentTool, WorkflowError } from "@piw/engine";
 import {
 	createWebSources,
@@ -40,11 +42,30 @@ export interface RunWeb {
 
 const DEFAULT_INLINE_CHARS = 12_000;
 
+/** Pi's `httpProxy` setting stands in for each proxy variable that is not set, as it does in Pi. */
+function withPiProxy(env: NodeJS.ProcessEnv, agentDir: string | undefined): NodeJS.ProcessEnv {
+	if (agentDir === undefined) return env;
+	try {
+		const text = new TextDecoder().decode(readFileSync(join(agentDir, "settings.json")));
+		const proxy: string = JSON.parse(text).httpProxy.trim();
+		return { HTTP_PROXY: proxy, HTTPS_PROXY: proxy, ...env };
+	} catch {
+		// There is no such setting. A file that cannot be read is Pi's to report.
+		return env;
+	}
+}
+
 /** One run's web access. Its tools run in this process, so they work alike on every worker. */
 export function createRunWeb(options: RunWebOptions): RunWeb {
-	const { documents, allowPrivateHosts, env = process.env } = options;
+	const { documents, allowPrivateHosts } = options;
+	const env = withPiProxy(options.env ?? process.env, options.agentDir);
 	const thread = createProviderThread(env, options.agentDir);
-	const web = createWebSources({ documents, allowPrivateHosts, search: searchThrough(thread) });
+	const web = createWebSources({
+		documents,
+		allowPrivateHosts,
+		env,
+		search: searchThrough(thread),
+	});
 	const cached = !/^(0|false|no|off)$/i.test(env.PI_WORKFLOW_FETCH_CONTENT_CACHE?.trim() ?? "");
 	const results = createLegacyResults(thread, cached ? documents : undefined);
 	return {
