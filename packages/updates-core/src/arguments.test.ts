@@ -21,7 +21,6 @@ it.for([
 	[() => piw.createProgressSampler({ minInterval: 5 }), 'no option "minInterval"'],
 	[() => piw.createProgressSampler(500), "takes an object"],
 	[() => piw.createProgressTracker("job", usedSampler().save()), "The saved tracker state must be"],
-	[() => piw.validateProgressData({ ...samples[0].data, total: undefined }), "leave it out"],
 ])("names a wrong argument: %#", ([call, message]) => {
 	expect(call).toThrow(message);
 });

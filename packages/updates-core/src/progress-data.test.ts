@@ -9,6 +9,7 @@ it.each([
 	{ completed: 0.5, total: undefined },
 	{ label: ` ${"é".repeat(200)} `, phase: "p".repeat(128), unit: "u".repeat(32) },
 	{ label: "😀".repeat(200), phase: "e\u0301".repeat(128), unit: "👩‍👩‍👧".repeat(32) },
+	{ label: "👍🏽🇫🇷".repeat(100) },
 	..."pending waiting blocked completed failed cancelled unknown"
 		.split(" ")
 		.map((status) => ({ status })),

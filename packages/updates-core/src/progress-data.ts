@@ -36,6 +36,9 @@ export type ProgressData = {
 /** Returns the rule that a value breaks, if any. */
 type FieldCheck = (value: unknown) => string | undefined;
 
+/** A flag, or a code point with its marks, skin tone, tags and joined emoji. It needs no locale data. */
+const CHARACTER =
+	/\p{RI}{2}|.(?:\p{M}|\p{Emoji_Modifier}|[\u{e0020}-\u{e007f}]|\u200d\p{Emoji})*/gsu;
 const CONTROL = /\p{Cc}/u;
 
 const FIELDS: Record<keyof ProgressData, FieldCheck> = {
@@ -101,7 +104,7 @@ function checkField(name: string, value: unknown): void {
 function isLonger(text: string, maxLength: number): boolean {
 	if (text.length <= maxLength) return false;
 	let count = 0;
-	for (const _ of new Intl.Segmenter().segment(text)) if (++count > maxLength) return true;
+	for (const _ of text.normalize().matchAll(CHARACTER)) if (++count > maxLength) return true;
 	return false;
 }
 

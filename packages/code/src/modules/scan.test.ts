@@ -17,6 +17,7 @@ it("takes no comment, string or computed name for an import", () => {
 		const text = 'import "./b.js"'; Buffer.from("./c.js"); import(\`./\${text}.js\`); /"/.test("");`;
 	expect(scanModule("m.mjs", source)).toEqual({
 		imports: [],
+		names: [],
 		strings: ['import "./b.js"', "./c.js", "./"],
 	});
 });
