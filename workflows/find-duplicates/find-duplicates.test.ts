@@ -139,7 +139,7 @@ Nothing was deleted.`;
 		chmodSync(project.path(".."), 0o755);
 		chmodSync(project.path("secret"), 0);
 		chmodSync(project.path("locked"), 0);
-		const engine = project.open({ storePath: undefined });
+		const engine = project.open({ storePath: ":memory:" });
 		const { runId } = await engine.start(findDuplicates, {}, { parked: true });
 		await engine.wait(runId);
 		// No permission stops root.

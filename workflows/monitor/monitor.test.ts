@@ -144,7 +144,11 @@ describe("monitor", () => {
 
 	it("makes all 1,000 checks within its step limit, and says why it stopped", async () => {
 		const clock = createVirtualClock();
-		const engine = new WorkflowEngine({ clock, worker: createScriptedWorker(() => wait) });
+		const engine = new WorkflowEngine({
+			storePath: ":memory:",
+			clock,
+			worker: createScriptedWorker(() => wait),
+		});
 		const { runId, view } = await clock.runUntil(engine.run(monitor, { task, everyMinutes: 1 }));
 		expect(view.finalOutput).toEqual({ reason: "max_checks", checks: 1_000, report: "Going." });
 		expect(messagesOf(engine, runId).at(-1).message).toContain("maxChecks");

@@ -16,7 +16,7 @@ export function scratchStore() {
 
 /** An engine that is closed when the test ends. */
 export function openEngine(options = {}) {
-	const engine = new WorkflowEngine(options);
+	const engine = new WorkflowEngine({ storePath: ":memory:", ...options });
 	onTestFinished(() => engine.close());
 	return engine;
 }

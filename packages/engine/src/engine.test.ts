@@ -10,6 +10,7 @@ import {
 	createScriptedWorker,
 	notify,
 	shell,
+	WorkflowEngine,
 } from "./index.ts";
 
 describe("WorkflowEngine", () => {
@@ -79,6 +80,15 @@ describe("WorkflowEngine", () => {
 		);
 		await openEngine({ storePath }).stop(runId);
 		expect((await done).view).toMatchObject({ status: "interrupted", reason: { code: "stopped" } });
+	});
+
+	it("refuses to be made with no store, and makes no file for one in memory", async () => {
+		for (const options of [undefined, {}, { storePath: undefined }]) {
+			expect(() => new WorkflowEngine(options)).toThrow(/storePath is required.*":memory:"/);
+		}
+		const engine = openEngine({ storePath: ":memory:" });
+		await engine.run(chain({ one: compute({ run: () => 1 }) }));
+		expect([engine.runs.list().length, existsSync(":memory:")]).toEqual([1, false]);
 	});
 
 	it("refuses an option that it does not know, and starts nothing", async () => {

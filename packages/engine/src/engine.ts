@@ -46,7 +46,7 @@ export class WorkflowEngine {
 	readonly #handles = new Map<string, RunHandle>();
 	readonly #launching = new Set<Promise<RunHandle>>();
 
-	constructor(options: WorkflowEngineOptions = {}) {
+	constructor(options: WorkflowEngineOptions) {
 		checkOptions("WorkflowEngine", options);
 		const { clock = systemClock, ids = randomIds, worker, executor } = options;
 		if (worker && executor)

@@ -2,6 +2,7 @@ import * as v from "valibot";
 import type { AgentStepExecutor } from "./agents/executor.ts";
 import type { ResolveWorkflow } from "./graph/compile.ts";
 import type { Clock } from "./model/clock.ts";
+import { WorkflowError } from "./model/errors.ts";
 import type { Ids } from "./model/ids.ts";
 import type { JsonObject } from "./model/json.ts";
 import type { AgentWorker, ThinkingLevel } from "./model/port.ts";
@@ -10,8 +11,8 @@ import type { Budget, RunView } from "./model/run-view.ts";
 import { callback, checkShape, fields, flag, list, oneOf, text } from "./model/shapes.ts";
 
 export interface WorkflowEngineOptions {
-	/** The SQLite file. Without one, runs live in memory and are gone when the engine is. */
-	storePath?: string;
+	/** The SQLite file. With `":memory:"`, runs are gone when the engine is. */
+	storePath: string;
 	/** Runs agents. Give this or `executor`, or neither if no workflow has an agent. */
 	worker?: AgentWorker;
 	executor?: AgentStepExecutor;
@@ -107,7 +108,12 @@ const SHAPES = {
 	answer: (): Shapes<AnswerOptions> => ({ ...resume(), by: oneOf(["person", "model"]) }),
 };
 
-export function checkOptions(of: keyof typeof SHAPES, options: unknown): void {
+export function checkOptions(of: keyof typeof SHAPES, options: unknown = {}): void {
 	const shape = v.partial(fields<v.ObjectEntries>(SHAPES[of]()));
 	checkShape(shape, options, `The options of ${of}()`, "invalid_input");
+	if (of !== "WorkflowEngine" || Object(options).storePath !== undefined) return;
+	throw new WorkflowError(
+		"invalid_input",
+		'The options of WorkflowEngine(): storePath is required. Name the SQLite file that keeps the runs, or give ":memory:" in a test.',
+	);
 }

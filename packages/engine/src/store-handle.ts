@@ -1,16 +1,16 @@
 import { existsSync, statSync } from "node:fs";
-import { Store, StoreError } from "@piw/store-sqlite";
+import { IN_MEMORY, Store, StoreError } from "@piw/store-sqlite";
 import { WorkflowError } from "./model/errors.ts";
 
 /** Opens the store on first use, so that merely looking at a project leaves nothing in it. */
 export class StoreHandle {
-	readonly #path: string | undefined;
+	readonly #path: string;
 	#store: Store | undefined;
 	#inode: bigint | undefined;
 	#empty: Store | undefined;
 	#closed = false;
 
-	constructor(path: string | undefined) {
+	constructor(path: string) {
 		this.#path = path;
 	}
 
@@ -38,7 +38,7 @@ export class StoreHandle {
 
 	/** Stands in an empty store while the file does not exist. */
 	forReading(): Store {
-		if (this.#closed || this.#store || this.#path === undefined || existsSync(this.#path))
+		if (this.#closed || this.#store || this.#path === IN_MEMORY || existsSync(this.#path))
 			return this.forWriting();
 		this.#empty ??= new Store();
 		return this.#empty;
@@ -51,7 +51,7 @@ export class StoreHandle {
 	}
 
 	#inodeOnDisk(): bigint | undefined {
-		if (this.#path === undefined) return undefined;
+		if (this.#path === IN_MEMORY) return undefined;
 		return statSync(this.#path, { bigint: true, throwIfNoEntry: false })?.ino;
 	}
 }

@@ -110,7 +110,7 @@ export async function dryRunStageWorkflow(
 		fixtures: await loadFixtures(workflow, fixtures),
 		...(input !== undefined && { input }),
 	};
-	const engine = new WorkflowEngine({ cwd });
+	const engine = new WorkflowEngine({ storePath: ":memory:", cwd });
 	try {
 		const { runId, view } = await engine.run(stageProgram(workflow, host), request, {
 			dryRun: true,

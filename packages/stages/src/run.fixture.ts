@@ -79,7 +79,7 @@ export function setUp(workflow, script = {}, { files, host = {} } = {}) {
 	const project = createProject(workflow, files);
 	const requests = [];
 	const worker = createWorker(script, requests);
-	const engine = new WorkflowEngine({ cwd: project.cwd, worker });
+	const engine = new WorkflowEngine({ storePath: ":memory:", cwd: project.cwd, worker });
 	onTestFinished(() => engine.close());
 	const stageHost = { worktreesDir: project.path(".pi/checkouts"), ...host };
 	const start = async (options = {}, input = {}) => {

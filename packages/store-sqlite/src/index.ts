@@ -1,4 +1,5 @@
 export { type Claim, claimLost } from "./claims.ts";
+export { IN_MEMORY } from "./connection.ts";
 export { StoreError, type StoreErrorCode } from "./errors.ts";
 export { isClaimed } from "./liveness.ts";
 export type {

@@ -71,7 +71,7 @@ const SMOOTHING = 0.3;
 
 async function readOneRun({ draw, earlierRuns }: Case, random: () => number): Promise<Reading[]> {
 	const clock = createVirtualClock();
-	const engine = new WorkflowEngine({ clock });
+	const engine = new WorkflowEngine({ storePath: ":memory:", clock });
 	for (let run = 0; run < earlierRuns; run++) {
 		await clock.runUntil(engine.run(programOf(draw(random, true), clock)));
 	}

@@ -84,6 +84,6 @@ async function obey({ command, storePath, cwd, runId, workflow, size }) {
 	report({ result });
 }
 
-await new WorkflowEngine().run(steps(1));
+await new WorkflowEngine({ storePath: ":memory:" }).run(steps(1));
 report({ ready: true });
 for await (const line of createInterface({ input: process.stdin })) obey(JSON.parse(line));

@@ -94,7 +94,7 @@ it("takes the type from a type argument, and is unknown without one", () => {
 		},
 		edges: [],
 	});
-	new WorkflowEngine().run(workflow, {});
+	new WorkflowEngine({ storePath: ":memory:" }).run(workflow, {});
 	// @ts-expect-error The node needs a Job.
 	defineWorkflow<number>({ name: "wrong", startAt: "a", nodes, edges: [] });
 });

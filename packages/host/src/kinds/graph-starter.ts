@@ -62,7 +62,7 @@ const { default: workflow } = await load(new URL("./${name}.workflow.ts", import
 test("${name} reports the agent's summary", async (t) => {
 	// A function stands in for the model, and the store is in memory.
 	const worker = createScriptedWorker(() => ({ submit: { summary: "All is well." } }));
-	const engine = new WorkflowEngine({ worker });
+	const engine = new WorkflowEngine({ storePath: ":memory:", worker });
 	t.after(() => engine.close());
 
 	const { runId, view } = await engine.run(workflow, { task: "Check the build." });

@@ -114,7 +114,7 @@ const STORE_FIXES: Record<string, string> = {
 
 /** On a database in memory, which tells a broken driver from a broken store. */
 async function checkSqlite(): Promise<Check> {
-	const engine = new WorkflowEngine();
+	const engine = new WorkflowEngine({ storePath: ":memory:" });
 	try {
 		engine.checkIntegrity();
 		return fine("SQLite", "The driver loads.");

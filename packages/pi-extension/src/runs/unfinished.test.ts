@@ -8,7 +8,7 @@ const single = (name, only) =>
 const broken = single("broken", compute({ run: () => Promise.reject(new Error("no")) }));
 
 function useEngine() {
-	const engine = new WorkflowEngine();
+	const engine = new WorkflowEngine({ storePath: ":memory:" });
 	onTestFinished(() => engine.close());
 	return engine;
 }

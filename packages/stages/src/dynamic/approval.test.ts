@@ -50,7 +50,12 @@ describe("approval", () => {
 	it("withdraws a question that nobody answers", async () => {
 		const flow = setUpController(BODY, { dynamic, before: [single("first")] });
 		const clock = createVirtualClock();
-		const engine = new WorkflowEngine({ cwd: flow.cwd, worker: flow.worker, clock });
+		const engine = new WorkflowEngine({
+			storePath: ":memory:",
+			cwd: flow.cwd,
+			worker: flow.worker,
+			clock,
+		});
 		onTestFinished(() => engine.close());
 		const asked = Promise.withResolvers();
 		const confirm = (_question, signal) => new Promise(() => asked.resolve(signal));

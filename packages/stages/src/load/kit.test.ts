@@ -21,7 +21,7 @@ const kit = (folder, word) => ({
 function setUp(stages, files) {
 	const project = createProject(spec(stages), { "./h.mjs": USES_KIT, ...files });
 	const { cwd } = project;
-	const engine = new WorkflowEngine({ cwd });
+	const engine = new WorkflowEngine({ storePath: ":memory:", cwd });
 	onTestFinished(() => engine.close());
 	const load = (name) => loadStageWorkflow(SPEC, { cwd, kitDir: name && project.path(name) });
 	const run = async (name, host = { runsDir: "runs" }) =>
