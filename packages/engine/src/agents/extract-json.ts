@@ -16,8 +16,15 @@ export function withoutThoughts(text: string): string {
 }
 
 function tryParse(text: string): Found | undefined {
-	const read = mendJson(text);
-	return "value" in read && (read.mended.length === 0 || MEANT.test(text)) ? read : undefined;
+	if (MEANT.test(text)) {
+		const read = mendJson(text);
+		return "value" in read ? read : undefined;
+	}
+	try {
+		return { value: JSON.parse(text), mended: [] };
+	} catch {
+		return undefined;
+	}
 }
 
 function closingIndex(text: string, start: number): number {
@@ -42,10 +49,14 @@ function findJson(given: string): Found | undefined {
 		const found = tryParse(candidate.trim());
 		if (found) return found;
 	}
+	let from = 0;
 	for (const { index } of text.matchAll(/[{[]/g).take(MAX_EMBEDDED_TRIES)) {
-		const found = tryParse(text.slice(index, closingIndex(text, index) + 1));
+		if (index < from) continue;
+		const end = closingIndex(text, index) + 1;
+		const found = tryParse(text.slice(index, end));
+		if (found) return found;
 		// A part of a value that is broken or unfinished must not pass for the whole.
-		if (found || MEANT.test(text.slice(index))) return found;
+		if (MEANT.test(text.slice(index))) from = end || text.length;
 	}
 	return undefined;
 }

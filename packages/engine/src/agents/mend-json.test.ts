@@ -63,5 +63,6 @@ it("mends no more than 10,000 keys, values and brackets", () => {
 it("extracts a whole value, and never a part of a broken one or a draft", () => {
 	expect(extractJsonValue('So: {"a": [1, 2],}')).toEqual({ a: [1, 2] });
 	expect(extractJsonValue('<think>{"a": 0}</think>{"a": 1}')).toEqual({ a: 1 });
+	expect(extractJsonValue('See [[notes]] and {"a": [1] or 2}, so {"a": 1}')).toEqual({ a: 1 });
 	expect(() => extractJsonValue('{"rows": [{"a": 1}, {"a":')).toThrow("no JSON");
 });
