@@ -1,7 +1,7 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { StoreError } from "@piw/store-sqlite";
 import type { WorkflowUpdateInput, WorkflowUpdateReceipt } from "@piw/updates-core";
-import { Conversations } from "./agents/conversation.ts";
+import { Conversations } from "./agents/conversations.ts";
 import { executorWorker } from "./agents/executor.ts";
 import type { AnyWorkflow } from "./graph/types.ts";
 import { control } from "./kernel/control.ts";
@@ -14,6 +14,7 @@ import {
 	type EngineServices,
 	type Runnable,
 	resume,
+	rulesOf,
 	start,
 } from "./launcher.ts";
 import { systemClock } from "./model/clock.ts";
@@ -72,7 +73,7 @@ export class WorkflowEngine {
 			listeners: new Set(),
 			runs: this.runs,
 			closing: false,
-			createAgents: (run) => new Conversations(run, clock),
+			createAgents: (run) => new Conversations(run, clock, store.forWriting()),
 		};
 	}
 
@@ -101,7 +102,8 @@ export class WorkflowEngine {
 		const own = this.#services.owned.get(runId);
 		const handle = this.#handles.get(runId);
 		if (own) checkStored(this.#services, runId, workflow, options);
-		if (handle && own?.pauseReason && !own.ended && !options.budget) {
+		const changesTerms = options.budget || Object.keys(rulesOf(options)).length > 0;
+		if (handle && own?.pauseReason && !own.ended && !changesTerms) {
 			own.carryOn();
 			await own.writer.commit();
 			return handle;
@@ -130,7 +132,7 @@ export class WorkflowEngine {
 		);
 	}
 
-	/** Launches nothing more. The status changes once the running tasks have finished. */
+	/** Launches nothing more, and stops each agent before its next request. Then the status changes. */
 	pause(runId: string): Promise<void> {
 		return control(this.#services, runId, "pause");
 	}

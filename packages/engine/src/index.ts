@@ -100,12 +100,12 @@ export {
 	type Conversation,
 	type ConversationHost,
 	type ModelPermit,
-	type ReplyUsage,
+	type RequestQuote,
+	type RequestResult,
 	type ResolvedModel,
 	type ThinkingLevel,
 	type ToolUse,
 	toolCallKey,
-	type Usage,
 } from "./model/port.ts";
 export type {
 	ShellResult,
@@ -137,6 +137,8 @@ export {
 	type TaskFailure,
 	type TaskStatus,
 } from "./model/task.ts";
+export type { ToolCall, TranscriptTurn, Turn, WorkerTurn } from "./model/turn.ts";
+export type { ReplyUsage, Usage } from "./model/usage.ts";
 export type {
 	AnswerOptions,
 	ResumeOptions,

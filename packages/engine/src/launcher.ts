@@ -6,14 +6,14 @@ import { type Answer, applyAnswer } from "./graph/continuation.ts";
 import { graphProgram } from "./graph/plan.ts";
 import type { AnyWorkflow } from "./graph/types.ts";
 import { checkBudget, raised } from "./kernel/budget.ts";
-import { type RunSetup, readKernelDocument } from "./kernel/documents.ts";
+import { type AgentRules, type RunSetup, readKernelDocument } from "./kernel/documents.ts";
 import { resumeRun, startRun, wrongStatus } from "./kernel/launch.ts";
 import type { Services } from "./kernel/owned-runs.ts";
 import type { Run } from "./kernel/run.ts";
-import { addUsage, NO_USAGE } from "./kernel/task-record.ts";
 import { WorkflowError } from "./model/errors.ts";
 import type { Program } from "./model/plan.ts";
 import type { AgentWorker } from "./model/port.ts";
+import { addUsage, NO_USAGE, storedUsage } from "./model/usage.ts";
 import type { ResumeOptions, StartOptions } from "./options.ts";
 import type { RunReader } from "./read/reader.ts";
 
@@ -25,6 +25,11 @@ export type Runnable = AnyWorkflow | Program;
 
 function isProgram(workflow: Runnable): workflow is Program {
 	return typeof (workflow as Partial<Program> | undefined)?.createPlan === "function";
+}
+
+/** The rules that the options set, and no others. */
+export function rulesOf({ model, thinking, maxTurns }: ResumeOptions): AgentRules {
+	return { ...(model && { model }), ...(thinking && { thinking }), ...(maxTurns && { maxTurns }) };
 }
 
 export async function start(
@@ -56,6 +61,7 @@ export async function start(
 	};
 	return startRun(services, graph ? graphProgram(graph) : (workflow as Program), {
 		...options,
+		rules: rulesOf({ maxTurns: options.maxTurns }),
 		setup,
 		title,
 		link,
@@ -75,10 +81,11 @@ export async function resume(
 			`Run ${runId} is nested in ${row.parentRunId}. Resume that run instead.`,
 		);
 	}
-	if (isProgram(workflow)) return resumeRun(services, runId, workflow, options);
+	const owning = { ...options, rules: rulesOf(options) };
+	if (isProgram(workflow)) return resumeRun(services, runId, workflow, owning);
 	if (row.status === "waiting") return answer(services, runId, workflow, undefined, options);
 	const graph = await compileGraph(workflow, options.resolveWorkflow);
-	return resumeRun(services, runId, graphProgram(graph), options);
+	return resumeRun(services, runId, graphProgram(graph), owning);
 }
 
 export async function answer(
@@ -93,7 +100,7 @@ export async function answer(
 	if (row.status !== "waiting") throw notWaiting(services, runId);
 	const graph = await compileGraph(workflow, options.resolveWorkflow);
 	const { input, replace } = await applyAnswer(graph, { store, row, nowMs: clock.now() }, given);
-	const spentBefore = addUsage(row, setup.spentBefore ?? NO_USAGE);
+	const spentBefore = addUsage(storedUsage(row), setup.spentBefore ?? NO_USAGE);
 	return startRun(services, graphProgram(graph, { replace }), {
 		setup: { ...setup, input, spentBefore },
 		title: row.title ?? undefined,
@@ -101,6 +108,7 @@ export async function answer(
 		dryRun: row.dryRun === 1,
 		link: { runId, relation: "continuation" },
 		budget: raised(readKernelDocument(store, row.id, "budget"), options.budget),
+		rules: { ...readKernelDocument(store, row.id, "agents"), ...rulesOf(options) },
 		worker: options.worker,
 	}).catch((error: unknown) => {
 		throw error instanceof StoreError && error.code === "already_continued"

@@ -8,7 +8,7 @@ import type { JsonObject } from "./model/json.ts";
 import type { AgentWorker, ThinkingLevel } from "./model/port.ts";
 import type { WorkflowRunState } from "./model/run-state.ts";
 import type { Budget, RunView } from "./model/run-view.ts";
-import { callback, checkShape, fields, flag, list, oneOf, text } from "./model/shapes.ts";
+import { callback, checkShape, count, fields, flag, list, oneOf, text } from "./model/shapes.ts";
 
 export interface WorkflowEngineOptions {
 	/** The SQLite file. With `":memory:"`, runs are gone when the engine is. */
@@ -27,6 +27,14 @@ export interface ResumeOptions {
 	worker?: AgentWorker;
 	/** On a resume or an answer, replaces the run's cap of the same kind. */
 	budget?: Budget;
+	/**
+	 * On a start, the model of agents that name none. On a resume or an answer, every agent goes on
+	 * with this one from then on, in the conversation that it has.
+	 */
+	model?: string;
+	thinking?: ThinkingLevel;
+	/** The most replies that one task may get. The default is 1,000. */
+	maxTurns?: number;
 	/** Identifies the workflow's code. A run that has one refuses to go on under another. */
 	sourceHash?: string;
 	/** Looks up includes that are given by name or path. */
@@ -40,8 +48,6 @@ export interface AnswerOptions extends ResumeOptions {
 
 export interface StartOptions extends ResumeOptions {
 	cwd?: string;
-	model?: string;
-	thinking?: ThinkingLevel;
 	/** Takes the place of the workflow's own title. */
 	title?: string;
 	/** Where the run's notifications go. */
@@ -79,6 +85,9 @@ const string = () => v.string("must be a string");
 const resume = () => ({
 	worker: object(),
 	budget: object(),
+	model: text(),
+	thinking: text(),
+	maxTurns: count(),
 	sourceHash: string(),
 	resolveWorkflow: callback(),
 });
@@ -95,8 +104,6 @@ const SHAPES = {
 	start: (): Shapes<StartOptions> => ({
 		...resume(),
 		cwd: text(),
-		model: text(),
-		thinking: text(),
 		title: string(),
 		conversationId: string(),
 		dryRun: flag(),

@@ -31,13 +31,18 @@ function createWorker(script, requests) {
 		},
 		async open(settings, host) {
 			const aborted = Promise.withResolvers();
-			let first = "";
-			let turn = 0;
+			const { history } = host;
+			let first = history[0]?.text ?? "";
+			let turn = history.filter(({ role }) => role === "assistant").length;
 			const reply = async ({ text }) => {
 				first ||= text;
 				const [, key, stage] = /You are task (\S+) of stage (\S+)\. /.exec(first);
-				const call = (name, input, callId = "") =>
-					host.tools.find((tool) => tool.name === name).execute(input, { callId });
+				const call = async (name, input, callId = "") => {
+					const tool = host.tools.find((tool) => tool.name === name);
+					const result = await tool.execute(input, { callId });
+					host.record({ role: "tool", name, callId, ...result });
+					return result;
+				};
 				const request = {
 					key,
 					text,
@@ -61,10 +66,16 @@ function createWorker(script, requests) {
 				});
 				const result = await Promise.race([reply(message).catch(failed), aborted.promise]);
 				permit.finish({ usage: { tokens: 10, costUsd: 0.01 }, failure: result.failure });
+				if (!result.failure) host.record({ role: "assistant", text: result.text });
 				return result;
 			};
 			return {
-				send,
+				send(message) {
+					host.record({ role: "user", text: message.text });
+					return send(message);
+				},
+				resume: async (message) =>
+					history.at(-1).role === "assistant" ? { text: history.at(-1).text } : send(message),
 				retry: () => send({ text: first }),
 				abort: () =>
 					aborted.resolve({ text: "", failure: { kind: "aborted", message: "Aborted." } }),
@@ -106,9 +117,9 @@ export function setUp(workflow, script = {}, { files, host = {} } = {}) {
 				engine.start(program, engine.runs.setup(runId).input, { rerun: { runId, force } }),
 			);
 		},
-		resume(runId) {
+		resume(runId, options) {
 			requests.length = 0;
-			return finish(engine.resume(runId, storedStageProgram("flow", stageHost)));
+			return finish(engine.resume(runId, storedStageProgram("flow", stageHost), options));
 		},
 		/** The tasks that the model was asked about, since the last start or resume. */
 		asked: () => requests.map(({ key }) => key),

@@ -32,6 +32,19 @@ export function writeChanges(connection: Connection, claim: Claim, changes: Chan
 			.prepare("INSERT INTO artifacts (run, task, chunk) VALUES (?, ?, ?)")
 			.run(run, task, pack(connection, run, chunk));
 	}
+	for (const { task, attempt, conversation, at, turn, data } of changes.turns ?? NONE) {
+		connection
+			.prepare("INSERT INTO turns VALUES (NULL, ?, ?, ?, ?, ?, ?, ?)")
+			.run(
+				run,
+				task,
+				attempt,
+				conversation,
+				at,
+				pack(connection, run, turn),
+				pack(connection, run, data),
+			);
+	}
 	changes.journal?.forEach((entry, position) => {
 		connection
 			.prepare("INSERT INTO journal VALUES (?, ?, ?, ?)")
@@ -68,7 +81,8 @@ function writeHead(connection: Connection, claim: Claim, changes: Changes): void
 		.prepare(
 			`UPDATE runs SET revision = revision + 1, lease_until = ?, owner = iif(?, NULL, owner),
 				status = ?, reason = ?, updated_at = ?, last_seq = ?, total_tasks = ?,
-				completed_tasks = ?, failed_tasks = ?, running_tasks = ?, tokens = ?, cost_usd = ?
+				completed_tasks = ?, failed_tasks = ?, running_tasks = ?, tokens = ?, cost_usd = ?,
+				has_estimates = ?
 			WHERE id = ? AND fence = ? AND revision = ? AND owner IS NOT NULL`,
 		)
 		.run(
@@ -84,6 +98,7 @@ function writeHead(connection: Connection, claim: Claim, changes: Changes): void
 			head.runningTasks,
 			head.tokens,
 			head.costUsd,
+			head.hasEstimates,
 			claim.id,
 			claim.fence,
 			claim.revision,
@@ -103,6 +118,9 @@ function stateValues(connection: Connection, run: number, task: TaskStateRow): u
 		task.finishedAt,
 		task.tokens,
 		task.costUsd,
+		task.hasEstimates,
+		task.thread,
+		task.inFlight,
 		task.activity,
 		task.activityAt,
 		task.error,
@@ -113,12 +131,13 @@ function stateValues(connection: Connection, run: number, task: TaskStateRow): u
 }
 
 const STATE_COLUMNS = `status, detail, input_hash, reused, attempts, attempt_id, started_at,
-	finished_at, tokens, cost_usd, activity, activity_at, error, output`;
+	finished_at, tokens, cost_usd, has_estimates, thread, in_flight, activity, activity_at, error,
+	output`;
 const WRITE_TASK = `INSERT OR REPLACE INTO tasks
 	(key, group_id, model, structural, options, data, ${STATE_COLUMNS}, run, number)
-	VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)`;
+	VALUES (${"?, ".repeat(24)}?)`;
 const WRITE_TASK_STATE = `UPDATE tasks
-	SET (${STATE_COLUMNS}) = (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, coalesce(?, output))
+	SET (${STATE_COLUMNS}) = (${"?, ".repeat(16)}coalesce(?, output))
 	WHERE run = ? AND number = ?`;
 
 function writeTask(connection: Connection, run: number, task: TaskRow): void {

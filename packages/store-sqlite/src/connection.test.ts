@@ -3,7 +3,7 @@ import { dirname, join } from "node:path";
 import { describe, expect, it } from "vitest";
 import { Connection, migrate } from "./connection.ts";
 import { MIGRATIONS } from "./migrations.ts";
-import { changes, createRun, openRaw, openStore, scratchPath } from "./store.fixture.ts";
+import { changes, createRun, LEASE, openRaw, openStore, scratchPath } from "./store.fixture.ts";
 
 const modeOf = (path) => (statSync(path).mode & 0o777).toString(8);
 const NEXT = [...MIGRATIONS, "ALTER TABLE runs ADD COLUMN note TEXT DEFAULT 'new'"];
@@ -52,6 +52,33 @@ describe("a migration", () => {
 		expect(db.prepare("SELECT run_id, note FROM runs").all()).toEqual([
 			{ run_id: "r", note: "new" },
 		]);
+	});
+
+	it("takes format 1 to format 2, where an unfinished task has no turns yet", async () => {
+		const path = scratchPath();
+		mkdirSync(dirname(path));
+		const db = openRaw(path);
+		migrate(db, path, MIGRATIONS.slice(0, 1));
+		db.exec(`INSERT INTO runs (run_id, workflow, kind, dry_run, created_at, status, cost_usd)
+				VALUES ('r', 'w', 'graph', 0, 0, 'running', 2);
+			INSERT INTO tasks (run, number, key, group_id, structural, status, reused, attempts, tokens,
+				cost_usd, data) VALUES (1, 1, 'a', 'g', 0, 'running', 0, 1, 9, 2, '"kept"')`);
+		const store = openStore(path);
+		expect(store.read.run("r")).toMatchObject({ costUsd: 2, hasEstimates: 0 });
+		expect(store.read.task(1, "a")).toMatchObject({ data: '"kept"', thread: null, inFlight: null });
+
+		const turn = {
+			task: 1,
+			attempt: 2,
+			conversation: "#1",
+			at: 0,
+			turn: "é".repeat(9_000),
+			data: "1",
+		};
+		await store.commit(await store.claim("r", LEASE), changes({ turns: [turn], release: true }));
+		expect(store.read.turns(1, { task: 1, data: true })).toMatchObject([turn]);
+		await store.deleteRuns(["r"], 0);
+		expect(db.prepare("SELECT id FROM turns UNION SELECT hash FROM blobs").all()).toEqual([]);
 	});
 
 	it("that fails leaves the old format whole", async () => {

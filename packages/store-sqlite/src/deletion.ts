@@ -9,6 +9,7 @@ const RUN_TABLES = [
 	"workflow_updates",
 	"current_updates",
 	"artifacts",
+	"turns",
 	"journal",
 	"documents",
 	"timers",

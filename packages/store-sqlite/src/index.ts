@@ -8,6 +8,7 @@ export type {
 	CurrentUpdateRow,
 	EventRow,
 	NewOutboxRow,
+	NewTurnRow,
 	NewUpdateRow,
 	OutboxRow,
 	RunHead,
@@ -16,6 +17,7 @@ export type {
 	TaskRow,
 	TaskSampleRow,
 	TaskStateRow,
+	TurnRow,
 	UpdateRow,
 } from "./rows.ts";
 export type { StallCause } from "./stalls.ts";

@@ -8,6 +8,7 @@ import type {
 	RunRow,
 	TaskRow,
 	TaskSampleRow,
+	TurnRow,
 	UpdateRow,
 } from "./rows.ts";
 
@@ -17,12 +18,12 @@ const SELECT_RUN = `SELECT id, run_id AS runId, workflow, kind, title,
 	continued_by AS continuedBy, revision, fence, owner, lease_until AS leaseUntil, status, reason,
 	updated_at AS updatedAt, last_seq AS lastSeq, total_tasks AS totalTasks,
 	completed_tasks AS completedTasks, failed_tasks AS failedTasks, running_tasks AS runningTasks,
-	tokens, cost_usd AS costUsd FROM runs`;
+	tokens, cost_usd AS costUsd, has_estimates AS hasEstimates FROM runs`;
 
 const TASK_COLUMNS = `number, key, group_id AS "group", model, structural, status, detail,
 	input_hash AS inputHash, reused, attempts, attempt_id AS attemptId, started_at AS startedAt,
 	finished_at AS finishedAt, tokens, cost_usd AS costUsd, activity, activity_at AS activityAt,
-	error, options`;
+	has_estimates AS hasEstimates, thread, in_flight AS inFlight, error, options`;
 
 const UPDATE_COLUMNS = `u.seq, u.at, u.update_id AS updateId, u.node_id AS nodeId,
 	u.attempt_id AS attemptId, u.type, u.key, u.data`;
@@ -49,6 +50,16 @@ export interface RunFilter {
 	conversationId?: string;
 	updatedSince?: number;
 	limit?: number;
+}
+
+/** Some of a run's turns: a task's, a conversation's, or those of both. */
+export interface TurnFilter {
+	task?: number;
+	conversation?: string;
+	/** Only turns with a higher id. */
+	after?: number;
+	/** Without this, `data` is left unread, as null. */
+	data?: boolean;
 }
 
 export function findRun(connection: Connection, runId: string): RunRow | undefined {
@@ -181,6 +192,27 @@ export class Queries {
 	artifactChunks(run: number, task: number): string[] {
 		const sql = "SELECT chunk AS text FROM artifacts WHERE run = ? AND task = ? ORDER BY id";
 		return this.#texts(sql, run, task);
+	}
+
+	/** In the order in which they were stored. */
+	turns(run: number, { task, conversation, after = 0, data }: TurnFilter): TurnRow[] {
+		const rows = this.#connection.all<TurnRow>(
+			`SELECT id, task, attempt, conversation, at, turn, ${data ? "data" : "NULL AS data"} FROM turns
+			WHERE run = @run AND ${task === undefined ? "@task IS NULL" : "task = @task"} AND id > @after
+				AND (@conversation IS NULL OR conversation = @conversation) ORDER BY id`,
+			{ run, task: task ?? null, conversation: conversation ?? null, after },
+		);
+		for (const row of rows) {
+			row.turn = unpack(this.#connection, row.turn);
+			row.data = unpack(this.#connection, row.data);
+		}
+		return rows;
+	}
+
+	/** What each of a run's tasks has in flight. */
+	inFlight(run: number): string[] {
+		const sql = "SELECT in_flight AS text FROM tasks WHERE run = ? AND in_flight IS NOT NULL";
+		return this.#texts(sql, run);
 	}
 
 	journal(run: number): string[] {

@@ -29,6 +29,8 @@ export interface RunHead {
 	runningTasks: number;
 	tokens: number;
 	costUsd: number;
+	/** Whether some of the usage was estimated. */
+	hasEstimates: number;
 }
 
 export interface RunRow extends RunIdentity, RunHead {
@@ -68,8 +70,13 @@ export interface TaskStateRow {
 	/** Summed over all attempts. */
 	tokens: number;
 	costUsd: number;
+	hasEstimates: number;
 	activity: string | null;
 	activityAt: number | null;
+	/** Where the turns begin that the next attempt would continue. */
+	thread: Json | null;
+	/** What to book for the task's open requests, should their owner die. */
+	inFlight: Json | null;
 }
 
 export type TaskRow = TaskDefinitionRow & TaskStateRow;
@@ -86,6 +93,23 @@ export interface AttemptRow {
 	/** The task's totals when the attempt ended. */
 	tokens: number;
 	costUsd: number;
+}
+
+/** One message of an agent's conversation. */
+export interface NewTurnRow {
+	task: number;
+	/** The attempt's number. */
+	attempt: number;
+	conversation: string;
+	at: number;
+	turn: Json;
+	/** What only the worker reads. */
+	data: Json | null;
+}
+
+export interface TurnRow extends NewTurnRow {
+	/** Rises with each turn of a run. */
+	id: number;
 }
 
 export interface EventRow {
@@ -162,6 +186,7 @@ export interface Changes {
 	updates?: NewUpdateRow[];
 	/** Appended to the task's list of artifact chunks. */
 	artifacts?: { task: number; chunk: Json }[];
+	turns?: NewTurnRow[];
 	journal?: Json[];
 	documents?: { name: string; text: string }[];
 	/** A null time clears the timer. */

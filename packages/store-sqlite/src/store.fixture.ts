@@ -42,6 +42,7 @@ export const changes =
 			runningTasks: 0,
 			tokens: 0,
 			costUsd: 0,
+			hasEstimates: 0,
 		},
 		leaseUntil: LEASE.until,
 		...rest,

@@ -58,6 +58,7 @@ export async function prepareAgent(host: TaskHost, agent: CompiledAgent): Promis
 	// The worker is told of the level that was asked for, so that it can say if the model lacks it.
 	const settings = { ...wanted, model, thinking: wanted.thinking ?? resolved?.thinking };
 	const { file, pinned, fallback, maxRuntimeMs, block, follows, ...traits } = agent;
+	const leaving = new Map<string, Promise<unknown>>();
 
 	return {
 		definition: { model, timeoutMs: maxRuntimeMs },
@@ -65,14 +66,17 @@ export async function prepareAgent(host: TaskHost, agent: CompiledAgent): Promis
 			hashOf([briefHash, traits]),
 			hashOf([model, resolved?.thinking ?? wanted.thinking]),
 		],
-		run(task, attempt, options, briefFor) {
+		async run(task, attempt, options, briefFor) {
 			const where = {
 				owner: task.taskId,
 				placement: agent,
 				dir: agent.cwd,
 				canWrite: canWrite(agent),
+				carriesOn: attempt.continues,
 			};
-			return workIn(host, attempt, { ...where, ...options }, async (place, guard) => {
+			// An attempt that was just cut short may still be saving the worktree.
+			await leaving.get(task.key);
+			const work = workIn(host, attempt, { ...where, ...options }, async (place, guard) => {
 				const { prompt, tools: own = [], onText, rules, standIn } = briefFor(place);
 				attempt.saveArtifact("task.md", prompt);
 				const tools = [
@@ -83,9 +87,10 @@ export async function prepareAgent(host: TaskHost, agent: CompiledAgent): Promis
 				const conversation = context.dryRun
 					? { send: async () => ({ text: standIn() }) }
 					: await attempt.openAgent({
-							settings: { ...settings, cwd: place.cwd },
+							settings: { ...settings, cwd: place.cwd, checkout: place.worktree?.path },
 							tools,
 							onText,
+							maxTurns: agent.maxTurns,
 							// Our own tools never touch the worktree.
 							beforeTool: async (use) =>
 								tools.some(({ name }) => name === use.name) ? undefined : guard?.(use),
@@ -93,6 +98,11 @@ export async function prepareAgent(host: TaskHost, agent: CompiledAgent): Promis
 				const repairs = context.dryRun ? undefined : rules.repairs;
 				return new Answer(attempt, { ...rules, repairs }).obtain(conversation, { text: prompt });
 			});
+			leaving.set(
+				task.key,
+				Promise.allSettled([work]).then(() => leaving.delete(task.key)),
+			);
+			return work;
 		},
 	};
 }

@@ -104,7 +104,7 @@ it("resumes a loop killed in round two where it was", async () => {
 	expect(asked(box, 4)).toEqual(["fix.r02.check"]);
 });
 
-it("pauses 40 tasks of $0.10 within $1.10 of a $1.00 cap, and in the end has asked 40 times", async () => {
+it("pauses 40 tasks of $0.10 under a $1.00 cap, and in the end has asked 40 times", async () => {
 	const script = () => ({ text: sections(), usage: { input: 800, output: 200 } });
 	const box = await useSandbox({ files: itemFiles(40), script });
 	const paused = await box.piwJson(["run", "w", "Go.", "--budget-usd", "1"]);
@@ -112,7 +112,7 @@ it("pauses 40 tasks of $0.10 within $1.10 of a $1.00 cap, and in the end has ask
 		exitCode: 3,
 		json: { status: "paused", reason: { code: "budget" } },
 	});
-	expect(box.model.requests.length).toBeLessThanOrEqual(11);
+	expect(box.model.requests.length).toBeOneOf([8, 9, 10]);
 	expect(paused.json.usage.costUsd).toBeCloseTo(box.model.requests.length / 10);
 	expect((await box.piw(["resume", "last", "--budget-usd", "5"])).exitCode).toBe(0);
 	expect(box.model.requests).toHaveLength(40);

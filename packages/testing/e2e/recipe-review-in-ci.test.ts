@@ -149,7 +149,10 @@ it("fails a pull request that tries to replace its reviewer, comments, and saves
 		stderr: expect.stringContaining("state.sqlite came with the repository"),
 	});
 	const env = { PIW_STATE_DIR: join(box.root, "state") };
-	await box.piw([...again, "--worker", "process", "--budget-tokens", "1"], { env });
+	const { script } = box.model;
+	box.model.script = () => ({ status: 401 });
+	await box.piw([...again, "--worker", "process"], { env });
+	box.model.script = script;
 	expect(box.model.requests).toHaveLength(5);
 	for (const { system } of box.model.requests) expect(system).not.toContain("PLANTED");
 	expect(existsSync(join(box.home, "tripped"))).toBe(false);

@@ -31,7 +31,14 @@ it.for(archives)("opens every run in %s whole, and finishes the unfinished", asy
 		expect(opening, args.join(" ")).toHaveLength(asks);
 	}
 
-	for (const { runId, files } of applies) {
+	for (const { runId, files: all } of applies) {
+		// A task that was cut short in format 1 starts afresh, and its first try gets a ref of its own.
+		const { "cut.txt": cut, ...files } = all;
+		if (cut) {
+			const refs = ["for-each-ref", "--format=%(refname)", `refs/piw/${runId}/task/*-earlier-*`];
+			const ref = (await box.run(["git", ...refs])).stdout.trim();
+			expect((await box.run(["git", "show", `${ref}:cut.txt`])).stdout).toBe(cut);
+		}
 		const { json } = await box.piwJson(["apply", runId]);
 		const written = [...json.added, ...json.changed].map((name) => [name, read(name)]);
 		expect([Object.fromEntries(written), json.deleted]).toEqual([files, []]);

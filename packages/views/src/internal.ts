@@ -4,3 +4,4 @@ export { columns } from "./style/layout.ts";
 export type { CommandPrefix, TextOptions } from "./style/theme.ts";
 export { safeJson } from "./style/untrusted.ts";
 export type { Preview } from "./text/preview.ts";
+export { createTranscriptPrinter } from "./text/transcript.ts";

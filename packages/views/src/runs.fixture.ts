@@ -217,6 +217,7 @@ export function sourceOf(views: RunView[], histories: WorkflowUpdateRecord[] = [
 		version: () => state.version,
 		document: () => undefined,
 		documentNames: () => [],
+		turns: () => [],
 		list() {
 			state.reads++;
 			return state.views;

@@ -60,7 +60,7 @@ export function createWebSources(options: WebSourcesOptions): WebSources {
 				searchTool(budget, options.search),
 				fetchSourceTool(budget, cache),
 				sourceReadTool(budget, cache),
-			];
+			].map((tool) => budget.carriedBy(tool));
 		},
 		sources: createSources(cache),
 		close: cache.close,

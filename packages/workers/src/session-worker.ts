@@ -57,7 +57,10 @@ function inThisProcess(agents: Agents): Worker {
 			const commands = createCommandRunner(host);
 			const conversation = await agents.open(settings, {
 				tools: host.tools,
-				admit: () => host.admit(),
+				history: host.history,
+				admit: (quote) => host.admit(quote),
+				record: (turn) => host.record?.(turn),
+				interjections: async () => (await host.interjections?.()) ?? [],
 				beforeTool: async (use) => host.beforeTool?.(use),
 				onText: (delta) => host.onText(delta),
 				onActivity: (text) => host.onActivity(text),

@@ -90,7 +90,7 @@ export class Answer<T> {
 	async #converse(agent: Agent, prompt: AgentMessage): Promise<void> {
 		const { repairs, afterAbort } = this.#rules;
 		for (let message = prompt, tries = 1; ; ) {
-			const { text, failure, cutOff } = await agent.send(message);
+			const { text, failure, cutOff, replayed } = await agent.send(message);
 			if (this.#submitted) return;
 			if (failure) {
 				if (!afterAbort) throw new TaskError("model_failure", failure.message);
@@ -98,6 +98,12 @@ export class Answer<T> {
 				continue;
 			}
 			const verdict = cutOff ? this.#refuseCutOff(text, tries) : await this.#read(text, tries);
+			if (replayed) {
+				// It was refused then. It is judged again only for what the judge keeps in mind.
+				message =
+					repairs?.message("problems" in verdict ? verdict.problems : [], tries++) ?? message;
+				continue;
+			}
 			if ("value" in verdict) return this.#result.resolve(verdict.value);
 			this.#fallback = verdict.fallback ?? this.#fallback;
 			if (!repairs || tries > repairs.max) {

@@ -1,53 +1,76 @@
 import type { RunningAttempt } from "../kernel/attempt.ts";
-import type { AgentOwner, RunAgents } from "../kernel/services.ts";
-import { type Clock, sleepFor } from "../model/clock.ts";
-import { TaskError, WorkflowError } from "../model/errors.ts";
-import type { Agent, AgentOptions } from "../model/plan.ts";
+import type { AgentOwner } from "../kernel/services.ts";
+import type { Clock } from "../model/clock.ts";
+import type { AgentOptions } from "../model/plan.ts";
 import type {
-	AgentFailure,
 	AgentMessage,
-	AgentSettings,
 	AgentTurn,
-	AgentWorker,
 	Conversation,
 	ConversationHost,
 	ModelPermit,
-	ResolvedModel,
+	RequestQuote,
+	RequestResult,
 } from "../model/port.ts";
-import { gateFor, MAX_RETRY_AFTER_MS, type ProviderGate } from "./gate.ts";
+import type { Turn, WorkerTurn } from "../model/turn.ts";
+import type { ReplyUsage } from "../model/usage.ts";
+import { Requests } from "./requests.ts";
+import { DEFAULT_MAX_TURNS, RunawayWatch, turnLimitError } from "./runaway.ts";
+import { exchangesOf, type Thread } from "./thread.ts";
 
-const TRANSIENT_RETRIES = 5;
-const FIRST_BACK_OFF_MS = 1_000;
-
-interface User {
+export interface User {
 	attempt: RunningAttempt;
 	options: AgentOptions;
 }
 
-/** A worker's conversation, under the provider's gate, the run's budget and the retry policy. */
-class ManagedConversation {
+const isReply = ({ role, summary }: Turn): boolean => role === "assistant" && !summary;
+
+/** A worker's conversation, with its turns stored and its requests under the run's control. */
+export class ManagedConversation {
 	readonly host: ConversationHost;
 	conversation!: Conversation;
+	readonly #run: AgentOwner;
 	readonly #model: string;
-	readonly #clock: Clock;
-	readonly #gate: ProviderGate;
+	readonly #thread: Thread;
+	readonly #requests: Requests;
+	readonly #watch = new RunawayWatch();
 	/** The attempt whose turn it is. A shared conversation passes from one to the next. */
 	#user: User;
 	#turn: Promise<unknown> | undefined;
+	/** The stored exchanges that the attempt has not sent its messages for again. */
+	#stored: Turn[][];
+	/** Numbers the streamed replies. */
+	#streams = 0;
+	/** The replies that the task has had. */
 	#replies = 0;
-	#transientFailures = 0;
-	#gateKnowsOfRefusal = false;
-	readonly #places = new Set<() => void>();
+	/** The model of the conversation's latest reply, if it has had one. */
+	#lastModel: string | undefined;
+	#wasAnswered = false;
+	/** The provider refused the last request for what it is. */
+	#wasRefused = false;
+	#awaitsMessage = false;
+	/** Of the reply that the worker is about to record. */
+	#usage: ReplyUsage | undefined;
 
-	constructor(user: User, model: string, runId: string, clock: Clock) {
+	constructor(run: AgentOwner, clock: Clock, thread: Thread, user: User, model: string) {
 		const { attempt, options } = user;
+		this.#run = run;
 		this.#user = user;
 		this.#model = model;
-		this.#clock = clock;
-		this.#gate = gateFor(clock, model);
+		this.#thread = thread;
+		this.#requests = new Requests(run, model, clock, {
+			isStored: () => this.isStored,
+			save: () => thread.save(),
+			onResult: (attempt, result) => this.#onResult(attempt, result),
+		});
+		this.#stored = exchangesOf(thread.own);
+		this.#lastModel = thread.history.findLast(isReply)?.model;
+		for (const { usage } of thread.own)
+			if (usage) run.budget.requests.learn(attempt.task.group, usage);
+		if (this.#stored.length === 0) thread.closeCalls(attempt, options.tools ?? []);
 		this.host = {
-			runId,
+			runId: run.runId,
 			taskId: attempt.task.taskId,
+			history: thread.history,
 			tools: (options.tools ?? []).map((tool) => ({
 				...tool,
 				execute: (input, call) => {
@@ -55,17 +78,20 @@ class ManagedConversation {
 					return (current ?? tool).execute(input, call);
 				},
 			})),
-			admit: () => this.#admit(),
+			admit: (quote) => this.#admit(quote),
 			beforeTool: async (use) => {
 				const { attempt, options } = this.#user;
+				await thread.save();
 				await options.beforeTool?.(use);
 				attempt.signal.throwIfAborted();
 			},
+			record: (turn) => this.#record(turn),
+			interjections: async () => [this.#watch.warning].filter((text) => text !== undefined),
 			onText: (delta) => {
 				const { attempt, options } = this.#user;
 				attempt.appendArtifact("output.log", delta);
 				attempt.reportActivity("writing");
-				if (!attempt.ended) options.onText?.(delta, this.#replies);
+				if (!attempt.ended) options.onText?.(delta, this.#streams);
 			},
 			onActivity: (text) => this.#user.attempt.reportActivity(text),
 			onStderr: (text) => this.#user.attempt.appendArtifact("stderr.log", text),
@@ -74,14 +100,26 @@ class ManagedConversation {
 		};
 	}
 
+	/** Whether the worker records its turns, and can go on from them. */
+	get isStored(): boolean {
+		return this.conversation?.resume !== undefined;
+	}
+
 	async send(user: User, message: AgentMessage): Promise<AgentTurn> {
 		// A step can end before the turn that submitted it does.
 		while (this.#turn) await this.#turn.catch(() => {});
-		user.attempt.throwIfEnded();
+		const { attempt } = user;
+		attempt.throwIfEnded();
+		if (attempt !== this.#user.attempt) [this.#stored, this.#replies] = [[], 0];
 		this.#user = user;
-		const turn = this.#converse(user.attempt, message).finally(() => {
+		attempt.isJudging = false;
+		const stored = this.isStored ? this.#stored.shift() : undefined;
+		for (const turn of stored ?? []) this.#replay(turn);
+		if (stored && this.#stored.length > 0)
+			return { text: stored.findLast(isReply)?.text ?? "", replayed: true };
+		const turn = this.#converse(attempt, message, stored !== undefined).finally(() => {
 			this.#turn = undefined;
-			this.returnPlaces();
+			this.#requests.abandonOpen();
 		});
 		this.#turn = turn;
 		return turn;
@@ -91,154 +129,116 @@ class ManagedConversation {
 		if (this.#turn && this.#user.attempt === attempt) this.conversation.abort();
 	}
 
-	/** A worker that died in mid-request must not keep the provider's gate narrow for ever. */
-	returnPlaces(): void {
-		for (const giveBack of this.#places) giveBack();
+	async close(): Promise<void> {
+		await this.conversation.close().catch(() => {});
+		this.#requests.abandonOpen();
 	}
 
-	async #converse(attempt: RunningAttempt, message: AgentMessage): Promise<AgentTurn> {
-		this.#transientFailures = 0;
-		let turn = await this.conversation.send(message);
+	/** Tells the task's code again what it learnt from a stored turn. */
+	#replay(turn: Turn): void {
+		const { onText, tools } = this.#user.options;
+		this.#watch.see(turn);
+		if (isReply(turn)) {
+			this.#replies++;
+			onText?.(turn.text, ++this.#streams);
+		} else if (turn.details !== undefined && !turn.isError) {
+			tools?.find(({ name }) => name === turn.name)?.restore?.(turn.details);
+		}
+	}
+
+	async #converse(
+		attempt: RunningAttempt,
+		message: AgentMessage,
+		isStored: boolean,
+	): Promise<AgentTurn> {
+		const { conversation } = this;
+		this.#awaitsMessage = !isStored;
+		let turn = await ((isStored && conversation.resume?.(message)) || conversation.send(message));
 		for (;;) {
 			attempt.throwIfEnded();
-			if (!turn.failure || turn.failure.kind === "aborted") return turn;
-			this.returnPlaces();
-			await this.#recover(attempt, turn.failure);
+			if (!turn.failure || turn.failure.kind === "aborted") break;
+			this.#requests.abandonOpen();
+			if (turn.failure.kind === "fatal" && this.#wasRefused) this.#onRefusal(attempt);
 			attempt.throwIfEnded();
-			turn = await this.conversation.retry();
+			await this.#requests.recover(attempt, turn.failure);
+			attempt.throwIfEnded();
+			turn = await conversation.retry();
+		}
+		attempt.isJudging = true;
+		return turn;
+	}
+
+	// A refusal costs nothing, so a conversation with paid replies gets one more chance, on a resume
+	// or on another model. If its own model refuses it then, it is of no more use.
+	#onRefusal(attempt: RunningAttempt): void {
+		if (this.#lastModel === undefined) {
+			attempt.dropConversations();
+		} else if (attempt.continues && !this.#wasAnswered && this.#lastModel === this.#model) {
+			if (this.#user.options.shareAs !== undefined) this.#thread.reset(attempt);
+			attempt.appendArtifact("stderr.log", "The provider refused the stored conversation.\n");
+			attempt.startOver();
 		}
 	}
 
-	/** Returns when the request may be repeated or the attempt has ended, and throws otherwise. */
-	async #recover(attempt: RunningAttempt, failure: AgentFailure): Promise<void> {
-		const { kind } = failure;
-		const message = `${this.#model}: ${failure.message}`;
-		attempt.appendArtifact("stderr.log", `${message}\n`);
-		if (kind === "throttled") {
-			if (!this.#gateKnowsOfRefusal) this.#gate.refused(failure);
-			this.#gateKnowsOfRefusal = false;
-			if (this.#gate.isHopeless(failure)) return attempt.interrupt({ code: kind, message });
-			await this.#enterGate(attempt);
-			return this.#gate.leave("unused");
-		}
-		if (kind === "quota" || kind === "auth") return attempt.interrupt({ code: kind, message });
-		if (kind !== "transient" || ++this.#transientFailures > TRANSIENT_RETRIES) {
-			throw new TaskError("model_failure", message);
-		}
-		if ((failure.retryAfterMs ?? 0) > MAX_RETRY_AFTER_MS) {
-			return attempt.interrupt({ code: "throttled", message });
-		}
-		const waitMs = failure.retryAfterMs ?? FIRST_BACK_OFF_MS * 2 ** (this.#transientFailures - 1);
-		attempt.reportActivity(
-			`retry ${this.#transientFailures} of ${TRANSIENT_RETRIES}: ${failure.message}`,
-		);
-		const retry = { message: failure.message, waitMs };
-		attempt.appendArtifact("retries.jsonl", `${JSON.stringify(retry)}\n`);
-		await sleepFor(this.#clock, waitMs, attempt.signal);
-	}
-
-	#enterGate(attempt: RunningAttempt): Promise<void> {
-		attempt.reportActivity("waiting for the provider's rate limit");
-		return attempt.deadline.excuse(this.#gate.enter(attempt.signal));
-	}
-
-	async #admit(): Promise<ModelPermit> {
-		const { attempt } = this.#user;
+	async #admit(quote: RequestQuote | undefined): Promise<ModelPermit> {
+		const { attempt, options } = this.#user;
 		attempt.throwIfEnded();
-		if (!this.#gate.tryEnter()) await this.#enterGate(attempt);
-		attempt.checkBudget();
-		if (attempt.ended) this.#gate.leave("unused");
-		attempt.throwIfEnded();
-		if (this.#replies++ > 0) attempt.appendArtifact("output.log", "\n");
+		const { maxTurns = DEFAULT_MAX_TURNS } = this.#run.rules;
+		const limit = Math.min(maxTurns, options.maxTurns ?? maxTurns);
+		const runaway = this.#watch.error;
+		if (runaway) {
+			attempt.dropConversations();
+			attempt.fail(runaway);
+		} else if (this.#replies >= limit) {
+			attempt.fail(turnLimitError(limit, limit === maxTurns));
+		}
+		const permit = await this.#requests.admit(attempt, quote);
+		if (this.#streams++ > 0) attempt.appendArtifact("output.log", "\n");
 		attempt.reportActivity("waiting for the model");
-		const giveBack = (): void => {
-			if (this.#places.delete(giveBack)) this.#gate.leave("unused");
-		};
-		this.#places.add(giveBack);
-		return {
-			finish: ({ usage, failure }) => {
-				if (usage) attempt.charge({ tokens: usage.tokens || 0, costUsd: usage.costUsd || 0 });
-				if (!failure) this.#transientFailures = 0;
-				if (!this.#places.delete(giveBack)) return;
-				this.#gateKnowsOfRefusal = failure?.kind === "throttled";
-				this.#gate.leave(failure ?? "ok");
-			},
-		};
-	}
-}
-
-/** Opens a run's conversations, and sees that each is closed. */
-export class Conversations implements RunAgents {
-	readonly #run: AgentOwner;
-	readonly #clock: Clock;
-	readonly #shared = new Map<string, Promise<ManagedConversation>>();
-	readonly #open = new Set<ManagedConversation>();
-	readonly #closing = new Set<Promise<void>>();
-
-	constructor(run: AgentOwner, clock: Clock) {
-		this.#clock = clock;
-		this.#run = run;
+		return permit;
 	}
 
-	async resolve(settings: AgentSettings): Promise<ResolvedModel> {
-		return this.#worker().check(settings);
+	#onResult(attempt: RunningAttempt, { usage, failure, hitLimit }: RequestResult): void {
+		this.#wasRefused = failure?.kind === "fatal";
+		if (!failure && !hitLimit) {
+			this.#usage = usage;
+			this.#wasAnswered = true;
+			// Otherwise it is counted as it is recorded.
+			if (!this.isStored) this.#replies++;
+		} else if (this.isStored && (usage?.tokens || this.#wasRefused)) {
+			const error = failure?.message ?? "The budget's limit on its length cut the reply off.";
+			this.#thread.append(attempt, {
+				role: "assistant",
+				text: "",
+				model: this.#model,
+				usage,
+				error,
+			});
+		}
 	}
 
-	async open(attempt: RunningAttempt, options: AgentOptions): Promise<Agent> {
-		attempt.throwIfEnded();
-		const managed = await this.#find(attempt, options);
-		const release = (aborted: boolean): void => {
-			if (aborted) managed.abort(attempt);
-			if (options.shareAs === undefined || this.#run.ended) this.#close(managed);
-		};
-		if (attempt.ended) release(true);
-		attempt.throwIfEnded();
-		attempt.onEnd.push(release);
-		return { send: (message) => managed.send({ attempt, options }, message) };
-	}
-
-	async close(): Promise<void> {
-		for (const managed of this.#open) this.#close(managed);
-		await Promise.all(this.#closing);
-	}
-
-	#worker(): AgentWorker {
-		if (this.#run.worker) return this.#run.worker;
-		throw new WorkflowError(
-			"no_worker",
-			"This workflow needs an agent, and the engine has no worker.",
-		);
-	}
-
-	#find(attempt: RunningAttempt, options: AgentOptions): Promise<ManagedConversation> {
-		const { shareAs } = options;
-		if (shareAs === undefined) return this.#create(attempt, options);
-		const managed = this.#shared.get(shareAs) ?? this.#create(attempt, options);
-		this.#shared.set(shareAs, managed);
-		managed.catch(() => this.#shared.delete(shareAs));
-		return managed;
-	}
-
-	async #create(attempt: RunningAttempt, options: AgentOptions): Promise<ManagedConversation> {
-		const model = attempt.task.model ?? (await this.resolve(options.settings)).model;
-		const managed = new ManagedConversation(
-			{ attempt, options },
-			model,
-			this.#run.runId,
-			this.#clock,
-		);
-		managed.conversation = await this.#worker().open(options.settings, managed.host);
-		this.#open.add(managed);
-		return managed;
-	}
-
-	#close(managed: ManagedConversation): void {
-		if (!this.#open.delete(managed)) return;
-		const closed = (): void => {
-			managed.returnPlaces();
-			this.#closing.delete(closing);
-		};
-		const closing: Promise<void> = managed.conversation.close().then(closed, closed);
-		this.#closing.add(closing);
+	#record(given: WorkerTurn): void {
+		const { attempt, options } = this.#user;
+		const { task } = attempt;
+		// What a worker says as it is aborted is not kept. The end of a step that was submitted is.
+		const goesOn = options.shareAs !== undefined && task.status === "completed";
+		if ((attempt.ended && !goesOn) || this.#run.ended) return;
+		const turn = { ...given };
+		if (turn.role === "assistant") {
+			Object.assign(turn, { model: this.#model, usage: this.#usage });
+			this.#usage = undefined;
+			this.#lastModel = this.#model;
+			if (isReply(turn)) this.#replies++;
+		} else if (turn.role === "user" && !this.#awaitsMessage) {
+			turn.interjected = true;
+		} else if (turn.role === "user") {
+			this.#awaitsMessage = false;
+			task.thread ??= { since: task.attempts, attemptId: attempt.attemptId, hash: task.nextHash };
+			this.#run.writer.touch(task);
+		}
+		this.#watch.see(turn);
+		this.#thread.append(attempt, turn);
+		// A message can wait for the request that it leads to.
+		if (turn.role !== "user" && !this.#awaitsMessage) this.#thread.save();
 	}
 }

@@ -5,7 +5,6 @@ import { unquoted } from "../agents/extract-json.ts";
 import { mendJson } from "../agents/mend-json.ts";
 import { messageOf, TaskError } from "../model/errors.ts";
 import { isJsonObject, type JsonValue, toJson } from "../model/json.ts";
-import type { Attempt } from "../model/plan.ts";
 import {
 	type AgentMessage,
 	type AgentStep,
@@ -102,11 +101,13 @@ async function ask(
 		attemptId: attempt.attemptId,
 		...expectation(node),
 	};
-	const text = stepText(prompt, contract);
+	// A conversation that goes on knows the step by the id that it was first told.
+	const told = { ...contract, attemptId: attempt.firstAttemptId };
+	const text = stepText(prompt, told);
 	step.saveArtifact(PROMPT_ARTIFACT, text);
 	const presentation = { runTitle: run.title, statusDetail: node.statusDetail };
 	const message = (kind: AgentStep["kind"], problems: readonly string[] = []): AgentMessage => ({
-		text: kind === "reminder" ? reminderText(contract, problems) : text,
+		text: kind === "reminder" ? reminderText(told, problems) : text,
 		step: { kind, contract, presentation },
 	});
 	const answer = new Answer(attempt, {
@@ -125,7 +126,7 @@ async function ask(
 	});
 	const agent = await attempt.openAgent({
 		settings: { cwd: run.cwd, model: run.model, thinking: run.thinking },
-		tools: [stepTool(contract, attempt, answer)],
+		tools: [stepTool(contract, step, answer)],
 		shareAs: "steps",
 	});
 	return answer.obtain(agent, message(attempt.resumed ? "resume" : "step"));
@@ -183,10 +184,12 @@ const FIELDS = {
 	submit: ["action", "step", "attempt", "output"],
 };
 
+const completion = (nodeId: string): string => `Step ${nodeId} is complete.`;
+
 /** The `workflow` tool of one agent step. */
 function stepTool(
 	contract: AgentStepContract,
-	attempt: Attempt,
+	{ run, task, attempt }: Step,
 	answer: Answer<JsonValue>,
 ): AgentTool {
 	return {
@@ -203,6 +206,13 @@ function stepTool(
 			},
 			required: ["action", "step", "attempt"],
 		},
+		repeatable: true,
+		recall({ action, step }) {
+			const visit = [...run.tasks()].findLast((one) => one.group === step && one !== task);
+			return action === "submit" && visit?.status === "completed"
+				? completion(visit.group)
+				: undefined;
+		},
 		async execute(input, { callId }): Promise<AgentToolResult> {
 			const { action } = input;
 			if (action !== "update" && action !== "submit")
@@ -215,7 +225,7 @@ function stepTool(
 			if (input.step !== contract.nodeId) {
 				throw new Error(`step must be the active step, "${contract.nodeId}"`);
 			}
-			if (input.attempt !== contract.attemptId) {
+			if (input.attempt !== contract.attemptId && input.attempt !== attempt.firstAttemptId) {
 				throw new Error(`attempt must be the active attempt, "${contract.attemptId}"`);
 			}
 			if (action === "update") {
@@ -228,7 +238,7 @@ function stepTool(
 			if (input.output === undefined && contract.completion === "submit")
 				throw new Error("output is required");
 			const details = await answer.submit(input.output ?? null);
-			return { text: `Step ${contract.nodeId} is complete.`, details, terminate: true };
+			return { text: completion(contract.nodeId), details, terminate: true };
 		},
 	};
 }

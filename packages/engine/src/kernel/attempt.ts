@@ -1,23 +1,22 @@
 import type { WorkflowUpdateInput, WorkflowUpdateReceipt } from "@piw/updates-core";
 import type { Clock } from "../model/clock.ts";
+import type { TaskError } from "../model/errors.ts";
 import type { JsonValue } from "../model/json.ts";
 import type { Agent, AgentOptions, Attempt, Program, PublishOptions } from "../model/plan.ts";
-import type { Usage } from "../model/port.ts";
 import type { RunReason, RunView } from "../model/run-view.ts";
 import type { Task } from "../model/task.ts";
+import { addUsage, type Usage } from "../model/usage.ts";
 import { ArtifactBuffer } from "./artifacts.ts";
-import { Admission, type BudgetLedger, type Reservation } from "./budget.ts";
+import type { BudgetLedger, Reservation } from "./budget.ts";
 import { Deadline } from "./deadline.ts";
 import type { Planner } from "./planner.ts";
-import type { Scheduler } from "./scheduler.ts";
-import { addUsage, type TaskRecord } from "./task-record.ts";
+import type { TaskRecord } from "./task-record.ts";
 import { completed, failed, type Outcome, RESUMED, type Transitions } from "./transitions.ts";
 import type { RunUpdates } from "./updates.ts";
 import type { Waits } from "./waits.ts";
 import type { RunWriter } from "./writer.ts";
 
 const MAX_ACTIVITY_CHARS = 200;
-const FLUSH_MS = 1_000;
 
 export type RunNested = (
 	attempt: RunningAttempt,
@@ -25,7 +24,7 @@ export type RunNested = (
 ) => Promise<RunView>;
 
 /** What an attempt works with. */
-interface AttemptParts {
+export interface AttemptParts {
 	clock: Clock;
 	writer: RunWriter;
 	transitions: Transitions;
@@ -35,97 +34,20 @@ interface AttemptParts {
 	updates: RunUpdates;
 	/** The attempt that the run is nested in, which is charged for what this one spends. */
 	parent: RunningAttempt | undefined;
+	/** Takes the place of the model that a task names. */
+	model(): string | undefined;
+	pauseReason(): RunReason | undefined;
 	pause(reason: RunReason): void;
 	openAgent(attempt: RunningAttempt, options: AgentOptions): Promise<Agent>;
 	runNested: RunNested;
 }
 
-/** A run's running attempts. It starts those that have a slot and fit the budget. */
-export class Attempts {
-	readonly #parts: AttemptParts;
-	readonly #scheduler: Scheduler;
-	readonly #admission: Admission;
-	readonly #running = new Set<RunningAttempt>();
-	#afterCommit: (() => void)[] = [];
-	readonly #unflushed = new Set<RunningAttempt>();
-	#flushTimer: NodeJS.Timeout | undefined;
-
-	constructor(scheduler: Scheduler, parts: AttemptParts) {
-		this.#parts = parts;
-		this.#scheduler = scheduler;
-		this.#admission = new Admission(parts.budget, parts.transitions.tasks.all());
-	}
-
-	all(): RunningAttempt[] {
-		return [...this.#running];
-	}
-
-	/** Whether any attempt is at work or about to be, as opposed to waiting or held. */
-	get isBusy(): boolean {
-		return this.#running.size > this.#parts.waits.size || this.#afterCommit.length > 0;
-	}
-
-	wake(): void {
-		this.#parts.waits.wake(this.#afterCommit);
-	}
-
-	/** Returns false if the budget is used up. */
-	launch(): boolean {
-		let exhausted = false;
-		this.#scheduler.fill((task) => {
-			const reservation =
-				task.model === undefined ? undefined : this.#admission.reserve(task, this.#isAtWork);
-			if (reservation === "exhausted") exhausted = true;
-			if (typeof reservation === "string") return false;
-			const attempt = new RunningAttempt(this.#parts, this, task, reservation);
-			this.#running.add(attempt);
-			this.#scheduler.occupy(task.group, 1);
-			this.#afterCommit.push(() => attempt.begin());
-			return true;
-		});
-		return !exhausted;
-	}
-
-	readonly #isAtWork = (group: string): boolean =>
-		this.#running
-			.values()
-			.some(
-				(attempt) =>
-					attempt.reservation && attempt.task.group === group && !this.#parts.waits.has(attempt),
-			);
-
-	/** Takes what may proceed once the commit that is being built has landed. */
-	takeStarts(): (() => void)[] {
-		const starts = this.#afterCommit;
-		this.#afterCommit = [];
-		return starts;
-	}
-
-	remove(attempt: RunningAttempt, succeeded: boolean): void {
-		const { task, reservation } = attempt;
-		this.#running.delete(attempt);
-		this.#unflushed.delete(attempt);
-		if (!this.#parts.waits.drop(attempt)) this.#scheduler.occupy(task.group, -1);
-		if (!reservation) return;
-		if (succeeded) this.#admission.learn(task.group, reservation.used);
-		this.#parts.budget.release(reservation);
-	}
-
-	/** Logs and activity change too often to commit each time, so they are gathered. */
-	flushSoon(attempt: RunningAttempt): void {
-		this.#unflushed.add(attempt);
-		this.#flushTimer ??= setTimeout(() => {
-			this.#flushTimer = undefined;
-			if (this.#unflushed.size === 0) return;
-			for (const attempt of this.#unflushed) attempt.flush();
-			this.#unflushed.clear();
-			this.#parts.writer.commit();
-		}, FLUSH_MS);
-	}
-
-	close(): void {
-		clearTimeout(this.#flushTimer);
-	}
+/** What an attempt needs of the set that it is in. */
+interface Siblings {
+	remove(attempt: RunningAttempt, succeeded: boolean): void;
+	flushSoon(attempt: RunningAttempt): void;
+	/** What the completed tasks of a group cost on average. */
+	meanCost(group: string): Usage | undefined;
 }
 
 /** One running attempt. Creating it starts the task, and `begin` its work. */
@@ -133,13 +55,21 @@ export class RunningAttempt implements Attempt {
 	readonly task: TaskRecord;
 	readonly attemptId: string;
 	readonly resumed: boolean;
+	readonly continues: boolean;
+	readonly firstAttemptId: string;
 	readonly reservation: Reservation | undefined;
 	readonly deadline: Deadline;
 	ended = false;
+	/** Set while the plan holds a reply. If the attempt fails then, its conversation led nowhere. */
+	isJudging = false;
+	/** Set while a request waits to be sent, in a conversation that a pause would not lose. */
+	canPause = false;
+	/** Each books a request that is open, and is called as the attempt ends. */
+	readonly openRequests = new Set<() => void>();
 	/** Told whether the attempt was cut short, or its work came to an end by itself. */
 	readonly onEnd: ((aborted: boolean) => void)[] = [];
 	readonly #parts: AttemptParts;
-	readonly #attempts: Attempts;
+	readonly #attempts: Siblings;
 	#controller: AbortController | undefined;
 	#abortReason: Error | undefined;
 	#workDone = false;
@@ -147,7 +77,7 @@ export class RunningAttempt implements Attempt {
 
 	constructor(
 		parts: AttemptParts,
-		attempts: Attempts,
+		attempts: Siblings,
 		task: TaskRecord,
 		reservation: Reservation | undefined,
 	) {
@@ -155,9 +85,15 @@ export class RunningAttempt implements Attempt {
 		this.#attempts = attempts;
 		this.task = task;
 		this.reservation = reservation;
-		this.resumed = task.statusDetail === RESUMED;
+		this.continues = task.canContinue;
+		this.resumed = this.continues || task.statusDetail === RESUMED;
+		if (task.model !== undefined && (parts.model() ?? task.model) !== task.model) {
+			task.model = parts.model();
+			parts.writer.touch(task, true);
+		}
 		parts.transitions.start(task, (outcome) => this.end(outcome));
 		this.attemptId = task.attemptId as string;
+		this.firstAttemptId = task.thread?.attemptId ?? this.attemptId;
 		this.deadline = new Deadline(parts.clock, (timeoutMs) => {
 			const error = { message: `${task.key} timed out after ${timeoutMs} ms` };
 			this.#settle({ status: "failed", detail: "timed_out", error });
@@ -174,6 +110,7 @@ export class RunningAttempt implements Attempt {
 			outcome = failed(error);
 		}
 		this.#workDone = true;
+		if (this.isJudging) this.dropConversations();
 		this.#settle(outcome);
 	}
 
@@ -182,6 +119,34 @@ export class RunningAttempt implements Attempt {
 		if (this.ended) return;
 		this.#parts.pause(reason);
 		this.#settle({ status: "interrupted", detail: reason.code });
+	}
+
+	/** Interrupts the attempt if the run is pausing and nothing would be lost. */
+	obeyPause(): void {
+		const reason = this.canPause && this.#parts.pauseReason();
+		if (reason) this.interrupt(reason);
+	}
+
+	interruptForBudget(request: Usage): void {
+		this.interrupt(this.#parts.budget.reason(this.#parts.transitions.tasks.counts, request));
+	}
+
+	fail(error: TaskError): void {
+		this.#settle(failed(error));
+	}
+
+	/** Gives the stored conversation up, and queues the task again. */
+	startOver(): void {
+		if (this.ended) return;
+		const { transitions, planner, writer } = this.#parts;
+		transitions.reset(this.task);
+		planner.drain();
+		writer.commit();
+	}
+
+	/** What the group's completed tasks cost on average. */
+	get meanCost(): Usage | undefined {
+		return this.#attempts.meanCost(this.task.group);
 	}
 
 	#settle(outcome: Outcome): void {
@@ -195,6 +160,7 @@ export class RunningAttempt implements Attempt {
 	end(outcome: Outcome): void {
 		this.flush();
 		this.ended = true;
+		for (const book of this.openRequests) book();
 		this.deadline.set(null);
 		this.#attempts.remove(this, outcome.status === "completed");
 		if (!this.#workDone) {
@@ -218,23 +184,19 @@ export class RunningAttempt implements Attempt {
 		this.#artifacts = undefined;
 	}
 
-	/** Books a model reply, or a nested run's. It counts even if the attempt has just ended. */
-	charge(usage: Usage): void {
+	/**
+	 * Books a model reply, or a nested run's. It counts even if the attempt has just ended.
+	 * `isCounted` says that the budget has it already.
+	 */
+	charge(usage: Usage, isCounted = false): void {
 		const { writer, parent, budget } = this.#parts;
 		this.task.usage = addUsage(this.task.usage, usage);
 		writer.usage = addUsage(writer.usage, usage);
 		if (this.reservation) this.reservation.used = addUsage(this.reservation.used, usage);
-		if (parent) parent.charge(usage);
-		else budget.spent = addUsage(budget.spent, usage);
+		if (parent) parent.charge(usage, isCounted);
+		else if (!isCounted) budget.spent = addUsage(budget.spent, usage);
 		writer.touch(this.task);
 		writer.commit();
-	}
-
-	/** Interrupts the attempt if the budget allows it no further request. */
-	checkBudget(): void {
-		const { budget, transitions } = this.#parts;
-		if (!budget.allowsRequest(this.reservation))
-			this.interrupt(budget.reason(transitions.tasks.counts));
 	}
 
 	/** True to the moment, even in a process that has just woken. It creates no signal. */
@@ -300,6 +262,10 @@ export class RunningAttempt implements Attempt {
 
 	openAgent(options: AgentOptions): Promise<Agent> {
 		return this.#parts.openAgent(this, options);
+	}
+
+	dropConversations(): void {
+		if (!this.ended) this.task.thread = undefined;
 	}
 
 	saveArtifact(name: string, text: string): void {

@@ -28,7 +28,7 @@ describe("a budget", () => {
 			},
 		});
 		expect(view.usage.costUsd).toBeCloseTo(1);
-		expect(load.seen).toEqual([1, 1, 2, 2, 3, 3, 4, 4, 4, 3]);
+		expect(load.seen).toEqual([1, 1, 2, 2, 3, 3, 3, 2, 1, 1]);
 
 		expect((await finish(engine.resume(runId, plan))).view.status).toBe("paused");
 		expect(worker.requests).toHaveLength(10);
@@ -66,7 +66,7 @@ describe("a budget", () => {
 		);
 	});
 
-	it("stops a runaway agent after the reply that reaches the cap", async () => {
+	it("stops an agent before the reply that would pass the cap", async () => {
 		const { engine, finish, worker } = paidEngine();
 		const plan = agents(1, {
 			async execute(_task, attempt) {
@@ -79,7 +79,7 @@ describe("a budget", () => {
 			status: "paused",
 			tasks: [{ status: "interrupted", statusDetail: "budget" }],
 		});
-		expect(worker.requests).toHaveLength(4);
+		expect(worker.requests).toHaveLength(3);
 	});
 
 	it("finishes tasks, and does not cut them all short, when the first was the cheapest", async () => {

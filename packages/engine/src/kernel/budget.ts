@@ -1,16 +1,21 @@
 import { WorkflowError } from "../model/errors.ts";
-import type { Usage } from "../model/port.ts";
+import type { RequestQuote } from "../model/port.ts";
 import type { Budget, RunReason, TaskCounts } from "../model/run-view.ts";
 import type { Task } from "../model/task.ts";
-import { addUsage, NO_USAGE } from "./task-record.ts";
-
-/** Ten tasks at $0.10 must fit in $1.00, whatever binary fractions make of the sum. */
-const TOLERANCE = 1e-9;
+import { addUsage, larger, NO_USAGE, times, type Usage } from "../model/usage.ts";
+import { RequestBudget, TOLERANCE, withOutput } from "./request-budget.ts";
 
 /** With fewer completed tasks than this, a group's next one may well cost a multiple of theirs. */
 const ENOUGH_SAMPLES = 4;
+/** From this share of a cap on, a run is said to have reached it. */
+const NEARLY_SPENT = 0.8;
+/** Until a task has completed, one is taken to cost its first input twice, and this much output. */
+const GUESSED_OUTPUT_TOKENS = 16_384;
 
-/** Money set aside for one running attempt. */
+/**
+ * What one running attempt is expected to spend. It only decides when further tasks start, so that
+ * those under way can finish. The cap itself is held request by request.
+ */
 export interface Reservation {
 	/** Undefined while nothing is known of the task's cost. */
 	expected: Usage | undefined;
@@ -40,6 +45,9 @@ export class BudgetLedger {
 	spent: Usage;
 	/** Called when a reservation ends, since that may let a waiting task start. */
 	readonly listeners = new Set<() => void>();
+	readonly requests: RequestBudget = new RequestBudget(this);
+	/** A task's cost, as far as the first request suggests it. */
+	guess: Usage | undefined;
 	readonly #reservations = new Set<Reservation>();
 
 	constructor(cap: Budget, spent: Usage) {
@@ -51,29 +59,39 @@ export class BudgetLedger {
 		return this.cap.usd !== undefined || this.cap.tokens !== undefined;
 	}
 
-	get isIdle(): boolean {
-		return this.#reservations.size === 0;
+	get left(): Usage {
+		const { usd = Number.POSITIVE_INFINITY, tokens = Number.POSITIVE_INFINITY } = this.cap;
+		return { tokens: tokens - this.spent.tokens, costUsd: usd - this.spent.costUsd };
 	}
 
-	/** Whether a task may start. Tasks of unknown cost go one at a time. */
+	get spenders(): number {
+		return this.#reservations.size;
+	}
+
+	/** Whether a task may start. One that is alone may use up whatever is left. */
 	admit(expected: Usage | undefined): "go" | "wait" | "exhausted" {
 		if (!this.isCapped) return "go";
-		let committed = this.spent;
-		for (const reservation of this.#reservations) {
-			if (!reservation.expected && !expected) return "wait";
+		if (this.spenders === 0) return this.#exceeds(this.spent, -TOLERANCE) ? "exhausted" : "go";
+		if (!expected || this.requests.hasWaiting) return "wait";
+		let committed = addUsage(this.spent, expected);
+		for (const reservation of this.#reservations)
 			committed = addUsage(committed, unspent(reservation));
-		}
-		const fits =
-			!this.#exceeds(committed, -TOLERANCE) &&
-			!this.#exceeds(addUsage(committed, expected ?? NO_USAGE), TOLERANCE);
-		if (fits) return "go";
-		return this.#reservations.size > 0 ? "wait" : "exhausted";
+		return this.#exceeds(committed, TOLERANCE) ? "wait" : "go";
 	}
 
-	reserve(expected: Usage | undefined): Reservation {
-		const reservation = { expected, used: NO_USAGE };
+	reserve(expected: Usage | undefined, used: Usage): Reservation {
+		const reservation = { expected, used };
 		this.#reservations.add(reservation);
 		return reservation;
+	}
+
+	/** The first quote lets more tasks start than the one that made it. */
+	hear(quote: RequestQuote, reservation: Reservation | undefined): void {
+		if (!this.isCapped || this.guess) return;
+		const output = Math.min(GUESSED_OUTPUT_TOKENS, quote.maxOutputTokens);
+		this.guess = withOutput(times(quote.input, 2), quote, output);
+		if (reservation) reservation.expected ??= this.guess;
+		for (const listener of this.listeners) listener();
 	}
 
 	/** Takes a reservation up again, after a wait for which it was released. */
@@ -83,31 +101,26 @@ export class BudgetLedger {
 
 	release(reservation: Reservation): void {
 		this.#reservations.delete(reservation);
+		this.requests.leave(reservation);
 		if (this.isCapped) for (const listener of this.listeners) listener();
 	}
 
-	/** Once the cap is reached, only an attempt that is within its reservation may ask for more. */
-	allowsRequest(reservation: Reservation | undefined): boolean {
-		if (!this.#exceeds(this.spent, -TOLERANCE)) return true;
-		const left = reservation ? unspent(reservation) : NO_USAGE;
-		return (
-			(this.cap.usd === undefined || left.costUsd > TOLERANCE) &&
-			(this.cap.tokens === undefined || left.tokens > TOLERANCE)
-		);
-	}
-
-	reason({ completed, total }: TaskCounts): RunReason {
-		return {
-			code: "budget",
-			message: `The run reached its ${this.#describe()} with ${completed} of ${total} tasks done.`,
-		};
+	/** `request` is the worst case of the one that did not fit. */
+	reason({ completed, total }: TaskCounts, request: Usage = NO_USAGE): RunReason {
+		const { tokens, costUsd } = addUsage(this.spent, request);
+		const needs = { tokens, costUsd };
+		const done = `with ${completed} of ${total} tasks done`;
+		const message = this.#exceeds(times(this.spent, 1 / NEARLY_SPENT), 0)
+			? `The run reached its ${this.#describe(needs)} ${done}.`
+			: `The run's next request could pass its ${this.#describe(needs)}, ${done}.`;
+		return { code: "budget", message, needs };
 	}
 
 	/** Such as `$5.00 budget`. Of two caps, names the one that is nearer. */
-	#describe(): string {
+	#describe(spent: Usage): string {
 		const { usd, tokens } = this.cap;
 		const share = (used: number, cap: number | undefined): number => (cap ? used / cap : -1);
-		if (usd !== undefined && share(this.spent.costUsd, usd) >= share(this.spent.tokens, tokens)) {
+		if (usd !== undefined && share(spent.costUsd, usd) >= share(spent.tokens, tokens)) {
 			return `$${usd < 0.01 ? usd : usd.toFixed(2)} budget`;
 		}
 		return `budget of ${tokens?.toLocaleString("en-US")} tokens`;
@@ -119,28 +132,15 @@ export class BudgetLedger {
 	}
 }
 
+/** A task that has outrun what was expected is taken to need half as much again. */
 function unspent({ expected = NO_USAGE, used }: Reservation): Usage {
-	return {
-		tokens: Math.max(0, expected.tokens - used.tokens),
-		costUsd: Math.max(0, expected.costUsd - used.costUsd),
-	};
+	return larger(addUsage(expected, times(used, -1)), times(used, 0.5));
 }
-
-const times = ({ tokens, costUsd }: Usage, factor: number): Usage => ({
-	tokens: tokens * factor,
-	costUsd: costUsd * factor,
-});
-
-const larger = (a: Usage, b: Usage): Usage => ({
-	tokens: Math.max(a.tokens, b.tokens),
-	costUsd: Math.max(a.costUsd, b.costUsd),
-});
 
 /** Decides which of a run's tasks the budget lets start, from what its completed tasks cost. */
 export class Admission {
 	readonly #ledger: BudgetLedger;
-	readonly #groups = new Map<string, { count: number; total: Usage; dearest: Usage }>();
-	/** A cautious guess for a group that has no completed task yet. */
+	readonly #groups = new Map<string, { count: number; total: Usage }>();
 	#dearest: Usage | undefined;
 
 	constructor(ledger: BudgetLedger, tasks: Iterable<Task>) {
@@ -150,45 +150,31 @@ export class Admission {
 		}
 	}
 
-	// A group of unknown cost runs one task. Several such groups run side by side only if the
-	// budget has room for the dearest task seen so far in each.
-	// Tasks that reach the cap together all lose their work, so one starts beside others only with
-	// room to spare. Alone, it needs only the mean.
+	/** `used` is what the task has spent on the conversation that it continues. */
 	reserve(
-		{ group, usage }: Task,
+		group: string,
+		used: Usage,
 		isAtWork: (group: string) => boolean,
 	): Reservation | "wait" | "exhausted" {
-		const budget = this.#ledger;
-		const ample = this.#ample(group, usage);
-		if (ample && budget.admit(ample) === "go") return budget.reserve(ample);
-		if (ample && !budget.isIdle) return "wait";
-		const expected = this.#mean(group);
-		if (!expected && budget.isCapped && isAtWork(group)) return "wait";
-		const verdict = budget.admit(expected);
-		if (verdict === "go") return budget.reserve(expected);
-		const guess = expected ? undefined : this.#dearest;
-		return guess && budget.admit(guess) === "go" ? budget.reserve(guess) : verdict;
+		const ledger = this.#ledger;
+		const mean = this.mean(group);
+		const count = this.#groups.get(group)?.count ?? 1;
+		const ample = mean && times(mean, Math.max(2, ENOUGH_SAMPLES / count));
+		// Where requests come with no quote, only a completed task shows what its group costs.
+		if (ledger.isCapped && !ample && !ledger.guess && isAtWork(group)) return "wait";
+		const expected = ample ?? ledger.guess ?? this.#dearest;
+		const verdict = ledger.admit(expected && unspent({ expected, used }));
+		return verdict === "go" ? ledger.reserve(expected, used) : verdict;
 	}
 
 	learn(group: string, usage: Usage): void {
-		const { count = 0, total = NO_USAGE, dearest = NO_USAGE } = this.#groups.get(group) ?? {};
-		this.#groups.set(group, {
-			count: count + 1,
-			total: addUsage(total, usage),
-			dearest: larger(dearest, usage),
-		});
+		const { count = 0, total = NO_USAGE } = this.#groups.get(group) ?? {};
+		this.#groups.set(group, { count: count + 1, total: addUsage(total, usage) });
 		this.#dearest = larger(this.#dearest ?? NO_USAGE, usage);
 	}
 
-	#mean(group: string): Usage | undefined {
+	mean(group: string): Usage | undefined {
 		const seen = this.#groups.get(group);
 		return seen && times(seen.total, 1 / seen.count);
-	}
-
-	/** Enough that a task is unlikely to need more. `spent` is what it used without finishing. */
-	#ample(group: string, spent: Usage): Usage | undefined {
-		const seen = this.#groups.get(group);
-		const usual = seen && times(seen.dearest, Math.max(1, ENOUGH_SAMPLES / seen.count));
-		return usual && larger(usual, times(spent, 2));
 	}
 }

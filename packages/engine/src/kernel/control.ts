@@ -3,6 +3,7 @@ import { StoreError } from "@piw/store-sqlite";
 import { WorkflowError } from "../model/errors.ts";
 import { CONTROLS, type ControlAction } from "./endings.ts";
 import { claimRun, wrongStatus } from "./launch.ts";
+import { bookLostRequests } from "./lost-requests.ts";
 import type { Services } from "./owned-runs.ts";
 
 const POLL_MS = 50;
@@ -55,6 +56,8 @@ async function controlOne(services: Services, runId: string, action: ControlActi
 		try {
 			const { run } = await claimRun(services, runId, action, from, {});
 			owned.add(run);
+			// A nested run's are booked when its parent goes on with it, and so reach the parent too.
+			if (run.writer.identity.nestedKey === null) bookLostRequests(run, services.clock);
 			run.end(ending);
 			return await run.done;
 		} catch (error) {

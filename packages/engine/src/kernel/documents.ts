@@ -1,8 +1,9 @@
 import type { Store } from "@piw/store-sqlite";
 import type { JsonObject, JsonValue } from "../model/json.ts";
 import type { Outline } from "../model/outline.ts";
-import type { ThinkingLevel, Usage } from "../model/port.ts";
+import type { AgentSettings, ResolvedModel, ThinkingLevel } from "../model/port.ts";
 import type { Budget } from "../model/run-view.ts";
+import type { Usage } from "../model/usage.ts";
 
 /** What a run was started with. It never changes. */
 export interface RunSetup {
@@ -19,11 +20,29 @@ export interface RunSetup {
 	spentBefore?: Usage;
 }
 
+/** What holds for all of a run's agents, and those of its nested runs. A resume may change it. */
+export interface AgentRules {
+	/** Takes the place of every agent's own. */
+	model?: string;
+	thinking?: ThinkingLevel;
+	maxTurns?: number;
+}
+
+export function underRules(
+	settings: AgentSettings,
+	{ model, thinking }: AgentRules,
+): AgentSettings {
+	return { ...settings, ...(model && { model }), ...(thinking && { thinking }) };
+}
+
 /** The kernel's own documents, which it stores beside the plan's under a reserved prefix. */
 interface KernelDocuments {
 	setup: RunSetup;
 	outline: Outline;
 	budget: Budget;
+	agents: AgentRules;
+	/** What each model and thinking level that the workflow asks for first resolved to. */
+	models: Record<string, ResolvedModel>;
 	result: { finalOutput?: JsonValue; waitingOn?: JsonObject };
 }
 

@@ -1,23 +1,33 @@
-import type { Claim, RunIdentity, RunRow, Store } from "@piw/store-sqlite";
+import type { Claim, NewTurnRow, RunIdentity, RunRow, Store } from "@piw/store-sqlite";
 import { WorkflowError } from "../model/errors.ts";
 import type { JsonValue } from "../model/json.ts";
 import type { Program } from "../model/plan.ts";
 import type { AgentWorker } from "../model/port.ts";
 import type { Budget, RunRelation, RunStatus, RunView } from "../model/run-view.ts";
+import { addUsage, NO_USAGE, storedUsage } from "../model/usage.ts";
 import type { RunningAttempt } from "./attempt.ts";
 import { BudgetLedger, raised } from "./budget.ts";
-import { kernelDocument, type RunSetup, readKernelDocument, readSetup } from "./documents.ts";
+import {
+	type AgentRules,
+	kernelDocument,
+	type RunSetup,
+	readKernelDocument,
+	readSetup,
+} from "./documents.ts";
 import { inherited } from "./endings.ts";
+import { bookLostRequests, owedBy } from "./lost-requests.ts";
 import type { Services } from "./owned-runs.ts";
-import { programSetup } from "./plan-context.ts";
+import { checkRules, programSetup } from "./plan-context.ts";
 import { EarlierResults } from "./reuse.ts";
 import { Run } from "./run.ts";
-import { addUsage, NO_USAGE, TaskRecord } from "./task-record.ts";
+import { TaskRecord } from "./task-record.ts";
 import { LEASE_MS } from "./writer.ts";
 
 interface Ownership {
 	worker?: AgentWorker;
 	budget?: Budget;
+	/** What changes in the rules of the run's agents. */
+	rules?: AgentRules;
 	parent?: Parent;
 }
 
@@ -75,11 +85,13 @@ export async function startRun(
 		tasks: copies.map(({ task }) => task),
 		budget: parent?.run.budget ?? new BudgetLedger(budget, setup.spentBefore ?? NO_USAGE),
 		worker: options.worker,
+		rules: parent?.run.rules ?? { ...options.rules },
 		parent: parent?.attempt,
 		runNested: (attempt, key, ...work) => runNested(services, { run, attempt, key }, ...work),
 	});
 	const { writer } = run;
-	for (const { task, chunks } of copies) {
+	for (const { task, chunks, turns } of copies) {
+		for (const turn of turns) writer.push("turns", turn);
 		writer.touch(task, true);
 		for (const chunk of chunks) writer.push("artifacts", { task: task.number, chunk });
 	}
@@ -108,9 +120,11 @@ export async function resumeRun(
 		writer.event("run_resumed");
 		writer.push("documents", kernelDocument("result", {}));
 		if (options.budget) writer.push("documents", kernelDocument("budget", run.budget.cap));
+		const lost = bookLostRequests(run, services.clock);
 		run.planner.resume(store, claim.id);
 		const { code, message = "" } = writer.reason ?? {};
 		if (code === "plan_error") throw new WorkflowError("invalid_workflow", message);
+		if (lost.tokens > 0) options.parent?.attempt.charge(lost, true);
 	} catch (error) {
 		await run.refuse(error);
 		throw error;
@@ -124,6 +138,7 @@ async function setUp(
 	program: Program,
 	documents?: Program["documents"],
 ): Promise<void> {
+	await checkRules(run);
 	run.planner.plan = await program.createPlan(programSetup(services, run, documents));
 	run.planner.earlier = EarlierResults.of(services.store, run.writer.identity, run.setup.force);
 	services.owned.add(run);
@@ -172,14 +187,18 @@ function loadRun(services: Services, claim: Claim, options: Ownership): Run {
 	const row = store.read.run(claim.runId) as RunRow;
 	const setup = readSetup(store, row.id);
 	const cap = raised(readKernelDocument(store, row.id, "budget"), options.budget);
+	const spent = addUsage(storedUsage(row), setup.spentBefore ?? NO_USAGE);
 	const run: Run = new Run(services, {
 		identity: row,
 		origin: { claim, row },
 		setup,
 		tasks: store.read.tasks(row.id, { values: true }).map(TaskRecord.fromRow),
-		budget:
-			parent?.run.budget ?? new BudgetLedger(cap, addUsage(row, setup.spentBefore ?? NO_USAGE)),
+		budget: parent?.run.budget ?? new BudgetLedger(cap, addUsage(spent, owedBy(store, row))),
 		worker: options.worker,
+		rules: parent?.run.rules ?? {
+			...readKernelDocument(store, row.id, "agents"),
+			...options.rules,
+		},
 		parent: parent?.attempt,
 		runNested: (attempt, key, ...work) => runNested(services, { run, attempt, key }, ...work),
 	});
@@ -187,11 +206,15 @@ function loadRun(services: Services, claim: Claim, options: Ownership): Run {
 }
 
 /** A continuation begins with copies of its parent's tasks, which cost it nothing. */
-function inheritTasks(store: Store, runId: string): { task: TaskRecord; chunks: string[] }[] {
+function inheritTasks(
+	store: Store,
+	runId: string,
+): { task: TaskRecord; chunks: string[]; turns: NewTurnRow[] }[] {
 	const { id } = store.read.run(runId) as RunRow;
 	return store.read.tasks(id, { values: true }).map((row) => ({
-		task: TaskRecord.fromRow({ ...row, ...NO_USAGE, reused: 1 }),
+		task: TaskRecord.fromRow({ ...row, ...NO_USAGE, hasEstimates: 0, reused: 1 }),
 		chunks: store.read.artifactChunks(id, row.number),
+		turns: row.model === null ? [] : store.read.turns(id, { task: row.number, data: true }),
 	}));
 }
 

@@ -1,36 +1,73 @@
 import type { RunIdentity } from "@piw/store-sqlite";
 import { messageOf, WorkflowError } from "../model/errors.ts";
 import type { PlanContext, ProgramSetup } from "../model/plan.ts";
+import type { AgentSettings, ResolvedModel } from "../model/port.ts";
 import { toSummary } from "../model/summary.ts";
 import { foldArtifacts } from "./artifacts.ts";
-import { KERNEL_PREFIX, planDocumentNames, type RunSetup } from "./documents.ts";
+import {
+	KERNEL_PREFIX,
+	kernelDocument,
+	planDocumentNames,
+	type RunSetup,
+	readKernelDocument,
+	underRules,
+} from "./documents.ts";
 import type { Services } from "./owned-runs.ts";
 import type { Run } from "./run.ts";
 import type { TaskTable } from "./task-table.ts";
+
+async function resolveAgent(run: Run, settings: AgentSettings): Promise<ResolvedModel> {
+	const resolved = await run.agents.resolve(settings).catch((cause: unknown) => {
+		if (cause instanceof WorkflowError) throw cause;
+		throw new WorkflowError("agent_unavailable", messageOf(cause), { cause });
+	});
+	if (run.budget.isCapped && resolved.metered === false) {
+		throw new WorkflowError(
+			"invalid_budget",
+			`The ${run.worker?.name} reports no usage, so a budget could not hold. Use a worker that does, or set no budget.`,
+		);
+	}
+	if (run.budget.cap.usd !== undefined && !resolved.priced) {
+		throw new WorkflowError(
+			"invalid_budget",
+			`${resolved.model} has no price, so a dollar budget could not hold. Give the model a price, or set a budget in tokens.`,
+		);
+	}
+	return resolved;
+}
+
+/** Resolves the model that takes the place of the agents' own, and has the rules stored. */
+export async function checkRules(run: Run): Promise<void> {
+	const { rules, writer, setup } = run;
+	if (writer.identity.nestedKey !== null || Object.keys(rules).length === 0) return;
+	if (rules.model !== undefined) {
+		const { model, thinking } = await resolveAgent(run, { cwd: setup.cwd, model: rules.model });
+		if (thinking && rules.model.endsWith(`:${thinking}`)) rules.thinking ??= thinking;
+		rules.model = model;
+	}
+	writer.push("documents", kernelDocument("agents", rules));
+}
 
 export function programSetup(
 	services: Services,
 	run: Run,
 	initial: Readonly<Record<string, string>> = {},
 ): ProgramSetup {
+	const { writer, rules } = run;
+	const models =
+		(writer.claim && readKernelDocument(services.store, writer.claim.id, "models")) ?? {};
 	return {
 		run: planContext(services, run, initial),
 		async checkAgent(settings) {
-			const resolved = await run.agents.resolve(settings).catch((cause: unknown) => {
-				if (cause instanceof WorkflowError) throw cause;
-				throw new WorkflowError("agent_unavailable", messageOf(cause), { cause });
-			});
-			if (run.budget.isCapped && resolved.metered === false) {
-				throw new WorkflowError(
-					"invalid_budget",
-					`The ${run.worker?.name} reports no usage, so a budget could not hold. Use a worker that does, or set no budget.`,
-				);
-			}
-			if (run.budget.cap.usd !== undefined && !resolved.priced) {
-				throw new WorkflowError(
-					"invalid_budget",
-					`${resolved.model} has no price, so a dollar budget could not hold. Give the model a price, or set a budget in tokens.`,
-				);
+			const key = JSON.stringify([settings.model, settings.thinking]);
+			const resolved = await resolveAgent(run, underRules(settings, rules));
+			// A plan hashes what it is told here. A model that only stands in for the workflow's own
+			// must not make finished results and stored conversations look out of date.
+			if (rules.model !== undefined || rules.thinking !== undefined)
+				return models[key] ?? run.agents.resolve(settings).catch(() => resolved);
+			if (JSON.stringify(models[key]) !== JSON.stringify(resolved)) {
+				models[key] = resolved;
+				writer.push("documents", kernelDocument("models", models));
 			}
 			return resolved;
 		},

@@ -5,9 +5,10 @@ import type { AgentWorker } from "../model/port.ts";
 import type { RunReason, TraceEvent } from "../model/run-view.ts";
 import { hasEnded } from "../model/task.ts";
 import { toTraceEvent } from "../model/trace.ts";
-import { Attempts, type RunNested, type RunningAttempt } from "./attempt.ts";
+import type { RunNested, RunningAttempt } from "./attempt.ts";
+import { Attempts } from "./attempts.ts";
 import type { BudgetLedger } from "./budget.ts";
-import { kernelDocument, type RunSetup } from "./documents.ts";
+import { type AgentRules, kernelDocument, type RunSetup } from "./documents.ts";
 import { CONTROLS, type ControlAction, type Ending, inherited } from "./endings.ts";
 import { Planner } from "./planner.ts";
 import { Scheduler } from "./scheduler.ts";
@@ -33,6 +34,7 @@ interface RunParts {
 	tasks: TaskRecord[];
 	budget: BudgetLedger;
 	worker: AgentWorker | undefined;
+	rules: AgentRules;
 	/** The attempt that this run is nested in. */
 	parent: RunningAttempt | undefined;
 	runNested: RunNested;
@@ -44,6 +46,7 @@ export class Run {
 	readonly setup: RunSetup;
 	readonly budget: BudgetLedger;
 	readonly worker: AgentWorker | undefined;
+	readonly rules: AgentRules;
 	readonly tasks: TaskTable;
 	readonly writer: RunWriter;
 	readonly planner: Planner;
@@ -82,6 +85,7 @@ export class Run {
 		this.setup = parts.setup;
 		this.budget = budget;
 		this.worker = parts.worker;
+		this.rules = parts.rules;
 		this.tasks = new TaskTable(parts.tasks);
 		const writer = new RunWriter(services, parts.identity, parts.origin, {
 			counts: this.tasks.counts,
@@ -112,6 +116,8 @@ export class Run {
 			planner: this.planner,
 			waits: this.waits,
 			updates: this.updates,
+			model: () => this.rules.model,
+			pauseReason: () => this.pauseReason,
 			pause: (reason) => this.windDown({ status: "paused", reason }),
 			openAgent: (attempt, options) => this.agents.open(attempt, options),
 		});
@@ -137,7 +143,10 @@ export class Run {
 		else this.end(action === "park" && reason ? { status: "paused", reason } : ending);
 	}
 
-	/** Launches nothing more, and stops when the running tasks have finished. The first cause wins. */
+	/**
+	 * Launches nothing more, and stops when the running tasks have ended. On a pause, an agent's task
+	 * ends at its next request. The first cause wins.
+	 */
 	windDown(ending: Ending): void {
 		if (this.ended || this.#windingDown) return;
 		this.#windingDown = ending;
@@ -145,6 +154,10 @@ export class Run {
 		this.writer.event("run_pausing", undefined, { ...ending.reason });
 		for (const child of this.nested.values())
 			child?.windDown({ status: "paused", reason: ending.reason });
+		// This may be the middle of a transition.
+		queueMicrotask(() => {
+			for (const attempt of this.attempts.all()) attempt.obeyPause();
+		});
 		this.writer.commit();
 	}
 

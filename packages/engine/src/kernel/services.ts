@@ -5,6 +5,9 @@ import type { Agent, AgentOptions } from "../model/plan.ts";
 import type { AgentSettings, AgentWorker, ResolvedModel } from "../model/port.ts";
 import type { TraceEvent } from "../model/run-view.ts";
 import type { RunningAttempt } from "./attempt.ts";
+import type { BudgetLedger } from "./budget.ts";
+import type { AgentRules } from "./documents.ts";
+import type { RunWriter } from "./writer.ts";
 
 /** A run's agents. The kernel opens and closes them, and knows nothing of how they talk. */
 export interface RunAgents {
@@ -17,6 +20,9 @@ export interface AgentOwner {
 	readonly runId: string;
 	readonly worker: AgentWorker | undefined;
 	readonly ended: boolean;
+	readonly rules: AgentRules;
+	readonly budget: BudgetLedger;
+	readonly writer: RunWriter;
 }
 
 /** What a run needs of its engine. */

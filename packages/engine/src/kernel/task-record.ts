@@ -1,14 +1,17 @@
 import type { AttemptRow, TaskRow, TaskStateRow } from "@piw/store-sqlite";
 import type { JsonValue } from "../model/json.ts";
-import type { Usage } from "../model/port.ts";
 import type { Task, TaskDefinition, TaskFailure, TaskStatus } from "../model/task.ts";
+import { NO_USAGE, storedUsage, type Usage } from "../model/usage.ts";
 
 type TaskOptions = Pick<TaskDefinition, "dependsOn" | "parent" | "timeoutMs" | "keepsAttemptId">;
 
-export const NO_USAGE: Usage = Object.freeze({ tokens: 0, costUsd: 0 });
-
-export function addUsage(a: Usage, b: Usage): Usage {
-	return { tokens: a.tokens + b.tokens, costUsd: a.costUsd + b.costUsd };
+/** The stored turns that a task's next attempt would continue. */
+export interface Thread {
+	/** The number and the id of the attempt that began it. */
+	since: number;
+	attemptId: string;
+	/** The inputs that it was about. */
+	hash?: string;
 }
 
 function parse<T>(text: string | null): T | undefined {
@@ -42,6 +45,9 @@ export class TaskRecord implements Task {
 	finishedAt: number | undefined;
 	usage: Usage = NO_USAGE;
 	activity: { text: string; at: number } | undefined;
+	thread: Thread | undefined;
+	/** What to book for its open requests, should their owner die. */
+	inFlight: Usage | undefined;
 
 	/** The hash of the inputs that the task has now. */
 	nextHash: string | undefined;
@@ -81,9 +87,16 @@ export class TaskRecord implements Task {
 		task.attemptId = row.attemptId ?? undefined;
 		task.startedAt = row.startedAt ?? undefined;
 		task.finishedAt = row.finishedAt ?? undefined;
-		task.usage = { tokens: row.tokens, costUsd: row.costUsd };
+		task.usage = storedUsage(row);
+		task.thread = parse(row.thread);
+		task.inFlight = parse(row.inFlight);
 		if (row.activity !== null) task.activity = { text: row.activity, at: row.activityAt ?? 0 };
 		return task;
+	}
+
+	/** Whether its next attempt goes on with stored turns. They must be about its present inputs. */
+	get canContinue(): boolean {
+		return this.thread !== undefined && this.thread.hash === this.nextHash;
 	}
 
 	define(definition: TaskDefinition): void {
@@ -133,6 +146,9 @@ export class TaskRecord implements Task {
 			finishedAt: this.finishedAt ?? null,
 			tokens: this.usage.tokens,
 			costUsd: this.usage.costUsd,
+			hasEstimates: this.usage.estimated ? 1 : 0,
+			thread: JSON.stringify(this.thread) ?? null,
+			inFlight: JSON.stringify(this.inFlight) ?? null,
 			activity: this.activity?.text ?? null,
 			activityAt: this.activity?.at ?? null,
 		};

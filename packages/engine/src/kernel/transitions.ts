@@ -69,6 +69,8 @@ export class Transitions {
 		task.statusDetail = undefined;
 		task.error = undefined;
 		task.nextHash = undefined;
+		// Without a hash, nothing says that a revived task is about the same thing.
+		if (task.thread?.hash === undefined) task.thread = undefined;
 		this.#recorder.touch(task, true);
 		return task;
 	}
@@ -76,6 +78,7 @@ export class Transitions {
 	/** `endAttempt` is called once, when the task leaves `running`. */
 	start(task: TaskRecord, endAttempt: (outcome: Outcome) => void): void {
 		this.#running.set(task, endAttempt);
+		if (!task.canContinue) task.thread = undefined;
 		if (!(task.keepsAttemptId && task.statusDetail === RESUMED)) {
 			task.attemptId = this.#ids.attemptId();
 		}
@@ -99,6 +102,7 @@ export class Transitions {
 		task.activity = undefined;
 		if (outcome.status === "completed") {
 			task.error = undefined;
+			task.thread = undefined;
 			task.output = outcome.output;
 			task.unsavedOutput = outcome.json;
 			task.inputHash = task.nextHash;
@@ -121,6 +125,7 @@ export class Transitions {
 
 	/** Makes a task pending again. Its last result stays, to be restored if its inputs prove equal. */
 	reset(task: TaskRecord): void {
+		if (this.#running.has(task)) task.thread = undefined;
 		this.#closeAttempt(task, "retried");
 		const cutShort = task.status === "interrupted" || task.status === "running";
 		task.statusDetail = cutShort && task.attempts > 0 ? RESUMED : undefined;

@@ -86,6 +86,7 @@ export class Waits {
 			const waits = this.#waits.get(attempt) ?? new Set();
 			if (waits.size === 0) this.#scheduler.occupy(attempt.task.group, -1);
 			if (attempt.reservation) this.#budget.release(attempt.reservation);
+			else this.#budget.requests.leave(attempt);
 			this.#waits.set(attempt, waits.add(wait));
 			this.#commit();
 			start(() => this.#finish(wait), wait);

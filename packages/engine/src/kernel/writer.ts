@@ -12,9 +12,9 @@ import {
 } from "@piw/store-sqlite";
 import type { Clock } from "../model/clock.ts";
 import type { JsonObject } from "../model/json.ts";
-import type { Usage } from "../model/port.ts";
 import type { RunReason, RunStatus, TaskCounts } from "../model/run-view.ts";
-import { NO_USAGE, type TaskRecord } from "./task-record.ts";
+import { NO_USAGE, storedUsage, type Usage } from "../model/usage.ts";
+import type { TaskRecord } from "./task-record.ts";
 
 export const LEASE_MS = 30_000;
 /** Less than the lease, since a nested run also falls with its parent's, which may be older. */
@@ -110,7 +110,7 @@ export class RunWriter {
 		if ("claim" in origin) {
 			this.claim = origin.claim;
 			this.#lastSeq = origin.row.lastSeq;
-			this.usage = { tokens: origin.row.tokens, costUsd: origin.row.costUsd };
+			this.usage = storedUsage(origin.row);
 		} else {
 			this.#continues = origin.continues;
 			this.#within = origin.within;
@@ -250,6 +250,7 @@ export class RunWriter {
 			runningTasks: counts.running,
 			tokens: this.usage.tokens,
 			costUsd: this.usage.costUsd,
+			hasEstimates: this.usage.estimated ? 1 : 0,
 		};
 	}
 

@@ -151,9 +151,11 @@ export interface PublishOptions {
 export interface AgentOptions {
 	settings: AgentSettings;
 	tools?: AgentTool[];
-	/** Attempts that give the same name share one conversation, for as long as this owner lasts. */
+	/** Attempts that give the same name share one conversation, one after another. */
 	shareAs?: string;
-	/** Streamed text. `reply` counts model requests, so that a new reply can be told apart. */
+	/** The most replies that the task may get. The run's own limit applies too. */
+	maxTurns?: number;
+	/** Streamed text, and stored text when a conversation continues. `reply` counts model requests, so that a new reply can be told apart. */
 	onText?(delta: string, reply: number): void;
 	/** Awaited before each tool call. A rejection reaches the model as that call's error. */
 	beforeTool?(use: ToolUse): Promise<void>;
@@ -164,6 +166,9 @@ export interface Agent {
 	/**
 	 * Throws a `TaskError` (`model_failure`) once retries are spent, and the abort reason when the
 	 * attempt ends. The only failure that it returns is `aborted`, when a person cut the turn short.
+	 *
+	 * An attempt that `continues` sends its messages from the first again. Those that were answered
+	 * get their stored replies, and the last one goes on where it was cut short.
 	 */
 	send(message: AgentMessage): Promise<AgentTurn>;
 }
@@ -173,6 +178,10 @@ export interface Attempt {
 	readonly attemptId: string;
 	/** An earlier attempt at this task was cut short. */
 	readonly resumed: boolean;
+	/** Its agents go on with their stored conversations, so what they did must still be there. */
+	readonly continues: boolean;
+	/** The id of the attempt in which those conversations began, or else its own. */
+	readonly firstAttemptId: string;
 	readonly ended: boolean;
 	/** Aborts on a timeout, a stop, a cancellation, parking or the loss of the claim. */
 	readonly signal: AbortSignal;
@@ -198,6 +207,8 @@ export interface Attempt {
 	 */
 	runNested(key: string, program: Program, input: JsonValue): Promise<RunView>;
 	openAgent(options: AgentOptions): Promise<Agent>;
+	/** Makes the next attempt start afresh, since what this one's agents did is lost. */
+	dropConversations(): void;
 	/**
 	 * Sets a named text of the task. It is on disk with the result, or within a second. Front doors
 	 * look for `task.md` (the prompt), `output.log` and `stderr.log`; agents fill the two logs.

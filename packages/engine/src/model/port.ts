@@ -1,10 +1,17 @@
 import type { JsonObject, JsonValue } from "./json.ts";
+import type { WorkerTurn } from "./turn.ts";
+import type { ReplyUsage, Usage } from "./usage.ts";
 
 export type ThinkingLevel = "off" | "minimal" | "low" | "medium" | "high" | "xhigh";
 
 /** Everything that defines an agent, as plain JSON. An absent field means the worker's default. */
 export interface AgentSettings {
 	cwd: string;
+	/**
+	 * The root of the task's checkout, if `cwd` lies in one. A later attempt gets another, so the
+	 * model is not told of it, and the paths that it learns lead to the present one.
+	 */
+	checkout?: string;
 	systemPrompt?: string;
 	/** Whether `systemPrompt` replaces the worker's own or follows it. The default is `append`. */
 	systemPromptMode?: "append" | "replace";
@@ -32,19 +39,6 @@ export interface ResolvedModel {
 	metered?: boolean;
 }
 
-export interface Usage {
-	tokens: number;
-	costUsd: number;
-}
-
-/** A reply's usage. `tokens` is the total, and the other counts are its parts. */
-export interface ReplyUsage extends Usage {
-	inputTokens?: number;
-	outputTokens?: number;
-	cacheReadTokens?: number;
-	cacheWriteTokens?: number;
-}
-
 export interface AgentFailure {
 	/**
 	 * - `throttled`: a 429 or an overloaded provider. Retried after a shared cool-down.
@@ -65,6 +59,8 @@ export interface AgentTurn {
 	/** That reply stopped at the output limit, before the model had finished. */
 	cutOff?: boolean;
 	failure?: AgentFailure;
+	/** The reply is a stored one, which an earlier attempt already followed with another message. */
+	replayed?: true;
 }
 
 export interface AgentToolResult {
@@ -81,6 +77,12 @@ export interface AgentTool {
 	description: string;
 	/** A JSON Schema with an object at its root. */
 	parameters: JsonObject;
+	/** A call that was cut off may be made again. Otherwise its outcome is reported as unknown. */
+	repeatable?: boolean;
+	/** Hears again the `details` of each stored result, in order, when a conversation continues. */
+	restore?(details: JsonValue): void;
+	/** What a call was about to answer when an earlier task of a shared conversation ended. */
+	recall?(input: JsonObject): string | undefined;
 	/** A throw reaches the model as a tool error. `callId` is the provider's: reused, or empty. */
 	execute(
 		input: JsonObject,
@@ -88,9 +90,32 @@ export interface AgentTool {
 	): Promise<AgentToolResult>;
 }
 
+/** What a request can cost. Output counts include the model's thinking. */
+export interface RequestQuote {
+	/** An upper bound, at the dearest rate that can apply. */
+	input: Usage;
+	/** For a request that is cut off. */
+	likelyInput: Usage;
+	usdPerOutputToken: number;
+	/** The limit that the request has unless it is lowered. */
+	maxOutputTokens: number;
+	/** The lowest limit that can be sent. It is the highest too, if the provider takes none. */
+	minOutputTokens: number;
+}
+
+export interface RequestResult {
+	/** Without it, a request that was aborted is booked at an estimate. */
+	usage?: ReplyUsage;
+	failure?: AgentFailure;
+	/** The permit's limit cut the reply off, so the worker drops it and asks again. */
+	hitLimit?: boolean;
+}
+
 /** Leave for one model request. Call `finish` exactly once, when the request has ended. */
 export interface ModelPermit {
-	finish(result: { usage?: ReplyUsage; failure?: AgentFailure }): void;
+	/** The request must be sent with this output limit, which is within its quote's range. */
+	maxOutputTokens?: number;
+	finish(result: RequestResult): void;
 }
 
 /** A tool call that is about to run. */
@@ -106,13 +131,23 @@ export interface ConversationHost {
 	/** The task that opened the conversation. */
 	taskId: string;
 	tools: readonly AgentTool[];
+	/** What was recorded of this conversation under an earlier attempt. Open the worker on it. */
+	history?: readonly WorkerTurn[];
 	/**
 	 * Await this before every model request, compaction included. When it rejects, send nothing
-	 * and end the turn as `aborted`.
+	 * and end the turn as `aborted`. Without a quote, the request is taken to cost as much as the
+	 * dearest before it.
 	 */
-	admit(): Promise<ModelPermit>;
+	admit(quote?: RequestQuote): Promise<ModelPermit>;
 	/** Await this before every tool call. When it rejects, do not run the call. */
 	beforeTool?(use: ToolUse): Promise<void>;
+	/**
+	 * For a worker whose conversations have `resume`: each message, in order, once it is complete.
+	 * It is on disk before the next `admit` or `beforeTool` resolves.
+	 */
+	record?(turn: WorkerTurn): void;
+	/** Await this after a reply's tool results. Each text is a user message for the next request. */
+	interjections?(): Promise<string[]>;
 	/** Visible text, as it streams. */
 	onText(delta: string): void;
 	/** A few words on what the agent is doing now, such as `read src/app.ts`. */
@@ -149,6 +184,11 @@ export interface AgentMessage {
 export interface Conversation {
 	/** Resolves once the agent has stopped: after its last tool call and reply, or a failure. */
 	send(message: AgentMessage): Promise<AgentTurn>;
+	/**
+	 * Takes the place of `send` when the history already holds the message. It goes on from the
+	 * last turn, and neither asks for a recorded reply nor repeats a call that may have had an effect.
+	 */
+	resume?(message: AgentMessage): Promise<AgentTurn>;
 	/** Repeats the request that failed, with no new message and with the history kept. */
 	retry(): Promise<AgentTurn>;
 	/** Ends the current turn as `aborted`. The conversation stays usable. */

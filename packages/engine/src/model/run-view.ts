@@ -1,8 +1,8 @@
 import type { ProgressEstimate, WorkflowUpdateRecord } from "@piw/updates-core";
 import type { JsonObject, JsonValue } from "./json.ts";
 import type { Outline } from "./outline.ts";
-import type { Usage } from "./port.ts";
 import type { TaskFailure, TaskStatus } from "./task.ts";
+import type { Usage } from "./usage.ts";
 
 export type WorkflowKind = "graph" | "stages";
 
@@ -29,6 +29,8 @@ export interface RunReason {
 	task?: string;
 	/** The group whose result is at fault, so that only a rerun from there gets past the block. */
 	rerunFrom?: string;
+	/** Of a budget: what is spent, plus the worst case of the request that did not fit. */
+	needs?: { tokens: number; costUsd: number };
 }
 
 export type RunRelation = "continuation" | "nested" | "rerun";

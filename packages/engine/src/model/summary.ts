@@ -1,6 +1,7 @@
 import type { RunHead, RunIdentity, RunRow } from "@piw/store-sqlite";
 import type { RunReason, RunRelation, RunStatus, RunSummary, WorkflowKind } from "./run-view.ts";
 import { toTime } from "./trace.ts";
+import { storedUsage } from "./usage.ts";
 
 const OWNER_DIED: RunReason = {
 	code: "owner_died",
@@ -40,6 +41,6 @@ export function toSummary<Row extends RunIdentity & RunHead & Pick<RunRow, "cont
 			failed: row.failedTasks,
 			running: status === "running" ? row.runningTasks : 0,
 		},
-		usage: { tokens: row.tokens, costUsd: row.costUsd },
+		usage: storedUsage(row),
 	};
 }

@@ -1,5 +1,5 @@
 import type { JsonValue } from "./json.ts";
-import type { Usage } from "./port.ts";
+import type { Usage } from "./usage.ts";
 
 export type TaskStatus =
 	| "pending"

@@ -1,4 +1,4 @@
-import { isClaimed, type RunRow, type Store } from "@piw/store-sqlite";
+import { isClaimed, type RunRow, type Store, type TaskRow } from "@piw/store-sqlite";
 import type { WorkflowUpdateRecord } from "@piw/updates-core";
 import { foldArtifacts } from "../kernel/artifacts.ts";
 import {
@@ -24,7 +24,8 @@ import type {
 	TraceEvent,
 } from "../model/run-view.ts";
 import { toSummary } from "../model/summary.ts";
-import { toTraceEvent, toUpdateRecord } from "../model/trace.ts";
+import { toTime, toTraceEvent, toUpdateRecord } from "../model/trace.ts";
+import type { TranscriptTurn } from "../model/turn.ts";
 import {
 	Forecaster,
 	type PlannedWork,
@@ -141,8 +142,7 @@ export class RunReader {
 	/** By `taskId`, which is quick, or by key. */
 	task(runId: string, ref: string): TaskDetail {
 		return this.#read(runId, ({ read }, run) => {
-			const row = read.task(run.id, /^task-\d+$/.test(ref) ? Number(ref.slice(5)) : ref);
-			if (!row) throw new WorkflowError("task_not_found", `Run ${runId} has no task "${ref}".`);
+			const row = findTask(read, run, ref);
 			return {
 				...toTaskView(row, this.#summarize(run)),
 				...(row.output !== null && { output: JSON.parse(row.output) }),
@@ -151,6 +151,31 @@ export class RunReader {
 				history: toHistory(row, read.earlierAttempts(run.id, row.number)),
 				artifacts: foldArtifacts(read.artifactChunks(run.id, row.number)),
 			};
+		});
+	}
+
+	/**
+	 * A task's conversations, over all its attempts, starting after the turn whose id is `after`.
+	 * A result that a rerun reused has the turns that produced it.
+	 */
+	turns(runId: string, ref: string, { after }: { after?: number } = {}): TranscriptTurn[] {
+		return this.#read(runId, ({ read }, run) => {
+			let task: TaskRow | undefined = findTask(read, run, ref);
+			let from: RunRow | undefined = run;
+			const { key, inputHash } = task;
+			while (from?.relation === "rerun" && (!task || task.reused || task.inputHash !== inputHash)) {
+				from = read.run(from.parentRunId ?? "");
+				task = from && read.task(from.id, key);
+			}
+			if (!from || !task) return [];
+			return read
+				.turns(from.id, { task: task.number, after })
+				.flatMap(({ id, attempt, at, turn }) =>
+					// A system prompt is long, and need not be parsed to be left out.
+					turn.startsWith('{"role":"system"')
+						? []
+						: { id, attempt, at: toTime(at), ...JSON.parse(turn) },
+				);
 		});
 	}
 
@@ -201,6 +226,12 @@ export class RunReader {
 			return read(store, row);
 		});
 	}
+}
+
+function findTask(read: Store["read"], run: RunRow, ref: string): TaskRow {
+	const row = read.task(run.id, /^task-\d+$/.test(ref) ? Number(ref.slice(5)) : ref);
+	if (!row) throw new WorkflowError("task_not_found", `Run ${run.runId} has no task "${ref}".`);
+	return row;
 }
 
 function notFound(ref: string): WorkflowError {

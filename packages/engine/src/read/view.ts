@@ -1,11 +1,12 @@
 import type { AttemptRow, RunRow, Store, TaskRow } from "@piw/store-sqlite";
 import { createProgressTracker } from "@piw/updates-core";
 import { readKernelDocument } from "../kernel/documents.ts";
-import { NO_USAGE, TaskRecord } from "../kernel/task-record.ts";
+import { TaskRecord } from "../kernel/task-record.ts";
 import type { Outline } from "../model/outline.ts";
 import type { AttemptView, RunSummary, RunView, TaskView, WaitingOn } from "../model/run-view.ts";
 import { hasEnded, type TaskStatus } from "../model/task.ts";
 import { toTime, toUpdateRecord } from "../model/trace.ts";
+import { NO_USAGE } from "../model/usage.ts";
 
 export function toTaskView(row: TaskRow, run: RunSummary): TaskView {
 	const task = TaskRecord.fromRow(row);
@@ -91,7 +92,9 @@ export function assembleView(
 	};
 	const { finalOutput, waitingOn } = readKernelDocument(store, row.id, "result") ?? {};
 	const budget = readKernelDocument(store, row.id, "budget") ?? {};
-	const model = outline.groups.find((group) => group.model)?.model;
+	const model =
+		readKernelDocument(store, row.id, "agents")?.model ??
+		outline.groups.find((group) => group.model)?.model;
 	const updates = store.read.currentUpdates(row.id);
 	const tasks = store.read
 		.tasks(row.id, { values: false })

@@ -10,8 +10,8 @@ import type {
 	AgentWorker,
 	Conversation,
 	ConversationHost,
-	ReplyUsage,
 } from "../model/port.ts";
+import type { ReplyUsage } from "../model/usage.ts";
 
 /** One model request, as the script sees it. */
 export interface ScriptedRequest extends AgentMessage {
@@ -70,18 +70,29 @@ class ScriptedConversation implements Conversation {
 	readonly #settings: AgentSettings;
 	readonly #host: ConversationHost;
 	#message: AgentMessage = { text: "" };
-	#turns = 0;
+	#turns: number;
 	#abortTurn = (): void => {};
 
 	constructor(script: Script, settings: AgentSettings, host: ConversationHost) {
 		this.#script = script;
 		this.#settings = settings;
 		this.#host = host;
+		this.#turns = host.history?.filter(({ role }) => role === "assistant").length ?? 0;
 	}
 
 	send(message: AgentMessage): Promise<AgentTurn> {
 		this.#message = message;
+		this.#host.record?.({ role: "user", text: message.text });
 		return this.retry();
+	}
+
+	async resume(message: AgentMessage): Promise<AgentTurn> {
+		this.#message = message;
+		const last = this.#host.history?.at(-1);
+		if (last?.role !== "assistant") return this.retry();
+		const { submit, cutOff } = Object(last.data);
+		await this.#submit(submit);
+		return { text: last.text, cutOff };
 	}
 
 	retry(): Promise<AgentTurn> {
@@ -104,13 +115,6 @@ class ScriptedConversation implements Conversation {
 	async #request(controller: AbortController): Promise<AgentTurn> {
 		const permit = await this.#host.admit().catch(() => undefined);
 		if (!permit) return ABORTED;
-		const { contract } = this.#message.step ?? {};
-		const callStep = (fields: object): Promise<AgentToolResult> =>
-			this.#callTool("workflow", {
-				step: contract?.nodeId ?? "",
-				attempt: contract?.attemptId ?? "",
-				...fields,
-			});
 		let streamed = false;
 		const reply = await this.#script({
 			...this.#message,
@@ -125,7 +129,7 @@ class ScriptedConversation implements Conversation {
 				this.#host.onText(text);
 			},
 			callTool: (name, input, callId) => this.#callTool(name, input, callId),
-			update: (update) => callStep({ action: "update", update }),
+			update: (update) => this.#callStep({ action: "update", update }),
 		});
 		const {
 			text = "",
@@ -136,8 +140,19 @@ class ScriptedConversation implements Conversation {
 		} = typeof reply === "string" ? { text: reply } : reply;
 		if (text && !streamed) this.#host.onText(text);
 		permit.finish({ usage, failure });
-		if (submit !== undefined) await callStep({ action: "submit", output: submit });
+		if (!failure)
+			this.#host.record?.({ role: "assistant", text, data: { submit, cutOff } as JsonObject });
+		await this.#submit(submit);
 		return { text, cutOff, failure };
+	}
+
+	async #submit(output: JsonValue | undefined): Promise<void> {
+		if (output !== undefined) await this.#callStep({ action: "submit", output });
+	}
+
+	#callStep(fields: object): Promise<AgentToolResult> {
+		const { nodeId = "", attemptId = "" } = this.#message.step?.contract ?? {};
+		return this.#callTool("workflow", { step: nodeId, attempt: attemptId, ...fields });
 	}
 
 	async #callTool(name: string, input: JsonObject, callId = ""): Promise<AgentToolResult> {

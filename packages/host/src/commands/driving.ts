@@ -17,6 +17,7 @@ import {
 	FAIL_ON,
 	OWN_RUN,
 	PREVIEW,
+	RESUME_AGENT_FLAGS,
 	RUN,
 	readAnswer,
 	readBudget,
@@ -109,14 +110,15 @@ export const resume: Command = {
 	name: "resume",
 	summary: "Go on with a run, keeping what it finished",
 	arguments: [OWN_RUN],
-	flags: [PREVIEW, ...BUDGET_FLAGS, FAIL_ON],
+	flags: [PREVIEW, ...RESUME_AGENT_FLAGS, ...BUDGET_FLAGS, FAIL_ON],
 	async run(context) {
 		const { operations, args, flags, style } = context;
 		if (flags.preview) {
-			refuseFlags(flags, ["fail-on"], "with --preview");
+			refuseFlags(flags, ["fail-on", "model", "thinking", "max-turns"], "with --preview");
 			return previewed(context, await operations.previewResume({ run: args.run }));
 		}
-		const started = await operations.resume({ run: args.run, budget: readBudget(flags) });
+		const { model, thinking, maxTurns, budget } = readRunOptions(flags);
+		const started = await operations.resume({ run: args.run, model, thinking, maxTurns, budget });
 		return startedResult(started, style, {
 			occasion: "resume",
 			failOn: textFlag(flags, "fail-on"),
@@ -185,6 +187,6 @@ function control(name: "pause" | "stop" | "cancel", summary: string): Command {
 	};
 }
 
-export const pause: Command = control("pause", "Let running tasks finish, and start no more");
+export const pause: Command = control("pause", "Stop each agent after its current reply");
 export const stop: Command = control("stop", "Abort running tasks, leaving the run resumable");
 export const cancel: Command = control("cancel", "End a run for good");

@@ -1,7 +1,9 @@
-import type { TaskDetail, TraceEvent } from "@piw/engine";
+import type { TaskDetail, TranscriptTurn } from "@piw/engine";
 import { renderInspection, renderRuns, safeText } from "@piw/views";
-import { safeJson } from "@piw/views/internal";
-import { type Command, ok } from "../syntax/command.ts";
+import { createTranscriptPrinter, safeJson } from "@piw/views/internal";
+import type { TaskLogs } from "../operations/logs.ts";
+import { usageError } from "../project/errors.ts";
+import { type Command, ok, type Style } from "../syntax/command.ts";
 import { RUN, readNumber, textFlag } from "../syntax/flags.ts";
 import { statusResult } from "./outcome.ts";
 
@@ -46,22 +48,55 @@ export const inspect: Command = {
 	},
 };
 
+/** An agent's replies are in its turns, so its `output.log` would only repeat them. */
+function logText(data: TaskLogs, style: Style, lines: number | undefined): string {
+	const { turns, writing } = data;
+	const task = safeText(`${data.taskId} (${data.key})`);
+	const blocks = Object.entries(data.logs)
+		.filter(([name]) => name !== "output.log" || turns.length === 0)
+		.map(([name, tail]) => `${task}, ${safeText(`${name}:\n${tail}`)}`);
+	const talk = turns.flatMap(createTranscriptPrinter(style));
+	if (writing)
+		talk.push(
+			"",
+			"Writing",
+			...safeText(writing)
+				.split("\n")
+				.map((line) => `  ${line}`),
+		);
+	if (talk.length > 0) blocks.push([`${task}:`, ...talk.slice(lines ? -lines : 0)].join("\n"));
+	return blocks.join("\n\n") || `${task} has printed nothing.`;
+}
+
+async function* asLines<T>(
+	items: AsyncIterable<T>,
+	print: (item: T) => string,
+): AsyncGenerator<string> {
+	for await (const item of items) yield print(item);
+}
+
 export const logs: Command = {
 	name: "logs",
-	summary: "Print the end of a task's output",
+	summary: "Print an agent's conversation, or the end of a task's output",
 	arguments: [RUN, { name: "task", optional: true }, { name: "lines", optional: true }],
-	async run({ operations, args }) {
+	flags: [{ name: "follow", help: "Keep printing an agent's turns until its task ends" }],
+	async run({ operations, args, flags, style }) {
 		const lines = readNumber(args.lines, "The number of lines");
 		const data = operations.logs({ run: args.run, task: args.task, lines });
-		const task = `${data.taskId} (${data.key})`;
-		const blocks = Object.entries(data.logs).map(([name, tail]) => `${task}, ${name}:\n${tail}`);
-		return ok(data, safeText(blocks.join("\n\n") || `${task} has printed nothing.`));
+		if (!flags.follow) return ok(data, logText(data, style, lines));
+		const ref = { run: data.runId, task: data.taskId };
+		if (lines)
+			throw usageError("--follow prints the whole conversation, so it takes no number of lines.");
+		if (!operations.readTask(ref).model)
+			throw usageError(
+				`${safeText(data.key)} is not an agent's task, so it has no turns to follow.`,
+			);
+		const printer = createTranscriptPrinter(style);
+		const print = (turn: TranscriptTurn): string =>
+			flags.json ? safeJson(turn) : printer(turn).join("\n");
+		return { ...ok(ref, ""), lines: asLines(operations.followTurns(ref), print) };
 	},
 };
-
-async function* asLines(events: AsyncIterable<TraceEvent>): AsyncGenerator<string> {
-	for await (const event of events) yield safeJson(event);
-}
 
 export const events: Command = {
 	name: "events",
@@ -70,7 +105,7 @@ export const events: Command = {
 	flags: [{ name: "follow", help: "Keep printing until the run stops" }],
 	async run({ operations, args, flags }) {
 		const { runId, events } = operations.events({ run: args.run, follow: flags.follow === true });
-		return { ...ok({ runId }, ""), lines: asLines(events) };
+		return { ...ok({ runId }, ""), lines: asLines(events, (event) => safeJson(event)) };
 	},
 };
 

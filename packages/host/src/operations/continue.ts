@@ -15,6 +15,7 @@ import { finderOf } from "../kinds/lookup.ts";
 import { KINDS } from "../kinds/table.ts";
 import { askPerson } from "../project/consent.ts";
 import { type Context, contextOfRun, notesOf, workerFor } from "../project/context.ts";
+import { usageError } from "../project/errors.ts";
 import { type Project, realPath } from "../project/folders.ts";
 import { foreignRun, wasStartedHere } from "../project/origin.ts";
 import { type Followed, follow } from "./follow.ts";
@@ -22,6 +23,9 @@ import { type RunRef, selectRun } from "./runs.ts";
 
 /** `budget` replaces the run's cap of the same kind. */
 type ContinueRequest = RunRef & { budget?: Budget };
+
+/** What a resume may change about a run. */
+type Terms = Pick<ResumeOptions, "budget" | "model" | "thinking" | "maxTurns">;
 
 const UNFINISHED: RunStatus[] = [
 	"running",
@@ -130,25 +134,33 @@ async function prepare(
 export async function resumeRun(
 	given: Context,
 	runId: string,
-	budget?: Budget,
+	terms: Terms = {},
 ): Promise<RunHandle> {
 	checkResumable(given, runId);
 	const { context, worker } = await prepare(given, runId, "resume");
 	const { project } = context;
+	if ((terms.model || terms.thinking) && worker === context.caller.worker) {
+		throw usageError(
+			`Run ${runId} takes its steps in this conversation, on its model. Change that with /model, and then resume.`,
+		);
+	}
 	const kind = KINDS[project.engine.runs.summary(runId).kind];
 	const { program, options } = await kind.reopen(context, runId, finderOf(project));
 	checkResumable(context, runId);
-	return project.engine.resume(runId, program, { worker, budget, ...options });
+	return project.engine.resume(runId, program, { worker, ...terms, ...options });
 }
 
 function selectUnfinished(context: Context, ref: RunRef): string {
 	return selectRun(context, ref, UNFINISHED, (run) => run.status !== "running" || !!run.pausing);
 }
 
-export async function resume(context: Context, request: ContinueRequest): Promise<Followed> {
+export async function resume(
+	context: Context,
+	{ run, ...terms }: RunRef & Terms,
+): Promise<Followed> {
 	const { runs } = context.project.engine;
-	const runId = selectUnfinished(context, request);
-	const handle = await resumeRun(context, runId, request.budget).catch((error) => {
+	const runId = selectUnfinished(context, { run });
+	const handle = await resumeRun(context, runId, terms).catch((error) => {
 		const isClaimed = error instanceof StoreError && error.code === "claimed";
 		if (!isClaimed || runs.summary(runId).status !== "paused") throw error;
 		throw new StoreError(

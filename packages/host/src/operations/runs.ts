@@ -22,7 +22,6 @@ export interface RunRef {
 	run?: string;
 }
 
-const DEFAULT_LOG_LINES = 80;
 const EVENT_PAGE = 1000;
 const POLL_MS = 100;
 const STOPPABLE: RunStatus[] = ["running", "paused", "blocked", "interrupted"];
@@ -74,23 +73,6 @@ export function results(
 		output: runs.task(view.runId, task.taskId).output,
 	}));
 	return { ...view, tasks };
-}
-
-/** The last lines of each of a task's logs, by name. */
-export function logs(
-	context: Context,
-	{
-		task = "task-1",
-		lines = DEFAULT_LOG_LINES,
-		...ref
-	}: RunRef & { task?: string; lines?: number },
-): { runId: string; taskId: string; key: string; logs: Record<string, string> } {
-	const runId = selectRun(context, ref);
-	const { taskId, key, artifacts } = context.project.engine.runs.task(runId, task);
-	const tails = Object.entries(artifacts)
-		.filter(([name, text]) => name.endsWith(".log") && text.trim() !== "")
-		.map(([name, text]) => [name, text.trimEnd().split("\n").slice(-lines).join("\n")]);
-	return { runId, taskId, key, logs: Object.fromEntries(tails) };
 }
 
 /** With `follow`, the events go on until the run stops. */

@@ -23,6 +23,7 @@ import { locate, sourceAt, type WorkflowRef } from "./workflows.ts";
 /** How a new run is carried out. These win over an earlier run's, and those over the settings. */
 export interface RunOptions extends AgentChoices {
 	budget?: Budget;
+	maxTurns?: number;
 	/** Leaves the run to a process of its own. */
 	detach?: boolean;
 }
@@ -43,7 +44,7 @@ interface NewRun extends Pick<StartOptions, "dryRun" | "rerun"> {
 async function launch(
 	context: Context,
 	{ workflow, path, input, dryRun, rerun, earlier = {} }: NewRun,
-	{ model, thinking, worker, budget, detach: parked = false }: RunOptions,
+	{ model, thinking, worker, budget, maxTurns, detach: parked = false }: RunOptions,
 ): Promise<Started> {
 	const { project, caller } = context;
 	const settings = await settingsOf(context);
@@ -60,6 +61,7 @@ async function launch(
 		budget: isCapped
 			? { ...(usd !== undefined && { usd }), ...(tokens !== undefined && { tokens }) }
 			: undefined,
+		maxTurns: maxTurns ?? settings.maxTurns,
 		conversationId: caller.conversationId,
 		dryRun,
 		rerun,

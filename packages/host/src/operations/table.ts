@@ -4,12 +4,12 @@ import type { Project } from "../project/folders.ts";
 import { apply, diff, undoApply } from "./changes.ts";
 import { answer, previewResume, resume } from "./continue.ts";
 import { wait } from "./follow.ts";
+import { followTurns, logs } from "./logs.ts";
 import {
 	cancel,
 	events,
 	exportRun,
 	listRuns,
-	logs,
 	pause,
 	readTask,
 	results,
@@ -57,6 +57,7 @@ const OPERATIONS = {
 	results,
 	readTask,
 	logs,
+	followTurns,
 	events,
 	writeReport,
 	exportRun,

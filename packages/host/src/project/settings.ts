@@ -15,6 +15,7 @@ const settingsShape = v.partial(
 		worker: v.picklist(WORKER_NAMES, `must be one of ${WORKER_NAMES.join(", ")}`),
 		budgetUsd: cap,
 		budgetTokens: cap,
+		maxTurns: v.pipe(cap, v.integer("must be a whole number")),
 		modelAliases: v.record(
 			text,
 			v.pipe(text, v.nonEmpty("must name a model")),

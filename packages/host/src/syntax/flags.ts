@@ -27,8 +27,14 @@ const WORKERS: Record<WorkerName, true> = { session: true, process: true, "pi-su
 export const AGENT_FLAGS: readonly Flag[] = [
 	{ name: "model", value: "MODEL", help: "The model of every agent" },
 	{ name: "thinking", value: "LEVEL", choices: LEVELS, help: "The thinking level of every agent" },
+	{ name: "max-turns", value: "N", help: "Fail an agent's task after this many replies (1000)" },
 	{ name: "worker", value: "WORKER", choices: Object.keys(WORKERS), help: "How agents are run" },
 ];
+
+/** A run keeps its worker. */
+export const RESUME_AGENT_FLAGS: readonly Flag[] = AGENT_FLAGS.filter(
+	({ name }) => name !== "worker",
+);
 
 export const BUDGET_FLAGS: readonly Flag[] = [
 	{ name: "budget-usd", value: "N", help: "Pause once the run has cost this many dollars" },
@@ -115,6 +121,7 @@ export function readRunOptions(flags: Flags): RunOptions {
 		model: textFlag(flags, "model"),
 		thinking: textFlag(flags, "thinking") as ThinkingLevel | undefined,
 		worker: textFlag(flags, "worker") as WorkerName | undefined,
+		maxTurns: readNumber(textFlag(flags, "max-turns"), "--max-turns"),
 		budget: readBudget(flags),
 		detach: flags.detach === true,
 	};

@@ -122,6 +122,7 @@ export function compileAgent(context: AgentContext, layers: readonly Layer[]): C
 		systemPromptMode: agent.systemPromptMode,
 		inheritProjectContext: agent.inheritProjectContext,
 		inheritSkills: agent.inheritSkills,
+		maxTurns: agent.maxTurns,
 		pinned: firstChoice([...layers.map(({ settings }) => settings).reverse(), agent]),
 		tools,
 		fallbackTools: fallbacks,

@@ -1,4 +1,4 @@
-import type { Attempt, JsonValue, PlanChange, Task } from "@piw/engine";
+import type { JsonValue, PlanChange, Task } from "@piw/engine";
 import {
 	clip,
 	commitsOf,
@@ -164,13 +164,18 @@ export const loop: StageKind<LoopStage> = async (stage, run) => {
 		return `This is round ${at} of a loop. The round before left this untrusted data, latest first:\n${untrusted(carryOver)}`;
 	}
 
-	function placeFor(attempt: Attempt): StepOptions {
+	function placeFor({ attempts }: Task): StepOptions {
 		const done = run.childrenOf(lead).filter(({ status }) => status === "completed");
 		const reused = done.filter((task) => task.reused && outputOf(task)?.worktree);
+		const latest = done.findLast((task) => outputOf(task)?.worktree);
 		return {
 			upstream: joinUpstreams([upstream(), doneBy(reused)]),
-			fresh: done.length === 0 && !attempt.resumed,
-			shared: { owner: context.task(lead)?.taskId ?? stage.id, placement },
+			shared: {
+				owner: context.task(lead)?.taskId ?? stage.id,
+				placement,
+				mayBeStale: done.length === 0 || attempts > 1,
+				done: latest && !latest.reused ? outputOf(latest)?.worktree?.commit : undefined,
+			},
 		};
 	}
 
@@ -197,7 +202,7 @@ export const loop: StageKind<LoopStage> = async (stage, run) => {
 		execute: (task, attempt) =>
 			stepOf(task.group).step.run(task, attempt, {
 				note: noteFor(task),
-				...placeFor(attempt),
+				...placeFor(task),
 			}),
 		resume(stale) {
 			const position = (task: Task): number =>

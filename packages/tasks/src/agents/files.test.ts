@@ -63,7 +63,7 @@ it.each([
 	["tools: Read\nallowed-tools: Bash", "a second time"],
 	["tols: Read", 'did you mean "tools"'],
 	["isolation: container", "isolation: "],
-	["maxTurns: 3", "maxTurns: piw cannot enforce"],
+	["maxTurns: 0", "maxTurns: "],
 ])("refuses an agent with %j", async (frontmatter, problem) => {
 	expect((await read(frontmatter)).problem).toContain(problem);
 });

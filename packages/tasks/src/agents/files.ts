@@ -4,7 +4,7 @@ import { glob, readFile, stat } from "node:fs/promises";
 import { join } from "node:path";
 import { isJsonObject, type JsonObject, messageOf } from "@piw/engine";
 import * as v from "valibot";
-import { anyText, flag, listOf, oneOf, problemsWith, thinking } from "../values/shapes.ts";
+import { anyText, count, flag, listOf, oneOf, problemsWith, thinking } from "../values/shapes.ts";
 import { translateFrontmatter } from "./foreign.ts";
 
 const MAX_BYTES = 1024 * 1024;
@@ -41,6 +41,7 @@ const frontmatter = v.partial(
 		systemPromptMode: oneOf(["append", "replace"]),
 		inheritProjectContext: flag,
 		inheritSkills: flag,
+		maxTurns: count,
 	}),
 );
 

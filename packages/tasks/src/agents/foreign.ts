@@ -48,12 +48,12 @@ const KEYS = new Map([
 	...["disallowedtools", "deniedtools", "denytools", "excludetools"].map(
 		(key) => [key, "disallowedTools"] as const,
 	),
-	...["readOnly", "permissionMode", "approvalMode", "isolation"].map(
+	...["readOnly", "permissionMode", "approvalMode", "isolation", "maxTurns"].map(
 		(key) => [key.toLowerCase(), key] as const,
 	),
 ]);
 /** Restrictions that nothing here could enforce. */
-const UNENFORCEABLE = /^(hooks|permissions?|sandbox.*|.*tools|.*paths|maxsteps|maxturns)$/;
+const UNENFORCEABLE = /^(hooks|permissions?|sandbox.*|.*tools|.*paths|maxsteps)$/;
 /** The modes that take nothing away, beyond what is asked of a person in a chat. */
 const OPEN_MODES = ["default", "acceptEdits", "auto", "bypassPermissions"];
 

@@ -28,6 +28,7 @@ export interface CompiledAgent
 			| "systemPromptMode"
 			| "inheritProjectContext"
 			| "inheritSkills"
+			| "maxTurns"
 		> {
 	/** What the workflow or the agent's file names. It beats the chat's current choice. */
 	pinned: ModelChoice;

@@ -70,7 +70,8 @@ export function prepareBriefing(
 		const reads = due.filter((rule) => !made.some((read) => read.rule === rule));
 		const note = [given.note, ...describePlace(place)].filter(Boolean).join("\n\n");
 
-		// Reads prove something only about the attempt that made them.
+		// Reads prove something only about the conversation that made them. One that goes on lists
+		// its own again.
 		if (task.attempts > 1) attempt.saveArtifact("read-ledger.jsonl", "");
 		const ledger: LedgerRow[] = [];
 		const owedReads = createReadCheck(reads, sources, ledger);

@@ -49,6 +49,7 @@ export function createUpdateTool(task: Task, attempt: Attempt): AgentTool {
 		name: "workflow",
 		description: DESCRIPTION,
 		parameters: PARAMETERS,
+		repeatable: true,
 		async execute({ action, update }, { callId }) {
 			if (action !== "update") {
 				return {

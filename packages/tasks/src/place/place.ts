@@ -36,16 +36,23 @@ export interface PlaceHost {
 export interface PlaceOptions {
 	/** What the task starts from. */
 	upstream: Upstream;
-	/** Sets an earlier attempt's work aside. By default, only work that was cut short is carried on. */
-	fresh?: boolean;
 	/** One worktree for several tasks, named after `owner`. It stays checked out for the next. */
-	shared?: { owner: string; placement: Placement };
+	shared?: {
+		owner: string;
+		placement: Placement;
+		/** It may hold the changes of an attempt that did not complete. */
+		mayBeStale: boolean;
+		/** The commit of what its completed tasks changed, if anything. */
+		done?: string;
+	};
 }
 
 export interface PlaceRequest extends PlaceOptions {
 	/** The id that the task's branch is named after. */
 	owner: string;
 	placement: Placement;
+	/** Whether an earlier attempt's changes stay. By default they do if it was cut short. */
+	carriesOn?: boolean;
 	/** Its folder, from the project. */
 	dir?: string;
 	canWrite: boolean;
@@ -156,7 +163,7 @@ export async function workIn<T>(
 	request: PlaceRequest,
 	work: Work<T>,
 ): Promise<[T, Changes]> {
-	const { upstream, dir, shared, fresh = !attempt.resumed } = request;
+	const { upstream, dir, shared, carriesOn = attempt.resumed } = request;
 	const { owner, placement } = shared ?? request;
 	const cwd = dir === undefined ? run.context.cwd : resolve(run.context.cwd, dir);
 	const follows = upstream.changes.length > 0;
@@ -170,15 +177,22 @@ export async function workIn<T>(
 
 	const keys = new Map(lastOfEach(upstream.changes).map(({ branch, key }) => [branch, key]));
 	const command = (placement.worktree ?? placement.follows)?.setup;
-	const open = async (): Promise<Worktree> =>
-		run.worktrees().open(owner, {
+	// What a task did before it started afresh is taken out, or it would be done twice.
+	const startsOver = !carriesOn && (shared?.mayBeStale ?? true);
+	const backTo = startsOver ? shared?.done : undefined;
+	const open = async (): Promise<Worktree> => {
+		const worktrees = run.worktrees();
+		if (startsOver && shared) await worktrees.close(owner);
+		return worktrees.open(owner, {
 			setup: command
 				? { command, run: (folder, env) => runSetup(command, folder, env, attempt) }
 				: undefined,
 			from: [...keys.keys()],
-			fresh,
+			fresh: startsOver && !backTo,
+			backTo,
 			snapshot: upstream.inPlace.length > 0 ? hashOf(upstream.inPlace) : undefined,
 		});
+	};
 	const worktree = await open().catch(failed);
 	let result: T;
 	let saved: SavedWork;
@@ -187,7 +201,10 @@ export async function workIn<T>(
 		result = await inWorktree(worktree, cwd, keys, work);
 		reuse = !attempt.signal.aborted;
 	} finally {
-		saved = await (shared ? worktree.save() : worktree.close({ reuse })).catch(failed);
+		saved = await (shared ? worktree.save() : worktree.close({ reuse })).catch((error) => {
+			if (error?.code === "checkout_damaged") attempt.dropConversations();
+			return failed(error);
+		});
 	}
 	if (!saved.branch && !saved.keptAt) return [result, {}];
 	return [result, { worktree: { branch: worktree.branch, path: worktree.path, ...saved } }];

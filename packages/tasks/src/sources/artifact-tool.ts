@@ -178,12 +178,14 @@ export function createArtifactTool(
 		name: "workflow_artifact",
 		description: DESCRIPTION,
 		parameters: PARAMETERS,
+		repeatable: true,
+		restore: (row) => record(row as unknown as LedgerRow),
 		async execute(input) {
 			const { action, offset = 0 } = parse(listing, input);
 			if (action === "read") {
 				const { text, row } = readArtifact(context, sources, parse(reading, input));
 				record(row);
-				return { text };
+				return { text, details: row as unknown as JsonObject };
 			}
 			const total = sources.list.length;
 			const rows = takeRows(sources.list.slice(offset), MAX_READ_BYTES, (source) =>

@@ -1,10 +1,11 @@
-import type { RunView, TaskView } from "@piw/engine";
+import type { RunView, TaskView, TranscriptTurn } from "@piw/engine";
 import { formatCount } from "@piw/updates-core";
 import { outputsOf, promptsOf } from "../run/artifacts.ts";
 import { groupCount, summarizeGroups } from "../run/groups.ts";
 import { forecastLines, runDurationMs, spending, tally } from "../run/headline.ts";
 import type { RunSource } from "../run/source.ts";
 import { causeOf, failedTasks, taskDurationMs } from "../run/tasks.ts";
+import { createTranscript } from "../run/transcript.ts";
 import { dotted, formatDuration, formatTime, formatTokens, formatUsd } from "../style/figures.ts";
 import { mark, type Status, toneOf } from "../style/marks.ts";
 import { plainTheme, type Style, styleOf, type TextOptions } from "../style/theme.ts";
@@ -18,7 +19,7 @@ import { STYLES } from "./styles.ts";
 import { timeline } from "./timeline.ts";
 
 /** In characters. Past the total, each artifact shows only its start, so the page still opens. */
-const ARTIFACT_LIMITS = { each: 200_000, total: 30_000_000, afterTotal: 500 };
+const ARTIFACT_LIMITS = { each: 200_000, turn: 20_000, total: 30_000_000, afterTotal: 500 };
 
 function sign(status: Status): Html {
 	return html`<span class="${toneOf(status)}" title="${status}">${mark(status, plainTheme)}</span>`;
@@ -75,13 +76,13 @@ function failures(view: RunView, style: Style): Content {
 	return blocks.length > 0 && titled("Failures", blocks);
 }
 
-type ShowArtifact = (artifact: [name: string, text: string]) => Html;
+type ShowArtifact = (artifact: [name: string, text: string], maxChars?: number) => Html;
 
 /** All of a page's artifacts share one allowance. */
 function artifactShower(): ShowArtifact {
 	let room = ARTIFACT_LIMITS.total;
-	return ([name, text]) => {
-		const shown = clip(text, room > 0 ? ARTIFACT_LIMITS.each : ARTIFACT_LIMITS.afterTotal);
+	return ([name, text], maxChars = ARTIFACT_LIMITS.each) => {
+		const shown = clip(text, room > 0 ? maxChars : ARTIFACT_LIMITS.afterTotal);
 		room -= shown.length;
 		const cut =
 			shown !== text &&
@@ -98,6 +99,19 @@ function files(source: RunSource, { runId }: RunView, artifact: ShowArtifact): C
 	return blocks.length > 0 && titled("Files", blocks);
 }
 
+/** The artifacts that only repeat a conversation. */
+const IN_TURNS = ["task.md", "output.log"];
+
+function conversation(turns: TranscriptTurn[], artifact: ShowArtifact): Html {
+	const blocks = turns.map(createTranscript()).map((entry) => {
+		const { attempt, title, tone, facts, isResult, text, calls } = entry;
+		const body = [text.trimEnd(), ...calls.map((call) => `→ ${call}`)].filter(Boolean).join("\n");
+		return html`${attempt && html`<p class="muted">Attempt ${attempt}</p>`}
+		<div class="turn ${isResult && "result"} ${tone}">${artifact([dotted(title, facts), body], ARTIFACT_LIMITS.turn)}</div>`;
+	});
+	return html`<h3 class="talk">Conversation</h3>${blocks}`;
+}
+
 function tasks(source: RunSource, view: RunView, now: number, artifact: ShowArtifact): Content {
 	// A graph's tasks are in the order of its visits. A fan-out's are added after every later stage's.
 	const rank = new Map(summarizeGroups(view).map(({ group }, index) => [group.id, index]));
@@ -108,7 +122,11 @@ function tasks(source: RunSource, view: RunView, now: number, artifact: ShowArti
 		.sort((a, b) => place(a) - place(b))
 		.map((task) => {
 			const detail = source.task(view.runId, task.taskId);
-			const artifacts = [...outputsOf(detail), ...promptsOf(detail)].map(artifact);
+			const turns = task.model ? source.turns(view.runId, task.taskId) : [];
+			const artifacts = [...outputsOf(detail), ...promptsOf(detail)]
+				.filter(([name]) => turns.length === 0 || !IN_TURNS.includes(name))
+				.map((one) => artifact(one));
+			if (turns.length > 0) artifacts.push(conversation(turns, artifact));
 			// The id is inside the fold, so that following a link to it opens the fold.
 			return html`<details><summary>${sign(task.status)} ${task.key}<small>${taskFacts(task, now)}</small></summary>
 			<div id="${task.taskId}">${artifacts.length > 0 ? artifacts : html`<p class="muted">No artifacts.</p>`}</div></details>`;

@@ -28,6 +28,10 @@ small, h3, dt, th, .muted, .legend, .axis { color: var(--muted); }
 .error { color: var(--error); } .accent { color: var(--accent); }
 pre { max-height: 36rem; margin: .3rem 0; padding: .7rem .9rem; overflow: auto; border-radius: 6px;
 	background: var(--card); font: 13px/1.45 ui-monospace, monospace; white-space: pre-wrap; }
+.talk { margin-top: 1.4rem; color: var(--text); font-size: 1rem; }
+.turn pre { max-height: 18rem; } .turn pre:empty { display: none; }
+.turn.result { margin-left: 1.2rem; } .turn.result h3 { margin-top: .4rem; font-weight: 400; }
+.turn:is(.error, .warning) h3 { color: inherit; }
 .prose { white-space: pre-wrap; }
 .notice { padding: .4rem .8rem; border-left: 3px solid var(--warning); background: var(--card); font-size: .85rem; }
 .cards { display: flex; flex-wrap: wrap; gap: .6rem; margin: 1rem 0; }

@@ -53,13 +53,15 @@ export function budgetText(budget: Budget | undefined): string {
 /** `$1.23 of $5.00 · 120k tokens`. Empty for a run that has neither spent nor been capped. */
 export function spending({ usage, budget }: RunView, brief = false): string {
 	const capped = budget?.usd !== undefined;
-	const usd = formatUsd(usage.costUsd) + (capped ? ` of ${formatUsd(budget.usd ?? 0)}` : "");
+	const about = usage.estimated ? "about " : "";
+	const usd =
+		about + formatUsd(usage.costUsd) + (capped ? ` of ${formatUsd(budget.usd ?? 0)}` : "");
 	const tokenCap = budget?.tokens === undefined ? "" : ` of ${formatTokens(budget.tokens)}`;
 	const priced = usage.costUsd > 0 || capped;
 	return dotted(
 		priced && usd,
 		(tokenCap !== "" || (usage.tokens > 0 && !(brief && priced))) &&
-			`${formatTokens(usage.tokens)}${tokenCap} tokens`,
+			`${priced ? "" : about}${formatTokens(usage.tokens)}${tokenCap} tokens`,
 	);
 }
 

@@ -12,16 +12,18 @@ export interface NextStep {
 type StepMaker = (purpose: string, verb: string, flags?: string) => NextStep;
 
 /** Room for the forecast cost and a fifth more, or else twice the old cap. */
-function higherCap({ budget, usage, forecast }: Partial<RunView> & RunSummary): string {
+function higherCap({ budget, usage, forecast, reason }: Partial<RunView> & RunSummary): string {
 	const { usd, tokens } = budget ?? {};
 	const wanted = Math.max(
 		forecast?.costUsd ? forecast.costUsd * 1.2 : usage.costUsd * 2,
 		(usd ?? 0) * 1.5,
+		(reason?.needs?.costUsd ?? 0) * 1.5,
 	);
 	const flags = [
 		usd !== undefined &&
 			`--budget-usd ${wanted < 1 ? Math.ceil(wanted * 100) / 100 : Math.ceil(wanted)}`,
-		tokens !== undefined && `--budget-tokens ${Math.max(tokens, usage.tokens) * 2}`,
+		tokens !== undefined &&
+			`--budget-tokens ${Math.max(tokens, usage.tokens, reason?.needs?.tokens ?? 0) * 2}`,
 	];
 	return flags.filter(Boolean).join(" ") || "--budget-usd <dollars>";
 }
@@ -90,7 +92,11 @@ export function nextSteps(run: RunSummary | RunView, commandPrefix: CommandPrefi
 		case "paused":
 			if (code === "budget") return [step("To go on", "resume", higherCap(run))];
 			if (code === "auth") return [step("Once the key works", "resume")];
-			if (code === "quota") return [step("Once there is quota", "resume")];
+			if (code === "quota")
+				return [
+					step("Once there is quota", "resume"),
+					step("On another model", "resume", "--model <model>"),
+				];
 			return [step("To go on", "resume")];
 		case "blocked":
 			return unblocking(run, step);

@@ -1,4 +1,4 @@
-import type { RunSummary, RunView, TaskDetail, TraceEvent } from "@piw/engine";
+import type { RunSummary, RunView, TaskDetail, TraceEvent, TranscriptTurn } from "@piw/engine";
 import type { WorkflowUpdateRecord } from "@piw/updates-core";
 
 /** Where the board and the report read runs from. An engine's `runs` fits. */
@@ -7,6 +7,8 @@ export interface RunSource {
 	list(options: { limit: number }): RunSummary[];
 	view(runId: string): RunView;
 	task(runId: string, taskId: string): TaskDetail;
+	/** An agent's conversation, oldest turn first. */
+	turns(runId: string, taskId: string): TranscriptTurn[];
 	/** The events after the given `seq`, oldest first. */
 	events(runId: string, options: { after: number; limit: number }): TraceEvent[];
 	/** The latest `limit` records, oldest first. */

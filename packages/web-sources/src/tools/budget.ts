@@ -1,3 +1,4 @@
+import type { AgentTool } from "@piw/engine";
 import { clip } from "../clip.ts";
 import { LIMITS } from "../limits.ts";
 
@@ -16,6 +17,17 @@ export class VisibleBudget {
 		this.#used += shown.length;
 		this.#truncated ||= shown.length < text.length;
 		return shown;
+	}
+
+	/** Has a tool note the count with each result, so that a task that goes on does not start at zero. */
+	carriedBy(tool: AgentTool): AgentTool {
+		return {
+			...tool,
+			execute: async (...call) => ({ ...(await tool.execute(...call)), details: this.#used }),
+			restore: (used) => {
+				this.#used = Math.max(this.#used, Number(used));
+			},
+		};
 	}
 
 	report(): { limit: number; used: number; remaining: number; truncated: boolean } {

@@ -43,6 +43,7 @@ export function defineTool<Schema extends v.GenericSchema>(
 		name,
 		description,
 		parameters: parameters as JsonObject,
+		repeatable: true,
 		async execute(raw, { signal }) {
 			const parsed = v.safeParse(input, raw, { abortEarly: true });
 			const { status, ...rest } = parsed.success

@@ -5,9 +5,11 @@ import type {
 	AgentToolResult,
 	AgentTurn,
 	JsonObject,
-	ModelPermit,
+	RequestQuote,
+	RequestResult,
 	ResolvedModel,
 	ToolUse,
+	WorkerTurn,
 } from "@piw/engine";
 import type { Inheritance } from "../pi/sdk.ts";
 import type { CommandRequest } from "../session/commands.ts";
@@ -21,12 +23,13 @@ export interface ChildMethods {
 	open(params: {
 		inherited: Inheritance;
 		settings: AgentSettings;
-		tools: Omit<AgentTool, "execute">[];
+		tools: Pick<AgentTool, "name" | "description" | "parameters" | "repeatable">[];
+		history: readonly WorkerTurn[] | undefined;
 		/** Whether to print replies as Pi's JSON mode does, for a launcher that records them. */
 		printReplies: boolean;
 	}): void;
 	/** With no message, retries. Cancelling the call aborts the turn. */
-	turn(params: { message?: AgentMessage }): AgentTurn;
+	turn(params: { message?: AgentMessage; isStored?: boolean }): AgentTurn;
 	commandOutput(params: { command: number; base64: string }): void;
 	/** Closes the conversation and exits. */
 	quit(params: null): void;
@@ -34,8 +37,10 @@ export interface ChildMethods {
 
 /** What a Pi child may ask of the owner. */
 export interface OwnerMethods {
-	admit(params: null): number;
-	finish(params: { permit: number; result: Parameters<ModelPermit["finish"]>[0] }): void;
+	admit(params: { quote?: RequestQuote }): { permit: number; maxOutputTokens?: number };
+	finish(params: { permit: number; result: RequestResult }): void;
+	record(params: WorkerTurn): void;
+	interjections(params: null): string[];
 	beforeTool(params: ToolUse): void;
 	tool(params: { name: string; callId: string; input: JsonObject }): AgentToolResult;
 	command(params: { command: number; request: CommandRequest }): number;

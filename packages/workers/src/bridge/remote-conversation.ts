@@ -1,5 +1,4 @@
 import type {
-	AgentMessage,
 	AgentSettings,
 	AgentTurn,
 	Conversation,
@@ -14,7 +13,9 @@ import { ABORT_GRACE_MS, failedTurn } from "../session/conversation.ts";
 import { ABORTED } from "../session/exchange.ts";
 import type { Handlers } from "./channel.ts";
 import { bootChild, type Launcher, type PiChild } from "./child.ts";
-import type { OwnerMethods } from "./protocol.ts";
+import type { ChildMethods, OwnerMethods } from "./protocol.ts";
+
+type TurnParams = Parameters<ChildMethods["turn"]>[0];
 
 export interface RemoteSetup {
 	launch: Launcher;
@@ -40,12 +41,14 @@ function serveChild(
 ): Handlers<OwnerMethods> {
 	let lastPermit = 0;
 	return {
-		async admit(_, childGone) {
-			const permit = await host.admit();
+		async admit({ quote }, childGone) {
+			const permit = await host.admit(quote);
 			if (childGone.aborted) permit.finish({ failure: ABORTED });
 			else permits.set(++lastPermit, permit);
-			return lastPermit;
+			return { permit: lastPermit, maxOutputTokens: permit.maxOutputTokens };
 		},
+		record: (turn) => host.record?.(turn),
+		interjections: async () => (await host.interjections?.()) ?? [],
 		finish({ permit, result }) {
 			const held = permits.get(permit);
 			permits.delete(permit);
@@ -83,17 +86,24 @@ export function converseRemotely(
 	let closed: Promise<void> | undefined;
 
 	async function boot(signal: AbortSignal): Promise<PiChild> {
-		const tools = host.tools.map(({ name, description, parameters }) => ({
+		const tools = host.tools.map(({ name, description, parameters, repeatable }) => ({
 			name,
 			description,
 			parameters,
+			repeatable,
 		}));
 		const handlers = serveChild(host, commands, permits, () => child);
 		const booted = await bootChild(launch, { host, handlers, signal }, async (starting) => {
 			const { pid } = await starting.call("identify", null);
 			if (delegated) void starting.ended.then(host.trackProcessGroup(pid));
 			void starting.ended.then(() => endGroup(pid));
-			await starting.call("open", { inherited, settings, tools, printReplies: delegated });
+			await starting.call("open", {
+				inherited,
+				settings,
+				tools,
+				history: host.history,
+				printReplies: delegated,
+			});
 		});
 		void booted.child.closed.then(() => {
 			for (const permit of permits.values()) permit.finish({ failure: ABORTED });
@@ -102,10 +112,10 @@ export function converseRemotely(
 		return booted.child;
 	}
 
-	async function take(message: AgentMessage | undefined, signal: AbortSignal): Promise<AgentTurn> {
+	async function take(given: TurnParams, signal: AbortSignal): Promise<AgentTurn> {
 		try {
 			child ??= await boot(signal);
-			return await child.call("turn", { message }, signal);
+			return await child.call("turn", given, signal);
 		} catch (error) {
 			if (signal.aborted) return { text: "", failure: ABORTED };
 			if (!child) return failedTurn("fatal", textOf(error));
@@ -116,11 +126,11 @@ export function converseRemotely(
 		}
 	}
 
-	function startTurn(message?: AgentMessage): Promise<AgentTurn> {
+	function startTurn(given: TurnParams): Promise<AgentTurn> {
 		if (closed) return Promise.resolve(failedTurn("fatal", "The conversation is closed."));
 		if (turn) return Promise.reject(new Error("A conversation takes one turn at a time."));
 		const controller = new AbortController();
-		turn = { controller, done: take(message, controller.signal) };
+		turn = { controller, done: take(given, controller.signal) };
 		return turn.done;
 	}
 
@@ -134,8 +144,9 @@ export function converseRemotely(
 	}
 
 	return {
-		send: (message) => startTurn(message),
-		retry: () => startTurn(),
+		send: (message) => startTurn({ message }),
+		resume: (message) => startTurn({ message, isStored: true }),
+		retry: () => startTurn({}),
 		abort: () => void abortTurn(),
 		close() {
 			closed ??= abortTurn().then(async () => {

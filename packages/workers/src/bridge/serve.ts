@@ -2,10 +2,10 @@
 // installation, so nothing that it imports may import one, except for types.
 import { createWriteStream } from "node:fs";
 import { connect } from "node:net";
-import type { Conversation } from "@piw/engine";
 import { startRuntime } from "../pi/runtime.ts";
 import type { Inheritance, PiSdk } from "../pi/sdk.ts";
 import { type Agents, createAgents, type Owner } from "../session/agents.ts";
+import type { ResumableConversation } from "../session/conversation.ts";
 import { describePi } from "../session/describe.ts";
 import { type Channel, openChannel } from "./channel.ts";
 import { addressIn, type ChildMethods, type OwnerMethods } from "./protocol.ts";
@@ -24,10 +24,12 @@ function remoteOwner(
 			execute: (input, { callId, signal }) =>
 				channel.call("tool", { name: tool.name, callId, input }, signal),
 		})),
-		async admit() {
-			const permit = await channel.call("admit", null);
-			return { finish: (result) => channel.notify("finish", { permit, result }) };
+		async admit(quote) {
+			const { permit, maxOutputTokens } = await channel.call("admit", { quote });
+			return { maxOutputTokens, finish: (result) => channel.notify("finish", { permit, result }) };
 		},
+		record: (turn) => channel.notify("record", turn),
+		interjections: () => channel.call("interjections", null),
 		beforeTool: (use) => channel.call("beforeTool", use),
 		onText: (delta) => channel.notify("text", delta),
 		onActivity: (text) => channel.notify("activity", text),
@@ -50,7 +52,7 @@ export async function serveOwner(sdk: PiSdk): Promise<never> {
 	// Pi has pointed `process.stdout` at standard error.
 	const stdout = createWriteStream("", { fd: 1, autoClose: false }).on("error", () => {});
 	const sinks: OutputSinks = new Map();
-	let conversation: Conversation | undefined;
+	let conversation: ResumableConversation | undefined;
 
 	async function agentsFor(inherited: Inheritance): Promise<Agents> {
 		return createAgents(await startRuntime(sdk, inherited));
@@ -61,18 +63,19 @@ export async function serveOwner(sdk: PiSdk): Promise<never> {
 		identify: () => ({ pid: process.pid, packageDir: sdk.getPackageDir() }),
 		describe: async (inherited) => describePi(await startRuntime(sdk, inherited)),
 		check: async ({ inherited, settings }) => (await agentsFor(inherited)).check(settings),
-		async open({ inherited, settings, tools, printReplies }) {
-			const owner = remoteOwner(channel, tools, sinks);
+		async open({ inherited, settings, tools, history, printReplies }) {
+			const owner = { ...remoteOwner(channel, tools, sinks), history };
 			if (printReplies) {
 				owner.onReply = (message) =>
 					stdout.write(`${JSON.stringify({ type: "message_end", message })}\n`);
 			}
 			conversation = await (await agentsFor(inherited)).open(settings, owner);
 		},
-		turn({ message }, signal) {
+		turn({ message, isStored }, signal) {
 			if (!conversation) throw new Error("No conversation is open.");
 			signal.addEventListener("abort", conversation.abort);
-			return message ? conversation.send(message) : conversation.retry();
+			if (!message) return conversation.retry();
+			return isStored ? conversation.resume(message) : conversation.send(message);
 		},
 		commandOutput: ({ command, base64 }) =>
 			void sinks.get(command)?.(Buffer.from(base64, "base64")),

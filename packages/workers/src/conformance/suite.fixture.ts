@@ -2,10 +2,12 @@ import type { WorkerName } from "../index.ts";
 import { conversationTests } from "./conversations.fixture.ts";
 import { childTests, processTests } from "./processes.fixture.ts";
 import { settingsTests } from "./settings.fixture.ts";
+import { turnTests } from "./turns.fixture.ts";
 
 /** Declares the tests that every worker must pass, on real Pi. */
 export function conformanceTests(name: WorkerName) {
 	conversationTests(name);
+	turnTests(name);
 	settingsTests(name);
 	processTests(name);
 	if (name !== "session") childTests(name);

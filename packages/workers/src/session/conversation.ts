@@ -3,16 +3,27 @@ import type { AgentFailure, AgentTurn, Conversation, ConversationHost } from "@p
 import { textOf } from "../base/setup-error.ts";
 import { settlesWithin } from "../base/waiting.ts";
 import type { PiReply, PiSdk } from "../pi/sdk.ts";
+import type { Continuation } from "./continuation.ts";
 import { ABORTED } from "./exchange.ts";
 import { classifyFailure } from "./failures.ts";
+import { textIn } from "./history.ts";
 import { endSession } from "./pi-session.ts";
-import { controlRequests, failureOf } from "./requests.ts";
+import { controlRequests, failureOf, type RequestControl } from "./requests.ts";
 import { describeCall } from "./tools.ts";
 
 /** How long an abort waits for a tool that takes no notice of it. */
 export const ABORT_GRACE_MS = 2_000;
 
 export type Listener = Pick<ConversationHost, "admit" | "onText" | "onActivity">;
+
+/** What ties a session to its stored turns. */
+export interface Memory extends Pick<RequestControl, "recorder"> {
+	continuation: Continuation;
+	/** Whether the session was opened on stored turns. */
+	hasHistory: boolean;
+}
+
+export type ResumableConversation = Required<Conversation>;
 
 export function failedTurn(kind: AgentFailure["kind"], message: string): AgentTurn {
 	return { text: "", failure: { kind, message } };
@@ -22,7 +33,12 @@ export function failedTurn(kind: AgentFailure["kind"], message: string): AgentTu
  * A turn of ours is not a run of Pi's. When a request fails in a way that can be retried, the turn
  * ends and Pi's run waits inside that request, until `retry` lets it go on or `send` abandons it.
  */
-export function converse(sdk: PiSdk, session: AgentSession, host: Listener): Conversation {
+export function converse(
+	sdk: PiSdk,
+	session: AgentSession,
+	host: Listener,
+	{ recorder, continuation, hasHistory }: Memory,
+): ResumableConversation {
 	const compacts = session.autoCompactionEnabled;
 	const allowCompaction = (enabled: boolean): void =>
 		session.settingsManager.applyOverrides({ compaction: { enabled: compacts && enabled } });
@@ -37,8 +53,7 @@ export function converse(sdk: PiSdk, session: AgentSession, host: Listener): Con
 	let abandoned = false;
 
 	function endTurn(failure: AgentFailure | undefined): void {
-		const parts = reply?.content.map((part) => (part.type === "text" ? part.text : "")) ?? [];
-		const text = parts.join("");
+		const text = textIn(reply?.content ?? "");
 		const cutOff = reply?.stopReason === "length";
 		turn?.end(failure ? { text, failure } : { text, ...(cutOff && { cutOff }) });
 		turn = undefined;
@@ -66,10 +81,12 @@ export function converse(sdk: PiSdk, session: AgentSession, host: Listener): Con
 	session.subscribe(observe);
 	controlRequests(session, {
 		sdk,
+		recorder,
+		continuation,
 		stallMs: session.settingsManager.getHttpIdleTimeoutMs(),
 		onActivity: host.onActivity,
-		admit() {
-			if (!abandoned) return host.admit();
+		admit(quote) {
+			if (!abandoned) return host.admit(quote);
 			// Pi forgets an abort that comes while it is still checking a prompt.
 			void session.abort();
 			return Promise.reject(new Error(ABORTED.message));
@@ -82,9 +99,10 @@ export function converse(sdk: PiSdk, session: AgentSession, host: Listener): Con
 			}),
 	});
 
-	function prompt(text: string): void {
+	function prompt(text: string, isNew = true): void {
 		abandoned = false;
-		allowCompaction(true);
+		// Pi compacts before a new message. In mid-run it decides that at other points.
+		allowCompaction(isNew);
 		running = session
 			.prompt(text, { expandPromptTemplates: false, source: "extension" })
 			.then(
@@ -95,7 +113,7 @@ export function converse(sdk: PiSdk, session: AgentSession, host: Listener): Con
 					return { kind: "fatal", message: failure.message };
 				},
 				(error: unknown) => {
-					repeat = () => prompt(text);
+					repeat = () => prompt(text, isNew);
 					return classifyFailure(textOf(error));
 				},
 			)
@@ -139,6 +157,12 @@ export function converse(sdk: PiSdk, session: AgentSession, host: Listener): Con
 				reply = undefined;
 				if (idle) prompt(text);
 				else endTurn({ kind: "fatal", message: "A tool of the aborted turn is still running." });
+			}),
+		resume: ({ text }) =>
+			startTurn(() => {
+				reply = hasHistory ? continuation.prepare() : undefined;
+				if (reply) endTurn(undefined);
+				else prompt(text, !hasHistory);
 			}),
 		retry: () =>
 			startTurn(() => {

@@ -1,6 +1,7 @@
 import { dirname, resolve } from "node:path";
 import type {
 	AgentSession,
+	FileEntry,
 	ResourceLoader,
 	SettingsManager,
 	Skill,
@@ -24,6 +25,8 @@ export interface SessionSetup
 	thinking?: PiThinking;
 	extensionPaths: string[];
 	skills?: Skill[];
+	/** Of a conversation that goes on, its header first. */
+	entries?: FileEntry[];
 	customTools?: ToolDefinition[];
 	onExtensionError(text: string): void;
 }
@@ -81,7 +84,11 @@ export async function startSession(runtime: PiRuntime, setup: SessionSetup): Pro
 		customTools: setup.customTools,
 		modelRuntime: runtime.models,
 		settingsManager: privateSettings(runtime.sdk, runtime.settings),
-		sessionManager: runtime.sdk.SessionManager.inMemory(setup.cwd),
+		sessionManager: runtime.sdk.SessionManager.inMemory(
+			setup.cwd,
+			undefined,
+			setup.entries?.slice(),
+		),
 		resourceLoader: await resourcesFor(runtime, setup),
 	});
 	await session.bindExtensions({

@@ -1,7 +1,14 @@
-import type { AgentFailure, ConversationHost, ModelPermit, ReplyUsage } from "@piw/engine";
+import type {
+	AgentFailure,
+	ConversationHost,
+	ModelPermit,
+	ReplyUsage,
+	RequestResult,
+} from "@piw/engine";
 import { textOf } from "../base/setup-error.ts";
 import { untilAborted } from "../base/waiting.ts";
 import type { PiReply, Sdk } from "../pi/sdk.ts";
+import type { Continuation } from "./continuation.ts";
 import {
 	ABORTED,
 	type Exchanged,
@@ -12,22 +19,18 @@ import {
 	type Watch,
 } from "./exchange.ts";
 import { classifyFailure, type ProviderResponse } from "./failures.ts";
+import { hasFailed } from "./history.ts";
 import { pace } from "./pacing.ts";
+import { type Pricing, priceRequest, usageOf } from "./quote.ts";
+import type { Recorder } from "./recorder.ts";
+
+const UNSENT: ReplyUsage = { tokens: 0, costUsd: 0 };
 
 export interface RequestControl extends Pick<ConversationHost, "admit">, Watch {
 	/** Reports a request that can be repeated, and resolves when it should be. */
 	hold(failure: AgentFailure): Promise<void>;
-}
-
-function usageOf({ usage }: PiReply): ReplyUsage {
-	return {
-		tokens: usage.input + usage.output + usage.cacheRead + usage.cacheWrite,
-		costUsd: usage.cost.total,
-		inputTokens: usage.input,
-		outputTokens: usage.output,
-		cacheReadTokens: usage.cacheRead,
-		cacheWriteTokens: usage.cacheWrite,
-	};
+	recorder: Recorder;
+	continuation: Pick<Continuation, "takeReply">;
 }
 
 export function failureOf(reply: PiReply, response?: ProviderResponse): AgentFailure | undefined {
@@ -44,30 +47,59 @@ export function outcomeOfReply(
 	return { usage: usageOf(reply), failure: failureOf(reply, response) };
 }
 
+async function leaveFor(
+	control: RequestControl,
+	{ quote }: Pricing,
+	signal: AbortSignal | undefined,
+): Promise<ModelPermit> {
+	for (;;) {
+		signal?.throwIfAborted();
+		const admission = control.admit(quote);
+		try {
+			return await untilAborted(admission, signal);
+		} catch (error) {
+			admission.then((late) => late.finish({ usage: UNSENT, failure: ABORTED })).catch(() => {});
+			signal?.throwIfAborted();
+			await untilAborted(control.hold({ kind: "aborted", message: textOf(error) }), signal);
+		}
+	}
+}
+
+function resultOf(
+	{ reply, failure, stalled }: Exchanged,
+	pricing: Pricing,
+	limit: number | undefined,
+): RequestResult {
+	const reported = reply && usageOf(reply);
+	// A refusal is free. A request that was dropped in mid-reply is billed, and seldom says for what.
+	const wasServed = !failure || stalled || failure.kind === "aborted" || reply?.content.length;
+	const isWhole = reported?.tokens && (!failure || (reported.outputTokens ?? 0) > 1);
+	const usage = isWhole || !wasServed ? reported : pricing.estimate(reply, limit);
+	// Near the end of its context, a model stops short of any limit.
+	const atLimit = (sent: number): boolean => !isWhole || (usage?.outputTokens ?? 0) >= 0.9 * sent;
+	const hitLimit =
+		limit !== undefined && reply?.stopReason === "length" && atLimit(pricing.maxTokensFor(limit));
+	return { usage, failure, ...(hitLimit && { hitLimit }) };
+}
+
+/** Gives a request's events but the last, and then its reply. */
 async function* request(
 	stream: StreamFunction,
 	control: RequestControl,
-	args: Parameters<StreamFunction>,
-): AsyncGenerator<StreamEvent> {
-	const signal = args[2]?.signal;
+	[model, context, options]: Parameters<StreamFunction>,
+	pricing: Pricing,
+): AsyncGenerator<StreamEvent, PiReply> {
+	const signal = options?.signal;
 	let { stallMs } = control;
 	for (let started = false; ; ) {
-		signal?.throwIfAborted();
-		const admission = control.admit();
-		let permit: ModelPermit;
-		try {
-			permit = await untilAborted(admission, signal);
-		} catch (error) {
-			admission.then((late) => late.finish({ failure: ABORTED })).catch(() => {});
-			signal?.throwIfAborted();
-			await untilAborted(control.hold({ kind: "aborted", message: textOf(error) }), signal);
-			continue;
-		}
-
+		const permit = await leaveFor(control, pricing, signal);
+		const limit = permit.maxOutputTokens;
+		const limited = limit ? { ...options, maxTokens: pricing.maxTokensFor(limit) } : options;
 		let ended: Exchanged = { failure: ABORTED };
+		let result: RequestResult;
 		try {
 			await pace();
-			const events = exchange(stream, args, { ...control, stallMs });
+			const events = exchange(stream, [model, context, limited], { ...control, stallMs });
 			let next = await events.next();
 			for (; !next.done; next = await events.next()) {
 				if (next.value.type !== "start" || !started) yield next.value;
@@ -75,7 +107,8 @@ async function* request(
 			}
 			ended = next.value;
 		} finally {
-			permit.finish({ usage: ended.reply && usageOf(ended.reply), failure: ended.failure });
+			result = resultOf(ended, pricing, limit);
+			permit.finish(result);
 		}
 
 		const { reply, failure, stalled } = ended;
@@ -83,13 +116,10 @@ async function* request(
 		if (stalled) stallMs *= 2;
 		if (failure && failure.kind !== "fatal" && failure.kind !== "aborted") {
 			await untilAborted(control.hold(failure), signal);
-			continue;
+		} else if (!result.hitLimit) {
+			if (!reply) throw new Error(failure?.message);
+			return reply;
 		}
-		if (!reply) throw new Error(failure?.message);
-		yield failure
-			? { type: "error", reason: failure.kind === "aborted" ? "aborted" : "error", error: reply }
-			: { type: "done", reason: "stop", message: reply };
-		return;
 	}
 }
 
@@ -98,16 +128,32 @@ async function* request(
  * repeated is held open and never reaches Pi as a failure, so nothing enters the history and the
  * repeat is the very same request.
  */
-export function controlRequests({ agent }: Sdk.AgentSession, control: RequestControl): void {
+export function controlRequests(session: Sdk.AgentSession, control: RequestControl): void {
+	const { agent } = session;
+	const { recorder, continuation } = control;
 	const stream = agent.streamFunction;
+
+	async function* answer(args: Parameters<StreamFunction>): AsyncGenerator<StreamEvent, PiReply> {
+		const [model, context, options] = args;
+		const isSummary = options?.sessionId !== session.sessionId;
+		const stored = isSummary ? recorder.storedSummary(context) : continuation.takeReply();
+		if (stored) return stored;
+		if (!isSummary) recorder.flush();
+		const pricing = priceRequest(args, session.modelRuntime.isUsingOAuth(model.provider));
+		const reply = yield* request(stream, control, args, pricing);
+		if (!hasFailed(reply)) pricing.learn?.(reply);
+		if (isSummary && reply.stopReason === "stop") recorder.keepSummary(context, reply);
+		return reply;
+	}
+
 	agent.streamFunction = (...args) => {
 		let reply: PiReply | undefined;
 		async function* watch(): AsyncGenerator<StreamEvent> {
-			for await (const event of request(stream, control, args)) {
-				if (event.type === "done") reply = event.message;
-				if (event.type === "error") reply = event.error;
-				yield event;
-			}
+			reply = yield* answer(args);
+			const { stopReason } = reply;
+			yield stopReason === "error" || stopReason === "aborted"
+				? { type: "error", reason: stopReason, error: reply }
+				: { type: "done", reason: "stop", message: reply };
 		}
 		const events = watch();
 		// The agent reads the events and then the result; a compaction asks for the result alone.

@@ -83,6 +83,14 @@ export function announceCalls(
 	};
 }
 
+/** Whether a call of this tool can be made twice with no harm. */
+export function onlyReads(session: AgentSession, name: string): boolean {
+	return (
+		session.getToolDefinition(name)?.annotations?.readOnlyHint ??
+		["read", "grep", "find", "ls"].includes(name)
+	);
+}
+
 /** One short line with no control characters, such as `read src/app.ts`. */
 export function describeCall(name: string, input: unknown): string {
 	const { command, pattern, path, query, url, action } = Object(input);

@@ -145,6 +145,7 @@ function tool<Schema extends v.GenericSchema>(
 		name,
 		description,
 		parameters: parameters as JsonObject,
+		repeatable: true,
 		async execute(input, { signal }) {
 			const parsed = v.safeParse(schema, input);
 			if (!parsed.success) return { text: v.summarize(parsed.issues), isError: true };

@@ -6,7 +6,7 @@ import { WorktreeError } from "../errors.ts";
 import { type Change, isInDependencies, readDelta } from "../git/changes.ts";
 import { namesIn, removeAll, statOf } from "../git/disk.ts";
 import { git, joinRecords, toText } from "../git/git.ts";
-import { emptyTree } from "../git/repository.ts";
+import { emptyTree, readCommit } from "../git/repository.ts";
 import { checkOut, withScratchIndex } from "../git/scratch-index.ts";
 import { Checkout, type Handover, type Order, readHandover, type Setup } from "./checkout.ts";
 import { type Base, baseOf, CLAIM_PREFIX, type Claim, requireOwner } from "./claim.ts";
@@ -22,6 +22,8 @@ export interface OpenOptions {
 	from?: string[];
 	/** Starts again rather than from the task's earlier work, which moves to a branch of its own. */
 	fresh?: boolean;
+	/** Goes back to an earlier commit of the task's branch, and drops the work since. */
+	backTo?: string;
 	/**
 	 * Starts from the user's files as they are when this name is first given, rather than as they
 	 * were when the run began.
@@ -112,15 +114,16 @@ export class Pool {
 		options: OpenOptions,
 	): Promise<Lease & Pick<Upstream, "combined">> {
 		const { claim } = this;
-		const { setup, from = [], fresh = false } = options;
+		const { setup, from = [], fresh = false, backTo } = options;
 		requireOwner(claim);
 		for (const lease of this.#unsaved) if (lease.handover.task === task) await this.#salvage(lease);
 		const base = await this.base(options.snapshot && slug(options.snapshot));
 		const { start, combined, ignored } = await this.#upstream(base, from);
-		const kept = await this.#takeKept(task, fresh ? undefined : start);
+		const kept = await this.#takeKept(task, fresh || backTo ? undefined : start);
 		if (kept) return { ...kept, combined };
 
-		const tree = await takeUpWork(base, task, start, fresh);
+		const latest = await takeUpWork(base, task, start, fresh);
+		const tree = (backTo && (await readCommit(base.store, backTo))?.tree) || latest;
 		const earlier = claim.branches.get(task);
 		const checkout = await this.#fill(base, tree, setup);
 		try {
@@ -155,7 +158,7 @@ export class Pool {
 				prepared,
 				foreign,
 				products,
-				saved: { tip: earlier?.tip.id, tree },
+				saved: { tip: earlier?.tip.id, tree: latest },
 			};
 			requireOwner(claim);
 			await checkout.handOver(handover);

@@ -59,6 +59,8 @@ export interface RunWorktrees {
 	snapshot(): Promise<string>;
 	/** While a task's worktree is open, gives that same worktree, whatever the options. */
 	open(taskId: string, options?: OpenOptions): Promise<Worktree>;
+	/** Closes a task's worktree, if it is open. */
+	close(taskId: string): Promise<void>;
 	/** Saves and removes every checkout of the run, those that a dead process left too. */
 	closeAll(): Promise<SavedWork[]>;
 	/** After `closeAll`, for a run that will never go on: removes its snapshot, unless a checkout is kept. */
@@ -218,6 +220,8 @@ export function createRunWorktrees(options: RunWorktreesOptions): RunWorktrees {
 			worktrees.set(task, worktree);
 			return worktree;
 		},
+
+		close: async (taskId) => void (await (await worktrees.get(slug(taskId)))?.close()),
 
 		async closeAll() {
 			const opened = await Promise.allSettled(worktrees.values());

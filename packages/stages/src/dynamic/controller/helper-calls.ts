@@ -100,7 +100,7 @@ export function planHelper(
 			owner: `${execution.lead.taskId}-${key.replace("#", "-")}`,
 			placement: { follows: { setup: stage.defaults.worktreeSetup } },
 			upstream: execution.tasks.upstream(),
-			fresh: true,
+			carriesOn: false,
 			canWrite: false,
 		};
 		const [value, { worktree }] = await workIn(run, execution.attempt, where, invoke);

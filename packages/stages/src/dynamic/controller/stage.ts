@@ -52,7 +52,7 @@ export const dynamic: StageKind<DynamicStage> = async (stage, run) => {
 	const contract = compileContract(stage.output);
 	const questionOver = new AbortController();
 	const approval = createApproval(run, stage, questionOver.signal);
-	const parts: StageParts = { run, stage, approval, jobs: new Map(), cutShort: new Set() };
+	const parts: StageParts = { run, stage, approval, jobs: new Map() };
 	const news = (): PlanChange[] =>
 		approval.takeNews().map((event) => journalChange(stamp(parts, event)));
 	if (context.task(lead)?.status !== "completed") await checkProfiles(run, stage);
@@ -117,7 +117,6 @@ export const dynamic: StageKind<DynamicStage> = async (stage, run) => {
 				.childrenOf(lead)
 				.filter((task) => !hasEnded(task.status) || (isRetry && fellShort(task)));
 			if (!stale && undone.length === 0 && succeeded(context.task(lead) as Task)) return [];
-			for (const task of undone) if (task.statusDetail === "resumed") parts.cutShort.add(task.key);
 			// They come back as the replay asks for them. Until then they would hold the controller up.
 			const type = run.isPreview ? "retry" : "supersede";
 			const changes = undone.map(({ key }): PlanChange => ({ type, key }));

@@ -45,7 +45,7 @@ async function prepareJob(
 	work: AgentWork,
 	{ profile, sample, tries }: { profile?: OutputProfile; sample?: JsonObject; tries?: number },
 ): Promise<Job> {
-	const { run, stage, parts } = execution;
+	const { run, stage } = execution;
 	await clearToRun(execution, key, work);
 	const step = await prepareAgentStep(run, stage.id, work).catch((cause: unknown) => {
 		throw new TaskError("agent_unavailable", `${key}: ${messageOf(cause)}`);
@@ -68,7 +68,6 @@ async function prepareJob(
 			const output = await step.run(task, attempt, {
 				upstream: upstream(),
 				fixture: sample,
-				fresh: !parts.cutShort.has(key),
 				note: isAnswer ? describeLedger(run, task) : undefined,
 				check: checksSources
 					? (sections) => checkEvidence(run, task, profile, sections, attempt.signal)

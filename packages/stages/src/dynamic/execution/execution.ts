@@ -21,8 +21,6 @@ export interface StageParts {
 	stage: DynamicStage;
 	approval: Approval;
 	jobs: Map<string, Job>;
-	/** Tasks whose last attempt was cut short, and whose worktree is to be carried on. */
-	cutShort: Set<string>;
 }
 
 export function stamp(

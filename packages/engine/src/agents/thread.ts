@@ -1,0 +1,98 @@
+import type { Store } from "@piw/store-sqlite";
+import type { RunningAttempt } from "../kernel/attempt.ts";
+import type { RunWriter } from "../kernel/writer.ts";
+import type { Clock } from "../model/clock.ts";
+import type { AgentTool } from "../model/port.ts";
+import type { Turn, WorkerTurn } from "../model/turn.ts";
+
+/** What the model reads in place of a result that was never stored. */
+const OUTCOME_UNKNOWN =
+	"This call was interrupted, and its outcome is unknown: it may have had all, some or none of its effect. It was not run again. Check what happened before you repeat it.";
+
+/** Ends a shared conversation that cannot be continued. The next turn begins a new one. */
+const RESET = JSON.stringify({ role: "system", text: "reset" } satisfies Turn);
+
+/** One conversation's turns in the store. */
+export class Thread {
+	/** What the worker goes on from. */
+	readonly history: WorkerTurn[] = [];
+	/** Those of the task that opened it, failed requests included, if its attempt continues. */
+	readonly own: Turn[] = [];
+	readonly #name: string;
+	readonly #writer: RunWriter;
+	readonly #clock: Clock;
+	#hasUnsaved = false;
+	#saving: Promise<void> | undefined;
+
+	/** Attempts that give one name have one conversation. A name that starts with `#` is a task's own. */
+	constructor(
+		{ store, writer, clock }: { store: Store; writer: RunWriter; clock: Clock },
+		name: string,
+		{ task, continues }: RunningAttempt,
+	) {
+		this.#name = name;
+		this.#writer = writer;
+		this.#clock = clock;
+		const isShared = !name.startsWith("#");
+		if (!writer.claim || !(isShared || continues)) return;
+		const filter = { conversation: name, task: isShared ? undefined : task.number, data: true };
+		const rows = store.read.turns(writer.claim.id, filter);
+		const since = (continues && task.thread?.since) || Number.POSITIVE_INFINITY;
+		for (const row of rows.slice(rows.findLastIndex(({ turn }) => turn === RESET) + 1)) {
+			const isOwn = row.task === task.number && row.attempt >= since;
+			if (!isOwn && !isShared) continue;
+			const turn: WorkerTurn = JSON.parse(row.turn);
+			if (isOwn) this.own.push({ ...turn });
+			if (row.data !== null) turn.data = JSON.parse(row.data);
+			if (turn.error === undefined) this.history.push(turn);
+		}
+	}
+
+	/** Adds a turn to the next commit. */
+	append({ task }: RunningAttempt, { role, data, ...rest }: WorkerTurn): void {
+		this.#hasUnsaved = true;
+		this.#writer.push("turns", {
+			task: task.number,
+			attempt: task.attempts,
+			conversation: this.#name,
+			at: Math.floor(this.#clock.now()),
+			// The role comes first, where a reader can see it without parsing.
+			turn: JSON.stringify({ role, ...rest }),
+			data: JSON.stringify(data) ?? null,
+		});
+	}
+
+	reset(attempt: RunningAttempt): void {
+		this.append(attempt, JSON.parse(RESET));
+	}
+
+	/** Resolves once every turn so far is on disk. */
+	save(): Promise<void> | undefined {
+		if (this.#hasUnsaved) this.#saving = this.#writer.commit();
+		this.#hasUnsaved = false;
+		return this.#saving;
+	}
+
+	/** Answers the calls that an earlier task left open, so that a new message can follow them. */
+	closeCalls(attempt: RunningAttempt, tools: readonly AgentTool[]): void {
+		const spoken = this.history.filter(({ role, summary }) => role !== "system" && !summary);
+		const at = spoken.findLastIndex(({ role }) => role !== "tool");
+		for (const { id, name, input } of spoken[at]?.toolCalls?.slice(spoken.length - at - 1) ?? []) {
+			const known = tools.find((tool) => tool.name === name)?.recall?.(input);
+			const text = known ?? OUTCOME_UNKNOWN;
+			const turn = { role: "tool", text, name, callId: id, isError: known === undefined } as const;
+			this.history.push(turn);
+			this.append(attempt, turn);
+		}
+	}
+}
+
+/** Splits a task's turns at each message that its plan sent. */
+export function exchangesOf(turns: readonly Turn[]): Turn[][] {
+	const exchanges: Turn[][] = [];
+	for (const turn of turns) {
+		if (turn.role === "user" && !turn.interjected) exchanges.push([]);
+		if (turn.error === undefined) exchanges.at(-1)?.push(turn);
+	}
+	return exchanges;
+}

@@ -1,0 +1,78 @@
+import { setTimeout as sleep } from "node:timers/promises";
+import { hasEnded, type TranscriptTurn } from "@piw/engine";
+import type { Context } from "../project/context.ts";
+import { type RunRef, selectRun } from "./runs.ts";
+
+const DEFAULT_LINES = 80;
+const POLL_MS = 100;
+
+/** `task` is an id or a key. The default is the first. */
+type TaskRef = RunRef & { task?: string };
+
+export interface TaskLogs {
+	runId: string;
+	taskId: string;
+	key: string;
+	/** The last lines of each log, by name. */
+	logs: Record<string, string>;
+	/** An agent's conversation, whole. */
+	turns: TranscriptTurn[];
+	/** The text of a reply that is still coming. */
+	writing?: string;
+}
+
+export function logs(
+	context: Context,
+	{ task = "task-1", lines = DEFAULT_LINES, ...ref }: TaskRef & { lines?: number },
+): TaskLogs {
+	const runId = selectRun(context, ref);
+	const { runs } = context.project.engine;
+	const { taskId, key, artifacts, status } = runs.task(runId, task);
+	const tails = Object.entries(artifacts)
+		.filter(([name, text]) => name.endsWith(".log") && text.trim() !== "")
+		.map(([name, text]) => [name, text.trimEnd().split("\n").slice(-lines).join("\n")]);
+	const turns = runs.turns(runId, taskId);
+	const writing = status === "running" && turns.length > 0 && after(turns, artifacts["output.log"]);
+	return {
+		runId,
+		taskId,
+		key,
+		logs: Object.fromEntries(tails),
+		turns,
+		...(writing && { writing }),
+	};
+}
+
+/** What has streamed since the last stored reply. The log may lag behind the turns. */
+function after(turns: TranscriptTurn[], streamed = ""): string {
+	const last = turns.findLast(
+		({ role, text, summary }) => role === "assistant" && text && !summary,
+	);
+	if (!last) return streamed.trim();
+	const at = streamed.lastIndexOf(last.text);
+	return at < 0 ? "" : streamed.slice(at + last.text.length).trim();
+}
+
+/** A task's turns, and then each new one, until the task has ended or the run has stopped. */
+export async function* followTurns(
+	context: Context,
+	{ task = "task-1", ...ref }: TaskRef,
+): AsyncGenerator<TranscriptTurn> {
+	const runId = selectRun(context, ref);
+	const { runs } = context.project.engine;
+	const { taskId } = runs.task(runId, task);
+	let seen: number | undefined;
+	for (let after = 0; !context.caller.signal?.aborted; await sleep(POLL_MS)) {
+		// The status is read first, so that the last turns are not missed.
+		const isRunning = runs.summary(runId).status === "running";
+		const version = runs.version();
+		if (isRunning && version === seen) continue;
+		seen = version;
+		const mayGrow = isRunning && !hasEnded(runs.task(runId, taskId).status);
+		for (const turn of runs.turns(runId, taskId, { after })) {
+			after = turn.id;
+			yield turn;
+		}
+		if (!mayGrow) return;
+	}
+}
