@@ -1,4 +1,4 @@
-import { locateFindings, partitionVerdicts } from "@piw/kit";
+import { collectDiff, locateFindings, partitionVerdicts } from "@piw/kit";
 import { createProject } from "@piw/testing/helper-call";
 import { expect, it } from "vitest";
 import impactReport from "../impact-review/helpers/report.mjs";
@@ -7,7 +7,7 @@ import checkCoverage from "../spec-review/helpers/check-coverage.mjs";
 const FILES = { "a.js": "const last = items[items.length];\n" };
 const REAL = { file: "a.js", line: 1, quote: "items[items.length]" };
 const INVENTED = { ...REAL, quote: "if (!items) return;" };
-const DIFF = { "collect-diff": { change: { scope: "changes", notes: [] } } };
+const DIFF = { "collect-diff": { change: { scope: "changes", notes: [] }, analysis: "" } };
 
 const finding = (title, more) => ({
 	severity: "high",
@@ -118,11 +118,33 @@ it("finds deleted code that a reviewer did not mark as removed", async () => {
 	const r = raise(finding("No check", { quote: "checkAccess();" }));
 	const { findings } = await locateFindings(
 		project.call(
-			{ "collect-diff": { change: { base: "HEAD" } }, r },
+			{ "collect-diff": { change: { base: "HEAD" }, analysis: "" }, r },
 			{ options: { reviewers: ["r"] } },
 		),
 	);
 	expect(findings).toMatchObject([{ file: "a.js", line: 1, removed: true }]);
+});
+
+it("gives each verifier the part of a long diff that its finding is in", async () => {
+	const lines = Array.from({ length: 9000 }, (_, n) => `step(${n + 1}, now);\n`).join("");
+	const project = createProject().commit(FILES);
+	project.write({ "b.js": lines, "lib/b.js": lines.toUpperCase() });
+	const r = raise(
+		finding("Late", { file: "lib/b.js", line: 8000, quote: "STEP(8000, NOW);" }),
+		finding("Old"),
+	);
+	const { findings } = await locateFindings(
+		project.call(
+			{ "collect-diff": await collectDiff(project.call()), r },
+			{ options: { reviewers: ["r"] } },
+		),
+	);
+	expect(findings.map(({ diff }) => diff)).toEqual([
+		"",
+		expect.stringMatching(
+			/^diff --git a\/lib\/b.js .*\n7960 \+STEP.*\n8039 \+STEP\(8039, NOW\);$/s,
+		),
+	]);
 });
 
 it("does not let one verifier answer for another's finding", async () => {

@@ -134,7 +134,9 @@ const reviews = {
 	"api-contract-impact": () => review(BY_LENS.totals),
 	"security-performance-impact": () => review([...BY_LENS.input, ...BY_LENS.access]),
 	"impact-synthesis": { ...SUMMARY, affectedAreas: [{ area: "Orders", effect: "They fail." }] },
-	"*": () => survey({ entries: [], findings: [], unchecked: [] }),
+	*"*"() {
+		return { entries: [], ...(yield* review([])) };
+	},
 };
 
 const TOPICS = ["limits", "retention", "pricing"];

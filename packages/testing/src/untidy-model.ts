@@ -79,7 +79,8 @@ function loosen(value: Json, schema: Schema, slip: Slip): Json {
 		return value === value.toLowerCase() ? value.toUpperCase() : value.toLowerCase();
 	}
 	const { maxLength = 0 } = schema;
-	const rambles = maxLength >= MIN_PROSE_LIMIT && slip("prose over its limit", 0.2);
+	const rambles =
+		maxLength >= MIN_PROSE_LIMIT && value.includes(" ") && slip("prose over its limit", 0.2);
 	return rambles ? value.padEnd(maxLength + 50, RAMBLING) : value;
 }
 

@@ -22,7 +22,11 @@ export default function assignQuestions(call) {
 	);
 	const researchQuestions = plan.researchQuestions
 		.slice(0, limits.questions)
-		.map((question, index) => ({ ...question, id: serialId("question", index) }));
+		.map((question, index) => ({
+			...question,
+			id: serialId("question", index),
+			framing: plan.framing,
+		}));
 	return {
 		digest: `${markdown.count(researchQuestions.length, "question")} to research.`,
 		framing: plan.framing,

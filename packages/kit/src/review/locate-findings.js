@@ -2,6 +2,7 @@ import { count } from "../base/markdown.js";
 import { SEVERITIES } from "../base/outcomes.js";
 import { completed, required, serialId, unfinished } from "../base/stage-sources.js";
 import { createCitationCheck } from "../quotes/citations.js";
+import { diffAround } from "./numbered-diff.js";
 
 /**
  * @import { Collected } from "./collect-diff.js"
@@ -9,7 +10,7 @@ import { createCitationCheck } from "../quotes/citations.js";
  *
  * @typedef {{severity: string, title: string, problemStatement: string, fix: string}} Statement
  * @typedef {Statement & CheckedCitation & {raisedBy: string[]}} Raised
- * @typedef {Raised & {id: string}} Finding
+ * @typedef {Raised & {id: string, diff?: string}} Finding
  * @typedef {Collected & {findings: Finding[], unlocated: Finding[], raised: number, unchecked: string[], unfinished: string[]}} Located
  */
 
@@ -83,7 +84,9 @@ export async function locateFindings(call) {
 		if (same) same.raisedBy.push(...finding.raisedBy);
 		else distinct.push({ id: serialId("finding", distinct.length), ...finding });
 	}
-	const findings = distinct.filter(({ problem }) => !problem);
+	const findings = distinct
+		.filter(({ problem }) => !problem)
+		.map((finding) => ({ ...finding, diff: diffAround(collected.analysis, finding) }));
 	const unlocated = distinct.filter(({ problem }) => problem);
 	return {
 		...collected,

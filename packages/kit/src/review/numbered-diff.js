@@ -1,5 +1,6 @@
 const MAX_LINE_CHARS = 500;
 const MAX_PAGE_BYTES = 24_000;
+const NEAR_ROWS = 40;
 const LOCK_FILE = /\/([^/]*\.lock|[^/]*-lock\.(json|yaml)|go\.sum)"?$/;
 
 /**
@@ -56,4 +57,21 @@ export function numberDiff(patch) {
 export function firstPage(text) {
 	const { read } = new TextEncoder().encodeInto(text, new Uint8Array(MAX_PAGE_BYTES));
 	return read === text.length ? text : text.slice(0, text.lastIndexOf("\n", read) + 1);
+}
+
+/**
+ * The part of a numbered diff that is nearest to a place, with its file's heading. It is empty if
+ * the change leaves that file alone.
+ * @param {string} text
+ * @param {{file: string, line: number}} place
+ */
+export function diffAround(text, { file, line }) {
+	const section = text
+		.split(/^(?=diff --git )/m)
+		.map((part) => part.trimEnd().split("\n"))
+		.find(([heading = ""]) => heading.endsWith(` b/${file}`) || heading.includes(` a/${file} b/`));
+	const [heading, ...rows] = section ?? [];
+	const distances = rows.map((row) => Math.abs(Number(/^\d+/.exec(row)?.[0] ?? Infinity) - line));
+	const at = distances.indexOf(distances.reduce((a, b) => Math.min(a, b), Infinity));
+	return [heading, ...rows.slice(Math.max(0, at - NEAR_ROWS), at + NEAR_ROWS)].join("\n");
 }

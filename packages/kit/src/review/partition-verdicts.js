@@ -67,7 +67,7 @@ export async function partitionVerdicts(call) {
 		reason: `It was not verified, because ${finding.problem}.`,
 		evidence: [],
 	}));
-	for (const finding of located.findings) {
+	for (const { diff: _, ...finding } of located.findings) {
 		const row = rowOf.get(finding.id);
 		judged.push(judge(finding, row, await Promise.all((row?.evidence ?? []).map(check))));
 	}

@@ -20,6 +20,7 @@ import type { CompiledRole } from "./roles.ts";
 export interface AgentWork {
 	agent: CompiledAgent;
 	prompt: string;
+	textFields?: string[];
 	/** Whether the prompt carries the person's task text. */
 	showsTask: boolean;
 	inputs: InputRules;

@@ -25,6 +25,7 @@ async function compileWork(
 	return {
 		agent,
 		prompt,
+		textFields: each?.textFields,
 		showsTask: setting(layers, "injectRuntimeTask").value ?? spec.type === "single",
 		inputs: compileInputs(context, spec, position),
 		output: await compileOutput(context, spec.output, at),

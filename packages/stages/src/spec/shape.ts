@@ -120,7 +120,7 @@ const KINDS = {
 		type: v.literal("foreach"),
 		from: foreachFrom,
 		each: closed(
-			{ ...eachSettings, prompt: text, role: names },
+			{ ...eachSettings, prompt: text, role: names, textFields: v.optional(listOf(text)) },
 			unsupported("itemIdentityPath", "itemPayloadPath", "fast"),
 		),
 	}),

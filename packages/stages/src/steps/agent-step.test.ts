@@ -118,6 +118,16 @@ describe("reading sources", () => {
 		expect(flow.prompt("b.main")).not.toMatch(/nope|controlProjection/);
 	});
 
+	it("shows an item's text fields as text, after the rest of it", async () => {
+		const each = { prompt: "Look.", textFields: ["diff"] };
+		const b = { id: "b", type: "foreach", from: { source: "a", path: "$.items" }, each };
+		const flow = setUp(spec([single("a"), b]), { a: { items: [{ id: "x", diff: '1 +\t"<"' }] } });
+		await flow.run();
+		expect(flow.prompt("b.x")).toContain(
+			'{"id":"x"}\n</untrusted-data>\n\nIts diff:\n<untrusted-data>\n1 +\t"<"\n</untrusted-data>',
+		);
+	});
+
 	it("preloads a required read into the prompt, unless it must be counted", async () => {
 		const rows = { source: "a", artifact: "control", path: "$.rows" };
 		const inputPolicy = {

@@ -10,7 +10,7 @@ import {
 import type { WorkflowUpdateInput, WorkflowUpdateReceipt } from "@piw/updates-core";
 
 const DESCRIPTION =
-	'Reports progress on long work. It does not end your task. Use only counts that you have observed. Example update: {"type":"progress","key":"files","data":{"schema":"pi-workflows.progress.v1","status":"running","completed":3,"total":40,"unit":"files"}}';
+	'Reports observed progress on long work, and does not end your task. Example: {"type":"progress","key":"files","data":{"schema":"pi-workflows.progress.v1","status":"running","completed":3,"total":40,"unit":"files"}}';
 
 const PARAMETERS: JsonObject = {
 	type: "object",

@@ -135,12 +135,15 @@ const PARAMETERS: JsonObject = {
 	required: ["action"],
 	properties: {
 		action: { type: "string", enum: ["list", "read"] },
-		source: { type: "string", description: "A source's name." },
+		source: { type: "string" },
 		artifact: { type: "string", enum: [...ARTIFACT_NAMES] },
-		path: { type: "string", description: "Part of control or refs, such as $.items" },
-		maxItems: { type: "integer", description: "Needs path." },
-		maxChars: { type: "integer", description: "Needs path." },
-		offset: { type: "integer", description: "Where to go on: a row, an item or a character." },
+		path: {
+			type: "string",
+			description: "Part of control or refs, as in $.items. Limits need it.",
+		},
+		maxItems: { type: "integer" },
+		maxChars: { type: "integer" },
+		offset: { type: "integer", description: "Where to go on." },
 	},
 };
 

@@ -34,15 +34,31 @@ export function checkBatch(count: number, expected: string): Reply | undefined {
 	return invalidParams(`One call takes at most ${LIMITS.batchItems} items. Split it up.`);
 }
 
+/** Every request repeats a tool's schema. So it leaves out limits, which a refusal explains. */
+function parametersOf(input: v.GenericSchema, unlisted: readonly string[]): JsonObject {
+	const omitted = new Set(["$schema", "maxLength", "maxItems", ...unlisted]);
+	const json = JSON.stringify(toJsonSchema(input), (key, value) =>
+		omitted.has(key) ? undefined : value,
+	);
+	return JSON.parse(json);
+}
+
+interface Definition<Schema> {
+	name: string;
+	description: string;
+	input: Schema;
+	/** Parameters that are accepted and not shown, since a shown one does the same. */
+	unlisted?: readonly string[];
+}
+
 export function defineTool<Schema extends v.GenericSchema>(
-	{ name, description, input }: { name: string; description: string; input: Schema },
+	{ name, description, input, unlisted = [] }: Definition<Schema>,
 	run: (input: v.InferOutput<Schema>, signal?: AbortSignal) => Promise<Reply>,
 ): AgentTool {
-	const { $schema: _, ...parameters } = toJsonSchema(input);
 	return {
 		name,
 		description,
-		parameters: parameters as JsonObject,
+		parameters: parametersOf(input, unlisted),
 		repeatable: true,
 		async execute(raw, { signal }) {
 			const parsed = v.safeParse(input, raw, { abortEarly: true });

@@ -13,7 +13,7 @@ import { NEXT_AFTER } from "./fetch-source.ts";
 const Quote = text(LIMITS.quoteChars);
 
 const Read = v.object({
-	query: v.optional(v.pipe(Quote, v.description("Words as they stand in the source."))),
+	query: v.optional(Quote),
 	exact: v.optional(Quote),
 	exactText: v.optional(Quote),
 	text: v.optional(Quote),
@@ -27,7 +27,7 @@ type Read = v.InferOutput<typeof Read>;
 const DEFINITION = {
 	name: "workflow_web_source_read",
 	description:
-		"Read short passages of a fetched source. Give query when you know the wording, or claim and a few distinctive terms when you do not; a term match is only a candidate for you to judge. Pass several at once in queries or reads. All that you are shown counts against this task's budget.",
+		"Read short passages of a fetched source. Give query if you know its exact words, or else claim and a few distinctive terms. Pass several in queries or reads.",
 	input: v.object({
 		sourceRef: v.string(),
 		...Read.entries,
@@ -35,6 +35,7 @@ const DEFINITION = {
 		exactTexts: batchOf(Quote),
 		reads: batchOf(Read),
 	}),
+	unlisted: ["exact", "exactText", "exactTexts", "text"],
 };
 
 const CONTEXT_CHARS = 200;
