@@ -98,6 +98,7 @@ export class Answer<T> {
 				continue;
 			}
 			const verdict = cutOff ? this.#refuseCutOff(text, tries) : await this.#read(text, tries);
+			if ("problems" in verdict) this.#fallback = verdict.fallback ?? this.#fallback;
 			if (replayed) {
 				// It was refused then. It is judged again only for what the judge keeps in mind.
 				message =
@@ -105,7 +106,6 @@ export class Answer<T> {
 				continue;
 			}
 			if ("value" in verdict) return this.#result.resolve(verdict.value);
-			this.#fallback = verdict.fallback ?? this.#fallback;
 			if (!repairs || tries > repairs.max) {
 				if (this.#fallback === undefined) throw verdict.error;
 				return this.#result.resolve(this.#fallback);

@@ -86,6 +86,7 @@ export function maySkip(tokens, start, end) {
 	/** @param {number} at */
 	const endsSentence = (at) =>
 		/^[.!?]$/.test(words[at] ?? "") &&
+		!spaceBefore(tokens, at) &&
 		(spaceBefore(tokens, at + 1) !== "" || /[。！？]/.test(text.charAt(starts[at] ?? 0)));
 	/** @param {number} at */
 	const endsClause = (at) => endsSentence(at) || /^[;{}]$/.test(words[at] ?? "");

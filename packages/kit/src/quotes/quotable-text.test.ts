@@ -28,6 +28,8 @@ describe("what is forgiven", () => {
 		["call(first, ...rest);", "call(first,...rest)", "call(first, ...rest)"],
 		["It ran. It is not new. It won.", "It ran. […] It won.", "It ran. It is not new. It won."],
 		["// or not\nstart(now);", "start(now);", "start(now);"],
+		["- a list item", "+- a list item", "- a list item"],
+		["n = big ? most : least;", "n = ... : least;", "n = big ? most : least;"],
 		["a\nstart(now);", "2 start(now);", "start(now);"],
 	])("finds in %j the quote %j", (text, quote, own) => {
 		expect(found(text, quote)).toBe(own);

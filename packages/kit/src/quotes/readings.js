@@ -12,7 +12,7 @@ import { tokenize } from "./tokens.js";
 const WRAPPING = /^```[\w+-]*\n([\s\S]*)\n```$|^`+([^`]*)`+$|^["'“‘„«]([\s\S]*)["'”’“»]$/;
 /** What `grep`, `cat -n`, a numbered diff, a patch and Markdown put in front of a line. */
 const MARGIN =
-	/^(?:[ \t]*(?:[^\s:][^:\n]{0,300}?\.\w+[:-])?(?:L|line )?\d+(?:[:-](?!\d)| ?[|│→\t]| [+ -]| ?$)|[+>-](?![\d+-]))/gim;
+	/^(?:[ \t]*(?:[^\s:][^:\n]{0,300}?\.\w+[:-])?(?:L|line )?\d+(?:[:-](?!\d)| ?[|│→\t]| [+ -]| ?$)|[+>](?![\d+])|-(?![\d-]))/gim;
 const BARE_NUMBER = /^[ \t]*(\d+) /gm;
 /** Dots that are not a spread, as in `f(...args)`, with any brackets or comment around them. */
 const ELLIPSIS =

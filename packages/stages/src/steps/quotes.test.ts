@@ -1,6 +1,6 @@
 import { expect, it } from "vitest";
 import { helper, single, spec } from "../project.fixture.ts";
-import { setUp } from "../run.fixture.ts";
+import { forever, setUp } from "../run.fixture.ts";
 
 const output = { controlSchema: "kit:findings", checkQuotes: true };
 const files = { "src/a.js": "let n = 0;\nif (n <= limit) go();\n" };
@@ -54,6 +54,24 @@ it.each([
 	expect(findings).toEqual(expected);
 	expect(sent).toHaveLength(requests);
 });
+
+it.each([
+	["drops the finding", raise()],
+	["only apologises", "Sorry."],
+])(
+	"keeps the first answer through a stop and a resume, after which the agent %s",
+	async (_, reply) => {
+		const stop = () => flow.engine.stop(flow.engine.runs.list()[0].runId).then(forever, forever);
+		const a = ({ turn }) => (turn === 1 ? raise(MISQUOTED) : stop());
+		const flow = setUp(spec([single("a", { output })]), { a }, { files });
+		const { runId, status } = await flow.run();
+		flow.script.a = reply;
+		expect([status, (await flow.resume(runId)).finalOutput.findings]).toEqual([
+			"interrupted",
+			[MISQUOTED],
+		]);
+	},
+);
 
 it("accepts an answer whose misquote comes after the last repair", async () => {
 	expect((await run("No.", "No.", raise(MISQUOTED))).findings).toEqual([MISQUOTED]);

@@ -83,20 +83,20 @@ export function prepareBriefing(
 
 		for (const { row } of made) record(row);
 
-		/** The answer whose quotes were sent back. That happens once. */
-		let misquoted: { sections: Sections; problems: string[] } | undefined;
+		/** The first answer whose quotes were checked. They are sent back only once. */
+		let weighed: { sections: Sections; problems: string[] } | undefined;
 
 		async function weighQuotes(sections: Sections, mended: string[]): Promise<Verdict<Sections>> {
-			if (misquoted) {
-				const control = keepEntries(misquoted.sections.control, sections.control);
+			if (weighed) {
+				const control = keepEntries(weighed.sections.control, sections.control);
 				return { value: { ...sections, control }, mended };
 			}
 			if (!output.checkQuotes || context.dryRun) return { value: sections, mended };
 			const scope = { cwd: place.cwd, signal: attempt.signal, dryRun: false, sources: given.pages };
 			const controls = sources.list.map((source) => outputOf(source.task)?.control ?? {});
 			const problems = await findMisquotes(sections.control, scope, controls);
+			weighed = { sections, problems };
 			if (problems.length === 0) return { value: sections, mended };
-			misquoted = { sections, problems };
 			return { problems, error: invalidOutput(problems), fallback: sections };
 		}
 
@@ -135,7 +135,7 @@ export function prepareBriefing(
 					max: MAX_REPAIRS,
 					message(problems, tries) {
 						attempt.reportActivity(`repairing its output (${tries} of ${MAX_REPAIRS})`);
-						const isAboutQuotes = problems === misquoted?.problems;
+						const isAboutQuotes = problems === weighed?.problems;
 						return { text: isAboutQuotes ? misquotePrompt(problems) : repairPrompt(problems) };
 					},
 				},
