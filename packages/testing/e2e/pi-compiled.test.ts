@@ -127,6 +127,30 @@ describe.skipIf(!existsSync(BUN))("a Pi that Bun compiled", () => {
 		expect((await send("validate w")).issues).toMatchObject([{ line: 2, column: 7 }]);
 	});
 
+	it("loads the libraries that mend an answer and check it against a schema", async () => {
+		const properties = { n: { type: "integer" }, link: { format: "uri" } };
+		const box = await useSandbox({
+			files: {
+				"workflows/w.json": spec({
+					id: "a",
+					type: "single",
+					readOnly: true,
+					output: { controlSchema: "./s.json" },
+				}),
+				"workflows/s.json": { properties, additionalProperties: false },
+			},
+			script: () =>
+				'<control>{"digest": "d", "n": "1",}</control><analysis>x</analysis><refs>[]</refs>',
+		});
+		const pi = await box.piRpc();
+		const send = async (line) => JSON.parse(await command(pi, `${line} --json`, /^{/));
+		const { runId } = await send("run w Go.");
+		expect(await send(`wait ${runId}`)).toMatchObject({
+			status: "completed",
+			finalOutput: { n: 1 },
+		});
+	});
+
 	it("runs an agent with bash", async () => {
 		const box = await useSandbox({
 			files: {
