@@ -2,7 +2,7 @@ import { copyFileSync, readFileSync, writeFileSync } from "node:fs";
 import { defineConfig } from "tsup";
 
 export default defineConfig({
-	entry: { index: "src/index.ts", serve: "src/bridge/serve.ts" },
+	entry: { index: "src/index.ts", internal: "src/internal.ts", serve: "src/bridge/serve.ts" },
 	format: "esm",
 	target: "node22",
 	clean: true,

@@ -1,7 +1,7 @@
 import { mkdirSync, mkdtempSync, realpathSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { dirname, join } from "node:path";
-import { WorkflowEngine, type WorkflowEngineOptions } from "@piw/engine";
+import { WorkflowEngine, type WorkflowEngineOptions } from "@piw/engine/internal";
 import { onTestFinished } from "vitest";
 
 /** A scratch project. Each `open` is a new engine on the same store, as after a restart. */

@@ -1,5 +1,5 @@
 import { appendFileSync } from "node:fs";
-import { type Clock, createVirtualClock } from "@piw/engine";
+import { type Clock, createVirtualClock } from "@piw/engine/internal";
 import { messagesOf, useProject } from "../lib/project.fixture.ts";
 import watch from "../watch.workflow.ts";
 

@@ -1,5 +1,5 @@
 import * as tui from "@earendil-works/pi-tui";
-import type { RunReader } from "@piw/engine";
+import type { RunReader } from "@piw/engine/internal";
 import { createBoard } from "@piw/views";
 import { themeFor } from "./terminal.ts";
 

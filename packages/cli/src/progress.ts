@@ -1,4 +1,4 @@
-import type { RunReader } from "@piw/engine";
+import type { RunReader } from "@piw/engine/internal";
 import { createProgressPrinter, type ProgressPrinter } from "@piw/views";
 import { isTerminal, themeFor } from "./terminal.ts";
 

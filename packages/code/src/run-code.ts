@@ -1,4 +1,4 @@
-import { type Attempt, type JsonValue, TaskError } from "@piw/engine";
+import { type Attempt, type JsonValue, TaskError } from "@piw/engine/internal";
 import type { Call, Replay, Request } from "./replay/replay.ts";
 import type { Api, Invocation, Outcome } from "./thread/inside.ts";
 import { CodeThread, failureOf } from "./thread/thread.ts";

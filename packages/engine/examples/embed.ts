@@ -7,7 +7,7 @@ import {
 	defineWorkflow,
 	type RunResult,
 	WorkflowEngine,
-} from "@piw/engine";
+} from "@piw/engine/internal";
 
 const reply = defineWorkflow({
 	name: "reply",

@@ -1,169 +1,71 @@
-export { fractionParser, ndjsonParser, percentParser } from "@piw/shell-parser";
-export { StoreError } from "@piw/store-sqlite";
+// Through the other entry, so that a project that emits declarations can name every type in these.
+
 export {
-	createProgressSampler,
-	estimateProgress,
-	formatProgressLine,
-	formatProgressReport,
-	formatRemaining,
-	PROGRESS_SCHEMA,
-	type ProgressData,
-	type ProgressEstimate,
-	prioritizeProgressEstimates,
-	progressRecordsFromTrace,
-	progressTracksFromRecords,
-	validateProgressData,
-	validateWorkflowUpdate,
-	WorkflowUpdateError,
-	type WorkflowUpdateInput,
-	type WorkflowUpdateReceipt,
-	type WorkflowUpdateRecord,
-} from "@piw/updates-core";
-export type { AgentStepExecutor, AgentStepRequest } from "./agents/executor.ts";
-export { extractJsonValue } from "./agents/extract-json.ts";
-export { WorkflowEngine } from "./engine.ts";
-export { type ResolveWorkflow, validateWorkflow } from "./graph/compile.ts";
-export { decision, decisionEdge } from "./graph/decision.ts";
-export {
-	defineWorkflow,
-	defineWorkflowRegistry,
-	type IncludedResult,
-	includedResult,
-	includeWorkflow,
-} from "./graph/define.ts";
-export {
-	choice,
-	type DecisionBlock,
-	type DecisionPresentation,
-	defineHumanChoices,
-	type HumanChoice,
-	type HumanDecisionRequest,
-	type HumanDecisionResponse,
-	humanDecision,
-	humanDecisionEdge,
-	type TextInput,
-	textInput,
-} from "./graph/human-decision.ts";
-export {
+	type AgentWorker,
+	type AnyWorkflow,
 	action,
 	agent,
 	assistantMessage,
 	checkpoint,
-	compute,
-	notify,
-	shell,
-} from "./graph/nodes.ts";
-export type {
-	AgentNode,
-	AnyWorkflow,
-	AssistantMessageOutput,
-	CheckpointNode,
-	ComputeNode,
-	FunctionActionNode,
-	NotifyNode,
-	ShellActionNode,
-	WorkflowActionContext,
-	WorkflowDefinition,
-	WorkflowEdge,
-	WorkflowExits,
-	WorkflowInclude,
-	WorkflowNode,
-	WorkflowNodeContext,
-} from "./graph/types.ts";
-export type { RunSetup } from "./kernel/documents.ts";
-export type { Clock } from "./model/clock.ts";
-export { messageOf, TaskError, WorkflowError, type WorkflowErrorCode } from "./model/errors.ts";
-export { isJsonObject, type JsonObject, type JsonValue } from "./model/json.ts";
-export type { Outline, OutlineEdge, OutlineGroup } from "./model/outline.ts";
-export type {
-	Agent,
-	AgentOptions,
-	Attempt,
-	Plan,
-	PlanChange,
-	PlanContext,
-	PlanEvent,
-	Program,
-	ProgramSetup,
-	PublishOptions,
-} from "./model/plan.ts";
-export {
-	type AgentFailure,
-	type AgentMessage,
-	type AgentSettings,
-	type AgentStep,
-	type AgentStepContract,
-	type AgentTool,
-	type AgentToolResult,
-	type AgentTurn,
-	type AgentWorker,
-	type Conversation,
-	type ConversationHost,
-	type ModelPermit,
-	type RequestQuote,
-	type RequestResult,
-	type ResolvedModel,
-	type ThinkingLevel,
-	type ToolUse,
-	toolCallKey,
-} from "./model/port.ts";
-export type {
-	ShellResult,
-	WorkflowNodeResult,
-	WorkflowRunState,
-	WorkflowStepRecord,
-} from "./model/run-state.ts";
-export type {
-	AttemptView,
-	Budget,
-	Forecast,
-	RunReason,
-	RunRelation,
-	RunStatus,
-	RunSummary,
-	RunView,
-	TaskCounts,
-	TaskDetail,
-	TaskView,
-	TraceEvent,
-	WaitingOn,
-	WorkflowKind,
-	WorkflowNotification,
-} from "./model/run-view.ts";
-export {
-	hasEnded,
-	type Task,
-	type TaskDefinition,
-	type TaskFailure,
-	type TaskStatus,
-} from "./model/task.ts";
-export type { ToolCall, TranscriptTurn, Turn, WorkerTurn } from "./model/turn.ts";
-export type { ReplyUsage, Usage } from "./model/usage.ts";
-export type {
-	AnswerOptions,
-	ResumeOptions,
-	RunHandle,
-	RunResult,
-	StartOptions,
-	WorkflowEngineOptions,
-} from "./options.ts";
-export type { PlannedWork } from "./read/forecast/forecaster.ts";
-export type { Outbox } from "./read/outbox.ts";
-export type { RunReader } from "./read/reader.ts";
-export {
-	type CommandBatchItem,
-	type CommandBatchItemResult,
-	type CommandBatchResult,
+	choice,
 	commandBatchUpdate,
-	runCommandBatch,
-} from "./shell/command-batch.ts";
-export { type OwnedProcess, spawnOwned } from "./shell/owned-process.ts";
-export type { ShellCommand } from "./shell/run-command.ts";
-export {
+	compute,
+	createProgressSampler,
 	createScriptedWorker,
 	createVirtualClock,
-	type ScriptedReply,
-	type ScriptedRequest,
-	type ScriptedWorker,
-	type VirtualClock,
-} from "./testing/index.ts";
+	decision,
+	decisionEdge,
+	defineHumanChoices,
+	defineWorkflow,
+	defineWorkflowRegistry,
+	estimateProgress,
+	extractJsonValue,
+	type Forecast,
+	formatProgressLine,
+	formatProgressReport,
+	formatRemaining,
+	fractionParser,
+	hasEnded,
+	humanDecision,
+	humanDecisionEdge,
+	includedResult,
+	includeWorkflow,
+	isJsonObject,
+	type JsonObject,
+	type JsonValue,
+	messageOf,
+	ndjsonParser,
+	notify,
+	type Plan,
+	type PlanChange,
+	type PlanContext,
+	type PlanEvent,
+	PROGRESS_SCHEMA,
+	type Program,
+	type ProgressData,
+	percentParser,
+	prioritizeProgressEstimates,
+	progressRecordsFromTrace,
+	progressTracksFromRecords,
+	type RunView,
+	runCommandBatch,
+	type StartOptions,
+	StoreError,
+	shell,
+	spawnOwned,
+	TaskError,
+	textInput,
+	toolCallKey,
+	validateProgressData,
+	validateWorkflow,
+	validateWorkflowUpdate,
+	type WorkflowActionContext,
+	type WorkflowDefinition,
+	WorkflowEngine,
+	WorkflowError,
+	type WorkflowNodeContext,
+	WorkflowUpdateError,
+	type WorkflowUpdateInput,
+	type WorkflowUpdateReceipt,
+	type WorkflowUpdateRecord,
+} from "./internal.ts";

@@ -1,5 +1,5 @@
 import { resolve } from "node:path";
-import { type RunRow, StoreError } from "@piw/store-sqlite";
+import { type RunRow, StoreError } from "@piw/store-sqlite/internal";
 import { readInput, readTitle } from "./graph/callbacks.ts";
 import { compileGraph } from "./graph/compile.ts";
 import { type Answer, applyAnswer } from "./graph/continuation.ts";

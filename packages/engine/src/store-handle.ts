@@ -1,5 +1,5 @@
 import { existsSync, statSync } from "node:fs";
-import { IN_MEMORY, Store, StoreError } from "@piw/store-sqlite";
+import { IN_MEMORY, Store, StoreError } from "@piw/store-sqlite/internal";
 import { WorkflowError } from "./model/errors.ts";
 
 /** Opens the store on first use, so that merely looking at a project leaves nothing in it. */

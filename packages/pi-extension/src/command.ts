@@ -1,5 +1,5 @@
 import type { ExtensionContext } from "@earendil-works/pi-coding-agent";
-import type { RunReader } from "@piw/engine";
+import type { RunReader } from "@piw/engine/internal";
 import type { BoardOverlay } from "./pi/board-overlay.ts";
 import type { Output } from "./pi/output.ts";
 import { isOpenDecision } from "./runs/decision-dialog.ts";

@@ -1,6 +1,6 @@
 import type { SessionShutdownEvent, SessionStartEvent } from "@earendil-works/pi-coding-agent";
 import type { AutocompleteItem } from "@earendil-works/pi-tui";
-import type { JsonObject, TraceEvent } from "@piw/engine";
+import type { JsonObject, TraceEvent } from "@piw/engine/internal";
 import type { CommandResult } from "@piw/host";
 import { runCommand } from "./command.ts";
 import { Chat } from "./conversation/chat.ts";

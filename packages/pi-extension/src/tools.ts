@@ -5,7 +5,7 @@ import {
 	type JsonObject,
 	type JsonValue,
 	type RunView,
-} from "@piw/engine";
+} from "@piw/engine/internal";
 import {
 	type Operations,
 	postsResult,

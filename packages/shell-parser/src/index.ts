@@ -1,10 +1,9 @@
-export { fractionParser } from "./fraction-parser.ts";
-export { readLines } from "./lines.ts";
-export { ndjsonParser } from "./ndjson-parser.ts";
+// Through the other entry, so that a project that emits declarations can name every type in these.
+
 export {
-	type ParsedLine,
+	fractionParser,
+	ndjsonParser,
 	parseUpdates,
-	type ShellLine,
-} from "./parse-updates.ts";
-export { percentParser } from "./percent-parser.ts";
-export type { LineParser, ProgressUpdate } from "./progress-parser.ts";
+	percentParser,
+	readLines,
+} from "./internal.ts";

@@ -5,7 +5,7 @@ import {
 	type RunView,
 	type Task,
 	WorkflowEngine,
-} from "@piw/engine";
+} from "@piw/engine/internal";
 import { outputOf, quote, suggest, valueAt } from "@piw/tasks/internal";
 import { type Stage, testsOf, withSteps } from "./compile/compiled.ts";
 import { readRun } from "./folder/stored-run.ts";

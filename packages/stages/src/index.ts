@@ -1,47 +1,30 @@
-export type { StageTaskOutput } from "@piw/tasks/internal";
-export { type AgentDefinition, type AgentFolders, listAgents } from "@piw/tasks/internal";
+// Through the other entry, so that a project that emits declarations can name every type in these.
+
 export {
 	applyToBranch,
 	applyToWorkingTree,
-	type BranchDiff,
-	type BranchResult,
+	type Controller,
 	createRunWorktrees,
+	DIRECT_DYNAMIC_SPEC,
 	diffBranches,
-	fingerprintWorkingTree,
-	inspectRunBranches,
-	listRunsInGit,
-	type PruneResult,
-	pruneRunBranches,
-	type RunBranch,
-	type RunWorktrees,
-	type TaskOutcome,
-	WorktreeError,
-} from "@piw/workspace";
-export {
-	type DryRunReport,
-	type DryRunResult,
 	dryRunStageWorkflow,
-	reportDryRun,
-} from "./dry-run.ts";
-export type {
-	AgentResult,
-	Controller,
-	ControllerContext,
-	ControllerResult,
-} from "./dynamic/controller/types.ts";
-export type { AgentRequest } from "./dynamic/execution/agent-request.ts";
-export { exportStageRun } from "./folder/stored-run.ts";
-export { DIRECT_DYNAMIC_SPEC } from "./load/direct.ts";
-export { loadFixtures } from "./load/fixtures.ts";
-export {
+	exportStageRun,
+	fingerprintWorkingTree,
+	formatIssue,
+	inspectRunBranches,
+	listAgents,
+	listRunsInGit,
+	loadFixtures,
 	loadStageWorkflow,
-	type StageFolders,
-	type StageValidation,
-	type StageWorkflow,
+	previewStageRun,
+	pruneRunBranches,
+	reportDryRun,
+	rerunStageProgram,
+	type StageHost,
+	type SupportHelper,
+	stageProgram,
+	storedStageProgram,
 	validateStageWorkflow,
-} from "./load/load.ts";
-export { type PreviewOptions, type PreviewTask, previewStageRun } from "./preview.ts";
-export { rerunStageProgram, stageProgram, storedStageProgram } from "./program.ts";
-export { formatIssue, type SpecIssue, WorkflowValidationError } from "./spec/issues.ts";
-export type { HelperContext, SourceStatus, SupportHelper } from "./steps/helper-context.ts";
-export type { StageHost, StageRunInput } from "./steps/stage-run.ts";
+	WorkflowValidationError,
+	WorktreeError,
+} from "./internal.ts";

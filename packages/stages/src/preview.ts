@@ -3,10 +3,10 @@ import type {
 	JsonValue,
 	Plan,
 	PlanContext,
+	RehearsedTask,
 	RunReader,
 	ThinkingLevel,
-} from "@piw/engine";
-import type { RehearsedTask } from "@piw/engine/internal";
+} from "@piw/engine/internal";
 import { HASH_PARTS } from "@piw/tasks/internal";
 import type { StageWorkflow } from "./load/load.ts";
 import { readCompiled } from "./load/snapshot.ts";

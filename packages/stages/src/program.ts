@@ -8,9 +8,9 @@ import {
 	type Program,
 	type ProgramSetup,
 	type RunReader,
-} from "@piw/engine";
+} from "@piw/engine/internal";
 import { KIT_DIR } from "@piw/kit";
-import { createRunWorktrees, type RunWorktrees } from "@piw/workspace";
+import { createRunWorktrees, type RunWorktrees } from "@piw/workspace/internal";
 import { mayIsolate } from "./compile/compiled.ts";
 import { createBundleFiles } from "./folder/files.ts";
 import { Mirror } from "./folder/mirror.ts";

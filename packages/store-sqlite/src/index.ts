@@ -1,24 +1,9 @@
-export { type Claim, claimLost } from "./claims.ts";
-export { IN_MEMORY } from "./connection.ts";
-export { StoreError, type StoreErrorCode } from "./errors.ts";
-export { isClaimed } from "./liveness.ts";
-export type {
-	AttemptRow,
-	Changes,
-	CurrentUpdateRow,
-	EventRow,
-	NewOutboxRow,
-	NewTurnRow,
-	NewUpdateRow,
-	OutboxRow,
-	RunHead,
-	RunIdentity,
-	RunRow,
-	TaskRow,
-	TaskSampleRow,
-	TaskStateRow,
-	TurnRow,
-	UpdateRow,
-} from "./rows.ts";
-export type { StallCause } from "./stalls.ts";
-export { Store } from "./store.ts";
+// Through the other entry, so that a project that emits declarations can name every type in these.
+
+export {
+	type Claim,
+	claimLost,
+	isClaimed,
+	Store,
+	StoreError,
+} from "./internal.ts";

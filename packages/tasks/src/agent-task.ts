@@ -5,7 +5,7 @@ import type {
 	ProgramSetup,
 	Task,
 	TaskDefinition,
-} from "@piw/engine";
+} from "@piw/engine/internal";
 import { Answer } from "@piw/engine/internal";
 import { type CompiledAgent, type ModelChoice, workerSettings } from "./agents/settings.ts";
 import { canWrite } from "./agents/tools.ts";

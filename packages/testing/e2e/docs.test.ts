@@ -54,7 +54,7 @@ const GIVEN = `
 	declare const engine: import("@piw/engine").WorkflowEngine;
 	declare const publishUpdate: import("@piw/engine").WorkflowActionContext["publishUpdate"];
 	declare const data: import("@piw/engine").ProgressData;
-	declare const sources: import("@piw/web-sources").Sources;
+	declare const sources: import("@piw/web-sources/internal").Sources;
 	declare const pi: import("@earendil-works/pi-coding-agent").ExtensionAPI;
 	declare const ctx: import("@earendil-works/pi-coding-agent").ExtensionCommandContext;
 	declare const runId: string;

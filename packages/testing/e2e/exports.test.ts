@@ -8,7 +8,7 @@ import { manifestIn, PUBLIC_PACKAGES, ROOT } from "./install.fixture.ts";
 const PACKAGES = PUBLIC_PACKAGES.filter(({ exports }) => exports);
 const LIBRARIES = PACKAGES.filter(({ exports }) => exports["."]);
 
-/** A package's own exports that exist at run time, without those that it passes on. */
+/** A package's public exports that exist at run time. */
 function valuesOf(dir) {
 	const index = readFileSync(join(dir, manifestIn(dir).exports["."]["piw-source"]), "utf8");
 	const lists = [...index.matchAll(/^export (?:const (\w+)|{([^}]*)} from "\.)/gm)];
@@ -22,7 +22,7 @@ it("lets a project that emits declarations export what any function returns", as
 	const lines = LIBRARIES.flatMap(({ name, dir }, n) => [
 		`import type * as library${n} from "${name}";`,
 		...valuesOf(dir).map(
-			(value) => `export const ${value} = await result<typeof library${n}.${value}>();`,
+			(value) => `export const ${value}${n} = await result<typeof library${n}.${value}>();`,
 		),
 	]);
 	const compilerOptions = { module: "nodenext", declaration: true, skipLibCheck: true };

@@ -1,39 +1,28 @@
+// Through the other entry, so that a project that emits declarations can name every type in these.
+
 export {
-	validateWorkflowUpdate,
-	type WorkflowUpdateInput,
-	type WorkflowUpdateReceipt,
-	type WorkflowUpdateRecord,
-} from "./envelope.ts";
-export { WorkflowUpdateError, type WorkflowUpdateErrorCode } from "./errors.ts";
-export type { ProgressConfidence, ProgressEstimate } from "./estimate.ts";
-export { formatProgressLine, formatProgressReport } from "./format.ts";
-export { formatCount, formatRemaining, formatRemainingRange } from "./format-quantity.ts";
-export { assertJson } from "./json.ts";
-export { UPDATE_LIMITS } from "./limits.ts";
-export { checkOptions } from "./options.ts";
-export {
+	assertJson,
+	checkOptions,
+	createProgressSampler,
+	createProgressTracker,
+	createTokenBucket,
+	createUpdateProjection,
+	estimateProgress,
+	formatCount,
+	formatProgressLine,
+	formatProgressReport,
+	formatRemaining,
+	formatRemainingRange,
 	PROGRESS_SCHEMA,
 	type ProgressData,
-	type ProgressStatus,
-	validateProgressData,
-} from "./progress-data.ts";
-export { createUpdateProjection, type UpdateProjection } from "./projection.ts";
-export type { ProgressSample } from "./sample.ts";
-export {
-	createProgressSampler,
-	type ProgressSampler,
-	type ProgressSamplerState,
-} from "./sampler.ts";
-export { createTokenBucket, type TokenBucket } from "./token-bucket.ts";
-export {
-	createProgressTracker,
-	estimateProgress,
-	type ProgressTracker,
-	type ProgressTrackerState,
-} from "./tracker.ts";
-export {
-	type ProgressTrack,
 	prioritizeProgressEstimates,
 	progressRecordsFromTrace,
 	progressTracksFromRecords,
-} from "./tracks.ts";
+	UPDATE_LIMITS,
+	validateProgressData,
+	validateWorkflowUpdate,
+	WorkflowUpdateError,
+	type WorkflowUpdateInput,
+	type WorkflowUpdateReceipt,
+	type WorkflowUpdateRecord,
+} from "./internal.ts";

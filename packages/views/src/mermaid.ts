@@ -1,4 +1,4 @@
-import type { Outline, OutlineGroup } from "@piw/engine";
+import type { Outline, OutlineGroup } from "@piw/engine/internal";
 import { safeLine } from "./style/untrusted.ts";
 
 /** Agents are rounded, fan-outs doubled, and a checkpoint is a hexagon. */

@@ -1,4 +1,4 @@
-import type { JsonObject, RunView, TaskView } from "@piw/engine";
+import type { JsonObject, RunView, TaskView } from "@piw/engine/internal";
 import { estimateProgress, type ProgressData, type WorkflowUpdateRecord } from "@piw/updates-core";
 import type { RunSource } from "./run/source.ts";
 

@@ -1,9 +1,6 @@
-export type { RunDocuments } from "./cache/records.ts";
-export type { SourceCheck, SourceRead, Sources } from "./sources.ts";
-export type { SearchOutcome, SearchProvider } from "./tools/search.ts";
+// Through the other entry, so that a project that emits declarations can name every type in these.
+
 export {
 	createWebSources,
 	WEB_TOOL_NAMES,
-	type WebSources,
-	type WebSourcesOptions,
-} from "./web-sources.ts";
+} from "./internal.ts";

@@ -1,5 +1,5 @@
 import { lookup } from "node:dns/promises";
-import type { AgentTool } from "@piw/engine";
+import type { AgentTool } from "@piw/engine/internal";
 import { createRecords, type RunDocuments } from "./cache/records.ts";
 import { createSourceCache } from "./cache/source-cache.ts";
 import { createAddressPolicy } from "./fetch/address-policy.ts";

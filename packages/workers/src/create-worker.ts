@@ -1,5 +1,5 @@
 import { resolve } from "node:path";
-import { type AgentSettings, type AgentWorker, WorkflowError } from "@piw/engine";
+import { type AgentSettings, type AgentWorker, WorkflowError } from "@piw/engine/internal";
 import { textOf } from "./base/setup-error.ts";
 import type { WorkerOptions } from "./pi/sdk.ts";
 import { createProcessWorker } from "./process-worker.ts";

@@ -1,6 +1,10 @@
-export { createWorker, WORKER_NAMES, type WorkerName } from "./create-worker.ts";
-export { inspectPi, type PiReport } from "./inspect.ts";
-export { piPathOf } from "./pi/locate.ts";
-export type { PiHost, WorkerOptions } from "./pi/sdk.ts";
-export { outcomeOfReply } from "./session/requests.ts";
-export { createRunWeb, type RunWeb } from "./web-access/run-web.ts";
+// Through the other entry, so that a project that emits declarations can name every type in these.
+
+export {
+	createRunWeb,
+	createWorker,
+	inspectPi,
+	outcomeOfReply,
+	piPathOf,
+	WORKER_NAMES,
+} from "./internal.ts";

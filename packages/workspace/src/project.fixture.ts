@@ -3,7 +3,7 @@ import * as fs from "node:fs";
 import { tmpdir } from "node:os";
 import { dirname, join } from "node:path";
 import { afterEach, beforeEach, onTestFinished, vi } from "vitest";
-import { createRunWorktrees, diffBranches, type OpenOptions } from "./index.ts";
+import { createRunWorktrees, diffBranches, type OpenOptions } from "./internal.ts";
 
 /** `null` deletes a file or folder. */
 export type Files = Record<string, string | Buffer | null>;

@@ -1,4 +1,4 @@
-import type { OutlineEdge } from "@piw/engine";
+import type { OutlineEdge } from "@piw/engine/internal";
 import { randomInt, randomLogNormal, randomPareto } from "d3-random";
 
 export interface Stage {

@@ -1,5 +1,5 @@
-import type { Plan, PlanChange, Program, VirtualClock } from "@piw/engine";
 import { createVirtualClock, type Forecast, WorkflowEngine } from "@piw/engine";
+import type { Plan, PlanChange, Program, VirtualClock } from "@piw/engine/internal";
 import { createProgressTracker, PROGRESS_SCHEMA } from "@piw/updates-core";
 import { randomLcg } from "d3-random";
 import type { Case } from "./cases.ts";

@@ -11,7 +11,7 @@ import {
 	shell,
 	WorkflowEngine,
 	type WorkflowEngineOptions,
-} from "@piw/engine";
+} from "@piw/engine/internal";
 import { loadStageWorkflow, stageProgram } from "@piw/stages";
 import Database from "better-sqlite3";
 import { median } from "../harness/rows.ts";

@@ -1,7 +1,7 @@
 import { sep } from "node:path";
 import { unescape as decodeUrl } from "node:querystring";
 import { pathToFileURL } from "node:url";
-import type { Attempt } from "@piw/engine";
+import type { Attempt } from "@piw/engine/internal";
 
 /**
  * Logs what the module `ref` of the folder `root` threw, and words it. A plain `Error` is the author's own

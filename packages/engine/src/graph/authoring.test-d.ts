@@ -19,7 +19,7 @@ import {
 	shell,
 	WorkflowEngine,
 	type WorkflowUpdateReceipt,
-} from "../index.ts";
+} from "../internal.ts";
 
 interface Job {
 	folder: string;

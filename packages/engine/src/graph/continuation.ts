@@ -1,4 +1,4 @@
-import type { RunRow, Store } from "@piw/store-sqlite";
+import type { RunRow, Store } from "@piw/store-sqlite/internal";
 import type { TaskRecord } from "../kernel/task-record.ts";
 import { WorkflowError } from "../model/errors.ts";
 import type { JsonValue } from "../model/json.ts";

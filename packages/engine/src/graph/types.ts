@@ -1,4 +1,4 @@
-import type { ParsedLine, ShellLine } from "@piw/shell-parser";
+import type { ParsedLine, ShellLine } from "@piw/shell-parser/internal";
 import type { WorkflowUpdateInput, WorkflowUpdateReceipt } from "@piw/updates-core";
 import type { ShellResult, WorkflowNodeResult, WorkflowRunState } from "../model/run-state.ts";
 import type { ShellCommand } from "../shell/run-command.ts";

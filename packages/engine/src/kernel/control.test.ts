@@ -10,7 +10,7 @@ import {
 	until,
 	virtualEngine,
 } from "../engine.fixture.ts";
-import { action, type ConversationHost, checkpoint, compute, TaskError } from "../index.ts";
+import { action, type ConversationHost, checkpoint, compute, TaskError } from "../internal.ts";
 import { add, keys, manualWork, program } from "./plan.fixture.ts";
 
 async function threeTasks(options = {}) {

@@ -1,4 +1,4 @@
-import type { Claim, NewTurnRow, RunIdentity, RunRow, Store } from "@piw/store-sqlite";
+import type { Claim, NewTurnRow, RunIdentity, RunRow, Store } from "@piw/store-sqlite/internal";
 import { WorkflowError } from "../model/errors.ts";
 import type { JsonValue } from "../model/json.ts";
 import type { Program } from "../model/plan.ts";

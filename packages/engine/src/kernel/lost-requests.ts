@@ -1,4 +1,4 @@
-import type { RunRow, Store } from "@piw/store-sqlite";
+import type { RunRow, Store } from "@piw/store-sqlite/internal";
 import type { Clock } from "../model/clock.ts";
 import type { Turn } from "../model/turn.ts";
 import { addUsage, NO_USAGE, type Usage } from "../model/usage.ts";

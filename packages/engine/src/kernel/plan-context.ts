@@ -1,4 +1,4 @@
-import type { RunIdentity } from "@piw/store-sqlite";
+import type { RunIdentity } from "@piw/store-sqlite/internal";
 import { messageOf, WorkflowError } from "../model/errors.ts";
 import type { PlanContext, ProgramSetup } from "../model/plan.ts";
 import type { AgentSettings, ResolvedModel } from "../model/port.ts";

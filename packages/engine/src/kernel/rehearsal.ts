@@ -1,4 +1,4 @@
-import type { RunRow, Store } from "@piw/store-sqlite";
+import type { RunRow, Store } from "@piw/store-sqlite/internal";
 import type { Clock } from "../model/clock.ts";
 import { WorkflowError } from "../model/errors.ts";
 import { randomIds } from "../model/ids.ts";

@@ -1,4 +1,4 @@
-import type { RunIdentity, Store, TaskRow } from "@piw/store-sqlite";
+import type { RunIdentity, Store, TaskRow } from "@piw/store-sqlite/internal";
 import { readSetup } from "./documents.ts";
 
 /** Whether a group is one of those named, or lies inside one. */

@@ -1,4 +1,4 @@
-import type { RunIdentity } from "@piw/store-sqlite";
+import type { RunIdentity } from "@piw/store-sqlite/internal";
 import { messageOf } from "../model/errors.ts";
 import type { Plan } from "../model/plan.ts";
 import type { AgentWorker } from "../model/port.ts";

@@ -1,4 +1,4 @@
-import type { AttemptRow, TaskRow, TaskStateRow } from "@piw/store-sqlite";
+import type { AttemptRow, TaskRow, TaskStateRow } from "@piw/store-sqlite/internal";
 import type { JsonValue } from "../model/json.ts";
 import type { Task, TaskDefinition, TaskFailure, TaskStatus } from "../model/task.ts";
 import { NO_USAGE, storedUsage, type Usage } from "../model/usage.ts";

@@ -10,7 +10,7 @@ import {
 	type WorkflowUpdateInput,
 	type WorkflowUpdateReceipt,
 	type WorkflowUpdateRecord,
-} from "@piw/updates-core";
+} from "@piw/updates-core/internal";
 import { type Clock, sleepFor } from "../model/clock.ts";
 import type { PublishOptions } from "../model/plan.ts";
 import { toUpdateRecord } from "../model/trace.ts";

@@ -9,7 +9,7 @@ import {
 	type StallCause,
 	type Store,
 	StoreError,
-} from "@piw/store-sqlite";
+} from "@piw/store-sqlite/internal";
 import type { Clock } from "../model/clock.ts";
 import type { JsonObject } from "../model/json.ts";
 import type { RunReason, RunStatus, TaskCounts } from "../model/run-view.ts";

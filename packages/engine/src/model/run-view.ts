@@ -1,4 +1,4 @@
-import type { ProgressEstimate, WorkflowUpdateRecord } from "@piw/updates-core";
+import type { ProgressEstimate, WorkflowUpdateRecord } from "@piw/updates-core/internal";
 import type { JsonObject, JsonValue } from "./json.ts";
 import type { Outline } from "./outline.ts";
 import type { TaskFailure, TaskStatus } from "./task.ts";

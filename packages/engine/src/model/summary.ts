@@ -1,4 +1,4 @@
-import type { RunHead, RunIdentity, RunRow } from "@piw/store-sqlite";
+import type { RunHead, RunIdentity, RunRow } from "@piw/store-sqlite/internal";
 import type { RunReason, RunRelation, RunStatus, RunSummary, WorkflowKind } from "./run-view.ts";
 import { toTime } from "./trace.ts";
 import { storedUsage } from "./usage.ts";

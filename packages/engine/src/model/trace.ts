@@ -1,4 +1,4 @@
-import type { EventRow, UpdateRow } from "@piw/store-sqlite";
+import type { EventRow, UpdateRow } from "@piw/store-sqlite/internal";
 import type { WorkflowUpdateRecord } from "@piw/updates-core";
 import type { TraceEvent } from "./run-view.ts";
 

@@ -1,4 +1,4 @@
-import type { RunRow, Store } from "@piw/store-sqlite";
+import type { RunRow, Store } from "@piw/store-sqlite/internal";
 import { foldArtifacts } from "../kernel/artifacts.ts";
 import { readKernelDocument, readSetup } from "../kernel/documents.ts";
 import { TaskRecord } from "../kernel/task-record.ts";

@@ -1,4 +1,4 @@
-import type { OutboxRow, Store } from "@piw/store-sqlite";
+import type { OutboxRow, Store } from "@piw/store-sqlite/internal";
 import type { Clock } from "../model/clock.ts";
 import type { WorkflowNotification } from "../model/run-view.ts";
 import { toTime } from "../model/trace.ts";

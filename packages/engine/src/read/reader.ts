@@ -1,4 +1,4 @@
-import { isClaimed, type RunRow, type Store, type TaskRow } from "@piw/store-sqlite";
+import { isClaimed, type RunRow, type Store, type TaskRow } from "@piw/store-sqlite/internal";
 import type { WorkflowUpdateRecord } from "@piw/updates-core";
 import { foldArtifacts } from "../kernel/artifacts.ts";
 import {

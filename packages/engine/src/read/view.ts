@@ -1,4 +1,4 @@
-import type { AttemptRow, RunRow, Store, TaskRow } from "@piw/store-sqlite";
+import type { AttemptRow, RunRow, Store, TaskRow } from "@piw/store-sqlite/internal";
 import { createProgressTracker } from "@piw/updates-core";
 import { readKernelDocument } from "../kernel/documents.ts";
 import { TaskRecord } from "../kernel/task-record.ts";

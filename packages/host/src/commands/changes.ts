@@ -1,6 +1,6 @@
 import { plainTheme, safeLine, safeText, type Theme } from "@piw/views";
 import { columns, plural } from "@piw/views/internal";
-import type { FileCounts, Undone } from "@piw/workspace";
+import type { FileCounts, Undone } from "@piw/workspace/internal";
 import { type AppliedTask, netCounts } from "../operations/changes.ts";
 import { usageError } from "../project/errors.ts";
 import {

@@ -1,4 +1,10 @@
-import { messageOf, type RunStatus, type RunView, StoreError, WorkflowError } from "@piw/engine";
+import {
+	messageOf,
+	type RunStatus,
+	type RunView,
+	StoreError,
+	WorkflowError,
+} from "@piw/engine/internal";
 import { renderOpening, renderStatus, safeLine, safeText } from "@piw/views";
 import { columns } from "@piw/views/internal";
 import type { Outcome } from "../operations/follow.ts";

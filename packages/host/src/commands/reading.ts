@@ -1,4 +1,4 @@
-import type { TaskDetail, TranscriptTurn } from "@piw/engine";
+import type { TaskDetail, TranscriptTurn } from "@piw/engine/internal";
 import { renderInspection, renderRuns, safeText } from "@piw/views";
 import { createTranscriptPrinter, safeJson } from "@piw/views/internal";
 import type { TaskLogs } from "../operations/logs.ts";

@@ -10,7 +10,7 @@ import {
 	type ResolveWorkflow,
 	validateWorkflow,
 	WorkflowError,
-} from "@piw/engine";
+} from "@piw/engine/internal";
 import { invalidWorkflow } from "../project/errors.ts";
 import { type Folders, realPath, shownPath } from "../project/folders.ts";
 import { scopeOf, toStoredPath } from "../project/sources.ts";

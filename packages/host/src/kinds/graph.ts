@@ -7,7 +7,7 @@ import {
 	type RunView,
 	type ThinkingLevel,
 	WorkflowError,
-} from "@piw/engine";
+} from "@piw/engine/internal";
 import { type Context, notesOf } from "../project/context.ts";
 import { noEffect, usageError } from "../project/errors.ts";
 import { type Project, shownPath } from "../project/folders.ts";

@@ -10,9 +10,9 @@ import type {
 	ThinkingLevel,
 	WorkflowEngine,
 	WorkflowKind,
-} from "@piw/engine";
-import type { DryRunReport, SpecIssue, StageWorkflow } from "@piw/stages";
-import type { WorkerName } from "@piw/workers";
+} from "@piw/engine/internal";
+import type { DryRunReport, SpecIssue, StageWorkflow } from "@piw/stages/internal";
+import type { WorkerName } from "@piw/workers/internal";
 import type { Context, RunNotes } from "../project/context.ts";
 import type { Settings } from "../project/settings.ts";
 

@@ -1,7 +1,7 @@
 import { existsSync, statSync } from "node:fs";
 import { readdir, readFile, stat } from "node:fs/promises";
 import { dirname, join, relative, resolve, sep } from "node:path";
-import type { WorkflowKind } from "@piw/engine";
+import type { WorkflowKind } from "@piw/engine/internal";
 import { didYouMean, invalidWorkflow } from "../project/errors.ts";
 import {
 	defaultAgentDir,

@@ -1,14 +1,14 @@
 import { readdir, readFile } from "node:fs/promises";
 import { homedir } from "node:os";
 import { basename, dirname, join, relative } from "node:path";
-import type { JsonValue, ThinkingLevel } from "@piw/engine";
+import type { JsonValue, ThinkingLevel } from "@piw/engine/internal";
 import type {
 	PreviewOptions,
 	StageFolders,
 	StageHost,
 	StageRunInput,
 	StageWorkflow,
-} from "@piw/stages";
+} from "@piw/stages/internal";
 import { BUNDLED_AGENTS_DIR, BUNDLED_KIT_DIR, BUNDLED_SCAFFOLDS_DIR } from "@piw/workflows";
 import { type Context, notesOf, settingsOf, workerFor } from "../project/context.ts";
 import { didYouMean, usageError } from "../project/errors.ts";

@@ -1,4 +1,4 @@
-import type { RunSummary, WorkflowKind } from "@piw/engine";
+import type { RunSummary, WorkflowKind } from "@piw/engine/internal";
 import { graph } from "./graph.ts";
 import type { Kind } from "./kind.ts";
 import { stages } from "./stages.ts";

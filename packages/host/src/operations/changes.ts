@@ -6,7 +6,7 @@ import type {
 	Head,
 	TaskOutcome,
 	Undone,
-} from "@piw/workspace";
+} from "@piw/workspace/internal";
 import { KINDS } from "../kinds/table.ts";
 import { requirePerson } from "../project/consent.ts";
 import type { Context } from "../project/context.ts";
@@ -208,7 +208,7 @@ async function applyChanges(
 	const { runId, changes, notes } = await selectChanges(context, ref);
 	if (!force && !ref.task) refuseFailed(context, runId);
 	if (changes.length === 0) return { runId, ...netCounts([]), tasks: [], notes };
-	const workspace = await import("@piw/workspace");
+	const workspace = await import("@piw/workspace/internal");
 	const branches = changes.map(({ branch }) => branch);
 	const recovered = await workspace.recoverApply(cwd);
 	if (recovered) context.log(describeRecovery(recovered));
@@ -239,7 +239,7 @@ export async function undoApply(
 ): Promise<Undone & { note?: string }> {
 	requirePerson(context, "apply");
 	const { cwd } = context.project;
-	const workspace = await import("@piw/workspace");
+	const workspace = await import("@piw/workspace/internal");
 	const selection =
 		run === undefined ? undefined : await selectChanges(context, { run }, { all: true });
 	const recovered = await workspace.recoverApply(cwd).catch(asRefusal);

@@ -8,7 +8,7 @@ import {
 	type RunSummary,
 	StoreError,
 	WorkflowError,
-} from "@piw/engine";
+} from "@piw/engine/internal";
 import type { Preview } from "@piw/views/internal";
 import type { PreviewTask } from "../kinds/kind.ts";
 import { finderOf } from "../kinds/lookup.ts";

@@ -1,7 +1,7 @@
 import { existsSync, lstatSync } from "node:fs";
 import { mkdir, writeFile } from "node:fs/promises";
 import { dirname, join, sep } from "node:path";
-import type { WorkflowKind } from "@piw/engine";
+import type { WorkflowKind } from "@piw/engine/internal";
 import type { Starter } from "../kinds/kind.ts";
 import { discoverWorkflows } from "../kinds/lookup.ts";
 import { DEFAULT_KIND, KINDS } from "../kinds/table.ts";

@@ -4,7 +4,7 @@ import { dirname, join } from "node:path";
 import { promisify } from "node:util";
 import { messageOf, WorkflowEngine } from "@piw/engine";
 import { plural } from "@piw/views/internal";
-import type { PiHost, PiReport } from "@piw/workers";
+import type { PiHost, PiReport } from "@piw/workers/internal";
 import { discoverWorkflows } from "../kinds/lookup.ts";
 import type { Context } from "../project/context.ts";
 import { type Folders, type Project, shownPath, storePathOf } from "../project/folders.ts";

@@ -1,6 +1,6 @@
 import { existsSync } from "node:fs";
 import { type RunView, StoreError } from "@piw/engine";
-import type { DryRunReport } from "@piw/stages";
+import type { DryRunReport } from "@piw/stages/internal";
 import { KINDS } from "../kinds/table.ts";
 import type { Context } from "../project/context.ts";
 import { shownPath, storePathOf } from "../project/folders.ts";

@@ -1,5 +1,5 @@
 import { setTimeout as sleep } from "node:timers/promises";
-import { hasEnded, type TranscriptTurn } from "@piw/engine";
+import { hasEnded, type TranscriptTurn } from "@piw/engine/internal";
 import type { Context } from "../project/context.ts";
 import { type RunRef, selectRun } from "./runs.ts";
 

@@ -1,6 +1,6 @@
 import { rm } from "node:fs/promises";
 import { join } from "node:path";
-import { messageOf, type RunSummary } from "@piw/engine";
+import { messageOf, type RunSummary } from "@piw/engine/internal";
 import { plural } from "@piw/views/internal";
 import {
 	createRunWorktrees,
@@ -11,7 +11,7 @@ import {
 	type RunBranch,
 	type RunWorktrees,
 	WorktreeError,
-} from "@piw/workspace";
+} from "@piw/workspace/internal";
 import { KINDS } from "../kinds/table.ts";
 import { requirePerson } from "../project/consent.ts";
 import type { Context } from "../project/context.ts";

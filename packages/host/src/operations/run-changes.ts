@@ -1,5 +1,5 @@
-import type { RunReader, RunSummary, TaskView } from "@piw/engine";
-import type { StageTaskOutput } from "@piw/stages";
+import type { RunReader, RunSummary, TaskView } from "@piw/engine/internal";
+import type { StageTaskOutput } from "@piw/stages/internal";
 import { KINDS } from "../kinds/table.ts";
 
 /** A branch that completed tasks wrote to. */

@@ -10,7 +10,7 @@ import {
 	type TaskDetail,
 	type TaskView,
 	type TraceEvent,
-} from "@piw/engine";
+} from "@piw/engine/internal";
 import { renderReport } from "@piw/views";
 import { KINDS } from "../kinds/table.ts";
 import type { Context } from "../project/context.ts";

@@ -1,4 +1,4 @@
-import type { Budget, JsonValue, StartOptions } from "@piw/engine";
+import type { Budget, JsonValue, StartOptions } from "@piw/engine/internal";
 import type { Preview } from "@piw/views/internal";
 import type { AgentChoices, InputRequest, Workflow } from "../kinds/kind.ts";
 import { DEFAULT_KIND, KINDS } from "../kinds/table.ts";

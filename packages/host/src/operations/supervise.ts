@@ -1,5 +1,5 @@
 import { setTimeout as sleep } from "node:timers/promises";
-import { messageOf, type RunSummary, StoreError } from "@piw/engine";
+import { messageOf, type RunSummary, StoreError } from "@piw/engine/internal";
 import type { Context } from "../project/context.ts";
 import type { Project } from "../project/folders.ts";
 import { foreignRun, wasStartedHere } from "../project/origin.ts";

@@ -1,6 +1,6 @@
 import { readFile } from "node:fs/promises";
-import type { Outline, WorkflowKind } from "@piw/engine";
-import type { AgentDefinition, StageWorkflow } from "@piw/stages";
+import type { Outline, WorkflowKind } from "@piw/engine/internal";
+import type { AgentDefinition, StageWorkflow } from "@piw/stages/internal";
 import type { Kind, Source, Validation } from "../kinds/kind.ts";
 import { discoverWorkflows, finderOf, findWorkflow, type WorkflowEntry } from "../kinds/lookup.ts";
 import { agentFoldersOf } from "../kinds/stages.ts";

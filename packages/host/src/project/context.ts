@@ -1,6 +1,6 @@
 import type { AgentWorker, JsonValue } from "@piw/engine";
 import type { Theme } from "@piw/views";
-import type { PiHost, WorkerName } from "@piw/workers";
+import type { PiHost, WorkerName } from "@piw/workers/internal";
 import type { Project } from "./folders.ts";
 import type { Settings } from "./settings.ts";
 

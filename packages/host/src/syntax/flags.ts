@@ -1,5 +1,5 @@
-import type { Budget, JsonValue, ThinkingLevel } from "@piw/engine";
-import type { WorkerName } from "@piw/workers";
+import type { Budget, JsonValue, ThinkingLevel } from "@piw/engine/internal";
+import type { WorkerName } from "@piw/workers/internal";
 import type { RunOptions } from "../operations/start.ts";
 import { noEffect, usageError } from "../project/errors.ts";
 import type { Argument, Flag, Flags } from "./command.ts";

@@ -1,4 +1,4 @@
-import type { AgentTurn } from "@piw/engine";
+import type { AgentTurn } from "@piw/engine/internal";
 import type { PiSession } from "../pi/modules.ts";
 import type { Turn } from "./turn.ts";
 

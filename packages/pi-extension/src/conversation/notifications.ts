@@ -1,5 +1,5 @@
 import { existsSync } from "node:fs";
-import type { WorkflowEngine, WorkflowNotification } from "@piw/engine";
+import type { WorkflowEngine, WorkflowNotification } from "@piw/engine/internal";
 import { safeText } from "@piw/views";
 import { ENTRY_TYPES, type NotificationDetails, type PiSession } from "../pi/modules.ts";
 import type { Chat } from "./chat.ts";

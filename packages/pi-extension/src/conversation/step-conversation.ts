@@ -10,7 +10,7 @@ import type {
 	ConversationHost,
 	JsonObject,
 	WorkflowEngine,
-} from "@piw/engine";
+} from "@piw/engine/internal";
 import { textOf } from "../pi/cards.ts";
 import { ENTRY_TYPES, type PiSession } from "../pi/modules.ts";
 import type { Chat } from "./chat.ts";

@@ -1,5 +1,11 @@
 import type { ExtensionAPI, MessageEndEvent } from "@earendil-works/pi-coding-agent";
-import type { AgentFailure, AgentTurn, ConversationHost, ModelPermit, Usage } from "@piw/engine";
+import type {
+	AgentFailure,
+	AgentTurn,
+	ConversationHost,
+	ModelPermit,
+	Usage,
+} from "@piw/engine/internal";
 import { outcomeOfReply } from "@piw/workers";
 import { textOf } from "../pi/cards.ts";
 

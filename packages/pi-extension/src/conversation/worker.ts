@@ -1,4 +1,4 @@
-import { type AgentWorker, type ResolvedModel, WorkflowError } from "@piw/engine";
+import { type AgentWorker, type ResolvedModel, WorkflowError } from "@piw/engine/internal";
 import { StepConversation, type StepProject } from "./step-conversation.ts";
 
 /** Runs a graph workflow's agents in the user's conversation. Each command gets its own. */

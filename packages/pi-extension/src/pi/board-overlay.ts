@@ -1,5 +1,5 @@
 import { once } from "node:events";
-import type { RunReader } from "@piw/engine";
+import type { RunReader } from "@piw/engine/internal";
 import { type Board, createBoard } from "@piw/views";
 import type { PiSession } from "./modules.ts";
 

@@ -6,7 +6,7 @@ import type {
 	ToolDefinition,
 } from "@earendil-works/pi-coding-agent";
 import type { Component } from "@earendil-works/pi-tui";
-import type { AgentStep } from "@piw/engine";
+import type { AgentStep } from "@piw/engine/internal";
 import {
 	ENTRY_TYPES,
 	type NotificationDetails,

@@ -1,5 +1,5 @@
 import { writeSync } from "node:fs";
-import { messageOf, type RunReader } from "@piw/engine";
+import { messageOf, type RunReader } from "@piw/engine/internal";
 import type { CommandResult } from "@piw/host";
 import { renderStatus, safeText } from "@piw/views";
 import { ENTRY_TYPES, type OutputEntry, type PiSession } from "./modules.ts";

@@ -1,5 +1,5 @@
 import type { ExtensionContext } from "@earendil-works/pi-coding-agent";
-import type { JsonObject, RunReader, RunView, WaitingOn } from "@piw/engine";
+import type { JsonObject, RunReader, RunView, WaitingOn } from "@piw/engine/internal";
 import { renderQuestion, safeLine, safeText } from "@piw/views";
 import type { BoardOverlay } from "../pi/board-overlay.ts";
 import type { Output } from "../pi/output.ts";

@@ -1,5 +1,5 @@
 import { setTimeout as sleep } from "node:timers/promises";
-import type { RunStatus, TraceEvent, Usage, WorkflowEngine } from "@piw/engine";
+import type { RunStatus, TraceEvent, Usage, WorkflowEngine } from "@piw/engine/internal";
 import { type CommandResult, createHost, type Host } from "@piw/host";
 import { type Caller, failure, type Operations, type Style } from "@piw/host/internal";
 import type { Chat } from "../conversation/chat.ts";

@@ -1,4 +1,4 @@
-import type { RunSummary, WorkflowEngine } from "@piw/engine";
+import type { RunSummary, WorkflowEngine } from "@piw/engine/internal";
 import type { CommandResult } from "@piw/host";
 import { postsResult } from "@piw/host/internal";
 import { renderDigest, safeLine } from "@piw/views";

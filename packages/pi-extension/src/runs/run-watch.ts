@@ -1,4 +1,4 @@
-import type { RunReader, RunSummary } from "@piw/engine";
+import type { RunReader, RunSummary } from "@piw/engine/internal";
 import type { LiveWidget } from "../pi/live-widget.ts";
 
 const TICK_MS = 1_000;

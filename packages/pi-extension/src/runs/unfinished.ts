@@ -1,4 +1,4 @@
-import type { RunReader, RunStatus } from "@piw/engine";
+import type { RunReader, RunStatus } from "@piw/engine/internal";
 import { nextSteps, safeLine } from "@piw/views";
 
 const WEEK_MS = 7 * 24 * 3_600_000;

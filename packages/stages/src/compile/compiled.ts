@@ -1,7 +1,6 @@
 // A compiled workflow is plain JSON. It is stored with each run, and a resume works from it.
 
-import type { JsonValue } from "@piw/engine";
-import type { JsonSchema } from "@piw/engine/internal";
+import type { JsonSchema, JsonValue } from "@piw/engine/internal";
 import type {
 	AgentDefinition,
 	Block,

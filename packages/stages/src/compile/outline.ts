@@ -1,4 +1,4 @@
-import type { Outline, OutlineEdge, OutlineGroup } from "@piw/engine";
+import type { Outline, OutlineEdge, OutlineGroup } from "@piw/engine/internal";
 import { leavesOf } from "../spec/conditions.ts";
 import { type CompiledWorkflow, type Stage, withSteps } from "./compiled.ts";
 

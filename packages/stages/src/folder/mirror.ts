@@ -1,6 +1,6 @@
 import { existsSync } from "node:fs";
 import { setImmediate as nextTurn } from "node:timers/promises";
-import { messageOf, type Task } from "@piw/engine";
+import { messageOf, type Task } from "@piw/engine/internal";
 import type { RunData } from "./records.ts";
 import type { RunFolder } from "./run-folder.ts";
 

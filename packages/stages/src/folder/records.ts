@@ -1,5 +1,5 @@
 import { resolve } from "node:path";
-import type { JsonValue, PlanContext, RunSummary, Task } from "@piw/engine";
+import type { JsonValue, PlanContext, RunSummary, Task } from "@piw/engine/internal";
 import type { CompiledAgent } from "@piw/tasks/internal";
 import { outputOf } from "@piw/tasks/internal";
 import { type CompiledWorkflow, leadKey, type Stage } from "../compile/compiled.ts";

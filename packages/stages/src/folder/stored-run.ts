@@ -1,6 +1,6 @@
 import { readdir, readFile } from "node:fs/promises";
 import { basename, join, resolve } from "node:path";
-import { type RunReader, type Task, type TaskDetail, WorkflowError } from "@piw/engine";
+import { type RunReader, type Task, type TaskDetail, WorkflowError } from "@piw/engine/internal";
 import { readCompiled } from "../load/snapshot.ts";
 import { inSlices } from "./mirror.ts";
 import type { RunData } from "./records.ts";

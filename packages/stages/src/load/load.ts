@@ -1,8 +1,8 @@
 import { existsSync } from "node:fs";
 import { basename, dirname, join, relative, resolve } from "node:path";
 import { findModuleFault } from "@piw/code/internal";
-import { messageOf, type Outline } from "@piw/engine";
 import type { JsonSchema } from "@piw/engine/internal";
+import { messageOf, type Outline } from "@piw/engine/internal";
 import { KIT_DIR } from "@piw/kit";
 import type { Place } from "@piw/tasks/internal";
 import {

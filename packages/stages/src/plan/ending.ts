@@ -1,5 +1,5 @@
 import { join } from "node:path";
-import type { PlanChange, RunReason, Task } from "@piw/engine";
+import type { PlanChange, RunReason, Task } from "@piw/engine/internal";
 import { changesOf, clip, lastOfEach, outputOf } from "@piw/tasks/internal";
 import type { StageRun } from "../steps/stage-run.ts";
 import { isLive, isPassedOver, succeeded } from "../steps/task-state.ts";

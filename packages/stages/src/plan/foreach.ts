@@ -1,5 +1,5 @@
 import { isDeepStrictEqual } from "node:util";
-import type { JsonValue, PlanChange, Task } from "@piw/engine";
+import type { JsonValue, PlanChange, Task } from "@piw/engine/internal";
 import type { PartialItems, StageTaskOutput } from "@piw/tasks/internal";
 import { canWrite, commitsOf, inputHash, seenFrom, type Upstream } from "@piw/tasks/internal";
 import { type ForeachStage, leadKey } from "../compile/compiled.ts";

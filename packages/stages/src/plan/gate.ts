@@ -1,5 +1,5 @@
-import type { Task } from "@piw/engine";
 import { hasEnded, type PlanChange } from "@piw/engine";
+import type { Task } from "@piw/engine/internal";
 import type { Source } from "@piw/tasks/internal";
 import { outputOf } from "@piw/tasks/internal";
 import { leadKey, type Stage } from "../compile/compiled.ts";

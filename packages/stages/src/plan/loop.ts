@@ -1,4 +1,4 @@
-import type { JsonValue, PlanChange, Task } from "@piw/engine";
+import type { JsonValue, PlanChange, Task } from "@piw/engine/internal";
 import {
 	clip,
 	commitsOf,

@@ -6,7 +6,7 @@ import {
 	type PlanContext,
 	type ProgramSetup,
 	WorkflowError,
-} from "@piw/engine";
+} from "@piw/engine/internal";
 import { doneBy, joinUpstreams, type Upstream } from "@piw/tasks/internal";
 import type { Stage } from "../compile/compiled.ts";
 import {

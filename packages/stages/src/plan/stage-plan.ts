@@ -1,4 +1,10 @@
-import { hasEnded, type Plan, type PlanChange, type PlanEvent, type Task } from "@piw/engine";
+import {
+	hasEnded,
+	type Plan,
+	type PlanChange,
+	type PlanEvent,
+	type Task,
+} from "@piw/engine/internal";
 import type { PartialItems } from "@piw/tasks/internal";
 import { leadKey, type Stage } from "../compile/compiled.ts";
 import { compileOutline, waitsFor } from "../compile/outline.ts";

@@ -1,5 +1,5 @@
 import { basename, join } from "node:path";
-import type { Attempt, JsonObject, JsonValue, Task, TaskStatus } from "@piw/engine";
+import type { Attempt, JsonObject, JsonValue, Task, TaskStatus } from "@piw/engine/internal";
 import type { Source, Workplace } from "@piw/tasks/internal";
 import { OUTPUT_INVALID, outputOf, publishFor } from "@piw/tasks/internal";
 import type { WorkflowUpdateInput, WorkflowUpdateReceipt } from "@piw/updates-core";

@@ -1,4 +1,4 @@
-import type { Task } from "@piw/engine";
+import type { Task } from "@piw/engine/internal";
 import { type Member, outputOf, type Source, SourceSet } from "@piw/tasks/internal";
 import { type CompiledWorkflow, leadKey, type Stage, withSteps } from "../compile/compiled.ts";
 import { dataOf, isPassedOver } from "./task-state.ts";

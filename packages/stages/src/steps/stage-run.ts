@@ -9,7 +9,7 @@ import type {
 	Task,
 	TaskDefinition,
 	ThinkingLevel,
-} from "@piw/engine";
+} from "@piw/engine/internal";
 import type {
 	Identity,
 	PartialItems,

@@ -1,4 +1,4 @@
-import type { JsonValue, Task } from "@piw/engine";
+import type { JsonValue, Task } from "@piw/engine/internal";
 import type { CompiledAgent, Member } from "@piw/tasks/internal";
 
 /** The `data` of a task. This is a stored format. */

@@ -1,6 +1,6 @@
 import { existsSync } from "node:fs";
 import { resolve } from "node:path";
-import type { AgentSettings, PlanContext, ThinkingLevel } from "@piw/engine";
+import type { AgentSettings, PlanContext, ThinkingLevel } from "@piw/engine/internal";
 import type { Placement } from "../place/upstream.ts";
 import { THINKING_LEVELS } from "../values/shapes.ts";
 import type { AgentDefinition } from "./files.ts";

@@ -1,5 +1,13 @@
-import type { AgentOptions, AgentTool, Attempt, JsonValue, PlanContext, Task } from "@piw/engine";
-import type { AnswerRules, Verdict } from "@piw/engine/internal";
+import type {
+	AgentOptions,
+	AgentTool,
+	AnswerRules,
+	Attempt,
+	JsonValue,
+	PlanContext,
+	Task,
+	Verdict,
+} from "@piw/engine/internal";
 import { compileContract, invalidOutput, OUTPUT_INVALID } from "../output/contract.ts";
 import { watchForItems } from "../output/partial.ts";
 import { findMisquotes, keepEntries, misquotePrompt, type QuoteScope } from "../output/quotes.ts";

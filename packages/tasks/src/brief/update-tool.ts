@@ -6,7 +6,7 @@ import {
 	type PublishOptions,
 	type Task,
 	toolCallKey,
-} from "@piw/engine";
+} from "@piw/engine/internal";
 import type { WorkflowUpdateInput, WorkflowUpdateReceipt } from "@piw/updates-core";
 
 const DESCRIPTION =

@@ -1,5 +1,14 @@
-import { isJsonObject, type JsonObject, type JsonValue, messageOf, TaskError } from "@piw/engine";
-import { type JsonSchema, type Mended, partAt, shorten } from "@piw/engine/internal";
+import {
+	isJsonObject,
+	type JsonObject,
+	type JsonSchema,
+	type JsonValue,
+	type Mended,
+	messageOf,
+	partAt,
+	shorten,
+	TaskError,
+} from "@piw/engine/internal";
 import { assertJson } from "@piw/updates-core";
 import { clip, isFilled } from "../values/text.ts";
 import { compileSchema, facetsOf } from "./schema.ts";

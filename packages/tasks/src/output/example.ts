@@ -1,6 +1,5 @@
 import { createRequire } from "node:module";
-import type { JsonObject, JsonValue } from "@piw/engine";
-import type { JsonSchema, SchemaObject } from "@piw/engine/internal";
+import type { JsonObject, JsonSchema, JsonValue, SchemaObject } from "@piw/engine/internal";
 import { itemSchema, partAt } from "@piw/engine/internal";
 import type RandExp from "randexp";
 import { compilePattern } from "./schema.ts";

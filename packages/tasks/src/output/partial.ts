@@ -1,5 +1,10 @@
-import { type AgentOptions, type Attempt, isJsonObject, type JsonObject } from "@piw/engine";
-import { mendJson } from "@piw/engine/internal";
+import {
+	type AgentOptions,
+	type Attempt,
+	isJsonObject,
+	type JsonObject,
+	mendJson,
+} from "@piw/engine/internal";
 import { assertJson } from "@piw/updates-core";
 import { valueAt, withValueAt } from "../values/dot-path.ts";
 import type { OutputContract } from "./contract.ts";

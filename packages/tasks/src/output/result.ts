@@ -1,4 +1,4 @@
-import type { JsonObject, JsonValue, Task } from "@piw/engine";
+import type { JsonObject, JsonValue, Task } from "@piw/engine/internal";
 
 /** A source, as a task's key or with a name of its own. */
 export type Member = string | { name: string; key: string };

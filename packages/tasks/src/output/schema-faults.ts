@@ -1,5 +1,11 @@
-import { isJsonObject, type JsonValue, messageOf } from "@piw/engine";
-import { type JsonSchema, partAt, type SchemaObject } from "@piw/engine/internal";
+import {
+	isJsonObject,
+	type JsonSchema,
+	type JsonValue,
+	messageOf,
+	partAt,
+	type SchemaObject,
+} from "@piw/engine/internal";
 import * as v from "valibot";
 import {
 	anyJson,

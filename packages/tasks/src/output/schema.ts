@@ -1,9 +1,10 @@
 import { createRequire } from "node:module";
-import { isJsonObject, type JsonValue } from "@piw/engine";
 import {
 	coerce,
 	type Fits,
+	isJsonObject,
 	type JsonSchema,
+	type JsonValue,
 	type Mended,
 	partAt,
 	type SchemaObject,

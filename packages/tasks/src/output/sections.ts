@@ -1,6 +1,11 @@
-import { isJsonObject, type JsonObject, type JsonValue } from "@piw/engine";
 import type { JsonSchema } from "@piw/engine/internal";
-import { type Mended, mendJson } from "@piw/engine/internal";
+import {
+	isJsonObject,
+	type JsonObject,
+	type JsonValue,
+	type Mended,
+	mendJson,
+} from "@piw/engine/internal";
 
 export interface OutputRules {
 	controlSchema?: JsonSchema;

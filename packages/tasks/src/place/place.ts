@@ -7,15 +7,15 @@ import {
 	spawnOwned,
 	TaskError,
 	type ToolUse,
-} from "@piw/engine";
-import type { RunWorktrees } from "@piw/workspace";
+} from "@piw/engine/internal";
+import type { RunWorktrees } from "@piw/workspace/internal";
 import {
 	fingerprintWorkingTree,
 	inheritedEnv,
 	type SavedWork,
 	type TaskOutcome,
 	type Worktree,
-} from "@piw/workspace";
+} from "@piw/workspace/internal";
 import type { StageTaskOutput } from "../output/result.ts";
 import { hashOf } from "../values/hash.ts";
 import { clip, untrusted } from "../values/text.ts";

@@ -1,4 +1,4 @@
-import type { Task } from "@piw/engine";
+import type { Task } from "@piw/engine/internal";
 import { outputOf, type TaskBranch } from "../output/result.ts";
 
 export interface WorktreeRule {

@@ -1,4 +1,4 @@
-import type { AgentTool, JsonObject, JsonValue, PlanContext } from "@piw/engine";
+import type { AgentTool, JsonObject, JsonValue, PlanContext } from "@piw/engine/internal";
 import * as v from "valibot";
 import { outputOf } from "../output/result.ts";
 import { formatSections } from "../output/sections.ts";

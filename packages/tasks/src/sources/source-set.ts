@@ -1,4 +1,4 @@
-import type { JsonObject, JsonValue, Task } from "@piw/engine";
+import type { JsonObject, JsonValue, Task } from "@piw/engine/internal";
 import * as v from "valibot";
 import { outputOf } from "../output/result.ts";
 import { valueAt, withValueAt } from "../values/dot-path.ts";

@@ -1,4 +1,4 @@
-import type { RunView, TaskView } from "@piw/engine";
+import type { RunView, TaskView } from "@piw/engine/internal";
 import { trackLines } from "../live/panes.ts";
 import { activeGroups, type GroupSummary, groupCells } from "../run/groups.ts";
 import { forecastLines, headline, liveHeadline, spending, tally } from "../run/headline.ts";

@@ -1,4 +1,4 @@
-import type { RunSummary, RunView, TraceEvent } from "@piw/engine";
+import type { RunSummary, RunView, TraceEvent } from "@piw/engine/internal";
 import { type GroupSummary, summarizeGroups } from "../run/groups.ts";
 import type { RunSource } from "../run/source.ts";
 

@@ -1,4 +1,4 @@
-import type { TraceEvent } from "@piw/engine";
+import type { TraceEvent } from "@piw/engine/internal";
 import { trackLines } from "../live/panes.ts";
 import { liveHeadline } from "../run/headline.ts";
 import {

@@ -1,4 +1,4 @@
-import type { RunView, TaskDetail, TaskView } from "@piw/engine";
+import type { RunView, TaskDetail, TaskView } from "@piw/engine/internal";
 import { outputsOf, promptsOf } from "../run/artifacts.ts";
 import { taskNote } from "../run/tasks.ts";
 import { formatDuration, formatTime, formatUsd } from "../style/figures.ts";

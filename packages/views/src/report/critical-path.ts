@@ -1,4 +1,4 @@
-import type { RunView, TaskView } from "@piw/engine";
+import type { RunView, TaskView } from "@piw/engine/internal";
 import { taskDurationMs } from "../run/tasks.ts";
 
 export interface Span {

@@ -2,7 +2,7 @@ import { existsSync, mkdtempSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { delimiter, join } from "node:path";
 import { pathToFileURL } from "node:url";
-import type { RunView, TaskView } from "@piw/engine";
+import type { RunView, TaskView } from "@piw/engine/internal";
 import type { WorkflowUpdateRecord } from "@piw/updates-core";
 import { type Browser, chromium } from "playwright-core";
 import { afterAll, beforeAll, describe, expect, it } from "vitest";

@@ -1,4 +1,4 @@
-import type { RunView, TaskView, TranscriptTurn } from "@piw/engine";
+import type { RunView, TaskView, TranscriptTurn } from "@piw/engine/internal";
 import { formatCount } from "@piw/updates-core";
 import { outputsOf, promptsOf } from "../run/artifacts.ts";
 import { groupCount, summarizeGroups } from "../run/groups.ts";

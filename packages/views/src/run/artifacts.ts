@@ -1,4 +1,4 @@
-import type { JsonObject, JsonValue, TaskDetail } from "@piw/engine";
+import type { JsonObject, JsonValue, TaskDetail } from "@piw/engine/internal";
 
 type Artifact = [name: string, text: string];
 

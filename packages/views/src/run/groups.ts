@@ -1,4 +1,4 @@
-import type { OutlineGroup, RunView, TaskStatus, TaskView } from "@piw/engine";
+import type { OutlineGroup, RunView, TaskStatus, TaskView } from "@piw/engine/internal";
 import { formatCount } from "@piw/updates-core";
 import { formatDuration } from "../style/figures.ts";
 import { bar, mark, toneOf } from "../style/marks.ts";

@@ -1,4 +1,4 @@
-import type { Budget, Forecast, RunSummary, RunView } from "@piw/engine";
+import type { Budget, Forecast, RunSummary, RunView } from "@piw/engine/internal";
 import { formatCount, formatRemaining, formatRemainingRange } from "@piw/updates-core";
 import { dotted, formatDuration, formatTokens, formatUsd, plural } from "../style/figures.ts";
 import { mark, statusWord } from "../style/marks.ts";

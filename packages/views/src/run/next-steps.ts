@@ -1,4 +1,4 @@
-import type { RunSummary, RunView, WaitingOn } from "@piw/engine";
+import type { RunSummary, RunView, WaitingOn } from "@piw/engine/internal";
 import type { CommandPrefix } from "../style/theme.ts";
 import { safeLine } from "../style/untrusted.ts";
 import { blockerOf } from "./tasks.ts";

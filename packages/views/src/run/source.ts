@@ -1,4 +1,10 @@
-import type { RunSummary, RunView, TaskDetail, TraceEvent, TranscriptTurn } from "@piw/engine";
+import type {
+	RunSummary,
+	RunView,
+	TaskDetail,
+	TraceEvent,
+	TranscriptTurn,
+} from "@piw/engine/internal";
 import type { WorkflowUpdateRecord } from "@piw/updates-core";
 
 /** Where the board and the report read runs from. An engine's `runs` fits. */

@@ -1,4 +1,4 @@
-import type { RunView, TaskView } from "@piw/engine";
+import type { RunView, TaskView } from "@piw/engine/internal";
 import { formatAge } from "../style/figures.ts";
 import { toneOf } from "../style/marks.ts";
 import type { Style } from "../style/theme.ts";

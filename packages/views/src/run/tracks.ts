@@ -6,7 +6,7 @@ import {
 	type ProgressData,
 	type ProgressEstimate,
 	prioritizeProgressEstimates,
-} from "@piw/updates-core";
+} from "@piw/updates-core/internal";
 import { dotted, formatAge, formatTime, plural } from "../style/figures.ts";
 import { bar, mark, type Status, toneOf } from "../style/marks.ts";
 import type { Style } from "../style/theme.ts";

@@ -1,4 +1,4 @@
-import type { ToolCall, TranscriptTurn } from "@piw/engine";
+import type { ToolCall, TranscriptTurn } from "@piw/engine/internal";
 import { dotted, formatTokens, formatUsd } from "../style/figures.ts";
 import type { Tone } from "../style/theme.ts";
 import { safeLine } from "../style/untrusted.ts";

@@ -1,4 +1,4 @@
-import type { RunStatus, TaskStatus } from "@piw/engine";
+import type { RunStatus, TaskStatus } from "@piw/engine/internal";
 import type { ProgressData } from "@piw/updates-core";
 import type { Theme, Tone } from "./theme.ts";
 

@@ -1,4 +1,4 @@
-import type { JsonObject, JsonValue, WaitingOn } from "@piw/engine";
+import type { JsonObject, JsonValue, WaitingOn } from "@piw/engine/internal";
 import { formatTime } from "../style/figures.ts";
 import { indent, paragraphs, table } from "../style/layout.ts";
 import { styleOf, type TextOptions, type Theme } from "../style/theme.ts";

@@ -1,4 +1,4 @@
-import type { RunView, TaskDetail, TaskView } from "@piw/engine";
+import type { RunView, TaskDetail, TaskView } from "@piw/engine/internal";
 import { resultsOf } from "../run/artifacts.ts";
 import { causeOf, failedTasks, taskDurationMs, taskNote } from "../run/tasks.ts";
 import { dotted, formatDuration, formatTokens, formatUsd, plural } from "../style/figures.ts";

@@ -1,4 +1,4 @@
-import type { RunSummary } from "@piw/engine";
+import type { RunSummary } from "@piw/engine/internal";
 import { formatCount } from "@piw/updates-core";
 import { runName, runStatus, waitsForStore } from "../run/headline.ts";
 import { nextSteps } from "../run/next-steps.ts";

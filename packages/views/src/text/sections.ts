@@ -1,4 +1,4 @@
-import type { RunReason, RunView, TaskView } from "@piw/engine";
+import type { RunReason, RunView, TaskView } from "@piw/engine/internal";
 import { formatCount } from "@piw/updates-core";
 import { groupCells, summarizeGroups } from "../run/groups.ts";
 import { forecastLines, headline, spending, tally, waitsForStore } from "../run/headline.ts";

@@ -1,4 +1,4 @@
-import type { TaskFailure } from "@piw/engine";
+import type { TaskFailure } from "@piw/engine/internal";
 import type { Style } from "../style/theme.ts";
 import { safeLine, safeLines } from "../style/untrusted.ts";
 

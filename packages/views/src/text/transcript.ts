@@ -1,4 +1,4 @@
-import type { TranscriptTurn } from "@piw/engine";
+import type { TranscriptTurn } from "@piw/engine/internal";
 import { formatCount } from "@piw/updates-core";
 import { createTranscript } from "../run/transcript.ts";
 import { indent } from "../style/layout.ts";

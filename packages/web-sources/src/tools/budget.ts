@@ -1,4 +1,4 @@
-import type { AgentTool } from "@piw/engine";
+import type { AgentTool } from "@piw/engine/internal";
 import { clip } from "../clip.ts";
 import { LIMITS } from "../limits.ts";
 

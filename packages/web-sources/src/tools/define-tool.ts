@@ -1,4 +1,4 @@
-import type { AgentTool, JsonObject } from "@piw/engine";
+import type { AgentTool, JsonObject } from "@piw/engine/internal";
 import { toJsonSchema } from "@valibot/to-json-schema";
 import * as v from "valibot";
 import { LIMITS } from "../limits.ts";

@@ -1,4 +1,4 @@
-import type { AgentTool } from "@piw/engine";
+import type { AgentTool } from "@piw/engine/internal";
 import * as v from "valibot";
 import type { Source } from "../cache/records.ts";
 import type { SourceCache } from "../cache/source-cache.ts";

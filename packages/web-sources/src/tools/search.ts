@@ -1,4 +1,4 @@
-import type { AgentTool } from "@piw/engine";
+import type { AgentTool } from "@piw/engine/internal";
 import pLimit from "p-limit";
 import * as v from "valibot";
 import { oneLine } from "../clip.ts";

@@ -1,5 +1,5 @@
 import { setImmediate } from "node:timers/promises";
-import type { AgentTool } from "@piw/engine";
+import type { AgentTool } from "@piw/engine/internal";
 import { QuotableText, type Span } from "@piw/kit";
 import * as v from "valibot";
 import type { SourceCache } from "../cache/source-cache.ts";

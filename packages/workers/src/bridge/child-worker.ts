@@ -1,4 +1,4 @@
-import type { AgentSettings, AgentWorker, ResolvedModel } from "@piw/engine";
+import type { AgentSettings, AgentWorker, ResolvedModel } from "@piw/engine/internal";
 import { remember } from "../base/waiting.ts";
 import { planKey } from "../session/agent-plan.ts";
 import { askChild, type Launcher } from "./child.ts";

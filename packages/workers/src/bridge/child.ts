@@ -4,7 +4,7 @@ import { createServer, type Socket } from "node:net";
 import { tmpdir } from "node:os";
 import { basename, join } from "node:path";
 import { fileURLToPath } from "node:url";
-import type { ConversationHost } from "@piw/engine";
+import type { ConversationHost } from "@piw/engine/internal";
 import { textOf } from "../base/setup-error.ts";
 import { settlesWithin, untilAborted } from "../base/waiting.ts";
 import { type Channel, type Handlers, openChannel } from "./channel.ts";

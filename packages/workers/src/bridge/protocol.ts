@@ -10,7 +10,7 @@ import type {
 	ResolvedModel,
 	ToolUse,
 	WorkerTurn,
-} from "@piw/engine";
+} from "@piw/engine/internal";
 import type { Inheritance } from "../pi/sdk.ts";
 import type { CommandRequest } from "../session/commands.ts";
 import type { PiDescription } from "../session/describe.ts";

@@ -4,7 +4,7 @@ import type {
 	Conversation,
 	ConversationHost,
 	ModelPermit,
-} from "@piw/engine";
+} from "@piw/engine/internal";
 import { textOf } from "../base/setup-error.ts";
 import { settlesWithin } from "../base/waiting.ts";
 import type { Inheritance } from "../pi/sdk.ts";

@@ -1,7 +1,7 @@
 import { readdirSync } from "node:fs";
 import { callTool, createGate, hang, inOrder, MODELS, waitFor } from "@piw/testing";
 import { expect, it } from "vitest";
-import type { WorkerName } from "../index.ts";
+import type { WorkerName } from "../internal.ts";
 import { tool, useWorker } from "./harness.fixture.ts";
 
 export function conversationTests(name: WorkerName) {

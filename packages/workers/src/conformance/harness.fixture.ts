@@ -1,7 +1,7 @@
-import type { AgentSettings, AgentTool, ConversationHost, ModelPermit } from "@piw/engine";
+import type { AgentSettings, AgentTool, ConversationHost, ModelPermit } from "@piw/engine/internal";
 import { type SandboxOptions, useSandbox } from "@piw/testing";
 import { onTestFinished, vi } from "vitest";
-import { createWorker, type WorkerName } from "../index.ts";
+import { createWorker, type WorkerName } from "../internal.ts";
 
 /** A host that admits every request and writes down what it is told. */
 function recordingHost(tools: AgentTool[] = []) {

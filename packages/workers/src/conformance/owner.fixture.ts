@@ -1,5 +1,5 @@
 // A process that owns one conversation, for tests that kill it. It prints each process group.
-import { createWorker, type WorkerName } from "../index.ts";
+import { createWorker, type WorkerName } from "../internal.ts";
 
 const cwd = process.cwd();
 const worker = createWorker(process.argv[2] as WorkerName, { projectDir: cwd });

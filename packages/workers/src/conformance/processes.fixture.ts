@@ -3,7 +3,7 @@ import { join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { callTool, inOrder, isAlive, waitFor } from "@piw/testing";
 import { expect, it, vi } from "vitest";
-import type { WorkerName } from "../index.ts";
+import type { WorkerName } from "../internal.ts";
 import { extensionWithTool, useWorker } from "./harness.fixture.ts";
 
 const bash = (command: string, timeout?: number) => callTool("bash", { command, timeout });

@@ -2,7 +2,7 @@ import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { callTool, inOrder, MODELS } from "@piw/testing";
 import { expect, it } from "vitest";
-import type { WorkerName } from "../index.ts";
+import type { WorkerName } from "../internal.ts";
 import { extensionWithTool, tool, useWorker } from "./harness.fixture.ts";
 
 const leavesMark = (file: string) =>

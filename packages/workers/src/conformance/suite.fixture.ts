@@ -1,4 +1,4 @@
-import type { WorkerName } from "../index.ts";
+import type { WorkerName } from "../internal.ts";
 import { conversationTests } from "./conversations.fixture.ts";
 import { childTests, processTests } from "./processes.fixture.ts";
 import { settingsTests } from "./settings.fixture.ts";

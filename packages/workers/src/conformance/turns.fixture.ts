@@ -2,7 +2,7 @@ import { existsSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { hang, inOrder, waitFor } from "@piw/testing";
 import { expect, it } from "vitest";
-import type { WorkerName } from "../index.ts";
+import type { WorkerName } from "../internal.ts";
 import { agentProgram, useClaude, useEngine } from "./engine.fixture.ts";
 
 const PIXEL =

@@ -1,4 +1,4 @@
-import type { AgentSettings, ResolvedModel, ThinkingLevel } from "@piw/engine";
+import type { AgentSettings, ResolvedModel, ThinkingLevel } from "@piw/engine/internal";
 import { SetupError } from "../base/setup-error.ts";
 import { isPiwExtension } from "../pi/extensions.ts";
 import type { PiRuntime } from "../pi/runtime.ts";

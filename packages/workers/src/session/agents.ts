@@ -1,6 +1,6 @@
 import { existsSync } from "node:fs";
 import type { AgentSession, Skill } from "@earendil-works/pi-coding-agent";
-import type { AgentSettings, ConversationHost, ResolvedModel } from "@piw/engine";
+import type { AgentSettings, ConversationHost, ResolvedModel } from "@piw/engine/internal";
 import { SetupError } from "../base/setup-error.ts";
 import { remember } from "../base/waiting.ts";
 import type { PiRuntime } from "../pi/runtime.ts";

@@ -1,6 +1,6 @@
 import { randomUUID } from "node:crypto";
 import { constants } from "node:os";
-import { type ConversationHost, type OwnedProcess, spawnOwned } from "@piw/engine";
+import { type ConversationHost, type OwnedProcess, spawnOwned } from "@piw/engine/internal";
 
 export interface CommandRequest {
 	argv: string[];

@@ -1,5 +1,5 @@
 import type { AgentSession, AgentSessionEvent } from "@earendil-works/pi-coding-agent";
-import type { AgentFailure, AgentTurn, Conversation, ConversationHost } from "@piw/engine";
+import type { AgentFailure, AgentTurn, Conversation, ConversationHost } from "@piw/engine/internal";
 import { textOf } from "../base/setup-error.ts";
 import { settlesWithin } from "../base/waiting.ts";
 import type { PiReply, PiSdk } from "../pi/sdk.ts";

@@ -1,4 +1,4 @@
-import type { AgentFailure } from "@piw/engine";
+import type { AgentFailure } from "@piw/engine/internal";
 import { textOf } from "../base/setup-error.ts";
 import { settlesWithin } from "../base/waiting.ts";
 import type { PiReply, PiSdk, Sdk } from "../pi/sdk.ts";

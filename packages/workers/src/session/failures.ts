@@ -1,5 +1,5 @@
 import { fileURLToPath } from "node:url";
-import type { AgentFailure } from "@piw/engine";
+import type { AgentFailure } from "@piw/engine/internal";
 import { loadExtensions } from "../pi/extensions.ts";
 import type { PiReply, PiSdk } from "../pi/sdk.ts";
 

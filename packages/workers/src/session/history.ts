@@ -1,4 +1,4 @@
-import type { JsonObject, JsonValue, ToolCall, Turn, WorkerTurn } from "@piw/engine";
+import type { JsonObject, JsonValue, ToolCall, Turn, WorkerTurn } from "@piw/engine/internal";
 import type { PiReply, Sdk } from "../pi/sdk.ts";
 
 // Pi's session entries as turns, and back. What a turn says in the open is left out of its `data`,

@@ -7,7 +7,7 @@ import type {
 	Skill,
 	ToolDefinition,
 } from "@earendil-works/pi-coding-agent";
-import type { AgentSettings } from "@piw/engine";
+import type { AgentSettings } from "@piw/engine/internal";
 import { settlesWithin } from "../base/waiting.ts";
 import { loadExtensions } from "../pi/extensions.ts";
 import type { PiRuntime } from "../pi/runtime.ts";

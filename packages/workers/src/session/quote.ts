@@ -1,4 +1,4 @@
-import type { ReplyUsage, RequestQuote } from "@piw/engine";
+import type { ReplyUsage, RequestQuote } from "@piw/engine/internal";
 import type { PiModel, PiReply } from "../pi/sdk.ts";
 import type { StreamFunction } from "./exchange.ts";
 import { hasFailed } from "./history.ts";

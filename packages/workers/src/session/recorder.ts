@@ -1,5 +1,5 @@
 import { hash } from "node:crypto";
-import type { ConversationHost } from "@piw/engine";
+import type { ConversationHost } from "@piw/engine/internal";
 import type { PiReply, Sdk } from "../pi/sdk.ts";
 import type { StreamFunction } from "./exchange.ts";
 import {

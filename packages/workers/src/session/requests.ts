@@ -4,7 +4,7 @@ import type {
 	ModelPermit,
 	ReplyUsage,
 	RequestResult,
-} from "@piw/engine";
+} from "@piw/engine/internal";
 import { textOf } from "../base/setup-error.ts";
 import { untilAborted } from "../base/waiting.ts";
 import type { PiReply, Sdk } from "../pi/sdk.ts";

@@ -2,7 +2,7 @@ import { homedir } from "node:os";
 import { resolve } from "node:path";
 import { fileURLToPath } from "node:url";
 import type { AgentSession, ToolDefinition } from "@earendil-works/pi-coding-agent";
-import type { AgentTool, JsonObject, ToolUse } from "@piw/engine";
+import type { AgentTool, JsonObject, ToolUse } from "@piw/engine/internal";
 import { untilAborted } from "../base/waiting.ts";
 import type { PiRuntime } from "../pi/runtime.ts";
 import { isOlderThan, type PiSdk } from "../pi/sdk.ts";

@@ -1,5 +1,5 @@
 import { createHash } from "node:crypto";
-import type { RunDocuments } from "@piw/web-sources";
+import type { RunDocuments } from "@piw/web-sources/internal";
 import type { FetchedPage, ProviderThread, StoredResult } from "./provider-thread.ts";
 import { REFUSALS } from "./search.ts";
 

@@ -1,4 +1,4 @@
-import type { AgentTool, AgentToolResult, JsonObject } from "@piw/engine";
+import type { AgentTool, AgentToolResult, JsonObject } from "@piw/engine/internal";
 import { toJsonSchema } from "@valibot/to-json-schema";
 import * as v from "valibot";
 import type { LegacyFetch, LegacyResults } from "./legacy-results.ts";

@@ -1,12 +1,12 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
-import { type AgentTool, WorkflowError } from "@piw/engine";
+import { type AgentTool, WorkflowError } from "@piw/engine/internal";
 import {
 	createWebSources,
 	type RunDocuments,
 	type Sources,
 	WEB_TOOL_NAMES,
-} from "@piw/web-sources";
+} from "@piw/web-sources/internal";
 import { createLegacyResults } from "./legacy-results.ts";
 import { LEGACY_TOOL_NAMES, legacyTools } from "./legacy-tools.ts";
 import { createProviderThread } from "./provider-thread.ts";

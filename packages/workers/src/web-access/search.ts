@@ -1,4 +1,4 @@
-import type { SearchOutcome, SearchProvider } from "@piw/web-sources";
+import type { SearchOutcome, SearchProvider } from "@piw/web-sources/internal";
 import type { ProviderReply, ProviderThread } from "./provider-thread.ts";
 
 type Refusal = Extract<SearchOutcome, { code: string }>;

@@ -8,7 +8,7 @@ import {
 	diffBranches,
 	inspectCheckouts,
 	inspectRunBranches,
-} from "../index.ts";
+} from "../internal.ts";
 import {
 	checkoutsIn,
 	commitAll,

@@ -6,7 +6,7 @@ import {
 	type Plan,
 	type Program,
 	type VirtualClock,
-} from "../../index.ts";
+} from "../../internal.ts";
 import { markExpanded } from "../view.ts";
 
 const MINUTE = 60_000;

@@ -1,6 +1,6 @@
 import { isDeepStrictEqual } from "node:util";
-import type { RunRow, Store } from "@piw/store-sqlite";
-import type { ProgressEstimate } from "@piw/updates-core";
+import type { RunRow, Store } from "@piw/store-sqlite/internal";
+import type { ProgressEstimate } from "@piw/updates-core/internal";
 import { readSetup } from "../../kernel/documents.ts";
 import type { Outline } from "../../model/outline.ts";
 import type { Forecast, RunStatus, RunView } from "../../model/run-view.ts";

@@ -1,7 +1,13 @@
 import { pathToFileURL } from "node:url";
 import type { CodeThread, Work } from "@piw/code/internal";
 import { Replay, reportThrown, runCode, type Services } from "@piw/code/internal";
-import { type JsonObject, type JsonValue, messageOf, type Task, TaskError } from "@piw/engine";
+import {
+	type JsonObject,
+	type JsonValue,
+	messageOf,
+	type Task,
+	TaskError,
+} from "@piw/engine/internal";
 import {
 	closed,
 	count,

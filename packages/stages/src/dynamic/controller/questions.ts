@@ -1,5 +1,5 @@
 import type { CodeThread, Services } from "@piw/code/internal";
-import type { JsonValue, Task } from "@piw/engine";
+import type { JsonValue, Task } from "@piw/engine/internal";
 import {
 	anyJson,
 	anyText,

@@ -5,7 +5,7 @@ import {
 	type PlanChange,
 	type Task,
 	TaskError,
-} from "@piw/engine";
+} from "@piw/engine/internal";
 import type { StageTaskOutput } from "@piw/tasks/internal";
 import { compileContract, DEFAULT_OUTPUT } from "@piw/tasks/internal";
 import { type DynamicStage, leadKey } from "../../compile/compiled.ts";

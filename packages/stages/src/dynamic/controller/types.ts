@@ -1,4 +1,4 @@
-import type { JsonObject, JsonValue, RunStatus, TaskStatus } from "@piw/engine";
+import type { JsonObject, JsonValue, RunStatus, TaskStatus } from "@piw/engine/internal";
 import type { Sections } from "@piw/tasks/internal";
 import type { WorkflowUpdateInput, WorkflowUpdateReceipt } from "@piw/updates-core";
 import type { OutputProfile } from "../../spec/dynamic-shape.ts";

@@ -1,5 +1,4 @@
-import type { JsonObject } from "@piw/engine";
-import type { JsonSchema } from "@piw/engine/internal";
+import type { JsonObject, JsonSchema } from "@piw/engine/internal";
 import { closed, countFromZero, listOf, oneOf, picking, text } from "@piw/tasks/internal";
 import { toJsonSchema } from "@valibot/to-json-schema";
 import * as v from "valibot";

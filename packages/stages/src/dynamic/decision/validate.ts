@@ -1,5 +1,10 @@
-import { isJsonObject, type JsonObject, type JsonValue, messageOf } from "@piw/engine";
-import { logMended } from "@piw/engine/internal";
+import {
+	isJsonObject,
+	type JsonObject,
+	type JsonValue,
+	logMended,
+	messageOf,
+} from "@piw/engine/internal";
 import { compileSchema, hashOf, outputOf, quote, suggest } from "@piw/tasks/internal";
 import { findSource } from "../execution/agent-request.ts";
 import { listProblems, withoutNulls } from "../execution/arguments.ts";

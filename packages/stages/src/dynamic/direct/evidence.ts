@@ -1,4 +1,4 @@
-import type { JsonObject, JsonValue, Task } from "@piw/engine";
+import type { JsonObject, JsonValue, Task } from "@piw/engine/internal";
 import type { Sections } from "@piw/tasks/internal";
 import { isFilled, outputOf } from "@piw/tasks/internal";
 import type { OutputProfile } from "../../spec/dynamic-shape.ts";

@@ -1,5 +1,5 @@
 import { join } from "node:path";
-import type { JsonValue, Task } from "@piw/engine";
+import type { JsonValue, Task } from "@piw/engine/internal";
 import type { StageTaskOutput } from "@piw/tasks/internal";
 import type { StageRun } from "../../steps/stage-run.ts";
 import { locatorsIn } from "./citations.ts";

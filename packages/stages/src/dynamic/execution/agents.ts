@@ -1,4 +1,4 @@
-import { type JsonObject, messageOf, type Task, TaskError } from "@piw/engine";
+import { type JsonObject, messageOf, type Task, TaskError } from "@piw/engine/internal";
 import {
 	commitsOf,
 	DEFAULT_OUTPUT,

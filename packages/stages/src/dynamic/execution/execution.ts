@@ -1,4 +1,4 @@
-import type { Attempt, JsonValue, PlanChange, Task } from "@piw/engine";
+import type { Attempt, JsonValue, PlanChange, Task } from "@piw/engine/internal";
 import type { SourceSet, Upstream } from "@piw/tasks/internal";
 import { hashOf } from "@piw/tasks/internal";
 import type { DynamicStage } from "../../compile/compiled.ts";

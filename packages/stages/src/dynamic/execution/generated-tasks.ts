@@ -6,7 +6,7 @@ import {
 	type PlanChange,
 	type Task,
 	TaskError,
-} from "@piw/engine";
+} from "@piw/engine/internal";
 import type { StageTaskOutput } from "@piw/tasks/internal";
 import { doneBy, joinUpstreams, type Upstream } from "@piw/tasks/internal";
 import type { DynamicStage } from "../../compile/compiled.ts";

@@ -1,4 +1,4 @@
-import { isJsonObject, type JsonObject, type JsonValue, type Task } from "@piw/engine";
+import { isJsonObject, type JsonObject, type JsonValue, type Task } from "@piw/engine/internal";
 import { clip, isFilled, outputOf } from "@piw/tasks/internal";
 import type { OutputProfile } from "../../spec/dynamic-shape.ts";
 import { SEVERITIES, VERDICTS } from "./profiles.ts";

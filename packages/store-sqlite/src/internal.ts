@@ -1,0 +1,26 @@
+// What piw's own packages share, the public names included. It may change in any release.
+
+export { type Claim, claimLost } from "./claims.ts";
+export { IN_MEMORY } from "./connection.ts";
+export { StoreError, type StoreErrorCode } from "./errors.ts";
+export { isClaimed } from "./liveness.ts";
+export type {
+	AttemptRow,
+	Changes,
+	CurrentUpdateRow,
+	EventRow,
+	NewOutboxRow,
+	NewTurnRow,
+	NewUpdateRow,
+	OutboxRow,
+	RunHead,
+	RunIdentity,
+	RunRow,
+	TaskRow,
+	TaskSampleRow,
+	TaskStateRow,
+	TurnRow,
+	UpdateRow,
+} from "./rows.ts";
+export type { StallCause } from "./stalls.ts";
+export { Store } from "./store.ts";

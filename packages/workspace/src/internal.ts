@@ -1,0 +1,28 @@
+// What piw's own packages share, the public names included. It may change in any release.
+
+export { applyToBranch, type BranchOptions, type BranchResult } from "./apply/to-branch.ts";
+export { applyToWorkingTree } from "./apply/to-working-tree.ts";
+export { recoverApply, type Undone, type UndoOptions, undoApply } from "./apply/undo.ts";
+export type { FileCounts, TaskOutcome } from "./branches/combine.ts";
+export { type BranchDiff, diffBranches, findHeadMove, type Head } from "./branches/diff.ts";
+export {
+	inspectRunBranches,
+	listRunsInGit,
+	type PruneResult,
+	pruneRunBranches,
+	type RunBranch,
+} from "./branches/prune.ts";
+export type { Setup } from "./checkouts/checkout.ts";
+export type { OpenOptions } from "./checkouts/pool.ts";
+export {
+	createRunWorktrees,
+	inspectCheckouts,
+	type LeftCheckouts,
+	type RunWorktrees,
+	type RunWorktreesOptions,
+	type Worktree,
+} from "./checkouts/run-worktrees.ts";
+export type { SavedWork } from "./checkouts/save.ts";
+export { WorktreeError, type WorktreeErrorCode } from "./errors.ts";
+export { fingerprintWorkingTree } from "./git/fingerprint.ts";
+export { inheritedEnv } from "./git/git.ts";
