@@ -31,7 +31,7 @@ Database.prototype.close = function (this: Database.Database) {
 /** Times a run from its start to its result, which is read back from the store. */
 async function timeRun(
 	dir: string,
-	options: WorkflowEngineOptions,
+	options: Omit<WorkflowEngineOptions, "storePath">,
 	...run: Parameters<WorkflowEngine["run"]>
 ): Promise<Timing & RunResult> {
 	const engine = new WorkflowEngine({ ...options, cwd: dir, storePath: createStoreFile(dir) });
