@@ -22,3 +22,4 @@ export * from "./review/partition-verdicts.js";
 export * from "./review/review-report.js";
 
 /** @typedef {import("./base/git.js").GitPlace} GitPlace */
+/** @typedef {import("./base/schemas.js").Schema} Schema */
