@@ -6,6 +6,7 @@ import { foldersOf, readDelta } from "../git/changes.ts";
 import {
 	copyEntry,
 	diskPath,
+	isInside,
 	namesIn,
 	removeAll,
 	stampOf,
@@ -18,7 +19,7 @@ import type { Commit } from "../git/repository.ts";
 import { copyIndex, type ScratchIndex, updateIndex, writeTree } from "../git/scratch-index.ts";
 import { listIgnored, type Products, stageCheckout } from "./capture.ts";
 import type { Base } from "./claim.ts";
-import { copyDependencies, isInside } from "./dependencies.ts";
+import { copyDependencies } from "./dependencies.ts";
 import { environmentFor } from "./environment.ts";
 import { type Templates, writeGitDir } from "./git-dir.ts";
 import type { Start } from "./start.ts";
@@ -49,6 +50,8 @@ export interface Handover {
 	/** The `digestOf` each nested repository that the set-up command made. */
 	foreign: Record<string, string>;
 	products?: Products;
+	/** It was lent to a read-only task, so it holds no work. */
+	isScratch?: boolean;
 	/** The branch's tip, and the task's tree there. A branch that has moved on outdates the checkout. */
 	saved: { tip?: string; tree: string };
 }

@@ -1,8 +1,8 @@
 import { constants } from "node:fs";
 import * as fs from "node:fs/promises";
-import { dirname, isAbsolute, join, relative, resolve, sep } from "node:path";
+import { dirname, join, relative, resolve } from "node:path";
 import { blobOf, type Change, isInDependencies } from "../git/changes.ts";
-import { diskPath, namesIn, statOf, unlessMissing, walk } from "../git/disk.ts";
+import { diskPath, isInside, namesIn, statOf, unlessMissing, walk } from "../git/disk.ts";
 import { type GitPlace, git, splitRecords, toBytes, toText } from "../git/git.ts";
 
 /** pnpm writes the project's path into its launchers, and into its record of what is installed. */
@@ -22,11 +22,6 @@ const DEPENDENCY_FIELDS = [
 interface Roots {
 	project: string;
 	checkout: string;
-}
-
-export function isInside(folder: string, path: string): boolean {
-	const way = relative(folder, path);
-	return way.split(sep)[0] !== ".." && !isAbsolute(way);
 }
 
 function parseManifest(text: string | undefined): Record<string, unknown> {

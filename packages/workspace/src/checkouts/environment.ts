@@ -1,8 +1,7 @@
 import { glob, readFile, realpath } from "node:fs/promises";
 import { homedir } from "node:os";
 import { delimiter, dirname, isAbsolute, join, relative } from "node:path";
-import { statOf } from "../git/disk.ts";
-import { isInside } from "./dependencies.ts";
+import { isInside, statOf } from "../git/disk.ts";
 
 // A search path, or a Python package that was installed for editing, can lead a command in a
 // checkout back to the user's files. Its tests would then pass whatever the task had done.

@@ -5,11 +5,11 @@ import type { TaskOutcome } from "../branches/combine.ts";
 import { runRef, slug } from "../branches/refs.ts";
 import { WorktreeError } from "../errors.ts";
 import { isInDependencies, readDelta } from "../git/changes.ts";
-import { namesIn, removeAll, statOf } from "../git/disk.ts";
+import { isInside, namesIn, removeAll, statOf } from "../git/disk.ts";
 import { joinRecords, toBytes, tryGit } from "../git/git.ts";
 import { findRepository, type Repository, updateRefs } from "../git/repository.ts";
 import { CLAIM_PREFIX, takeClaim } from "./claim.ts";
-import { findInstalled, findOutdating, isInside } from "./dependencies.ts";
+import { findInstalled, findOutdating } from "./dependencies.ts";
 import { findPythonRoots } from "./environment.ts";
 import { linkedWorktrees } from "./format-1.ts";
 import { type Lease, noteWrites, type OpenOptions, Pool } from "./pool.ts";
@@ -36,6 +36,8 @@ export interface Worktree {
 	cwd: string;
 	/** The variables to set for a command here, so that no search path leads to the user's files. */
 	env: Record<string, string>;
+	/** The folders outside it that its git reads. */
+	borrowed: string[];
 	/** What became of each branch in `from`. */
 	combined: TaskOutcome[];
 	/** This checkout's counterpart of a folder of the user's, absolute or from the project. */
@@ -47,6 +49,8 @@ export interface Worktree {
 	beforeTool(use: { name: string; path?: string }): Promise<void>;
 	/** The changed files that call for other packages than the copied node_modules has. */
 	outdatedDependencies(): Promise<string[]>;
+	/** Whatever is done here from now on is never saved. Close it afterwards. */
+	makeScratch(): Promise<void>;
 	/** Puts the work so far on the branch. */
 	save(): Promise<SavedWork>;
 	/** Saves the work and gives the checkout up. Say `reuse` only if nothing can still write there. */
@@ -160,6 +164,7 @@ export function createRunWorktrees(options: RunWorktreesOptions): RunWorktrees {
 			branch: pool.branchOf(handover.task),
 			path: root,
 			cwd: join(root, folder),
+			borrowed: [store.objects, repository.root, repository.commonDir],
 			async cwdFor(wanted) {
 				const path = resolve(cwd, wanted);
 				const inside = path === resolve(cwd) ? folder : await locate(repository, path);
@@ -186,6 +191,10 @@ export function createRunWorktrees(options: RunWorktreesOptions): RunWorktrees {
 					store,
 					(await readDelta(store, snapshot.base.tree, handover.saved.tree)).changes,
 				);
+			},
+			async makeScratch() {
+				handover.isScratch = true;
+				await inOrder(handover.task, () => checkout.writeHandover(handover));
 			},
 			save: () => closed ?? inOrder(handover.task, () => pool.save(lease)),
 			close(how) {

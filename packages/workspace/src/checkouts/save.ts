@@ -4,7 +4,7 @@ import { formatHead } from "../branches/diff.ts";
 import { BEGAN_TRAILER, taskRefs } from "../branches/refs.ts";
 import { WorktreeError } from "../errors.ts";
 import { type Change, type Delta, foldersOf, readDelta, readDeltas } from "../git/changes.ts";
-import { statOf, unlessMissing } from "../git/disk.ts";
+import { isInside, statOf, unlessMissing } from "../git/disk.ts";
 import { DraftTree } from "../git/draft-tree.ts";
 import {
 	askGit,
@@ -27,7 +27,6 @@ import {
 import { listForced, stageCheckout } from "./capture.ts";
 import { agentBranch, type Checkout, digestOf, type Handover } from "./checkout.ts";
 import type { Base } from "./claim.ts";
-import { isInside } from "./dependencies.ts";
 import { type AgentRefs, readAgentRefs } from "./git-dir.ts";
 import type { Start } from "./start.ts";
 
@@ -252,6 +251,16 @@ export async function publish(
 	base.branches.set(task, { refs, ...commits, ignored });
 }
 
+async function savedOf(base: Base, task: string): Promise<SavedWork> {
+	const branch = base.branches.get(task);
+	const ignored = branch?.ignored?.tree;
+	const names = ignored && (await git(base.store, ["ls-tree", "-r", "-z", "--name-only", ignored]));
+	return {
+		...(branch && { branch: branch.refs.branch, commit: branch.tip.id }),
+		...(names && { ignored: splitRecords(names).map(toText) }),
+	};
+}
+
 /** Puts whatever the checkout holds on the task's branch, and notes that in `handover`. */
 export async function saveWork(checkout: Checkout, handover: Handover): Promise<SavedWork> {
 	const { base } = checkout;
@@ -261,6 +270,7 @@ export async function saveWork(checkout: Checkout, handover: Handover): Promise<
 	};
 	const earlier = base.branches.get(task)?.ignored?.tree;
 	requireIntact();
+	if (handover.isScratch) return savedOf(base, task);
 	// A folder that is being removed can fail in any way, or show only some of its files.
 	const [files, agent] = await Promise.all([
 		readWritten(checkout).then((written) => capture(checkout, handover, written)),
@@ -276,11 +286,6 @@ export async function saveWork(checkout: Checkout, handover: Handover): Promise<
 		await publish(base, task, start, tree, ignored);
 		handover.saved = { tip: base.branches.get(task)?.tip.id, tree };
 	}
-	const branch = base.branches.get(task);
-	const names = ignored && (await git(base.store, ["ls-tree", "-r", "-z", "--name-only", ignored]));
-	return {
-		...(branch && { branch: branch.refs.branch, commit: branch.tip.id }),
-		...(names && { ignored: splitRecords(names).map(toText) }),
-		...(mustStay && { keptAt: join(keptFolder(base, task), handover.name) }),
-	};
+	const keptAt = join(keptFolder(base, task), handover.name);
+	return { ...(await savedOf(base, task)), ...(mustStay && { keptAt }) };
 }

@@ -1,10 +1,16 @@
 import { constants, type PathLike, type Stats } from "node:fs";
 import { chmod, copyFile, lstat, mkdir, readdir, readlink, rm, symlink } from "node:fs/promises";
+import { isAbsolute, relative, sep } from "node:path";
 
 // A path inside a working tree is a byte string, as git gives it. A root is ordinary text.
 
 export function diskPath(root: string, path: string): Buffer {
 	return Buffer.concat([Buffer.from(`${root}/`), Buffer.from(path, "latin1")]);
+}
+
+export function isInside(folder: string, path: string): boolean {
+	const way = relative(folder, path);
+	return way.split(sep)[0] !== ".." && !isAbsolute(way);
 }
 
 /** Gives undefined for "no such file". Any other failure is thrown, and never read as absence. */

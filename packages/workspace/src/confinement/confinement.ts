@@ -1,0 +1,197 @@
+import * as fs from "node:fs";
+import { tmpdir } from "node:os";
+import { basename, dirname, join, relative } from "node:path";
+import { isInside, removeAll } from "../git/disk.ts";
+import { sandboxedEnv, withoutKeys } from "./command-env.ts";
+import {
+	accessTo,
+	type Bounds,
+	cacheFolder,
+	protectedIn,
+	type Rule,
+	realPathOf,
+	rulesFor,
+} from "./rules.ts";
+import type { Sandbox } from "./sandbox.ts";
+
+const { O_CREAT, O_DIRECTORY, O_NOFOLLOW, O_NONBLOCK, O_TRUNC, O_WRONLY } = fs.constants;
+
+export interface ConfinementOptions extends Bounds {
+	/** Without one, commands are not bounded. They still get no keys. */
+	sandbox?: Sandbox;
+	/** Variables to set for each command. */
+	env?: Record<string, string>;
+	/** Variables that the person lets through as they are. */
+	passEnv?: readonly string[];
+}
+
+export interface Command {
+	argv: string[];
+	cwd: string;
+	env?: NodeJS.ProcessEnv;
+	/** Further variables that hold a provider's key. */
+	keys?: string[];
+}
+
+/** How a file tool may go ahead. */
+export interface Clearance {
+	/** Use this in place of the path that was asked for. */
+	path?: string;
+	/** Paths from that one, of which a search must show nothing. */
+	hidden: string[];
+}
+
+/** The folders that were made only to be mounted on, each with the number of tasks that need it. */
+const placeholders = new Map<string, number>();
+
+/** Holds one task's tools within its bounds. Nothing touches the disk until a tool does. */
+export class Confinement {
+	readonly #options: ConfinementOptions;
+	readonly #held = new Set<string>();
+	#known: Rule[] | undefined;
+	#temporary: string | undefined;
+
+	constructor(options: ConfinementOptions) {
+		this.#options = options;
+	}
+
+	/** Resolved once, so that no link which the agent makes later can move a rule. */
+	get #rules(): Rule[] {
+		this.#known ??= rulesFor(this.#options);
+		return this.#known;
+	}
+
+	get #temporaryFolder(): string {
+		this.#temporary ??= fs.mkdtempSync(join(fs.realpathSync(tmpdir()), "piw-task-"));
+		return this.#temporary;
+	}
+
+	/** For a model whose write was refused. */
+	get advice(): string {
+		const { root, project, writable = [], sandbox } = this.#options;
+		const temporary = sandbox?.replacesTmp ? "a new name in /tmp" : this.#temporaryFolder;
+		const except = root === project ? ", apart from its .git, .pi, .claude and .agents" : "";
+		return [
+			root ? `You may write in ${root}${except}.` : "This task is read-only.",
+			...(writable.length > 0 ? [`You may also write to ${writable.join(", ")}.`] : []),
+			`For temporary files, use ${temporary}.`,
+		].join(" ");
+	}
+
+	/** As in the sandbox, a name that the real `/tmp` lacks belongs to the task's own. */
+	#inTemporary(path: string): string | undefined {
+		const [top] = /^\/tmp\/[^/]+/.exec(path) ?? [];
+		const isOwn = top && this.#options.sandbox?.replacesTmp && !fs.existsSync(top);
+		if (!isOwn || accessTo(this.#rules, path) === "write") return undefined;
+		return join(this.#temporaryFolder, relative("/tmp", path));
+	}
+
+	#requireWritable(real: string, asked: string): void {
+		if (this.#temporary && isInside(this.#temporary, real)) return;
+		const { project } = this.#options;
+		// A repository inside the project has hooks too.
+		const own = realPathOf(project);
+		const isInGit = isInside(own, real) && /\/\.git(\/|$)/i.test(real.slice(own.length));
+		const isGranted = this.#options.writable?.some((path) => /\/\.git(\/|$)/.test(path));
+		if (accessTo(this.#rules, real) === "write" && (!isInGit || isGranted)) return;
+		const via = real === asked ? "" : `, which leads to ${real},`;
+		throw new Error(`${asked}${via} cannot be written. ${this.advice}`);
+	}
+
+	/** For an absolute path. It throws, in words for the model, if the task may not use it so. */
+	clear(asked: string, use: "read" | "write"): Clearance {
+		const path = this.#inTemporary(asked);
+		const real = realPathOf(path ?? asked);
+		// The file tools run in a process that holds the keys, and /proc would show them.
+		const rules: Rule[] = [...this.#rules, { path: "/proc", access: "none" }];
+		if (use === "write") this.#requireWritable(real, asked);
+		else if (accessTo(rules, real) === "none") {
+			throw new Error(
+				`${asked} is hidden from agents, since it may hold keys or piw's own records.`,
+			);
+		}
+		const below = rules.filter((rule) => rule.access === "none" && isInside(real, rule.path));
+		return { path, hidden: below.map((rule) => relative(real, rule.path)) };
+	}
+
+	/** Makes the file and its folders. A command that swaps a link in meanwhile gains nothing. */
+	writeFile(asked: string, content: string): void {
+		const real = realPathOf(asked);
+		this.#requireWritable(real, asked);
+		inFolder(dirname(real), (folder) => {
+			const flags = O_WRONLY | O_CREAT | O_TRUNC | O_NOFOLLOW | O_NONBLOCK;
+			const file = fs.openSync(join(folder, basename(real)), flags);
+			try {
+				fs.writeFileSync(file, content);
+			} finally {
+				fs.closeSync(file);
+			}
+		});
+	}
+
+	/** What to start in place of a command. */
+	command({ argv, cwd, env = process.env, keys = [] }: Command): Command {
+		const { sandbox, agentDir, project, passEnv = [] } = this.#options;
+		const plain = withoutKeys({ ...env, ...this.#options.env }, keys, passEnv);
+		if (!sandbox) return { argv, cwd, env: plain };
+		const rules = this.#rules;
+		const temporary = this.#temporaryFolder;
+		const cache = cacheFolder(agentDir);
+		fs.mkdirSync(cache, { recursive: true, mode: 0o700 });
+		if (sandbox.needsFolders && accessTo(rules, realPathOf(project)) === "write") {
+			for (const folder of protectedIn(project)) this.#holdPlace(folder);
+		}
+		const folders = { cache, temporary: sandbox.replacesTmp ? "/tmp" : temporary };
+		const inside = sandboxedEnv(plain, folders, passEnv);
+		return { argv: sandbox.wrap({ argv, cwd, env: inside, rules, temporary }), cwd, env: inside };
+	}
+
+	#holdPlace(folder: string): void {
+		const isThere = fs.lstatSync(folder, { throwIfNoEntry: false }) !== undefined;
+		if (!isThere) fs.mkdirSync(folder, { recursive: true });
+		if (this.#held.has(folder) || (isThere && !placeholders.has(folder))) return;
+		this.#held.add(folder);
+		placeholders.set(folder, (placeholders.get(folder) ?? 0) + 1);
+	}
+
+	/** Call it once the task's commands have ended. Never rejects. */
+	async close(): Promise<void> {
+		for (const folder of this.#held) {
+			const users = (placeholders.get(folder) ?? 1) - 1;
+			if (users > 0) placeholders.set(folder, users);
+			else if (placeholders.delete(folder)) removeIfEmpty(folder);
+		}
+		this.#held.clear();
+		if (this.#temporary) await removeAll(this.#temporary).catch(() => {});
+	}
+}
+
+function removeIfEmpty(folder: string): void {
+	try {
+		fs.rmdirSync(folder);
+	} catch {
+		// The user has begun to use it.
+	}
+}
+
+/** Makes a folder, and gives `use` a path to it that no rename can lead elsewhere, where the system has one. */
+function inFolder(real: string, use: (folder: string) => void): void {
+	if (process.platform !== "linux") {
+		fs.mkdirSync(real, { recursive: true });
+		use(real);
+		return;
+	}
+	if (!fs.existsSync(real)) {
+		inFolder(dirname(real), (parent) =>
+			fs.mkdirSync(join(parent, basename(real)), { recursive: true }),
+		);
+	}
+	const handle = fs.openSync(real, O_DIRECTORY);
+	try {
+		const pinned = `/proc/self/fd/${handle}`;
+		if (fs.readlinkSync(pinned) !== real) throw new Error(`${real} has just been replaced.`);
+		use(pinned);
+	} finally {
+		fs.closeSync(handle);
+	}
+}
