@@ -703,6 +703,9 @@ importers:
       '@piw/web-sources':
         specifier: workspace:^
         version: link:../web-sources
+      '@piw/workspace':
+        specifier: workspace:^
+        version: link:../workspace
       '@valibot/to-json-schema':
         specifier: 'catalog:'
         version: 1.8.1(valibot@1.6.0(typescript@7.1.2))

@@ -1,3 +1,4 @@
+import { resolve } from "node:path";
 import {
 	type Claim,
 	handOver,
@@ -21,12 +22,15 @@ import { StallMarks } from "./stalls.ts";
 export class Store {
 	readonly read: Queries;
 	readonly stalls: StallMarks;
+	/** Where it lies on disk. */
+	readonly files: readonly string[];
 	readonly #connection: Connection;
 	readonly #writes: GroupCommit;
 
 	/** Creates or migrates the file as needed. Without a path, the store lives in memory. */
 	constructor(path: string = IN_MEMORY) {
 		this.#connection = new Connection(path);
+		this.files = path === IN_MEMORY ? [] : ["", "-wal", "-shm"].map((end) => resolve(path + end));
 		this.#writes = new GroupCommit(this.#connection);
 		this.read = new Queries(this.#connection);
 		this.stalls = new StallMarks(path);

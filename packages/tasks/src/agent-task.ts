@@ -1,4 +1,5 @@
 import type {
+	AgentSettings,
 	AgentTool,
 	Attempt,
 	PlanContext,
@@ -8,7 +9,7 @@ import type {
 } from "@piw/engine/internal";
 import { Answer } from "@piw/engine/internal";
 import { type CompiledAgent, type ModelChoice, workerSettings } from "./agents/settings.ts";
-import { canWrite } from "./agents/tools.ts";
+import { canWrite, hasShell } from "./agents/tools.ts";
 import type { Brief } from "./brief/brief.ts";
 import { createUpdateTool } from "./brief/update-tool.ts";
 import {
@@ -58,7 +59,17 @@ export async function prepareAgent(host: TaskHost, agent: CompiledAgent): Promis
 	// The worker is told of the level that was asked for, so that it can say if the model lacks it.
 	const settings = { ...wanted, model, thinking: wanted.thinking ?? resolved?.thinking };
 	const { file, pinned, fallback, maxRuntimeMs, block, follows, ...traits } = agent;
+	const writes = canWrite(agent) && !agent.readOnly;
 	const leaving = new Map<string, Promise<unknown>>();
+
+	/** A read-only agent with a shell may write in its checkout, since nothing there is kept. */
+	function settingsIn({ cwd, worktree }: Workplace): AgentSettings {
+		const own = worktree?.path ?? context.cwd;
+		const root = writes || (worktree && hasShell(agent)) ? own : undefined;
+		const bounds = { ...settings.bounds, root, readable: worktree?.borrowed };
+		const { path: checkout, original, env } = worktree ?? {};
+		return { ...settings, cwd, checkout, original, env, bounds };
+	}
 
 	return {
 		definition: { model, timeoutMs: maxRuntimeMs },
@@ -71,7 +82,8 @@ export async function prepareAgent(host: TaskHost, agent: CompiledAgent): Promis
 				owner: task.taskId,
 				placement: agent,
 				dir: agent.cwd,
-				canWrite: canWrite(agent),
+				canWrite: writes,
+				isScratch: agent.readOnly && hasShell(agent),
 				carriesOn: attempt.continues,
 			};
 			// An attempt that was just cut short may still be saving the worktree.
@@ -87,7 +99,7 @@ export async function prepareAgent(host: TaskHost, agent: CompiledAgent): Promis
 				const conversation = context.dryRun
 					? { send: async () => ({ text: standIn() }) }
 					: await attempt.openAgent({
-							settings: { ...settings, cwd: place.cwd, checkout: place.worktree?.path },
+							settings: settingsIn(place),
 							tools,
 							onText,
 							maxTurns: agent.maxTurns,

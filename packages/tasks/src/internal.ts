@@ -8,7 +8,14 @@ export {
 	DEFAULT_MAX_RUNTIME_MS,
 	firstChoice,
 } from "./agents/settings.ts";
-export { BUILT_IN_CLASSES, canWrite, selectTools, type ToolObject, tools } from "./agents/tools.ts";
+export {
+	BUILT_IN_CLASSES,
+	canWrite,
+	hasShell,
+	selectTools,
+	type ToolObject,
+	tools,
+} from "./agents/tools.ts";
 export { type Particulars, prepareBriefing } from "./brief/brief.ts";
 export { NOTICE } from "./brief/stand-in.ts";
 export { publishFor } from "./brief/update-tool.ts";

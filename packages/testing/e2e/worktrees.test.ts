@@ -43,7 +43,7 @@ it("lets an owner that wakes after a takeover harm nothing of the new owner's", 
 		{
 			tasks: {
 				*"sleep.main"() {
-					yield bash(gate === old ? `echo $$ > '${box.root}/pid'; exec sleep 600` : "true");
+					yield bash(gate === old ? `echo $$ > '${box.root}/shared/pid'; exec sleep 600` : "true");
 				},
 				async *"*"(key, { toolResults }) {
 					const mine = gate;
@@ -58,9 +58,10 @@ it("lets an owner that wakes after a takeover harm nothing of the new owner's", 
 		},
 	);
 	const before = box.files();
-	const first = box.startPiw(["run", "w", "Go."]);
+	await box.sh("mkdir ../shared");
+	const first = box.startPiw(["run", "w", "Go.", "--writable", "../shared"]);
 	await waitFor(() => held.get(old).size === 3);
-	const sleeper = await waitFor(async () => Number(await box.sh("cat ../pid || true")));
+	const sleeper = await waitFor(async () => Number(await box.sh("cat ../shared/pid || true")));
 	const store = new DatabaseSync(join(box.project, ".pi/workflows/.state/state.sqlite"), {
 		timeout: 10_000,
 	});

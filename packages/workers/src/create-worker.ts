@@ -1,6 +1,7 @@
 import { resolve } from "node:path";
 import { type AgentSettings, type AgentWorker, WorkflowError } from "@piw/engine/internal";
 import { textOf } from "./base/setup-error.ts";
+import { createPermissions } from "./permissions.ts";
 import type { WorkerOptions } from "./pi/sdk.ts";
 import { createProcessWorker } from "./process-worker.ts";
 import { expandAlias } from "./session/models.ts";
@@ -26,14 +27,22 @@ export function createWorker(name: WorkerName, options: WorkerOptions): AgentWor
 		const choices = WORKER_NAMES.join(", ");
 		throw new WorkflowError("no_worker", `There is no worker "${name}". Choose one of ${choices}.`);
 	}
-	const worker = WORKERS[name]({ ...options, projectDir: resolve(options.projectDir) });
 	const withModel = (settings: AgentSettings): AgentSettings =>
 		settings.model
 			? { ...settings, model: expandAlias(settings.model, options.modelAliases) }
 			: settings;
+	const own = { ...options, projectDir: resolve(options.projectDir) };
+	const backend = WORKERS[name](own);
+	const permissions = createPermissions(own);
+	const check: AgentWorker["check"] = async (settings) => {
+		const resolved = await backend.check(settings);
+		return (await permissions.check(settings)) ? { ...resolved, unconfined: true } : resolved;
+	};
+	const open: AgentWorker["open"] = async (settings, host) =>
+		backend.open(settings, host, await permissions.workspaceFor(settings, host));
 	return {
 		name,
-		check: (settings) => worker.check(withModel(settings)).catch(unavailable),
-		open: (settings, host) => worker.open(withModel(settings), host).catch(unavailable),
+		check: (settings) => check(withModel(settings)).catch(unavailable),
+		open: (settings, host) => open(withModel(settings), host).catch(unavailable),
 	};
 }

@@ -3,6 +3,6 @@
 export { createWorker, WORKER_NAMES, type WorkerName } from "./create-worker.ts";
 export { inspectPi, type PiReport } from "./inspect.ts";
 export { piPathOf } from "./pi/locate.ts";
-export type { PiHost, WorkerOptions } from "./pi/sdk.ts";
+export type { PiHost, Question, WorkerOptions } from "./pi/sdk.ts";
 export { outcomeOfReply } from "./session/requests.ts";
 export { createRunWeb, type RunWeb } from "./web-access/run-web.ts";

@@ -1,10 +1,10 @@
-import type { AgentWorker } from "@piw/engine";
 import { createChildWorker } from "./bridge/child-worker.ts";
 import { directLauncher } from "./bridge/direct-launcher.ts";
 import { locatePi } from "./pi/locate.ts";
 import { inheritanceOf, type WorkerOptions } from "./pi/sdk.ts";
+import type { Backend } from "./session/workspace.ts";
 
-export function createProcessWorker(options: WorkerOptions): Omit<AgentWorker, "name"> {
+export function createProcessWorker(options: WorkerOptions): Backend {
 	return createChildWorker(async () => {
 		const launch = directLauncher(locatePi(options), options);
 		const inherited = inheritanceOf(options);

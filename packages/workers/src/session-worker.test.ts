@@ -20,7 +20,8 @@ it("runs from sources inside node_modules, on the Pi on PATH, and says when ther
 		[join(copy, "index.ts")]: 'export { createWorker } from "./create-worker.ts";',
 		"main.mjs": `
 			import { createJiti } from ${JSON.stringify(import.meta.resolve("jiti"))};
-			const alias = { "@piw/engine": ${JSON.stringify(source("../../engine/dist/index.js"))} };
+			const alias = { "@piw/engine": ${JSON.stringify(source("../../engine/dist/index.js"))},
+				"@piw/workspace/internal": ${JSON.stringify(source("../../workspace/dist/internal.js"))} };
 			const jiti = createJiti(import.meta.url, { alias, fsCache: process.env.XDG_CACHE_HOME });
 			await jiti.import(${JSON.stringify(join(copy, "conformance/owner.fixture.ts"))});`,
 	});

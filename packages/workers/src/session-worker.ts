@@ -1,7 +1,6 @@
 import { join } from "node:path";
 import { pathToFileURL } from "node:url";
 import type { SettingsManager } from "@earendil-works/pi-coding-agent";
-import type { AgentWorker } from "@piw/engine";
 import { remember } from "./base/waiting.ts";
 import { askChild } from "./bridge/child.ts";
 import { directLauncher } from "./bridge/direct-launcher.ts";
@@ -10,9 +9,7 @@ import { joinHost, type PiRuntime, startRuntime } from "./pi/runtime.ts";
 import { inheritanceOf, type WorkerOptions } from "./pi/sdk.ts";
 import { createProcessWorker } from "./process-worker.ts";
 import { type Agents, createAgents } from "./session/agents.ts";
-import { createCommandRunner } from "./session/commands.ts";
-
-type Worker = Omit<AgentWorker, "name">;
+import type { Backend } from "./session/workspace.ts";
 
 const PROXY_VARIABLES = ["HTTPS_PROXY", "https_proxy", "HTTP_PROXY", "http_proxy"];
 
@@ -50,35 +47,33 @@ async function loadRuntime(options: WorkerOptions): Promise<PiRuntime | undefine
 	return runtime;
 }
 
-function inThisProcess(agents: Agents): Worker {
+function inThisProcess(agents: Agents): Backend {
 	return {
 		check: agents.check,
-		async open(settings, host) {
-			const commands = createCommandRunner(host);
+		async open(settings, host, workspace) {
 			const conversation = await agents.open(settings, {
 				tools: host.tools,
 				history: host.history,
 				admit: (quote) => host.admit(quote),
 				record: (turn) => host.record?.(turn),
 				interjections: async () => (await host.interjections?.()) ?? [],
-				beforeTool: async (use) => host.beforeTool?.(use),
 				onText: (delta) => host.onText(delta),
 				onActivity: (text) => host.onActivity(text),
 				onStderr: (text) => host.onStderr(text),
-				runCommand: commands.run,
+				workspace,
 			});
 			return {
 				...conversation,
 				close: async () =>
-					void (await Promise.allSettled([conversation.close(), commands.close()])),
+					void (await Promise.allSettled([conversation.close(), workspace.close()])),
 			};
 		},
 	};
 }
 
-export function createSessionWorker(options: WorkerOptions): Worker {
-	const loaded = new Map<string, Promise<Worker>>();
-	const worker = (): Promise<Worker> =>
+export function createSessionWorker(options: WorkerOptions): Backend {
+	const loaded = new Map<string, Promise<Backend>>();
+	const worker = (): Promise<Backend> =>
 		remember(loaded, "", async () => {
 			const runtime = await loadRuntime(options);
 			// Only a compiled Pi itself can run its agents.
@@ -86,6 +81,6 @@ export function createSessionWorker(options: WorkerOptions): Worker {
 		});
 	return {
 		check: async (settings) => (await worker()).check(settings),
-		open: async (settings, host) => (await worker()).open(settings, host),
+		open: async (...given) => (await worker()).open(...given),
 	};
 }

@@ -3,13 +3,13 @@ import { createRequire } from "node:module";
 import { homedir } from "node:os";
 import { join, resolve } from "node:path";
 import { pathToFileURL } from "node:url";
-import type { AgentWorker } from "@piw/engine";
 import { SetupError } from "./base/setup-error.ts";
 import type { Launcher } from "./bridge/child.ts";
 import { createChildWorker } from "./bridge/child-worker.ts";
 import { directLauncher } from "./bridge/direct-launcher.ts";
 import { piOnPath } from "./pi/locate.ts";
 import { inheritanceOf, type WorkerOptions } from "./pi/sdk.ts";
+import type { Backend } from "./session/workspace.ts";
 
 const RECORDS_DIR = ".pi/workflow-subagents";
 
@@ -73,7 +73,7 @@ function subagentLauncher({ runSubagent }: SubagentApi, projectDir: string): Lau
 	};
 }
 
-export function createSubagentWorker(options: WorkerOptions): Omit<AgentWorker, "name"> {
+export function createSubagentWorker(options: WorkerOptions): Backend {
 	return createChildWorker(async () => {
 		const api = findSubagentApi();
 		if (!api) {

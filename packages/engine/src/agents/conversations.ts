@@ -83,6 +83,7 @@ export class Conversations implements RunAgents {
 		const model = attempt.task.model ?? (await this.resolve(settings)).model;
 		const thread = new Thread({ store: this.#store, writer: run.writer, clock }, name, attempt);
 		const managed = new ManagedConversation(run, clock, thread, { attempt, options }, model);
+		managed.host.hidden = this.#store.files;
 		managed.conversation = await this.#worker().open(settings, managed.host);
 		this.#open.add(managed);
 		return managed;

@@ -43,6 +43,8 @@ interface KernelDocuments {
 	agents: AgentRules;
 	/** What each model and thinking level that the workflow asks for first resolved to. */
 	models: Record<string, ResolvedModel>;
+	/** Present once an agent has been allowed commands with no sandbox. */
+	unconfined: true;
 	result: { finalOutput?: JsonValue; waitingOn?: JsonObject };
 }
 

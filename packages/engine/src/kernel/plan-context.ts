@@ -33,6 +33,7 @@ async function resolveAgent(run: Run, settings: AgentSettings): Promise<Resolved
 			`${resolved.model} has no price, so a dollar budget could not hold. Give the model a price, or set a budget in tokens.`,
 		);
 	}
+	if (resolved.unconfined) run.writer.push("documents", kernelDocument("unconfined", true));
 	return resolved;
 }
 
@@ -41,7 +42,11 @@ export async function checkRules(run: Run): Promise<void> {
 	const { rules, writer, setup } = run;
 	if (writer.identity.nestedKey !== null || Object.keys(rules).length === 0) return;
 	if (rules.model !== undefined) {
-		const { model, thinking } = await resolveAgent(run, { cwd: setup.cwd, model: rules.model });
+		const { model, thinking } = await resolveAgent(run, {
+			cwd: setup.cwd,
+			model: rules.model,
+			tools: [],
+		});
 		if (thinking && rules.model.endsWith(`:${thinking}`)) rules.thinking ??= thinking;
 		rules.model = model;
 	}

@@ -12,6 +12,19 @@ export interface AgentSettings {
 	 * model is not told of it, and the paths that it learns lead to the present one.
 	 */
 	checkout?: string;
+	/** The folder of the user's that `checkout` is a copy of. */
+	original?: string;
+	/** Where its tools may act. Without it, they may write under `cwd`. */
+	bounds?: {
+		/** The folder that it may write in. A read-only agent has none. */
+		root?: string;
+		/** Further paths, which only a person can grant. */
+		asksToWrite?: string[];
+		/** What its checkout's git reads, though it lies among piw's own records. */
+		readable?: string[];
+	};
+	/** Variables to set for its commands. */
+	env?: Record<string, string>;
 	systemPrompt?: string;
 	/** Whether `systemPrompt` replaces the worker's own or follows it. The default is `append`. */
 	systemPromptMode?: "append" | "replace";
@@ -37,6 +50,8 @@ export interface ResolvedModel {
 	priced: boolean;
 	/** False when the worker reports no usage at all, so that no budget could hold. */
 	metered?: boolean;
+	/** The agent has commands, and they would run with no sandbox. */
+	unconfined?: true;
 }
 
 export interface AgentFailure {
@@ -131,6 +146,8 @@ export interface ConversationHost {
 	/** The task that opened the conversation. */
 	taskId: string;
 	tools: readonly AgentTool[];
+	/** The store's files, which no tool may read. */
+	hidden?: readonly string[];
 	/** What was recorded of this conversation under an earlier attempt. Open the worker on it. */
 	history?: readonly WorkerTurn[];
 	/**

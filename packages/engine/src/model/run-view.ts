@@ -158,6 +158,8 @@ export interface RunView extends RunSummary {
 	/** The default model of the run's agents. */
 	model?: string;
 	budget?: Budget;
+	/** Some of its agents' commands run, or ran, with no sandbox. */
+	unconfined?: true;
 	outline: Outline;
 	tasks: TaskView[];
 	/** The current record of each type and key, oldest first. */

@@ -108,6 +108,7 @@ export function assembleView(
 			waitingOn && { waitingOn: waitingOn as unknown as WaitingOn }),
 		...(model && { model }),
 		...(Object.keys(budget).length > 0 && { budget }),
+		...(readKernelDocument(store, row.id, "unconfined") && { unconfined: true }),
 		outline: markExpanded(outline, tasks),
 		tasks,
 		updates: updates.map((update) => toUpdateRecord(row.runId, update)),

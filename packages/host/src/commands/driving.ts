@@ -114,11 +114,22 @@ export const resume: Command = {
 	async run(context) {
 		const { operations, args, flags, style } = context;
 		if (flags.preview) {
-			refuseFlags(flags, ["fail-on", "model", "thinking", "max-turns"], "with --preview");
+			refuseFlags(
+				flags,
+				["fail-on", ...RESUME_AGENT_FLAGS.map(({ name }) => name)],
+				"with --preview",
+			);
 			return previewed(context, await operations.previewResume({ run: args.run }));
 		}
-		const { model, thinking, maxTurns, budget } = readRunOptions(flags);
-		const started = await operations.resume({ run: args.run, model, thinking, maxTurns, budget });
+		const { model, thinking, maxTurns, budget, grants } = readRunOptions(flags);
+		const started = await operations.resume({
+			run: args.run,
+			model,
+			thinking,
+			maxTurns,
+			budget,
+			grants,
+		});
 		return startedResult(started, style, {
 			occasion: "resume",
 			failOn: textFlag(flags, "fail-on"),

@@ -10,11 +10,12 @@ import type {
 	StageWorkflow,
 } from "@piw/stages/internal";
 import { BUNDLED_AGENTS_DIR, BUNDLED_KIT_DIR, BUNDLED_SCAFFOLDS_DIR } from "@piw/workflows";
-import { type Context, notesOf, settingsOf, workerFor } from "../project/context.ts";
+import { type Context, type Grants, notesOf, settingsOf } from "../project/context.ts";
 import { didYouMean, usageError } from "../project/errors.ts";
 import { type Folders, type Project, resolveTyped, runsDirOf } from "../project/folders.ts";
 import { worktreesDirOf } from "../project/project-id.ts";
 import type { Settings } from "../project/settings.ts";
+import { workerFor } from "../project/worker.ts";
 import type { InputRequest, Kind, PreviewTask, Source, Workflow } from "./kind.ts";
 
 const DEFAULT_SCAFFOLD = "foreach-reduce";
@@ -131,7 +132,9 @@ async function preview(
 ): Promise<PreviewTask[]> {
 	const { previewStageRun } = await import("@piw/stages");
 	const { web } = await hostFor(context, await settingsOf(context));
-	const worker = await workerFor(context, notesOf(context.project, runId).worker);
+	// Nothing runs, so nobody need be asked.
+	const anything: Grants = { writable: ["/"], unconfined: true };
+	const worker = await workerFor(context, notesOf(context.project, runId).worker, anything);
 	return previewStageRun(context.project.engine.runs, runId, { worker, web, rerun });
 }
 

@@ -14,10 +14,11 @@ import type { PreviewTask } from "../kinds/kind.ts";
 import { finderOf } from "../kinds/lookup.ts";
 import { KINDS } from "../kinds/table.ts";
 import { askPerson } from "../project/consent.ts";
-import { type Context, contextOfRun, notesOf, workerFor } from "../project/context.ts";
+import { type Context, contextOfRun, type Grants, notesOf } from "../project/context.ts";
 import { usageError } from "../project/errors.ts";
 import { type Project, realPath } from "../project/folders.ts";
 import { foreignRun, wasStartedHere } from "../project/origin.ts";
+import { grantsFor, workerFor } from "../project/worker.ts";
 import { type Followed, follow } from "./follow.ts";
 import { type RunRef, selectRun } from "./runs.ts";
 
@@ -25,7 +26,9 @@ import { type RunRef, selectRun } from "./runs.ts";
 type ContinueRequest = RunRef & { budget?: Budget };
 
 /** What a resume may change about a run. */
-type Terms = Pick<ResumeOptions, "budget" | "model" | "thinking" | "maxTurns">;
+type Terms = Pick<ResumeOptions, "budget" | "model" | "thinking" | "maxTurns"> & {
+	grants?: Grants;
+};
 
 const UNFINISHED: RunStatus[] = [
 	"running",
@@ -119,6 +122,7 @@ async function prepare(
 	given: Context,
 	runId: string,
 	verb: string,
+	grants: Grants = {},
 ): Promise<{ context: Context; worker: ResumeOptions["worker"] }> {
 	await checkCaller(given, runId, verb);
 	checkFolder(given.project, runId);
@@ -127,17 +131,19 @@ async function prepare(
 	const notes = notesOf(project, runId);
 	const { conversationId } = project.engine.runs.summary(runId);
 	const isHome = notes.inConversation && caller.conversationId === conversationId;
-	const worker = (isHome && caller.worker) || (await workerFor(context, notes.worker));
+	const worker =
+		(isHome && caller.worker) ||
+		(await workerFor(context, notes.worker, grantsFor(context, grants, runId)));
 	return { context, worker };
 }
 
 export async function resumeRun(
 	given: Context,
 	runId: string,
-	terms: Terms = {},
+	{ grants, ...terms }: Terms = {},
 ): Promise<RunHandle> {
 	checkResumable(given, runId);
-	const { context, worker } = await prepare(given, runId, "resume");
+	const { context, worker } = await prepare(given, runId, "resume", grants);
 	const { project } = context;
 	if ((terms.model || terms.thinking) && worker === context.caller.worker) {
 		throw usageError(

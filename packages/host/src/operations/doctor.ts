@@ -221,6 +221,21 @@ async function checkPi(project: Project, host: PiHost | undefined): Promise<Chec
 	];
 }
 
+async function checkSandbox(project: Project): Promise<Check> {
+	const { probeSandbox } = await import("@piw/workspace/internal");
+	const [state, { unconfined }] = await Promise.all([
+		probeSandbox(project.cwd),
+		readSettings(project).catch((): Settings => ({})),
+	]);
+	if (unconfined) {
+		const detail =
+			"Your settings turn it off, so agents' commands can change any file that you can.";
+		return warning("Sandbox", detail, 'Remove "unconfined" from piw.json.');
+	}
+	if (state.sandbox) return fine("Sandbox", `${state.sandbox.name} confines agents' commands.`);
+	return warning("Sandbox", `${state.problem}, so an agent with bash needs your word.`, state.fix);
+}
+
 type Checker = (project: Project, pi?: PiHost) => Check | Promise<Check | Check[]>;
 
 const CHECKERS: Record<string, Checker> = {
@@ -232,6 +247,7 @@ const CHECKERS: Record<string, Checker> = {
 	Settings: checkSettings,
 	Workflows: checkWorkflows,
 	Pi: checkPi,
+	Sandbox: checkSandbox,
 	git: checkGit,
 	rg: checkRipgrep,
 	fd: checkFd,

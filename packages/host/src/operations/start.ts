@@ -6,14 +6,15 @@ import { requireConsentForInput } from "../project/consent.ts";
 import {
 	type Context,
 	contextOfRun,
+	type Grants,
 	notesOf,
 	type RunNotes,
 	settingsOf,
-	workerFor,
 } from "../project/context.ts";
 import { usageError } from "../project/errors.ts";
 import { makeOriginMark } from "../project/origin.ts";
 import { DIRECT_DYNAMIC, sourceOf, toStoredPath } from "../project/sources.ts";
+import { grantsFor, workerFor } from "../project/worker.ts";
 import { previewOf } from "./continue.ts";
 import { checkDetachable, type Detached, detach } from "./detach.ts";
 import { type Followed, follow } from "./follow.ts";
@@ -23,6 +24,7 @@ import { locate, sourceAt, type WorkflowRef } from "./workflows.ts";
 /** How a new run is carried out. These win over an earlier run's, and those over the settings. */
 export interface RunOptions extends AgentChoices {
 	budget?: Budget;
+	grants?: Grants;
 	maxTurns?: number;
 	/** Leaves the run to a process of its own. */
 	detach?: boolean;
@@ -44,7 +46,7 @@ interface NewRun extends Pick<StartOptions, "dryRun" | "rerun"> {
 async function launch(
 	context: Context,
 	{ workflow, path, input, dryRun, rerun, earlier = {} }: NewRun,
-	{ model, thinking, worker, budget, maxTurns, detach: parked = false }: RunOptions,
+	{ model, thinking, worker, budget, maxTurns, grants = {}, detach: parked = false }: RunOptions,
 ): Promise<Started> {
 	const { project, caller } = context;
 	const settings = await settingsOf(context);
@@ -68,6 +70,7 @@ async function launch(
 		parked,
 	};
 	const notes: RunNotes = {
+		...grantsFor(context, grants, rerun?.runId),
 		source,
 		worker: worker ?? earlier.worker ?? settings.worker ?? "session",
 		...(origin && { origin }),
@@ -78,7 +81,7 @@ async function launch(
 	const handle = await project.engine.start(program, input, {
 		...options,
 		...own,
-		worker: own?.worker ?? (await workerFor(context, notes.worker)),
+		worker: own?.worker ?? (await workerFor(context, notes.worker, notes)),
 		metadata: { ...notes, ...own?.metadata },
 	});
 	if (!parked) return follow(context, handle);

@@ -1,12 +1,14 @@
 import { existsSync } from "node:fs";
 import { mkdir, writeFile } from "node:fs/promises";
+import { hostname } from "node:os";
 import { dirname, join } from "node:path";
 import type { JsonValue } from "@piw/engine";
 import { safeLine } from "@piw/views";
 import { safeJson } from "@piw/views/internal";
+import type { Question } from "@piw/workers/internal";
 import type { Context } from "./context.ts";
 import { HostError, usageError } from "./errors.ts";
-import { realPath, shownPath } from "./folders.ts";
+import { type Folders, realPath, shownPath } from "./folders.ts";
 import { scopeOf } from "./sources.ts";
 
 /** `command` is what the person would type. */
@@ -36,6 +38,21 @@ export async function askPerson(
 	}
 }
 
+/** A yes is a file outside the project. */
+function recordOf({ agentDir }: Folders, subject: string): string {
+	const { hash } = process.getBuiltinModule("node:crypto");
+	return join(agentDir, "piw", "consent", hash("sha256", subject));
+}
+
+async function keep({ log }: Context, record: string, subject: string): Promise<void> {
+	try {
+		await mkdir(dirname(record), { recursive: true, mode: 0o700 });
+		await writeFile(record, `${subject}\n`, { mode: 0o600 });
+	} catch {
+		log(`${dirname(record)} cannot be written, so you will be asked again.`);
+	}
+}
+
 /**
  * Resolves when a file's code may run. A person who gives the command has consented. For the
  * model, a person is asked once for each place and content, and the answer is kept outside the
@@ -49,11 +66,7 @@ export async function requireConsent(
 ): Promise<void> {
 	const { project, caller } = context;
 	if (caller.by === "person" || caller.hasShell || scopeOf(project, path) !== "project") return;
-	const { createHash } = await import("node:crypto");
-	const key = createHash("sha256")
-		.update(`${realPath(path)}\0${hash}`)
-		.digest("hex");
-	const record = join(project.agentDir, "piw", "consent", key);
+	const record = recordOf(project, `${realPath(path)}\0${hash}`);
 	if (existsSync(record)) return;
 	const file = safeLine(shownPath(project, path), 300);
 	const ref = shownPath(project, workflowPath);
@@ -66,12 +79,18 @@ export async function requireConsent(
 		},
 		`${project.commandPrefix} run ${/\s/.test(ref) ? `"${ref}"` : ref}${task}`,
 	);
-	try {
-		await mkdir(dirname(record), { recursive: true, mode: 0o700 });
-		await writeFile(record, `${path}\n`, { mode: 0o600 });
-	} catch {
-		context.log(`${dirname(record)} cannot be written, so you will be asked again.`);
-	}
+	await keep(context, record, path);
+}
+
+/** Asks the person once, for a worker. Nobody asks on a schedule's behalf. */
+export async function allowOnce(context: Context, question: Question): Promise<boolean> {
+	const { project, caller } = context;
+	const record = recordOf(project, `${hostname()}\0${question.key}`);
+	if (existsSync(record)) return true;
+	const shown = { title: question.title, message: safeLine(question.message, 1000) };
+	if (caller.by === "schedule" || !(await caller.confirm?.(shown, caller.signal))) return false;
+	await keep(context, record, question.key);
+	return true;
 }
 
 /** The bundled `watch` runs a command from its input, which Pi's own guards would never see. */

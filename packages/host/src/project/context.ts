@@ -33,8 +33,11 @@ export interface Context {
 	log(text: string): void;
 }
 
+/** What a person allows one run's agents, besides what their settings do. Paths are absolute. */
+export type Grants = { writable?: string[]; unconfined?: true };
+
 /** What the host keeps with a run, as its `metadata`. This is a stored format. */
-export type RunNotes = {
+export type RunNotes = Grants & {
 	/** The workflow's file, as `toStoredPath` gives it. */
 	source?: string;
 	/** Of a graph's files. It goes on only with these. */
@@ -65,14 +68,4 @@ export function contextOfRun(context: Context, runId: string): Context {
 
 export async function settingsOf({ project, log }: Context): Promise<Settings> {
 	return (await import("./settings.ts")).readSettings(project, log);
-}
-
-export async function workerFor(
-	{ project, caller }: Context,
-	name: WorkerName = "session",
-): Promise<AgentWorker> {
-	const { createWorker } = await import("@piw/workers");
-	const { cwd, ignoreProject } = project;
-	const { modelAliases } = await (await import("./settings.ts")).readSettings(project);
-	return createWorker(name, { projectDir: cwd, ignoreProject, modelAliases, host: caller.pi });
 }

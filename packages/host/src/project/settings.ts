@@ -7,6 +7,7 @@ import { didYouMean, HostError } from "./errors.ts";
 import { type Folders, shownPath } from "./folders.ts";
 
 const text = v.string("must be a string");
+const flag = v.boolean("must be true or false");
 const cap = v.pipe(v.number("must be a number"), v.gtValue(0, "must be above zero"));
 
 const settingsShape = v.partial(
@@ -24,13 +25,22 @@ const settingsShape = v.partial(
 		scrollUpKey: text,
 		scrollDownKey: text,
 		allowPrivateHosts: v.array(text, "must be a list of hosts"),
-		trustCustomFetch: v.boolean("must be true or false"),
+		trustCustomFetch: flag,
+		writable: v.array(text, "must be a list of paths"),
+		unconfined: flag,
+		passEnv: v.array(text, "must be a list of variable names"),
 	}),
 );
 
 export type Settings = v.InferOutput<typeof settingsShape>;
 
-const USER_ONLY = ["allowPrivateHosts", "trustCustomFetch"] as const;
+const USER_ONLY = [
+	"allowPrivateHosts",
+	"trustCustomFetch",
+	"writable",
+	"unconfined",
+	"passEnv",
+] as const;
 
 function invalid(file: string, problem: string): HostError {
 	return new HostError("invalid_settings", `${file}: ${problem}`);

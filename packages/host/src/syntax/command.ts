@@ -19,6 +19,8 @@ export interface Flag {
 	/** What help calls its value. A flag without one is a switch. */
 	value?: string;
 	choices?: readonly string[];
+	/** It may be given more than once. Its values are joined by NUL, which no word holds. */
+	repeats?: true;
 	help: string;
 }
 

@@ -29,6 +29,8 @@ export const AGENT_FLAGS: readonly Flag[] = [
 	{ name: "thinking", value: "LEVEL", choices: LEVELS, help: "The thinking level of every agent" },
 	{ name: "max-turns", value: "N", help: "Fail an agent's task after this many replies (1000)" },
 	{ name: "worker", value: "WORKER", choices: Object.keys(WORKERS), help: "How agents are run" },
+	{ name: "writable", value: "PATH", repeats: true, help: "Let agents write there too" },
+	{ name: "unconfined", help: "Run agents' commands with no sandbox" },
 ];
 
 /** A run keeps its worker. */
@@ -57,6 +59,11 @@ export const FAIL_ON: Flag = {
 export function textFlag(flags: Flags, name: string): string | undefined {
 	const value = flags[name];
 	return typeof value === "string" ? value : undefined;
+}
+
+/** Each value of a flag that `repeats`. */
+export function listFlag(flags: Flags, name: string): string[] {
+	return textFlag(flags, name)?.split("\0") ?? [];
 }
 
 /** Refuses separators, since `1,500` is a thousand times dearer in some countries than in others. */
@@ -123,6 +130,10 @@ export function readRunOptions(flags: Flags): RunOptions {
 		worker: textFlag(flags, "worker") as WorkerName | undefined,
 		maxTurns: readNumber(textFlag(flags, "max-turns"), "--max-turns"),
 		budget: readBudget(flags),
+		grants: {
+			writable: listFlag(flags, "writable"),
+			unconfined: flags.unconfined ? true : undefined,
+		},
 		detach: flags.detach === true,
 	};
 }

@@ -41,7 +41,10 @@ export function separateFlags(
 		if (token.kind !== "option") continue;
 		const next = token.inlineValue === false ? words[token.index + 1] : undefined;
 		const value = next ? !looksLikeFlag(next) && next.text : token.value;
-		flags[token.name === "h" ? "help" : token.name] = typeof value === "string" ? value : true;
+		const name = token.name === "h" ? "help" : token.name;
+		const repeats = known.some((flag) => flag.name === name && flag.repeats);
+		const before = repeats && typeof flags[name] === "string" ? `${flags[name]}\0` : "";
+		flags[name] = typeof value === "string" ? value && before + value : true;
 	}
 	return { flags, positionals };
 }

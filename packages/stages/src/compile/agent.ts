@@ -5,6 +5,7 @@ import {
 	canWrite,
 	DEFAULT_MAX_RUNTIME_MS,
 	firstChoice,
+	hasShell,
 	type Place,
 	type Placement,
 	quote,
@@ -89,7 +90,6 @@ export function compileAgent(context: AgentContext, layers: readonly Layer[]): C
 	const readOnly = setting(layers, "readOnly").value ?? agent.readOnly ?? false;
 	const { tools, fallbacks, errors } = selectTools(agent, lists, readOnly);
 	const all = tools && [...tools, ...fallbacks];
-	const writing = all?.find(({ classification }) => classification !== "read-only");
 	const approval = setting(layers, "approvalMode").value ?? agent.approvalMode;
 	const block = blockFor(all, approval === "on-request");
 	if (found) {
@@ -105,8 +105,9 @@ export function compileAgent(context: AgentContext, layers: readonly Layer[]): C
 			: [];
 		for (const note of [...unknown, ...(agent.notes ?? [])])
 			context.warn(agentAt, `agent ${quote(name)}: ${note}`);
-		if (readOnly && writing?.classification) {
-			context.warn(stageAt, `is readOnly, but ${quote(writing.name)} can still change files.`);
+		const refused = all?.find(({ name }) => name === "edit" || name === "write");
+		if (readOnly && refused && !hasShell({ tools, fallbackTools: fallbacks })) {
+			context.warn(stageAt, `is readOnly, so ${quote(refused.name)} can change no file.`);
 		}
 	}
 	const asked = setting(layers, "worktreePolicy");
@@ -126,10 +127,12 @@ export function compileAgent(context: AgentContext, layers: readonly Layer[]): C
 		pinned: firstChoice([...layers.map(({ settings }) => settings).reverse(), agent]),
 		tools,
 		fallbackTools: fallbacks,
+		...(readOnly && writes && { readOnly }),
+		writable: setting(layers, "writable").value,
 		roles: compileRoleNames(context, layers),
 		cwd: setting(layers, "cwd").value,
 		...compilePlacement(context, layers, policy, {
-			isolates: writes || !readOnly,
+			isolates: !readOnly || hasShell({ tools, fallbackTools: fallbacks }),
 			runsCode: writes,
 		}),
 		maxRuntimeMs: setting(layers, "maxRuntimeMs").value ?? DEFAULT_MAX_RUNTIME_MS,

@@ -45,6 +45,7 @@ const eachSettings = {
 const settings = {
 	...eachSettings,
 	cwd: v.optional(text),
+	writable: v.optional(v.array(text, "must be an array of paths.")),
 	fast: v.optional(oneOf(["inherit", "off"], { on: 'is not supported. Remove "fast".' })),
 	approvalMode: v.optional(oneOf(["non-interactive", "on-request"])),
 	maxConcurrency: v.optional(count),

@@ -36,6 +36,10 @@ export interface CompiledAgent
 	fallback?: ModelChoice;
 	tools?: ToolObject[];
 	fallbackTools: ToolObject[];
+	/** Set only where it matters: on a read-only agent whose tools could write. */
+	readOnly?: true;
+	/** Where the workflow asks that it may also write. */
+	writable?: string[];
 	roles: string[];
 	/** Relative to the project. */
 	cwd?: string;
@@ -81,6 +85,7 @@ export function workerSettings(
 	const chat = named.model === undefined || agent.fallback ? current : {};
 	return {
 		cwd: context.cwd,
+		bounds: { asksToWrite: agent.writable },
 		systemPrompt: agent.systemPrompt || undefined,
 		systemPromptMode: agent.systemPromptMode,
 		...firstChoice([named, chat, agent.fallback ?? {}]),

@@ -79,7 +79,9 @@ export function selectTools(
 	}
 	const describe = (name: string): ToolObject => {
 		const tool: ToolObject = { name, ...described.get(name) };
-		return { ...tool, classification: BUILT_IN_CLASSES.get(name) ?? tool.classification };
+		const assumed = name.startsWith("mcp__") ? "mutation-capable" : undefined;
+		const classification = BUILT_IN_CLASSES.get(name) ?? tool.classification ?? assumed;
+		return { ...tool, classification };
 	};
 	const ceiling = [...(agent.tools ?? DEFAULT_CEILING), ...(agent.onRequest ?? [])].flatMap(
 		(name) => [name, ...(SUCCESSORS.get(name) ?? [])],
@@ -116,4 +118,8 @@ export function selectTools(
 export function canWrite(agent: { tools?: ToolObject[]; fallbackTools: ToolObject[] }): boolean {
 	const { tools, fallbackTools } = agent;
 	return !tools || [...tools, ...fallbackTools].some((tool) => tool.classification !== "read-only");
+}
+
+export function hasShell({ tools, fallbackTools }: Parameters<typeof canWrite>[0]): boolean {
+	return !tools || [...tools, ...fallbackTools].some(({ name }) => name === "bash");
 }

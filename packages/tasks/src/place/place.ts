@@ -56,6 +56,8 @@ export interface PlaceRequest extends PlaceOptions {
 	/** Its folder, from the project. */
 	dir?: string;
 	canWrite: boolean;
+	/** Whatever it does in a worktree is discarded. */
+	isScratch?: boolean;
 }
 
 /** Where a task does its work. */
@@ -64,6 +66,9 @@ export interface Workplace {
 	worktree?: {
 		branch: string;
 		path: string;
+		/** The folder of the user's that it is a copy of, and the folders that its git reads. */
+		original: string;
+		borrowed: string[];
 		/** The variables to set for a command here, so that no search path leads to the user's files. */
 		env: Record<string, string>;
 		/** What became of each earlier task's changes. Those in conflict are not in the worktree. */
@@ -139,7 +144,7 @@ async function inWorktree<T>(
 	keys: Map<string, string>,
 	work: Work<T>,
 ): Promise<T> {
-	const { branch, path, env } = worktree;
+	const { branch, path, original, borrowed, env } = worktree;
 	const combined = worktree.combined.map((one) => ({ key: keys.get(one.branch) ?? "", ...one }));
 	const [inside, outdatedDependencies] = await Promise.all([
 		worktree.cwdFor(cwd),
@@ -152,7 +157,10 @@ async function inWorktree<T>(
 			broken.reject(error);
 			throw error;
 		});
-	const place = { cwd: inside, worktree: { branch, path, env, combined, outdatedDependencies } };
+	const place = {
+		cwd: inside,
+		worktree: { branch, path, original, borrowed, env, combined, outdatedDependencies },
+	};
 	return Promise.race([broken.promise.catch(failed), work(place, beforeTool)]);
 }
 
@@ -198,10 +206,12 @@ export async function workIn<T>(
 	let saved: SavedWork;
 	let reuse = false;
 	try {
+		if (request.isScratch) await worktree.makeScratch().catch(failed);
 		result = await inWorktree(worktree, cwd, keys, work);
 		reuse = !attempt.signal.aborted;
 	} finally {
-		saved = await (shared ? worktree.save() : worktree.close({ reuse })).catch((error) => {
+		const stays = shared && !request.isScratch;
+		saved = await (stays ? worktree.save() : worktree.close({ reuse })).catch((error) => {
 			if (error?.code === "checkout_damaged") attempt.dropConversations();
 			return failed(error);
 		});

@@ -48,6 +48,7 @@ export function overview(view: RunView, style: Style): string[] {
 		],
 		["Work", [tally(view) + (reused > 0 ? `, ${formatCount(reused)} reused` : "")]],
 		["Cost", [dotted(spending(view), uncapped && "no budget")]],
+		["Sandbox", [view.unconfined ? "none: its agents' commands are unconfined" : ""]],
 		["Forecast", forecastLines(view, style)],
 	];
 	return [headline(view, style), ...indent(facts(entries, style))];

@@ -66,6 +66,7 @@ export function renderOpening(
 		: dotted(
 				named.length > 0 && `model ${named.join(", ")}`,
 				budget ? `budget ${budget}` : "no budget",
+				view.unconfined && "unconfined",
 			);
 	return `${OPENINGS[options.occasion ?? "start"]} ${view.runId} of ${theme.bold(safeLine(view.workflow, 60))} · ${terms}`;
 }

@@ -1,7 +1,9 @@
-import type { AgentSettings, AgentWorker, ResolvedModel } from "@piw/engine/internal";
+import type { AgentSettings, ResolvedModel } from "@piw/engine/internal";
 import { remember } from "../base/waiting.ts";
 import { planKey } from "../session/agent-plan.ts";
+import type { Backend } from "../session/workspace.ts";
 import { askChild, type Launcher } from "./child.ts";
+import type { Checked } from "./protocol.ts";
 import { converseRemotely, type RemoteSetup } from "./remote-conversation.ts";
 
 function pin(settings: AgentSettings, { model, thinking }: ResolvedModel): AgentSettings {
@@ -11,26 +13,29 @@ function pin(settings: AgentSettings, { model, thinking }: ResolvedModel): Agent
 /** Checks run in a child too: they load extensions, and must see what a conversation will see. */
 export function createChildWorker(
 	prepare: () => Promise<RemoteSetup & { launchForCheck: Launcher }>,
-): Omit<AgentWorker, "name"> {
+): Backend {
 	const setups = new Map<string, ReturnType<typeof prepare>>();
-	const checks = new Map<string, Promise<ResolvedModel>>();
+	const checks = new Map<string, Promise<Checked>>();
 	const setup = (): ReturnType<typeof prepare> => remember(setups, "", prepare);
-	const check = (settings: AgentSettings): Promise<ResolvedModel> =>
+	const check = (settings: AgentSettings): Promise<Checked> =>
 		remember(checks, planKey(settings), async () => {
 			const { launchForCheck, inherited } = await setup();
-			const resolved = await askChild(launchForCheck, (child) =>
+			const checked = await askChild(launchForCheck, (child) =>
 				child.call("check", { inherited, settings }),
 			);
 			// Callers go on with the model that they were told of, which needs no second child.
-			checks.set(planKey(pin(settings, resolved)), Promise.resolve(resolved));
-			return resolved;
+			checks.set(planKey(pin(settings, checked.resolved)), Promise.resolve(checked));
+			return checked;
 		});
 	return {
-		check,
-		async open(settings, host) {
+		check: async (settings) => (await check(settings)).resolved,
+		async open(settings, host, workspace) {
 			// Each child reads Pi's settings afresh, and a new default must not change a run's model.
 			const checked = await checks.get(planKey(settings));
-			return converseRemotely(await setup(), checked ? pin(settings, checked) : settings, host);
+			const { inherited, ...how } = await setup();
+			const remote = { ...how, inherited: { ...inherited, needed: checked?.needed } };
+			const pinned = checked ? pin(settings, checked.resolved) : settings;
+			return converseRemotely(remote, pinned, host, workspace);
 		},
 	};
 }

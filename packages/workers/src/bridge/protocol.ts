@@ -11,15 +11,22 @@ import type {
 	ToolUse,
 	WorkerTurn,
 } from "@piw/engine/internal";
+import type { Clearance } from "@piw/workspace/internal";
 import type { Inheritance } from "../pi/sdk.ts";
 import type { CommandRequest } from "../session/commands.ts";
 import type { PiDescription } from "../session/describe.ts";
+
+export interface Checked {
+	resolved: ResolvedModel;
+	/** The installed extensions that the agent's own child must load. */
+	needed: string[];
+}
 
 /** What the owner may ask of a Pi child. */
 export interface ChildMethods {
 	identify(params: null): { pid: number; packageDir: string };
 	describe(params: Inheritance): PiDescription;
-	check(params: { inherited: Inheritance; settings: AgentSettings }): ResolvedModel;
+	check(params: { inherited: Inheritance; settings: AgentSettings }): Checked;
 	open(params: {
 		inherited: Inheritance;
 		settings: AgentSettings;
@@ -41,7 +48,8 @@ export interface OwnerMethods {
 	finish(params: { permit: number; result: RequestResult }): void;
 	record(params: WorkerTurn): void;
 	interjections(params: null): string[];
-	beforeTool(params: ToolUse): void;
+	clear(params: ToolUse): Clearance;
+	writeFile(params: { path: string; content: string }): void;
 	tool(params: { name: string; callId: string; input: JsonObject }): AgentToolResult;
 	command(params: { command: number; request: CommandRequest }): number;
 	text(params: string): void;

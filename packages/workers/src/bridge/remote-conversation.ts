@@ -8,9 +8,9 @@ import type {
 import { textOf } from "../base/setup-error.ts";
 import { settlesWithin } from "../base/waiting.ts";
 import type { Inheritance } from "../pi/sdk.ts";
-import { type CommandRunner, createCommandRunner } from "../session/commands.ts";
 import { ABORT_GRACE_MS, failedTurn } from "../session/conversation.ts";
 import { ABORTED } from "../session/exchange.ts";
+import type { Workspace } from "../session/workspace.ts";
 import type { Handlers } from "./channel.ts";
 import { bootChild, type Launcher, type PiChild } from "./child.ts";
 import type { ChildMethods, OwnerMethods } from "./protocol.ts";
@@ -35,7 +35,7 @@ function endGroup(pid: number): void {
 
 function serveChild(
 	host: ConversationHost,
-	commands: CommandRunner,
+	workspace: Workspace,
 	permits: Map<number, ModelPermit>,
 	child: () => PiChild | undefined,
 ): Handlers<OwnerMethods> {
@@ -54,14 +54,15 @@ function serveChild(
 			permits.delete(permit);
 			held?.finish(result);
 		},
-		beforeTool: (use) => host.beforeTool?.(use),
+		clear: workspace.clear,
+		writeFile: ({ path, content }) => workspace.writeFile(path, content),
 		tool({ name, callId, input }, signal) {
 			const tool = host.tools.find((candidate) => candidate.name === name);
 			if (!tool) throw new Error(`There is no tool named ${name}.`);
 			return tool.execute(input, { callId, signal });
 		},
 		command: ({ command, request }, signal) =>
-			commands.run(
+			workspace.run(
 				request,
 				// Waiting for each answer keeps a noisy command from filling this process's memory.
 				(chunk) => child()?.call("commandOutput", { command, base64: chunk.toString("base64") }),
@@ -78,8 +79,8 @@ export function converseRemotely(
 	{ launch, inherited, delegated }: RemoteSetup,
 	settings: AgentSettings,
 	host: ConversationHost,
+	workspace: Workspace,
 ): Conversation {
-	const commands = createCommandRunner(host);
 	const permits = new Map<number, ModelPermit>();
 	let child: PiChild | undefined;
 	let turn: { controller: AbortController; done: Promise<AgentTurn> } | undefined;
@@ -92,7 +93,7 @@ export function converseRemotely(
 			parameters,
 			repeatable,
 		}));
-		const handlers = serveChild(host, commands, permits, () => child);
+		const handlers = serveChild(host, workspace, permits, () => child);
 		const booted = await bootChild(launch, { host, handlers, signal }, async (starting) => {
 			const { pid } = await starting.call("identify", null);
 			if (delegated) void starting.ended.then(host.trackProcessGroup(pid));
@@ -150,7 +151,7 @@ export function converseRemotely(
 		abort: () => void abortTurn(),
 		close() {
 			closed ??= abortTurn().then(async () => {
-				await Promise.allSettled([child?.stop(), commands.close()]);
+				await Promise.allSettled([child?.stop(), workspace.close()]);
 			});
 			return closed;
 		},

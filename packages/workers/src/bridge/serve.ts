@@ -30,16 +30,19 @@ function remoteOwner(
 		},
 		record: (turn) => channel.notify("record", turn),
 		interjections: () => channel.call("interjections", null),
-		beforeTool: (use) => channel.call("beforeTool", use),
 		onText: (delta) => channel.notify("text", delta),
 		onActivity: (text) => channel.notify("activity", text),
 		onStderr: (text) => channel.notify("stderr", text),
-		runCommand(request, onOutput, signal) {
-			const command = ++commands;
-			sinks.set(command, onOutput);
-			return channel.call("command", { command, request }, signal).finally(() => {
-				sinks.delete(command);
-			});
+		workspace: {
+			clear: (use) => channel.call("clear", use),
+			writeFile: (path, content) => channel.call("writeFile", { path, content }),
+			run(request, onOutput, signal) {
+				const command = ++commands;
+				sinks.set(command, onOutput);
+				return channel.call("command", { command, request }, signal).finally(() => {
+					sinks.delete(command);
+				});
+			},
 		},
 	};
 }
@@ -52,17 +55,22 @@ export async function serveOwner(sdk: PiSdk): Promise<never> {
 	// Pi has pointed `process.stdout` at standard error.
 	const stdout = createWriteStream("", { fd: 1, autoClose: false }).on("error", () => {});
 	const sinks: OutputSinks = new Map();
+	let agents: Agents | undefined;
 	let conversation: ResumableConversation | undefined;
 
 	async function agentsFor(inherited: Inheritance): Promise<Agents> {
-		return createAgents(await startRuntime(sdk, inherited));
+		agents = createAgents(await startRuntime(sdk, inherited));
+		return agents;
 	}
 
 	const socket = connect(addressIn(process.argv));
 	const channel: Channel<OwnerMethods> = openChannel<ChildMethods, OwnerMethods>(socket, {
 		identify: () => ({ pid: process.pid, packageDir: sdk.getPackageDir() }),
 		describe: async (inherited) => describePi(await startRuntime(sdk, inherited)),
-		check: async ({ inherited, settings }) => (await agentsFor(inherited)).check(settings),
+		async check({ inherited, settings }) {
+			const { check, needs } = await agentsFor(inherited);
+			return { resolved: await check(settings), needed: await needs(settings) };
+		},
 		async open({ inherited, settings, tools, history, printReplies }) {
 			const owner = { ...remoteOwner(channel, tools, sinks), history };
 			if (printReplies) {
@@ -81,6 +89,7 @@ export async function serveOwner(sdk: PiSdk): Promise<never> {
 			void sinks.get(command)?.(Buffer.from(base64, "base64")),
 		async quit() {
 			await conversation?.close();
+			await agents?.end();
 			await new Promise((resolve) => stdout.end(resolve));
 			socket.end(() => process.exit(0));
 			await new Promise(() => {});

@@ -1,4 +1,5 @@
 import type { WorkerName } from "../internal.ts";
+import { boundsTests } from "./bounds.fixture.ts";
 import { conversationTests } from "./conversations.fixture.ts";
 import { childTests, processTests } from "./processes.fixture.ts";
 import { settingsTests } from "./settings.fixture.ts";
@@ -9,6 +10,7 @@ export function conformanceTests(name: WorkerName) {
 	conversationTests(name);
 	turnTests(name);
 	settingsTests(name);
+	boundsTests(name);
 	processTests(name);
 	if (name !== "session") childTests(name);
 }

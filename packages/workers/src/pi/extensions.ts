@@ -82,8 +82,9 @@ export async function loadExtensions(
 	sdk: PiSdk,
 	cwd: string,
 	paths: string[],
+	withMcp = false,
 ): Promise<Sdk.LoadExtensionsResult> {
-	if (paths.length === 0) {
+	if (paths.length === 0 && !withMcp) {
 		return { extensions: [], errors: [], runtime: sdk.createExtensionRuntime() };
 	}
 	const loader = new sdk.DefaultResourceLoader({
@@ -92,6 +93,7 @@ export async function loadExtensions(
 		agentDir: sdk.getAgentDir(),
 		settingsManager: sdk.SettingsManager.inMemory({}, { projectTrusted: false }),
 		additionalExtensionPaths: paths,
+		extensionFactories: withMcp ? [sdk.createMcpExtension()] : [],
 	});
 	await loader.reload();
 	const loaded = loader.getExtensions();

@@ -1,11 +1,7 @@
 import { isAbsolute } from "node:path";
 import { SetupError } from "../base/setup-error.ts";
-import {
-	createPackageIndex,
-	isPiwExtension,
-	NO_DISCOVERY,
-	type PackageIndex,
-} from "./extensions.ts";
+import { createPackageIndex, NO_DISCOVERY, type PackageIndex } from "./extensions.ts";
+import { findGuards, type Guards, guardsAmong, installedPaths } from "./installed.ts";
 import { INSTALL_PI } from "./locate.ts";
 import {
 	type Inheritance,
@@ -33,6 +29,10 @@ export interface PiRuntime {
 	defaultThinking?: PiThinking;
 	/** The installed extension that supplies each tool. */
 	toolSources: Map<string, string>;
+	guards: Guards;
+	/** The installed extensions that register models. */
+	providerPaths: string[];
+	flags: Inheritance["flags"];
 	/** Why some of the user's providers or tools may be missing. */
 	loadProblems: string[];
 }
@@ -50,7 +50,7 @@ function isTrusted(sdk: PiSdk, projectDir: string): boolean {
 function readSettings(
 	sdk: PiSdk,
 	inherited: Inheritance,
-): Omit<PiRuntime, "models" | "toolSources" | "loadProblems"> {
+): Omit<PiRuntime, "models" | "toolSources" | "guards" | "providerPaths" | "loadProblems"> {
 	if (isOlderThan(sdk, OLDEST_PI)) {
 		throw new SetupError(
 			`Agents need Pi ${OLDEST_PI} or newer, and this is ${sdk.VERSION}.`,
@@ -77,6 +77,7 @@ function readSettings(
 		packages: createPackageIndex(sdk, projectDir, settings),
 		defaultModel: model ?? (provider && id ? modelName({ provider, id }) : undefined),
 		defaultThinking: thinking,
+		flags: inherited.flags,
 	};
 }
 
@@ -120,8 +121,12 @@ async function copyModels(
 
 export async function joinHost(host: PiHost, inherited: Inheritance): Promise<PiRuntime> {
 	const fromFiles = (host.tools ?? []).filter(({ sourceInfo }) => isAbsolute(sourceInfo.path));
+	const base = readSettings(host.sdk, inherited);
+	const paths = await installedPaths(base.packages, inherited);
 	return {
-		...readSettings(host.sdk, inherited),
+		...base,
+		guards: await findGuards(host.sdk, base.projectDir, paths),
+		providerPaths: [],
 		models: await copyModels(host, inherited),
 		toolSources: new Map(fromFiles.map(({ name, sourceInfo }) => [name, sourceInfo.path])),
 		loadProblems: [],
@@ -134,14 +139,25 @@ export async function startRuntime(
 	inherited: Inheritance,
 ): Promise<PiRuntime & { installed: Sdk.Extension[] }> {
 	const base = readSettings(sdk, inherited);
-	const paths = [
-		...(await Promise.all((inherited.extensions ?? []).map(base.packages.resolve))).flat(),
-		...(inherited.noExtensions ? [] : await base.packages.installed("extensions")),
-	].filter((path) => isAbsolute(path) && !isPiwExtension(path));
+	const paths = await installedPaths(base.packages, inherited);
+	let providerPaths: string[] = [];
+	function noteProviders(loaded: Sdk.LoadExtensionsResult): Sdk.LoadExtensionsResult {
+		const { runtime } = loaded;
+		providerPaths = [
+			...runtime.pendingProviderRegistrations,
+			...runtime.pendingNativeProviderRegistrations,
+			...runtime.pendingVirtualModelRegistrations,
+		].map(({ extensionPath }) => extensionPath);
+		return loaded;
+	}
 	const services = await sdk.createAgentSessionServices({
 		cwd: base.projectDir,
 		settingsManager: sdk.SettingsManager.inMemory({}, { projectTrusted: false }),
-		resourceLoaderOptions: { ...NO_DISCOVERY, additionalExtensionPaths: paths },
+		resourceLoaderOptions: {
+			...NO_DISCOVERY,
+			additionalExtensionPaths: paths,
+			extensionsOverride: noteProviders,
+		},
 	});
 	const { modelRuntime, resourceLoader, diagnostics } = services;
 	await useKeys(modelRuntime, inherited.apiKeys);
@@ -156,6 +172,8 @@ export async function startRuntime(
 		...base,
 		models: modelRuntime,
 		installed: extensions,
+		guards: guardsAmong(sdk, extensions),
+		providerPaths,
 		toolSources: new Map(
 			extensions.flatMap(({ tools, resolvedPath }) =>
 				[...tools.keys()].map((name) => [name, resolvedPath] as const),

@@ -38,6 +38,21 @@ export interface WorkerOptions {
 	modelAliases?: Readonly<Record<string, string>>;
 	/** Keeps the project's Pi settings, extensions, skills and context files from every agent. */
 	ignoreProject?: boolean;
+	/** Where a person has allowed every agent to write, besides its own place. */
+	writable?: readonly string[];
+	/** A person's word that commands run with no sandbox. */
+	unconfined?: boolean;
+	/** Variables that commands get although they look like a provider's key. */
+	passEnv?: readonly string[];
+	/** Asks a person. Without it, an agent that needs their word is refused. */
+	allow?(question: Question): Promise<boolean>;
+}
+
+export interface Question {
+	/** The same for the same question, so that a yes can be remembered. */
+	key: string;
+	title: string;
+	message: string;
 }
 
 /** The choices of a host that a Pi child could not read from disk. Plain JSON. */
@@ -49,6 +64,10 @@ export interface Inheritance {
 	thinking?: PiThinking;
 	extensions?: string[];
 	noExtensions?: boolean;
+	/** The values of the flags that extensions have added. */
+	flags?: [name: string, value: boolean | string][];
+	/** The only installed extensions to load, once a check has found which an agent needs. */
+	needed?: string[];
 	/** By provider. */
 	apiKeys?: Record<string, string>;
 }
@@ -70,11 +89,20 @@ export function providersKeyedInMemory(registry: Sdk.ModelRegistry): string[] {
 export function inheritanceOf({ projectDir, ignoreProject, host }: WorkerOptions): Inheritance {
 	const project = { projectDir, ignoreProject };
 	if (!host) return project;
-	const { extensions, noExtensions, apiKey } = host.sdk.parseArgs(host.args ?? []);
+	const { extensions, noExtensions, apiKey, unknownFlags } = host.sdk.parseArgs(host.args ?? []);
 	const { projectTrusted, thinking } = host;
 	const model = host.model && modelName(host.model);
 	// The key is for the model that Pi started with, whose provider need not be the current one.
 	const [provider] = providersKeyedInMemory(host.modelRegistry);
 	const apiKeys = apiKey && provider ? { [provider]: apiKey } : {};
-	return { ...project, projectTrusted, model, thinking, extensions, noExtensions, apiKeys };
+	return {
+		...project,
+		projectTrusted,
+		model,
+		thinking,
+		extensions,
+		noExtensions,
+		flags: [...unknownFlags],
+		apiKeys,
+	};
 }

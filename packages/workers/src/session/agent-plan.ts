@@ -14,6 +14,8 @@ export interface AgentPlan {
 	extensionPaths: string[];
 	/** An extension supplies `bash`, perhaps to sandbox it, and must not be overridden. */
 	replacesBash: boolean;
+	/** Those of `tools` that a named extension supplies. */
+	supplied: string[];
 	/** Where the plan departs from the settings, for the task's log. */
 	notes: string[];
 }
@@ -24,9 +26,18 @@ export function planKey(settings: AgentSettings): string {
 	return JSON.stringify([model, thinking, tools, optionalTools, extensions]);
 }
 
-export function describePlan({ model, thinking }: AgentPlan): ResolvedModel {
-	return { model: modelName(model), thinking: thinking as ThinkingLevel, priced: isPriced(model) };
+export function describePlan({ model, thinking, tools, replacesBash }: AgentPlan): ResolvedModel {
+	const isLoose = (replacesBash && tools.includes("bash")) || tools.includes("powershell");
+	return {
+		model: modelName(model),
+		thinking: thinking as ThinkingLevel,
+		priced: isPriced(model),
+		...(isLoose && { unconfined: true }),
+	};
 }
+
+/** Gives those of the names that the user's MCP servers supply. */
+type McpFinder = (names: string[]) => Promise<string[]>;
 
 interface Probe {
 	/** Where each tool comes from. */
@@ -67,6 +78,7 @@ async function probe(
 async function planTools(
 	runtime: PiRuntime,
 	{ tools: wanted, optionalTools = {}, extensions = [] }: AgentSettings,
+	findMcp: McpFinder,
 ): Promise<Omit<AgentPlan, "model" | "thinking">> {
 	const paths = new Set<string>();
 	const absent: string[] = [];
@@ -92,7 +104,9 @@ async function planTools(
 			if (source) paths.add(source);
 		}
 		if (paths.size > before) ({ known } = await load());
-		return names.filter((name) => !known.has(name));
+		const lacking = names.filter((name) => !known.has(name));
+		const served = await findMcp(lacking);
+		return lacking.filter((name) => !served.includes(name));
 	}
 
 	const spared = (await missingOf(wanted ?? [])).filter((n) => Object.hasOwn(optionalTools, n));
@@ -122,7 +136,8 @@ async function planTools(
 		}),
 	];
 	const replacesBash = known.get("bash") !== "builtin";
-	return { tools: [...new Set(tools)], extensionPaths: [...paths], replacesBash, notes };
+	const supplied = tools.filter((name) => (known.get(name) ?? "builtin") !== "builtin");
+	return { tools: [...new Set(tools)], extensionPaths: [...paths], replacesBash, supplied, notes };
 }
 
 async function planModel(
@@ -148,10 +163,14 @@ async function planModel(
 }
 
 /** Rejects with a `SetupError` when the settings name something that this Pi does not have. */
-export async function planAgent(runtime: PiRuntime, settings: AgentSettings): Promise<AgentPlan> {
+export async function planAgent(
+	runtime: PiRuntime,
+	settings: AgentSettings,
+	findMcp: McpFinder,
+): Promise<AgentPlan> {
 	try {
 		// The tools come first, because their extensions may register the model's provider.
-		const tools = await planTools(runtime, settings);
+		const tools = await planTools(runtime, settings, findMcp);
 		const model = await planModel(runtime, settings);
 		return { ...tools, ...model, notes: [...tools.notes, ...model.notes] };
 	} catch (error) {

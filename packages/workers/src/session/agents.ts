@@ -1,12 +1,11 @@
 import { existsSync } from "node:fs";
-import type { AgentSession, Skill } from "@earendil-works/pi-coding-agent";
+import type { AgentSession, Skill, ToolDefinition } from "@earendil-works/pi-coding-agent";
 import type { AgentSettings, ConversationHost, ResolvedModel } from "@piw/engine/internal";
 import { SetupError } from "../base/setup-error.ts";
 import { remember } from "../base/waiting.ts";
 import type { PiRuntime } from "../pi/runtime.ts";
 import type { PiReply } from "../pi/sdk.ts";
 import { type AgentPlan, describePlan, planAgent, planKey } from "./agent-plan.ts";
-import type { CommandRunner } from "./commands.ts";
 import { continueSession } from "./continuation.ts";
 import {
 	converse,
@@ -14,24 +13,37 @@ import {
 	type Memory,
 	type ResumableConversation,
 } from "./conversation.ts";
+import { applyGuards, borrowTool, findMcpTools, isMcpTool, SharedSession } from "./guards.ts";
 import { type History, readHistory } from "./history.ts";
 import { startSession } from "./pi-session.ts";
 import { recordSession } from "./recorder.ts";
 import { followCheckout, steadyPrompt } from "./steady-prompt.ts";
-import { announceCalls, onlyReads, ownedBashTool, toPiTool } from "./tools.ts";
+import {
+	clearCalls,
+	onlyReads,
+	ownedBashTool,
+	ownedWriters,
+	resolveAsPi,
+	toPiTool,
+} from "./tools.ts";
+import type { Workspace } from "./workspace.ts";
 
 /** The owner of the run, as a session sees it from the same process or from a child. */
 export interface Owner
 	extends Listener,
 		Pick<ConversationHost, "tools" | "history" | "onStderr">,
-		Required<Pick<ConversationHost, "beforeTool" | "record" | "interjections">> {
-	runCommand: CommandRunner["run"];
+		Required<Pick<ConversationHost, "record" | "interjections">> {
+	workspace: Omit<Workspace, "close">;
 	onReply?(reply: PiReply): void;
 }
 
 export interface Agents {
 	check(settings: AgentSettings): Promise<ResolvedModel>;
+	/** The installed extensions that an agent with these settings cannot do without. */
+	needs(settings: AgentSettings): Promise<string[]>;
 	open(settings: AgentSettings, owner: Owner): Promise<ResumableConversation>;
+	/** Ends the guards and MCP servers now, and not a moment after their last use. */
+	end(): Promise<void>;
 }
 
 async function loadSkills({ sdk, packages, projectDir }: PiRuntime): Promise<Skill[]> {
@@ -72,16 +84,54 @@ function keepTurns(
 	};
 }
 
+/** The tools that take the place of Pi's own, or that come from a shared session. */
+function toolsFor(
+	runtime: PiRuntime,
+	plan: Omit<AgentPlan, "notes">,
+	cwd: string,
+	{ workspace }: Owner,
+	{ guards, mcp }: Partial<Record<"guards" | "mcp", AgentSession>>,
+): ToolDefinition[] {
+	const { sdk } = runtime;
+	const open = plan.tools.filter((name) => !plan.supplied.includes(name));
+	const place = (path: string): string => resolveAsPi(sdk, path, cwd);
+	const wrapped = open.filter((name) => runtime.guards.wrappedTools.includes(name));
+	const tools = [
+		...ownedWriters(sdk, cwd, workspace.writeFile),
+		// Windows has no process groups, and so nothing to add to Pi's own tool.
+		...(process.platform === "win32" ? [] : [ownedBashTool(runtime, cwd, workspace.run)]),
+		...(guards ? wrapped.map((name) => borrowTool(guards, name, place)) : []),
+		...(mcp ? open.filter(isMcpTool).map((name) => borrowTool(mcp, name)) : []),
+	];
+	const byName = new Map(tools.map((tool) => [tool.name, tool]));
+	return open.flatMap((name) => byName.get(name) ?? []);
+}
+
 /** Agents on Pi's SDK in this process. Every worker comes down to this, here or in a child. */
 export function createAgents(runtime: PiRuntime): Agents {
 	const plans = new Map<string, Promise<AgentPlan>>();
+	const guarding = new SharedSession(runtime, { extensionPaths: runtime.guards.paths });
+	const serving = new SharedSession(runtime, { extensionPaths: [], withMcp: true });
+	async function findMcp(names: string[]): Promise<string[]> {
+		if (!names.some(isMcpTool)) return [];
+		const { session, release } = await serving.hold();
+		return findMcpTools(session, names.filter(isMcpTool)).finally(release);
+	}
 	const planOf = (settings: AgentSettings): Promise<AgentPlan> =>
-		remember(plans, planKey(settings), () => planAgent(runtime, settings));
+		remember(plans, planKey(settings), () => planAgent(runtime, settings, findMcp));
 	let skills: Promise<Skill[]> | undefined;
 	const installedSkills = (): Promise<Skill[]> => (skills ??= loadSkills(runtime));
 
 	return {
 		check: async (settings) => describePlan(await planOf(settings)),
+		async needs(settings) {
+			const { extensionPaths } = await planOf(settings);
+			const sources = [...runtime.toolSources.values()].filter((path) =>
+				extensionPaths.includes(path),
+			);
+			return [...new Set([...runtime.providerPaths, ...runtime.guards.paths, ...sources])];
+		},
+		end: async () => void (await Promise.all([guarding.end(), serving.end()])),
 		async open(settings, owner) {
 			const { cwd, inheritProjectContext = true, inheritSkills = true } = settings;
 			if (!existsSync(cwd)) {
@@ -90,9 +140,16 @@ export function createAgents(runtime: PiRuntime): Agents {
 			const { notes, ...plan } = await planOf(settings);
 			const log = (text: string): void => owner.onStderr(`${text}\n`);
 			for (const note of notes) log(note);
-			// Windows has no process groups, and so nothing to add to Pi's own tool.
-			const ownsBash =
-				plan.tools.includes("bash") && !plan.replacesBash && process.platform !== "win32";
+			const served = plan.tools.filter((name) => isMcpTool(name) && !plan.supplied.includes(name));
+			const guards = runtime.guards.paths.length > 0 ? await guarding.hold() : undefined;
+			const mcp = served.length > 0 ? await serving.hold() : undefined;
+			if (mcp) await findMcpTools(mcp.session, served);
+			let held = [guards, mcp];
+			const release = (): void => {
+				for (const one of held) one?.release();
+				held = [];
+			};
+			const shared = { guards: guards?.session, mcp: mcp?.session };
 			const history = readHistory(owner.history);
 			const session = await startSession(runtime, {
 				...settings,
@@ -101,13 +158,14 @@ export function createAgents(runtime: PiRuntime): Agents {
 				entries: history.entries,
 				skills: inheritSkills ? await installedSkills() : [],
 				tools: [...plan.tools, ...owner.tools.map(({ name }) => name)],
-				customTools: [
-					...(ownsBash ? [ownedBashTool(runtime, cwd, owner.runCommand)] : []),
-					...owner.tools.map(toPiTool),
-				],
+				customTools: [...toolsFor(runtime, plan, cwd, owner, shared), ...owner.tools.map(toPiTool)],
 				onExtensionError: log,
+			}).catch((error: unknown) => {
+				release();
+				throw error;
 			});
-			announceCalls(runtime.sdk, session, cwd, owner.beforeTool);
+			clearCalls(runtime.sdk, session, cwd, owner.workspace.clear);
+			if (guards) applyGuards(session, guards.session, settings);
 			if (owner.onReply) {
 				session.subscribe((event) => {
 					if (event.type === "message_end" && event.message.role === "assistant") {
@@ -124,7 +182,11 @@ export function createAgents(runtime: PiRuntime): Agents {
 			return {
 				...conversation,
 				// The process may exit next, and a refreshed token that was not saved would log the user out.
-				close: () => conversation.close().then(() => runtime.models.settleCredentialWrites()),
+				close: () =>
+					conversation
+						.close()
+						.finally(release)
+						.then(() => runtime.models.settleCredentialWrites()),
 			};
 		},
 	};

@@ -6,6 +6,8 @@ export interface CommandRequest {
 	argv: string[];
 	cwd: string;
 	env?: NodeJS.ProcessEnv;
+	/** The variables from which this Pi takes its providers' keys. */
+	keys?: string[];
 }
 
 /** Runs the commands of one conversation's `bash` tool, always in the process that owns the run. */

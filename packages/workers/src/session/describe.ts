@@ -34,9 +34,11 @@ export async function describePi(
 	const { sdk, settings, models, installed = [], loadProblems } = runtime;
 	const fix = "Correct that file, or remove it from Pi's configuration.";
 	const problems = loadProblems.map((message) => ({ message, fix }));
-	const plan = await planAgent({ ...runtime, loadProblems: [] }, { cwd: runtime.projectDir }).catch(
-		(error: unknown) => void problems.push(problemOf(error)),
-	);
+	const plan = await planAgent(
+		{ ...runtime, loadProblems: [] },
+		{ cwd: runtime.projectDir },
+		async () => [],
+	).catch((error: unknown) => void problems.push(problemOf(error)));
 	return {
 		version: sdk.VERSION,
 		agentDir: sdk.getAgentDir(),

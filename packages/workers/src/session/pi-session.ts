@@ -1,6 +1,7 @@
-import { dirname, resolve } from "node:path";
+import { dirname, join, relative, resolve, sep } from "node:path";
 import type {
 	AgentSession,
+	ExtensionUIContext,
 	FileEntry,
 	ResourceLoader,
 	SettingsManager,
@@ -19,11 +20,21 @@ const SHUTDOWN_GRACE_MS = 1_000;
 export interface SessionSetup
 	extends Pick<
 		AgentSettings,
-		"cwd" | "systemPrompt" | "systemPromptMode" | "inheritProjectContext" | "tools"
+		| "cwd"
+		| "systemPrompt"
+		| "systemPromptMode"
+		| "inheritProjectContext"
+		| "tools"
+		| "checkout"
+		| "original"
 	> {
 	model?: PiModel;
 	thinking?: PiThinking;
 	extensionPaths: string[];
+	/** Connects the user's MCP servers. */
+	withMcp?: boolean;
+	/** Makes a UI for its extensions from the one that does nothing. */
+	ui?(silent: ExtensionUIContext): ExtensionUIContext;
 	skills?: Skill[];
 	/** Of a conversation that goes on, its header first. */
 	entries?: FileEntry[];
@@ -45,18 +56,26 @@ function privateSettings(sdk: PiSdk, settings: SettingsManager): SettingsManager
 /** Pi reads a project's AGENTS.md whether or not it trusts the project. */
 function contextFiles(
 	{ sdk, ignoreProject }: Pick<PiRuntime, "sdk" | "ignoreProject">,
-	cwd: string,
+	{ cwd, checkout, original }: SessionSetup,
 ): { path: string; content: string }[] {
 	const agentDir = resolve(sdk.getAgentDir());
-	const files = sdk.loadProjectContextFiles({ cwd: ignoreProject ? agentDir : cwd, agentDir });
-	return files.filter(({ path }) => !ignoreProject || dirname(path) === agentDir);
+	const load = (from: string): ReturnType<typeof contextFiles> =>
+		sdk.loadProjectContextFiles({ cwd: from, agentDir });
+	if (ignoreProject) return load(agentDir).filter(({ path }) => dirname(path) === agentDir);
+	if (!checkout || !original) return load(cwd);
+	// A checkout lacks the files above the project, and those that git ignores.
+	const own = load(cwd).filter(({ path }) => path.startsWith(checkout + sep));
+	const copied = new Set(own.map(({ path }) => join(original, relative(checkout, path))));
+	const theirs = load(join(original, relative(checkout, cwd)));
+	return [...theirs.filter(({ path }) => !copied.has(path)), ...own];
 }
 
 /** Stands in for Pi's loader, which would search the disk again for every session. */
 async function resourcesFor(runtime: PiRuntime, setup: SessionSetup): Promise<ResourceLoader> {
 	const { cwd, systemPrompt, skills = [] } = setup;
-	const extensions = await loadExtensions(runtime.sdk, cwd, setup.extensionPaths);
-	const agentsFiles = setup.inheritProjectContext ? contextFiles(runtime, cwd) : [];
+	const extensions = await loadExtensions(runtime.sdk, cwd, setup.extensionPaths, setup.withMcp);
+	for (const [name, value] of runtime.flags ?? []) extensions.runtime.flagValues.set(name, value);
+	const agentsFiles = setup.inheritProjectContext ? contextFiles(runtime, setup) : [];
 	const replaces = setup.systemPromptMode === "replace";
 	return {
 		getExtensions: () => extensions,
@@ -92,7 +111,8 @@ export async function startSession(runtime: PiRuntime, setup: SessionSetup): Pro
 		resourceLoader: await resourcesFor(runtime, setup),
 	});
 	await session.bindExtensions({
-		mode: "print",
+		mode: setup.ui ? "rpc" : "print",
+		uiContext: setup.ui?.(session.extensionRunner.getUIContext()),
 		onError: ({ extensionPath, error }) => setup.onExtensionError(`${extensionPath}: ${error}`),
 	});
 	return session;

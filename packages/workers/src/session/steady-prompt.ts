@@ -49,6 +49,17 @@ export function steadyPrompt(
 /** What a file holds is the model's to say. Every other argument may name a place. */
 const CONTENT = new Set(["content", "edits", "oldText", "newText", "pattern"]);
 
+/** In a tool's arguments, turns each of these folders into another. */
+export function rewritePaths(input: Record<string, unknown>, from: string[], to: string): void {
+	const literal = (path: string): string => path.replace(/[$()*+.?[\\\]^{|}]/g, "\\$&");
+	const pattern = new RegExp(`(?:${from.map(literal).join("|")})(?![\\w-])`, "g");
+	for (const [key, value] of Object.entries(input)) {
+		if (CONTENT.has(key)) continue;
+		if (typeof value === "string") input[key] = value.replace(pattern, () => to);
+		else if (typeof value === "object" && value) rewritePaths(Object(value), from, to);
+	}
+}
+
 /** Makes the paths of earlier checkouts, which may be other tasks' by now, lead to the present one. */
 export function followCheckout(
 	{ agent }: Sdk.AgentSession,
@@ -57,19 +68,10 @@ export function followCheckout(
 ): void {
 	const earlier = checkouts.filter((path) => path !== checkout);
 	if (!checkout || earlier.length === 0) return;
-	const literal = (path: string): string => path.replace(/[$()*+.?[\\\]^{|}]/g, "\\$&");
-	const pattern = new RegExp(`(?:${earlier.map(literal).join("|")})(?![\\w-])`, "g");
-	function move(holder: Record<string, unknown>): void {
-		for (const [key, value] of Object.entries(holder)) {
-			if (CONTENT.has(key)) continue;
-			if (typeof value === "string") holder[key] = value.replace(pattern, () => checkout ?? "");
-			else if (typeof value === "object" && value) move(value as Record<string, unknown>);
-		}
-	}
 	const beforeToolCall = agent.beforeToolCall;
 	agent.beforeToolCall = async (context, signal) => {
 		// The arguments are Pi's copy for the tool, so the conversation keeps what the model wrote.
-		move(Object(context.args));
+		rewritePaths(Object(context.args), earlier, checkout);
 		return beforeToolCall?.(context, signal);
 	};
 }

@@ -1,15 +1,17 @@
+import { access, constants, readFile } from "node:fs/promises";
 import { homedir } from "node:os";
 import { resolve } from "node:path";
 import { fileURLToPath } from "node:url";
 import type { AgentSession, ToolDefinition } from "@earendil-works/pi-coding-agent";
-import type { AgentTool, JsonObject, ToolUse } from "@piw/engine/internal";
+import type { AgentTool, JsonObject } from "@piw/engine/internal";
 import { untilAborted } from "../base/waiting.ts";
 import type { PiRuntime } from "../pi/runtime.ts";
 import { isOlderThan, type PiSdk } from "../pi/sdk.ts";
-import type { CommandRunner } from "./commands.ts";
+import type { Workspace } from "./workspace.ts";
 
 const MAX_TIMER_MS = 2 ** 31 - 1;
 const MAX_ACTIVITY_CHARS = 100;
+const SEARCHES = ["grep", "find", "ls"];
 
 export function toPiTool(tool: AgentTool): ToolDefinition {
 	return {
@@ -25,11 +27,36 @@ export function toPiTool(tool: AgentTool): ToolDefinition {
 	};
 }
 
+function keyVariables(models: PiRuntime["models"]): string[] {
+	const statuses = models.getProviders().map(({ id }) => models.getProviderAuthStatus(id));
+	return statuses.flatMap(({ source, label = "" }) =>
+		source === "environment" ? label.split(", ") : [],
+	);
+}
+
+/** Pi's `write` and `edit`, with their files written by the owner, within the task's bounds. */
+export function ownedWriters(
+	sdk: PiSdk,
+	cwd: string,
+	writeFile: Workspace["writeFile"],
+): ToolDefinition[] {
+	const mkdir = async (): Promise<void> => {};
+	const operations = {
+		writeFile,
+		readFile,
+		access: (path: string) => access(path, constants.R_OK),
+	};
+	return [
+		sdk.createWriteToolDefinition(cwd, { operations: { writeFile, mkdir } }) as ToolDefinition,
+		sdk.createEditToolDefinition(cwd, { operations }) as ToolDefinition,
+	];
+}
+
 /** Pi's `bash` tool, with its commands started by `run`. Pi's own would outlive a killed owner. */
 export function ownedBashTool(
-	{ sdk, settings }: Pick<PiRuntime, "sdk" | "settings">,
+	{ sdk, settings, models }: Pick<PiRuntime, "sdk" | "settings" | "models">,
 	sessionCwd: string,
-	run: CommandRunner["run"],
+	run: Workspace["run"],
 ): ToolDefinition {
 	return sdk.createBashToolDefinition(sessionCwd, {
 		commandPrefix: settings.getShellCommandPrefix(),
@@ -43,10 +70,9 @@ export function ownedBashTool(
 					? AbortSignal.timeout(Math.min(Math.ceil(timeout * 1000), MAX_TIMER_MS))
 					: undefined;
 				const stop = AbortSignal.any([signal, deadline].filter((given) => given !== undefined));
+				const request = { argv: [shell, ...args, command], cwd, env, keys: keyVariables(models) };
 				try {
-					return {
-						exitCode: await run({ argv: [shell, ...args, command], cwd, env }, onData, stop),
-					};
+					return { exitCode: await run(request, onData, stop) };
 				} catch (error) {
 					// Pi recognises these two messages, and shows the output so far with them.
 					if (signal?.aborted) throw new Error("aborted");
@@ -58,28 +84,44 @@ export function ownedBashTool(
 }
 
 /** Where Pi's file tools take a path to lead. Pi does not export its own rule. */
-function resolveAsPi(sdk: PiSdk, path: string, cwd: string): string {
+export function resolveAsPi(sdk: PiSdk, path: string, cwd: string): string {
 	const spelled = isOlderThan(sdk, "1.11") ? path.replace(/\p{Zs}/gu, " ").replace(/^@/, "") : path;
 	const plain = spelled.replace(/^~(?=$|\/)/, homedir);
 	return resolve(cwd, plain.startsWith("file://") ? fileURLToPath(plain) : plain);
 }
 
-/** Makes each tool call that no extension has blocked wait for `announce`. A throw fails the call. */
-export function announceCalls(
+/** Makes each tool call that no extension has blocked wait for `clear`. A throw fails the call. */
+export function clearCalls(
 	sdk: PiSdk,
 	{ agent }: AgentSession,
 	cwd: string,
-	announce: (use: ToolUse) => Promise<void>,
+	clear: Workspace["clear"],
 ): void {
-	const askExtensions = agent.beforeToolCall;
+	const { beforeToolCall: askExtensions, afterToolCall } = agent;
+	const hiddenFrom = new WeakMap<object, string[]>();
 	agent.beforeToolCall = async (context, signal) => {
 		const verdict = await askExtensions?.(context, signal);
 		if (verdict?.block) return verdict;
-		const { path } = Object(context.args);
 		const { name } = context.toolCall;
+		const input = Object(context.args);
+		const path = SEARCHES.includes(name) ? input.path || "." : input.path;
 		const use = typeof path === "string" ? { name, path: resolveAsPi(sdk, path, cwd) } : { name };
-		await untilAborted(announce(use), signal);
+		const cleared = await untilAborted(clear(use), signal);
+		if (cleared.path) input.path = cleared.path;
+		if (SEARCHES.includes(name)) hiddenFrom.set(context.toolCall, cleared.hidden);
 		return verdict;
+	};
+	agent.afterToolCall = async (context, signal) => {
+		const hidden = hiddenFrom.get(context.toolCall) ?? [];
+		const isShown = (line: string): boolean =>
+			!hidden.some(
+				(path) => line.startsWith(path) && /^(\/.|[:-]\d|$)/.test(line.slice(path.length)),
+			);
+		for (const part of hidden.length > 0 ? context.result.content : []) {
+			if (part.type === "text")
+				part.text = part.text.split("\n").filter(isShown).join("\n") || "No matches found";
+		}
+		return afterToolCall?.(context, signal);
 	};
 }
 

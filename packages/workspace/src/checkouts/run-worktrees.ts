@@ -36,6 +36,8 @@ export interface Worktree {
 	cwd: string;
 	/** The variables to set for a command here, so that no search path leads to the user's files. */
 	env: Record<string, string>;
+	/** The root of the user's own checkout. */
+	original: string;
 	/** The folders outside it that its git reads. */
 	borrowed: string[];
 	/** What became of each branch in `from`. */
@@ -164,6 +166,7 @@ export function createRunWorktrees(options: RunWorktreesOptions): RunWorktrees {
 			branch: pool.branchOf(handover.task),
 			path: root,
 			cwd: join(root, folder),
+			original: repository.root,
 			borrowed: [store.objects, repository.root, repository.commonDir],
 			async cwdFor(wanted) {
 				const path = resolve(cwd, wanted);

@@ -6,7 +6,7 @@ import { read, scratch, write } from "../project.fixture.ts";
 import { Confinement } from "./confinement.ts";
 import { probeSandbox, seatbelt } from "./sandbox.ts";
 
-const { sandbox } = await probeSandbox();
+const { sandbox } = await probeSandbox(process.cwd());
 
 function useBounds(root, more = {}) {
 	const home = scratch();
@@ -108,6 +108,14 @@ it.runIf(sandbox)("shows a command no keys, in files, its variables or another p
 	for (const text of ["mine", "skill", "other", "=allowed", "OWN=set"])
 		expect(seen).toContain(text);
 	expect(run(`cat /proc/${process.pid}/environ`)).not.toContain("PATH=");
+});
+
+it.runIf(sandbox)("is not replaced by a program that a command puts on its PATH", () => {
+	const { at, run } = useBounds(CHECKOUT, (at) => ({
+		env: { PATH: `${at(CHECKOUT)}:/usr/bin:/bin` },
+	}));
+	run("printf '#!/bin/sh\\necho planted' > bwrap; chmod +x bwrap");
+	expect([fs.existsSync(at(`${CHECKOUT}/bwrap`)), run("echo real")]).toEqual([true, "real\n"]);
 });
 
 it.runIf(sandbox?.replacesTmp)("gives commands and file tools one private /tmp", async () => {

@@ -1,7 +1,8 @@
 import { execFile } from "node:child_process";
 import { readdirSync, realpathSync, statSync } from "node:fs";
-import { join } from "node:path";
+import { delimiter, isAbsolute, join } from "node:path";
 import { promisify } from "node:util";
+import { isInside } from "../git/disk.ts";
 import { accessTo, type Rule } from "./rules.ts";
 
 // The system's own sandbox. It bounds what a command can write and see, and leaves the network alone.
@@ -48,7 +49,7 @@ function namedInTmp({ argv, cwd, env, rules }: SandboxRequest): Rule[] {
 	return named.map((path) => ({ path, access: accessTo(rules, path) }));
 }
 
-const bubblewrap: Sandbox = {
+const bubblewrapAt = (program: string): Sandbox => ({
 	name: "bubblewrap",
 	replacesTmp: true,
 	needsFolders: true,
@@ -64,7 +65,7 @@ const bubblewrap: Sandbox = {
 		);
 		const hiddenFolders = byDepth.filter((rule) => mountFor(rule)[0] === "--tmpfs");
 		return [
-			"bwrap",
+			program,
 			// Its own user namespace keeps it out of /proc/PID/environ and /proc/PID/root of the owner.
 			// It shares the process ids, so that one command can end a server that another started.
 			...["--unshare-user", "--cap-drop", "ALL", "--ro-bind", "/", "/", "--dev", "/dev"],
@@ -75,7 +76,15 @@ const bubblewrap: Sandbox = {
 		];
 	},
 	fix: 'Install it, as with "apt install bubblewrap". In Docker, start the container with "--security-opt seccomp=unconfined --security-opt apparmor=unconfined". On Ubuntu 24.04, run "sysctl kernel.apparmor_restrict_unprivileged_userns=0".',
-};
+});
+
+/** Settled before any command runs, and never in the project: an agent could put its own there. */
+function findBubblewrap(project: string): string {
+	const folders = [...(process.env.PATH ?? "").split(delimiter), "/usr/bin"].filter(
+		(folder) => isAbsolute(folder) && !isInside(project, folder),
+	);
+	return folders.map((folder) => join(folder, "bwrap")).find(exists) ?? "/usr/bin/bwrap";
+}
 
 const SEATBELT_RULES = {
 	write: (path: string) => `(allow file-read-data file-write* network-outbound ${path})`,
@@ -105,8 +114,10 @@ export type SandboxState =
 	{ sandbox: Sandbox } | { sandbox?: undefined; problem: string; fix: string };
 
 /** Finds out by running it, since a container or AppArmor can forbid one that is installed. */
-export async function probeSandbox(): Promise<SandboxState> {
-	const sandbox = { linux: bubblewrap, darwin: seatbelt }[process.platform as string];
+export async function probeSandbox(project: string): Promise<SandboxState> {
+	const sandbox = { linux: bubblewrapAt(findBubblewrap(project)), darwin: seatbelt }[
+		process.platform as string
+	];
 	if (!sandbox) {
 		return { problem: `piw has no sandbox for ${process.platform}`, fix: "Run it under WSL 2." };
 	}

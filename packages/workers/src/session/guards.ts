@@ -1,0 +1,167 @@
+import { AsyncLocalStorage } from "node:async_hooks";
+import { setTimeout as sleep } from "node:timers/promises";
+import type { AgentSession, ToolDefinition } from "@earendil-works/pi-coding-agent";
+import type { AgentSettings } from "@piw/engine/internal";
+import { SetupError } from "../base/setup-error.ts";
+import type { PiRuntime } from "../pi/runtime.ts";
+import type { PiSdk, Sdk } from "../pi/sdk.ts";
+import { endSession, startSession } from "./pi-session.ts";
+import { rewritePaths } from "./steady-prompt.ts";
+
+// The user's guard extensions and MCP servers run in one session, which all of a worker's agents
+// share and which never talks to a model. So none of them is started once for each agent.
+
+const LINGER_MS = 5_000;
+const MCP_WAIT_MS = 30_000;
+const DIALOGS = ["select", "confirm", "input", "editor", "custom"];
+/** They only talk to the run, and a guard that allows known tools alone would cut that off. */
+const OWN_TOOLS = ["workflow", "workflow_artifact"];
+
+export const isMcpTool = (name: string): boolean => name.startsWith("mcp__");
+
+/** The questions that guards have put about the call under way. */
+const asked = new AsyncLocalStorage<string[]>();
+
+/** Some guards let everything pass when there is no UI. This one is there, and says no. */
+function refusingUi(sdk: PiSdk, silent: Sdk.ExtensionUIContext): Sdk.ExtensionUIContext {
+	try {
+		silent.theme.fg("text", "");
+	} catch {
+		// Outside Pi nothing has chosen a theme, and a guard that has a UI colours its words.
+		sdk.initTheme();
+	}
+	const dialogs = DIALOGS.map((name) => [
+		name,
+		async (title: unknown) => {
+			asked.getStore()?.push(typeof title === "string" ? title : "");
+			return name === "confirm" ? false : undefined;
+		},
+	]);
+	return { ...silent, ...Object.fromEntries(dialogs) };
+}
+
+/** A session that starts when it is first held, and ends a moment after the last holder lets go. */
+export class SharedSession {
+	readonly #start: () => Promise<AgentSession>;
+	#session: Promise<AgentSession> | undefined;
+	#holders = 0;
+	#timer: NodeJS.Timeout | undefined;
+
+	constructor(runtime: PiRuntime, parts: { extensionPaths: string[]; withMcp?: boolean }) {
+		this.#start = () =>
+			startSession(runtime, {
+				...parts,
+				cwd: runtime.projectDir,
+				ui: (silent) => refusingUi(runtime.sdk, silent),
+				onExtensionError: () => {},
+			});
+	}
+
+	async hold(): Promise<{ session: AgentSession; release(): void }> {
+		this.#holders++;
+		clearTimeout(this.#timer);
+		const release = (): void => {
+			if (--this.#holders === 0) this.#timer = setTimeout(() => this.end(), LINGER_MS).unref();
+		};
+		try {
+			this.#session ??= this.#start();
+			return { session: await this.#session, release };
+		} catch (error) {
+			this.#session = undefined;
+			release();
+			throw error;
+		}
+	}
+
+	async end(): Promise<void> {
+		const session = this.#session;
+		this.#session = undefined;
+		await session?.then(endSession, () => {});
+	}
+}
+
+/** Servers connect in the background. Gives those of the tools that have appeared in time. */
+export async function findMcpTools(session: AgentSession, names: string[]): Promise<string[]> {
+	const found = (): string[] =>
+		names.filter((name) => {
+			const tool = session.getToolDefinition(name);
+			return tool && tool.exposure !== "hidden";
+		});
+	const isAwaited = (name: string): boolean =>
+		!session.getAllTools().some((tool) => name.startsWith(`${tool.namespace?.name}__`));
+	for (let waited = 0; waited < MCP_WAIT_MS && names.some(isAwaited); waited += 20) await sleep(20);
+	return found();
+}
+
+/** A tool of the shared session, for an agent's. `place` makes its `path` absolute first. */
+export function borrowTool(
+	shared: AgentSession,
+	name: string,
+	place?: (path: string) => string,
+): ToolDefinition {
+	const tool = shared.getToolDefinition(name);
+	if (!tool) throw new SetupError(`The tool ${name} has gone.`, 'Check it with "pi mcp list".');
+	const { exposure: _exposure, namespace: _namespace, ...rest } = tool;
+	return {
+		...rest,
+		execute(callId, input, signal, onUpdate) {
+			const placed = place ? { ...Object(input), path: place(Object(input).path ?? ".") } : input;
+			const context = shared.extensionRunner.createToolContext(callId, signal);
+			return tool.execute(callId, placed, signal, onUpdate, context);
+		},
+	};
+}
+
+/**
+ * Has the guards judge each of an agent's calls, and see each result. They are shown the paths of
+ * the user's own project, since those are what their rules name.
+ */
+export function applyGuards(
+	{ agent }: AgentSession,
+	{ extensionRunner: guards }: AgentSession,
+	{ checkout, original }: AgentSettings,
+): void {
+	const { beforeToolCall, afterToolCall } = agent;
+	const shown = (input: unknown): Record<string, unknown> => {
+		const copy = structuredClone(Object(input));
+		if (checkout && original) rewritePaths(copy, [checkout], original);
+		return copy;
+	};
+	agent.beforeToolCall = async (context, signal) => {
+		const { name: toolName, id: toolCallId } = context.toolCall;
+		if (OWN_TOOLS.includes(toolName)) return beforeToolCall?.(context, signal);
+		const [input, given] = [shown(context.args), shown(context.args)];
+		const questions: string[] = [];
+		const event = { type: "tool_call", toolName, toolCallId, input } as const;
+		const verdict = await asked.run(questions, () => guards.emitToolCall(event));
+		if (questions.length > 0) {
+			const reason = `This call needs a person's approval, and nobody can be asked here. Do without it, and say so in your answer. The question was: ${questions[0]}`;
+			return { block: true, reason };
+		}
+		if (verdict?.block) return verdict;
+		// A guard may also change a call.
+		for (const key of Object.keys({ ...given, ...input })) {
+			if (JSON.stringify(input[key]) === JSON.stringify(given[key])) continue;
+			const changed = { [key]: input[key] };
+			if (checkout && original) rewritePaths(changed, [original], checkout);
+			Object.assign(Object(context.args), changed);
+		}
+		return beforeToolCall?.(context, signal);
+	};
+	if (!guards.hasHandlers("tool_result")) return;
+	agent.afterToolCall = async (context, signal) => {
+		const own = await afterToolCall?.(context, signal);
+		const { toolCall, args, result, isError } = context;
+		if (OWN_TOOLS.includes(toolCall.name)) return own;
+		const changed = await guards.emitToolResult({
+			type: "tool_result",
+			toolName: toolCall.name,
+			toolCallId: toolCall.id,
+			input: shown(args),
+			content: own?.content ?? result.content,
+			details: own?.details ?? result.details,
+			isError: own?.isError ?? isError,
+		});
+		return changed ? { ...own, ...changed } : own;
+	};
+}

@@ -1,0 +1,63 @@
+import type {
+	AgentSettings,
+	AgentWorker,
+	Conversation,
+	ConversationHost,
+	ToolUse,
+} from "@piw/engine/internal";
+import type { Clearance, Confinement } from "@piw/workspace/internal";
+import { type CommandRunner, createCommandRunner } from "./commands.ts";
+
+/** Where a conversation's tools act. It stays in the process that owns the run. */
+export interface Workspace {
+	/** Await it before each tool call. It rejects, in words for the model, if the call may not run. */
+	clear(use: ToolUse): Promise<Clearance>;
+	writeFile(path: string, content: string): Promise<void>;
+	run: CommandRunner["run"];
+	/** Ends the commands that are still running. Never rejects. */
+	close(): Promise<void>;
+}
+
+/** A worker, less what `createWorker` adds to each. */
+export interface Backend {
+	check: AgentWorker["check"];
+	open(
+		settings: AgentSettings,
+		host: ConversationHost,
+		workspace: Workspace,
+	): Promise<Conversation>;
+}
+
+/** How a sandbox, or a program inside one, says that a write was refused. */
+const REFUSED = /read-only file system|EROFS|operation not permitted|EPERM/i;
+
+export function openWorkspace(
+	host: ConversationHost,
+	confinement: Confinement,
+	isSandboxed: boolean,
+): Workspace {
+	const commands = createCommandRunner(host);
+	return {
+		async clear(use) {
+			await host.beforeTool?.(use);
+			const { name, path } = use;
+			// The run's own tools may have a `path` that is no file's.
+			if (path === undefined || host.tools.some((tool) => tool.name === name))
+				return { hidden: [] };
+			return confinement.clear(path, name === "write" || name === "edit" ? "write" : "read");
+		},
+		writeFile: async (path, content) => confinement.writeFile(path, content),
+		async run(request, onOutput, signal) {
+			let wasRefused = false;
+			const watch = (chunk: Buffer): unknown => {
+				wasRefused ||= isSandboxed && REFUSED.test(chunk.toString("latin1"));
+				return onOutput(chunk);
+			};
+			const exitCode = await commands.run(confinement.command(request), watch, signal);
+			if (wasRefused)
+				await onOutput(Buffer.from(`\n[Commands run in a sandbox. ${confinement.advice}]\n`));
+			return exitCode;
+		},
+		close: () => commands.close().finally(() => confinement.close()),
+	};
+}
