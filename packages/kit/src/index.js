@@ -10,7 +10,7 @@ export const KIT_DIR = dirname(fileURLToPath(import.meta.url));
 export { git, withIndexCopy } from "./base/git.js";
 export * as markdown from "./base/markdown.js";
 export * from "./base/outcomes.js";
-export { SCHEMAS } from "./base/schemas.js";
+export * from "./base/schemas.js";
 export * from "./base/stage-sources.js";
 export * from "./base/verifier-rows.js";
 export * from "./quotes/citations.js";
