@@ -180,7 +180,7 @@ it("lets a worker make its next request after /new, /resume, /fork, /clone and /
 		const next = switches[toolResults.length];
 		if (!next) return sections();
 		await pi.request(next);
-		return callTool("read", { path: "reload.ts" });
+		return callTool("read", { path: "reload.ts", limit: toolResults.length + 1 });
 	};
 	await command(pi, "run solo Look around.");
 	expect(await shown(pi, /completed|failed/)).not.toContain("failed");

@@ -55,7 +55,7 @@ function inThisProcess(agents: Agents): Backend {
 				tools: host.tools,
 				history: host.history,
 				admit: (quote) => host.admit(quote),
-				record: (turn) => host.record?.(turn),
+				record: host.record?.bind(host),
 				interjections: async () => (await host.interjections?.()) ?? [],
 				onText: (delta) => host.onText(delta),
 				onActivity: (text) => host.onActivity(text),

@@ -7,42 +7,14 @@ import {
 	compute,
 	defineWorkflow,
 	fractionParser,
-	type RunResult,
 	shell,
-	WorkflowEngine,
-	type WorkflowEngineOptions,
 } from "@piw/engine/internal";
 import { loadStageWorkflow, stageProgram } from "@piw/stages";
-import Database from "better-sqlite3";
 import { median } from "../harness/rows.ts";
 import type { Timing, Workload } from "../harness/workload.ts";
 import { FAN_OUT_FILES, FAN_OUT_SPEC, fanOutAnswers } from "./fan-out-project.ts";
 import { nthUpdate, UPDATE_GAP_MS, type UpdateOptions } from "./progress.ts";
-import { createStoreFile } from "./store-file.ts";
-
-// The engine keeps its connection to itself, so the pragma is read as that connection closes.
-let synchronous: unknown;
-const { close } = Database.prototype;
-Database.prototype.close = function (this: Database.Database) {
-	synchronous = this.pragma("synchronous", { simple: true });
-	return close.call(this);
-};
-
-/** Times a run from its start to its result, which is read back from the store. */
-async function timeRun(
-	dir: string,
-	options: Omit<WorkflowEngineOptions, "storePath">,
-	...run: Parameters<WorkflowEngine["run"]>
-): Promise<Timing & RunResult> {
-	const engine = new WorkflowEngine({ ...options, cwd: dir, storePath: createStoreFile(dir) });
-	const began = performance.now();
-	const result = await engine.run(...run);
-	const ms = performance.now() - began;
-	synchronous = undefined;
-	await engine.close();
-	assert.equal(result.view.status, "completed", result.view.reason?.message);
-	return { ...result, ms, synchronous };
-}
+import { timeRun } from "./timed-run.ts";
 
 export const series: Workload<{ size: number }> = async (dir, { size }) => {
 	const step = compute({

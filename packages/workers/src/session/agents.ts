@@ -31,8 +31,8 @@ import type { Workspace } from "./workspace.ts";
 /** The owner of the run, as a session sees it from the same process or from a child. */
 export interface Owner
 	extends Listener,
-		Pick<ConversationHost, "tools" | "history" | "onStderr">,
-		Required<Pick<ConversationHost, "record" | "interjections">> {
+		Pick<ConversationHost, "tools" | "history" | "record" | "onStderr">,
+		Required<Pick<ConversationHost, "interjections">> {
 	workspace: Omit<Workspace, "close">;
 	onReply?(reply: PiReply): void;
 }

@@ -30,9 +30,11 @@ function keyOf({ messages }: Context): string {
 export function recordSession(
 	{ agent, sessionManager }: Sdk.AgentSession,
 	history: History,
-	record: NonNullable<ConversationHost["record"]>,
+	given: ConversationHost["record"],
 	{ checkout, isRepeatable }: { checkout?: string; isRepeatable(tool: string): boolean },
 ): Recorder {
+	if (!given) return { flush() {}, keepSummary() {}, storedSummary: () => undefined };
+	const record = given;
 	const note = (data: TurnData): void => record(toWorkerTurn({ role: "system", text: "" }, data));
 	let lastId = history.entries.at(-1)?.id;
 	if (checkout && !history.checkouts.includes(checkout)) note({ checkout });
