@@ -88,6 +88,8 @@ function tsconfig({ entries, typeRoot }: Installation): string {
 
 function loader({ entries, jiti }: Installation): string {
 	return `import { createRequire } from "node:module";
+import { homedir } from "node:os";
+import { join } from "node:path";
 
 const { createJiti } = createRequire(import.meta.url)(${JSON.stringify(jiti)});
 const jiti = createJiti(import.meta.url, {
