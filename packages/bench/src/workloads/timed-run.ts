@@ -1,5 +1,5 @@
 import assert from "node:assert/strict";
-import { type RunResult, WorkflowEngine, type WorkflowEngineOptions } from "@piw/engine";
+import { type RunResult, WorkflowEngine, type WorkflowEngineOptions } from "@piw/engine/internal";
 import Database from "better-sqlite3";
 import type { Timing } from "../harness/workload.ts";
 import { createStoreFile } from "./store-file.ts";
