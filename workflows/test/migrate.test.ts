@@ -27,7 +27,9 @@ it("ends a test command and its children on abort, and restores the files", asyn
 	const project = createProject().commit({ "a.js": "one" });
 	const stop = new AbortController();
 	const place = { cwd: project.cwd, signal: stop.signal, trackProcessGroup: () => () => {} };
-	const running = runAndRestore("rm a.js; sleep 600 & touch started; wait", place, project.cwd);
+	const running = runAndRestore("rm a.js; sleep 600 & touch started; wait", place, {
+		path: project.cwd,
+	});
 	await expect.poll(() => existsSync(join(project.cwd, "started"))).toBe(true);
 	stop.abort(new Error("Stopped."));
 	await expect(running).rejects.toThrow("Stopped.");
