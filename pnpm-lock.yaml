@@ -452,6 +452,9 @@ importers:
       '@piw/stages':
         specifier: workspace:^
         version: link:../stages
+      '@piw/store-sqlite':
+        specifier: workspace:^
+        version: link:../store-sqlite
       '@piw/updates-core':
         specifier: workspace:^
         version: link:../updates-core

@@ -153,7 +153,7 @@ export {
 	type TaskStatus,
 } from "./model/task.ts";
 export type { ToolCall, TranscriptTurn, Turn, WorkerTurn } from "./model/turn.ts";
-export type { ReplyUsage, Usage } from "./model/usage.ts";
+export { addUsage, NO_USAGE, type ReplyUsage, type Usage } from "./model/usage.ts";
 export type {
 	AnswerOptions,
 	ResumeOptions,
@@ -174,6 +174,7 @@ export {
 } from "./shell/command-batch.ts";
 export { type OwnedProcess, spawnOwned } from "./shell/owned-process.ts";
 export type { ShellCommand } from "./shell/run-command.ts";
+export type { StoreLocation } from "./store-handle.ts";
 export {
 	createScriptedWorker,
 	createVirtualClock,

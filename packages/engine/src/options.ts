@@ -9,10 +9,11 @@ import type { AgentWorker, ThinkingLevel } from "./model/port.ts";
 import type { WorkflowRunState } from "./model/run-state.ts";
 import type { Budget, RunView } from "./model/run-view.ts";
 import { callback, checkShape, count, fields, flag, list, oneOf, text } from "./model/shapes.ts";
+import type { StoreLocation } from "./store-handle.ts";
 
 export interface WorkflowEngineOptions {
 	/** The SQLite file. With `":memory:"`, runs are gone when the engine is. */
-	storePath: string;
+	storePath: string | StoreLocation;
 	/** Runs agents. Give this or `executor`, or neither if no workflow has an agent. */
 	worker?: AgentWorker;
 	executor?: AgentStepExecutor;
@@ -82,6 +83,9 @@ type Shapes<Options> = Record<keyof Options, v.GenericSchema>;
 const object = () => v.looseObject({}, "must be an object");
 const string = () => v.string("must be a string");
 
+const location = () =>
+	v.looseObject({ forReading: callback(), forWriting: callback() }, "must be a file's name");
+
 const resume = () => ({
 	worker: object(),
 	budget: object(),
@@ -94,7 +98,7 @@ const resume = () => ({
 
 const SHAPES = {
 	WorkflowEngine: (): Shapes<WorkflowEngineOptions> => ({
-		storePath: text(),
+		storePath: v.lazy((given) => (typeof given === "object" ? location() : text())),
 		worker: object(),
 		executor: object(),
 		cwd: text(),

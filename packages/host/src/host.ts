@@ -1,4 +1,3 @@
-import { dirname, resolve } from "node:path";
 import { WorkflowEngine } from "@piw/engine";
 import { safeText } from "@piw/views";
 import type { CommandPrefix } from "@piw/views/internal";
@@ -7,8 +6,9 @@ import { COMMANDS } from "./commands/table.ts";
 import { type DueRun, dueRuns } from "./operations/continue.ts";
 import { type Operations, operationsOf } from "./operations/table.ts";
 import type { Caller } from "./project/context.ts";
-import { defaultAgentDir, type Project, storePathOf } from "./project/folders.ts";
+import type { Project } from "./project/folders.ts";
 import type { Settings } from "./project/settings.ts";
+import { projectStore, storeFoldersOf } from "./project/store.ts";
 import type { CommandResult } from "./syntax/command.ts";
 import { type Completion, completeLine } from "./syntax/complete.ts";
 
@@ -38,16 +38,11 @@ export interface Host {
 
 /** Reads nothing and writes nothing until it is used. */
 export function createHost(options: HostOptions): Host {
-	const cwd = resolve(options.cwd);
-	const storePath = storePathOf(cwd);
-	const engine = new WorkflowEngine({ cwd, storePath });
-	const project: Project = {
-		cwd,
-		agentDir: resolve(options.agentDir ?? defaultAgentDir()),
-		stateDir: dirname(storePath),
-		commandPrefix: options.commandPrefix ?? "piw",
-		engine,
-	};
+	const folders = storeFoldersOf(options.cwd, options.agentDir);
+	const store = projectStore(folders);
+	const engine = new WorkflowEngine({ cwd: folders.cwd, storePath: store });
+	const commandPrefix = options.commandPrefix ?? "piw";
+	const project: Project = { ...folders, store, commandPrefix, engine };
 	return {
 		engine,
 		execute: (input, caller) => execute(project, input, caller),

@@ -8,7 +8,7 @@ export {
 	type WorkflowEntry,
 } from "./kinds/lookup.ts";
 export type { DueRun } from "./operations/continue.ts";
-export { storePathOf } from "./project/folders.ts";
 export type { Settings } from "./project/settings.ts";
+export { storePathOf } from "./project/store.ts";
 export type { CommandResult } from "./syntax/command.ts";
 export type { Completion } from "./syntax/complete.ts";

@@ -1,12 +1,10 @@
-import { existsSync } from "node:fs";
-import { homedir } from "node:os";
-import { resolve } from "node:path";
 import type {
 	ExtensionAPI,
 	ExtensionContext,
 	SessionStartEvent,
 	ToolDefinition,
 } from "@earendil-works/pi-coding-agent";
+import { hasStore } from "@piw/host/has-store";
 import { registerCards, toolCards } from "./pi/cards.ts";
 import type { PiModules } from "./pi/modules.ts";
 import { openProjects } from "./runs/open-projects.ts";
@@ -15,12 +13,6 @@ import { TOOL_DEFINITIONS } from "./tool-definitions.ts";
 
 /** Lets Pi draw its first screen before the engine loads. */
 const AFTER_START_MS = 200;
-
-/** Answers without the host, whose loading is the cost to avoid. */
-export function hasStore(cwd: string): boolean {
-	const folder = process.env.PIW_STATE_DIR?.replace(/^~(?=$|[\\/])/, homedir);
-	return existsSync(resolve(cwd, folder || ".pi/workflows/.state", "state.sqlite"));
-}
 
 /**
  * Adds `/workflow`, the tools and the cards to Pi. This is all that a start of Pi pays for: the
@@ -60,7 +52,7 @@ export function registerWorkflows(pi: ExtensionAPI, modules: PiModules): void {
 
 	pi.on("session_start", async ({ reason }, ctx) => {
 		started = ctx;
-		if (openProjects().size === 0 && !hasStore(ctx.cwd)) return;
+		if (openProjects().size === 0 && !hasStore(ctx.cwd, modules.sdk.getAgentDir())) return;
 		if (ctx.hasUI) {
 			greeting = reason;
 			// A failure to load shows on first use.

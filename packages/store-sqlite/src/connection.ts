@@ -1,5 +1,7 @@
-import { chmodSync, mkdirSync, readdirSync, writeFileSync } from "node:fs";
+import { chmodSync, mkdirSync, mkdtempSync, readdirSync, rmSync, writeFileSync } from "node:fs";
+import { tmpdir } from "node:os";
 import { dirname, join } from "node:path";
+import { copyStore } from "./copies.ts";
 import { type Database, openDatabase, type Statement } from "./driver.ts";
 import { codeOf, explain, StoreError } from "./errors.ts";
 import { APPLICATION_ID, MIGRATIONS } from "./migrations.ts";
@@ -18,10 +20,10 @@ export class Connection {
 	readonly db: Database;
 	readonly #statements = new Map<string, Statement>();
 
-	constructor(path: string) {
+	constructor(path: string, { readOnly = false } = {}) {
 		this.path = path;
 		try {
-			this.db = open(path);
+			this.db = readOnly ? openReadOnly(path) : open(path);
 		} catch (error) {
 			throw explain(error, path);
 		}
@@ -71,6 +73,33 @@ function open(path: string): Database {
 	}
 }
 
+/** Copies a store to a new file, and opens that in today's format. */
+export function openCopy(path: string, copy: string): Database {
+	copyStore(path, copy);
+	const db = openDatabase(copy);
+	try {
+		db.exec("PRAGMA synchronous = OFF");
+		migrate(db, path, MIGRATIONS);
+		db.exec("PRAGMA journal_mode = DELETE");
+		return db;
+	} catch (error) {
+		db.close();
+		throw error;
+	}
+}
+
+function openReadOnly(path: string): Database {
+	const folder = mkdtempSync(join(tmpdir(), "piw-store-"));
+	try {
+		const db = openCopy(path, join(folder, "copy.sqlite"));
+		db.exec("PRAGMA query_only = ON");
+		return db;
+	} finally {
+		// An open file outlives its name, so even a crash leaves no private data here.
+		if (process.platform !== "win32") rmSync(folder, { recursive: true, force: true });
+	}
+}
+
 function createPrivateFile(path: string): void {
 	const folder = dirname(path);
 	mkdirSync(dirname(folder), { recursive: true });
@@ -89,27 +118,30 @@ function createPrivateFile(path: string): void {
 	}
 }
 
+/** Zero for an empty file. Throws for another program's, or for a format above `newest`. */
+export function formatOf(db: Database, path: string, newest: number = MIGRATIONS.length): number {
+	const [{ version, application, tables }] = db
+		.prepare(
+			`SELECT user_version AS version, application_id AS application,
+				(SELECT count(*) FROM sqlite_schema) AS tables
+			FROM pragma_user_version, pragma_application_id`,
+		)
+		.all() as [{ version: number; application: number; tables: number }];
+	if (application !== APPLICATION_ID && tables > 0) {
+		throw new StoreError("not_a_store", `${path} is a database of some other program.`);
+	}
+	if (version > newest) {
+		throw new StoreError(
+			"newer_schema",
+			`The store ${path} has format ${version}, and this piw reads up to ${newest}. It was left untouched. Update piw to open it.`,
+		);
+	}
+	return version;
+}
+
 /** Brings a store up to date in one transaction. Writes nothing to a file that it refuses. */
 export function migrate(db: Database, path: string, migrations: readonly string[]): void {
-	const readVersion = (): number => {
-		const [{ version, application, tables }] = db
-			.prepare(
-				`SELECT user_version AS version, application_id AS application,
-					(SELECT count(*) FROM sqlite_schema) AS tables
-				FROM pragma_user_version, pragma_application_id`,
-			)
-			.all() as [{ version: number; application: number; tables: number }];
-		if (application !== APPLICATION_ID && tables > 0) {
-			throw new StoreError("not_a_store", `${path} is a database of some other program.`);
-		}
-		if (version > migrations.length) {
-			throw new StoreError(
-				"newer_schema",
-				`The store ${path} has format ${version}, and this piw reads up to ${migrations.length}. It was left untouched. Update piw to open it.`,
-			);
-		}
-		return version;
-	};
+	const readVersion = (): number => formatOf(db, path, migrations.length);
 	if (readVersion() === migrations.length) return;
 	db.exec("PRAGMA journal_mode = WAL; BEGIN IMMEDIATE");
 	try {

@@ -32,10 +32,12 @@ interface BunDatabase {
 const load = createRequire(import.meta.url);
 
 /** Opens a file on the driver that is safe in this process, and loads no other. */
-export function openDatabase(path: string): Database {
+export function openDatabase(path: string, { create = true } = {}): Database {
 	// Bun 1.3 claims Node-API 10, and dies as it loads better-sqlite3.
-	if (process.versions.bun)
-		return adaptBun(new (load("bun:sqlite").Database)(path, { strict: true }));
+	if (process.versions.bun) {
+		const options = { strict: true, ...(!create && { readwrite: true }) };
+		return adaptBun(new (load("bun:sqlite").Database)(path, options));
+	}
 	// Without Node-API 10, so does Node.
 	if (Number(process.versions.napi) < 10) {
 		throw new StoreError(
@@ -43,7 +45,7 @@ export function openDatabase(path: string): Database {
 			`piw needs Node.js 22.19 or newer, and this is ${process.version}.`,
 		);
 	}
-	return new (load("better-sqlite3"))(path);
+	return new (load("better-sqlite3"))(path, { fileMustExist: !create });
 }
 
 /**

@@ -64,6 +64,11 @@ export function isClaimed(run: Pick<RunRow, "owner" | "leaseUntil">, now: number
 	return run.owner !== null && run.leaseUntil > now && stateOf(run.owner) !== "dead";
 }
 
+/** Also true of an owner that has outslept its lease, since it carries on when it wakes. */
+export function mayWrite(run: Pick<RunRow, "owner" | "leaseUntil">, now: number): boolean {
+	return isClaimed(run, now) || (run.owner !== null && stateOf(run.owner) === "alive");
+}
+
 /** Kills a process group, provided that its leader is still the process that was recorded. */
 export function endProcessGroup(pid: number, leader: string): void {
 	if (stateOf(leader) !== "alive") return;

@@ -11,6 +11,7 @@ import {
 } from "./claims.ts";
 import { writeChanges } from "./commit.ts";
 import { Connection, IN_MEMORY } from "./connection.ts";
+import { changedAt } from "./copies.ts";
 import { deleteRuns, shrink } from "./deletion.ts";
 import { GroupCommit } from "./group-commit.ts";
 import { insertMessage, markDelivered, pendingMessages, runMessages } from "./outbox.ts";
@@ -26,10 +27,16 @@ export class Store {
 	readonly files: readonly string[];
 	readonly #connection: Connection;
 	readonly #writes: GroupCommit;
+	/** For a read-only store: when the file had last been written. */
+	readonly #copyOf: number | undefined;
 
-	/** Creates or migrates the file as needed. Without a path, the store lives in memory. */
-	constructor(path: string = IN_MEMORY) {
-		this.#connection = new Connection(path);
+	/**
+	 * Creates or migrates the file as needed. Without a path, the store lives in memory. With
+	 * `readOnly`, it leaves the file alone, and reads a copy of it as it is now.
+	 */
+	constructor(path: string = IN_MEMORY, { readOnly = false } = {}) {
+		this.#copyOf = readOnly ? changedAt(path) : undefined;
+		this.#connection = new Connection(path, { readOnly });
 		this.files = path === IN_MEMORY ? [] : ["", "-wal", "-shm"].map((end) => resolve(path + end));
 		this.#writes = new GroupCommit(this.#connection);
 		this.read = new Queries(this.#connection);
@@ -129,7 +136,12 @@ export class Store {
 
 	/** Changes when any connection commits, this one included. */
 	version(): number {
-		return this.externalVersion() + this.#writes.commits;
+		return this.#copyOf ?? this.externalVersion() + this.#writes.commits;
+	}
+
+	/** Whether the file has been written since a read-only store copied it. */
+	isOutdated(): boolean {
+		return this.#copyOf !== undefined && this.#copyOf !== changedAt(this.#connection.path);
 	}
 
 	/** The problems that SQLite finds. A sound store has none. */

@@ -61,7 +61,7 @@ it("warns when the store itself is deleted while a run goes on", async () => {
 	const box = await useSandbox({ files: chain("w", { wait: untilGo() }) });
 	const running = box.startPiw(["run", "w"]);
 	await untilRun(box, ({ status }) => status === "running");
-	rmSync(join(box.project, ".pi"), { recursive: true });
+	rmSync(join(box.agentDir, "piw"), { recursive: true });
 	await box.write({ go: "" });
 	expect((await running.done).stderr).toContain("state.sqlite was deleted during the run");
 });

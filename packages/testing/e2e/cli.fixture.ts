@@ -1,3 +1,5 @@
+import { globSync } from "node:fs";
+import { join } from "node:path";
 import { waitFor } from "../src/index.ts";
 
 /** The key of the stage task that a request belongs to. */
@@ -6,6 +8,9 @@ export const taskOf = (request) => /You are task (\S+) /.exec(request.messages[0
 export const asked = (box, from = 0) => box.model.requests.slice(from).map(taskOf);
 
 export const statusOf = async (box, run = "last") => (await box.piwJson(["status", run])).json;
+
+/** The store of the sandbox's one project. */
+export const storeOf = ({ agentDir }) => globSync(join(agentDir, "piw/projects/*/state.sqlite"))[0];
 
 /** Polls the newest run from a second process until it passes the test. */
 export const untilRun = (box, test) =>

@@ -14,6 +14,7 @@ it("passes a working set-up, and writes and spends nothing", async () => {
 	}
 	expect(byName(result).git.fix).toBe("git init");
 	expect([readdirSync(box.project), box.model.requests]).toEqual([[], []]);
+	expect(readdirSync(box.agentDir)).not.toContain("piw");
 });
 
 it("gives a fix for each part of a set-up in which everything is broken", async () => {

@@ -2,8 +2,8 @@ import childProcess from "node:child_process";
 import fs from "node:fs";
 import { syncBuiltinESMExports } from "node:module";
 
-// Loaded into `piw` with `--import`. A step is a git command, or a write outside the store and the
-// run folders. `PIW_FAULT` is the number of the step to spoil and one of:
+// Loaded into `piw` with `--import`. A step is a git command, or a write that is not SQLite's and
+// not to a run folder. `PIW_FAULT` is the number of the step to spoil and one of:
 //
 //   kill   the process dies just before it
 //   power  the same, and whatever would have outlived the process dies too
@@ -29,7 +29,7 @@ function step(name) {
 }
 
 function spoil(name, [path, content]) {
-	const isSpared = /\/\.pi\/workflows|piw-test-cache|\/steps\.log$/.test(String(path));
+	const isSpared = /\/\.pi\/workflows(?!\/\.state)|piw-test-cache|\/steps\.log$/.test(String(path));
 	if (depth > 0 || isSpared || !step(name)) return;
 	if (fault === "cut" && name === "writeFile") {
 		depth++;

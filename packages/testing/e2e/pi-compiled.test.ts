@@ -10,6 +10,7 @@ import { callTool, inOrder, piPackageDir, useSandbox } from "../src/index.ts";
 import { serveSite } from "./bundles.fixture.ts";
 import { statusOf } from "./cli.fixture.ts";
 import { chain, command, notified, sections, shown, untilGo } from "./pi.fixture.ts";
+import { OLD_STORE, useArchive } from "./stored-runs.fixture.ts";
 
 const inRepository = (path) => fileURLToPath(new URL(`../../../${path}`, import.meta.url));
 /** `.ci/run` installs Bun 1.3 there. */
@@ -65,6 +66,13 @@ describe.skipIf(!existsSync(BUN))("a Pi that Bun compiled", () => {
 	afterAll(async () => {
 		vi.unstubAllEnvs();
 		await rm(dir, { recursive: true, force: true });
+	});
+
+	it("moves a format 1 store", async () => {
+		const box = await useArchive("format-1.tar.gz");
+		const { stdout, stderr } = await box.piPrint("/workflow status");
+		for (const { view } of box.expected.runs) expect(stdout + stderr).toContain(view.runId);
+		expect(existsSync(join(box.project, OLD_STORE))).toBe(false);
 	});
 
 	it("starts in a project that has a store, and shares it with Node", async () => {

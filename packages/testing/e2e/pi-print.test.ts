@@ -32,7 +32,7 @@ it("prints help and errors, exits as the CLI does, and writes nothing for a read
 		stderr: expect.stringContaining("release"),
 		exitCode: 2,
 	});
-	expect(existsSync(join(box.project, ".pi/workflows/.state"))).toBe(false);
+	expect(existsSync(join(box.agentDir, "piw/projects"))).toBe(false);
 	expect(await box.piPrint("/workflow release")).toMatchObject({
 		stdout: expect.stringContaining("Release 2.0?"),
 		exitCode: 3,

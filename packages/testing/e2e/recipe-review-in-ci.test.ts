@@ -144,7 +144,8 @@ it("fails a pull request that tries to replace its reviewer, comments, and saves
 		"--input-json",
 		JSON.stringify({ base }),
 	];
-	expect(await box.piw(again)).toMatchObject({
+	const inCheckout = { PIW_STATE_DIR: ".pi/workflows/.state" };
+	expect(await box.piw(again, { env: inCheckout })).toMatchObject({
 		exitCode: 2,
 		stderr: expect.stringContaining("state.sqlite came with the repository"),
 	});

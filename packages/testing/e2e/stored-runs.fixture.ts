@@ -1,22 +1,20 @@
-import { existsSync, rmSync, symlinkSync } from "node:fs";
+import { readFileSync } from "node:fs";
+import { join } from "node:path";
 import { fileURLToPath } from "node:url";
-import { callTool, waitFor } from "../src/index.ts";
+import { callTool, useSandbox } from "../src/index.ts";
 import { taskOf } from "./cli.fixture.ts";
 
 /** Each archive here is a project as a released piw left it, and what that piw said of its runs. */
 export const ARCHIVES = fileURLToPath(new URL("stored-runs/", import.meta.url));
 
-/** A run goes on only where it began, so every archive is written at this path. */
-export const PROJECT = "/tmp/piw-stored-runs";
+export const OLD_STORE = ".pi/workflows/.state/state.sqlite";
 
-/** Makes the path lead to a scratch project, once no other checkout is using it. */
-export function occupyProject(target) {
-	return waitFor(() => {
-		if (existsSync(PROJECT)) return undefined;
-		rmSync(PROJECT, { force: true });
-		symlinkSync(target, PROJECT);
-		return () => rmSync(PROJECT);
-	});
+/** A sandbox whose project is an archive's, far from where that was written. */
+export async function useArchive(archive) {
+	const box = await useSandbox({ script: answer });
+	await box.run(["tar", "-xzf", join(ARCHIVES, archive)]);
+	const read = (name) => readFileSync(join(box.project, name), "utf8");
+	return { ...box, read, expected: JSON.parse(read("expected.json")) };
 }
 
 export function answer(request) {

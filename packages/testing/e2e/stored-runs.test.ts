@@ -1,18 +1,17 @@
-import { readdirSync, readFileSync } from "node:fs";
+import { existsSync, readdirSync } from "node:fs";
 import { join } from "node:path";
-import { expect, it, onTestFinished } from "vitest";
-import { useSandbox } from "../src/index.ts";
-import { ARCHIVES, answer, occupyProject } from "./stored-runs.fixture.ts";
+import { expect, it } from "vitest";
+import { ARCHIVES, useArchive } from "./stored-runs.fixture.ts";
 
 const archives = readdirSync(ARCHIVES).filter((name) => name.endsWith(".tar.gz"));
 
 it.for(archives)("opens every run in %s whole, and finishes the unfinished", async (archive) => {
-	const box = await useSandbox({ script: answer });
-	await box.run(["tar", "-xzf", join(ARCHIVES, archive)]);
-	onTestFinished(await occupyProject(box.project));
-	const read = (name) => readFileSync(join(box.project, name), "utf8");
-	const { runs, unfinished, applies = [] } = JSON.parse(read("expected.json"));
-	expect((await box.piwJson(["status"])).json.runs).toHaveLength(runs.length);
+	const { read, expected, ...box } = await useArchive(archive);
+	const { runs, unfinished, applies = [] } = expected;
+	const first = await Promise.all([1, 2, 3].map(() => box.piwJson(["status"])));
+	expect(first.map(({ json }) => json.runs?.length ?? json)).toEqual(Array(3).fill(runs.length));
+	expect(existsSync(join(box.project, ".pi/workflows/.state"))).toBe(false);
+	expect((await box.piwJson(["supervise", "--all"])).json.runs).toEqual([]);
 
 	for (const { view, events } of runs) {
 		const [inspected, listed] = await Promise.all([

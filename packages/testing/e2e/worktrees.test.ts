@@ -1,9 +1,8 @@
 import { rmSync } from "node:fs";
-import { join } from "node:path";
 import { DatabaseSync } from "node:sqlite";
 import { describe, expect, it } from "vitest";
 import { createGate, isAlive, waitFor } from "../src/index.ts";
-import { asked, statusOf } from "./cli.fixture.ts";
+import { asked, statusOf, storeOf } from "./cli.fixture.ts";
 import { bash, editor, shell, useRepository, write } from "./worktrees.fixture.ts";
 
 const completed = (view) => expect(view.status, JSON.stringify(view.reason)).toBe("completed");
@@ -62,9 +61,7 @@ it("lets an owner that wakes after a takeover harm nothing of the new owner's", 
 	const first = box.startPiw(["run", "w", "Go.", "--writable", "../shared"]);
 	await waitFor(() => held.get(old).size === 3);
 	const sleeper = await waitFor(async () => Number(await box.sh("cat ../shared/pid || true")));
-	const store = new DatabaseSync(join(box.project, ".pi/workflows/.state/state.sqlite"), {
-		timeout: 10_000,
-	});
+	const store = new DatabaseSync(storeOf(box), { timeout: 10_000 });
 	// With the write lock held, the owner cannot be frozen inside a transaction.
 	store.exec("BEGIN IMMEDIATE");
 	process.kill(first.pid, "SIGSTOP");

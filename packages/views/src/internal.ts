@@ -4,4 +4,5 @@ export { columns } from "./style/layout.ts";
 export type { CommandPrefix, TextOptions } from "./style/theme.ts";
 export { safeJson } from "./style/untrusted.ts";
 export type { Preview } from "./text/preview.ts";
+export { renderProjects, runsAndSpend } from "./text/runs.ts";
 export { createTranscriptPrinter } from "./text/transcript.ts";

@@ -27,6 +27,6 @@ export { type Clearance, Confinement } from "./confinement/confinement.ts";
 export { realPathOf } from "./confinement/rules.ts";
 export { probeSandbox, type SandboxState } from "./confinement/sandbox.ts";
 export { WorktreeError, type WorktreeErrorCode } from "./errors.ts";
-export { isInside } from "./git/disk.ts";
+export { isInside, removeAll } from "./git/disk.ts";
 export { fingerprintWorkingTree } from "./git/fingerprint.ts";
 export { inheritedEnv } from "./git/git.ts";

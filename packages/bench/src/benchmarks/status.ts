@@ -1,5 +1,4 @@
 import assert from "node:assert/strict";
-import { join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { action, defineWorkflow, WorkflowEngine } from "@piw/engine";
 import { type Command, createSandbox, piwCommand } from "@piw/testing";
@@ -13,7 +12,7 @@ const UPDATES_PER_RUN = 100;
 const SOURCE_BIN = fileURLToPath(new URL("../../../source-entry/piw.js", import.meta.url));
 const TARGET = { atMost: 2.5 };
 
-async function fillStore(cwd: string, runs: number): Promise<void> {
+async function fillStore(cwd: string, storePath: string, runs: number): Promise<void> {
 	const options = { size: UPDATES_PER_RUN, keys: 4 };
 	const publish = action({
 		async run({ publishUpdate }) {
@@ -27,10 +26,7 @@ async function fillStore(cwd: string, runs: number): Promise<void> {
 		nodes: { publish },
 		edges: [],
 	});
-	const engine = new WorkflowEngine({
-		cwd,
-		storePath: join(cwd, ".pi/workflows/.state/state.sqlite"),
-	});
+	const engine = new WorkflowEngine({ cwd, storePath });
 	for (let run = 0; run < runs; run++) {
 		assert.equal((await engine.run(workflow)).view.status, "completed");
 	}
@@ -52,7 +48,8 @@ export const status: Benchmark = {
 				return ms;
 			};
 		try {
-			await fillStore(box.project, runs);
+			const { json: doctor } = await box.piwJson<{ storePath: string }>(["doctor"]);
+			await fillStore(box.project, doctor.storePath, runs);
 			const { node, list, json, one, sources } = await inTurns(smoke ? 1 : ROUNDS, {
 				node: timed([process.execPath, "-e", "0"], () => {}),
 				list: timed(piwCommand(["status"]), (text) => assert.match(text, /stored/)),

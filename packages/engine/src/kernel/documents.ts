@@ -9,6 +9,8 @@ import type { Usage } from "../model/usage.ts";
 export interface RunSetup {
 	input: JsonValue;
 	cwd: string;
+	/** Where the run began, if its folder has moved since. */
+	startedIn?: string;
 	model?: string;
 	thinking?: ThinkingLevel;
 	sourceHash?: string;
@@ -66,9 +68,23 @@ export function readKernelDocument<Name extends keyof KernelDocuments>(
 	return text === undefined ? undefined : JSON.parse(text);
 }
 
+type FolderOf = (setup: RunSetup) => string | undefined;
+
+const places = new WeakMap<Store, FolderOf>();
+
+/** Folders move while no run has an owner, so a setup is corrected as it is read. */
+export function placeRuns(store: Store, folderOf: FolderOf): void {
+	places.set(store, folderOf);
+}
+
+export function movedTo(setup: RunSetup, cwd: string = setup.cwd): RunSetup {
+	return cwd === setup.cwd ? setup : { ...setup, cwd, startedIn: setup.startedIn ?? setup.cwd };
+}
+
 /** Every run has a setup, from its first commit on. */
 export function readSetup(store: Store, run: number): RunSetup {
-	return readKernelDocument(store, run, "setup") as RunSetup;
+	const setup = readKernelDocument(store, run, "setup") as RunSetup;
+	return movedTo(setup, places.get(store)?.(setup));
 }
 
 export function planDocumentNames(store: Store, run: number, prefix: string): string[] {

@@ -10,6 +10,7 @@ import { BudgetLedger, raised } from "./budget.ts";
 import {
 	type AgentRules,
 	kernelDocument,
+	movedTo,
 	type RunSetup,
 	readKernelDocument,
 	readSetup,
@@ -185,7 +186,7 @@ function loadRun(services: Services, claim: Claim, options: Ownership): Run {
 	const { store } = services;
 	const { parent } = options;
 	const row = store.read.run(claim.runId) as RunRow;
-	const setup = readSetup(store, row.id);
+	const setup = movedTo(readSetup(store, row.id), parent?.run.setup.cwd);
 	const cap = raised(readKernelDocument(store, row.id, "budget"), options.budget);
 	const spent = addUsage(storedUsage(row), setup.spentBefore ?? NO_USAGE);
 	const run: Run = new Run(services, {
@@ -258,13 +259,14 @@ async function driveChild(
 ): Promise<string> {
 	const { run, attempt, key } = parent;
 	const { setup, worker, writer } = run;
+	const { cwd, startedIn, model, thinking } = setup;
 	const stored = services.store.read.nestedRun(run.runId, key);
 	if (stored && (stored.status === "completed" || stored.status === "cancelled"))
 		return stored.runId;
 	const child = stored
 		? await resumeRun(services, stored.runId, program, { worker, parent })
 		: await startRun(services, program, {
-				setup: { input, cwd: setup.cwd, model: setup.model, thinking: setup.thinking },
+				setup: { input, cwd, startedIn, model, thinking },
 				conversationId: writer.identity.conversationId ?? undefined,
 				dryRun: writer.identity.dryRun === 1,
 				link: { runId: run.runId, relation: "nested" },

@@ -90,6 +90,7 @@ export function runFacts(identity: RunIdentity, setup: RunSetup, tasks: TaskTabl
 		createdAt: identity.createdAt,
 		input: setup.input,
 		cwd: setup.cwd,
+		startedIn: setup.startedIn,
 		model: setup.model,
 		thinking: setup.thinking,
 		task: (key) => tasks.get(key),

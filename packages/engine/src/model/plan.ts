@@ -98,6 +98,8 @@ export interface PlanContext {
 	readonly input: JsonValue;
 	readonly title?: string;
 	readonly cwd: string;
+	/** Where the run began, if its folder has moved since. */
+	readonly startedIn?: string;
 	/** The choices that the run was started with. */
 	readonly model?: string;
 	readonly thinking?: ThinkingLevel;

@@ -29,7 +29,7 @@ async function carryOut(
 	if (!command) throw usageError(`There is no command "${invocation.command}".`);
 	await checkInvocation(command, invocation, commandPrefix);
 	const ignoreProject = flags["no-project"] === true;
-	if (ignoreProject) await refusePlantedState(project);
+	if (ignoreProject) refusePlantedState(project);
 	return command.run({
 		operations: operationsOf({ ...project, ignoreProject }, caller),
 		caller,
@@ -63,6 +63,9 @@ export async function execute(
 		);
 	} catch (error) {
 		result = failure(error);
+	}
+	for (const news of project.store.takeNews()) {
+		if (news !== result.error?.message) caller.log?.(safeText(news));
 	}
 	return wantsJson ? asJson(result) : result;
 }

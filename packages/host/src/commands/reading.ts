@@ -1,10 +1,10 @@
 import type { TaskDetail, TranscriptTurn } from "@piw/engine/internal";
 import { renderInspection, renderRuns, safeText } from "@piw/views";
-import { createTranscriptPrinter, safeJson } from "@piw/views/internal";
+import { createTranscriptPrinter, renderProjects, safeJson } from "@piw/views/internal";
 import type { TaskLogs } from "../operations/logs.ts";
 import { usageError } from "../project/errors.ts";
 import { type Command, ok, type Style } from "../syntax/command.ts";
-import { RUN, readNumber, textFlag } from "../syntax/flags.ts";
+import { RUN, readNumber, refuseFlags, textFlag } from "../syntax/flags.ts";
 import { statusResult } from "./outcome.ts";
 
 // The commands that look at runs.
@@ -13,8 +13,16 @@ export const status: Command = {
 	name: "status",
 	summary: "List the runs, or show how far one is",
 	arguments: [{ ...RUN, optional: true }],
-	async run({ operations, args: { run }, style }) {
-		if (run !== undefined) return statusResult(operations.status({ run }), style);
+	flags: [{ name: "all", help: "List every project's runs and spend" }],
+	async run({ operations, args: { run }, flags, style }) {
+		if (run !== undefined) {
+			refuseFlags(flags, ["all"], "on a run that is named");
+			return statusResult(operations.status({ run }), style);
+		}
+		if (flags.all) {
+			const all = await operations.listProjects();
+			return ok(all, renderProjects(all, style));
+		}
 		const runs = operations.listRuns();
 		return ok({ runs }, renderRuns(runs, style));
 	},

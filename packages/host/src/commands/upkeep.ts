@@ -1,8 +1,15 @@
 import { plainTheme, safeLine } from "@piw/views";
-import { columns, plural } from "@piw/views/internal";
+import { columns, plural, runsAndSpend } from "@piw/views/internal";
+import type { ProjectRuns } from "../operations/projects.ts";
 import type { PrunePlan, PruneRequest } from "../operations/prune.ts";
 import { usageError } from "../project/errors.ts";
-import { type Command, type CommandContext, EXIT, ok } from "../syntax/command.ts";
+import {
+	type Command,
+	type CommandContext,
+	type CommandResult,
+	EXIT,
+	ok,
+} from "../syntax/command.ts";
 import { RUN, readNumber, refuseFlags, textFlag } from "../syntax/flags.ts";
 
 // The commands that keep a project in order.
@@ -53,9 +60,58 @@ function requestOf({ args, flags }: CommandContext): PruneRequest {
 	};
 }
 
+function storeTable(title: string, stores: ProjectRuns[]): string[] {
+	return table(
+		title,
+		stores.map(({ id = "", path, runs, usage, error }) => [
+			id,
+			path,
+			error ? "unreadable" : runsAndSpend(runs.length, usage),
+		]),
+	);
+}
+
+const storesData = (stores: ProjectRuns[]): object[] =>
+	stores.map(({ runs, gone: _gone, ...store }) => ({ ...store, runs: runs.length }));
+
+/** Undefined if the person agrees. Otherwise, what to tell them. */
+async function whyNot(
+	{ caller, flags }: CommandContext,
+	message: string,
+): Promise<string | undefined> {
+	if (flags.yes) return undefined;
+	if (!caller.confirm || caller.by !== "person" || flags.json) {
+		return `${message}\n\nNothing was removed. To go ahead, add --yes.`;
+	}
+	const agreed = await caller.confirm({ title: "Remove these for good?", message }, caller.signal);
+	return agreed ? undefined : "Nothing was removed.";
+}
+
+async function pruneStore(context: CommandContext, store: ProjectRuns): Promise<CommandResult> {
+	const data = { remove: [], keep: [], abandoned: [], stores: storesData([store]) };
+	const what = "the store of a project that is gone, with its worktrees:";
+	const refusal = await whyNot(context, storeTable(`Would remove ${what}`, [store]).join());
+	if (refusal) return ok({ removed: false, ...data }, refusal);
+	await context.operations.removeGoneProject(store.id ?? "");
+	return ok({ removed: true, ...data }, storeTable(`Removed ${what}`, [store]).join());
+}
+
+async function pruneRuns(
+	context: CommandContext,
+	request: PruneRequest,
+): Promise<{ data: PrunePlan & { removed: boolean }; text: string }> {
+	const plan = await context.operations.planPrune(request);
+	const message = describe(plan, false);
+	const hasWork = plan.remove.length + plan.abandoned.length > 0;
+	const refusal = hasWork ? await whyNot(context, message) : message;
+	if (refusal) return { data: { removed: false, ...plan }, text: refusal };
+	const done = await context.operations.prune({ ...request, shown: plan });
+	return { data: { removed: true, ...done }, text: describe(done, true) };
+}
+
 export const prune: Command = {
 	name: "prune",
-	summary: "Remove finished runs and their merged branches, after showing which",
+	summary: "Remove finished runs and their merged branches, or the store of a project that is gone",
 	arguments: [{ ...RUN, optional: true }],
 	flags: [
 		{ name: "older-than", value: "DAYS", help: "Only runs that have not changed for this long" },
@@ -64,27 +120,20 @@ export const prune: Command = {
 	],
 	async run(context) {
 		const { operations, caller, flags, style } = context;
-		const isPerson = caller.by === "person";
-		if (flags.yes && !isPerson) {
-			throw usageError(`Only a person can remove runs, by typing ${style.commandPrefix} prune.`);
+		const { commandPrefix } = style;
+		if (flags.yes && caller.by !== "person") {
+			throw usageError(`Only a person can remove runs, by typing ${commandPrefix} prune.`);
 		}
 		const request = requestOf(context);
-		const plan = await operations.planPrune(request);
-		const message = describe(plan, false);
-		const preview = { removed: false, ...plan };
-		if (plan.remove.length + plan.abandoned.length === 0) return ok(preview, message);
-		if (!flags.yes) {
-			if (!caller.confirm || !isPerson || flags.json) {
-				return ok(preview, `${message}\n\nNothing was removed. To go ahead, add --yes.`);
-			}
-			const agreed = await caller.confirm(
-				{ title: "Remove these for good?", message },
-				caller.signal,
-			);
-			if (!agreed) return ok(preview, "Nothing was removed.");
-		}
-		const done = await operations.prune({ ...request, shown: plan });
-		return ok({ removed: true, ...done }, describe(done, true));
+		// A project's folder may be called "last".
+		const stores = request.run === "last" ? [] : await operations.listGoneProjects(request.run);
+		if (request.run !== undefined && stores[0]) return pruneStore(context, stores[0]);
+		const { data, text } = await pruneRuns(context, request);
+		const gone = storeTable(
+			`These projects are gone. One that was only moved finds its store when you use piw in it.\nTo remove a store: ${commandPrefix} prune <id>`,
+			stores,
+		);
+		return ok({ ...data, stores: storesData(stores) }, [text, ...gone].join("\n\n"));
 	},
 };
 
@@ -94,7 +143,7 @@ export const doctor: Command = {
 	name: "doctor",
 	summary: "Check the set-up, and say how to fix it",
 	async run({ operations, style: { theme = plainTheme } }) {
-		const checks = await operations.diagnose();
+		const { checks, storePath } = await operations.diagnose();
 		const lines = checks.flatMap((check) => {
 			const status = theme.fg(TONES[check.status], check.status.padEnd(9));
 			const line = status + check.name.padEnd(12) + safeLine(check.detail, 1000);
@@ -105,7 +154,7 @@ export const doctor: Command = {
 		const { problem = [], warning = [] } = Object.groupBy(checks, ({ status }) => status);
 		const total = `${plural(problem.length, "problem")}, ${plural(warning.length, "warning")}.`;
 		return {
-			data: { ok: problem.length === 0, checks },
+			data: { ok: problem.length === 0, storePath, checks },
 			text: [...lines, "", total].join("\n"),
 			exitCode: problem.length === 0 ? EXIT.ok : EXIT.failed,
 		};

@@ -28,7 +28,7 @@ it("lists both kinds from the four roots, imports nothing and leaves nothing beh
 	expect((await box.piw("list")).text).toMatch(/private +graph +project +Says hello\./);
 	await box.piw("status");
 	expect(existsSync(join(box.project, "imported"))).toBe(false);
-	expect(existsSync(join(box.project, ".pi/workflows/.state"))).toBe(false);
+	expect(existsSync(join(box.agentDir, "piw"))).toBe(false);
 });
 
 it("refuses a name that two files have, and offers a ref for each", async () => {

@@ -149,9 +149,10 @@ async function load(context: Context, { path, admit }: Source): Promise<Workflow
 		name: workflow.name,
 		outline: workflow.outline,
 		inputFor: (request) => inputFor(context, workflow, request),
-		async rerunOf(runId, from) {
-			const force = await forcedStages(from, workflow);
-			await warnOfChangedTree(context, runId, workflow);
+		async rerunOf(runId, from, mayReuse) {
+			const named = await forcedStages(from, workflow);
+			const force = mayReuse ? named : workflow.outline.groups.map(({ id }) => id);
+			if (mayReuse) await warnOfChangedTree(context, runId, workflow);
 			return {
 				input: runs.setup(runId).input,
 				force,

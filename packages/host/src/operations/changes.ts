@@ -11,6 +11,8 @@ import { KINDS } from "../kinds/table.ts";
 import { requirePerson } from "../project/consent.ts";
 import type { Context } from "../project/context.ts";
 import { didYouMean, HostError, usageError } from "../project/errors.ts";
+import { movedWorktree } from "../project/old-store.ts";
+import { worktreesDirOf } from "../project/project-id.ts";
 import { type Change, listChanges } from "./run-changes.ts";
 import { type RunRef, selectRun } from "./runs.ts";
 
@@ -81,7 +83,10 @@ async function selectChanges(
 			: `${KINDS[kind].runNoun}, which edits files in place`;
 		throw usageError(`Run ${runId} is ${why}, so it has no branches.`);
 	}
-	const all = listChanges(runs, runId);
+	const worktreesDir = (): string => worktreesDirOf(context.project, { create: false });
+	const all = listChanges(runs, runId).map((change) =>
+		change.keptAt ? { ...change, keptAt: movedWorktree(change.keptAt, worktreesDir) } : change,
+	);
 	const notes: string[] = [];
 	let changes = all.filter(({ unfinished }) => options.all || !unfinished);
 	if (name !== undefined) changes = await changesNamed(context, runId, all, name);

@@ -17,7 +17,7 @@ import { askPerson } from "../project/consent.ts";
 import { type Context, contextOfRun, type Grants, notesOf } from "../project/context.ts";
 import { usageError } from "../project/errors.ts";
 import { type Project, realPath } from "../project/folders.ts";
-import { foreignRun, wasStartedHere } from "../project/origin.ts";
+import { foreignRun, refuseUntrusted, wasStartedHere } from "../project/origin.ts";
 import { grantsFor, workerFor } from "../project/worker.ts";
 import { type Followed, follow } from "./follow.ts";
 import { type RunRef, selectRun } from "./runs.ts";
@@ -99,6 +99,7 @@ function checkResumable({ project, caller }: Context, runId: string): void {
 
 async function checkCaller(context: Context, runId: string, verb: string): Promise<void> {
 	const { project, caller } = context;
+	refuseUntrusted(project, runId);
 	if (caller.by === "person") return;
 	const isOwn = wasStartedHere(project, runId);
 	if (caller.by === "schedule" && !isOwn) throw foreignRun(project, runId);
@@ -108,10 +109,11 @@ async function checkCaller(context: Context, runId: string, verb: string): Promi
 	await askPerson(context, { title: "Go on with this run?", message }, command);
 }
 
-/** A run works in the folder where it began. In a copy of the project, that is the original. */
+/** A store that `PIW_STATE_DIR` names may hold the runs of other projects. */
 function checkFolder(project: Project, runId: string): void {
 	const { cwd } = project.engine.runs.setup(runId);
-	if (realPath(cwd) === realPath(project.cwd)) return;
+	const isNested = project.engine.runs.summary(runId).relation === "nested";
+	if (isNested || realPath(cwd) === realPath(project.cwd)) return;
 	throw new WorkflowError(
 		"wrong_status",
 		`Run ${runId} works in ${cwd}, and can go on only there. If the project has moved, link that path to it. To start again here: ${project.commandPrefix} rerun ${runId}`,

@@ -7,7 +7,7 @@ import { plural } from "@piw/views/internal";
 import type { PiHost, PiReport } from "@piw/workers/internal";
 import { discoverWorkflows } from "../kinds/lookup.ts";
 import type { Context } from "../project/context.ts";
-import { type Folders, type Project, shownPath, storePathOf } from "../project/folders.ts";
+import { type Folders, type Project, shownPath } from "../project/folders.ts";
 import { readSettings, type Settings } from "../project/settings.ts";
 
 /** One line of `doctor`. A warning limits what piw can do; a problem stops runs. */
@@ -131,7 +131,7 @@ function nearestExisting(path: string): string {
 }
 
 function checkStore(project: Project): Check {
-	const path = storePathOf(project.cwd);
+	const path = project.store.path();
 	const shown = shownPath(project, path);
 	const folder = nearestExisting(dirname(path));
 	try {
@@ -253,8 +253,11 @@ const CHECKERS: Record<string, Checker> = {
 	fd: checkFd,
 };
 
-/** Makes every check, whatever the others find. Never rejects. */
-export async function diagnose({ project, caller: { pi } }: Context): Promise<Check[]> {
+/** Makes every check, whatever the others find. */
+export async function diagnose({
+	project,
+	caller: { pi },
+}: Context): Promise<{ storePath: string; checks: Check[] }> {
 	const checks = Object.entries(CHECKERS).map(async ([name, check]) => {
 		try {
 			return await check(project, pi);
@@ -262,5 +265,5 @@ export async function diagnose({ project, caller: { pi } }: Context): Promise<Ch
 			return problem(name, `Could not be checked: ${messageOf(error)}`, "Install piw again.");
 		}
 	});
-	return (await Promise.all(checks)).flat();
+	return { checks: (await Promise.all(checks)).flat(), storePath: project.store.path() };
 }

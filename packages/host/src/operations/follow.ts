@@ -3,7 +3,7 @@ import { type RunView, StoreError } from "@piw/engine";
 import type { DryRunReport } from "@piw/stages/internal";
 import { KINDS } from "../kinds/table.ts";
 import type { Context } from "../project/context.ts";
-import { shownPath, storePathOf } from "../project/folders.ts";
+import { shownPath } from "../project/folders.ts";
 import { type RunRef, selectRun } from "./runs.ts";
 
 /** A run that has stopped. */
@@ -23,12 +23,12 @@ export async function outcomeOf({ project }: Context, view: RunView): Promise<Ou
 	return report ? { ...view, dryRunReport: await report } : view;
 }
 
-/** SQLite goes on writing to a file that was deleted, as by `git clean -x`. */
+/** SQLite goes on writing to a file that was deleted. */
 function warnOfLostStore({ project, log }: Context): void {
-	const store = storePathOf(project.cwd);
+	const store = project.store.path();
 	if (existsSync(store)) return;
 	log(
-		`Warning: ${shownPath(project, store)} was deleted during the run, so piw will have no record of it. PIW_STATE_DIR keeps the store elsewhere.`,
+		`Warning: ${shownPath(project, store)} was deleted during the run, so piw will have no record of it.`,
 	);
 }
 

@@ -87,8 +87,7 @@ describe("prune", () => {
 	it("commits the work in a checkout that a dead owner left, and keeps its branch", async () => {
 		const box = await useRepository([writes("one", {})]);
 		const runId = await box.runIdOf("run edit go");
-		const stateDir = join(box.project, ".pi/workflows/.state");
-		const directory = worktreesDirOf({ cwd: box.project, agentDir: box.agentDir, stateDir });
+		const directory = worktreesDirOf({ cwd: box.project, agentDir: box.agentDir });
 		const { path, branch } = await createRunWorktrees({ cwd: box.project, runId, directory }).open(
 			"task-9",
 		);

@@ -64,12 +64,12 @@ function whyInUse(project: Project, run: RunSummary, request: PruneRequest): str
 	const { runs, outbox } = project.engine;
 	if (run.status === "running") return "it is running";
 	if (Date.parse(run.updatedAt) >= (request.beforeMs ?? Infinity)) return "it is too recent";
-	if (request.run) return undefined;
+	// A nested run stays or goes with its parent.
+	if (request.run || run.relation === "nested") return undefined;
 	// Projects can share a store, and this one's git knows nothing of another's branches.
 	const { cwd } = runs.setup(run.runId);
 	if (realPath(cwd) !== realPath(project.cwd)) return `it ran in ${cwd}; name it to remove it`;
-	// A nested run goes on only as part of its parent.
-	if (request.unfinished || run.dryRun || run.relation === "nested") return undefined;
+	if (request.unfinished || run.dryRun) return undefined;
 	const wayOut = "name it, or add --unfinished";
 	if (!isFinal(run)) return `it can still go on; ${wayOut}`;
 	const hasNews = outbox
@@ -196,7 +196,7 @@ export async function planPrune({ project }: Context, request: PruneRequest): Pr
 	return plan;
 }
 
-// Run folders lie among the project's own workflows, and a foreign store can hold any id.
+// Run folders lie among the project's own workflows, and a store from elsewhere can hold any id.
 const RUN_FOLDER = /^workflow_[a-z\d]+_[a-f\d]{6}$/;
 
 /** Removes what `shown` listed, but for what has come into use since. Gives what it did. */

@@ -12,7 +12,7 @@ import {
 	settingsOf,
 } from "../project/context.ts";
 import { usageError } from "../project/errors.ts";
-import { makeOriginMark } from "../project/origin.ts";
+import { isTrusted, makeOriginMark, refuseUntrusted } from "../project/origin.ts";
 import { DIRECT_DYNAMIC, sourceOf, toStoredPath } from "../project/sources.ts";
 import { grantsFor, workerFor } from "../project/worker.ts";
 import { previewOf } from "./continue.ts";
@@ -124,6 +124,7 @@ async function prepareRerun(
 	request: RerunRequest,
 ): Promise<{ start(): Promise<Started>; preview(): Promise<Preview> }> {
 	const runId = selectRun(given, request);
+	refuseUntrusted(given.project, runId);
 	const context = contextOfRun(given, runId);
 	const { project } = context;
 	const { kind, budget, dryRun, relation, parentRunId } = project.engine.runs.view(runId);
@@ -132,10 +133,12 @@ async function prepareRerun(
 	}
 	const path = sourceOf(project, runId);
 	const workflow = await KINDS[kind].load(context, sourceAt(context, path));
-	const { input, force, preview } = await workflow.rerunOf(runId, request.from);
+	const mayReuse = isTrusted(project, runId);
+	if (!mayReuse) context.log(`Run ${runId} was not started by you, so none of it is reused.`);
+	const { input, force, preview } = await workflow.rerunOf(runId, request.from, mayReuse);
 	const { model, thinking } = project.engine.runs.setup(runId);
 	const earlier = { model, thinking, budget, worker: notesOf(project, runId).worker };
-	const rerun = { runId, ...(force && { force }) };
+	const rerun = mayReuse ? { runId, ...(force && { force }) } : undefined;
 	return {
 		start: () => launch(context, { workflow, path, input, dryRun, rerun, earlier }, request),
 		async preview() {

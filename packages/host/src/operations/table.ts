@@ -66,6 +66,9 @@ const OPERATIONS = {
 	undoApply,
 	planPrune: lazy(async () => (await import("./prune.ts")).planPrune),
 	prune: lazy(async () => (await import("./prune.ts")).prune),
+	listProjects: lazy(async () => (await import("./projects.ts")).listProjects),
+	listGoneProjects: lazy(async () => (await import("./projects.ts")).listGoneProjects),
+	removeGoneProject: lazy(async () => (await import("./projects.ts")).removeGoneProject),
 	diagnose: lazy(async () => (await import("./doctor.ts")).diagnose),
 } satisfies Record<string, Operation>;
 

@@ -1,7 +1,7 @@
 import { mkdirSync, realpathSync, writeFileSync } from "node:fs";
 import { homedir } from "node:os";
 import { isAbsolute, join, relative, resolve, sep } from "node:path";
-import type { WorkflowEngine } from "@piw/engine";
+import type { StoreLocation, WorkflowEngine } from "@piw/engine/internal";
 import type { CommandPrefix } from "@piw/views/internal";
 import { HostError } from "./errors.ts";
 
@@ -14,8 +14,20 @@ export interface Folders {
 	ignoreProject?: boolean;
 }
 
-export interface Project extends Folders {
-	stateDir: string;
+export interface StoreFolders extends Folders {
+	/** The folder that `PIW_STATE_DIR` names. Projects may share it. */
+	stateDir: string | undefined;
+}
+
+export interface ProjectStore extends StoreLocation {
+	/** The file that has the project's runs, or will have. */
+	path(): string;
+	/** What a person has not yet been told of a store inside the project. */
+	takeNews(): string[];
+}
+
+export interface Project extends StoreFolders {
+	store: ProjectStore;
 	commandPrefix: CommandPrefix;
 	engine: WorkflowEngine;
 }
@@ -35,7 +47,7 @@ export function runsDirOf(cwd: string): string {
 }
 
 export function runFolderOf({ cwd }: Project, runId: string): string {
-	// A store that came with a repository could hold any id, such as one that is a path.
+	// A store from elsewhere could hold any id, such as one that is a path.
 	if (!/^[\w-]+$/.test(runId)) throw new HostError("foreign_run", "This run's id is not valid.");
 	return join(runsDirOf(cwd), runId);
 }
@@ -49,9 +61,16 @@ export function fileInRunFolder(project: Project, runId: string, name: string): 
 	return join(folder, name);
 }
 
-export function storePathOf(cwd: string): string {
-	const stateDir = process.env.PIW_STATE_DIR || join(runsDirOf(resolve(cwd)), ".state");
-	return join(resolveTyped(cwd, stateDir), "state.sqlite");
+export const STORE_FILE = "state.sqlite";
+
+export function namedStateDir(cwd: string): string | undefined {
+	const named = process.env.PIW_STATE_DIR;
+	return named ? resolveTyped(cwd, named) : undefined;
+}
+
+/** Where a project has its store in format 1. */
+export function oldStorePathOf(cwd: string): string {
+	return join(runsDirOf(cwd), ".state", STORE_FILE);
 }
 
 /** Follows links as far as the path exists. */

@@ -1,98 +1,155 @@
-import { randomBytes } from "node:crypto";
 import * as fs from "node:fs";
 import { tmpdir } from "node:os";
-import { dirname, join, relative, resolve } from "node:path";
-import { type Folders, isInside, type Project, realPath } from "./folders.ts";
+import { basename, dirname, join, relative, resolve } from "node:path";
+import { type Folders, isInside, realPath, type StoreFolders } from "./folders.ts";
 
-// What piw keeps about a project outside it lies in piw/projects/ID in Pi's agent folder. The ids are
-// listed in a file that a clone does not get. A copy does get it, so each id's record says which
-// folder it belongs to.
+// What piw keeps about a project lies in piw/projects/ID in Pi's agent folder.
+//
+// An id is made from the inode and the birth time of the project's folder. So it is known before
+// anything is written, survives a rename and any cleaning, and differs for a copy or a clone.
+//
+// A folder can get a new inode and still be the project: on another disk, or from a backup. For
+// that, the id is also listed in a file that a clone does not get. A copy does get it, so a listed
+// id counts only if its record fits. The id that the new inode gives then becomes an alias.
 
-const ID_FILE = "piw-project";
+const ID = /^[0-9a-z]+-[0-9a-z]+$/gm;
+const RECORD = "project.json";
 
 /** A project's `project.json`. This is a stored format. */
-interface ProjectRecord {
+export interface ProjectRecord {
 	path: string;
-	inode: string | undefined;
-	/** From the root of its repository, which may hold several projects. */
+	/** Where it was before each move. */
+	earlierPaths: string[];
+	device: string;
+	inode: string;
+	/** Of its repository, which may hold several projects. Without one, of the project itself. */
+	rootInode: string;
+	/** From that root. */
 	inside: string;
 }
 
-function readText(file: string): string | undefined {
-	return fs.statSync(file, { throwIfNoEntry: false })?.isFile()
+export function readText(file: string): string | undefined {
+	return fs.existsSync(file) && fs.statSync(file).isFile()
 		? fs.readFileSync(file, "utf8")
 		: undefined;
 }
 
-const inodeOf = (path: string): string | undefined =>
-	fs.statSync(path, { bigint: true, throwIfNoEntry: false })?.ino.toString();
-
 /** Found without starting git, since every command needs it. */
-function repositoryOf(folder: string): { root: string; gitDir: string } | undefined {
+export function repositoryOf(folder: string): { root: string; gitDir: string } | undefined {
 	const dotGit = join(folder, ".git");
 	const linked = /^gitdir: (.+?)\r?$/m.exec(readText(dotGit) ?? "")?.[1];
 	const gitDir = linked ? resolve(folder, linked) : dotGit;
-	if (fs.existsSync(gitDir) && fs.existsSync(join(gitDir, "HEAD"))) return { root: folder, gitDir };
+	if (fs.existsSync(join(gitDir, "HEAD"))) return { root: folder, gitDir };
 	return dirname(folder) === folder ? undefined : repositoryOf(dirname(folder));
 }
 
-function writeRecord(folder: string, record: ProjectRecord): void {
-	fs.mkdirSync(folder, { recursive: true, mode: 0o700 });
-	const draft = join(folder, `project.json.${process.pid}`);
-	fs.writeFileSync(draft, JSON.stringify(record), { flush: true });
-	fs.renameSync(draft, join(folder, "project.json"));
+export const projectsDirOf = (agentDir: string): string => join(agentDir, "piw", "projects");
+
+export function readRecord(folder: string): ProjectRecord | undefined {
+	try {
+		return JSON.parse(readText(join(folder, RECORD)) ?? "");
+	} catch {
+		return undefined;
+	}
 }
 
-/** Whether the record is of this folder, here or before it was moved, and not of one that it is a copy of. */
-function wasMovedHere(record: ProjectRecord, here: ProjectRecord): boolean {
-	const there = inodeOf(record.path);
-	if (there === record.inode) return false;
-	return record.inode === here.inode || (there === undefined && record.inside === here.inside);
+function statOf(path: string): Pick<fs.BigIntStats, "dev" | "ino" | "birthtimeNs"> {
+	const missing = { dev: 0n, ino: 0n, birthtimeNs: 0n };
+	return fs.existsSync(path) ? fs.statSync(path, { bigint: true }) : missing;
 }
 
-/** The project's own folder in Pi's agent folder. Without `create`, undefined if it has none yet. */
-export function projectFolderOf({ cwd, agentDir }: Folders, create: boolean): string | undefined {
+/** Whether the record is of this folder, and not of one that it is a copy of. */
+function fits(record: ProjectRecord, here: Omit<ProjectRecord, "earlierPaths">): boolean {
+	const isAtHome = record.path === here.path;
+	if (isAtHome || (record.device === here.device && record.inode === here.inode)) return true;
+	if (record.inside !== here.inside) return false;
+	// Within one disk, a move keeps every inode.
+	if (record.device === here.device) return record.rootInode === here.rootInode;
+	return !fs.existsSync(record.path);
+}
+
+function locate({ cwd, agentDir }: Folders) {
 	const path = realPath(cwd);
 	const repository = repositoryOf(path);
-	const here = { path, inode: inodeOf(path), inside: relative(repository?.root ?? path, path) };
-	const lists = [repository?.gitDir ?? [], join(path, ".pi")].flat().map((at) => join(at, ID_FILE));
-	const folderOf = (id: string): string => join(agentDir, "piw", "projects", id);
+	const root = repository?.root ?? path;
+	const { dev, ino, birthtimeNs } = statOf(path);
+	const here = {
+		path,
+		device: String(dev),
+		inode: String(ino),
+		rootInode: String(statOf(root).ino),
+		inside: relative(root, path),
+	};
+	// Inodes are used again, and some file systems keep no birth time.
+	const birth =
+		birthtimeNs > 0n
+			? birthtimeNs.toString(36)
+			: process.getBuiltinModule("node:crypto").hash("sha256", path).slice(0, 12);
+	const projects = projectsDirOf(agentDir);
+	const natural = join(projects, `${ino.toString(36)}-${birth}`);
+	const plainList = join(path, ".pi", "piw", "project-id");
+	const list = repository ? join(repository.gitDir, "piw-project") : plainList;
+	const foldersIn = (file: string): string[] =>
+		(readText(file)?.match(ID) ?? []).map((id) => join(projects, id));
+	const folder =
+		[natural, ...foldersIn(`${natural}.alias`)].find((each) => fs.existsSync(each)) ??
+		[...new Set([list, plainList])].flatMap(foldersIn).find((each) => {
+			const record = readRecord(each);
+			return record && fits(record, here);
+		}) ??
+		natural;
+	return {
+		folder,
+		natural,
+		here,
+		list,
+		isPlain: !repository,
+		isListed: () => foldersIn(list).includes(folder),
+	};
+}
 
-	function find(): string | undefined {
-		const known = lists
-			.flatMap((list) => readText(list)?.match(/^[0-9a-f]{16}$/gm) ?? [])
-			.flatMap((id) => {
-				const text = readText(join(folderOf(id), "project.json"));
-				return text ? { id, record: JSON.parse(text) as ProjectRecord } : [];
-			});
-		const found =
-			known.find(({ record }) => record.path === path) ??
-			known.find(({ record }) => wasMovedHere(record, here));
-		if (!found) return undefined;
-		const { id, record } = found;
-		if (record.path !== path || record.inode !== here.inode) writeRecord(folderOf(id), here);
-		return folderOf(id);
+/** The project's own folder in Pi's agent folder, whether or not it exists. Writes nothing. */
+export function projectFolderOf(folders: Folders): string {
+	return locate(folders).folder;
+}
+
+function writeWhole(file: string, text: string): void {
+	if (readText(file) === text) return;
+	const draft = `${file}.${process.pid}`;
+	fs.writeFileSync(draft, text, { flush: true, mode: 0o600 });
+	fs.renameSync(draft, file);
+}
+
+/** Makes the project's folder if need be, and records where the project is now. */
+export function keepProjectFolder(folders: Folders): string {
+	const { folder, natural, here, list, isPlain, isListed } = locate(folders);
+	const before = readRecord(folder);
+	const paths = new Set(before && [...before.earlierPaths, before.path]);
+	paths.delete(here.path);
+	fs.mkdirSync(folder, { recursive: true, mode: 0o700 });
+	writeWhole(join(folder, RECORD), JSON.stringify({ ...here, earlierPaths: [...paths] }));
+	if (folder !== natural) writeWhole(`${natural}.alias`, basename(folder));
+	try {
+		if (isListed()) return folder;
+		if (isPlain) {
+			fs.mkdirSync(dirname(list), { recursive: true });
+			// The project may become a repository, and its clones must not get the id.
+			writeWhole(join(dirname(list), ".gitignore"), "*\n");
+		}
+		fs.appendFileSync(list, `${basename(folder)}\n`, { flush: true });
+	} catch {
+		// A read-only project is still known by its inode.
 	}
-
-	const found = find();
-	if (found || !create) return found;
-	const [list = ""] = lists;
-	const id = randomBytes(8).toString("hex");
-	writeRecord(folderOf(id), here);
-	fs.mkdirSync(dirname(list), { recursive: true });
-	fs.appendFileSync(list, `${id}\n`, { flush: true });
-	// Of two processes that get here together, both take the first id.
-	return find();
+	return folder;
 }
 
 /** Outside the project's repository, so that no tool finds the user's files by walking up. */
-export function worktreesDirOf(project: Omit<Project, "engine">, { create = true } = {}): string {
+export function worktreesDirOf(project: StoreFolders, { create = true } = {}): string {
+	const { stateDir } = project;
 	const cwd = realPath(project.cwd);
 	const isOutside = (folder: string): boolean =>
 		!isInside(repositoryOf(cwd)?.root ?? cwd, realPath(folder));
-	if (isOutside(project.stateDir)) return join(project.stateDir, "worktrees");
-	const own = projectFolderOf(project, create) ?? join(project.agentDir, "piw", "projects", "none");
-	return isOutside(own)
-		? join(own, "worktrees")
-		: join(tmpdir(), `piw-worktrees-${relative(dirname(own), own)}`);
+	if (stateDir !== undefined && isOutside(stateDir)) return join(stateDir, "worktrees");
+	const own = create ? keepProjectFolder(project) : projectFolderOf(project);
+	return isOutside(own) ? join(own, "worktrees") : join(tmpdir(), `piw-worktrees-${basename(own)}`);
 }

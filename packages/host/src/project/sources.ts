@@ -1,5 +1,5 @@
 import { existsSync } from "node:fs";
-import { join, relative } from "node:path";
+import { isAbsolute, join, relative } from "node:path";
 import { WorkflowError } from "@piw/engine";
 import type { DIRECT_DYNAMIC_SPEC } from "@piw/stages";
 import { BUNDLED_WORKFLOWS_DIR } from "@piw/workflows";
@@ -59,6 +59,12 @@ export function sourceOf(project: Project, runId: string): string {
 	const { source } = notesOf(project, runId);
 	const path = source === undefined ? undefined : fromStoredPath(project, source);
 	if (path === DIRECT_DYNAMIC || (path && existsSync(path))) return path;
+	// A file beside the project, as in a repository of several, may have moved with it.
+	const { startedIn } = project.engine.runs.setup(runId);
+	if (startedIn && source && isAbsolute(source)) {
+		const moved = join(project.cwd, relative(startedIn, source));
+		if (existsSync(moved)) return moved;
+	}
 	throw new WorkflowError(
 		"workflow_changed",
 		path

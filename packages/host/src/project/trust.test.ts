@@ -1,7 +1,20 @@
-import { cpSync, existsSync, renameSync, symlinkSync } from "node:fs";
-import { join } from "node:path";
-import { describe, expect, it, vi } from "vitest";
+import { cpSync, existsSync, mkdirSync, renameSync, rmSync, symlinkSync } from "node:fs";
+import { dirname, join } from "node:path";
+import { describe, expect, it, onTestFinished, vi } from "vitest";
 import { graphFile, HELD, helperBundle, spec, TRIPWIRE, useHost } from "../host.fixture.ts";
+import { storePathOf } from "./store.ts";
+
+/** Where format 1 has it. */
+function putStoreInProject({ project, agentDir }) {
+	const store = storePathOf(project, agentDir);
+	cpSync(store, join(project, ".pi/workflows/.state/state.sqlite"));
+	rmSync(dirname(store), { recursive: true });
+}
+
+function asStranger(box) {
+	putStoreInProject(box);
+	return box.open(box.project, join(box.root, "other user"));
+}
 
 const model = (answer) => ({ by: "model", confirm: vi.fn(async () => answer) });
 
@@ -95,31 +108,88 @@ describe("a parked run", () => {
 	});
 
 	it("goes on only at a person's word when another user's store came with the project", async () => {
-		const { open, project, root } = await parked();
-		const { host, piw } = open(project, join(root, "other user"));
+		const box = await parked();
+		const { host, piw } = asStranger(box);
+		const { runId } = box;
 		await piw("run find-duplicates");
-		const { runId } = host.engine.runs.list().at(-1);
 		expect(host.dueRuns()).toEqual([]);
 		expect((await piw("supervise --all")).data.runs).toEqual([]);
 		expect((await piw(`supervise ${runId}`)).error.code).toBe("foreign_run");
 		expect((await piw(`resume ${runId}`, { by: "schedule" })).error.code).toBe("foreign_run");
 		expect((await piw(`resume ${runId}`, { by: "model" })).error.code).toBe("consent_required");
+		expect((await piw(`resume ${runId} --no-project`)).error.code).toBe("foreign_run");
 		expect((await piw(`resume ${runId}`)).exitCode).toBe(0);
 	});
 
-	it("goes on in a project that has moved, once the old path links to it", async () => {
-		const { open, project, root } = await parked();
-		renameSync(project, join(root, "moved"));
-		symlinkSync(join(root, "moved"), project);
-		expect((await open(join(root, "moved")).piw("resume last")).exitCode).toBe(0);
+	it("is still due when its project has moved, twice", async () => {
+		const { open, project, root, runId } = await parked();
+		let cwd = project;
+		for (const name of ["moved", "moved again"]) {
+			renameSync(cwd, join(root, name));
+			cwd = join(root, name);
+			expect(open(cwd).host.dueRuns()).toEqual([{ runId, atMs: 0 }]);
+		}
+		expect((await open(cwd).piw("supervise last")).data.status).toBe("completed");
 	});
 
-	it("never works in the original from a copy of the project", async () => {
-		const { open, project, root } = await parked();
-		cpSync(project, join(root, "copy"), { recursive: true });
-		const { host, piw } = open(join(root, "copy"));
+	it("goes on in a copy of a format 1 project only when asked, and never in the original", async () => {
+		const box = await parked();
+		const copy = join(box.root, "copy");
+		putStoreInProject(box);
+		cpSync(box.project, copy, { recursive: true });
+		rmSync(join(box.project, "go"));
+		const { host, piw } = box.open(copy);
 		expect(host.dueRuns()).toEqual([]);
-		expect((await piw("resume last")).text).toContain(`works in ${project}`);
-		expect((await piw("rerun last")).exitCode).toBe(0);
+		expect((await piw("resume last")).exitCode).toBe(0);
+		expect(box.open().host.dueRuns()).toEqual([{ runId: box.runId, atMs: 0 }]);
+	});
+
+	it("never works in another project that shares its PIW_STATE_DIR", async () => {
+		const box = await useHost({ "workflows/held.workflow.ts": HELD });
+		vi.stubEnv("PIW_STATE_DIR", join(box.root, "shared"));
+		onTestFinished(() => void vi.unstubAllEnvs());
+		const first = box.open();
+		await first.start("run held");
+		await first.host.close();
+		cpSync(box.project, join(box.root, "copy"), { recursive: true });
+		const { host, piw } = box.open(join(box.root, "copy"));
+		expect(host.dueRuns()).toEqual([]);
+		expect((await piw("resume last")).text).toContain(`works in ${box.project}`);
+		expect(existsSync(join(box.agentDir, "piw/projects"))).toBe(false);
+	});
+});
+
+describe("a finished run in a store inside the project", () => {
+	async function finished() {
+		const box = await useHost(helperBundle("job"));
+		await box.piw("run job go");
+		await box.host.close();
+		return box;
+	}
+	const reused = ({ data }) => data.tasks.map((task) => task.reused === true);
+
+	it("serves its own user's rerun, also if the project moved before the store did", async () => {
+		const box = await finished();
+		putStoreInProject(box);
+		renameSync(box.project, join(box.root, "moved"));
+		expect(reused(await box.open(join(box.root, "moved")).piw("rerun last"))).toEqual([true]);
+	});
+
+	it("gives another user's rerun no result", async () => {
+		const { piw } = asStranger(await finished());
+		expect((await piw("rerun last --no-project")).error.code).toBe("foreign_run");
+		expect((await piw("rerun last --preview")).data.tasks).toMatchObject([{ action: "run" }]);
+		expect(reused(await piw("rerun last"))).toEqual([false]);
+	});
+
+	it("stays out when a link leads to it from another project", async () => {
+		const box = await finished();
+		putStoreInProject(box);
+		const other = join(box.root, "other");
+		mkdirSync(other);
+		symlinkSync(join(box.project, ".pi"), join(other, ".pi"));
+		expect((await box.open(other).piw("status")).data.runs).toEqual([]);
+		expect(box.logged.at(-1)).toContain("a link leads out of the project");
+		expect((await box.open().piw("status")).data.runs).toHaveLength(1);
 	});
 });

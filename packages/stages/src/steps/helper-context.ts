@@ -1,4 +1,4 @@
-import { basename, join } from "node:path";
+import { basename, join, relative, sep } from "node:path";
 import type { Attempt, JsonObject, JsonValue, Task, TaskStatus } from "@piw/engine/internal";
 import type { Source, Workplace } from "@piw/tasks/internal";
 import { OUTPUT_INVALID, outputOf, publishFor } from "@piw/tasks/internal";
@@ -93,6 +93,13 @@ export function controlsOf(sources: readonly Source[]): Record<string, JsonObjec
 	return structuredClone(Object.fromEntries(entries));
 }
 
+/** A path from the run's start. One inside the project has moved with it. */
+function whereNow(path: string, { cwd, startedIn }: HelperHost["context"]): string {
+	return startedIn && path.startsWith(startedIn + sep)
+		? join(cwd, relative(startedIn, path))
+		: path;
+}
+
 export function createHelperContext(
 	run: HelperHost,
 	task: Task,
@@ -106,7 +113,7 @@ export function createHelperContext(
 		taskId: task.taskId,
 		...place,
 		specPath: run.bundlePath(basename(workflow.specPath)),
-		originalSpecPath: workflow.specPath,
+		originalSpecPath: whereNow(workflow.specPath, context),
 		task: run.request.task,
 		input: structuredClone(run.input ?? {}),
 		dryRun: context.dryRun,

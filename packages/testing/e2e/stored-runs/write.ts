@@ -3,10 +3,12 @@
 // Add an archive whenever a release changes what is stored. Never replace a released one.
 import assert from "node:assert/strict";
 import { mkdir, rm } from "node:fs/promises";
-import { join } from "node:path";
+import { dirname, join } from "node:path";
 import { createGate, createSandbox, hang } from "../../src/index.ts";
 import { fanOut, stage, stageFiles, taskOf } from "../cli.fixture.ts";
-import { ARCHIVES, answer, PROJECT } from "../stored-runs.fixture.ts";
+import { ARCHIVES, answer, OLD_STORE } from "../stored-runs.fixture.ts";
+
+const PROJECT = "/tmp/piw-stored-runs";
 
 const spec = (...stages) => stageFiles(stages)["workflows/w.json"];
 
@@ -81,7 +83,8 @@ const [name] = process.argv.slice(2);
 assert(name, "Name the archive, such as format-1.");
 await mkdir(PROJECT);
 const box = await createSandbox({ script: answer });
-const inProject = { cwd: PROJECT };
+// The store goes into the archive, from where a test's piw moves it.
+const inProject = { cwd: PROJECT, env: { PIW_STATE_DIR: dirname(OLD_STORE) } };
 const write = (files) =>
 	box.write(Object.fromEntries(Object.entries(files).map(([to, is]) => [join(PROJECT, to), is])));
 const piw = async (...args) => (await box.piwJson(args, inProject)).json;
@@ -145,7 +148,7 @@ try {
 	}
 	await write({ "expected.json": { runs, unfinished } });
 	// The run folders are left out, as a run must not need its own.
-	const kept = ["expected.json", "workflows", ".pi/agents", ".pi/workflows/.state"];
+	const kept = ["expected.json", "workflows", ".pi/agents", dirname(OLD_STORE)];
 	const tar = ["tar", "--owner=0", "--group=0", "-czf", join(ARCHIVES, `${name}.tar.gz`), ...kept];
 	assert.equal((await box.run(tar, inProject)).exitCode, 0);
 	console.log(`Archived ${runs.length} runs.`);

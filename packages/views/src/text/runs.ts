@@ -1,8 +1,8 @@
-import type { RunSummary } from "@piw/engine/internal";
+import type { RunSummary, Usage } from "@piw/engine/internal";
 import { formatCount } from "@piw/updates-core";
 import { runName, runStatus, waitsForStore } from "../run/headline.ts";
 import { nextSteps } from "../run/next-steps.ts";
-import { formatAge, formatUsd } from "../style/figures.ts";
+import { dotted, formatAge, formatTokens, formatUsd, plural } from "../style/figures.ts";
 import { paragraphs, table } from "../style/layout.ts";
 import { type Style, styleOf, type TextOptions } from "../style/theme.ts";
 import { safeLine } from "../style/untrusted.ts";
@@ -28,6 +28,12 @@ export function noRuns({ commandPrefix }: Style): string {
 	return `No runs yet. To see what you can run: ${commandPrefix} list`;
 }
 
+function runTable(runs: readonly RunSummary[], style: Style): string[] {
+	const headings = RUN_HEADINGS.map((heading) => style.theme.fg("muted", heading));
+	const rows = [headings, ...runs.map((run) => runCells(run, style))];
+	return table(rows, { right: RUN_FIGURE_COLUMNS });
+}
+
 const UNFINISHED = new Set(["paused", "waiting", "blocked", "interrupted"]);
 
 /** A row for each run, in the order given, then the way on for the first few that wait for one. */
@@ -35,8 +41,6 @@ export function renderRuns(runs: readonly RunSummary[], options: TextOptions = {
 	const style = styleOf(options);
 	const { theme, commandPrefix } = style;
 	if (runs.length === 0) return noRuns(style);
-	const headings = RUN_HEADINGS.map((heading) => theme.fg("muted", heading));
-	const rows = [headings, ...runs.map((run) => runCells(run, style))];
 	const hints = runs
 		.filter((run) => UNFINISHED.has(run.status) && run.relation !== "nested")
 		.slice(0, 3)
@@ -53,5 +57,41 @@ export function renderRuns(runs: readonly RunSummary[], options: TextOptions = {
 		});
 	const stuck = runs.find(waitsForStore)?.pausing;
 	const warning = stuck ? [theme.fg("warning", safeLine(stuck.message))] : [];
-	return paragraphs(table(rows, { right: RUN_FIGURE_COLUMNS }), warning, hints).join("\n");
+	return paragraphs(runTable(runs, style), warning, hints).join("\n");
+}
+
+interface ProjectRuns {
+	path: string;
+	gone: boolean;
+	runs: readonly RunSummary[];
+	usage: Usage;
+	error?: string;
+}
+
+export function runsAndSpend(count: number, { costUsd, tokens, estimated }: Usage): string {
+	return dotted(
+		plural(count, "run"),
+		costUsd > 0 && formatUsd(costUsd),
+		tokens > 0 && `${formatTokens(tokens)} tokens`,
+		estimated && "partly estimated",
+	);
+}
+
+/** Each project's runs under its path, and then the sum. */
+export function renderProjects(
+	{ projects, usage }: { projects: readonly ProjectRuns[]; usage: Usage },
+	options: TextOptions = {},
+): string {
+	const style = styleOf(options);
+	const { theme } = style;
+	if (projects.length === 0) return noRuns(style);
+	const blocks = projects.map(({ path, gone, runs, usage, error }) => {
+		const name = theme.fg("accent", safeLine(path, 1000));
+		const title = gone ? `${name} ${theme.fg("warning", "(gone)")}` : name;
+		if (error) return [title, `  ${theme.fg("error", safeLine(error, 1000))}`];
+		return [dotted(title, runsAndSpend(runs.length, usage)), ...runTable(runs, style)];
+	});
+	const count = projects.reduce((sum, { runs }) => sum + runs.length, 0);
+	const total = `In all: ${dotted(plural(projects.length, "project"), runsAndSpend(count, usage))}`;
+	return paragraphs(...blocks, [total]).join("\n");
 }
