@@ -378,6 +378,9 @@ importers:
       '@piw/updates-core':
         specifier: workspace:^
         version: link:../updates-core
+      '@piw/workers':
+        specifier: workspace:^
+        version: link:../workers
       better-sqlite3:
         specifier: 'catalog:'
         version: 13.2.0

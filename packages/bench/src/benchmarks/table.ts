@@ -7,6 +7,7 @@ import { piStartup } from "./pi-startup.ts";
 import { scaling } from "./scaling.ts";
 import { status } from "./status.ts";
 import { fanOut, series } from "./throughput.ts";
+import { turns } from "./turns.ts";
 import { updates } from "./updates.ts";
 
 /** In the order of docs/performance.md. */
@@ -16,6 +17,7 @@ export const BENCHMARKS: readonly Benchmark[] = [
 	scaling,
 	updates,
 	agents,
+	turns,
 	status,
 	eventLoop,
 	memory,

@@ -1,7 +1,8 @@
 /** What one run of a workload reports. */
 export interface Timing {
-	/** The time of the whole run or, for updates, of the median one. */
+	/** The time of the whole run. For updates it is the median one's, and for turns the CPU's. */
 	ms: number;
+	storeBytes?: number;
 	/** `PRAGMA synchronous`, read from the connection that made the commits. */
 	synchronous: unknown;
 }
