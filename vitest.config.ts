@@ -1,3 +1,4 @@
+import { join } from "node:path";
 import { defineConfig } from "vitest/config";
 
 export default defineConfig({
@@ -7,6 +8,8 @@ export default defineConfig({
 		include: ["**/*.test.ts"],
 		exclude: ["**/node_modules/**", "**/dist/**"],
 		maxWorkers: 2,
+		// A process that a test starts from the sources would otherwise strip their types each time.
+		env: { NODE_COMPILE_CACHE: join(import.meta.dirname, "node_modules/.cache/node") },
 		// These only catch a hang. Speed is measured by the benchmarks.
 		testTimeout: 120_000,
 		hookTimeout: 120_000,

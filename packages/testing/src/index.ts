@@ -26,6 +26,7 @@ export {
 	type RunningCommand,
 } from "./running-command.ts";
 export { createSandbox, type Sandbox, type SandboxOptions, useSandbox } from "./sandbox.ts";
+export { SHARED_CACHE } from "./scratch.ts";
 export type { Terminal, TerminalOptions } from "./terminal.ts";
 export { type UntidyScript, untidy } from "./untidy-model.ts";
 export { waitFor } from "./wait-for.ts";

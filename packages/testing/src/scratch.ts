@@ -4,6 +4,9 @@ import { tmpdir } from "node:os";
 import { delimiter, dirname, join, resolve } from "node:path";
 import { piCommand } from "./commands.ts";
 
+/** Shared, so that sources are transpiled once and not in every test. */
+export const SHARED_CACHE: string = join(tmpdir(), `piw-test-cache-${process.getuid?.()}`);
+
 /** Contents by path. Anything but a string is written as JSON. */
 export type Files = Record<string, string | object>;
 
@@ -45,8 +48,7 @@ export async function createScratch(): Promise<Scratch> {
 		PATH: [bin, ...systemPath].join(delimiter),
 		HOME: home,
 		TMPDIR: tmpdir(),
-		// Shared, so that sources are transpiled once and not in every test.
-		XDG_CACHE_HOME: join(tmpdir(), `piw-test-cache-${process.getuid?.()}`),
+		XDG_CACHE_HOME: SHARED_CACHE,
 		LANG: "C.UTF-8",
 		PI_CODING_AGENT_DIR: agentDir,
 		PI_OFFLINE: "1",

@@ -34,6 +34,7 @@ export class Side {
 			env: {
 				PATH: process.env.PATH,
 				TMPDIR: process.env.TMPDIR,
+				NODE_COMPILE_CACHE: process.env.NODE_COMPILE_CACHE,
 				DO_NOT_TRACK: "1",
 				LANGSMITH_TRACING: "false",
 				OTEL_SDK_DISABLED: "true",

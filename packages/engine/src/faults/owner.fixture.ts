@@ -1,6 +1,10 @@
+import { flushCompileCache } from "node:module";
 import { writeSync } from "node:fs";
 import { createInterface } from "node:readline";
 import { action, compute, defineWorkflow, shell, WorkflowEngine } from "../index.ts";
+
+// Node writes its cache on exit, and this process is killed.
+flushCompileCache();
 
 // A process that owns runs for a test. It takes one command a line, and reports one fact a line.
 

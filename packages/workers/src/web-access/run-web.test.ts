@@ -3,6 +3,7 @@ import { mkdtemp, rm, writeFile } from "node:fs/promises";
 import { createServer } from "node:http";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
+import { SHARED_CACHE } from "@piw/testing";
 import { afterAll, beforeAll, describe, expect, it, onTestFinished } from "vitest";
 import { createRunWeb } from "./run-web.ts";
 
@@ -58,7 +59,7 @@ async function startRun({ config = {}, env = {}, pi = {}, stored = new Map(), ..
 			saveDocument: async (name, content) => void stored.set(name, content),
 		},
 		agentDir,
-		env: { HOME: home, PI_OFFLINE: "1", ...env },
+		env: { HOME: home, XDG_CACHE_HOME: SHARED_CACHE, PI_OFFLINE: "1", ...env },
 		...options,
 	});
 	onTestFinished(() => web.close());
