@@ -33,6 +33,13 @@ module.exports = {
 		{ name: "folder-circle", severity: "error", scope: "folder", from: {}, to: { circular: true } },
 		...layerRules,
 		{
+			name: "workflows-layers",
+			comment: "A bundled workflow's folder stands on `lib`, and on no other workflow's.",
+			severity: "error",
+			from: { path: "^workflows/([^/]+)/" },
+			to: { path: "^workflows/[^/]+/", pathNot: "^workflows/($1|lib)/" },
+		},
+		{
 			name: "engine-top",
 			comment: "The files that assemble an engine, and its test kit, sit above all the layers.",
 			severity: "error",

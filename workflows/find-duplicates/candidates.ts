@@ -1,6 +1,6 @@
 import { promisify } from "node:util";
 import { deflate, inflate } from "node:zlib";
-import type { RawPath } from "./raw-path.ts";
+import type { RawPath } from "./paths.ts";
 
 /** A step's output may be 64 MiB, and the list shares it with the skipped paths. */
 const MAX_PACKED_CHARS = 56 * 2 ** 20;

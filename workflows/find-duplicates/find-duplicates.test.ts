@@ -5,8 +5,8 @@ import { describe, expect, it, onTestFinished } from "vitest";
 import findDuplicates from "../find-duplicates.workflow.ts";
 import { messagesOf, useProject } from "../lib/project.fixture.ts";
 import { formatBytes } from "./message.ts";
+import { skipReason } from "./paths.ts";
 import { scanFolder } from "./scan.ts";
-import { skipReason } from "./skip.ts";
 
 const NOBODY = 65_534;
 

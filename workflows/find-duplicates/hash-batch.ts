@@ -3,9 +3,8 @@ import { constants, open } from "node:fs/promises";
 import type { WorkflowActionContext } from "@piw/engine";
 import { type Candidate, readingOrder } from "./candidates.ts";
 import { createMeter } from "./meter.ts";
-import { onDisk } from "./raw-path.ts";
+import { onDisk, skipReason } from "./paths.ts";
 import type { Scan } from "./scan.ts";
-import { skipReason } from "./skip.ts";
 
 const BATCH_FILES = 1_000;
 const BATCH_BYTES = 256 * 2 ** 20;

@@ -3,8 +3,7 @@ import { lstat, readdir, stat } from "node:fs/promises";
 import type { WorkflowActionContext } from "@piw/engine";
 import { type Candidate, type PackedCandidates, packCandidates } from "./candidates.ts";
 import { createMeter } from "./meter.ts";
-import { onDisk, RAW_ENCODING, type RawPath } from "./raw-path.ts";
-import { type SkipReason, skipReason } from "./skip.ts";
+import { onDisk, RAW_ENCODING, type RawPath, type SkipReason, skipReason } from "./paths.ts";
 
 const MAX_FILES = 1_000_000;
 const PATHS_AT_ONCE = 64;

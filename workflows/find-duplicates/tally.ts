@@ -1,8 +1,8 @@
 import { readingOrder } from "./candidates.ts";
 import type { Batch } from "./hash-batch.ts";
-import { type RawPath, readable } from "./raw-path.ts";
+import type { SkipReason } from "./paths.ts";
+import { type RawPath, readable } from "./paths.ts";
 import type { Scan } from "./scan.ts";
-import type { SkipReason } from "./skip.ts";
 
 export interface DuplicateSet {
 	bytesEach: number;

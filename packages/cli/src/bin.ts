@@ -9,7 +9,10 @@ if (major > 22 || (major === 22 && minor >= 19)) {
 	import("./result-output.ts").then(async ({ openResultOutput }) => {
 		const argv = process.argv.slice(2);
 		const output = openResultOutput(argv);
-		(await import("./compile-cache.ts")).enableCompileCache();
+		// Saves compiling piw and Pi at each start. Node's default folder is one that all users share.
+		const cache =
+			process.env.XDG_CACHE_HOME || `${process.getBuiltinModule("node:os").homedir()}/.cache`;
+		process.getBuiltinModule("node:module").enableCompileCache(`${cache}/piw/node`);
 		const { main } = await import("./main.ts");
 		// Workflows and Pi's extensions may have left timers behind.
 		process.exit(await main(argv, output));

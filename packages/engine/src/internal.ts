@@ -85,6 +85,7 @@ export type {
 	WorkflowNodeContext,
 } from "./graph/types.ts";
 export type { RunSetup } from "./kernel/documents.ts";
+export { RESUMABLE } from "./kernel/launch.ts";
 export type { RehearsedTask } from "./kernel/rehearsal.ts";
 export type { Clock } from "./model/clock.ts";
 export { messageOf, TaskError, WorkflowError, type WorkflowErrorCode } from "./model/errors.ts";

@@ -1,5 +1,5 @@
-import { flushCompileCache } from "node:module";
 import { writeSync } from "node:fs";
+import { flushCompileCache } from "node:module";
 import { createInterface } from "node:readline";
 import { action, compute, defineWorkflow, shell, WorkflowEngine } from "../index.ts";
 

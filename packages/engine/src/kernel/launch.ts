@@ -48,7 +48,7 @@ interface NewRun extends Ownership {
 	parked?: boolean;
 }
 
-const RESUMABLE: readonly RunStatus[] = [
+export const RESUMABLE: readonly RunStatus[] = [
 	"running",
 	"paused",
 	"blocked",

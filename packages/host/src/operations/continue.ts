@@ -1,10 +1,10 @@
 import {
 	type Budget,
 	type JsonValue,
+	RESUMABLE,
 	type ResumeOptions,
 	type RunHandle,
 	type RunReader,
-	type RunStatus,
 	type RunSummary,
 	StoreError,
 	WorkflowError,
@@ -29,15 +29,6 @@ type ContinueRequest = RunRef & { budget?: Budget };
 type Terms = Pick<ResumeOptions, "budget" | "model" | "thinking" | "maxTurns"> & {
 	grants?: Grants;
 };
-
-const UNFINISHED: RunStatus[] = [
-	"running",
-	"paused",
-	"blocked",
-	"interrupted",
-	"failed",
-	"timed_out",
-];
 
 export interface DueRun {
 	runId: string;
@@ -159,7 +150,7 @@ export async function resumeRun(
 }
 
 function selectUnfinished(context: Context, ref: RunRef): string {
-	return selectRun(context, ref, UNFINISHED, (run) => run.status !== "running" || !!run.pausing);
+	return selectRun(context, ref, RESUMABLE, (run) => run.status !== "running" || !!run.pausing);
 }
 
 export async function resume(
@@ -194,7 +185,7 @@ export function previewOf(
 export async function previewResume(context: Context, ref: RunRef): Promise<Preview> {
 	const runId = selectUnfinished(context, ref);
 	const { kind, status } = context.project.engine.runs.summary(runId);
-	if (!UNFINISHED.includes(status)) {
+	if (!RESUMABLE.includes(status)) {
 		throw new WorkflowError("wrong_status", `Cannot resume run ${runId}: it is ${status}.`);
 	}
 	const work = await KINDS[kind].previewResume(contextOfRun(context, runId), runId);
