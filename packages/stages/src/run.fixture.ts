@@ -51,6 +51,7 @@ function createWorker(script, requests) {
 					tools: host.tools,
 					call,
 					say: host.onText,
+					record: host.record,
 				};
 				requests.push(request);
 				const entry = script[key] ?? script[stage] ?? {};

@@ -1,3 +1,4 @@
+import { isAbsolute } from "node:path";
 import type {
 	AgentSettings,
 	AgentTool,
@@ -6,6 +7,8 @@ import type {
 	ProgramSetup,
 	Task,
 	TaskDefinition,
+	ToolCall,
+	Turn,
 } from "@piw/engine/internal";
 import { Answer } from "@piw/engine/internal";
 import { type CompiledAgent, type ModelChoice, workerSettings } from "./agents/settings.ts";
@@ -44,6 +47,22 @@ export interface PreparedAgent {
 		options: PlaceOptions,
 		briefFor: (place: Workplace) => Brief<T>,
 	): Promise<[T, Changes]>;
+}
+
+/** Whether a conversation counts on files that it wrote in its own folder. */
+function wroteFiles(turns: readonly Turn[]): boolean {
+	let calls: ToolCall[] = [];
+	let wrote = false;
+	for (const { role, toolCalls, isError } of turns) {
+		if (toolCalls) calls = [...toolCalls];
+		const { name, input } = (role === "tool" && calls.shift()) || {};
+		const path = String(input?.path);
+		const isOwn = !isError && !isAbsolute(path) && !/^(~|\.\.)/.test(path);
+		if (name === "write" || name === "edit") wrote ||= isOwn;
+		// It may have taken them back itself.
+		else if (/\b(rm|mv|git)\b/.test(String(input?.command))) wrote = false;
+	}
+	return wrote;
 }
 
 /** Rejects if the agent's model or one of its tools does not exist. */
@@ -103,6 +122,7 @@ export async function prepareAgent(host: TaskHost, agent: CompiledAgent): Promis
 							tools,
 							onText,
 							maxTurns: agent.maxTurns,
+							canContinue: (turns) => !(place.isBlank && wroteFiles(turns)),
 							// Our own tools never touch the worktree.
 							beforeTool: async (use) =>
 								tools.some(({ name }) => name === use.name) ? undefined : guard?.(use),

@@ -82,6 +82,8 @@ export class Conversations implements RunAgents {
 		const settings = underRules(options.settings, run.rules);
 		const model = attempt.task.model ?? (await this.resolve(settings)).model;
 		const thread = new Thread({ store: this.#store, writer: run.writer, clock }, name, attempt);
+		if (attempt.continues && options.canContinue?.(thread.own) === false) attempt.startOver();
+		attempt.throwIfEnded();
 		const managed = new ManagedConversation(run, clock, thread, { attempt, options }, model);
 		managed.host.hidden = this.#store.files;
 		managed.conversation = await this.#worker().open(settings, managed.host);

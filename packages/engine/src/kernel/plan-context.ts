@@ -68,13 +68,15 @@ export function programSetup(
 			const resolved = await resolveAgent(run, underRules(settings, rules));
 			// A plan hashes what it is told here. A model that only stands in for the workflow's own
 			// must not make finished results and stored conversations look out of date.
-			if (rules.model !== undefined || rules.thinking !== undefined)
-				return models[key] ?? run.agents.resolve(settings).catch(() => resolved);
-			if (JSON.stringify(models[key]) !== JSON.stringify(resolved)) {
-				models[key] = resolved;
+			const isReplaced = rules.model !== undefined || rules.thinking !== undefined;
+			const own = isReplaced
+				? (models[key] ?? (await run.agents.resolve(settings).catch(() => resolved)))
+				: resolved;
+			if (JSON.stringify(models[key]) !== JSON.stringify(own)) {
+				models[key] = own;
 				writer.push("documents", kernelDocument("models", models));
 			}
-			return resolved;
+			return own;
 		},
 	};
 }

@@ -17,6 +17,7 @@ import type {
 } from "./port.ts";
 import type { RunReason, RunStatus, RunSummary, RunView, WorkflowKind } from "./run-view.ts";
 import type { Task, TaskDefinition } from "./task.ts";
+import type { Turn } from "./turn.ts";
 
 export type PlanEvent =
 	| { type: "start" }
@@ -155,6 +156,8 @@ export interface AgentOptions {
 	tools?: AgentTool[];
 	/** Attempts that give the same name share one conversation, one after another. */
 	shareAs?: string;
+	/** Sees the task's stored turns before it goes on. False makes it start afresh instead. */
+	canContinue?(turns: readonly Turn[]): boolean;
 	/** The most replies that the task may get. The run's own limit applies too. */
 	maxTurns?: number;
 	/** Streamed text, and stored text when a conversation continues. `reply` counts model requests, so that a new reply can be told apart. */

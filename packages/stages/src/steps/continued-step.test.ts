@@ -64,6 +64,29 @@ it.each([
 	expect(flow.git("show", `${finalOutput.worktrees.at(-1).branch}:log.txt`)).toBe(expected);
 });
 
+it.each([
+	["goes on while its edits are there", false, 2],
+	["starts afresh if they are gone", true, 1],
+])("a writer %s", async (_what, areGone, turn) => {
+	let hasWritten = false;
+	const flow = setUp(spec([single("edit", { agent: "editor" })]), {
+		edit(request) {
+			const toolCalls = [{ id: "", name: "write", input: { path: "log.txt" } }];
+			request.record({ role: "assistant", text: "", toolCalls });
+			appendFileSync(log(request), "a");
+			request.record({ role: "tool", name: "write", text: "Written." });
+			hasWritten = true;
+			return forever();
+		},
+	});
+	flow.initGit();
+	const runId = await stopWhen(flow, () => hasWritten);
+	if (areGone) flow.git("update-ref", "-d", `refs/piw/${runId}/task/task-1`);
+	flow.script.edit = {};
+	expect((await flow.resume(runId)).status).toBe("completed");
+	expect(flow.requests).toMatchObject([{ turn }]);
+});
+
 it("keeps a task's read ledger, its count of repairs and the items that it published", async () => {
 	const rule = { source: "a", artifact: "analysis", count: 1 };
 	const stages = [

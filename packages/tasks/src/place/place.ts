@@ -76,6 +76,8 @@ export interface Workplace {
 		/** The changed files that call for other packages than the worktree's node_modules has. */
 		outdatedDependencies: string[];
 	};
+	/** It is a worktree that holds nothing of the task's earlier attempts. */
+	isBlank?: boolean;
 }
 
 /** Await it before each tool call or command. It rejects if the task's worktree is of no more use. */
@@ -160,6 +162,7 @@ async function inWorktree<T>(
 	const place = {
 		cwd: inside,
 		worktree: { branch, path, original, borrowed, env, combined, outdatedDependencies },
+		isBlank: !worktree.hasEarlierWork,
 	};
 	return Promise.race([broken.promise.catch(failed), work(place, beforeTool)]);
 }

@@ -133,7 +133,7 @@ try {
 	await store("failed", ["run", "fan", "A task."], resume(2));
 	box.model.script = answer;
 	const capped = ["run", "loop", "A task.", "--budget-usd", "0.03"];
-	await store("paused", capped, resume(1, "--budget-usd", "1"));
+	await store("paused", capped, resume(4, "--budget-usd", "5"));
 	await store("completed", ["run", "controlled", "A task."]);
 	const controller = await heldAt((request) => taskOf(request) === "d.last", "controlled");
 	await store("interrupted", ["stop", "last"], resume(1));

@@ -42,6 +42,8 @@ export interface Worktree {
 	borrowed: string[];
 	/** What became of each branch in `from`. */
 	combined: TaskOutcome[];
+	/** Whether it was opened with earlier work of the task. */
+	hasEarlierWork: boolean;
 	/** This checkout's counterpart of a folder of the user's, absolute or from the project. */
 	cwdFor(folder: string): Promise<string>;
 	/**
@@ -165,6 +167,7 @@ export function createRunWorktrees(options: RunWorktreesOptions): RunWorktrees {
 		return {
 			branch: pool.branchOf(handover.task),
 			path: root,
+			hasEarlierWork: pool.claim.branches.has(handover.task),
 			cwd: join(root, folder),
 			original: repository.root,
 			borrowed: [store.objects, repository.root, repository.commonDir],
