@@ -7,6 +7,8 @@ export default defineConfig({
 	format: "esm",
 	target: "node22",
 	clean: true,
+	// Pi loads this at every start, where each further file costs time.
+	noExternal: ["@piw/host/has-store"],
 	async onSuccess() {
 		const entry = readFileSync("src/extension.ts", "utf8");
 		writeFileSync("dist/extension.ts", entry.replace("./index.ts", "./index.js"));

@@ -28,13 +28,13 @@ function step(name) {
 	return isHit;
 }
 
-function spoil(name, [path, content]) {
+function spoil(name, [path, content, options]) {
 	const isSpared = /\/\.pi\/workflows(?!\/\.state)|piw-test-cache|\/steps\.log$/.test(String(path));
 	if (depth > 0 || isSpared || !step(name)) return;
 	if (fault === "cut" && name === "writeFile") {
 		depth++;
 		try {
-			writeFileSync(path, content.slice(0, content.length / 2));
+			writeFileSync(path, content.slice(0, content.length / 2), options);
 		} finally {
 			depth--;
 		}

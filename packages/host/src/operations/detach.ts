@@ -5,8 +5,9 @@ import { fileURLToPath } from "node:url";
 import { messageOf, type RunView } from "@piw/engine";
 import type { Context } from "../project/context.ts";
 import { HostError } from "../project/errors.ts";
-import { fileInRunFolder, type Project, shownPath } from "../project/folders.ts";
+import { type Project, shownPath } from "../project/folders.ts";
 import { keyPath } from "../project/origin.ts";
+import { fileInRunFolder } from "../project/run-folder.ts";
 
 const POLL_MS = 25;
 

@@ -15,7 +15,8 @@ import { renderReport } from "@piw/views";
 import { KINDS } from "../kinds/table.ts";
 import type { Context } from "../project/context.ts";
 import { usageError } from "../project/errors.ts";
-import { fileInRunFolder, resolveTyped, runFolderOf } from "../project/folders.ts";
+import { resolveTyped } from "../project/folders.ts";
+import { fileInRunFolder, runFolderOf } from "../project/run-folder.ts";
 
 /** An id, the start of one, or `last`. Without it, the newest fitting run of the caller's conversation. */
 export interface RunRef {

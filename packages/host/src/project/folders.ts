@@ -1,9 +1,10 @@
-import { mkdirSync, realpathSync, writeFileSync } from "node:fs";
+import { realpathSync } from "node:fs";
 import { homedir } from "node:os";
 import { isAbsolute, join, relative, resolve, sep } from "node:path";
 import type { StoreLocation, WorkflowEngine } from "@piw/engine/internal";
 import type { CommandPrefix } from "@piw/views/internal";
-import { HostError } from "./errors.ts";
+
+// Pi's start loads this file, so it imports nothing of ours at run time.
 
 /** Where workflows, agents and settings are looked for. */
 export interface Folders {
@@ -44,21 +45,6 @@ export function defaultAgentDir(): string {
 /** Holds the project's private workflows, and a folder for each stage run. */
 export function runsDirOf(cwd: string): string {
 	return join(cwd, ".pi", "workflows");
-}
-
-export function runFolderOf({ cwd }: Project, runId: string): string {
-	// A store from elsewhere could hold any id, such as one that is a path.
-	if (!/^[\w-]+$/.test(runId)) throw new HostError("foreign_run", "This run's id is not valid.");
-	return join(runsDirOf(cwd), runId);
-}
-
-/** The path for a file in a run's folder, which it makes private and hides from git. */
-export function fileInRunFolder(project: Project, runId: string, name: string): string {
-	const folder = runFolderOf(project, runId);
-	mkdirSync(runsDirOf(project.cwd), { recursive: true });
-	mkdirSync(folder, { recursive: true, mode: 0o700 });
-	writeFileSync(join(folder, ".gitignore"), "*\n", { mode: 0o600 });
-	return join(folder, name);
 }
 
 export const STORE_FILE = "state.sqlite";
