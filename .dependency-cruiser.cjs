@@ -15,7 +15,7 @@ const LAYERS = {
 	tasks: ["values", "output", "sources", "place", "agents", "brief"],
 	views: ["style", "run", "text", "live", "board", "report"],
 	workers: ["base", "pi", "session", "bridge"],
-	workspace: ["git", "branches", "apply", "checkouts", "confinement"],
+	workspace: ["git", "reads", "branches", "apply", "checkouts", "confinement"],
 };
 
 const layerRules = Object.entries(LAYERS).flatMap(([name, folders]) =>

@@ -95,6 +95,7 @@ export type {
 	Agent,
 	AgentOptions,
 	Attempt,
+	EarlierResult,
 	Plan,
 	PlanChange,
 	PlanContext,

@@ -58,6 +58,7 @@ export async function start(
 		sourceHash,
 		metadata,
 		force: rerun?.force,
+		keep: rerun?.keep,
 	};
 	return startRun(services, graph ? graphProgram(graph) : (workflow as Program), {
 		...options,

@@ -58,7 +58,7 @@ export interface StartOptions extends ResumeOptions {
 	/** Kept with the run, for the host's own use. */
 	metadata?: JsonObject;
 	/** Links the run to an earlier one, whose results it may reuse except in the `force` groups. */
-	rerun?: { runId: string; force?: string[] };
+	rerun?: { runId: string; force?: string[]; keep?: string[] };
 	/** Stores the run and starts no task, so that another process can resume it. */
 	parked?: boolean;
 }
@@ -112,7 +112,10 @@ const SHAPES = {
 		conversationId: string(),
 		dryRun: flag(),
 		metadata: object(),
-		rerun: v.looseObject({ runId: text(), force: v.optional(list(text())) }, "must name a run"),
+		rerun: v.looseObject(
+			{ runId: text(), force: v.optional(list(text())), keep: v.optional(list(text())) },
+			"must name a run",
+		),
 		parked: flag(),
 	}),
 	resume,

@@ -29,14 +29,14 @@ describe.each([
 		expect(() => create({ label: " " })).toThrow("data.label must be");
 	});
 
-	it("returns a valid update or nothing, whatever the line", () => {
+	it("returns a valid update or nothing, whatever the line", async () => {
 		const junk = fc.string({
 			unit: fc.constantFrom(..."019/%.,:-| \r\t", "MB", "\x1b[1m", "to-chk=", "Title: ", " ["),
 			maxLength: 4,
 		});
 		const number = fc.oneof(fc.nat(120), fc.double(), fc.bigInt({ min: 0n }), junk);
 		let found = 0;
-		fc.assert(
+		await fc.assert(
 			fc.property(junk, number, number, number, junk, (before, percent, done, all, after) => {
 				const update = read(`${before}${percent}% (${done}/${all}${after})`);
 				if (!update) return;

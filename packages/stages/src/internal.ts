@@ -1,7 +1,12 @@
 // What piw's own packages share, the public names included. It may change in any release.
 
 export type { StageTaskOutput } from "@piw/tasks/internal";
-export { type AgentDefinition, type AgentFolders, listAgents } from "@piw/tasks/internal";
+export {
+	type AgentDefinition,
+	type AgentFolders,
+	changedSince,
+	listAgents,
+} from "@piw/tasks/internal";
 export {
 	applyToBranch,
 	applyToWorkingTree,

@@ -1,3 +1,7 @@
+import { randomUUID } from "node:crypto";
+import { rm } from "node:fs/promises";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
 import type {
 	AgentWorker,
 	JsonValue,
@@ -8,6 +12,7 @@ import type {
 	ThinkingLevel,
 } from "@piw/engine/internal";
 import { HASH_PARTS } from "@piw/tasks/internal";
+import { createRunWorktrees, type RunWorktrees } from "@piw/workspace/internal";
 import type { StageWorkflow } from "./load/load.ts";
 import { readCompiled } from "./load/snapshot.ts";
 import { preparePlan } from "./plan/prepare.ts";
@@ -27,12 +32,13 @@ export interface PreviewTask {
 
 export interface PreviewOptions {
 	/** Resolves models, as for the run itself. It is sent no request. */
-	worker: Pick<AgentWorker, "check">;
+	worker: Pick<AgentWorker, "check" | "search">;
 	web?: StageHost["web"];
 	/** Previews a rerun of this workflow. Without it, previews a resume. */
 	rerun?: {
 		workflow: StageWorkflow;
 		force?: readonly string[];
+		keep?: readonly string[];
 		/** These default to the earlier run's. */
 		input?: JsonValue;
 		model?: string;
@@ -40,9 +46,10 @@ export interface PreviewOptions {
 	};
 }
 
-function whyItRuns({ inputHash, isForced, last }: RehearsedTask): string {
+function whyItRuns({ inputHash, isForced, staleBecause, last }: RehearsedTask): string {
 	if (inputHash === undefined) return "it has not finished";
 	if (isForced) return "its stage is forced to run";
+	if (staleBecause) return staleBecause;
 	if (!last) return "it is new";
 	const before = last.inputHash?.split(".");
 	if (before) return HASH_PARTS.filter((_, i) => before[i] !== inputHash.split(".")[i]).join("; ");
@@ -71,19 +78,27 @@ function describe(rehearsed: RehearsedTask, isRerun: boolean): PreviewTask[] {
 	return [{ key, group, action: "unknown", why: waits, ...(structural && { unexpanded: true }) }];
 }
 
-/** Says what a resume or a rerun would reuse and what it would run. It starts and writes nothing. */
+/** Says what a resume or a rerun would reuse and what it would run. It starts nothing, and leaves nothing behind. */
 export async function previewStageRun(
 	runs: RunReader,
 	runId: string,
 	options: PreviewOptions,
 ): Promise<PreviewTask[]> {
 	const { rerun, worker, web } = options;
+	// What a task read in a worktree can only be checked in one.
+	const scratchId = `preview-${randomUUID()}`;
+	const directory = join(tmpdir(), `piw-${scratchId}`);
+	let checkouts: RunWorktrees | undefined;
 	let tools: RunWeb | undefined;
 	async function createPlan(run: PlanContext): Promise<Plan> {
 		tools = web?.(run);
 		return preparePlan(
 			readCompiled(run),
-			{ run, checkAgent: (settings) => worker.check(settings) },
+			{
+				run,
+				checkAgent: (settings) => worker.check(settings),
+				search: worker.search?.bind(worker),
+			},
 			{
 				host: {},
 				web: tools,
@@ -91,9 +106,8 @@ export async function previewStageRun(
 				journal: [],
 				createNestedPlan: () => Promise.reject(new Error("A preview starts no run.")),
 				bundlePath: () => "",
-				worktrees() {
-					throw new Error("A preview makes no worktree.");
-				},
+				worktrees: () =>
+					(checkouts ??= createRunWorktrees({ cwd: run.cwd, runId: scratchId, directory })),
 			},
 		);
 	}
@@ -108,5 +122,7 @@ export async function previewStageRun(
 			.flatMap((rehearsed) => describe(rehearsed, rerun !== undefined));
 	} finally {
 		await tools?.close();
+		await checkouts?.closeAll().then(checkouts.discard);
+		await rm(directory, { recursive: true, force: true });
 	}
 }

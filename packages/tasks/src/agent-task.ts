@@ -1,4 +1,4 @@
-import { isAbsolute } from "node:path";
+import { isAbsolute, join } from "node:path";
 import type {
 	AgentSettings,
 	AgentTool,
@@ -8,6 +8,7 @@ import type {
 	Task,
 	TaskDefinition,
 	ToolCall,
+	ToolUse,
 	Turn,
 } from "@piw/engine/internal";
 import { Answer } from "@piw/engine/internal";
@@ -22,12 +23,18 @@ import {
 	type Workplace,
 	workIn,
 } from "./place/place.ts";
+import { READS } from "./place/reads.ts";
+import type { Recheck, Standpoint } from "./place/recheck.ts";
 import type { Identity } from "./reuse.ts";
 import { hashOf } from "./values/hash.ts";
 
+/** They reach an agent in its system prompt. */
+const CONTEXT_FILES = ["AGENTS.md", "CLAUDE.md"];
+
 /** What an agent's tasks take from their run, whichever plan it follows. */
-export interface TaskHost extends PlaceHost, Pick<ProgramSetup, "checkAgent"> {
+export interface TaskHost extends PlaceHost, Pick<ProgramSetup, "checkAgent" | "search"> {
 	readonly context: PlanContext;
+	readonly recheck: Recheck;
 	/** The model and thinking level of the chat that started the run. */
 	readonly current: ModelChoice;
 	/** Those of the requested tools that run in this process. Each call gives them a fresh budget. */
@@ -44,7 +51,7 @@ export interface PreparedAgent {
 	run<T>(
 		task: Task,
 		attempt: Attempt,
-		options: PlaceOptions,
+		options: PlaceOptions & Pick<Standpoint, "recall">,
 		briefFor: (place: Workplace) => Brief<T>,
 	): Promise<[T, Changes]>;
 }
@@ -104,6 +111,7 @@ export async function prepareAgent(host: TaskHost, agent: CompiledAgent): Promis
 				canWrite: writes,
 				isScratch: agent.readOnly && hasShell(agent),
 				carriesOn: attempt.continues,
+				records: { earlier: attempt.continues ? context.artifacts(task.key)[READS] : undefined },
 			};
 			// An attempt that was just cut short may still be saving the worktree.
 			await leaving.get(task.key);
@@ -115,6 +123,21 @@ export async function prepareAgent(host: TaskHost, agent: CompiledAgent): Promis
 					createUpdateTool(task, attempt),
 					...own,
 				];
+				const { reads } = place;
+				if (!host.search) await reads?.wholeTree();
+				for (const name of settings.inheritProjectContext ? CONTEXT_FILES : []) {
+					reads?.file(join(place.cwd, name));
+				}
+				async function beforeTool(use: ToolUse): Promise<void> {
+					// Our own tools never touch the worktree.
+					if (tools.some(({ name }) => name === use.name)) {
+						const hash = use.input && options.recall?.(use.input);
+						if (use.input && hash) reads?.source(use.input, hash);
+						return;
+					}
+					await guard?.(use);
+					await reads?.before(use);
+				}
 				const conversation = context.dryRun
 					? { send: async () => ({ text: standIn() }) }
 					: await attempt.openAgent({
@@ -123,9 +146,8 @@ export async function prepareAgent(host: TaskHost, agent: CompiledAgent): Promis
 							onText,
 							maxTurns: agent.maxTurns,
 							canContinue: (turns) => !(place.isBlank && wroteFiles(turns)),
-							// Our own tools never touch the worktree.
-							beforeTool: async (use) =>
-								tools.some(({ name }) => name === use.name) ? undefined : guard?.(use),
+							beforeTool,
+							onSearched: (use, hash) => reads?.searched(use, hash),
 						});
 				const repairs = context.dryRun ? undefined : rules.repairs;
 				return new Answer(attempt, { ...rules, repairs }).obtain(conversation, { text: prompt });

@@ -43,6 +43,9 @@ export {
 	type Workplace,
 	workIn,
 } from "./place/place.ts";
+export { ProjectFiles } from "./place/project-files.ts";
+export { ReadRecord } from "./place/reads.ts";
+export { changedSince, Recheck, type Standpoint } from "./place/recheck.ts";
 export {
 	changesOf,
 	commitsOf,

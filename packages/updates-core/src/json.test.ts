@@ -6,8 +6,8 @@ import { thrownBy } from "./samples.fixture.ts";
 
 const nested = (depth) => JSON.parse("[".repeat(depth) + "]".repeat(depth));
 
-it("accepts any JSON value", () => {
-	fc.assert(
+it("accepts any JSON value", async () => {
+	await fc.assert(
 		fc.property(fc.jsonValue(), (value) => {
 			expect(() => assertJson(value, "output")).not.toThrow();
 		}),

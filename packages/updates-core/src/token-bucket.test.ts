@@ -31,9 +31,9 @@ it("keeps its pace after the clock jumps back", () => {
 	expect(takeAll(bucket, 1000)).toBe(20);
 });
 
-it("has a token after the wait that it asked for, whatever the clock did", () => {
+it("has a token after the wait that it asked for, whatever the clock did", async () => {
 	const jumps = fc.array(fc.double({ min: -200, max: 200, noNaN: true }));
-	fc.assert(
+	await fc.assert(
 		fc.property(fc.constantFrom(0.1, 1.9e12), jumps, (startMs, jumpsMs) => {
 			const bucket = createTokenBucket();
 			let nowMs = startMs;

@@ -30,13 +30,13 @@ const step = fc.record({
 	),
 });
 
-it("matches a plain batch calculation after every sample, through saves and restores", () => {
+it("matches a plain batch calculation after every sample, through saves and restores", async () => {
 	const outcomes = new Set();
 	const rounded = (value) =>
 		JSON.stringify(Object.entries(value).sort(), (_, n) =>
 			typeof n === "number" ? Math.fround(n) : n,
 		);
-	fc.assert(
+	await fc.assert(
 		fc.property(fc.array(step, { minLength: 1, maxLength: 30, size: "max" }), (steps) => {
 			let tracker = createProgressTracker("a");
 			const samples = [];

@@ -1,12 +1,16 @@
 import { resolve } from "node:path";
 import { type AgentSettings, type AgentWorker, WorkflowError } from "@piw/engine/internal";
+import pLimit from "p-limit";
 import { textOf } from "./base/setup-error.ts";
 import { createPermissions } from "./permissions.ts";
 import type { WorkerOptions } from "./pi/sdk.ts";
 import { createProcessWorker } from "./process-worker.ts";
 import { expandAlias } from "./session/models.ts";
-import { createSessionWorker } from "./session-worker.ts";
+import { searchAgain } from "./session/searches.ts";
+import { createSessionWorker, loadSdk } from "./session-worker.ts";
 import { createSubagentWorker } from "./subagent-worker.ts";
+
+const SEARCHES_AT_ONCE = 8;
 
 const WORKERS = {
 	session: createSessionWorker,
@@ -40,8 +44,15 @@ export function createWorker(name: WorkerName, options: WorkerOptions): AgentWor
 	};
 	const open: AgentWorker["open"] = async (settings, host) =>
 		backend.open(settings, host, await permissions.workspaceFor(settings, host));
+	let sdk: ReturnType<typeof loadSdk> | undefined;
+	const limit = pLimit(SEARCHES_AT_ONCE);
 	return {
 		name,
+		async search(use) {
+			sdk ??= loadSdk(own);
+			const loaded = await sdk;
+			return loaded && limit(searchAgain, loaded, use);
+		},
 		check: (settings) => check(withModel(settings)).catch(unavailable),
 		open: (settings, host) => open(withModel(settings), host).catch(unavailable),
 	};

@@ -6,7 +6,7 @@ import { askChild } from "./bridge/child.ts";
 import { directLauncher } from "./bridge/direct-launcher.ts";
 import { importPi, locatePi, type PiLocation, piAt } from "./pi/locate.ts";
 import { joinHost, type PiRuntime, startRuntime } from "./pi/runtime.ts";
-import { inheritanceOf, type WorkerOptions } from "./pi/sdk.ts";
+import { inheritanceOf, type PiSdk, type WorkerOptions } from "./pi/sdk.ts";
 import { createProcessWorker } from "./process-worker.ts";
 import { type Agents, createAgents } from "./session/agents.ts";
 import type { Backend } from "./session/workspace.ts";
@@ -45,6 +45,13 @@ async function loadRuntime(options: WorkerOptions): Promise<PiRuntime | undefine
 	const runtime = await startRuntime(await importPi(manifest), inheritanceOf(options));
 	await configureNetwork(manifest.dir, runtime.settings);
 	return runtime;
+}
+
+/** Pi's SDK alone, for its tools. A compiled Pi has none to lend to another process. */
+export async function loadSdk(options: WorkerOptions): Promise<PiSdk | undefined> {
+	if (options.host) return options.host.sdk;
+	const { manifest } = await behindLauncher(locatePi(options), options);
+	return manifest && importPi(manifest);
 }
 
 function inThisProcess(agents: Agents): Backend {

@@ -4,7 +4,13 @@ export { applyToBranch, type BranchOptions, type BranchResult } from "./apply/to
 export { applyToWorkingTree } from "./apply/to-working-tree.ts";
 export { recoverApply, type Undone, type UndoOptions, undoApply } from "./apply/undo.ts";
 export type { FileCounts, TaskOutcome } from "./branches/combine.ts";
-export { type BranchDiff, diffBranches, findHeadMove, type Head } from "./branches/diff.ts";
+export {
+	type BranchDiff,
+	diffBranches,
+	findHeadMove,
+	type Head,
+	listTaskBranches,
+} from "./branches/diff.ts";
 export {
 	inspectRunBranches,
 	listRunsInGit,
@@ -30,3 +36,5 @@ export { WorktreeError, type WorktreeErrorCode } from "./errors.ts";
 export { isInside, removeAll } from "./git/disk.ts";
 export { fingerprintWorkingTree } from "./git/fingerprint.ts";
 export { inheritedEnv } from "./git/git.ts";
+export { hashFile } from "./reads/file-hash.ts";
+export { type TreeState, TreeWatch } from "./reads/tree-state.ts";

@@ -4,6 +4,7 @@ import { eventLoop } from "./event-loop.ts";
 import { forecast } from "./forecast.ts";
 import { memory } from "./memory.ts";
 import { piStartup } from "./pi-startup.ts";
+import { rerun } from "./rerun.ts";
 import { scaling } from "./scaling.ts";
 import { status } from "./status.ts";
 import { fanOut, series } from "./throughput.ts";
@@ -18,6 +19,7 @@ export const BENCHMARKS: readonly Benchmark[] = [
 	updates,
 	agents,
 	turns,
+	rerun,
 	status,
 	eventLoop,
 	memory,

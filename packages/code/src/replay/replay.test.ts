@@ -3,7 +3,7 @@ import { describe, expect, it } from "vitest";
 import { Replay } from "./replay.ts";
 
 describe("the record", () => {
-	it("gives back any history in its first order, however the work finishes this time", () => {
+	it("gives back any history in its first order, however the work finishes this time", async () => {
 		const play = (events, picks) => {
 			const replay = new Replay([...events], (event) => events.push(event));
 			const [open, queue, order] = [[], [], []];
@@ -27,7 +27,7 @@ describe("the record", () => {
 			return order;
 		};
 		const picks = fc.array(fc.nat(), { minLength: 12, maxLength: 12 });
-		fc.assert(
+		await fc.assert(
 			fc.property(picks, picks, (first, second) => {
 				const events = [];
 				const order = play(events, first);

@@ -85,6 +85,7 @@ export class ManagedConversation {
 				await options.beforeTool?.(use);
 				attempt.signal.throwIfAborted();
 			},
+			onSearched: (use, hash) => this.#user.options.onSearched?.(use, hash),
 			record: (turn) => this.#record(turn),
 			interjections: async () => [this.#watch.warning].filter((text) => text !== undefined),
 			onText: (delta) => {

@@ -34,7 +34,7 @@ it.each([
 
 const objects = fc.dictionary(fc.string(), fc.jsonValue({ maxDepth: 3 }), { minKeys: 1 });
 
-it("gives the same value, or none, whatever commas trail", () => {
+it("gives the same value, or none, whatever commas trail", async () => {
 	let mended = 0;
 	const property = fc.property(objects, (value) => {
 		const text = JSON.stringify(value, null, 1);
@@ -43,16 +43,16 @@ it("gives the same value, or none, whatever commas trail", () => {
 		expect(read.value).toEqual(JSON.parse(text));
 		mended++;
 	});
-	fc.assert(property, { seed: 1, numRuns: 300 });
+	await fc.assert(property, { seed: 1, numRuns: 300 });
 	expect(mended).toBeGreaterThan(290);
 });
 
-it("never completes a value that stops early", () => {
+it("never completes a value that stops early", async () => {
 	const property = fc.property(objects, fc.nat(), (value, n) => {
 		const text = JSON.stringify(value);
 		expect(mendJson(text.slice(0, n % text.length))).toHaveProperty("problem");
 	});
-	fc.assert(property, { seed: 1, numRuns: 500 });
+	await fc.assert(property, { seed: 1, numRuns: 500 });
 });
 
 it("mends no more than 10,000 keys, values and brackets", () => {

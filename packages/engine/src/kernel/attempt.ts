@@ -272,8 +272,9 @@ export class RunningAttempt implements Attempt {
 		this.#buffer()?.set(name, text);
 	}
 
-	appendArtifact(name: string, text: string): void {
+	appendArtifact(name: string, text: string, options?: { withNextCommit?: boolean }): void {
 		this.#buffer()?.append(name, text);
+		if (options?.withNextCommit && !this.ended) this.flush();
 	}
 
 	reportActivity(text: string): void {

@@ -18,6 +18,8 @@ export interface RunSetup {
 	metadata?: JsonObject;
 	/** For a rerun: the groups that may not reuse earlier results. */
 	force?: readonly string[];
+	/** For a rerun: the groups whose results are reused whatever has become of what they read. */
+	keep?: readonly string[];
 	/** For a continuation: what the runs before it spent, which counts against its budget. */
 	spentBefore?: Usage;
 }

@@ -100,7 +100,7 @@ export async function startRun(
 	for (const [name, text] of Object.entries(documents)) writer.push("documents", { name, text });
 	writer.push("documents", kernelDocument("setup", setup));
 	writer.push("documents", kernelDocument("budget", budget));
-	await setUp(services, run, program, documents);
+	await setUp(services, run, program, parent, documents);
 	writer.event("run_started", undefined, { workflow: program.name });
 	run.planner.tell({ type: "start" });
 	return drive(services, run, options);
@@ -117,7 +117,7 @@ export async function resumeRun(
 	const { run, claim } = await claimRun(services, runId, "resume", RESUMABLE, options);
 	const { writer } = run;
 	try {
-		await setUp(services, run, program);
+		await setUp(services, run, program, options.parent);
 		writer.event("run_resumed");
 		writer.push("documents", kernelDocument("result", {}));
 		if (options.budget) writer.push("documents", kernelDocument("budget", run.budget.cap));
@@ -137,11 +137,14 @@ async function setUp(
 	services: Services,
 	run: Run,
 	program: Program,
+	parent: Parent | undefined,
 	documents?: Program["documents"],
 ): Promise<void> {
 	await checkRules(run);
 	run.planner.plan = await program.createPlan(programSetup(services, run, documents));
-	run.planner.earlier = EarlierResults.of(services.store, run.writer.identity, run.setup.force);
+	run.planner.earlier = parent
+		? parent.run.planner.earlier?.within(parent.attempt.task.group, parent.key)
+		: EarlierResults.of(services.store, run.writer.identity, run.setup);
 	services.owned.add(run);
 }
 

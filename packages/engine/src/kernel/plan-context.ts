@@ -63,6 +63,7 @@ export function programSetup(
 		(writer.claim && readKernelDocument(services.store, writer.claim.id, "models")) ?? {};
 	return {
 		run: planContext(services, run, initial),
+		search: run.worker?.search?.bind(run.worker),
 		async checkAgent(settings) {
 			const key = JSON.stringify([settings.model, settings.thinking]);
 			const resolved = await resolveAgent(run, underRules(settings, rules));
@@ -114,6 +115,7 @@ function planContext(
 				? runs.summary(run.runId)
 				: toSummary({ ...writer.identity, ...writer.head(), continuedBy: null }),
 		isOwner: () => !writer.failed && !writer.isReplaced,
+		earlierTasks: () => run.planner.earlier?.tasks() ?? [],
 		isPausing: () => run.pauseReason !== undefined,
 		updates: () => run.updates.records(),
 		artifacts(key) {

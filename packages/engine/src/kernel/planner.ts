@@ -3,15 +3,18 @@ import type { CancelTimer, Clock } from "../model/clock.ts";
 import { messageOf } from "../model/errors.ts";
 import type { Plan, PlanChange, PlanEvent } from "../model/plan.ts";
 import { hasEnded } from "../model/task.ts";
+import { foldArtifacts } from "./artifacts.ts";
 import { kernelDocument, readKernelDocument } from "./documents.ts";
 import type { Ending } from "./endings.ts";
 import { Queue } from "./queue.ts";
-import type { EarlierResults } from "./reuse.ts";
+import type { Candidate, EarlierResults } from "./reuse.ts";
 import type { Scheduler } from "./scheduler.ts";
 import type { TaskRecord } from "./task-record.ts";
 import { isReady } from "./task-table.ts";
 import { completed, type Transitions } from "./transitions.ts";
 import type { Recorder } from "./writer.ts";
+
+type HashChange = Extract<PlanChange, { type: "hash" }>;
 
 const STATUS_OF = {
 	fail: "failed",
@@ -28,7 +31,7 @@ const NO_PLAN: Plan = {
 interface PlannerHooks {
 	/** The plan ended the run, or failed. */
 	onEnd(ending: Ending): void;
-	/** A timer fired, so changes were made that no caller will commit. */
+	/** A timer fired or a check ended, so changes were made that no caller will commit. */
 	onTimer(): void;
 }
 
@@ -44,6 +47,7 @@ export class Planner {
 	readonly #hooks: PlannerHooks;
 	readonly #events = new Queue<PlanEvent>();
 	readonly #timers = new Map<string, CancelTimer>();
+	readonly #checks = new Set<Promise<void>>();
 	#busy = false;
 	#halted = false;
 
@@ -61,8 +65,13 @@ export class Planner {
 		this.#hooks = hooks;
 	}
 
-	get hasTimers(): boolean {
-		return this.#timers.size > 0;
+	/** Something will happen without any task at work: a timer is set, or a check is under way. */
+	get isExpecting(): boolean {
+		return this.#timers.size + this.#checks.size > 0;
+	}
+
+	async checksEnded(): Promise<void> {
+		while (this.#checks.size > 0) await Promise.all(this.#checks);
 	}
 
 	/** Tells the plan, and carries out all that follows. */
@@ -156,7 +165,7 @@ export class Planner {
 				});
 				break;
 			case "hash":
-				this.#reuse(tasks.require(change.key), change.inputHash);
+				this.#reuse(tasks.require(change.key), change);
 				break;
 			case "complete":
 				transitions.settle(this.#unfinished(change), completed(change.output, change.detail));
@@ -221,20 +230,60 @@ export class Planner {
 		if (atMs !== undefined) this.#armTimer(key, atMs);
 	}
 
-	#reuse(task: TaskRecord, inputHash: string): void {
-		const transitions = this.#transitions;
+	#reuse(task: TaskRecord, { inputHash, anyKey = false, check }: HashChange): void {
 		task.nextHash = inputHash;
 		if (task.status !== "pending") return;
 		if (task.inputHash === inputHash && task.output !== undefined) {
-			transitions.settle(task, { ...completed(task.output), reused: task.reused });
+			this.#transitions.settle(task, { ...completed(task.output), reused: task.reused });
 			return;
 		}
-		const earlier = this.earlier?.find(task.key, inputHash);
-		if (!earlier) return;
-		for (const chunk of earlier.artifactChunks) {
-			this.#recorder.push("artifacts", { task: task.number, chunk });
+		const candidates = this.earlier?.find(task, inputHash, anyKey);
+		const first = candidates?.next().value;
+		if (!candidates || !first) return;
+		if (!check || this.earlier?.isKept(task.group)) {
+			if (first.take()) this.#takeOver(task, first);
+			return;
 		}
-		const json = earlier.output;
-		transitions.settle(task, { status: "completed", output: JSON.parse(json), json, reused: true });
+		const token = {};
+		task.checking = token;
+		const checked: Promise<void> = findValid(task, first, candidates, check).then((valid) => {
+			this.#checks.delete(checked);
+			if (!this.#halted && task.checking === token) {
+				task.checking = undefined;
+				if (valid) this.#takeOver(task, valid);
+				else if (isReady(task)) this.#scheduler.enqueue(task);
+				this.drain();
+			}
+			if (!this.#halted) this.#hooks.onTimer();
+		});
+		this.#checks.add(checked);
 	}
+
+	#takeOver(task: TaskRecord, { output: json, artifactChunks }: Candidate): void {
+		for (const chunk of artifactChunks)
+			this.#recorder.push("artifacts", { task: task.number, chunk });
+		const output = JSON.parse(json);
+		this.#transitions.settle(task, { status: "completed", output, json, reused: true });
+	}
+}
+
+/** The first that still holds. One that cannot be checked does not. */
+async function findValid(
+	task: TaskRecord,
+	first: Candidate,
+	rest: Iterator<Candidate>,
+	check: NonNullable<HashChange["check"]>,
+): Promise<Candidate | undefined> {
+	for (let one: Candidate | undefined = first; one; one = rest.next().value) {
+		const earlier = {
+			output: JSON.parse(one.output),
+			artifacts: foldArtifacts(one.artifactChunks),
+		};
+		const why = await check(earlier).catch(
+			(error) => `it could not be checked: ${messageOf(error)}`,
+		);
+		if (why === undefined && one.take()) return one;
+		task.staleBecause ??= why;
+	}
+	return undefined;
 }

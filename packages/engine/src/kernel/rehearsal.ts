@@ -4,7 +4,7 @@ import { WorkflowError } from "../model/errors.ts";
 import { randomIds } from "../model/ids.ts";
 import type { Plan, PlanContext } from "../model/plan.ts";
 import type { Task } from "../model/task.ts";
-import { type RunSetup, readSetup } from "./documents.ts";
+import { planDocumentNames, type RunSetup, readSetup } from "./documents.ts";
 import { runFacts } from "./plan-context.ts";
 import { Planner } from "./planner.ts";
 import { EarlierResults, isForced } from "./reuse.ts";
@@ -16,7 +16,7 @@ import type { Recorder } from "./writer.ts";
 
 /** How a rerun differs from the run that it follows. */
 export interface RehearsedRerun
-	extends Partial<Pick<RunSetup, "input" | "model" | "thinking" | "force">> {
+	extends Partial<Pick<RunSetup, "input" | "model" | "thinking" | "force" | "keep">> {
 	documents: Readonly<Record<string, string>>;
 }
 
@@ -27,6 +27,8 @@ export interface RehearsedTask {
 	/** The hash of the inputs that it has now, if the plan gave one. */
 	inputHash?: string;
 	isForced: boolean;
+	/** Why a result with that hash no longer holds. */
+	staleBecause?: string;
 	/** How it last fared, in this run or in one that it may reuse. */
 	last?: { status: string; attempts: number; inputHash?: string | null };
 }
@@ -41,7 +43,13 @@ export async function rehearse(
 	rerun?: RehearsedRerun,
 ): Promise<RehearsedTask[]> {
 	const stored = readSetup(store, row.id);
-	const { input, model = stored.model, thinking = stored.thinking, force = [] } = rerun ?? stored;
+	const {
+		input,
+		model = stored.model,
+		thinking = stored.thinking,
+		force = [],
+		keep,
+	} = rerun ?? stored;
 	const setup = { cwd: stored.cwd, input: input ?? stored.input, model, thinking };
 	const identity = rerun
 		? {
@@ -64,17 +72,21 @@ export async function rehearse(
 		},
 		onTimer() {},
 	});
-	planner.earlier = EarlierResults.of(store, identity, force);
+	planner.earlier = EarlierResults.of(store, identity, { force, keep });
 	const refuse = (): never => {
 		throw new Error("A preview has no run of its own.");
 	};
 	planner.plan = await createPlan({
 		...runFacts(identity, setup, tasks),
 		clock,
+		earlierTasks: () => planner.earlier?.tasks() ?? [],
 		isOwner: () => false,
 		isPausing: () => false,
 		document: (name) => (rerun ? rerun.documents[name] : store.read.document(row.id, name)),
-		documentNames: () => [],
+		documentNames: (prefix) =>
+			rerun
+				? Object.keys(rerun.documents).filter((name) => name.startsWith(prefix))
+				: planDocumentNames(store, row.id, prefix),
 		updates: refuse,
 		artifacts: refuse,
 		summary: refuse,
@@ -82,12 +94,14 @@ export async function rehearse(
 	});
 	if (rerun) planner.tell({ type: "start" });
 	else planner.resume(store, row.id);
+	await planner.checksEnded();
 	planner.halt();
 	if (failure) throw new WorkflowError("invalid_workflow", failure);
 	return Array.from(tasks.all(), (task) => ({
 		task,
 		runs: task.queued,
 		inputHash: task.nextHash,
+		staleBecause: task.staleBecause,
 		isForced: isForced(force, task.group),
 		last: rows[task.number - 1] ?? planner.earlier?.latest(task.key),
 	}));

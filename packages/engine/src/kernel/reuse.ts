@@ -1,53 +1,124 @@
-import type { RunIdentity, Store, TaskRow } from "@piw/store-sqlite/internal";
-import { readSetup } from "./documents.ts";
+import type { RunIdentity, RunRow, Store, TaskRow } from "@piw/store-sqlite/internal";
+import type { EarlierTask } from "../model/plan.ts";
+import { type RunSetup, readSetup } from "./documents.ts";
+
+type Choices = Pick<RunSetup, "force" | "keep">;
 
 /** Whether a group is one of those named, or lies inside one. */
 export function isForced(force: readonly string[], group: string): boolean {
 	return force.some((id) => `${group}.`.startsWith(`${id}.`));
 }
 
+interface Entry {
+	run: number;
+	task: TaskRow;
+}
+
+/** A result that a rerun may take over. `output` is JSON text. */
+export interface Candidate {
+	output: string;
+	artifactChunks: string[];
+	/** False if another task has taken it meanwhile. */
+	take(): boolean;
+}
+
 /** The results that a rerun may take over: its parent's and, failing that, those before it. */
 export class EarlierResults {
 	readonly #store: Store;
-	/** Each key's tasks, newest first. */
-	readonly #byKey = new Map<string, { run: number; task: TaskRow }[]>();
+	readonly #keep: readonly string[] | "all";
+	/** Newest first, each with the groups whose results in it are out of date. */
+	readonly #runs: { row: RunRow; stale: readonly string[] }[];
+	readonly #byKey = new Map<string, Entry[]>();
+	readonly #byHash = new Map<string, Entry[]>();
+	readonly #taken = new Set<string>();
 
 	/** Undefined for a run that may reuse nothing of other runs. */
 	static of(
 		store: Store,
 		{ relation, parentRunId, dryRun }: RunIdentity,
-		force: readonly string[] = [],
+		{ force = [], keep = [] }: Choices,
 	): EarlierResults | undefined {
 		if (relation !== "rerun" || !parentRunId || dryRun) return undefined;
-		return new EarlierResults(store, parentRunId, force);
+		const runs: { row: RunRow; stale: readonly string[] }[] = [];
+		// A stage was forced because its results were stale, so none from before that comes back.
+		let stale = force;
+		for (let row = store.read.run(parentRunId); row; ) {
+			if (!row.dryRun) runs.push({ row, stale });
+			stale = [...stale, ...(readSetup(store, row.id).force ?? [])];
+			row = row.relation === "rerun" ? store.read.run(row.parentRunId ?? "") : undefined;
+		}
+		return new EarlierResults(store, runs, keep);
 	}
 
-	private constructor(store: Store, parentRunId: string, force: readonly string[]) {
+	private constructor(
+		store: Store,
+		runs: { row: RunRow; stale: readonly string[] }[],
+		keep: readonly string[] | "all",
+	) {
 		this.#store = store;
-		// A stage was forced because its results were stale, so none from before that comes back.
-		const stale = [...force];
-		let run = store.read.run(parentRunId);
-		while (run) {
-			for (const task of run.dryRun ? [] : store.read.tasks(run.id, { values: false })) {
+		this.#runs = runs;
+		this.#keep = keep;
+		const file = (map: Map<string, Entry[]>, name: string, entry: Entry): void => {
+			if (!map.get(name)?.push(entry)) map.set(name, [entry]);
+		};
+		for (const { row, stale } of runs) {
+			for (const task of store.read.tasks(row.id, { values: false })) {
 				if (isForced(stale, task.group)) continue;
-				this.#byKey.set(task.key, [...(this.#byKey.get(task.key) ?? []), { run: run.id, task }]);
+				file(this.#byKey, task.key, { run: row.id, task });
+				file(this.#byHash, `${task.group} ${task.inputHash}`, { run: row.id, task });
 			}
-			stale.push(...(readSetup(store, run.id).force ?? []));
-			run = run.relation === "rerun" ? store.read.run(run.parentRunId ?? "") : undefined;
 		}
+	}
+
+	/** For the run that a task of this group nests under `key`: the runs that were nested there before. */
+	within(group: string, key: string): EarlierResults {
+		const runs = this.#runs.flatMap(({ row, stale }) => {
+			const child = isForced(stale, group) ? undefined : this.#store.read.nestedRun(row.runId, key);
+			return child ? { row: child, stale: [] } : [];
+		});
+		return new EarlierResults(this.#store, runs, this.isKept(group) ? "all" : []);
+	}
+
+	/** Whether the group's results are taken without a look at what they read. */
+	isKept(group: string): boolean {
+		return this.#keep === "all" || isForced(this.#keep, group);
 	}
 
 	latest(key: string): TaskRow | undefined {
 		return this.#byKey.get(key)?.[0]?.task;
 	}
 
-	/** `output` is JSON text. */
-	find(key: string, inputHash: string): { output: string; artifactChunks: string[] } | undefined {
-		const found = this.#byKey.get(key)?.find(({ task }) => task.inputHash === inputHash);
-		if (!found) return undefined;
+	/** The completed tasks of the newest run. */
+	tasks(): EarlierTask[] {
+		const [newest] = this.#runs;
+		const rows = newest ? this.#store.read.tasks(newest.row.id, { values: true }) : [];
+		return rows.flatMap(({ key, group, status, inputHash, output }) =>
+			status === "completed" && inputHash && output && !isForced(newest?.stale ?? [], group)
+				? { key, group, inputHash, output: JSON.parse(output) }
+				: [],
+		);
+	}
+
+	/**
+	 * Newest first. With `anyKey`, also those of the group's other keys. Each of those serves once, so
+	 * that a further equal item is further work.
+	 */
+	*find(
+		{ key, group }: { key: string; group: string },
+		inputHash: string,
+		anyKey: boolean,
+	): Generator<Candidate> {
+		const own = this.#byKey.get(key)?.filter(({ task }) => task.inputHash === inputHash) ?? [];
+		const equal = anyKey ? (this.#byHash.get(`${group} ${inputHash}`) ?? []) : [];
+		const others = equal.filter(({ run, task }) => run === equal[0]?.run && task.key !== key);
 		const { read } = this.#store;
-		const output = read.task(found.run, found.task.number)?.output;
-		if (!output) return undefined;
-		return { output, artifactChunks: read.artifactChunks(found.run, found.task.number) };
+		for (const { run, task } of [...own, ...others]) {
+			const name = `${task.key} ${inputHash}`;
+			const output = !this.#taken.has(name) && read.task(run, task.number)?.output;
+			if (!output) continue;
+			const take = (): boolean =>
+				!anyKey || (!this.#taken.has(name) && Boolean(this.#taken.add(name)));
+			yield { output, artifactChunks: read.artifactChunks(run, task.number), take };
+		}
 	}
 }

@@ -257,7 +257,7 @@ export class Run {
 		}
 		if (attempts.isBusy || this.nested.size > 0) return false;
 		const ending = this.#windingDown;
-		const hasWork = scheduler.hasQueued || planner.hasTimers;
+		const hasWork = scheduler.hasQueued || planner.isExpecting;
 		if (ending && waits.isHeld) {
 			if (this.writer.status !== "paused")
 				this.writer.event("run_paused", undefined, { ...ending.reason });
@@ -266,7 +266,7 @@ export class Run {
 			this.end(ending);
 		} else if (!hasWork) {
 			planner.tell({ type: "idle" });
-			const gotWork = scheduler.hasQueued || planner.hasTimers || waits.canWake;
+			const gotWork = scheduler.hasQueued || planner.isExpecting || waits.canWake;
 			if (gotWork || this.#windingDown !== ending) return true;
 			this.end(ending ?? STUCK);
 		}

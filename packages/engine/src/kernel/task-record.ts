@@ -60,6 +60,10 @@ export class TaskRecord implements Task {
 	/** Set when it gets a child, so that the answer to `ready` can be told from a go-ahead. */
 	gotChild = false;
 	queued = false;
+	/** While an earlier result is being checked for it, a token of that check. */
+	checking: object | undefined;
+	/** Why the earlier result with its hash did not hold. */
+	staleBecause: string | undefined;
 
 	constructor(number: number, definition: TaskDefinition) {
 		this.number = number;

@@ -51,6 +51,7 @@ export class TaskTable {
 		this.#count(task, -1);
 		task.status = status;
 		task.queued = false;
+		task.checking = undefined;
 		this.#count(task, 1);
 		if (change !== 0) for (const held of task.holds) this.#wait(held, change);
 		this.recheck(task);
@@ -108,6 +109,7 @@ export class TaskTable {
 	#wait(task: TaskRecord, change: number): void {
 		task.waitingFor += change;
 		task.queued = false;
+		task.checking = undefined;
 		this.recheck(task);
 	}
 
@@ -122,5 +124,5 @@ export class TaskTable {
 }
 
 export function isReady(task: TaskRecord): boolean {
-	return task.status === "pending" && task.waitingFor === 0 && !task.queued;
+	return task.status === "pending" && task.waitingFor === 0 && !task.queued && !task.checking;
 }

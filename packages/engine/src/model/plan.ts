@@ -11,6 +11,7 @@ import type {
 	AgentSettings,
 	AgentTool,
 	AgentTurn,
+	AgentWorker,
 	ResolvedModel,
 	ThinkingLevel,
 	ToolUse,
@@ -35,6 +36,16 @@ export type PlanEvent =
 	/** Nothing is running, queued or timed. The answer must add work or end the run. */
 	| { type: "idle" };
 
+export interface EarlierResult {
+	output: JsonValue;
+	artifacts: Record<string, string>;
+}
+
+export interface EarlierTask extends Pick<Task, "key" | "group"> {
+	inputHash: string;
+	output: JsonValue;
+}
+
 export type PlanChange =
 	/** Adding the key of a superseded task revives it, under its old `taskId`. */
 	| { type: "add"; task: TaskDefinition }
@@ -43,9 +54,16 @@ export type PlanChange =
 	/**
 	 * Answers `ready` with the hash of everything that the task's result depends on. The kernel
 	 * completes it without running when that equals the hash of its own earlier result, or of the
-	 * task with its key in the run that is being rerun.
+	 * task with its key in the run that is being rerun. With `anyKey`, any task of its group will do.
+	 * `check` is asked about each result of another run, and gives a reason if that no longer holds.
 	 */
-	| { type: "hash"; key: string; inputHash: string }
+	| {
+			type: "hash";
+			key: string;
+			inputHash: string;
+			anyKey?: boolean;
+			check?(earlier: EarlierResult): Promise<string | undefined>;
+	  }
 	/** Gives an unfinished task a result, aborting it if it is running. */
 	| { type: "complete"; key: string; output: JsonValue; detail?: string }
 	| {
@@ -117,6 +135,8 @@ export interface PlanContext {
 	task(key: string): Task | undefined;
 	/** Every task in order of creation, superseded ones included. */
 	tasks(): Iterable<Task>;
+	/** For a rerun: the completed tasks of the run before, less those of forced groups. */
+	earlierTasks(): EarlierTask[];
 	/** The current record of each update type and key. */
 	updates(): WorkflowUpdateRecord[];
 	/** A task's artifacts, by name. Those of a running task may lag by a second. */
@@ -132,6 +152,8 @@ export interface ProgramSetup {
 	run: PlanContext;
 	/** Resolves an agent's model, and rejects if it cannot run or the budget cannot price it. */
 	checkAgent(settings: AgentSettings): Promise<ResolvedModel>;
+	/** The worker's own. One that has none does not report what its agents read either. */
+	search?: AgentWorker["search"];
 }
 
 /** Anything that the kernel can run. Graph and stage workflows each compile to one. */
@@ -164,6 +186,7 @@ export interface AgentOptions {
 	onText?(delta: string, reply: number): void;
 	/** Awaited before each tool call. A rejection reaches the model as that call's error. */
 	beforeTool?(use: ToolUse): Promise<void>;
+	onSearched?(use: ToolUse, hash: string): void;
 }
 
 /** A conversation under the kernel's gate, retries and budget. It closes with its attempt. */
@@ -219,7 +242,8 @@ export interface Attempt {
 	 * look for `task.md` (the prompt), `output.log` and `stderr.log`; agents fill the two logs.
 	 */
 	saveArtifact(name: string, text: string): void;
-	appendArtifact(name: string, text: string): void;
+	/** It is stored within a second, or sooner with `withNextCommit`. */
+	appendArtifact(name: string, text: string, options?: { withNextCommit?: boolean }): void;
 	/** A few words on what the task is doing now. */
 	reportActivity(text: string): void;
 	/** Records a process group, so that a later owner can end it. Call the result when it ends. */

@@ -138,6 +138,8 @@ export interface ToolUse {
 	name: string;
 	/** The file or folder that it names, if it names one, as an absolute path. */
 	path?: string;
+	/** The arguments of a call that only reads. */
+	input?: JsonObject;
 }
 
 /** The engine's side of a conversation. */
@@ -158,6 +160,8 @@ export interface ConversationHost {
 	admit(quote?: RequestQuote): Promise<ModelPermit>;
 	/** Await this before every tool call. When it rejects, do not run the call. */
 	beforeTool?(use: ToolUse): Promise<void>;
+	/** After a call of `grep`, `find` or `ls`, with the hash that the worker's `search` would give. */
+	onSearched?(use: ToolUse, hash: string): void;
 	/**
 	 * For a worker whose conversations have `resume`: each message, in order, once it is complete.
 	 * It is on disk before the next `admit` or `beforeTool` resolves.
@@ -220,6 +224,11 @@ export interface AgentWorker {
 	/** Rejects, having spent nothing, when the model or a required tool does not exist. */
 	check(settings: AgentSettings): Promise<ResolvedModel>;
 	open(settings: AgentSettings, host: ConversationHost): Promise<Conversation>;
+	/**
+	 * Makes a call of `grep`, `find` or `ls` again, and gives a hash of its result, or nothing if it
+	 * cannot. A worker that has this must call `beforeTool` and `onSearched`.
+	 */
+	search?(use: ToolUse): Promise<string | undefined>;
 }
 
 /**

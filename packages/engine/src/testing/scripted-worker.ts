@@ -59,6 +59,8 @@ export function createScriptedWorker(script: Script): ScriptedWorker {
 		name: "scripted",
 		requests,
 		check: async ({ model = "scripted/model", thinking }) => ({ model, thinking, priced: true }),
+		// Its agents have no tools of their own, and so read nothing.
+		search: async () => undefined,
 		open: async (settings, host) => new ScriptedConversation(recorded, settings, host),
 	};
 }

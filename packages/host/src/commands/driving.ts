@@ -15,6 +15,7 @@ import {
 	BUDGET_FLAGS,
 	DETACH,
 	FAIL_ON,
+	listFlag,
 	OWN_RUN,
 	PREVIEW,
 	RESUME_AGENT_FLAGS,
@@ -90,6 +91,12 @@ export const rerun: Command = {
 	arguments: [RUN],
 	flags: [
 		{ name: "from", value: "STAGE", help: "Redo this stage, and whatever then changes" },
+		{
+			name: "keep",
+			value: "STAGE",
+			repeats: true,
+			help: "Reuse this stage, though files have changed",
+		},
 		PREVIEW,
 		...AGENT_FLAGS,
 		...BUDGET_FLAGS,
@@ -99,7 +106,12 @@ export const rerun: Command = {
 	async run(context) {
 		const { operations, args, flags } = context;
 		if (flags.preview) refuseFlags(flags, ["detach", "fail-on"], "with --preview");
-		const request = { run: args.run, from: textFlag(flags, "from"), ...readRunOptions(flags) };
+		const request = {
+			run: args.run,
+			from: textFlag(flags, "from"),
+			keep: listFlag(flags, "keep"),
+			...readRunOptions(flags),
+		};
 		return flags.preview
 			? previewed(context, await operations.previewRerun(request))
 			: launched(context, await operations.rerun(request));

@@ -103,8 +103,9 @@ async function load(context: Context, source: Source): Promise<Workflow> {
 		name: definition.name,
 		outline,
 		inputFor: async (request) => inputFor(request),
-		async rerunOf(runId, from) {
-			if (from !== undefined) throw noEffect("from", "on a graph, which reruns from its start");
+		async rerunOf(runId, { from, keep = [] }) {
+			const flag = from !== undefined ? "from" : keep.length > 0 && "keep";
+			if (flag) throw noEffect(flag, "on a graph, which reruns from its start");
 			const input = notesOf(project, runId).input as JsonValue;
 			return { input, preview: async () => planRerun(outline) };
 		},

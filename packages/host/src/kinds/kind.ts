@@ -108,7 +108,11 @@ export interface Workflow {
 	outline: Outline;
 	inputFor(request: InputRequest): Promise<JsonValue>;
 	/** What a rerun of an earlier run starts from. `from` is the group to do again. */
-	rerunOf(runId: string, from: string | undefined, mayReuse: boolean): Promise<Rerun>;
+	rerunOf(
+		runId: string,
+		stages: { from?: string; keep?: string[] },
+		mayReuse: boolean,
+	): Promise<Rerun>;
 	/** Its options are laid over the launch's, and its `metadata` is added to the run's notes. */
 	program(launch: Launch): Promise<Runnable<StartOptions & { metadata?: RunNotes }>>;
 }
@@ -129,6 +133,7 @@ export interface AgentChoices {
 export interface Rerun {
 	input: JsonValue;
 	force?: string[];
+	keep?: string[];
 	preview(choices: AgentChoices): Promise<PreviewTask[]>;
 }
 

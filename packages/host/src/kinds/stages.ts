@@ -1,6 +1,6 @@
 import { readdir, readFile } from "node:fs/promises";
 import { homedir } from "node:os";
-import { basename, dirname, join, relative } from "node:path";
+import { basename, join, relative } from "node:path";
 import type { JsonValue, ThinkingLevel } from "@piw/engine/internal";
 import type {
 	PreviewOptions,
@@ -9,15 +9,17 @@ import type {
 	StageRunInput,
 	StageWorkflow,
 } from "@piw/stages/internal";
+import { plural } from "@piw/views/internal";
 import { BUNDLED_AGENTS_DIR, BUNDLED_KIT_DIR, BUNDLED_SCAFFOLDS_DIR } from "@piw/workflows";
 import { type Context, type Grants, notesOf, settingsOf } from "../project/context.ts";
 import { didYouMean, usageError } from "../project/errors.ts";
-import { type Folders, type Project, resolveTyped, runsDirOf } from "../project/folders.ts";
+import { type Folders, resolveTyped, runsDirOf } from "../project/folders.ts";
 import { worktreesDirOf } from "../project/project-id.ts";
 import type { Settings } from "../project/settings.ts";
 import { workerFor } from "../project/worker.ts";
 import type { InputRequest, Kind, PreviewTask, Source, Workflow } from "./kind.ts";
 
+const MAX_NAMED_FILES = 10;
 const DEFAULT_SCAFFOLD = "foreach-reduce";
 
 function describe(source: string): string | undefined {
@@ -81,48 +83,37 @@ async function inputFor(
 	return request;
 }
 
-/** Leaves out the workflow's own files, since editing them is what a rerun is for. */
-async function fingerprintTree(
-	{ cwd }: Project,
-	{ specPath }: StageWorkflow,
-): Promise<string | undefined> {
-	const { fingerprintWorkingTree } = await import("@piw/workspace");
-	const own = basename(specPath) === "spec.json" ? [dirname(specPath), specPath] : [specPath];
-	// It only feeds a warning, so a tree that cannot be read must not keep a run from starting.
-	return fingerprintWorkingTree(cwd, { exclude: own }).catch(() => undefined);
-}
-
-async function forcedStages(
-	from: string | undefined,
+/** The stage that a flag names, and those inside it. */
+async function stagesNamed(
+	flag: string,
+	name: string,
 	{ outline }: StageWorkflow,
 ): Promise<string[]> {
-	if (from === undefined) return [];
 	const ids = outline.groups.map(({ id }) => id);
-	if (!ids.includes(from)) {
-		const hint = (await didYouMean(from, ids)) || ` The stages are ${ids.join(", ")}.`;
-		throw usageError(`--from: there is no stage "${from.slice(0, 80)}".${hint}`);
+	if (!ids.includes(name)) {
+		const hint = (await didYouMean(name, ids)) || ` The stages are ${ids.join(", ")}.`;
+		throw usageError(`--${flag}: there is no stage "${name.slice(0, 80)}".${hint}`);
 	}
-	return ids.filter((id) => id === from || id.startsWith(`${from}.`));
+	return ids.filter((id) => id === name || id.startsWith(`${name}.`));
 }
 
-/** Results are reused from the whole line of reruns, so each one's tree counts. */
-async function warnOfChangedTree(
-	{ project, log }: Context,
-	runId: string,
-	workflow: StageWorkflow,
-): Promise<void> {
-	const now = await fingerprintTree(project, workflow);
-	const all = new Map(project.engine.runs.list().map((run) => [run.runId, run]));
-	for (let run = all.get(runId); run && now; ) {
-		const { tree = now } = notesOf(project, run.runId);
-		if (tree !== now) {
-			return log(
-				`Warning: the git working tree has changed since run ${run.runId}, and reused tasks will not see that. To redo a stage, add --from <stage>.`,
-			);
-		}
-		const hasReused = project.engine.runs.view(run.runId).tasks.some(({ reused }) => reused);
-		run = hasReused && run.relation === "rerun" ? all.get(run.parentRunId ?? "") : undefined;
-	}
+/** A resume keeps what is finished. What a task read after another's changes is not in the project. */
+async function tellOfChangedFiles({ project, log }: Context, runId: string): Promise<void> {
+	const { runs } = project.engine;
+	const done = runs
+		.view(runId)
+		.tasks.filter(({ status, model }) => status === "completed" && model);
+	if (done.length === 0) return;
+	const { changedSince } = await import("@piw/stages/internal");
+	const { paths, tasks } = changedSince(
+		project.cwd,
+		done.map(({ taskId }) => runs.task(runId, taskId)),
+	);
+	if (paths.length === 0) return;
+	const more = paths.length > MAX_NAMED_FILES ? ` and ${paths.length - MAX_NAMED_FILES} more` : "";
+	log(
+		`Keeping ${plural(tasks, "finished result")}, although files that they read have changed: ${paths.slice(0, MAX_NAMED_FILES).join(", ")}${more}. To redo them: ${project.commandPrefix} rerun ${runId}`,
+	);
 }
 
 async function preview(
@@ -149,26 +140,30 @@ async function load(context: Context, { path, admit }: Source): Promise<Workflow
 		name: workflow.name,
 		outline: workflow.outline,
 		inputFor: (request) => inputFor(context, workflow, request),
-		async rerunOf(runId, from, mayReuse) {
-			const named = await forcedStages(from, workflow);
+		async rerunOf(runId, { from, keep: kept = [] }, mayReuse) {
+			const named = from === undefined ? [] : await stagesNamed("from", from, workflow);
+			const keep = (
+				await Promise.all(kept.map((name) => stagesNamed("keep", name, workflow)))
+			).flat();
+			const both = keep.find((id) => named.includes(id));
+			if (both) throw usageError(`The stage ${both} cannot be both redone and kept.`);
 			const force = mayReuse ? named : workflow.outline.groups.map(({ id }) => id);
-			if (mayReuse) await warnOfChangedTree(context, runId, workflow);
 			return {
 				input: runs.setup(runId).input,
 				force,
+				keep,
 				preview: ({ model, thinking }) =>
-					preview(context, runId, { workflow, force, model, thinking }),
+					preview(context, runId, { workflow, force, keep, model, thinking }),
 			};
 		},
-		async program({ options: { dryRun, rerun }, settings }) {
+		async program({ options: { rerun }, settings }) {
 			if (workflow.hasCode) await admit({ path: workflow.specPath, hash: workflow.sourceHash });
 			for (const warning of workflow.warnings) log(`Warning: ${formatIssue(warning)}`);
-			const tree = dryRun ? undefined : await fingerprintTree(project, workflow);
 			const host = await hostFor(context, settings);
 			const program = rerun
 				? rerunStageProgram(workflow, runs, rerun.runId, host)
 				: stageProgram(workflow, host);
-			return { program, options: { metadata: { ...(tree && { tree }) } } };
+			return { program };
 		},
 	};
 }
@@ -239,6 +234,7 @@ export const stages: Kind = {
 	},
 	starter,
 	async reopen(context, runId) {
+		await tellOfChangedFiles(context, runId);
 		const { storedStageProgram } = await import("@piw/stages");
 		const host = await hostFor(context, await settingsOf(context));
 		return {

@@ -32,8 +32,8 @@ export interface RunOptions extends AgentChoices {
 
 export type Started = Followed | Detached;
 
-/** `from` is a stage to do again. */
-type RerunRequest = RunRef & RunOptions & { from?: string };
+/** `from` is a stage to do again, and `keep` are those to reuse whatever files have changed. */
+type RerunRequest = RunRef & RunOptions & { from?: string; keep?: string[] };
 
 interface NewRun extends Pick<StartOptions, "dryRun" | "rerun"> {
 	workflow: Workflow;
@@ -135,10 +135,10 @@ async function prepareRerun(
 	const workflow = await KINDS[kind].load(context, sourceAt(context, path));
 	const mayReuse = isTrusted(project, runId);
 	if (!mayReuse) context.log(`Run ${runId} was not started by you, so none of it is reused.`);
-	const { input, force, preview } = await workflow.rerunOf(runId, request.from, mayReuse);
+	const { input, force, keep, preview } = await workflow.rerunOf(runId, request, mayReuse);
 	const { model, thinking } = project.engine.runs.setup(runId);
 	const earlier = { model, thinking, budget, worker: notesOf(project, runId).worker };
-	const rerun = mayReuse ? { runId, ...(force && { force }) } : undefined;
+	const rerun = mayReuse ? { runId, ...(force && { force }), ...(keep && { keep }) } : undefined;
 	return {
 		start: () => launch(context, { workflow, path, input, dryRun, rerun, earlier }, request),
 		async preview() {

@@ -50,8 +50,6 @@ export type RunNotes = Grants & {
 	ignoreProject?: true;
 	/** Shows that this user started it in this folder. */
 	origin?: string;
-	/** The fingerprint of the git working tree at the start. */
-	tree?: string;
 };
 
 /** Empty for a run that another program put in the store. */

@@ -25,9 +25,9 @@ describe("a typed line", () => {
 		expect((await piw(line)).data.finalOutput).toEqual(input);
 	});
 
-	it("keeps free text exactly as it was typed", () => {
+	it("keeps free text exactly as it was typed", async () => {
 		const text = fc.string({ unit: fc.constantFrom(..."a \n\"'“”{}[]\\-=") });
-		fc.assert(
+		await fc.assert(
 			fc.property(text, (middle) => {
 				expect(joinWords(splitLine(`x ${middle} y`))).toBe(`x ${middle} y`);
 			}),

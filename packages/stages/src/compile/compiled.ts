@@ -60,6 +60,8 @@ export interface SupportStage extends StageBase, Placement {
 	options?: JsonValue;
 	/** False makes it run again in every rerun. */
 	reuse?: boolean;
+	/** It touches no file of the project. */
+	reads?: "sources";
 	cwd?: string;
 	maxRuntimeMs: number;
 	output: OutputRules;

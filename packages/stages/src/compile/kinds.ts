@@ -83,7 +83,7 @@ export async function compileSupport(
 ): Promise<SupportStage> {
 	warnUnused(context, spec, at, "support", [
 		...["prompt", "injectRuntimeTask", "agent", "role", "model", "thinking", "tools", "readOnly"],
-		...["approvalMode", "maxItems", "maxConcurrency"],
+		...["approvalMode", "writable", "maxItems", "maxConcurrency"],
 		...["inputPolicy", "sourceProjection"],
 	]);
 	warnUnused(context, spec.output ?? {}, [...at, "output"], "support", ["partial"]);

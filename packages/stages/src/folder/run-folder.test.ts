@@ -38,6 +38,7 @@ it("holds every file when the run stops, and an export rebuilds the same", async
 		"output.log",
 		"raw.md",
 		"read-ledger.jsonl",
+		"reads.jsonl",
 		"refs.json",
 		"result.json",
 		"source-manifest.json",

@@ -231,7 +231,7 @@ describe("validating", () => {
 		);
 	});
 
-	it("accepts a file reference only if it stays in the bundle", () => {
+	it("accepts a file reference only if it stays in the bundle", async () => {
 		const steps = fc.array(fc.constantFrom(".", "..", "...", "/", "/", "\\", "a", "C:", " ", "\n"));
 		const property = fc.property(fc.constantFrom("./", ""), steps, (start, parts) => {
 			const ref = `${start}${parts.join("")}.json`;
@@ -241,7 +241,7 @@ describe("validating", () => {
 			);
 			expect(!isAccepted || staysInside, ref).toBe(true);
 		});
-		fc.assert(property, { seed: 1, numRuns: 1000 });
+		await fc.assert(property, { seed: 1, numRuns: 1000 });
 	});
 
 	it("previews an unclassified tool as a block, and warns of keys with no effect", async () => {

@@ -9,6 +9,7 @@ import { prepareAgentStep } from "../steps/agent-step.ts";
 import type { StageKind } from "../steps/stage-run.ts";
 import { dataOf, fellShort, isLive } from "../steps/task-state.ts";
 import { allEnded, skipStage } from "./gate.ts";
+import { type ItemInputs, itemInputs } from "./item-inputs.ts";
 import { itemIdOf, itemLimit, keyById, keysFor, listItems } from "./items.ts";
 
 function summarize(stage: ForeachStage, members: string[], tasks: Task[]): StageTaskOutput {
@@ -32,9 +33,12 @@ export const foreach: StageKind<ForeachStage> = async (stage, run) => {
 	const early = new Map<string, { item: JsonValue; producer: string }>();
 	let waiting: PlanChange[] = [];
 	let final: ReturnType<typeof listItems> | undefined;
-	let commits: { value: string[] | undefined } | undefined;
+	let shared: ItemInputs | undefined;
+	run.recheck.expect(stage.id, step.identity);
 
 	const upstream = (): Upstream => seenFrom(stage.agent, run.upstreamOf(stage));
+	const sharedBy = (task: Task): ItemInputs =>
+		(shared ??= itemInputs(stage, sources.seenBy(task), commitsOf(upstream())));
 	const add = (key: string, item: JsonValue): PlanChange => ({
 		type: "add",
 		task: { key, group: stage.id, parent: lead, ...step.definition, data: { item } },
@@ -118,15 +122,15 @@ export const foreach: StageKind<ForeachStage> = async (stage, run) => {
 		lead: { structural: true },
 		ready(task) {
 			if (task.key !== lead) {
-				commits ??= { value: commitsOf(upstream()) };
-				const particulars = [dataOf(task).item ?? null, commits.value ?? null];
-				return [
-					{
-						type: "hash",
-						key: task.key,
-						inputHash: inputHash(step.identity, sources.seenBy(task), particulars),
-					},
-				];
+				const { others, shown, recall } = sharedBy(task);
+				const particulars = [dataOf(task).item ?? null, shown];
+				const hash = inputHash(step.identity, others, particulars);
+				const check = run.recheck.from(() => ({
+					placement: stage.agent,
+					upstream: upstream(),
+					recall,
+				}));
+				return [{ type: "hash", key: task.key, inputHash: hash, anyKey: true, check }];
 			}
 			const { changes, keys } = expand();
 			if (changes.length > 0) return changes;
@@ -134,7 +138,8 @@ export const foreach: StageKind<ForeachStage> = async (stage, run) => {
 				{ type: "complete", key: lead, output: summarize(stage, keys, run.childrenOf(lead)) },
 			];
 		},
-		execute: (task, attempt) => step.run(task, attempt, { upstream: upstream() }),
+		execute: (task, attempt) =>
+			step.run(task, attempt, { upstream: upstream(), recall: sharedBy(task).recall }),
 		resume(stale) {
 			const children = run.childrenOf(lead);
 			if (stale || context.task(lead)?.status === "blocked") return children.map(supersede);

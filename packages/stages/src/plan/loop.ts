@@ -196,6 +196,7 @@ export const loop: StageKind<LoopStage> = async (stage, run) => {
 					type: "hash",
 					key: task.key,
 					inputHash: inputHash(step.identity, given, particulars),
+					check: run.recheck.from(() => ({ placement, upstream: upstream() })),
 				},
 			];
 		},

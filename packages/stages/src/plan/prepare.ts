@@ -1,3 +1,4 @@
+import { basename, dirname, join } from "node:path";
 import {
 	isJsonObject,
 	type JsonValue,
@@ -7,7 +8,7 @@ import {
 	type ProgramSetup,
 	WorkflowError,
 } from "@piw/engine/internal";
-import { doneBy, joinUpstreams, type Upstream } from "@piw/tasks/internal";
+import { doneBy, joinUpstreams, ProjectFiles, Recheck, type Upstream } from "@piw/tasks/internal";
 import type { Stage } from "../compile/compiled.ts";
 import {
 	blockOf,
@@ -18,6 +19,7 @@ import {
 } from "../compile/compiled.ts";
 import { stagesBefore } from "../compile/outline.ts";
 import { dynamic } from "../dynamic/controller/stage.ts";
+import { BINARY_PREFIX, TEXT_PREFIX } from "../load/bundle.ts";
 import { COMPILED_DOCUMENT, NESTED_PREFIX, readCompiled, withoutPrefix } from "../load/snapshot.ts";
 import { Sources } from "../steps/sources.ts";
 import type { StageKind, StageRun, StageRunInput } from "../steps/stage-run.ts";
@@ -49,6 +51,16 @@ function mergeInput(
 	override: JsonValue | undefined,
 ): JsonValue | undefined {
 	return isJsonObject(own) && isJsonObject(override) ? { ...own, ...override } : (override ?? own);
+}
+
+/** The spec and the files of its bundle. */
+function ownFiles({ specPath }: CompiledWorkflow, context: PlanContext): string[] {
+	const folder = dirname(specPath);
+	if (basename(specPath) === "spec.json" && folder !== context.cwd) return [folder];
+	const named = [TEXT_PREFIX, BINARY_PREFIX].flatMap((prefix) =>
+		context.documentNames(prefix).map((name) => join(folder, name.slice(prefix.length))),
+	);
+	return [specPath, ...named];
 }
 
 async function findObstacle(run: StageRun, stage: Stage): Promise<Obstacle | undefined> {
@@ -96,7 +108,7 @@ async function checkNestedSpecs(run: StageRun): Promise<void> {
 /** Sets up every stage, checking its agent, and returns the plan that drives them. */
 export async function preparePlan(
 	workflow: CompiledWorkflow,
-	{ run: context, checkAgent }: ProgramSetup,
+	{ run: context, checkAgent, search }: ProgramSetup,
 	parts: Pick<
 		StageRun,
 		| "host"
@@ -116,17 +128,25 @@ export async function preparePlan(
 	};
 	for (const task of context.tasks()) noteChild(task);
 	const upstreams = new Map<string, Upstream>();
+	const files = new ProjectFiles(context, ownFiles(workflow, context));
+	const place = {
+		context,
+		files,
+		search,
+		worktrees: parts.worktrees,
+		mayIsolate: workflow.stages.some(mayIsolate),
+	};
 	const run: StageRun = {
 		...parts,
+		...place,
+		recheck: new Recheck(place),
 		workflow,
 		request,
-		context,
 		checkAgent,
 		input: mergeInput(workflow.input, request.input),
 		sources: new Sources(workflow, (key) => context.task(key)),
 		models: new Map(),
 		current: { model: request.hostModel, thinking: request.hostThinking },
-		mayIsolate: workflow.stages.some(mayIsolate),
 		hostTools: (requests) => parts.web?.tools(requests) ?? [],
 		upstreamOf(stage) {
 			if (!upstreams.has(stage.id)) {

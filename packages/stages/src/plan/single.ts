@@ -7,9 +7,12 @@ import { prepareHelper } from "../steps/helper-step.ts";
 import type { StageKind, Step } from "../steps/stage-run.ts";
 
 export async function prepareStep(run: AgentHost & HelperHost, stage: StepStage): Promise<Step> {
-	return stage.kind === "support"
-		? prepareHelper(run, stage)
-		: prepareAgentStep(run, stage.id, stage);
+	const step =
+		stage.kind === "support"
+			? prepareHelper(run, stage)
+			: await prepareAgentStep(run, stage.id, stage);
+	run.recheck.expect(stage.id, step.identity);
+	return step;
 }
 
 /** A stage that is one task: `single`, `reduce` or a support helper. */
@@ -23,6 +26,7 @@ export const singleTask: StageKind<StepStage> = async (stage, run) => {
 				type: "hash",
 				key: task.key,
 				inputHash: inputHash(step.identity, run.sources.seenBy(task), commitsOf(upstream())),
+				check: run.recheck.from(() => ({ placement: placementOf(stage), upstream: upstream() })),
 			},
 		],
 		execute: (task, attempt) => step.run(task, attempt, { upstream: upstream() }),

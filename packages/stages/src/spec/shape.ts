@@ -131,6 +131,7 @@ const KINDS = {
 			uses: fileRef("mjs"),
 			options: v.optional(anyJson),
 			reuse: v.optional(flag),
+			reads: v.optional(oneOf(["sources"])),
 		}),
 	}),
 	dag: stageOf("dag", {

@@ -44,6 +44,7 @@ function toSections(returned: unknown, stage: SupportStage): Sections {
 
 export function prepareHelper(run: HelperHost & PlaceHost, stage: SupportStage): Step {
 	const { codeHash, options, output, cwd, worktree } = stage;
+	const readsFiles = stage.reads !== "sources";
 	const contract = compileContract(output);
 	return {
 		definition: { timeoutMs: stage.maxRuntimeMs },
@@ -53,9 +54,17 @@ export function prepareHelper(run: HelperHost & PlaceHost, stage: SupportStage):
 			stage.reuse === false ? hashOf(run.context.runId) : "",
 		],
 		async run(task, attempt, given) {
-			const where = { owner: task.taskId, placement: stage, dir: cwd, canWrite: true, ...given };
+			const where = {
+				owner: task.taskId,
+				placement: stage,
+				dir: cwd,
+				canWrite: readsFiles,
+				records: {},
+				...given,
+			};
 			const [answer, changes] = await workIn(run, attempt, where, async (place, guard) => {
 				await guard?.({ name: "helper" });
+				if (readsFiles) await place.reads?.wholeTree();
 				let result: Sections;
 				try {
 					const helper = await importHelper(run.bundlePath(stage.uses));

@@ -6,7 +6,7 @@ import { fanOut, single, spec } from "../project.fixture.ts";
 import { earlyItems, items, setUp, sourcesIn } from "../run.fixture.ts";
 import { cleanId } from "./keys.ts";
 
-it("makes any item's id safe for a key", () => {
+it("makes any item's id safe for a key", async () => {
 	const property = fc.property(
 		fc.string({ unit: fc.constantFrom(..."aZ9_.- /é😀\n"), maxLength: 90, size: "max" }),
 		(id) => {
@@ -17,7 +17,7 @@ it("makes any item's id safe for a key", () => {
 			expect(cleanId(id)).toBe(dashed.replaceAll(/^-+|-+$/g, "").slice(0, 64));
 		},
 	);
-	fc.assert(property, { seed: 1, numRuns: 300 });
+	await fc.assert(property, { seed: 1, numRuns: 300 });
 });
 
 const FLOW = spec([single("plan"), fanOut("f", "plan")]);

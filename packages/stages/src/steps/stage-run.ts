@@ -17,6 +17,7 @@ import type {
 	PlaceOptions,
 	PreparedAgent,
 	StageTaskOutput,
+	Standpoint,
 	TaskBranch,
 	TaskHost,
 	Upstream,
@@ -99,7 +100,10 @@ export interface StageRun extends TaskHost {
 	childrenOf(key: string): Task[];
 }
 
-export interface StepOptions extends PlaceOptions, Pick<Particulars, "note" | "check"> {
+export interface StepOptions
+	extends PlaceOptions,
+		Pick<Particulars, "note" | "check">,
+		Pick<Standpoint, "recall"> {
 	/** A dry run's answer, unless the run has a fixture for this very task. */
 	fixture?: JsonObject;
 }

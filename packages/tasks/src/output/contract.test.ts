@@ -168,7 +168,7 @@ describe.each(Object.entries(EMITTED))("a schema from %s", (_name, schema) => {
 		expect(problems[0]).toContain(key);
 	});
 
-	it("gives the tidy control for any untidy one", () => {
+	it("gives the tidy control for any untidy one", async () => {
 		const spoil = (value, dice, key) => {
 			if (Array.isArray(value)) return value.map((item) => spoil(item, dice));
 			if (typeof value === "object")
@@ -183,7 +183,7 @@ describe.each(Object.entries(EMITTED))("a schema from %s", (_name, schema) => {
 			expect(contract.accept(answer(untidy))).toMatchObject({ problems: [] });
 			expect(contract.accept(answer(untidy)).sections.control).toEqual({ ...OWN, ...report });
 		});
-		fc.assert(property, { seed: 1, numRuns: 50 });
+		await fc.assert(property, { seed: 1, numRuns: 50 });
 	});
 
 	it("has an example for a dry run", () => {

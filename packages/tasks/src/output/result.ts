@@ -13,6 +13,15 @@ export type TaskBranch = {
 	keptAt?: string;
 };
 
+/** What a task did to the project's own files. */
+export type InPlaceEdits = {
+	/** The hash of each as the task left it, by its path from the project. */
+	files: Record<string, string>;
+	/** The hash of the whole tree before and after, if all that differs is the task's doing. */
+	trees?: [before: string, after: string];
+	at: number;
+};
+
 /** The output of a completed task that answers in sections. This is a stored format. */
 export type StageTaskOutput = {
 	control: JsonObject;
@@ -24,6 +33,7 @@ export type StageTaskOutput = {
 	branches?: TaskBranch[];
 	/** It changed the project's own files, so later worktrees need a newer snapshot. */
 	editedInPlace?: string;
+	edits?: InPlaceEdits;
 	/** On a task that stands for many: those that later tasks receive. */
 	members?: Member[];
 };

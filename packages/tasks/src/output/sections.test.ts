@@ -15,7 +15,7 @@ function scanned(text, size) {
 	return found;
 }
 
-it("is not confused by tags inside JSON strings or quoted in the analysis", () => {
+it("is not confused by tags inside JSON strings or quoted in the analysis", async () => {
 	const tags = ["control", "analysis", "refs", "partial-control"].flatMap((name) => [
 		`<${name}>`,
 		`</${name}>`,
@@ -31,7 +31,7 @@ it("is not confused by tags inside JSON strings or quoted in the analysis", () =
 		};
 		expect(parse(formatSections(sections))).toEqual({ sections, problems: [], mended: [] });
 	});
-	fc.assert(property, { seed: 1, numRuns: 500 });
+	await fc.assert(property, { seed: 1, numRuns: 500 });
 });
 
 it.each([
@@ -106,7 +106,7 @@ it("finds the same early items however the text is cut, and none that the analys
 	}
 });
 
-it("finds every early item, whatever its text and wherever the stream is cut", () => {
+it("finds every early item, whatever its text and wherever the stream is cut", async () => {
 	const note = fc.array(
 		fc.constantFrom("</partial-control>", "<partial-control>", "<control>", '"', "\\", "\n", "😀"),
 	);
@@ -116,7 +116,7 @@ it("finds every early item, whatever its text and wherever the stream is cut", (
 		expect(scanned(text, size)).toEqual(items);
 		expect(parse(text).problems).toEqual([]);
 	});
-	fc.assert(property, { seed: 1, numRuns: 200 });
+	await fc.assert(property, { seed: 1, numRuns: 200 });
 });
 
 it("passes over an early block with a stray quote or endless nesting, and takes the next", () => {
@@ -129,7 +129,7 @@ it("passes over an early block with a stray quote or endless nesting, and takes 
 	expect(parse(`${text}${C}${A}${R}`).problems).toEqual([]);
 });
 
-it("either reads any text or says what is wrong with it", () => {
+it("either reads any text or says what is wrong with it", async () => {
 	const pieces = [
 		C,
 		A,
@@ -149,7 +149,7 @@ it("either reads any text or says what is wrong with it", () => {
 		if (problems.length === 0) expect(parse(formatSections(sections)).sections).toEqual(sections);
 		else expect(problems).not.toContain("");
 	});
-	fc.assert(property, { seed: 1, numRuns: 2000 });
+	await fc.assert(property, { seed: 1, numRuns: 2000 });
 });
 
 // Work that grew with the square of these would take hours, and the test would be ended as hung.

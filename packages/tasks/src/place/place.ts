@@ -10,15 +10,17 @@ import {
 } from "@piw/engine/internal";
 import type { RunWorktrees } from "@piw/workspace/internal";
 import {
-	fingerprintWorkingTree,
 	inheritedEnv,
 	type SavedWork,
 	type TaskOutcome,
+	type TreeState,
 	type Worktree,
 } from "@piw/workspace/internal";
 import type { StageTaskOutput } from "../output/result.ts";
 import { hashOf } from "../values/hash.ts";
 import { clip, untrusted } from "../values/text.ts";
+import type { ProjectFiles } from "./project-files.ts";
+import { ReadRecord } from "./reads.ts";
 import type { Placement, Upstream } from "./upstream.ts";
 import { lastOfEach } from "./upstream.ts";
 
@@ -27,7 +29,8 @@ const MAX_LISTED_CHARS = 4000;
 
 /** What a task's place takes from its run. */
 export interface PlaceHost {
-	readonly context: Pick<PlanContext, "cwd" | "dryRun">;
+	readonly context: Pick<PlanContext, "cwd" | "dryRun" | "task" | "earlierTasks">;
+	readonly files: ProjectFiles;
 	worktrees(): RunWorktrees;
 	/** Some task of the run may get a worktree, so edits to the project itself must be noticed. */
 	readonly mayIsolate: boolean;
@@ -58,11 +61,14 @@ export interface PlaceRequest extends PlaceOptions {
 	canWrite: boolean;
 	/** Whatever it does in a worktree is discarded. */
 	isScratch?: boolean;
+	/** Keeps a record of what it reads, after `earlier` if it goes on. */
+	records?: { earlier?: string };
 }
 
 /** Where a task does its work. */
 export interface Workplace {
 	cwd: string;
+	reads?: ReadRecord;
 	worktree?: {
 		branch: string;
 		path: string;
@@ -84,7 +90,7 @@ export interface Workplace {
 export type ToolGuard = (use: ToolUse) => Promise<void>;
 
 type Work<T> = (place: Workplace, beforeTool?: ToolGuard) => Promise<T>;
-export type Changes = Pick<StageTaskOutput, "worktree" | "editedInPlace">;
+export type Changes = Pick<StageTaskOutput, "worktree" | "editedInPlace" | "edits">;
 
 function failed(cause: unknown): never {
 	throw cause instanceof TaskError
@@ -122,22 +128,24 @@ async function runSetup(
 	throw new Error(`The worktree's set-up command ${ending}.\n${tail.toWellFormed().trim()}`.trim());
 }
 
-/** A worktree that is made later must start from what this work does to the project. */
+/** A rerun must know what this work does to the project, and so must a worktree that is made later. */
 async function inProject<T>(
-	run: PlaceHost,
+	{ context, files, mayIsolate }: PlaceHost,
 	attempt: Attempt,
 	cwd: string,
-	canWrite: boolean,
+	{ canWrite, records }: PlaceRequest,
 	work: Work<T>,
 ): Promise<[T, Changes]> {
-	const matters = canWrite && !run.context.dryRun && run.mayIsolate;
-	if (!matters) return [await work({ cwd }), {}];
-	const look = (): Promise<string | undefined> =>
-		fingerprintWorkingTree(run.context.cwd).catch(() => undefined);
-	const before = attempt.resumed ? undefined : await look();
-	const result = await work({ cwd });
-	const isUnchanged = before !== undefined && before === (await look());
-	return [result, isUnchanged ? {} : { editedInPlace: attempt.attemptId }];
+	if (context.dryRun) return [await work({ cwd }), {}];
+	const before = canWrite ? await files.look() : undefined;
+	const tree = async (): Promise<TreeState | undefined> => before ?? files.tree();
+	const reads = records && new ReadRecord(attempt, { folder: context.cwd, tree }, records.earlier);
+	const result = await work({ cwd, reads });
+	if (!canWrite) return [result, {}];
+	const did = { written: reads?.written ?? [], hadCommands: reads?.hasTree ?? true };
+	const edits = await files.editsSince(before, did);
+	const isNews = mayIsolate && (edits || attempt.resumed);
+	return [result, { ...(edits && { edits }), ...(isNews && { editedInPlace: attempt.attemptId }) }];
 }
 
 async function inWorktree<T>(
@@ -183,7 +191,7 @@ export async function workIn<T>(
 		throw new TaskError("cwd_missing", `The stage's cwd, ${cwd}, does not exist.`);
 	}
 	if (run.context.dryRun || !(follows || placement.worktree)) {
-		return inProject(run, attempt, cwd, request.canWrite, work);
+		return inProject(run, attempt, cwd, request, work);
 	}
 
 	const keys = new Map(lastOfEach(upstream.changes).map(({ branch, key }) => [branch, key]));
@@ -210,7 +218,13 @@ export async function workIn<T>(
 	let reuse = false;
 	try {
 		if (request.isScratch) await worktree.makeScratch().catch(failed);
-		result = await inWorktree(worktree, cwd, keys, work);
+		const tree = async (): Promise<TreeState | undefined> =>
+			run.files.withoutOwn(await worktree.snapshotState().catch(failed));
+		const place = { folder: worktree.cwd, root: worktree.path, tree };
+		const reads = request.records && new ReadRecord(attempt, place, request.records.earlier);
+		// The steps that share a branch can only be reused together.
+		if (shared) await reads?.wholeTree({ alone: true });
+		result = await inWorktree(worktree, cwd, keys, (at, guard) => work({ ...at, reads }, guard));
 		reuse = !attempt.signal.aborted;
 	} finally {
 		const stays = shared && !request.isScratch;

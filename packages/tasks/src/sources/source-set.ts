@@ -52,7 +52,10 @@ export class SourceSet {
 		this.#hash ??= hashOfEach(this.list, ({ name, task }) => {
 			const output = outputOf(task);
 			const content = output && [
-				output.control,
+				// A nested run that is done again, task by task, gets a new id.
+				output.control.schema === "nested-workflow-v1"
+					? { ...output.control, runId: "" }
+					: output.control,
 				output.analysis,
 				output.refs,
 				output.worktree?.commit,

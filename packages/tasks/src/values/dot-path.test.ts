@@ -16,14 +16,14 @@ const step = fc.constantFrom(
 const path = fc.array(step, { maxLength: 4 }).map((steps) => ["$", ...steps].join("."));
 const json = fc.jsonValue({ maxDepth: 2 });
 
-it("reads back what was put at any path, and changes nothing else", () => {
+it("reads back what was put at any path, and changes nothing else", async () => {
 	const property = fc.property(json, path, json, (root, at, value) => {
 		const before = JSON.stringify(root);
 		expect(at).toMatch(DOT_PATH);
 		expect(valueAt(withValueAt(root, at, value), at)).toEqual(value);
 		expect(JSON.stringify(root)).toBe(before);
 	});
-	fc.assert(property, { seed: 1, numRuns: 300 });
+	await fc.assert(property, { seed: 1, numRuns: 300 });
 	expect(Object.keys(Object.prototype)).toEqual([]);
 });
 

@@ -229,9 +229,9 @@ it("formats only the rows on show, among 1,000 runs and 10,000 tasks", async () 
 	expect(state.reads).toBe(2);
 });
 
-it("fills any screen exactly, after any keys, and keeps untrusted text as text", () => {
+it("fills any screen exactly, after any keys, and keeps untrusted text as text", async () => {
 	const key = fc.constantFrom("\r", "\r", "\r", ...Object.values(KEYS), ..."b[]fgts?r");
-	fc.assert(
+	await fc.assert(
 		fc.property(
 			fc.array(key, { minLength: 6, maxLength: 12 }),
 			fc.nat(100),

@@ -113,7 +113,7 @@ it("cuts a long label rather than the ETA", () => {
 	expect(draw(view)).toMatch(/long.*… {2}330\/1,000 rows {2}ETA 23m/);
 });
 
-it("follows the active step, and scrolls to every step and track within ten lines", () => {
+it("follows the active step, and scrolls to every step and track within ten lines", async () => {
 	const sizes = fc.record({
 		steps: fc.integer({ min: 1, max: 25 }),
 		active: fc.nat(24),
@@ -121,7 +121,7 @@ it("follows the active step, and scrolls to every step and track within ten line
 		runs: fc.integer({ min: 1, max: 12 }),
 		paused: fc.boolean(),
 	});
-	fc.assert(
+	await fc.assert(
 		fc.property(sizes, fc.boolean(), ({ steps, active, tracks, runs, paused }, single) => {
 			const views = Array.from({ length: single ? 1 : runs }, (_, r) => {
 				const tasks = Array.from({ length: steps }, (_, i) =>
@@ -159,7 +159,7 @@ it("follows the active step, and scrolls to every step and track within ten line
 	);
 });
 
-it("never draws a line wider than the terminal, from a width of zero", () => {
+it("never draws a line wider than the terminal, from a width of zero", async () => {
 	const piece = fc.oneof(
 		fc.constantFrom(
 			"漢字",
@@ -175,7 +175,7 @@ it("never draws a line wider than the terminal, from a width of zero", () => {
 		),
 		fc.string({ unit: "binary", maxLength: 6 }),
 	);
-	fc.assert(
+	await fc.assert(
 		fc.property(
 			fc.array(piece, { maxLength: 20 }),
 			fc.nat(130),

@@ -338,12 +338,12 @@ describe("the other texts", () => {
 		`);
 	});
 
-	it("keeps a digest within its bound, with the run's id and the way on", () => {
+	it("keeps a digest within its bound, with the run's id and the way on", async () => {
 		const tracks = Array.from({ length: 50 }, (_, i) =>
 			history(`t${i}`, [1], { label: "x".repeat(200) }),
 		);
 		const base = withTracks(fanOut({ status: "failed" }), ...tracks);
-		fc.assert(
+		await fc.assert(
 			fc.property(fc.integer({ min: 500, max: 6000 }), fc.nat(9000), (maxChars, size) => {
 				const text = renderDigest(
 					{ ...base, finalOutput: `${"😀".repeat(size)}END` },

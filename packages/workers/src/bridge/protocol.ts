@@ -49,6 +49,7 @@ export interface OwnerMethods {
 	record(params: WorkerTurn): void;
 	interjections(params: null): string[];
 	clear(params: ToolUse): Clearance;
+	searched(params: { use: ToolUse; hash: string }): void;
 	writeFile(params: { path: string; content: string }): void;
 	tool(params: { name: string; callId: string; input: JsonObject }): AgentToolResult;
 	command(params: { command: number; request: CommandRequest }): number;

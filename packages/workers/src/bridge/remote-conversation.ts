@@ -55,6 +55,7 @@ function serveChild(
 			held?.finish(result);
 		},
 		clear: workspace.clear,
+		searched: ({ use, hash }) => workspace.searched(use, hash),
 		writeFile: ({ path, content }) => workspace.writeFile(path, content),
 		tool({ name, callId, input }, signal) {
 			const tool = host.tools.find((candidate) => candidate.name === name);

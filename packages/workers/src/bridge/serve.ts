@@ -35,6 +35,7 @@ function remoteOwner(
 		onStderr: (text) => channel.notify("stderr", text),
 		workspace: {
 			clear: (use) => channel.call("clear", use),
+			searched: (use, hash) => channel.notify("searched", { use, hash }),
 			writeFile: (path, content) => channel.call("writeFile", { path, content }),
 			run(request, onOutput, signal) {
 				const command = ++commands;

@@ -164,7 +164,7 @@ export function createAgents(runtime: PiRuntime): Agents {
 				release();
 				throw error;
 			});
-			clearCalls(runtime.sdk, session, cwd, owner.workspace.clear);
+			clearCalls(runtime.sdk, session, cwd, owner.workspace);
 			if (guards) applyGuards(session, guards.session, settings);
 			if (owner.onReply) {
 				session.subscribe((event) => {

@@ -3,15 +3,16 @@ import { homedir } from "node:os";
 import { resolve } from "node:path";
 import { fileURLToPath } from "node:url";
 import type { AgentSession, ToolDefinition } from "@earendil-works/pi-coding-agent";
-import type { AgentTool, JsonObject } from "@piw/engine/internal";
+import type { AgentTool, JsonObject, ToolUse } from "@piw/engine/internal";
 import { untilAborted } from "../base/waiting.ts";
 import type { PiRuntime } from "../pi/runtime.ts";
 import { isOlderThan, type PiSdk } from "../pi/sdk.ts";
+import { hashOfSearch, isSearch } from "./searches.ts";
 import type { Workspace } from "./workspace.ts";
 
 const MAX_TIMER_MS = 2 ** 31 - 1;
 const MAX_ACTIVITY_CHARS = 100;
-const SEARCHES = ["grep", "find", "ls"];
+const READS = ["read", "workflow_artifact"];
 
 export function toPiTool(tool: AgentTool): ToolDefinition {
 	return {
@@ -95,24 +96,29 @@ export function clearCalls(
 	sdk: PiSdk,
 	{ agent }: AgentSession,
 	cwd: string,
-	clear: Workspace["clear"],
+	{ clear, searched }: Pick<Workspace, "clear" | "searched">,
 ): void {
 	const { beforeToolCall: askExtensions, afterToolCall } = agent;
-	const hiddenFrom = new WeakMap<object, string[]>();
+	const searches = new WeakMap<object, { use: ToolUse; hidden: string[] }>();
 	agent.beforeToolCall = async (context, signal) => {
 		const verdict = await askExtensions?.(context, signal);
 		if (verdict?.block) return verdict;
 		const { name } = context.toolCall;
 		const input = Object(context.args);
-		const path = SEARCHES.includes(name) ? input.path || "." : input.path;
-		const use = typeof path === "string" ? { name, path: resolveAsPi(sdk, path, cwd) } : { name };
+		const path = isSearch(name) ? input.path || "." : input.path;
+		const use: ToolUse = {
+			name,
+			...(typeof path === "string" && { path: resolveAsPi(sdk, path, cwd) }),
+			...((isSearch(name) || READS.includes(name)) && { input: { ...input } }),
+		};
 		const cleared = await untilAborted(clear(use), signal);
 		if (cleared.path) input.path = cleared.path;
-		if (SEARCHES.includes(name)) hiddenFrom.set(context.toolCall, cleared.hidden);
+		if (isSearch(name)) searches.set(context.toolCall, { use, hidden: cleared.hidden });
 		return verdict;
 	};
 	agent.afterToolCall = async (context, signal) => {
-		const hidden = hiddenFrom.get(context.toolCall) ?? [];
+		const { use, hidden = [] } = searches.get(context.toolCall) ?? {};
+		if (use) searched(use, hashOfSearch(context.isError ? "failed" : context.result.content));
 		const isShown = (line: string): boolean =>
 			!hidden.some(
 				(path) => line.startsWith(path) && /^(\/.|[:-]\d|$)/.test(line.slice(path.length)),

@@ -12,6 +12,7 @@ import { type CommandRunner, createCommandRunner } from "./commands.ts";
 export interface Workspace {
 	/** Await it before each tool call. It rejects, in words for the model, if the call may not run. */
 	clear(use: ToolUse): Promise<Clearance>;
+	searched(use: ToolUse, hash: string): void;
 	writeFile(path: string, content: string): Promise<void>;
 	run: CommandRunner["run"];
 	/** Ends the commands that are still running. Never rejects. */
@@ -46,6 +47,7 @@ export function openWorkspace(
 				return { hidden: [] };
 			return confinement.clear(path, name === "write" || name === "edit" ? "write" : "read");
 		},
+		searched: (use, hash) => host.onSearched?.(use, hash),
 		writeFile: async (path, content) => confinement.writeFile(path, content),
 		async run(request, onOutput, signal) {
 			let wasRefused = false;

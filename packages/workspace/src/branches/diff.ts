@@ -50,6 +50,11 @@ export async function diffBranches(
 	}));
 }
 
+/** The names of all tasks' branches. */
+export async function listTaskBranches(cwd: string): Promise<Set<string>> {
+	return new Set((await readTaskBranches(await findRepository(cwd))).keys());
+}
+
 /** Where the user stands. There is no branch on a detached `HEAD`, and no commit before the first. */
 export interface Head {
 	branch?: string;

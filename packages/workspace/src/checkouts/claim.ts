@@ -1,5 +1,5 @@
 import { mkdir, mkdtemp, readdir, rename, rm } from "node:fs/promises";
-import { basename, join } from "node:path";
+import { basename, join, relative } from "node:path";
 import {
 	FORMAT_1_BRANCHES,
 	readTaskBranches,
@@ -8,8 +8,9 @@ import {
 	type TaskBranch,
 } from "../branches/refs.ts";
 import { WorktreeError } from "../errors.ts";
+import { readDelta } from "../git/changes.ts";
 import { namesIn, removeAll, unlessMissing } from "../git/disk.ts";
-import type { GitPlace } from "../git/git.ts";
+import { type GitPlace, toText } from "../git/git.ts";
 import {
 	type Commit,
 	commitTree,
@@ -18,6 +19,7 @@ import {
 	readCommit,
 	updateRefs,
 } from "../git/repository.ts";
+import type { TreeState } from "../reads/tree-state.ts";
 import { ensureSnapshot, type Snapshot } from "./snapshot.ts";
 
 // A process can be stopped at any instant and woken after its run has a new owner, so asking first
@@ -75,6 +77,26 @@ export async function baseOf(claim: Claim, name: string): Promise<Base> {
 	);
 	const store = { ...claim.repository, objects: join(snapshotFolder, "objects") };
 	return { ...claim, name, snapshot, snapshotFolder, store };
+}
+
+const states = new WeakMap<Base, Promise<TreeState>>();
+
+/** `folder` is the project's, from the repository's root. */
+export function stateOf(base: Base, folder: string): Promise<TreeState> {
+	const { store, snapshot } = base;
+	const read = async (): Promise<TreeState> => {
+		const committed = snapshot.head?.tree ?? (await emptyTree(store));
+		const { changes } = await readDelta(store, committed, snapshot.base.tree);
+		const files = changes.map(({ path, after = "none" }) => [
+			relative(folder, toText(path)),
+			after,
+		]);
+		return { head: snapshot.head?.id, files: Object.fromEntries(files) };
+	};
+	const state = states.get(base) ?? read();
+	states.set(base, state);
+	state.catch(() => states.delete(base));
+	return state;
 }
 
 export function requireOwner({ isOwner, run }: Pick<Claim, "isOwner" | "run">): void {

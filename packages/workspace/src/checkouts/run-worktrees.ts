@@ -8,7 +8,8 @@ import { isInDependencies, readDelta } from "../git/changes.ts";
 import { isInside, namesIn, removeAll, statOf } from "../git/disk.ts";
 import { joinRecords, toBytes, tryGit } from "../git/git.ts";
 import { findRepository, type Repository, updateRefs } from "../git/repository.ts";
-import { CLAIM_PREFIX, takeClaim } from "./claim.ts";
+import type { TreeState } from "../reads/tree-state.ts";
+import { CLAIM_PREFIX, stateOf, takeClaim } from "./claim.ts";
 import { findInstalled, findOutdating } from "./dependencies.ts";
 import { findPythonRoots } from "./environment.ts";
 import { linkedWorktrees } from "./format-1.ts";
@@ -53,6 +54,8 @@ export interface Worktree {
 	beforeTool(use: { name: string; path?: string }): Promise<void>;
 	/** The changed files that call for other packages than the copied node_modules has. */
 	outdatedDependencies(): Promise<string[]>;
+	/** The user's files as its snapshot has them. It can be compared with another snapshot's only. */
+	snapshotState(): Promise<TreeState>;
 	/** Whatever is done here from now on is never saved. Close it afterwards. */
 	makeScratch(): Promise<void>;
 	/** Puts the work so far on the branch. */
@@ -198,6 +201,7 @@ export function createRunWorktrees(options: RunWorktreesOptions): RunWorktrees {
 					(await readDelta(store, snapshot.base.tree, handover.saved.tree)).changes,
 				);
 			},
+			snapshotState: () => stateOf(checkout.base, folder),
 			async makeScratch() {
 				handover.isScratch = true;
 				await inOrder(handover.task, () => checkout.writeHandover(handover));

@@ -12,10 +12,12 @@ import {
 	anyJson,
 	closed,
 	commitsOf,
+	doneBy,
 	flag,
 	hashOf,
 	lastOfEach,
 	outputOf,
+	ReadRecord,
 	type StageTaskOutput,
 	stringOr,
 	type TaskBranch,
@@ -130,7 +132,12 @@ export function planWorkflow(execution: Execution, given: unknown, asked: unknow
 				const parts = [snapshot.hash, models, run.sources.for(own).hash, requestHash];
 				return [...parts, ...(commits ? [hashOf(commits)] : [])].join(".");
 			},
+			// With no file changed, it is reused whole. Otherwise it runs, and its own tasks are checked.
+			check: run.recheck.from(() => ({ placement: {}, upstream: doneBy([]) })),
 			async run(_task, attempt) {
+				const place = { folder: run.context.cwd, tree: () => run.files.tree() };
+				// After a stop, some of its tasks have seen older files than these.
+				if (!attempt.resumed) await new ReadRecord(attempt, place).wholeTree();
 				const { changes } = tasks.upstream(key);
 				const outer = changes.length > 0 ? { outerChanges: lastOfEach(changes) } : {};
 				const view = await attempt.runNested(`${key}:${requestHash}`, program, {

@@ -92,8 +92,8 @@ export const dynamic: StageKind<DynamicStage> = async (stage, run) => {
 			const message = `${failed} did not complete.`;
 			return [{ type: "skip", key, detail: "skipped_after_dependency_failure", message }];
 		}
-		const inputHash = parts.jobs.get(key)?.hash(task);
-		return inputHash ? [{ type: "hash", key, inputHash }] : [];
+		const job = parts.jobs.get(key);
+		return job ? [{ type: "hash", key, inputHash: job.hash(task), check: job.check }] : [];
 	}
 
 	return {

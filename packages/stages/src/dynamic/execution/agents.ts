@@ -55,6 +55,7 @@ async function prepareJob(
 	const upstream = (): Upstream => seenFrom(work.agent, execution.tasks.upstream(key));
 	return {
 		...step.definition,
+		check: run.recheck.from(() => ({ placement: work.agent, upstream: upstream() })),
 		hash(task) {
 			const commits = commitsOf(upstream());
 			return inputHash(

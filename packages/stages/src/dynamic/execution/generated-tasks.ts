@@ -1,4 +1,5 @@
 import { replayError } from "@piw/code/internal";
+import type { EarlierResult } from "@piw/engine/internal";
 import {
 	type Attempt,
 	hasEnded,
@@ -21,6 +22,8 @@ export interface Job {
 	model?: string;
 	timeoutMs?: number;
 	hash(task: Task): string;
+	/** Says why an earlier run's result with that hash no longer holds. */
+	check(earlier: EarlierResult): Promise<string | undefined>;
 	run(task: Task, attempt: Attempt): Promise<StageTaskOutput>;
 }
 

@@ -1,0 +1,35 @@
+import { join } from "node:path";
+import { expect, it } from "vitest";
+import { commitAll, createProject, git, scratch, write } from "../project.fixture.ts";
+import { TreeWatch } from "./tree-state.ts";
+
+it("names each file that differs from HEAD, in submodules too, from the project's folder", async () => {
+	const library = createProject({ code: "1" });
+	const { root } = createProject({ "app/a b.txt": "1", gone: "1", ".gitignore": "*.log" });
+	git(root, "-c", "protocol.file.allow=always", "submodule", "add", library.root, "app/lib");
+	const head = commitAll(root);
+	const watch = new TreeWatch(join(root, "app"));
+	expect(await watch.look()).toEqual({ head, files: {} });
+
+	write(root, { "app/a b.txt": "2", gone: null, "app/lib/code": "2", "app/né": "", "x.log": "" });
+	const { files } = await watch.look();
+	expect(Object.keys(files).sort()).toEqual(["../gone", "a b.txt", "lib", "lib/code", "né"]);
+	write(root, { "app/lib/code": "3" });
+	git(root, "add", "-A");
+	expect((await watch.look()).files).toEqual({
+		...files,
+		"lib/code": expect.not.stringMatching(files["lib/code"]),
+	});
+});
+
+it("looks through a folder outside git, and opens no database that is in use", async () => {
+	const folder = scratch();
+	write(folder, {
+		"a/b": "1",
+		"node_modules/c": "",
+		"runs.db": "",
+		"runs.db-wal": "",
+		"runs.db-shm": "",
+	});
+	expect(Object.keys((await new TreeWatch(folder).look()).files)).toEqual(["a/b"]);
+});
