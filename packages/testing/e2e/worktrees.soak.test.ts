@@ -51,7 +51,7 @@ async function useProject() {
 			const steps = (await box.sh("cat ../steps.log")).trim().split("\n");
 			if (IS_LONG) console.log(`${args.join(" ")}: ${steps.length} steps`);
 			const anyStep = fc.integer({ min: 1, max: steps.length });
-			const some = fc.sample(fc.noBias(anyStep), { seed: SEED, numRuns: faults.length });
+			const some = await fc.sample(fc.noBias(anyStep), { seed: SEED, numRuns: faults.length });
 			const cases = IS_LONG
 				? steps.flatMap((_, index) => faults.map((fault) => [index + 1, fault]))
 				: faults.map((fault, index) => [some[index], fault]);
