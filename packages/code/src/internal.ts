@@ -4,5 +4,7 @@ export { findModuleFault, scanModule } from "./modules/scan.ts";
 export { reportThrown } from "./modules/thrown.ts";
 export { type Call, type CallEvent, Replay, replayError } from "./replay/replay.ts";
 export { runCode, type Services, type Work } from "./run-code.ts";
+export { runFunction } from "./run-function.ts";
 export type { Link, Outcome } from "./thread/inside.ts";
-export { CodeThread } from "./thread/thread.ts";
+export { CodeProcess, killGroup } from "./thread/process.ts";
+export { CodeThread, type Offers } from "./thread/thread.ts";

@@ -1,9 +1,9 @@
 import { type Attempt, type JsonValue, TaskError } from "@piw/engine/internal";
 import type { Call, Replay, Request } from "./replay/replay.ts";
 import type { Api, Invocation, Outcome } from "./thread/inside.ts";
-import { CodeThread, failureOf } from "./thread/thread.ts";
-
-const MAX_OUTPUT_CHARS = 1024 * 1024;
+import { logOutput } from "./thread/output.ts";
+import { type CodeProcess, ProcessLost } from "./thread/process.ts";
+import { CodeThread, failureOf, type Offers } from "./thread/thread.ts";
 
 /**
  * A call that has passed its checks. Whatever it throws goes to the code, except for a `TaskError`,
@@ -20,13 +20,9 @@ export interface Work {
 }
 
 /** What the code can ask of its owner, by name. */
-export interface Services {
-	/** Answered at once. */
-	questions: Record<string, (...args: never[]) => unknown>;
+export interface Services extends Offers {
 	/** Their requests and results go through the replay. */
 	recorded: Record<string, (...args: unknown[]) => Work>;
-	/** Done afresh in each pass. */
-	passing: Record<string, (...args: never[]) => unknown>;
 }
 
 export interface Code {
@@ -43,15 +39,19 @@ export interface Code {
 	abandon(): void;
 }
 
-/** Runs a workflow's code in a thread of its own, and resolves with what it returned. */
+/**
+ * Runs a workflow's code in a thread of its own, and resolves with what it returned. It rejects with
+ * `ProcessLost` if other code may have ended the process.
+ */
 export async function runCode(
+	process: CodeProcess,
 	attempt: Pick<Attempt, "signal" | "appendArtifact">,
 	code: Code,
 ): Promise<JsonValue> {
+	attempt.signal.throwIfAborted();
 	const { replay } = code;
 	const end = Promise.withResolvers<JsonValue>();
 	const underWay = { waits: 0, chores: 0 };
-	let printed = 0;
 	let isOver = false;
 	/** Set once the code has returned. The calls that it left open still run to their end. */
 	let returned: { value: JsonValue } | undefined;
@@ -107,9 +107,9 @@ export async function runCode(
 		);
 	}
 
-	const thread: CodeThread = new CodeThread({
+	const thread: CodeThread = new CodeThread(process, {
 		apis: code.apis,
-		maxActiveMs: code.maxActiveMs,
+		limit: { maxActiveMs: code.maxActiveMs, onSpent: () => fail(code.overtime()) },
 		ask: (name, args) => questions[name]?.(...(args as never[])),
 		call(name, args, settle) {
 			try {
@@ -119,27 +119,17 @@ export async function runCode(
 				if (!isOver) throw new Error(outcome.error?.message);
 			}
 		},
-		onOutput(stream, text) {
-			if (printed >= MAX_OUTPUT_CHARS) return;
-			attempt.appendArtifact(
-				stream === "stdout" ? "output.log" : "stderr.log",
-				text.slice(0, MAX_OUTPUT_CHARS - printed),
-			);
-			printed += text.length;
+		onOutput: logOutput(attempt),
+		onDrained() {
+			const message = "it ended without a result. It awaited something that cannot happen.";
+			fail(replay.omission ?? code.failure({ message }));
 		},
-		onLost(why) {
-			const message =
-				"it ended without a result. It exited, or awaited something that cannot happen.";
-			if (why instanceof Error) fail(code.failure(why));
-			else if (why === "overtime") fail(code.overtime());
-			else fail(replay.omission ?? code.failure({ message }));
-		},
+		onLost: (why) => fail(why instanceof ProcessLost && why.wasShared ? why : code.failure(why)),
 	});
 	const { questions, recorded, passing } = code.connect(thread);
 
 	const abort = (): void => fail(attempt.signal.reason);
 	attempt.signal.addEventListener("abort", abort);
-	if (attempt.signal.aborted) abort();
 	thread.invoke(code.entry).then(({ value = null, error }) => {
 		if (isOver) return;
 		const failure = error ? code.failure(error) : replay.omission;

@@ -2,6 +2,7 @@ import { randomUUID } from "node:crypto";
 import { rm } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
+import { CodeProcess } from "@piw/code/internal";
 import type {
 	AgentWorker,
 	JsonValue,
@@ -102,6 +103,7 @@ export async function previewStageRun(
 			{
 				host: {},
 				web: tools,
+				code: new CodeProcess(),
 				isPreview: true,
 				journal: [],
 				createNestedPlan: () => Promise.reject(new Error("A preview starts no run.")),

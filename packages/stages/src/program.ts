@@ -1,5 +1,6 @@
 import { tmpdir } from "node:os";
 import { join, resolve } from "node:path";
+import { CodeProcess } from "@piw/code/internal";
 import {
 	type JsonValue,
 	messageOf,
@@ -47,9 +48,11 @@ function lazyWorktrees(
 async function createPlan(
 	setup: ProgramSetup,
 	host: StageHost,
-	rootRunId: string = setup.run.runId,
+	outer?: { rootRunId: string; code: CodeProcess },
 ): Promise<Plan> {
 	const { run: stored } = setup;
+	const root = outer ?? { rootRunId: stored.runId, code: new CodeProcess() };
+	const { rootRunId, code } = root;
 	const workflow = readCompiled(stored);
 	const warn = (message: string): void => host.onWarning?.(`${stored.runId}: ${message}`);
 	const folder =
@@ -72,10 +75,11 @@ async function createPlan(
 	const isNew = stored.tasks()[Symbol.iterator]().next().done === true;
 	const worktrees = lazyWorktrees(stored, host, !isNew && workflow.stages.some(mayIsolate));
 	try {
-		const createNestedPlan = (nested: ProgramSetup) => createPlan(nested, host, rootRunId);
+		const createNestedPlan = (nested: ProgramSetup) => createPlan(nested, host, root);
 		const parts = {
 			host,
 			web,
+			code,
 			folder,
 			journal,
 			createNestedPlan,
@@ -88,6 +92,8 @@ async function createPlan(
 			...plan,
 			committed: mirror ? (tasks) => mirror.committed(tasks) : undefined,
 			async close() {
+				// First, since the code may still be at work in a worktree.
+				if (!outer) await code.close();
 				const closing = [worktrees.close(isOver), web?.close(), bundle.close(), mirror?.close()];
 				for (const result of await Promise.allSettled(closing)) {
 					if (result.status === "rejected") warn(messageOf(result.reason));

@@ -11,6 +11,7 @@ import { serveSite } from "./bundles.fixture.ts";
 import { statusOf } from "./cli.fixture.ts";
 import { chain, command, notified, sections, shown, untilGo } from "./pi.fixture.ts";
 import { OLD_STORE, useArchive } from "./stored-runs.fixture.ts";
+import { expectHelpersToFailAlone } from "./workflow-code.fixture.ts";
 
 const inRepository = (path) => fileURLToPath(new URL(`../../../${path}`, import.meta.url));
 /** `.ci/run` installs Bun 1.3 there. */
@@ -177,6 +178,8 @@ describe.skipIf(!existsSync(BUN))("a Pi that Bun compiled", () => {
 		const { stdout, stderr } = await box.piPrint("/workflow run ./w.json Go.");
 		expect(stdout, stderr).toContain("It is 42");
 	});
+
+	it("fails a helper that exits, throws or spins, and goes on", expectHelpersToFailAlone);
 
 	it("runs a dynamic controller", async () => {
 		const box = await useSandbox({

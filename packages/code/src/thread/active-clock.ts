@@ -1,5 +1,3 @@
-import type { Worker } from "node:worker_threads";
-
 const MIN_CHECK_MS = 20;
 const MAX_CHECK_MS = 60_000;
 
@@ -8,15 +6,12 @@ const MAX_CHECK_MS = 60_000;
  * computes. Otherwise it is all the time that passes.
  */
 export class ActiveClock {
-	readonly #worker: Worker;
+	/** How long the thread has computed in all, as its process last said. */
+	busyMs = 0;
 	#isSuspended = false;
 	#totalMs = 0;
 	#mark: number | undefined;
 	#timer: NodeJS.Timeout | undefined;
-
-	constructor(worker: Worker) {
-		this.#worker = worker;
-	}
 
 	get activeMs(): number {
 		if (this.#mark === undefined) return this.#totalMs;
@@ -46,12 +41,7 @@ export class ActiveClock {
 		clearTimeout(this.#timer);
 	}
 
-	// The owner can read a thread's utilization without its help, so a busy loop cannot hide.
 	#read(): number {
-		// Bun cannot, and prints a warning when asked.
-		if (this.#isSuspended && process.versions.bun) return 0;
-		return this.#isSuspended
-			? this.#worker.performance.eventLoopUtilization().active
-			: performance.now();
+		return this.#isSuspended ? this.busyMs : performance.now();
 	}
 }

@@ -3,7 +3,10 @@
 
 import type { MessagePort } from "node:worker_threads";
 
-export type Outcome = { value?: unknown; error?: { message: string; stack?: string } };
+export type Outcome = {
+	value?: unknown;
+	error?: { message: string; stack?: string; name?: string; code?: string };
+};
 
 export type Invocation =
 	/** Calls a module's default export, with what the named API makes of `argument`. */
@@ -15,7 +18,7 @@ export type ToThread =
 	| { type: "settle"; ticket: number; outcome: Outcome }
 	/** Nothing is under way for the first `tickets` calls, so the thread may run dry. */
 	| { type: "idle"; tickets: number }
-	| { type: "abort" };
+	| { type: "abort"; mayCleanUp: boolean };
 
 export interface Link {
 	/** Blocks until the owner answers, so code cannot send faster than it is heard. */
@@ -30,10 +33,10 @@ export interface Link {
 export type Api = (link: Link, given: object) => object;
 
 export function serve(
-	threads: typeof import("node:worker_threads"),
 	load: (url: string) => Promise<{ default?: unknown }>,
 	apis: Record<string, Api>,
 ): void {
+	const threads = process.getBuiltinModule("node:worker_threads");
 	const owner = threads.parentPort as MessagePort;
 	const { answers, answered } = threads.workerData as {
 		answers: MessagePort;
@@ -41,7 +44,8 @@ export function serve(
 	};
 	const tickets = new Map<number, (outcome: Outcome) => void>();
 	const callbacks: ((argument: never) => unknown)[] = [];
-	const aborter = new AbortController();
+	const modules = new Map<string, unknown>();
+	let aborter = new AbortController();
 	let issued = 0;
 
 	function send<T>(request: object): T {
@@ -50,7 +54,7 @@ export function serve(
 		owner.postMessage(text);
 		while (Atomics.load(answered, 0) === 0) Atomics.wait(answered, 0, 0);
 		const { value, error } = JSON.parse(threads.receiveMessageOnPort(answers)?.message) as Outcome;
-		if (error) throw new Error(error.message);
+		if (error) throw Object.assign(new Error(), error);
 		return value as T;
 	}
 
@@ -65,7 +69,7 @@ export function serve(
 				tickets.set(++issued, ({ value, error }) => {
 					if (!error) return resolve(value as never);
 					failure.stack = failure.stack?.replace("Error", () => `Error: ${error.message}`);
-					reject(Object.assign(failure, { message: error.message }));
+					reject(Object.assign(failure, error));
 				});
 			});
 			// A call may fail while the code is still awaiting an earlier one.
@@ -73,13 +77,20 @@ export function serve(
 			return result;
 		},
 		keep: (callback) => callbacks.push(callback) - 1,
-		signal: aborter.signal,
+		get signal() {
+			return aborter.signal;
+		},
 	};
+
+	async function defaultOf(url: string): Promise<unknown> {
+		if (!modules.has(url)) modules.set(url, (await load(url)).default);
+		return modules.get(url);
+	}
 
 	async function invoke(id: number, invocation: Invocation): Promise<void> {
 		try {
 			const isCallback = invocation.type === "callback";
-			const target = isCallback ? callbacks[invocation.key] : (await load(invocation.url)).default;
+			const target = isCallback ? callbacks[invocation.key] : await defaultOf(invocation.url);
 			if (typeof target !== "function") {
 				throw new TypeError(
 					`${isCallback ? "A callback" : "Its default export"} must be a function.`,
@@ -87,6 +98,8 @@ export function serve(
 			}
 			const { argument } = invocation;
 			const value = await target(isCallback ? argument : apis[invocation.api]?.(link, argument));
+			// A rejection that it left unhandled comes to light first, and so is this call's failure.
+			await new Promise((resolve) => setImmediate(resolve));
 			link.ask("returned", id, { value });
 		} catch (thrown) {
 			const { message = thrown, stack } = (thrown ?? {}) as Partial<Error>;
@@ -102,15 +115,35 @@ export function serve(
 			tickets.delete(message.ticket);
 		} else if (message.type === "abort") {
 			aborter.abort();
-			process.exit();
+			if (message.mayCleanUp) owner.unref();
+			else process.exit();
 		} else if (message.tickets === issued) owner.unref();
 	});
-	// Bun 1.3 gives a thread no streams of its own, so it would print over Pi's screen.
+	process.on("beforeExit", () => {
+		if (aborter.signal.aborted) return;
+		// What listens to the signal now belongs to code that is over.
+		aborter = new AbortController();
+		owner.ref();
+		link.ask("drained");
+	});
+
+	// Sent this way, output is stored before the result is, and cannot outrun the owner.
+	for (const stream of ["stdout", "stderr"] as const) {
+		const decoder = new TextDecoder();
+		process[stream].write = (chunk: string | Uint8Array, ...rest: unknown[]): boolean => {
+			const text = typeof chunk === "string" ? chunk : decoder.decode(chunk, { stream: true });
+			link.ask("printed", stream, text.slice(0, 1024 * 1024));
+			const done = rest.at(-1);
+			if (typeof done === "function") process.nextTick(done);
+			return true;
+		};
+	}
+	// Bun's console does not write through those.
 	if (process.versions.bun) {
 		const { format } = process.getBuiltinModule("node:util");
 		for (const level of ["log", "info", "debug", "warn", "error"] as const) {
 			const stream = level === "warn" || level === "error" ? "stderr" : "stdout";
-			console[level] = (...args) => link.ask("printed", stream, `${format(...args)}\n`);
+			console[level] = (...args) => process[stream].write(`${format(...args)}\n`);
 		}
 	}
 	link.ask("started");

@@ -1,129 +1,162 @@
-import { once } from "node:events";
-import { MessageChannel, Worker } from "node:worker_threads";
 import { messageOf } from "@piw/engine";
 import { ActiveClock } from "./active-clock.ts";
-import type { Api } from "./inside.ts";
-import { type Invocation, type Outcome, serve, type ToThread } from "./inside.ts";
+import type { FromHub, ToHub } from "./hub.ts";
+import { type Api, type Invocation, type Outcome, serve, type ToThread } from "./inside.ts";
+import { type CodeProcess, PRELUDE, ProcessLost, type Stream, type Tenant } from "./process.ts";
 
-const MAX_HEAP_MB = 2048;
 const MAX_MESSAGE_CHARS = 32 * 1024 * 1024;
-const ABORT_GRACE_MS = 250;
+const ABRUPT_GRACE_MS = 250;
+/** Longer than the second for which a command may ignore SIGTERM. */
+export const CLEAN_UP_MS = 1_500;
 
 function sourceFor(apis: Record<string, Api>): string {
 	const table = Object.entries(apis).map(([name, api]) => `${JSON.stringify(name)}: ${api}`);
-	// A compiler that keeps function names wraps each function in a call of `__name`.
-	return `const __name = (target) => target;
-(${serve})(require("node:worker_threads"), (url) => import(url), { ${table.join()} });`;
+	return `${PRELUDE}\n(${serve})((url) => import(url), { ${table.join()} });`;
 }
 
-interface ThreadOwner {
+export interface ThreadOwner {
 	apis: Record<string, Api>;
+	/** Node's options for the thread. */
+	execArgv?: string[];
 	/** Answers at once. What it throws is thrown in the thread. */
 	ask(name: string, args: unknown[]): unknown;
 	/** Starts work whose outcome follows through `settle`. */
 	call(name: string, args: unknown[], settle: (outcome: Outcome) => void): void;
-	onOutput(stream: "stdout" | "stderr", text: string): void;
-	maxActiveMs: number;
-	/** The thread cannot go on. `drained` means that it had nothing left to wait for. */
-	onLost(why: "overtime" | "drained" | Error): void;
+	onOutput(stream: Stream, text: string): void;
+	/** Without it, the thread's `clock` stands still. */
+	limit?: { maxActiveMs: number; onSpent(): void };
+	/** The thread was released, and has nothing left to wait for. It can be invoked again. */
+	onDrained?(): void;
+	/** The thread has ended unasked: it threw or exited, or its process did. */
+	onLost(why: Error): void;
 }
 
-export const failureOf = (error: unknown): Outcome => ({ error: { message: messageOf(error) } });
+export function failureOf(error: unknown): Outcome {
+	const { name, code } = Object(error);
+	return { error: { message: messageOf(error), ...(typeof code === "string" && { name, code }) } };
+}
 
-/** A worker thread in which a workflow's modules run. */
-export class CodeThread {
-	readonly clock: ActiveClock;
-	readonly #worker: Worker;
+/** What code can ask of its owner, by name, outside any record. */
+export interface Offers {
+	/** Answered at once. */
+	questions: Record<string, (...args: never[]) => unknown>;
+	/** Answered with a promise, and done afresh each time. */
+	passing: Record<string, (...args: never[]) => unknown>;
+}
+
+export function serving({ questions, passing }: Offers): Pick<ThreadOwner, "ask" | "call"> {
+	return {
+		ask: (name, args) => questions[name]?.(...(args as never[])),
+		call(name, args, settle) {
+			const work = async (): Promise<Outcome> => ({
+				value: await passing[name]?.(...(args as never[])),
+			});
+			work().catch(failureOf).then(settle);
+		},
+	};
+}
+
+/** A thread of the child process, in which a workflow's modules run. */
+export class CodeThread implements Tenant {
+	readonly clock = new ActiveClock();
+	isIdle = false;
 	readonly #owner: ThreadOwner;
-	readonly #channel = new MessageChannel();
-	readonly #answered = new Int32Array(new SharedArrayBuffer(4));
-	readonly #invocations: (((outcome: Outcome) => void) | undefined)[] = [];
+	readonly #send: (message: ToHub) => void;
+	readonly #invocations = new Map<number, (outcome: Outcome) => void>();
+	readonly #gone = Promise.withResolvers<void>();
+	#invoked = 0;
 	#tickets = 0;
 	#closed: Promise<void> | undefined;
-	#hasExited = false;
 
-	constructor(owner: ThreadOwner) {
-		const answers = this.#channel.port2;
+	constructor(process: CodeProcess, owner: ThreadOwner) {
+		const { apis, execArgv = [], limit } = owner;
 		this.#owner = owner;
-		this.#worker = new Worker(sourceFor(owner.apis), {
-			eval: true,
-			execArgv: [],
-			stdout: true,
-			stderr: true,
-			workerData: { answers, answered: this.#answered },
-			transferList: [answers],
-			resourceLimits: { maxOldGenerationSizeMb: MAX_HEAP_MB },
-		});
-		this.clock = new ActiveClock(this.#worker);
-		for (const stream of ["stdout", "stderr"] as const) {
-			this.#worker[stream]?.setEncoding("utf8").on("data", (text) => owner.onOutput(stream, text));
-		}
-		this.#worker.on("message", (text: string) => this.#answer(text));
-		this.#worker.on("error", (error: unknown) => {
-			if (!this.#closed) owner.onLost(error instanceof Error ? error : new Error(messageOf(error)));
-		});
-		this.#worker.on("exit", () => {
-			this.#hasExited = true;
-			if (!this.#closed) owner.onLost("drained");
-		});
+		this.#send = process.admit(this);
+		this.#send({ type: "open", source: sourceFor(apis), execArgv, isTimed: Boolean(limit) });
 	}
 
-	/** Never settles if the thread is lost first. */
+	/** If the thread is lost first, its owner hears that, and then this gives the same error. */
 	invoke(invocation: Invocation): Promise<Outcome> {
+		this.isIdle = false;
 		return new Promise((resolve) => {
-			this.#post({ type: "invoke", id: this.#invocations.push(resolve) - 1, invocation });
+			this.#invocations.set(++this.#invoked, resolve);
+			this.#post({ type: "invoke", id: this.#invoked, invocation });
 		});
 	}
 
-	/** Lets the thread end unless it has timers or I/O of its own, or has called again since. */
+	/** Lets the thread drain unless it has timers or I/O of its own, or has called again since. */
 	release(): void {
 		this.#post({ type: "idle", tickets: this.#tickets });
 	}
 
-	/** A thread that still listens gets a moment to abort its signal and flush its output. */
-	close(): Promise<void> {
+	/** Aborts the thread's signal and ends it. With `mayCleanUp`, its timers and I/O get a moment. */
+	close({ mayCleanUp = false } = {}): Promise<void> {
 		this.#closed ??= (async () => {
 			this.clock.stop();
-			this.#post({ type: "abort" });
-			const signal = AbortSignal.timeout(ABORT_GRACE_MS);
-			if (!this.#hasExited) await once(this.#worker, "exit", { signal }).catch(() => {});
-			// A thread inside a blocking system call ends only when that call returns.
-			this.#worker.unref();
-			void this.#worker.terminate();
-			this.#channel.port1.close();
+			this.#post({ type: "abort", mayCleanUp });
+			const timer = setTimeout(this.#gone.resolve, mayCleanUp ? CLEAN_UP_MS : ABRUPT_GRACE_MS);
+			await this.#gone.promise;
+			clearTimeout(timer);
+			// A thread inside a blocking system call ends only when that returns, or with its process.
+			this.#send({ type: "end" });
 		})();
 		return this.#closed;
 	}
 
-	#post(message: ToThread): void {
-		this.#worker.postMessage(JSON.stringify(message));
+	onOutput(stream: Stream, text: string): void {
+		this.#owner.onOutput(stream, text);
 	}
 
-	#answer(text: string): void {
-		let answer: string;
-		try {
-			answer = JSON.stringify({ value: this.#handle(text) });
-		} catch (error) {
-			answer = JSON.stringify(failureOf(error));
+	hear(message: FromHub | ProcessLost): void {
+		if (message instanceof ProcessLost) this.#lose(message);
+		else if (message.type === "gone") {
+			const exited = `it exited with ${message.exitCode}, without a result.`;
+			this.#lose(Object.assign(new Error(exited), { stack: "" }, message.error));
+		} else {
+			this.clock.busyMs = message.busyMs;
+			if (message.type === "asked") this.#answer(message.text);
 		}
-		this.#channel.port1.postMessage(answer);
-		Atomics.store(this.#answered, 0, 1);
-		Atomics.notify(this.#answered, 0);
+	}
+
+	#lose(why: Error): void {
+		this.#gone.resolve();
+		if (this.#closed) return;
+		this.#owner.onLost(why);
+		const error = { message: why.message, stack: why.stack };
+		for (const resolve of this.#invocations.values()) resolve({ error });
+	}
+
+	#post(message: ToThread): void {
+		this.#send({ type: "post", text: JSON.stringify(message) });
+	}
+
+	#answer(asked: string): void {
+		let text: string;
+		try {
+			text = JSON.stringify({ value: this.#handle(asked) });
+		} catch (error) {
+			text = JSON.stringify(failureOf(error));
+		}
+		this.#send({ type: "answer", text });
 	}
 
 	#handle(text: string): unknown {
-		if (this.#closed) throw new Error("The controller has been stopped.");
 		if (text.length > MAX_MESSAGE_CHARS) {
 			throw new Error("A value is over the limit of 32 MiB. Write it to a file and pass its path.");
 		}
 		const { name, args, ticket } = JSON.parse(text);
-		if (name === "started") {
-			this.clock.start(this.#owner.maxActiveMs, () => this.#owner.onLost("overtime"));
-		} else if (name === "printed") {
-			this.#owner.onOutput(args[0], args[1]);
+		const { limit } = this.#owner;
+		if (name === "printed") this.onOutput(args[0], args[1]);
+		else if (this.#closed) {
+			if (ticket !== undefined) throw new Error("The task has been stopped.");
+		} else if (name === "started") {
+			if (limit) this.clock.start(limit.maxActiveMs, limit.onSpent);
 		} else if (name === "returned") {
-			this.#invocations[args[0]]?.(args[1]);
-			this.#invocations[args[0]] = undefined;
+			this.#invocations.get(args[0])?.(args[1]);
+			this.#invocations.delete(args[0]);
+		} else if (name === "drained") {
+			this.isIdle = true;
+			this.#owner.onDrained?.();
 		} else if (ticket === undefined) {
 			return this.#owner.ask(name, args);
 		} else {

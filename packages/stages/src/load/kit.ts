@@ -25,6 +25,8 @@ export function kitLink(kitDir: string): Record<string, string> {
 	return {
 		// Node asks the nearest manifest first, so a project under review could claim the kit's name.
 		"package.json": "{}\n",
+		// So could its `paths`, which Bun heeds.
+		"tsconfig.json": "{}\n",
 		[`node_modules/${PACKAGE}/package.json`]: `${JSON.stringify(manifest)}\n`,
 		[`node_modules/${PACKAGE}/kit.mjs`]: `export * from ${JSON.stringify(entry)};\n`,
 	};

@@ -113,6 +113,7 @@ export async function preparePlan(
 		StageRun,
 		| "host"
 		| "web"
+		| "code"
 		| "folder"
 		| "bundlePath"
 		| "isPreview"

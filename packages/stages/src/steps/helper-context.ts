@@ -1,4 +1,5 @@
 import { basename, join, relative, sep } from "node:path";
+import { killGroup, type Link, type Offers } from "@piw/code/internal";
 import type { Attempt, JsonObject, JsonValue, Task, TaskStatus } from "@piw/engine/internal";
 import type { Source, Workplace } from "@piw/tasks/internal";
 import { OUTPUT_INVALID, outputOf, publishFor } from "@piw/tasks/internal";
@@ -7,7 +8,16 @@ import type { SourcePort, StageRun } from "./stage-run.ts";
 
 export type HelperHost = Pick<
 	StageRun,
-	"context" | "workflow" | "request" | "input" | "sources" | "web" | "folder" | "bundlePath"
+	| "context"
+	| "workflow"
+	| "request"
+	| "input"
+	| "sources"
+	| "web"
+	| "folder"
+	| "bundlePath"
+	| "code"
+	| "host"
 >;
 
 export interface SourceStatus {
@@ -84,13 +94,12 @@ function statusOf({ name, task }: Source): SourceStatus {
 	};
 }
 
-/** Copies, so that a helper cannot change what other tasks will read. */
 export function controlsOf(sources: readonly Source[]): Record<string, JsonObject> {
 	const entries = sources.flatMap(({ name, task }) => {
 		const control = outputOf(task)?.control;
 		return control ? [[name, control] as const] : [];
 	});
-	return structuredClone(Object.fromEntries(entries));
+	return Object.fromEntries(entries);
 }
 
 /** A path from the run's start. One inside the project has moved with it. */
@@ -100,35 +109,101 @@ function whereNow(path: string, { cwd, startedIn }: HelperHost["context"]): stri
 		: path;
 }
 
-export function createHelperContext(
+type LiveMember = "signal" | "sources" | "publishUpdate" | "trackProcessGroup" | "saveFile";
+
+/** The part of a helper's context that is plain data. `createHelperCall` adds the rest. */
+export function helperFacts(
 	run: HelperHost,
 	task: Task,
-	attempt: Attempt,
 	place: Workplace,
-): HelperContext {
+): Omit<HelperContext, LiveMember> & { hasWeb: boolean } {
 	const { context, workflow } = run;
 	return {
 		runId: context.runId,
 		stageId: task.group,
 		taskId: task.taskId,
-		...place,
+		cwd: place.cwd,
+		worktree: place.worktree,
 		specPath: run.bundlePath(basename(workflow.specPath)),
 		originalSpecPath: whereNow(workflow.specPath, context),
 		task: run.request.task,
-		input: structuredClone(run.input ?? {}),
+		input: run.input ?? {},
 		dryRun: context.dryRun,
-		signal: attempt.signal,
 		sourceStatuses: run.sources.for(task).list.map(statusOf),
-		sources: run.web?.sources,
-		publishUpdate: (update) => publishFor(task, attempt, update),
-		trackProcessGroup: (pid) => attempt.trackProcessGroup(pid),
-		async saveFile(name, text) {
-			if (!/^[\p{L}\p{N}_][\p{L}\p{N}_. -]{0,99}$/u.test(name) || typeof text !== "string") {
-				throw new TypeError('saveFile takes a plain file name, such as "report.md", and a string.');
+		hasWeb: Boolean(run.web),
+	};
+}
+
+/** It is sent to the helper's thread as its own source text, so it may use no name from outside. */
+export function createHelperCall({ ask, call, signal }: Link, given: object): object {
+	const { context: sent, ...rest } = given as { context: ReturnType<typeof helperFacts> };
+	const { hasWeb, ...facts } = sent;
+	const context: HelperContext = {
+		...facts,
+		signal,
+		publishUpdate: (update) => call("publishUpdate", update),
+		saveFile: (name, text) => call("saveFile", name, text),
+		trackProcessGroup(pid) {
+			ask("trackProcessGroup", pid);
+			return () => ask("forgetProcessGroup", pid);
+		},
+	};
+	if (hasWeb) {
+		context.sources = {
+			check: (url) => call("checkSource", url),
+			read: (ref, options) => call("readSource", ref, options),
+		};
+	}
+	return { ...rest, context };
+}
+
+export interface HelperOffers extends Offers {
+	/** Ends the process groups that are still tracked, for code that has died and cannot. */
+	endCommands(): void;
+}
+
+/** The owner's side of `createHelperCall`. */
+export function helperOffers(run: HelperHost, task: Task, attempt: Attempt): HelperOffers {
+	const groups = new Map<number, () => void>();
+	function forget(pid: number): void {
+		groups.get(pid)?.();
+		groups.delete(pid);
+	}
+	return {
+		questions: {
+			trackProcessGroup(pid: number) {
+				// A signal to "group" 0 or 1 would reach far more than a command.
+				if (!Number.isSafeInteger(pid) || pid < 2) {
+					throw new TypeError(
+						"trackProcessGroup takes the id of a process that the helper started.",
+					);
+				}
+				groups.set(pid, attempt.trackProcessGroup(pid));
+			},
+			forgetProcessGroup: forget,
+		},
+		passing: {
+			publishUpdate: (update: WorkflowUpdateInput) => publishFor(task, attempt, update),
+			async saveFile(name: string, text: unknown) {
+				const isPlain = /^[\p{L}\p{N}_][\p{L}\p{N}_. -]{0,99}$/u.test(name ?? "");
+				if (!isPlain || typeof text !== "string") {
+					throw new TypeError(
+						'saveFile takes a plain file name, such as "report.md", and a string.',
+					);
+				}
+				attempt.signal.throwIfAborted();
+				await run.context.saveDocument(`files/${name}`, text);
+				return join(run.folder ?? "", "files", name);
+			},
+			checkSource: (url: string) => run.web?.sources.check(url, { signal: attempt.signal }),
+			readSource: (ref: string, options: object | null) =>
+				run.web?.sources.read(ref, options ?? {}),
+		},
+		endCommands() {
+			for (const pid of groups.keys()) {
+				killGroup(pid);
+				forget(pid);
 			}
-			attempt.signal.throwIfAborted();
-			await context.saveDocument(`files/${name}`, text);
-			return join(run.folder ?? "", "files", name);
 		},
 	};
 }

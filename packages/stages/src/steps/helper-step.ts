@@ -1,7 +1,14 @@
 import { pathToFileURL } from "node:url";
-import { reportThrown } from "@piw/code/internal";
-import { isJsonObject, type JsonObject, type JsonValue, messageOf, TaskError } from "@piw/engine";
-import type { PlaceHost, Sections } from "@piw/tasks/internal";
+import { type Outcome, reportThrown, runFunction } from "@piw/code/internal";
+import {
+	type Attempt,
+	isJsonObject,
+	type JsonObject,
+	type JsonValue,
+	type Task,
+	TaskError,
+} from "@piw/engine/internal";
+import type { PlaceHost, Sections, Workplace } from "@piw/tasks/internal";
 import {
 	clip,
 	compileContract,
@@ -13,19 +20,35 @@ import {
 } from "@piw/tasks/internal";
 import type { SupportStage } from "../compile/compiled.ts";
 import type { HelperHost } from "./helper-context.ts";
-import { controlsOf, createHelperContext, type SupportHelper } from "./helper-context.ts";
+import { controlsOf, createHelperCall, helperFacts, helperOffers } from "./helper-context.ts";
 import type { Step } from "./stage-run.ts";
 
-/** The default export of a module in the run's snapshot. */
-async function importHelper(path: string): Promise<SupportHelper> {
-	const module = await import(pathToFileURL(path).href);
-	if (typeof module.default !== "function")
-		throw new Error("its default export must be a function.");
-	return module.default;
+function callHelper(
+	run: HelperHost,
+	{ uses, options }: SupportStage,
+	{ task, attempt, place }: { task: Task; attempt: Attempt; place: Workplace },
+): Promise<Outcome> {
+	const offers = helperOffers(run, task, attempt);
+	const sources = controlsOf(run.sources.for(task).list);
+	return run.code.orAlone(async (process) => {
+		let outcome: Outcome | undefined;
+		try {
+			outcome = await runFunction(process, attempt, {
+				...offers,
+				url: pathToFileURL(run.bundlePath(uses)).href,
+				api: createHelperCall,
+				argument: { sources, options, context: helperFacts(run, task, place) },
+				onLateError: ({ message }) =>
+					run.host.onWarning?.(`${run.context.runId}: ${uses}, after it had returned: ${message}`),
+			});
+			return outcome;
+		} finally {
+			if (!outcome || outcome.error) offers.endCommands();
+		}
+	});
 }
 
-function toSections(returned: unknown, stage: SupportStage): Sections {
-	const value: JsonValue = JSON.parse(JSON.stringify(returned) ?? "null");
+function toSections(value: JsonValue, stage: SupportStage): Sections {
 	const fields: JsonObject = isJsonObject(value) ? value : { value };
 	const digest = isFilled(fields.digest)
 		? fields.digest
@@ -65,26 +88,13 @@ export function prepareHelper(run: HelperHost & PlaceHost, stage: SupportStage):
 			const [answer, changes] = await workIn(run, attempt, where, async (place, guard) => {
 				await guard?.({ name: "helper" });
 				if (readsFiles) await place.reads?.wholeTree();
-				let result: Sections;
-				try {
-					const helper = await importHelper(run.bundlePath(stage.uses));
-					const returned = await helper({
-						sources: controlsOf(run.sources.for(task).list),
-						options: structuredClone(options),
-						context: createHelperContext(run, task, attempt, place),
-					});
-					result = toSections(returned, stage);
-				} catch (cause) {
-					const thrown = { message: messageOf(cause), stack: (cause as Error)?.stack };
-					throw new TaskError(
-						"support_failed",
-						reportThrown(run.bundlePath(), attempt, stage.uses, thrown),
-						{
-							cause,
-						},
-					);
+				const { value = null, error } = await callHelper(run, stage, { task, attempt, place });
+				if (error) {
+					const message = reportThrown(run.bundlePath(), attempt, stage.uses, error);
+					const cause = Object.assign(new Error(), error);
+					throw new TaskError("support_failed", message, { cause });
 				}
-				const { sections, problems } = contract.check(result);
+				const { sections, problems } = contract.check(toSections(value as JsonValue, stage));
 				if (problems.length > 0) throw invalidOutput(problems);
 				return sections;
 			});

@@ -1,3 +1,4 @@
+import type { CodeProcess } from "@piw/code/internal";
 import type {
 	Attempt,
 	JsonObject,
@@ -81,6 +82,8 @@ export interface StageRun extends TaskHost {
 	readonly input: JsonValue | undefined;
 	readonly host: StageHost;
 	readonly web?: RunWeb;
+	/** Where helpers and controllers run. A nested run shares its parent's. */
+	readonly code: CodeProcess;
 	readonly sources: Sources;
 	/** The resolved model of each stage that has one. */
 	readonly models: Map<string, string>;

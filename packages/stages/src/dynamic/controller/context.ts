@@ -1,8 +1,7 @@
-// Each function here is sent to the thread as its own source text, so none of them may use a name
-// from outside itself.
+// `createContext` is sent to the thread as its own source text, so it may use no name from outside
+// itself.
 
 import type { Link } from "@piw/code/internal";
-import type { HelperContext } from "../../steps/helper-context.ts";
 import type { AgentRequest } from "../execution/agent-request.ts";
 import type { ControllerContext } from "./types.ts";
 
@@ -98,24 +97,4 @@ export function createContext({ ask, call, keep }: Link, given: object): Control
 		stateIndex: { extractAndPersist: async (request) => ask("stateIndex", request) },
 		fanout: { plan: async (plan) => ask("fanout", plan) },
 	};
-}
-
-export function createHelperCall({ ask, call, signal }: Link, given: object): object {
-	const { context, hasWeb, ...rest } = given as { context: HelperContext; hasWeb: boolean };
-	const live: Partial<HelperContext> = {
-		signal,
-		publishUpdate: (update) => call("publishUpdate", update),
-		saveFile: (name, text) => call("saveFile", name, text),
-		trackProcessGroup(pid) {
-			ask("trackProcessGroup", pid);
-			return () => ask("forgetProcessGroup", pid);
-		},
-	};
-	if (hasWeb) {
-		live.sources = {
-			check: (url) => call("checkSource", url),
-			read: (ref, options) => call("readSource", ref, options),
-		};
-	}
-	return { ...rest, context: { ...context, ...live } };
 }

@@ -1,5 +1,5 @@
 import { pathToFileURL } from "node:url";
-import type { CodeThread, Work } from "@piw/code/internal";
+import type { CodeProcess, CodeThread, Work } from "@piw/code/internal";
 import { Replay, reportThrown, runCode, type Services } from "@piw/code/internal";
 import {
 	type JsonObject,
@@ -16,16 +16,14 @@ import {
 	hashOf,
 	listOf,
 	outputOf,
-	publishFor,
 	stringOr,
 	text,
 	valueAt,
 	withValueAt,
 } from "@piw/tasks/internal";
-import type { WorkflowUpdateInput } from "@piw/updates-core";
 import * as v from "valibot";
 import { enforceSwitches } from "../../compile/dynamic.ts";
-import { controlsOf } from "../../steps/helper-context.ts";
+import { controlsOf, createHelperCall, helperOffers } from "../../steps/helper-context.ts";
 import { runDecisionLoop } from "../decision/loop.ts";
 import type { PlannerInput } from "../decision/rules.ts";
 import { findSource, noSuchSource, requestShape } from "../execution/agent-request.ts";
@@ -33,8 +31,8 @@ import { planAgent } from "../execution/agents.ts";
 import { readArgument, withoutNulls } from "../execution/arguments.ts";
 import type { Execution } from "../execution/execution.ts";
 import { type TaskOrder, whyUnfinished } from "../execution/generated-tasks.ts";
-import { createContext, createHelperCall } from "./context.ts";
-import { helperContextOf, planHelper } from "./helper-calls.ts";
+import { createContext } from "./context.ts";
+import { planHelper } from "./helper-calls.ts";
 import { planWorkflow } from "./nested-runs.ts";
 import { questions } from "./questions.ts";
 import type { AgentResult, TaskResult } from "./types.ts";
@@ -146,19 +144,8 @@ function recordedCalls(execution: Execution, thread: CodeThread): Services["reco
 	};
 }
 
-/** What a controller or a helper may ask for outside the record. */
-function passingCalls(execution: Execution): Services["passing"] {
-	const { run, lead, attempt } = execution;
-	return {
-		publishUpdate: (update: WorkflowUpdateInput) => publishFor(lead, attempt, update),
-		saveFile: (name: string, content: string) => helperContextOf(execution).saveFile(name, content),
-		checkSource: (url: string) => run.web?.sources.check(url, { signal: attempt.signal }),
-		readSource: (ref: string, options: object | null) => run.web?.sources.read(ref, options ?? {}),
-	};
-}
-
 /** Runs a controller in a thread of its own, and resolves with what it returned. */
-export function runController(execution: Execution): Promise<JsonValue> {
+export function runController(execution: Execution, process: CodeProcess): Promise<JsonValue> {
 	const { run, stage, attempt, budget, record, sources } = execution;
 	const { uses } = stage.dynamic;
 	const argument = {
@@ -167,7 +154,8 @@ export function runController(execution: Execution): Promise<JsonValue> {
 		sources: controlsOf(sources.list),
 		dryRun: run.context.dryRun,
 	};
-	return runCode(attempt, {
+	const offers = helperOffers(run, execution.lead, attempt);
+	return runCode(process, attempt, {
 		apis: { controller: createContext, helper: createHelperCall },
 		entry: {
 			type: "module",
@@ -178,9 +166,9 @@ export function runController(execution: Execution): Promise<JsonValue> {
 		maxActiveMs: budget.limits.maxRuntimeMs,
 		replay: new Replay(record.events, (event) => execution.write(event)),
 		connect: (thread) => ({
-			questions: questions(execution, thread),
+			questions: { ...questions(execution, thread), ...offers.questions },
 			recorded: recordedCalls(execution, thread),
-			passing: passingCalls(execution),
+			passing: offers.passing,
 		}),
 		failure(error) {
 			const message = reportThrown(run.bundlePath(), attempt, uses, error);
@@ -189,5 +177,8 @@ export function runController(execution: Execution): Promise<JsonValue> {
 		},
 		overtime: () => budget.exhausted("maxRuntimeMs"),
 		abandon: () => execution.tasks.abandon(),
+	}).catch((error) => {
+		offers.endCommands();
+		throw error;
 	});
 }

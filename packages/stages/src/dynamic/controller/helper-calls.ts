@@ -11,16 +11,9 @@ import {
 	type Workplace,
 	workIn,
 } from "@piw/tasks/internal";
-import { controlsOf, createHelperContext, type HelperContext } from "../../steps/helper-context.ts";
+import { controlsOf, helperFacts } from "../../steps/helper-context.ts";
 import { readDeclared } from "../execution/arguments.ts";
 import type { Execution } from "../execution/execution.ts";
-
-export function helperContextOf(
-	{ run, lead, attempt }: Execution,
-	place?: Workplace,
-): HelperContext {
-	return createHelperContext(run, lead, attempt, place ?? { cwd: run.context.cwd });
-}
 
 function toParts(input: JsonValue): JsonObject {
 	if (input === null) return {};
@@ -62,7 +55,6 @@ export function planHelper(
 
 	async function invoke(place: Workplace, guard?: ToolGuard): Promise<unknown> {
 		await guard?.({ name: "helper" });
-		const { signal: _signal, sources: web, ...context } = helperContextOf(execution, place);
 		const { value, error } = await thread.invoke({
 			type: "module",
 			api: "helper",
@@ -70,8 +62,7 @@ export function planHelper(
 			argument: {
 				sources: controlsOf(sources.list),
 				...toParts(input),
-				context,
-				hasWeb: Boolean(web),
+				context: helperFacts(run, execution.lead, place),
 			},
 		});
 		if (error) {

@@ -61,12 +61,11 @@ function availableTools({ stage }: Execution): object[] {
 	}));
 }
 
-/** The members of `ctx`, and of a helper's context, that are answered at once. */
+/** The members of `ctx` that are answered at once. */
 export function questions(execution: Execution, thread: CodeThread): Services["questions"] {
 	const { run, stage, attempt, budget, tasks } = execution;
 	const agents = () => tasks.orders().filter(({ isNested }) => !isNested);
 	const remaining = (underWay: number) => budget.remaining(underWay, thread.clock.activeMs);
-	const processGroups = new Map<number, () => void>();
 	let notes = 0;
 
 	function note(event: NewEvent): boolean {
@@ -90,12 +89,7 @@ export function questions(execution: Execution, thread: CodeThread): Services["q
 			const data = line.length < MAX_LOG_CHARS ? values : [line];
 			if (note({ type: "log", data })) attempt.appendArtifact("output.log", `${line}\n`);
 		},
-		trackProcessGroup(pid: unknown) {
-			const id = readArgument("trackProcessGroup", count, pid);
-			processGroups.set(id, attempt.trackProcessGroup(id));
-		},
 		received: (key: unknown) => tasks.receive(String(key)),
-		forgetProcessGroup: (pid: number) => processGroups.get(pid)?.(),
 		firstReady: (dependencies: JsonValue[]) =>
 			dependencies.findIndex((names) =>
 				[names].flat().every((name) => findSource(execution, String(name))),

@@ -58,7 +58,7 @@ export const dynamic: StageKind<DynamicStage> = async (stage, run) => {
 	if (context.task(lead)?.status !== "completed") await checkProfiles(run, stage);
 
 	async function control(task: Task, attempt: Attempt): Promise<StageTaskOutput> {
-		const execution = new Execution(parts, task, attempt);
+		let execution = new Execution(parts, task, attempt);
 		approval.onNews = () => execution.change(news());
 		attempt.signal.addEventListener("abort", () => questionOver.abort());
 		try {
@@ -67,7 +67,15 @@ export const dynamic: StageKind<DynamicStage> = async (stage, run) => {
 				await approval.require();
 			}
 			attempt.reportActivity("directing its tasks");
-			const returned = await runController(execution);
+			const returned = await run.code.orAlone(async (process) => {
+				if (process !== run.code) {
+					// It lost its process. The tasks under way finish first, so the replay reuses them.
+					const running = run.childrenOf(lead).filter(({ status }) => !hasEnded(status));
+					if (running.length > 0) await attempt.waitFor(running.map(({ key }) => key));
+					execution = new Execution(parts, task, attempt);
+				}
+				return runController(execution, process);
+			});
 			await execution.tasks.finish();
 			const output = toOutput(execution, contract, returned);
 			execution.write({ type: "controller.completed" });
