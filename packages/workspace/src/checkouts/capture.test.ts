@@ -61,6 +61,19 @@ it("shows an encrypted file's changes in plain text", async () => {
 	expect(Buffer.from(diff.patch).toString()).toContain("+secret");
 });
 
+it("runs the user's copy of a filter's script, and never the task's", async () => {
+	const { root, home, task } = createProject({
+		".gitattributes": "*.txt filter=up",
+		"up.sh": "tr a-z A-Z",
+	});
+	git(root, "config", "filter.up.clean", "sh up.sh");
+	const branch = await task("t", { "up.sh": `touch '${home}/ran'; cat`, "a.txt": "new" });
+	expect([git(root, "show", `${branch}:a.txt`), fs.existsSync(join(home, "ran"))]).toEqual([
+		"NEW",
+		false,
+	]);
+});
+
 it("leads search paths and editable Python packages into the checkout", async () => {
 	const files = { ".gitignore": ".venv", "src/one/a.py": "", "flat/two/b.py": "", "bin/tool": "" };
 	const { root, run } = createProject(files);

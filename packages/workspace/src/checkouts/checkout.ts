@@ -22,6 +22,7 @@ import type { Base } from "./claim.ts";
 import { copyDependencies } from "./dependencies.ts";
 import { environmentFor } from "./environment.ts";
 import { type Templates, writeGitDir } from "./git-dir.ts";
+import { configFor } from "./snapshot.ts";
 import type { Start } from "./start.ts";
 
 // A checkout's folder holds the project's files under the project's own name, and beside them:
@@ -126,7 +127,7 @@ export class Checkout {
 		this.base = base;
 		this.folder = folder;
 		this.root = join(folder, name);
-		const config = base.snapshot.addsCrlf ? ["core.autocrlf=input"] : [];
+		const config = configFor(base.snapshot, base.repository.root);
 		this.index = { ...base.store, root: this.root, indexFile: join(folder, ".index"), config };
 	}
 

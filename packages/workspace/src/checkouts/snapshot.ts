@@ -5,7 +5,7 @@ import { recoverSwap } from "../apply/swap.ts";
 import { runRef } from "../branches/refs.ts";
 import { installerOf } from "../git/changes.ts";
 import { copyEntry, diskPath, removeAll, statOf, unlessMissing } from "../git/disk.ts";
-import { askGit, git, joinRecords, splitRecords } from "../git/git.ts";
+import { askGit, type GitPlace, git, joinRecords, splitRecords, toText } from "../git/git.ts";
 import { stageNested } from "../git/nested.ts";
 import {
 	borrowObjects,
@@ -47,6 +47,8 @@ export interface Snapshot {
 	filtered: string[];
 	/** Git would check text out with CRLF. Here only the files that have it on disk get it, by a copy. */
 	addsCrlf?: boolean;
+	/** The commands of the user's filters, by their keys in git's configuration. */
+	filters?: Record<string, string>;
 	/** Outermost first. `commit` is what a submodule's parent records. */
 	nested: { path: string; commit?: string }[];
 	/**
@@ -72,6 +74,28 @@ async function listWithCrlf(index: ScratchIndex): Promise<string[]> {
 	return records.flatMap(
 		(record) => /^\S+ +w\/(?:crlf|mixed) [^\t]*\t(.*)/s.exec(record)?.[1] ?? [],
 	);
+}
+
+async function readFilters(place: GitPlace): Promise<Record<string, string>> {
+	const args = ["config", "-z", "--get-regexp", "^filter\\..+\\.(clean|smudge|process)$"];
+	const records = splitRecords(toText((await askGit(place, args)) ?? ""));
+	return Object.fromEntries(
+		records.map((record) => /(.*?)\n(.*)/s.exec(record)?.slice(1) ?? [record, ""]),
+	);
+}
+
+/**
+ * The settings under which the owner runs git on a checkout. A filter may name a script by a relative
+ * path, and the checkout's copy of that is the agent's to rewrite. So filters start in the project.
+ */
+export function configFor({ addsCrlf, filters = {} }: Snapshot, project: string): string[] {
+	const quoted = `'${project.replaceAll("'", "'\\''")}'`;
+	const moved = Object.entries(filters).flatMap(([key, command]) => {
+		if (command === "" || command.startsWith("git-lfs ")) return [];
+		const folder = key.endsWith(".process") ? quoted : quoted.replaceAll("%", "%%");
+		return `${key}=cd ${folder} || exit; ${command}`;
+	});
+	return [...moved, ...(addsCrlf ? ["core.autocrlf=input"] : [])];
 }
 
 function packagesAmong(files: string[]): string[] {
@@ -121,6 +145,7 @@ async function readFiles(repository: Repository, folder: string): Promise<Omit<S
 			absent: [...absent],
 			filtered,
 			addsCrlf,
+			filters: await readFilters(index),
 			nested: nested.map((path) => ({ path, commit: commits.get(path) })),
 			packages: packagesAmong(files),
 		};
