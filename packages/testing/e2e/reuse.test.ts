@@ -61,10 +61,10 @@ it("checks searches, ranges and commands, in the project and in worktrees", asyn
 	const box = await useRepository(
 		stages.map((stage) => ({ ...stage, after: [] })),
 		{
-			files: { "a.txt": "one\ntwo\n", "b.txt": "TODO\n", ".gitignore": "*.log", "x.log": "" },
+			files: { "a.txt": "one\ntwo\n", "b.txt": "NOTE\n", ".gitignore": "*.log", "x.log": "" },
 			tasks: {
 				*"grep.main"() {
-					yield ["grep", { pattern: "TODO" }];
+					yield ["grep", { pattern: "NOTE" }];
 				},
 				*"head.main"() {
 					yield read("a.txt", { limit: 1 });
@@ -84,10 +84,10 @@ it("checks searches, ranges and commands, in the project and in worktrees", asyn
 	const own = { "workflows/w/notes.md": "Mine.", "x.log": "noise" };
 	expect(await again(box, own, "--worker", "session")).toEqual([]);
 	expect(await again(box, { "a.txt": "one\n2\n" })).toEqual(["shell.main"]);
-	await box.write({ "b.txt": "TODO\nTODO\n" });
+	await box.write({ "b.txt": "NOTE\nNOTE\n" });
 	const { tasks } = (await box.piwJson(["rerun", "last", "--preview"])).json;
 	expect(tasks.map(({ why }) => why)).toEqual([
-		"its grep for TODO in . now gives another result",
+		"its grep for NOTE in . now gives another result",
 		"its inputs are unchanged",
 		"b.txt changed",
 		"b.txt changed, and it may have read any file",

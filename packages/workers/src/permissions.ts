@@ -1,4 +1,3 @@
-import { homedir } from "node:os";
 import { resolve } from "node:path";
 import type { AgentSettings, ConversationHost } from "@piw/engine/internal";
 import {
@@ -8,6 +7,7 @@ import {
 	realPathOf,
 	type SandboxState,
 } from "@piw/workspace/internal";
+import { piAgentDir, withHome } from "./base/paths.ts";
 import { SetupError } from "./base/setup-error.ts";
 import { remember } from "./base/waiting.ts";
 import type { Question, WorkerOptions } from "./pi/sdk.ts";
@@ -29,10 +29,8 @@ function hasShell({ tools, optionalTools = {} }: AgentSettings): boolean {
 
 export function createPermissions(options: WorkerOptions): Permissions {
 	const { projectDir: project, unconfined, passEnv } = options;
-	const pathOf = (typed: string): string => resolve(project, typed.replace(/^~(?=$|\/)/, homedir));
-	const agentDir = resolve(
-		(process.env.PI_CODING_AGENT_DIR || "~/.pi/agent").replace(/^~(?=$|\/)/, homedir),
-	);
+	const pathOf = (typed: string): string => resolve(project, withHome(typed));
+	const agentDir = piAgentDir();
 	const granted = (options.writable ?? []).map(pathOf);
 	const answers = new Map<string, Promise<void>>();
 	let probed: Promise<SandboxState> | undefined;

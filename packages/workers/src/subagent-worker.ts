@@ -1,8 +1,8 @@
 import { mkdir, readFile, writeFile } from "node:fs/promises";
 import { createRequire } from "node:module";
-import { homedir } from "node:os";
 import { join, resolve } from "node:path";
 import { pathToFileURL } from "node:url";
+import { piAgentDir } from "./base/paths.ts";
 import { SetupError } from "./base/setup-error.ts";
 import type { Launcher } from "./bridge/child.ts";
 import { createChildWorker } from "./bridge/child-worker.ts";
@@ -25,10 +25,8 @@ interface SubagentApi {
 }
 
 /** Looks beside this package, then among the packages that `pi install` added. */
-export function findSubagentApi(
-	agentDir = process.env.PI_CODING_AGENT_DIR || "~/.pi/agent",
-): string | undefined {
-	const installs = resolve(agentDir.replace(/^~(?=$|\/)/, homedir), "npm/package.json");
+export function findSubagentApi(agentDir: string = piAgentDir()): string | undefined {
+	const installs = resolve(agentDir, "npm/package.json");
 	for (const from of [import.meta.url, installs]) {
 		try {
 			return createRequire(from).resolve("@agwab/pi-subagent/api");

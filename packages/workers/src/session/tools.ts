@@ -1,9 +1,9 @@
 import { access, constants, readFile } from "node:fs/promises";
-import { homedir } from "node:os";
 import { resolve } from "node:path";
 import { fileURLToPath } from "node:url";
 import type { AgentSession, ToolDefinition } from "@earendil-works/pi-coding-agent";
 import type { AgentTool, JsonObject, ToolUse } from "@piw/engine/internal";
+import { withHome } from "../base/paths.ts";
 import { untilAborted } from "../base/waiting.ts";
 import type { PiRuntime } from "../pi/runtime.ts";
 import { isOlderThan, type PiSdk } from "../pi/sdk.ts";
@@ -87,7 +87,7 @@ export function ownedBashTool(
 /** Where Pi's file tools take a path to lead. Pi does not export its own rule. */
 export function resolveAsPi(sdk: PiSdk, path: string, cwd: string): string {
 	const spelled = isOlderThan(sdk, "1.11") ? path.replace(/\p{Zs}/gu, " ").replace(/^@/, "") : path;
-	const plain = spelled.replace(/^~(?=$|\/)/, homedir);
+	const plain = withHome(spelled);
 	return resolve(cwd, plain.startsWith("file://") ? fileURLToPath(plain) : plain);
 }
 
