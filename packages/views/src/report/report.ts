@@ -19,7 +19,7 @@ import { STYLES } from "./styles.ts";
 import { timeline } from "./timeline.ts";
 
 /** In characters. Past the total, each artifact shows only its start, so the page still opens. */
-const ARTIFACT_LIMITS = { each: 200_000, turn: 20_000, total: 30_000_000, afterTotal: 500 };
+const ARTIFACT_LIMITS = { each: 200_000, result: 20_000, total: 30_000_000, afterTotal: 500 };
 
 function sign(status: Status): Html {
 	return html`<span class="${toneOf(status)}" title="${status}">${mark(status, plainTheme)}</span>`;
@@ -107,7 +107,7 @@ function conversation(turns: TranscriptTurn[], artifact: ShowArtifact): Html {
 		const { attempt, title, tone, facts, isResult, text, calls } = entry;
 		const body = [text.trimEnd(), ...calls.map((call) => `→ ${call}`)].filter(Boolean).join("\n");
 		return html`${attempt && html`<p class="muted">Attempt ${attempt}</p>`}
-		<div class="turn ${isResult && "result"} ${tone}">${artifact([dotted(title, facts), body], ARTIFACT_LIMITS.turn)}</div>`;
+		<div class="turn ${isResult && "result"} ${tone}">${artifact([dotted(title, facts), body], isResult ? ARTIFACT_LIMITS.result : undefined)}</div>`;
 	});
 	return html`<h3 class="talk">Conversation</h3>${blocks}`;
 }

@@ -15,6 +15,7 @@ it("tells the model of no checkout, and leads an earlier one's paths to the pres
 	const toolCalls = [
 		{ name: "write", input: { path: `${one}/a.txt`, content: one } },
 		{ name: "bash", input: { command: `cd '${one}' && pwd` } },
+		{ name: "bash", input: { command: `cd ${one.replace(/[ ()]/g, "\\$&")} && pwd` } },
 	];
 	box.model.script = inOrder(
 		() => engine.pause(last()).then(() => callTool("bash", { command: "pwd" })),
@@ -31,7 +32,7 @@ it("tells the model of no checkout, and leads an earlier one's paths to the pres
 	expect(new Set(requests.map(({ system }) => system)).size).toBe(1);
 	expect(requests[0].system).toContain('path="./AGENTS.md"');
 	expect(requests[0].system).not.toContain(box.project);
-	expect(requests[2].toolResults.at(-1)).toBe(`${two}\n`);
+	expect(requests[2].toolResults.slice(-2)).toEqual([`${two}\n`, `${two}\n`]);
 	expect(readFileSync(join(two, "a.txt"), "utf8")).toBe(one);
 });
 

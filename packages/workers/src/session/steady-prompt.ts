@@ -51,11 +51,18 @@ const CONTENT = new Set(["content", "edits", "oldText", "newText", "pattern"]);
 
 /** In a tool's arguments, turns each of these folders into another. */
 export function rewritePaths(input: Record<string, unknown>, from: string[], to: string): void {
-	const literal = (path: string): string => path.replace(/[$()*+.?[\\\]^{|}]/g, "\\$&");
-	const pattern = new RegExp(`(?:${from.map(literal).join("|")})(?![\\w-])`, "g");
+	// In a command, a backslash may stand before a space or another special character.
+	const spellings = (path: string): string =>
+		path.replace(
+			/[^\w/]/g,
+			(sign) => `\\\\?\\u${sign.charCodeAt(0).toString(16).padStart(4, "0")}`,
+		);
+	const pattern = new RegExp(`(?:${from.map(spellings).join("|")})(?![\\w-])`, "g");
+	const spelledAlike = (old: string): string =>
+		from.includes(old) ? to : to.replace(/[^\w/.\x80-\uffff-]/g, "\\$&");
 	for (const [key, value] of Object.entries(input)) {
 		if (CONTENT.has(key)) continue;
-		if (typeof value === "string") input[key] = value.replace(pattern, () => to);
+		if (typeof value === "string") input[key] = value.replace(pattern, spelledAlike);
 		else if (typeof value === "object" && value) rewritePaths(Object(value), from, to);
 	}
 }
