@@ -85,7 +85,7 @@ export function conversationTests(name: WorkerName) {
 		};
 		await say("Go.");
 		// Pi 1.10 drops the @ and makes the space plain. Later versions take the path as it is.
-		const files = readdirSync(box.project);
+		const files = readdirSync(box.project).filter((name) => name !== ".pi");
 		expect(files).toEqual([expect.stringMatching(/^(is |@is\u3000)allowed\.txt$/)]);
 		expect(uses).toEqual([{ name: "write", path: `${box.project}/${files[0]}` }, { name: "bash" }]);
 		expect(requests[2].toolResults[1]).toBe("Not now.");
