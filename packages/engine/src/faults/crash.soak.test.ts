@@ -1,4 +1,6 @@
 import { expect, it } from "vitest";
+import { add, agents, program } from "../kernel/plan.fixture.ts";
+import { createScriptedWorker } from "../testing/index.ts";
 import { carryOn, crashAtEveryCommit } from "./crash.fixture.ts";
 import {
 	echoWorker,
@@ -46,3 +48,30 @@ it.for([
 		await annotate(`${crashes} crashes`);
 	},
 );
+
+it("books a nested run's lost request with its parent, and sends none past the cap", async () => {
+	const cost = { tokens: 100, costUsd: 0.25 };
+	const limits = { usdPerOutputToken: 0, maxOutputTokens: 1, minOutputTokens: 1 };
+	const quote = { input: cost, likelyInput: cost, ...limits };
+	const plan = program({
+		start: () => [add("nest")],
+		execute: async (_task, attempt) => (await attempt.runNested("child", agents(9), null)).status,
+	});
+	await crashAtEveryCommit(() => {
+		const scripted = createScriptedWorker(() => ({ text: "ok", usage: cost }));
+		const open = (settings, host) =>
+			scripted.open(settings, { ...host, admit: () => host.admit(quote) });
+		return {
+			options: { worker: { ...scripted, open } },
+			drive: async (engine) => (await carryOn(engine, plan, {}, { budget: { usd: 1 } })).done,
+			outcome(engine) {
+				expect(scripted.requests.length).toBeLessThanOrEqual(4);
+				const { status, usage } = engine.runs.summary(engine.runs.resolve("last"));
+				// The harness can part the two runs' writes, which share a transaction. One request is
+				// then booked twice.
+				expect(usage.costUsd).toBeOneOf([1, 1.25]);
+				return status;
+			},
+		};
+	});
+});
