@@ -5,6 +5,7 @@ const LAYERS = {
 	host: ["project", "kinds", "operations", "syntax", "commands"],
 	"pi-extension": ["pi", "conversation", "runs"],
 	code: ["modules", "thread", "replay"],
+	scripts: ["source", "sandbox", "calls", "plan"],
 	stages: [
 		...["spec", "compile", "load", "steps"],
 		...["findings", "direct", "execution", "decision", "controller"].map(

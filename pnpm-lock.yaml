@@ -189,6 +189,9 @@ catalogs:
     '@earendil-works/pi-tui':
       specifier: ^1.10.0
       version: 1.11.0
+    '@jitl/quickjs-wasmfile-release-sync':
+      specifier: ^0.32.0
+      version: 0.32.0
     '@types/better-sqlite3':
       specifier: 9.6.0
       version: 9.6.0
@@ -240,6 +243,9 @@ catalogs:
     pi-web-access:
       specifier: 0.48.0
       version: 0.48.0
+    quickjs-emscripten-core:
+      specifier: ^0.32.0
+      version: 0.32.0
     randexp:
       specifier: ^0.6.1
       version: 0.6.1
@@ -269,6 +275,9 @@ importers:
       '@babel/parser':
         specifier: ^7.29.0
         version: 7.29.21
+      '@jitl/quickjs-wasmfile-release-sync':
+        specifier: ^0.32.0
+        version: 0.32.0
       '@types/better-sqlite3':
         specifier: 9.6.0
         version: 9.6.0
@@ -317,6 +326,9 @@ importers:
       pi-web-access:
         specifier: 0.48.0
         version: 0.48.0(@earendil-works/pi-ai@1.11.0(@modelcontextprotocol/sdk@1.32.1(supports-color@7.2.0)(zod@4.6.7))(@smithy/signature-v4@5.7.6)(google-auth-library@10.9.1(supports-color@7.2.0))(supports-color@7.2.0)(undici@8.14.1)(ws@8.23.4)(zod@4.6.7))(@earendil-works/pi-coding-agent@1.11.0(@modelcontextprotocol/sdk@1.32.1(supports-color@7.2.0)(zod@4.6.7))(@smithy/signature-v4@5.7.6)(google-auth-library@10.9.1(supports-color@7.2.0))(supports-color@7.2.0)(ws@8.23.4)(zod@4.6.7))(@earendil-works/pi-tui@1.11.0)(supports-color@7.2.0)(typebox@1.3.27)(zod@4.6.7)
+      quickjs-emscripten-core:
+        specifier: ^0.32.0
+        version: 0.32.0
       randexp:
         specifier: ^0.6.1
         version: 0.6.1
@@ -449,6 +461,9 @@ importers:
       '@piw/engine':
         specifier: workspace:^
         version: link:../engine
+      '@piw/scripts':
+        specifier: workspace:^
+        version: link:../scripts
       '@piw/shell-parser':
         specifier: workspace:^
         version: link:../shell-parser
@@ -523,6 +538,27 @@ importers:
       '@piw/testing':
         specifier: workspace:*
         version: link:../testing
+
+  packages/scripts:
+    dependencies:
+      '@babel/parser':
+        specifier: 'catalog:'
+        version: 7.29.21
+      '@jitl/quickjs-wasmfile-release-sync':
+        specifier: 'catalog:'
+        version: 0.32.0
+      '@piw/engine':
+        specifier: workspace:^
+        version: link:../engine
+      '@piw/tasks':
+        specifier: workspace:^
+        version: link:../tasks
+      quickjs-emscripten-core:
+        specifier: 'catalog:'
+        version: 0.32.0
+      valibot:
+        specifier: 'catalog:'
+        version: 1.6.0(typescript@7.1.2)
 
   packages/shell-parser:
     dependencies:
@@ -1235,6 +1271,12 @@ packages:
 
   '@isaacs/nonrecursive-glob-match@1.1.10':
     resolution: {integrity: sha512-pQMvZGBgtTvvolXXMI9LP5wlvBWgSXYV9tsjn46E7oh6+LSm+xKCLwBEGblk6XUlyjcbKd1m4khoIwaiMCXs+w==}
+
+  '@jitl/quickjs-ffi-types@0.32.0':
+    resolution: {integrity: sha512-v9T+GQpmk43VDJ7d72sf0Nexhk+ArvtUihW27dy7lqAl0zBObFKtSBBIm5RBjwIhE8VwsPPm9PNuvPvNqLWUEg==}
+
+  '@jitl/quickjs-wasmfile-release-sync@0.32.0':
+    resolution: {integrity: sha512-BKNDI/TPBfGlLNGYpLrhcDGXmIk4xHm4MRAisOBnOzpXVn9HZWsfmMAc9WMBrAHjvvds6HOikKeaOBKdPdpVrg==}
 
   '@jridgewell/gen-mapping@0.3.13':
     resolution: {integrity: sha512-2kkt/7niJ6MgEPxF0bYdQ6etZaA+fQvDcLKckhy1yIQOzaoKjBBjSj63/aLVjYE3qhRt5dvM+uUyfCg6UKCBbA==}
@@ -3059,6 +3101,9 @@ packages:
     resolution: {integrity: sha512-bvpC1/FAyCs9N4zOou5SfKHfyzEnDadNuspMmBKFU7enxU6Mx2DMtDhXavBs2G3SC1SpyDhJkOk5InIIMMEksw==}
     engines: {node: '>=0.6'}
 
+  quickjs-emscripten-core@0.32.0:
+    resolution: {integrity: sha512-QFnPfjFey8EqknSrSxe1hZrf1/8z7/6s1QzGOmKo6++02r7QRRX7ZoyNaZh7JuVjWsVW87KnQrbZqnHkOAzUyg==}
+
   quickjs-wasi@3.6.2:
     resolution: {integrity: sha512-FCqGtGOrMgzUiIrMNMA2YnsOxCNwo31dzqXvclXUC6xeT35NJLKXQJsvbeCTjvoFAwZgEAPg8U6+KAPDGXn8Mg==}
 
@@ -4205,6 +4250,12 @@ snapshots:
       hono: 4.13.28
 
   '@isaacs/nonrecursive-glob-match@1.1.10': {}
+
+  '@jitl/quickjs-ffi-types@0.32.0': {}
+
+  '@jitl/quickjs-wasmfile-release-sync@0.32.0':
+    dependencies:
+      '@jitl/quickjs-ffi-types': 0.32.0
 
   '@jridgewell/gen-mapping@0.3.13':
     dependencies:
@@ -5927,6 +5978,10 @@ snapshots:
     dependencies:
       es-define-property: 1.0.1
       side-channel: 1.1.1
+
+  quickjs-emscripten-core@0.32.0:
+    dependencies:
+      '@jitl/quickjs-ffi-types': 0.32.0
 
   quickjs-wasi@3.6.2: {}
 

@@ -12,6 +12,7 @@ allowBuilds:
 catalog:
   "@babel/parser": ^7.29.0
   "@earendil-works/pi-tui": ^1.10.0
+  "@jitl/quickjs-wasmfile-release-sync": ^0.32.0
   "@types/better-sqlite3": 9.6.0
   # Needed at run time: `piw init` points a project's tsconfig at it.
   "@types/node": ^22.19.0
@@ -31,6 +32,7 @@ catalog:
   p-limit: ^7.3.3
   # Exact, because @piw/workers loads one of its internal modules.
   pi-web-access: 0.48.0
+  quickjs-emscripten-core: ^0.32.0
   randexp: ^0.6.1
   undici: ^8.14.1
   unpdf: ^1.9.1

@@ -18,7 +18,7 @@ import type { StageHost, StageRunInput } from "./steps/stage-run.ts";
 
 export interface DryRunReport {
 	/** The size of each agent task's prompts, in characters. */
-	prompts: { key: string; chars: number; systemChars: number }[];
+	prompts: { key: string; chars: number; systemChars?: number }[];
 	/** Paths that led to nothing, which a real run would pass over in silence, and unused fixtures. */
 	warnings: string[];
 }

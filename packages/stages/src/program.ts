@@ -1,5 +1,4 @@
-import { tmpdir } from "node:os";
-import { join, resolve } from "node:path";
+import { resolve } from "node:path";
 import { CodeProcess } from "@piw/code/internal";
 import {
 	type JsonValue,
@@ -11,7 +10,7 @@ import {
 	type RunReader,
 } from "@piw/engine/internal";
 import { KIT_DIR } from "@piw/kit";
-import { createRunWorktrees, type RunWorktrees } from "@piw/workspace/internal";
+import { lazyWorktrees } from "@piw/tasks/internal";
 import { mayIsolate } from "./compile/compiled.ts";
 import { createBundleFiles } from "./folder/files.ts";
 import { Mirror } from "./folder/mirror.ts";
@@ -20,29 +19,6 @@ import type { StageWorkflow } from "./load/load.ts";
 import { readCompiled } from "./load/snapshot.ts";
 import { preparePlan } from "./plan/prepare.ts";
 import type { StageHost } from "./steps/stage-run.ts";
-
-/** A run's worktrees, which cost nothing until they are asked for. */
-function lazyWorktrees(
-	run: PlanContext,
-	{ worktreesDir }: StageHost,
-	mayHaveSome: boolean,
-): { get(): RunWorktrees; close(isOver: () => boolean): Promise<void> } {
-	const { cwd, runId, isOwner } = run;
-	let made: RunWorktrees | undefined;
-	function get(): RunWorktrees {
-		const given = typeof worktreesDir === "function" ? worktreesDir() : worktreesDir;
-		const directory = given ?? join(tmpdir(), `piw-worktrees-${runId}`);
-		return createRunWorktrees({ cwd, runId, directory, isOwner });
-	}
-	return {
-		get: () => (made ??= get()),
-		async close(isOver) {
-			made ??= mayHaveSome ? get() : undefined;
-			await made?.closeAll();
-			if (made && isOwner() && isOver()) await made.discard();
-		},
-	};
-}
 
 // A new run and a resumed one both work from the stored snapshot, so they cannot differ.
 async function createPlan(
@@ -73,7 +49,11 @@ async function createPlan(
 	const bundle = createBundleFiles(context, folder, host.kitDir ?? KIT_DIR);
 	const web = host.web?.(context);
 	const isNew = stored.tasks()[Symbol.iterator]().next().done === true;
-	const worktrees = lazyWorktrees(stored, host, !isNew && workflow.stages.some(mayIsolate));
+	const worktrees = lazyWorktrees(
+		stored,
+		host.worktreesDir,
+		!isNew && workflow.stages.some(mayIsolate),
+	);
 	try {
 		const createNestedPlan = (nested: ProgramSetup) => createPlan(nested, host, root);
 		const parts = {

@@ -7,16 +7,18 @@ export {
 	type CompiledAgent,
 	DEFAULT_MAX_RUNTIME_MS,
 	firstChoice,
+	type ModelChoice,
 } from "./agents/settings.ts";
 export {
 	BUILT_IN_CLASSES,
 	canWrite,
+	DEFAULT_CEILING,
 	hasShell,
 	selectTools,
 	type ToolObject,
 	tools,
 } from "./agents/tools.ts";
-export { type Particulars, prepareBriefing } from "./brief/brief.ts";
+export { type Brief, type Particulars, prepareBriefing } from "./brief/brief.ts";
 export { NOTICE } from "./brief/stand-in.ts";
 export { publishFor } from "./brief/update-tool.ts";
 export {
@@ -26,6 +28,7 @@ export {
 	OUTPUT_INVALID,
 	type OutputContract,
 } from "./output/contract.ts";
+export { exampleOf } from "./output/example.ts";
 export type { PartialItems } from "./output/partial.ts";
 export { type Member, outputOf, type StageTaskOutput, type TaskBranch } from "./output/result.ts";
 export { compileSchema } from "./output/schema.ts";
@@ -56,6 +59,7 @@ export {
 	seenFrom,
 	type Upstream,
 } from "./place/upstream.ts";
+export { lazyWorktrees, type WorktreesDir } from "./place/worktrees.ts";
 export { HASH_PARTS, type Identity, inputHash } from "./reuse.ts";
 export {
 	ARTIFACT_NAMES,

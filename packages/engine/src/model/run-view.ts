@@ -4,7 +4,7 @@ import type { Outline } from "./outline.ts";
 import type { TaskFailure, TaskStatus } from "./task.ts";
 import type { Usage } from "./usage.ts";
 
-export type WorkflowKind = "graph" | "stages";
+export type WorkflowKind = "graph" | "stages" | "script";
 
 export type RunStatus =
 	| "running"
@@ -76,6 +76,8 @@ export interface RunSummary {
 export interface TaskView {
 	taskId: string;
 	key: string;
+	/** The name that its author gave it, where the key is a hash. */
+	label?: string;
 	group: string;
 	status: TaskStatus;
 	statusDetail?: string;

@@ -13,7 +13,7 @@ export type TaskStatus =
 	| "superseded";
 
 export interface TaskDefinition {
-	/** Stable within the run, and independent of timing. */
+	/** Stable within the run, and independent of timing. In `label~<12 hex digits>`, views find a label. */
 	key: string;
 	/** The id of the task's group in the outline, whose width it obeys. */
 	group: string;

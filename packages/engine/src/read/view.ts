@@ -18,6 +18,8 @@ export function toTaskView(row: TaskRow, run: RunSummary): TaskView {
 		attempts: task.attempts,
 		usage: task.usage,
 	};
+	const label = /^(.+)~[\da-f]{12}(#\d+)?$/.exec(task.key)?.[1];
+	if (label) view.label = label;
 	if (task.statusDetail) view.statusDetail = task.statusDetail;
 	// A task is only as alive as its run. A paused run may still hold its last step open.
 	if (task.status === "running" && run.status !== "running") {

@@ -55,7 +55,7 @@ export const run: Command = {
 		...AGENT_FLAGS,
 		...BUDGET_FLAGS,
 		DETACH,
-		{ name: "dry-run", help: "Run a stage workflow with made-up answers: no model, no cost" },
+		{ name: "dry-run", help: "Run a script or stages with made-up answers: no model, no cost" },
 		{ name: "fixtures", value: "FILE", help: "The answers for a dry run" },
 		FAIL_ON,
 	],

@@ -50,7 +50,10 @@ function dryRunLines(report: NonNullable<Outcome["dryRunReport"]>): string[] {
 	const count = (chars: number): string => chars.toLocaleString("en-US");
 	const rows = report.prompts
 		.slice(0, MAX_PROMPT_ROWS)
-		.map(({ key, chars, systemChars }) => [key, `${count(chars)} + ${count(systemChars)} system`]);
+		.map(({ key, chars, systemChars }) => [
+			safeLine(key, 200),
+			count(chars) + (systemChars === undefined ? "" : ` + ${count(systemChars)} system`),
+		]);
 	const more = report.prompts.length - rows.length;
 	if (more > 0) rows.push([`… and ${more} more`]);
 	return [

@@ -136,7 +136,8 @@ async function isFreeFor(folder: string, runId: string): Promise<boolean> {
 	return record.includes(`"runId": "${runId}"`);
 }
 
-const exportRun: Kind["exportRun"] = async (runs, runId, { path, isOwn }) => {
+/** The run's view, state and events, which a run of any kind has. */
+export const exportRun: Kind["exportRun"] = async (runs, runId, { path, isOwn }) => {
 	if (!isOwn && !(await isFreeFor(path, runId))) {
 		throw usageError(`${path} is not empty. Give --out a new folder.`);
 	}

@@ -30,6 +30,8 @@ export interface Kind {
 
 	/** The file that an item of a folder of workflows stands for, if it is named as this kind is. */
 	fileOf(item: string): WorkflowFile | undefined;
+	/** Further folders of a project, shared with other programs, in which only this kind is looked for. */
+	sharedFolders?: string[];
 	/** For messages: how a workflow's file is usually named. */
 	fileNames(name: string): string[];
 	/** Whether a file that was given by its path is of this kind. */

@@ -94,7 +94,7 @@ it.each([
 	["w.json", "workflows/w.json  the file is larger than the limit", HUGE],
 	["w/spec.json", "the file is larger than the limit", HUGE],
 	["w.json", "schemaVersion", "{}"],
-	["w.ts", "Those are named w.workflow.ts, w.json, w/spec.json.", graphFile("w")],
+	["w.ts", "Those are named w.js, w.workflow.ts, w.json, w/spec.json.", graphFile("w")],
 	["W.JSON", "workflows/W.JSON  It is not a workflow's file.", spec([])],
 	["w/notes.md", "workflows/w  It is not a workflow's file.", ""],
 ])("says what is wrong with %s: %s", async (file, message, content) => {

@@ -11,7 +11,7 @@ import {
 	shownPath,
 } from "../project/folders.ts";
 import { BUILTIN, fromStoredPath, rootsOf, type Scope } from "../project/sources.ts";
-import type { Find } from "./kind.ts";
+import type { Find, Kind } from "./kind.ts";
 import { KINDS } from "./table.ts";
 
 export interface WorkflowEntry {
@@ -63,8 +63,9 @@ async function readEntry(
 	scope: Scope,
 	workflowRoot: string,
 	item: string,
+	kinds: Kind[],
 ): Promise<WorkflowEntry | undefined> {
-	for (const kind of Object.values(KINDS)) {
+	for (const kind of kinds) {
 		const file = kind.fileOf(item);
 		if (!file) continue;
 		const { fileName, marker } = file;
@@ -91,9 +92,19 @@ async function readEntry(
 /** By name. It reads files as text, and imports none. */
 export async function discoverWorkflows(folders: Folders): Promise<WorkflowEntry[]> {
 	const byFile = new Map<string, WorkflowEntry>();
-	for (const [scope, root] of rootsOf(folders)) {
+	const all = Object.values(KINDS);
+	const shared = (folders.ignoreProject ? [] : all).flatMap((kind) =>
+		(kind.sharedFolders ?? []).map((path): [Scope, string, Kind[]] => [
+			"project",
+			join(folders.cwd, path),
+			[kind],
+		]),
+	);
+	for (const [scope, root, kinds = all] of [...rootsOf(folders), ...shared]) {
 		for (const item of await readdir(root).catch(() => [])) {
-			const entry = NOT_A_WORKFLOW.test(item) ? undefined : await readEntry(scope, root, item);
+			const entry = NOT_A_WORKFLOW.test(item)
+				? undefined
+				: await readEntry(scope, root, item, kinds);
 			const identity = entry && `${entry.name}\0${realPath(entry.specPath)}`;
 			if (entry && identity && !byFile.has(identity)) byFile.set(identity, entry);
 		}

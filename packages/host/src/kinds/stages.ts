@@ -1,7 +1,7 @@
 import { readdir, readFile } from "node:fs/promises";
 import { homedir } from "node:os";
 import { basename, join, relative } from "node:path";
-import type { JsonValue, ThinkingLevel } from "@piw/engine/internal";
+import type { JsonValue, Outline, ThinkingLevel } from "@piw/engine/internal";
 import type {
 	PreviewOptions,
 	StageFolders,
@@ -84,11 +84,7 @@ async function inputFor(
 }
 
 /** The stage that a flag names, and those inside it. */
-async function stagesNamed(
-	flag: string,
-	name: string,
-	{ outline }: StageWorkflow,
-): Promise<string[]> {
+async function stagesNamed(flag: string, name: string, outline: Outline): Promise<string[]> {
 	const ids = outline.groups.map(({ id }) => id);
 	if (!ids.includes(name)) {
 		const hint = (await didYouMean(name, ids)) || ` The stages are ${ids.join(", ")}.`;
@@ -97,8 +93,21 @@ async function stagesNamed(
 	return ids.filter((id) => id === name || id.startsWith(`${name}.`));
 }
 
+/** The groups that a rerun does again, and those that it reuses unchecked. */
+export async function groupsToRedo(
+	outline: Outline,
+	{ from, keep: kept = [] }: { from?: string; keep?: string[] },
+	mayReuse: boolean,
+): Promise<{ force: string[]; keep: string[] }> {
+	const named = from === undefined ? [] : await stagesNamed("from", from, outline);
+	const keep = (await Promise.all(kept.map((name) => stagesNamed("keep", name, outline)))).flat();
+	const both = keep.find((id) => named.includes(id));
+	if (both) throw usageError(`The stage ${both} cannot be both redone and kept.`);
+	return { force: mayReuse ? named : outline.groups.map(({ id }) => id), keep };
+}
+
 /** A resume keeps what is finished. What a task read after another's changes is not in the project. */
-async function tellOfChangedFiles({ project, log }: Context, runId: string): Promise<void> {
+export async function tellOfChangedFiles({ project, log }: Context, runId: string): Promise<void> {
 	const { runs } = project.engine;
 	const done = runs
 		.view(runId)
@@ -140,14 +149,8 @@ async function load(context: Context, { path, admit }: Source): Promise<Workflow
 		name: workflow.name,
 		outline: workflow.outline,
 		inputFor: (request) => inputFor(context, workflow, request),
-		async rerunOf(runId, { from, keep: kept = [] }, mayReuse) {
-			const named = from === undefined ? [] : await stagesNamed("from", from, workflow);
-			const keep = (
-				await Promise.all(kept.map((name) => stagesNamed("keep", name, workflow)))
-			).flat();
-			const both = keep.find((id) => named.includes(id));
-			if (both) throw usageError(`The stage ${both} cannot be both redone and kept.`);
-			const force = mayReuse ? named : workflow.outline.groups.map(({ id }) => id);
+		async rerunOf(runId, asked, mayReuse) {
+			const { force, keep } = await groupsToRedo(workflow.outline, asked, mayReuse);
 			return {
 				input: runs.setup(runId).input,
 				force,

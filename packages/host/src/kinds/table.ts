@@ -1,10 +1,11 @@
 import type { RunSummary, WorkflowKind } from "@piw/engine/internal";
 import { graph } from "./graph.ts";
 import type { Kind } from "./kind.ts";
+import { script } from "./script.ts";
 import { stages } from "./stages.ts";
 
 /** A file is of the first kind that takes it. Every start loads these, so they import what is heavy lazily. */
-export const KINDS: Readonly<Record<WorkflowKind, Kind>> = { graph, stages };
+export const KINDS: Readonly<Record<WorkflowKind, Kind>> = { script, graph, stages };
 
 /** What `init` writes unless it is told otherwise, and what a dynamic run is. */
 export const DEFAULT_KIND: Kind = stages;

@@ -97,7 +97,7 @@ export async function start(
 	const dryRun = request.dryRun !== undefined;
 	if (dryRun && !kind.reportDryRun) {
 		throw usageError(
-			`Only a stage workflow has a dry run. To check this ${kind.name}: ${context.project.commandPrefix} validate`,
+			`A ${kind.name} has no dry run. To check it: ${context.project.commandPrefix} validate`,
 		);
 	}
 	const workflow = await kind.load(context, source);

@@ -10,6 +10,7 @@ import { usageError } from "./errors.ts";
 // person's own files name only that folder, so they work for whoever clones them.
 
 export const LOCAL = ".piw";
+export const SCRIPT_TYPES = "script.d.ts";
 export const SCHEMA_FILE = "workflow.schema.json";
 
 const MARK = "# Written by piw init, which replaces these files. They hold this machine's paths.\n";
@@ -121,6 +122,7 @@ export async function writeLocalFiles(root: string): Promise<void> {
 		"tsconfig.json": tsconfig(installation),
 		"load.mjs": loader(installation),
 		"load.d.mts": LOADER_TYPES,
+		[SCRIPT_TYPES]: (await import("@piw/scripts/internal")).GLOBAL_TYPES,
 		[SCHEMA_FILE]: await readFile(installation.specSchema),
 	};
 	await mkdir(folder, { recursive: true });

@@ -64,7 +64,7 @@ it.each([
 	["run echo --thinking max", "must be one of off, minimal"],
 	["run echo --input-json {secret:1}", "--input-json is not valid JSON at character 2."],
 	["run echo go --input-json [1]", "must be an object"],
-	["run echo --dry-run", "Only a stage workflow has a dry run"],
+	["run echo --dry-run", "A graph has no dry run"],
 	["run echo --fixtures f.json", "--fixtures has no effect without --dry-run"],
 	["run echo --detach --fail-on high", "--fail-on has no effect with --detach"],
 	["wait last 99999999999", "must be at most"],

@@ -1,0 +1,59 @@
+import { readFileSync } from "node:fs";
+import { join } from "node:path";
+import { expect, it } from "vitest";
+import { graphFile, useHost } from "../host.fixture.ts";
+
+const script = (body) =>
+	`\uFEFFexport const meta = { name: "s", description: "It's ours." };\r\n${body}\r\n`;
+
+it("lists a script, and passes over other JavaScript", async () => {
+	const { piw } = await useHost({
+		".claude/workflows/mine.js": script("return args;"),
+		".claude/workflows/other.json": { schemaVersion: 1 },
+		"workflows/util.js": "export const x = 1;",
+		"g.js": graphFile("g", "return 7;"),
+	});
+	const { data } = await piw("list");
+	expect(data.workflows.filter(({ scope }) => scope === "project")).toMatchObject([
+		{ name: "mine", kind: "script", description: "It's ours." },
+	]);
+	expect((await piw('run mine "some text"')).data.finalOutput).toBe("some text");
+	expect((await piw("run mine --input-json [1]")).data.finalOutput).toEqual([1]);
+	expect((await piw("run g.js")).data.kind).toBe("graph");
+});
+
+it("validates with lines", async () => {
+	const { piw } = await useHost({
+		"a.js": script('await agent("x", { agentType: "nobody" });'),
+		"b.js": script("\nlet let;"),
+	});
+	expect((await piw("validate a.js")).text).toMatch(/a.js:2:1 .*no agentType "nobody"/);
+	expect(await piw("run b.js")).toMatchObject({
+		exitCode: 2,
+		text: expect.stringMatching(/b.js:3:5/),
+	});
+});
+
+it("writes a starter that runs dry, and exports its run", async () => {
+	const { piw, project } = await useHost();
+	await piw("init study --script");
+	const { data, text } = await piw("run study --dry-run");
+	expect(data.status).toBe("completed");
+	expect(data.finalOutput[0].answer).toMatch(/^Dry run/);
+	expect(text).toContain("Prompt sizes");
+	expect((await piw("export last --out out")).exitCode).toBe(0);
+	const source = readFileSync(join(project, "workflows/study.js"), "utf8");
+	const [, types] = /reference path="(.*)"/.exec(source);
+	expect(readFileSync(join(project, "workflows", types), "utf8")).toContain("function agent");
+});
+
+it("exits with 1 when a throw became null, and runs the edited file on a rerun", async () => {
+	const box = await useHost({ "s.js": script("return parallel([() => null.x, () => 2]);") });
+	expect(await box.piw("run s.js")).toMatchObject({
+		exitCode: 1,
+		data: { finalOutput: [null, 2] },
+	});
+	await box.write({ "s.js": script("return 3;") });
+	expect((await box.piw("resume last")).data.finalOutput).toEqual([null, 2]);
+	expect((await box.piw("rerun last")).data.finalOutput).toBe(3);
+});

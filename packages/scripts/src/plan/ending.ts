@@ -1,0 +1,74 @@
+import type { PlanChange, PlanContext, RunReason, Task } from "@piw/engine/internal";
+import { changesOf, clip } from "@piw/tasks/internal";
+import { outlineOf, type ScriptOutput } from "./script-run.ts";
+
+const MAX_CAUSE_CHARS = 500;
+const MAX_POSTED_CHARS = 8_000;
+
+/** Why a script's result is missing or incomplete, if it is. */
+function reasonFor(lead: Task, calls: Task[]): RunReason | undefined {
+	const causeOf = ({ error, statusDetail, status }: Task): string =>
+		clip(error?.message ?? statusDetail ?? status, MAX_CAUSE_CHARS);
+	const failed = calls.find(({ status }) => status === "failed");
+	const done = calls.filter(({ status }) => status === "completed").length;
+	const shortfall =
+		failed && `${done} of ${calls.length} agents completed. ${failed.key}: ${causeOf(failed)}`;
+	if (lead.status !== "completed") {
+		const message = [causeOf(lead), shortfall].filter(Boolean).join(" ");
+		return { code: lead.statusDetail ?? "script_error", message };
+	}
+	if (shortfall) return { code: "task_failed", message: shortfall };
+	const { dropped } = lead.output as ScriptOutput;
+	if (!dropped) return undefined;
+	const items = dropped.count === 1 ? "1 item" : `${dropped.count} items`;
+	return {
+		code: "item_threw",
+		message: `${items} threw, and became null. ${clip(dropped.first, MAX_CAUSE_CHARS)}`,
+	};
+}
+
+/** Ends a run whose script has returned or failed. `tell` reaches a person who has no chat. */
+export function endRun(
+	context: PlanContext,
+	{ name, phases, lead }: { name: string; phases: ReadonlySet<string>; lead: Task },
+	tell?: (line: string) => void,
+): PlanChange[] {
+	const { runId } = context;
+	const calls = [...context.tasks()].filter(
+		({ structural, status }) => !structural && status !== "superseded",
+	);
+	const reason = reasonFor(lead, calls);
+	const finalOutput =
+		lead.status === "completed" ? (lead.output as ScriptOutput).result : undefined;
+	const status = lead.status === "blocked" ? "blocked" : reason ? "failed" : "completed";
+	const used = new Set(calls.map(({ group }) => group));
+	const changes: PlanChange[] = [
+		{
+			type: "outline",
+			outline: outlineOf(
+				[...phases].filter((id) => used.has(id)),
+				true,
+			),
+		},
+		{ type: "end", status, reason, finalOutput },
+	];
+	const kept = changesOf(calls).length > 0 && "Its changes are not in the project's files yet.";
+	if (context.conversationId === undefined) {
+		if (kept) tell?.(`${kept} The diff command shows them, and apply brings them in.`);
+		return changes;
+	}
+	const result =
+		typeof finalOutput === "string" ? finalOutput : JSON.stringify(finalOutput ?? undefined);
+	const message = [
+		`${context.dryRun ? "Dry run of" : "Workflow"} ${name} (${runId}): ${status}.`,
+		reason?.message,
+		result && clip(result, MAX_POSTED_CHARS),
+		result?.length > MAX_POSTED_CHARS && `The whole result: /workflow status ${runId} --json`,
+		kept && `${kept} To see them: /workflow diff ${runId}`,
+		calls.some((call) => call.status === "failed") &&
+			`To retry what failed: /workflow resume ${runId}`,
+	]
+		.filter(Boolean)
+		.join("\n");
+	return [{ type: "notify", key: `end:${lead.attemptId}`, kind: "final", message }, ...changes];
+}

@@ -1,0 +1,134 @@
+import { expect, it } from "vitest";
+import { useRuns } from "../run.fixture.ts";
+
+const FATAL = { failure: { kind: "fatal", message: "No good." } };
+
+it("makes each call a task in its phase, and gives the script's result", async () => {
+	const { run, logged } = useRuns();
+	const view = await run(
+		`phase("Find"); log("starting"); console.log("n", { n: 1 });
+		const first = await parallel(args.map((x) => () => agent(x, { label: "find " + x })));
+		return pipeline(first, (p) => agent(p, { phase: "Check" }), (p, item, i) => [p, item, i]);`,
+		{ args: ["a", "b"] },
+	);
+	expect(view.reason).toBeUndefined();
+	expect(view.finalOutput).toEqual([
+		["re:re:a", "re:a", 0],
+		["re:re:b", "re:b", 1],
+	]);
+	expect(view.tasks.slice(1).map(({ group, label }) => `${group}/${label}`)).toEqual([
+		"Find/find a",
+		"Find/find b",
+		"Check/agent",
+		"Check/agent",
+	]);
+	expect(logged).toEqual(["starting", 'n {"n":1}']);
+});
+
+it("runs 16 agents at once, and no more", async () => {
+	const full = Promise.withResolvers();
+	let [now, most] = [0, 0];
+	const { run } = useRuns(async () => {
+		most = Math.max(most, ++now);
+		if (now === 16) full.resolve();
+		await full.promise;
+		now--;
+		return "ok";
+	});
+	const view = await run('await parallel(Array(40).fill(() => agent("same")));');
+	expect([view.counts.completed, most]).toEqual([40, 16]);
+});
+
+it("has an answer that breaks its schema repaired", async () => {
+	const { run, asked } = useRuns((_, { turn }) =>
+		turn === 1 ? '{"m": 1}' : 'So: ```json\n{"n": 2,}\n```',
+	);
+	const view = await run('return agent("count", { schema: { type: "object", required: ["n"] } });');
+	expect([view.finalOutput, asked.length]).toEqual([{ n: 2 }, 2]);
+});
+
+it("gives Explore only tools that read, and passes on the model and effort", async () => {
+	const { run, worker } = useRuns();
+	await run(
+		'await agent("a", { agentType: "explore", effort: "max", model: "p/m" }); await agent("b");',
+	);
+	expect(worker.requests.map(({ settings }) => settings)).toMatchObject([
+		{ tools: ["read", "grep", "find", "ls"], thinking: "xhigh", model: "p/m" },
+		{ tools: ["read", "grep", "find", "ls", "edit", "write", "bash"] },
+	]);
+});
+
+it("fails a run whose script got null, tells the chat, and retries only that call", async () => {
+	let isBroken = true;
+	const { run, resume, asked, engine } = useRuns((prompt) =>
+		prompt === "b" && isBroken ? FATAL : prompt,
+	);
+	const body = `const all = await parallel(["a", "b"].map((x) => () => agent(x)));
+		if (!all[1]) await agent("fallback"); return all;`;
+	const view = await run(body, { conversationId: "chat" });
+	expect(view).toMatchObject({ status: "failed", finalOutput: ["a", null] });
+	expect(view.reason.message).toMatch(/^2 of 3 agents completed.*No good/);
+	const [{ message }] = engine.outbox.pending("chat");
+	expect(message).toMatch(/failed.\n2 of 3.*\n\["a",null\]\nTo retry/);
+	isBroken = false;
+	const again = await resume(view.runId);
+	expect(again).toMatchObject({
+		status: "completed",
+		finalOutput: ["a", "b"],
+		counts: { total: 2 },
+	});
+	expect(asked).toEqual(["a", "b", "fallback", "b"]);
+});
+
+it.each([
+	[
+		"return pipeline([1, 2],\n(n) => n === 1 ? null.x : n, (n) => n + 1);",
+		/^1 item threw.*w.js:2: TypeError/,
+	],
+	['\n\nthrow new Error("mine");', /^w.js:3: Error: mine/],
+	['const o = { lable: "x" };\nawait parallel([() => agent("a", o)]);', /^w.js:2: agent.*"lable"/],
+	['agent("a"); return 1;', /returned before 1 of its calls/],
+	["await new Promise(() => {});", /nothing will settle/],
+	["return { all: new Map() };", /must be JSON, but "all" is a Map/],
+	["await parallel([1]);", /list of functions/],
+])("fails %j and says why", async (body, message) => {
+	const { status, reason } = await useRuns().run(body);
+	expect([status, reason.message]).toEqual(["failed", expect.stringMatching(message)]);
+});
+
+it.each([
+	['{ agentType: "Explor" }', /w.js:2: There is no agentType "Explor". Did you mean "Explore"/],
+	['{ isolation: "worktree" }', /w.js:2: .*git/],
+])("refuses %s before anything is spent", async (options, message) => {
+	const { run, asked } = useRuns();
+	await expect(run(`await agent("a");\nawait agent("b", ${options});`)).rejects.toThrow(message);
+	expect(asked).toEqual([]);
+});
+
+it("waits at its budget, and sees no null", async () => {
+	const { run, resume, asked } = useRuns((text) => ({ text, usage: { tokens: 10, costUsd: 1 } }));
+	const body =
+		'const all = []; for (const x of "abcd") { log(x); all.push(await agent(x)); } return all;';
+	const view = await run(body, { budget: { usd: 2 } });
+	expect([view.status, view.reason.code]).toEqual(["paused", "budget"]);
+	expect((await resume(view.runId, { budget: { usd: 9 } })).finalOutput).toEqual([..."abcd"]);
+	expect(asked).toEqual([..."abcd"]);
+});
+
+it("runs a saved script with its own args and phase", async () => {
+	const { run } = useRuns(undefined, { inner: 'phase("In"); return agent(args.x);' });
+	const view = await run(`phase("Out"); const got = await workflow("inner", { x: "a" });
+		return [await agent(got), await workflow("gone").catch((error) => error.message)];`);
+	expect(view.finalOutput).toEqual(["re:re:a", "no gone"]);
+	expect(view.tasks.map(({ group }) => group)).toEqual(["script", "In", "Out"]);
+});
+
+it("reruns only an edited call, and those whose prompts then differ", async () => {
+	const { run, asked } = useRuns();
+	const body = (word) => `return pipeline(["a", "b"], (x) => agent(x),
+		(p, x) => agent((x === "b" ? "${word} " : "check ") + p), (p) => agent("sum " + p));`;
+	const { runId } = await run(body("check"));
+	asked.length = 0;
+	const view = await run(body("doubt"), { rerun: { runId } });
+	expect([view.status, ...asked]).toEqual(["completed", "doubt re:b", "sum re:doubt re:b"]);
+});

@@ -1,0 +1,157 @@
+import { isUtf8 } from "node:buffer";
+import { readFile, stat } from "node:fs/promises";
+import { parse } from "@babel/parser";
+import { type JsonObject, messageOf, WorkflowError } from "@piw/engine/internal";
+import { anyText, closed, formatPlace, listOf, problemsWith, text } from "@piw/tasks/internal";
+import * as v from "valibot";
+import { type AgentChoice, faultOfOptions, OPTION_NAMES } from "./options.ts";
+import { keyOf, literalOf, type Node, nameOf, statementsOf, walk } from "./syntax.ts";
+
+const MAX_BYTES = 512 * 1024;
+
+const metaShape = closed({
+	name: text,
+	description: anyText,
+	whenToUse: v.optional(anyText),
+	phases: v.optional(
+		listOf(closed({ title: text, detail: v.optional(anyText), model: v.optional(text) })),
+	),
+});
+
+/** A script that has passed its checks. This is a stored format. */
+export interface Script {
+	/** Its path, as messages show it. */
+	file: string;
+	meta: v.InferOutput<typeof metaShape>;
+	/** The body of a function, with every line where it is in the file. */
+	body: string;
+	/** The agents that its text names, which are checked before anything is spent. */
+	choices: (AgentChoice & { line: number })[];
+}
+
+export interface ScriptIssue {
+	file: string;
+	message: string;
+	line?: number;
+	column?: number;
+}
+
+export class ScriptError extends WorkflowError {
+	readonly issues: readonly ScriptIssue[];
+
+	constructor(issues: readonly ScriptIssue[]) {
+		const lines = issues.map(({ file, line, message }) => `${file}:${line ?? 1}  ${message}`);
+		super("invalid_workflow", lines.join("\n"));
+		this.issues = issues;
+	}
+}
+
+export const UNREPEATABLE =
+	"would differ when the script is replayed. Pass the value in through args.";
+
+function forbidden(node: Node): string | undefined {
+	if (/^(Import(Declaration|Expression)?|MetaProperty)$/.test(node.type)) {
+		return "A script cannot import anything. Have an agent read files and run commands.";
+	}
+	if (/^Export\w+Declaration$/.test(node.type)) {
+		return "A script exports only meta. Give its result with return.";
+	}
+	if (node.type !== "CallExpression" && node.type !== "NewExpression") return undefined;
+	const name = nameOf(node.callee);
+	if (name === "Date.now" || name === "Math.random") return `${name}() ${UNREPEATABLE}`;
+	const isNow = name === "Date" && (node.arguments as Node[]).length === 0;
+	return isNow ? `new Date() ${UNREPEATABLE}` : undefined;
+}
+
+/** What the text shows of a call's options, and whether that settles which agent it is. */
+function readOptions(given: Node | undefined): { known: JsonObject; isSettled: boolean } {
+	const known: JsonObject = {};
+	if (given?.type !== "ObjectExpression") return { known, isSettled: given === undefined };
+	let isSettled = true;
+	for (const property of given.properties as Node[]) {
+		const key = keyOf(property);
+		const value = literalOf(property.value);
+		if (key === undefined) isSettled = false;
+		else if (!OPTION_NAMES.includes(key)) known[key] = true;
+		else if (value === undefined) isSettled &&= key !== "model" && key !== "agentType";
+		else if (value !== null) known[key] = value;
+	}
+	return { known, isSettled };
+}
+
+function declaratorOf({ type, declaration }: Node): Node | undefined {
+	const [first]: Node[] =
+		(type === "ExportNamedDeclaration" && Object(declaration).declarations) || [];
+	return nameOf(first?.id) === "meta" ? first : undefined;
+}
+
+function parseStatements(source: string, file: string): Node[] {
+	try {
+		const options = { allowReturnOutsideFunction: true, attachComment: false };
+		return statementsOf(parse(source, { sourceType: "module", ...options }));
+	} catch (error) {
+		const { loc } = Object(error);
+		const message = loc
+			? messageOf(error).replace(/\.? \(\d+:\d+\)$/, ".")
+			: "It nests too deeply.";
+		throw new ScriptError([
+			{ file, message, ...(loc && { line: loc.line, column: loc.column + 1 }) },
+		]);
+	}
+}
+
+/** Checks a script without running any of it. Throws a `ScriptError` with every fault that it finds. */
+export function parseScript(given: string, file: string): Script {
+	const source = given.replaceAll(/\r\n?/g, "\n").replace(/^#!/, "//");
+	const statements = parseStatements(source, file);
+	const issues: ScriptIssue[] = [];
+	const report = ({ loc: { start } }: Node, message: string | undefined): void => {
+		if (message) issues.push({ file, message, line: start.line, column: start.column + 1 });
+	};
+	const head = statements.find(declaratorOf);
+	if (!head) {
+		const message = 'A script opens with: export const meta = { name: "…", description: "…" }';
+		throw new ScriptError([{ file, message }]);
+	}
+	const meta = literalOf(declaratorOf(head)?.init);
+	if (meta === undefined) report(head, "meta must be a plain literal, with no variables or calls.");
+	for (const { at, message } of meta === undefined ? [] : problemsWith(metaShape, meta)) {
+		report(head, `${formatPlace(at).replace("$", "meta")}: ${message}`);
+	}
+
+	const nodes = walk(statements.filter((statement) => statement !== head));
+	// A function of the script's own may go by this name, and take other options.
+	const isShadowed = nodes.some(({ id, params = [] }) =>
+		[id, params].flat().some((name) => nameOf(name) === "agent"),
+	);
+	const choices: Script["choices"] = [];
+	for (const node of nodes) {
+		report(node, forbidden(node));
+		if (isShadowed || node.type !== "CallExpression" || nameOf(node.callee) !== "agent") continue;
+		const [prompt, options] = node.arguments as Node[];
+		const { known, isSettled } = readOptions(options);
+		report(options ?? node, faultOfOptions(known));
+		const { agentType, model, isolation } = known as AgentChoice;
+		if (isSettled && prompt?.type !== "SpreadElement") {
+			choices.push({ agentType, model, isolation, line: node.loc.start.line });
+		}
+	}
+	if (issues.length > 0) throw new ScriptError(issues);
+	const body = source.slice(0, head.start) + source.slice(head.start).replace("export", "      ");
+	return { file, meta: meta as Script["meta"], body, choices };
+}
+
+/** Rejects with a `ScriptError`. `file` is the path as messages should show it. */
+export async function loadScript(path: string, file: string = path): Promise<Script> {
+	const refuse = (message: string): never => {
+		throw new ScriptError([{ file, message }]);
+	};
+	const unreadable = ({ code }: NodeJS.ErrnoException): never =>
+		refuse(`It cannot be read (${code}).`);
+	const { size } = await stat(path).catch(unreadable);
+	if (size > MAX_BYTES)
+		refuse("It is larger than the limit of 512 KiB. Pass data in through args.");
+	const bytes = await readFile(path).catch(unreadable);
+	if (!isUtf8(bytes) || bytes.includes(0)) refuse("It is not UTF-8 text. Save it as UTF-8.");
+	return parseScript(new TextDecoder().decode(bytes), file);
+}

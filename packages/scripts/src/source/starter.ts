@@ -1,0 +1,66 @@
+/** What an editor needs to complete a script's globals. */
+export const GLOBAL_TYPES = `interface AgentOptions {
+	/** The task's name in the status and on the board. */
+	label?: string;
+	/** Its group, in place of the latest \`phase()\`. */
+	phase?: string;
+	/** A JSON Schema with an object at its root. The call then gives that object. */
+	schema?: object;
+	/** \`general-purpose\`, \`Explore\`, \`Plan\`, or the name of an agent's file. */
+	agentType?: string;
+	model?: string;
+	effort?: "minimal" | "low" | "medium" | "high" | "xhigh" | "max";
+	/** The agent works in a checkout of its own, whose changes are kept. */
+	isolation?: "worktree";
+}
+
+/** Runs one agent. Gives null if it failed. */
+declare function agent(prompt: string, options: AgentOptions & { schema: object }): Promise<any>;
+declare function agent(prompt: string, options?: AgentOptions): Promise<string | null>;
+/** Calls each function, and waits for all. One that throws gives null. */
+declare function parallel<T>(thunks: (() => T)[]): Promise<(Awaited<T> | null)[]>;
+/** Takes each item through the stages, without waiting for the other items. */
+declare function pipeline<T>(
+	items: T[],
+	...stages: ((previous: any, item: T, index: number) => unknown)[]
+): Promise<any[]>;
+/** Runs another script within this run, and gives its result. */
+declare function workflow(ref: string | { scriptPath: string }, args?: unknown): Promise<any>;
+/** Names the group of the calls that follow. */
+declare function phase(title: string): void;
+declare function log(message: unknown): void;
+/** The run's task text, or its JSON input. */
+declare const args: any;
+/** In output tokens. */
+declare const budget: { total: number | null; spent(): number; remaining(): number };
+`;
+
+/** `types` is the path from the script to a file that holds `GLOBAL_TYPES`. */
+export function starterScript(name: string, types: string): string {
+	return `/// <reference path="${types}" />
+export const meta = {
+	name: "${name}",
+	description: "Finds the files that bear on a question, and studies each.",
+	phases: [{ title: "Find" }, { title: "Study" }],
+};
+
+const question = args ?? "Where are errors swallowed?";
+
+phase("Find");
+const found = await agent(\`List up to five files that bear on this: \${question}\`, {
+	label: "find",
+	agentType: "Explore",
+	schema: {
+		type: "object",
+		properties: { files: { type: "array", items: { type: "string" } } },
+		required: ["files"],
+	},
+});
+
+phase("Study");
+return await pipeline(found?.files ?? [], async (file) => ({
+	file,
+	answer: await agent(\`Read \${file}, and answer: \${question}\`, { label: file, agentType: "Explore" }),
+}));
+`;
+}

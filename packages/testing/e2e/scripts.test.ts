@@ -1,0 +1,55 @@
+import { readFileSync } from "node:fs";
+import { join } from "node:path";
+import { expect, it } from "vitest";
+import { callTool, hang, useSandbox, waitFor } from "../src/index.ts";
+import { blocksIn } from "./recipe.fixture.ts";
+
+const script = (body) => `export const meta = { name: "s", description: "" };\n${body}`;
+const firstLine = ({ messages }) => messages[0].text.split("\n")[0];
+
+it("runs the manual's script, and repeats nothing finished after a kill", async () => {
+	let isHeld = true;
+	const box = await useSandbox({
+		files: { "audit.js": blocksIn("docs/scripts.md", "js")[0] },
+		script(request) {
+			const [, file] = /routes in (\S+)/.exec(request.prompt) ?? [];
+			if (file) return JSON.stringify({ findings: [`${file} is open`] });
+			return isHeld ? hang() : "It holds.";
+		},
+	});
+	const running = box.startPiw(["run", "audit.js", "--input-json", '["a.ts", "b.ts"]']);
+	await waitFor(() => box.model.requests.length === 4);
+	await running.kill("SIGKILL");
+	isHeld = false;
+	const { json } = await box.piwJson(["resume", "last"]);
+	expect(json).toMatchObject({ status: "completed", finalOutput: [["It holds."], ["It holds."]] });
+	expect(box.model.requests.slice(4).map(firstLine).sort()).toEqual([
+		"Try to disprove this: a.ts is open",
+		"Try to disprove this: b.ts is open",
+	]);
+});
+
+it("keeps a worktree's changes through a rerun, for diff and apply", async () => {
+	const body = `await agent("note"); await agent("copy", { isolation: "worktree" }); return 1;`;
+	const box = await useSandbox({
+		files: { "s.js": script(body) },
+		script(request) {
+			const [result] = request.toolResults;
+			if (firstLine(request) === "note")
+				return result ? "Done." : callTool("write", { path: "note.txt", content: "seen" });
+			if (!result) return callTool("read", { path: "note.txt" });
+			if (request.toolResults.length > 1) return "Done.";
+			return callTool("write", { path: "copy.txt", content: result });
+		},
+	});
+	const commit =
+		"git init -q && git add -A && git -c user.name=t -c user.email=t@t commit -qm first";
+	await box.run(["sh", "-c", commit]);
+	expect((await box.piw(["run", "s.js"])).stderr).toContain("not in the project's files yet");
+	const before = box.model.requests.length;
+	expect((await box.piwJson(["rerun", "last"])).json.status).toBe("completed");
+	expect(box.model.requests).toHaveLength(before);
+	expect((await box.piw(["diff", "last"])).stdout).toMatch(/copy.txt.*\+seen/s);
+	expect((await box.piw(["apply", "last"])).exitCode).toBe(0);
+	expect(readFileSync(join(box.project, "copy.txt"), "utf8")).toBe("seen");
+});
