@@ -1,7 +1,13 @@
 import { defineConfig } from "tsup";
 
 export default defineConfig({
-	entry: ["src/index.ts", "src/internal.ts", "src/has-store.ts", "src/supervisor-main.ts"],
+	entry: [
+		"src/index.ts",
+		"src/internal.ts",
+		"src/has-store.ts",
+		"src/supervisor-main.ts",
+		"src/graph-thread.ts",
+	],
 	format: "esm",
 	target: "node22",
 	clean: true,

@@ -7,4 +7,4 @@ export { runCode, type Services, type Work } from "./run-code.ts";
 export { runFunction } from "./run-function.ts";
 export type { Link, Outcome } from "./thread/inside.ts";
 export { CodeProcess, killGroup } from "./thread/process.ts";
-export { CodeThread, type Offers } from "./thread/thread.ts";
+export { CLEAN_UP_MS, CodeThread, type Offers, serving } from "./thread/thread.ts";

@@ -35,6 +35,8 @@ function seatFor(process: CodeProcess, spare: Set<Seat>, api: Api, guest: Seat["
 	}
 	const thread = new CodeThread(process, {
 		apis: { call: api },
+		// As much as a task's output can be.
+		maxMessageMiB: 64,
 		ask: (...args) => seat.guest.ask(...args),
 		call: (...args) => seat.guest.call(...args),
 		onOutput: (...args) => seat.guest.onOutput(...args),
@@ -60,7 +62,6 @@ export async function runFunction(
 	signal.throwIfAborted();
 	const spare = spares.get(process) ?? new Set();
 	spares.set(process, spare);
-	const aborted = Promise.withResolvers<never>();
 	let hasReturned = false;
 	let lost: Error | undefined;
 	const seat = seatFor(process, spare, call.api, {
@@ -72,14 +73,12 @@ export async function runFunction(
 		},
 	});
 	const { thread } = seat;
-	const abort = (): void =>
-		void thread.close({ mayCleanUp: true }).then(() => aborted.reject(signal.reason));
+	const abort = (): void => void thread.close({ mayCleanUp: true });
 	signal.addEventListener("abort", abort);
 	const { url, argument } = call;
-	const outcome = await Promise.race([
-		thread.invoke({ type: "module", api: "call", url, argument }),
-		aborted.promise,
-	]).finally(() => signal.removeEventListener("abort", abort));
+	const outcome = await thread.invoke({ type: "module", api: "call", url, argument });
+	signal.removeEventListener("abort", abort);
+	signal.throwIfAborted();
 	if (lost instanceof ProcessLost && lost.wasShared) throw lost;
 	if (lost) return outcome;
 	hasReturned = true;

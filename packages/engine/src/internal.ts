@@ -67,6 +67,7 @@ export {
 	notify,
 	shell,
 } from "./graph/nodes.ts";
+export { holdDuringRuns } from "./graph/plan.ts";
 export type {
 	AgentNode,
 	AnyWorkflow,
@@ -89,7 +90,7 @@ export { RESUMABLE } from "./kernel/launch.ts";
 export type { RehearsedTask } from "./kernel/rehearsal.ts";
 export type { Clock } from "./model/clock.ts";
 export { messageOf, TaskError, WorkflowError, type WorkflowErrorCode } from "./model/errors.ts";
-export { isJsonObject, type JsonObject, type JsonValue } from "./model/json.ts";
+export { isJsonObject, type JsonObject, type JsonValue, toJson } from "./model/json.ts";
 export type { Outline, OutlineEdge, OutlineGroup } from "./model/outline.ts";
 export type {
 	Agent,

@@ -41,8 +41,8 @@ export function helperBundle(name, control = "{}") {
 export async function useHost(files = {}, commandPrefix = "piw") {
 	const box = await useSandbox({ files });
 	vi.stubEnv("XDG_CACHE_HOME", box.env.XDG_CACHE_HOME);
-	const open = (cwd = box.project, agentDir = box.agentDir) => {
-		const host = createHost({ cwd, agentDir, commandPrefix });
+	const open = (cwd = box.project, agentDir = box.agentDir, options = {}) => {
+		const host = createHost({ cwd, agentDir, commandPrefix, ...options });
 		onTestFinished(() => host.close());
 		const start = (input, caller = {}) =>
 			host.execute(input, { by: "person", log: (text) => logged.push(text), ...caller });

@@ -1,3 +1,4 @@
+import { setMaxListeners } from "node:events";
 import { WorkflowEngine } from "@piw/engine";
 import { safeText } from "@piw/views";
 import type { CommandPrefix } from "@piw/views/internal";
@@ -6,7 +7,7 @@ import { COMMANDS } from "./commands/table.ts";
 import { type DueRun, dueRuns } from "./operations/continue.ts";
 import { type Operations, operationsOf } from "./operations/table.ts";
 import type { Caller } from "./project/context.ts";
-import type { Project } from "./project/folders.ts";
+import type { GraphListener, Project } from "./project/folders.ts";
 import type { Settings } from "./project/settings.ts";
 import { projectStore, storeFoldersOf } from "./project/store.ts";
 import type { CommandResult } from "./syntax/command.ts";
@@ -18,6 +19,8 @@ export interface HostOptions {
 	agentDir?: string;
 	/** The front door's syntax, for reading commands and for hints. The default is `piw`. */
 	commandPrefix?: CommandPrefix;
+	/** With it, a graph's code runs in a child process. Without it, it runs in this one. */
+	graphListener?: GraphListener;
 }
 
 /** One project's workflows, runs and commands. */
@@ -42,7 +45,12 @@ export function createHost(options: HostOptions): Host {
 	const store = projectStore(folders);
 	const engine = new WorkflowEngine({ cwd: folders.cwd, storePath: store });
 	const commandPrefix = options.commandPrefix ?? "piw";
-	const project: Project = { ...folders, store, commandPrefix, engine };
+	const closer = new AbortController();
+	// Each graph that is loaded listens to it.
+	setMaxListeners(0, closer.signal);
+	const { graphListener: listener } = options;
+	const graphHosting = listener && { listener, closed: closer.signal };
+	const project: Project = { ...folders, store, commandPrefix, engine, graphHosting };
 	return {
 		engine,
 		execute: (input, caller) => execute(project, input, caller),
@@ -50,7 +58,7 @@ export function createHost(options: HostOptions): Host {
 		complete: (line) => completeLine(COMMANDS, project, line),
 		dueRuns: (filter) => dueRuns(project, filter),
 		settings: async () => (await import("./project/settings.ts")).readSettings(project),
-		close: () => engine.close(),
+		close: () => engine.close().finally(() => closer.abort()),
 	};
 }
 

@@ -3,5 +3,6 @@ export { failure, startedResult, statusResult } from "./commands/outcome.ts";
 export { postsResult } from "./kinds/table.ts";
 export type { Operations } from "./operations/table.ts";
 export type { Caller } from "./project/context.ts";
+export type { GraphListener } from "./project/folders.ts";
 export type { Style } from "./syntax/command.ts";
 export { readAnswer, readJson } from "./syntax/flags.ts";

@@ -11,7 +11,7 @@ import { serveSite } from "./bundles.fixture.ts";
 import { statusOf } from "./cli.fixture.ts";
 import { chain, command, notified, sections, shown, untilGo } from "./pi.fixture.ts";
 import { OLD_STORE, useArchive } from "./stored-runs.fixture.ts";
-import { expectHelpersToFailAlone } from "./workflow-code.fixture.ts";
+import { expectGraphsToFailAlone, expectHelpersToFailAlone } from "./workflow-code.fixture.ts";
 
 const inRepository = (path) => fileURLToPath(new URL(`../../../${path}`, import.meta.url));
 /** `.ci/run` installs Bun 1.3 there. */
@@ -180,6 +180,8 @@ describe.skipIf(!existsSync(BUN))("a Pi that Bun compiled", () => {
 	});
 
 	it("fails a helper that exits, throws or spins, and goes on", expectHelpersToFailAlone);
+
+	it("fails a graph that exits, rejects or spins, and goes on", expectGraphsToFailAlone);
 
 	it("runs a dynamic controller", async () => {
 		const box = await useSandbox({

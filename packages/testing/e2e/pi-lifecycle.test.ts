@@ -260,18 +260,8 @@ it("starts, and says what is wrong, with a damaged store or a scroll key that is
 	expect(await pi.quit()).toMatchObject({ exitCode: 0, stderr: "" });
 });
 
-it("outlives a promise that workflow code forgot to await, and shows its error", async () => {
-	const { box, pi } = await converse({
-		files: chain("stray", { work: untilGo('Promise.reject(new Error("no such row"));') }),
-	});
-	await pi.prompt("/workflow stray");
-	expect(await shown(pi, /nothing awaited it/)).toMatch(/no such row\n.*stray\.workflow\.ts/);
-	await box.write({ go: "" });
-	await shown(pi, /completed/);
-});
-
-it("stops resuming a run whose code has ended Pi twice", async () => {
-	const exit = 'if (!existsSync(c.cwd + "/go")) process.exit(9);';
+it("stops resuming a run during whose code Pi has died twice", async () => {
+	const exit = 'if (!existsSync(c.cwd + "/go")) process.kill(process.ppid, "SIGKILL");';
 	const box = await useSandbox({
 		files: chain("fatal", { work: untilGo(exit) }),
 		script: () => "Hello.",
@@ -283,7 +273,7 @@ it("stops resuming a run whose code has ended Pi twice", async () => {
 	await first.process.done;
 	const args = ["--session", sessionFile];
 	const second = box.start(piCommand({ args: [...args, "--mode", "rpc"] }), { input: null });
-	expect((await second.done).exitCode).toBe(9);
+	expect((await second.done).signal).toBe("SIGKILL");
 
 	const pi = await box.piRpc({ args });
 	await shown(pi, /died twice during work#1.*\/workflow resume/);

@@ -4,7 +4,7 @@ import { join } from "node:path";
 import { expect } from "vitest";
 import { useSandbox, waitFor } from "../src/index.ts";
 import { stageFiles } from "./cli.fixture.ts";
-import { command } from "./pi.fixture.ts";
+import { chain, command } from "./pi.fixture.ts";
 
 /** A process that has ended, but that nobody has waited for, is not alive. */
 export const isAlive = (pid) =>
@@ -57,5 +57,29 @@ export async function expectHelpersToFailAlone() {
 		spins: expect.stringMatching(/timed out/i),
 		fine: undefined,
 	});
+	expect(await pi.quit()).toMatchObject({ exitCode: 0, stderr: "" });
+}
+
+const ACTIONS = {
+	exits: "action({ run: () => process.exit(3) })",
+	rejects: 'action({ run() { Promise.reject(new Error("No such row.")); } })',
+	spins: "action({ timeoutMs: 500, run() { for (;;); } })",
+};
+
+export async function expectGraphsToFailAlone() {
+	const graphs = Object.entries(ACTIONS).map(([id, node]) => chain(id, { [id]: node }));
+	const box = await useSandbox({
+		files: Object.assign({ "workflows/top.workflow.ts": "process.exit(4);" }, ...graphs),
+	});
+	const pi = await box.piRpc();
+	const errors = {};
+	for (const id of Object.keys(ACTIONS))
+		Object.assign(errors, errorsOf(await runInPi(pi, `run ${id}`)));
+	expect(errors).toEqual({
+		exits: expect.stringContaining("exited with 3"),
+		rejects: "No such row.",
+		spins: expect.stringMatching(/timed out/i),
+	});
+	await command(pi, "validate top", /top\.workflow\.ts.*exited with 4/s);
 	expect(await pi.quit()).toMatchObject({ exitCode: 0, stderr: "" });
 }

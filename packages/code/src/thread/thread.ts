@@ -4,7 +4,7 @@ import type { FromHub, ToHub } from "./hub.ts";
 import { type Api, type Invocation, type Outcome, serve, type ToThread } from "./inside.ts";
 import { type CodeProcess, PRELUDE, ProcessLost, type Stream, type Tenant } from "./process.ts";
 
-const MAX_MESSAGE_CHARS = 32 * 1024 * 1024;
+const STOPPED = "The task has been stopped.";
 const ABRUPT_GRACE_MS = 250;
 /** Longer than the second for which a command may ignore SIGTERM. */
 export const CLEAN_UP_MS = 1_500;
@@ -18,6 +18,8 @@ export interface ThreadOwner {
 	apis: Record<string, Api>;
 	/** Node's options for the thread. */
 	execArgv?: string[];
+	/** For what the thread sends. The default is 32. */
+	maxMessageMiB?: number;
 	/** Answers at once. What it throws is thrown in the thread. */
 	ask(name: string, args: unknown[]): unknown;
 	/** Starts work whose outcome follows through `settle`. */
@@ -75,8 +77,9 @@ export class CodeThread implements Tenant {
 		this.#send({ type: "open", source: sourceFor(apis), execArgv, isTimed: Boolean(limit) });
 	}
 
-	/** If the thread is lost first, its owner hears that, and then this gives the same error. */
+	/** Gives an error if the thread is closed or lost first. Its owner hears of a loss before that. */
 	invoke(invocation: Invocation): Promise<Outcome> {
+		if (this.#closed) return Promise.resolve({ error: { message: STOPPED } });
 		this.isIdle = false;
 		return new Promise((resolve) => {
 			this.#invocations.set(++this.#invoked, resolve);
@@ -99,6 +102,7 @@ export class CodeThread implements Tenant {
 			clearTimeout(timer);
 			// A thread inside a blocking system call ends only when that returns, or with its process.
 			this.#send({ type: "end" });
+			this.#failInvocations({ message: STOPPED });
 		})();
 		return this.#closed;
 	}
@@ -122,7 +126,10 @@ export class CodeThread implements Tenant {
 		this.#gone.resolve();
 		if (this.#closed) return;
 		this.#owner.onLost(why);
-		const error = { message: why.message, stack: why.stack };
+		this.#failInvocations({ message: why.message, stack: why.stack });
+	}
+
+	#failInvocations(error: Outcome["error"]): void {
 		for (const resolve of this.#invocations.values()) resolve({ error });
 	}
 
@@ -141,14 +148,16 @@ export class CodeThread implements Tenant {
 	}
 
 	#handle(text: string): unknown {
-		if (text.length > MAX_MESSAGE_CHARS) {
-			throw new Error("A value is over the limit of 32 MiB. Write it to a file and pass its path.");
+		const { limit, maxMessageMiB = 32 } = this.#owner;
+		if (text.length > maxMessageMiB * 1024 * 1024) {
+			throw new Error(
+				`A value is over the limit of ${maxMessageMiB} MiB. Write it to a file and pass its path.`,
+			);
 		}
 		const { name, args, ticket } = JSON.parse(text);
-		const { limit } = this.#owner;
 		if (name === "printed") this.onOutput(args[0], args[1]);
 		else if (this.#closed) {
-			if (ticket !== undefined) throw new Error("The task has been stopped.");
+			if (ticket !== undefined) throw new Error(STOPPED);
 		} else if (name === "started") {
 			if (limit) this.clock.start(limit.maxActiveMs, limit.onSpent);
 		} else if (name === "returned") {

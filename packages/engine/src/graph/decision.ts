@@ -24,12 +24,14 @@ const decisionShape = () =>
 		field: identifier(),
 	});
 
-/** What each decision chooses from, by its `validate`, which stays with a node that is copied. */
-const DECISIONS = new WeakMap<object, { field: string; choices: readonly string[] }>();
+/** A decision's `validate` says what it chooses from, and so that stays with a node that is copied. */
+type Validator = ((...args: never[]) => unknown) & {
+	decision?: { field: string; choices: readonly string[] };
+};
 
 /** Reads a decision's choice in any letter case, or on its own. Other nodes' outputs pass as they are. */
-export function mendDecision(validate: object, output: JsonValue): Mended {
-	const { field = "", choices = [] } = DECISIONS.get(validate) ?? {};
+export function mendDecision(validate: Validator, output: JsonValue): Mended {
+	const { field = "", choices = [] } = validate.decision ?? {};
 	const given = isJsonObject(output) ? output[field] : output;
 	const choice = matchChoice(Number.isSafeInteger(given) ? String(given) : given, choices);
 	if (choice === undefined || (isJsonObject(output) && choice === given))
@@ -53,7 +55,7 @@ export function decision<Input = unknown, const Choice extends string = string>(
 		if (isJsonObject(output) && choices.includes(output[field] as Choice)) return output;
 		throw new Error(`output.${field} must be one of ${quoted.join(", ")}`);
 	}
-	DECISIONS.set(validate, { field, choices });
+	validate.decision = { field, choices };
 	return agent<Input>({
 		...rest,
 		prompt: typeof question === "string" ? () => question : question,

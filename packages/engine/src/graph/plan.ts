@@ -9,7 +9,7 @@ import { type Graph, outlineOf, type Stop } from "./compile.ts";
 import { executeStop } from "./execute.ts";
 import type { OpenDecision } from "./human-decision.ts";
 import { Step } from "./step.ts";
-import type { WorkflowEdge } from "./types.ts";
+import type { AnyWorkflow, WorkflowEdge } from "./types.ts";
 
 const DEFAULT_MAX_STEPS = 100;
 const DEFAULT_TIMEOUT_MS = 15 * 60_000;
@@ -20,6 +20,16 @@ export interface Answered {
 }
 
 type Ending = Extract<PlanChange, { type: "end" }>;
+
+/** Keeps what a workflow's functions need, until the function that it gives is called. */
+type Hold = () => () => Promise<void>;
+
+const HOLDS = new WeakMap<object, Hold>();
+
+/** For a workflow whose functions run elsewhere. Each run takes `hold` from its first step until it stops. */
+export function holdDuringRuns(workflow: AnyWorkflow, hold: Hold): void {
+	HOLDS.set(workflow, hold);
+}
 
 export function graphProgram(graph: Graph, answered?: Answered): Program {
 	return {
@@ -49,6 +59,7 @@ class GraphPlan implements Plan {
 	#ending: Ending | undefined;
 	/** True while an answer is being written into the inherited tasks. */
 	#answering = false;
+	#release: ReturnType<Hold> | undefined;
 
 	constructor(graph: Graph, run: PlanContext, model: string | undefined, answered?: Answered) {
 		this.#graph = graph;
@@ -75,9 +86,14 @@ class GraphPlan implements Plan {
 	}
 
 	execute(task: Task, attempt: Attempt): Promise<JsonValue> {
+		this.#release ??= HOLDS.get(this.#graph.workflow)?.();
 		if (this.#ending) return this.#present(task, attempt, this.#ending);
 		this.#step = new Step(this.#graph, this.#run, this.#memory.current, task, attempt);
 		return executeStop(this.#stop(task.group), this.#step);
+	}
+
+	async close(): Promise<void> {
+		await this.#release?.();
 	}
 
 	committed(): void {

@@ -1,10 +1,10 @@
 import { createHash } from "node:crypto";
 import { readFileSync } from "node:fs";
 import { dirname } from "node:path";
-import { fileURLToPath } from "node:url";
 import { scanModule } from "@piw/code/internal";
 import {
 	type AnyWorkflow,
+	holdDuringRuns,
 	messageOf,
 	type Outline,
 	type ResolveWorkflow,
@@ -12,9 +12,9 @@ import {
 	WorkflowError,
 } from "@piw/engine/internal";
 import { invalidWorkflow } from "../project/errors.ts";
-import { type Folders, realPath, shownPath } from "../project/folders.ts";
+import { type Folders, type Project, realPath, shownPath } from "../project/folders.ts";
 import { scopeOf, toStoredPath } from "../project/sources.ts";
-import { createImporter, importedFile, MissingImport } from "./importer.ts";
+import { createImporter, type Importer, importedFile, MissingImport } from "./importer.ts";
 import type { Source } from "./kind.ts";
 
 export interface GraphWorkflow {
@@ -70,27 +70,41 @@ function explain(folders: Folders, path: string, error: unknown): Promise<Error>
 	return invalidWorkflow(shownPath(folders, path), message, place);
 }
 
-function adopt(homes: Map<AnyWorkflow, string>, workflow: AnyWorkflow, file: string): void {
-	if (homes.has(workflow)) return;
-	const { source, includes } = workflow as { source?: unknown; includes?: object };
-	const home =
-		typeof source === "string" && source.startsWith("file:") ? fileURLToPath(source) : file;
-	homes.set(workflow, home);
-	for (const include of Object.values(includes ?? {})) {
-		const child = include?.workflow;
-		if (child && typeof child === "object") adopt(homes, child, home);
+/** Imports a graph workflow and all that it includes, as they are on disk now, and checks them. */
+export async function loadGraph(project: Project, source: Source): Promise<GraphWorkflow> {
+	const { graphHosting } = project;
+	const admitted = new Map<string, string>();
+	// A bundled graph is piw's own code.
+	if (!graphHosting || scopeOf(project, source.path) === "bundled") {
+		return loadWith(createImporter(), project, source, admitted);
+	}
+	const { RemoteGraph } = await import("./remote-graph.ts");
+	const remote = new RemoteGraph(graphHosting, () => {
+		const [changed] =
+			admitted.entries().find(([file, hash]) => hashSource(project, file) !== hash) ?? [];
+		if (changed === undefined) return;
+		throw new Error(
+			`The workflow's code has to be loaded again, but ${shownPath(project, changed)} or a file that it imports has changed. Undo the change and resume, or rerun.`,
+		);
+	});
+	try {
+		const graph = await loadWith(remote, project, source, admitted);
+		holdDuringRuns(graph.definition, () => remote.hold());
+		return graph;
+	} catch (error) {
+		await remote.close();
+		throw error;
 	}
 }
 
-/** Imports a graph workflow and all that it includes, as they are on disk now, and checks them. */
-export async function loadGraph(
+/** `hashes` gets the hash with which each file was admitted. */
+async function loadWith(
+	importer: Importer,
 	folders: Folders,
 	{ path: entry, admit, find }: Source,
+	hashes: Map<string, string>,
 ): Promise<GraphWorkflow> {
-	const homes = new Map<AnyWorkflow, string>();
-	const importFile = createImporter((exported, file) => adopt(homes, exported, file));
 	const loaded = new Map<string, AnyWorkflow>();
-	const hashes: string[] = [];
 
 	const load = async (path: string): Promise<AnyWorkflow> => {
 		const file = realPath(path);
@@ -107,9 +121,9 @@ export async function loadGraph(
 				await admit({ path, hash });
 				admitted = hash;
 			}
-			hashes.push(admitted as string);
+			hashes.set(file, admitted as string);
 		}
-		const exports = Object(await importFile(file).catch(fail));
+		const exports = Object(await importer.importFile(file).catch(fail));
 		const workflow = exports.default;
 		if (typeof workflow?.nodes !== "object") {
 			await fail(
@@ -123,7 +137,7 @@ export async function loadGraph(
 	};
 
 	const resolveWorkflow: ResolveWorkflow = async (ref, from) => {
-		const base = dirname(homes.get(from) ?? entry);
+		const base = dirname(importer.homes.get(from) ?? entry);
 		const { specPath, kind } = await find(ref, base);
 		if (kind === "graph") return load(specPath);
 		throw await invalidWorkflow(toStoredPath(folders, specPath), "Only a graph can be included.");
@@ -135,5 +149,5 @@ export async function loadGraph(
 		if (!isUnplaced || "issues" in error) throw error;
 		throw await invalidWorkflow(shownPath(folders, entry), error.message);
 	});
-	return { definition, outline, resolveWorkflow, hashes };
+	return { definition, outline, resolveWorkflow, hashes: [...hashes.values()] };
 }

@@ -71,13 +71,32 @@ async function checkNames(file: string, needed: Needed, exports: object): Promis
 	throw new MissingImport(`"${specifier}" has no export "${name}".${hint}`, { file, line, column });
 }
 
-/**
- * Evaluates workflow files afresh, each once. The engine that they import is the running one.
- * `onWorkflow` hears of each workflow that a file exports, innermost file first.
- */
-export function createImporter(
-	onWorkflow: (workflow: engine.AnyWorkflow, file: string) => void,
-): (path: string) => Promise<unknown> {
+export interface Importer {
+	/** Gives a file's exports. */
+	importFile(file: string): Promise<unknown>;
+	/** The file that each imported workflow came from. */
+	homes: ReadonlyMap<engine.AnyWorkflow, string>;
+}
+
+function adopt(
+	homes: Map<engine.AnyWorkflow, string>,
+	workflow: engine.AnyWorkflow,
+	file: string,
+): void {
+	if (homes.has(workflow)) return;
+	const { source, includes } = workflow as { source?: unknown; includes?: object };
+	const home =
+		typeof source === "string" && source.startsWith("file:") ? fileURLToPath(source) : file;
+	homes.set(workflow, home);
+	for (const include of Object.values(includes ?? {})) {
+		const child = include?.workflow;
+		if (child && typeof child === "object") adopt(homes, child, home);
+	}
+}
+
+/** Evaluates workflow files afresh, each once. The engine that they import is the running one. */
+export function createImporter(): Importer {
+	const homes = new Map<engine.AnyWorkflow, string>();
 	const cache: ModuleCache = {};
 	const compiler = createJiti(import.meta.url, { fsCache: cacheDir() });
 	const load = async (filename: string): Promise<unknown> => {
@@ -91,7 +110,7 @@ export function createImporter(
 		const options = { filename, cache, async: true, forceTranspile: true };
 		const exports = await root.evalModule(source, options);
 		for (const value of Object.values<engine.AnyWorkflow>(Object(exports))) {
-			if (value instanceof Object && "startAt" in value) onWorkflow(value, filename);
+			if (value instanceof Object && "startAt" in value) adopt(homes, value, filename);
 		}
 		return exports;
 	};
@@ -131,5 +150,5 @@ export function createImporter(
 			[HOOK]: { from },
 		},
 	});
-	return load;
+	return { importFile: load, homes };
 }

@@ -27,7 +27,22 @@ export interface ProjectStore extends StoreLocation {
 	takeNews(): string[];
 }
 
+/** Hears from the code of graphs that run in a child process. What it hears is untrusted. */
+export interface GraphListener {
+	onOutput(text: string): void;
+	/** The code has died while none of its functions was at work, so no step has failed. */
+	onError(error: Error): void;
+}
+
+export interface GraphHosting {
+	listener: GraphListener;
+	/** Aborts once the host has closed. */
+	closed: AbortSignal;
+}
+
 export interface Project extends StoreFolders {
+	/** Present if graphs run in a child process. */
+	graphHosting?: GraphHosting;
 	store: ProjectStore;
 	commandPrefix: CommandPrefix;
 	engine: WorkflowEngine;

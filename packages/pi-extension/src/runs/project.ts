@@ -5,9 +5,9 @@ import { type Caller, failure, type Operations, type Style } from "@piw/host/int
 import type { Chat } from "../conversation/chat.ts";
 import type { StepConversation, StepProject } from "../conversation/step-conversation.ts";
 import type { BoardOverlay } from "../pi/board-overlay.ts";
+import { GraphOutput } from "../pi/graph-output.ts";
 import type { PiSession } from "../pi/modules.ts";
 import type { Output } from "../pi/output.ts";
-import { catchStrays } from "../pi/strays.ts";
 import { openProjects } from "./open-projects.ts";
 
 /** How long a switch of conversation may leave Pi without a session. */
@@ -56,11 +56,10 @@ export class Project implements StepProject {
 	readonly #sessions = new Map<string, OpenSession>();
 	readonly #reloads = new Map<string, PromiseWithResolvers<void>>();
 	#nextAttach = Promise.withResolvers<void>();
-	#commands = 0;
-	#releaseStrays: (() => void) | undefined;
 
 	private constructor(cwd: string, agentDir: string) {
-		this.host = createHost({ cwd, agentDir, commandPrefix: "/workflow" });
+		const graphListener = new GraphOutput(() => this.#sessions.values().next().value);
+		this.host = createHost({ cwd, agentDir, commandPrefix: "/workflow", graphListener });
 		this.engine = this.host.engine;
 		this.engine.subscribe((event) => {
 			for (const session of this.#sessions.values()) session.onEvent(event);
@@ -78,23 +77,16 @@ export class Project implements StepProject {
 		for (const [cwd, project] of projects) {
 			if (project.#sessions.size > 0) continue;
 			projects.delete(cwd);
-			await project.host.close().finally(project.#releaseStrays);
+			await project.host.close();
 		}
 	}
 
-	/** Any request may load a workflow's code. Never rejects. */
+	/** Never rejects. */
 	execute(request: Request, caller: Caller): Promise<CommandResult> {
-		this.#releaseStrays ??= catchStrays({
-			session: () => this.#sessions.values().next().value,
-			isBusy: () => this.#commands > 0 || this.driven.size > 0,
-		});
-		this.#commands++;
 		const style = { theme: caller.theme, commandPrefix: "/workflow" } as const;
-		const result =
-			typeof request === "string"
-				? this.host.execute(request, caller)
-				: request(this.host.operations(caller), style).catch(failure);
-		return result.finally(() => this.#commands--);
+		return typeof request === "string"
+			? this.host.execute(request, caller)
+			: request(this.host.operations(caller), style).catch(failure);
 	}
 
 	attach(session: OpenSession): void {
