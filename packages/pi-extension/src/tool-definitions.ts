@@ -53,16 +53,24 @@ export const TOOL_DEFINITIONS = [
 	{
 		name: "workflow_run",
 		label: "Run workflow",
-		description:
-			"Start a named workflow, only when the user explicitly asks for it. If the name or a concrete task is missing, ask for it. The result arrives later as a message: do not poll.",
+		description: [
+			"Start a workflow, only when the user explicitly asks for one. Give a name and a concrete task, or write a JavaScript script:",
+			"export const meta = {name, description}, then a body that returns JSON.",
+			"await agent(prompt, {label?, phase?, schema?, isolation?: 'worktree'}) gives text, the schema's object, or null on failure. Agents see only their prompt.",
+			"parallel([() => …]), pipeline(items, ...stageFns), args. No imports, files, clock or random.",
+			"The result arrives later as a message: do not poll.",
+		].join("\n"),
 		parameters: {
 			type: "object",
 			properties: {
 				workflow: { type: "string", description: "Name or path" },
 				task,
 				input: { description: "Its JSON input, if any" },
+				script: { type: "string" },
+				args: { description: "Any JSON" },
+				resumeFromRunId: { type: "string", description: "Reuse its unchanged calls" },
+				budgetUsd: { type: "number" },
 			},
-			required: ["workflow", "task"],
 		},
 	},
 	{

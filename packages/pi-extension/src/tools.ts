@@ -37,6 +37,7 @@ type Action = keyof typeof WORKFLOW_ACTIONS;
 const MAX_RESULT_CHARS = 4_000;
 const MAX_UPDATES_CHARS = 64_000;
 const PAGE_SIZE = 50;
+const RUN_FIELDS = [...WORKFLOW_ACTIONS.start, "script", "args", "resumeFromRunId", "budgetUsd"];
 
 function reply(text: string, details: unknown): ToolResult {
 	return { content: [{ type: "text", text }], details };
@@ -142,12 +143,56 @@ function startRequest(fields: JsonObject): Parameters<Operations["start"]>[0] {
 }
 
 const start: Handler = (session, fields, call) => {
-	const request = startRequest(fields);
+	const request = { ...startRequest(fields), budget: budgetOf(fields) };
 	return launch(
 		session,
 		async (operations, style) => startedResult(await operations.start(request), style),
 		call,
 	);
+};
+
+function budgetOf({ budgetUsd }: JsonObject): { usd: number } | undefined {
+	return budgetUsd ? { usd: Number(budgetUsd) } : undefined;
+}
+
+const run: Handler = (session, given, call) => {
+	const { workflow, script, resumeFromRunId, args, ...fields } = fieldsFor(
+		"workflow_run",
+		RUN_FIELDS,
+		given,
+	);
+	const filled = [args, fields.input].filter(
+		(value) => value !== undefined && !isPlaceholder("input", value),
+	);
+	if (filled.length > 1) throw new Error("args and input mean the same. Give one of them.");
+	const [value = script ? args : undefined] = filled;
+	if (!script) {
+		if (resumeFromRunId) throw new Error("resumeFromRunId goes with script.");
+		if (!workflow)
+			throw new Error("workflow or script is required. If the user has given neither, ask.");
+		if (value === undefined || value !== args) required(fields, "task");
+		return start(
+			session,
+			{ ...fields, workflow, ...(value !== undefined && { input: value }) },
+			call,
+		);
+	}
+	if (workflow) throw new Error("Give either workflow or script.");
+	const isJsonText = typeof value === "string" && /^\s*[[{]/.test(value);
+	const input = isJsonText ? readJson(value, "args") : value === "" ? undefined : value;
+	const edited = {
+		script: String(script),
+		input,
+		task: String(fields.task ?? "").trim() || undefined,
+	};
+	const budget = budgetOf(fields);
+	const request: Request = async (operations, style) => {
+		const started = resumeFromRunId
+			? operations.rerun({ run: String(resumeFromRunId), edited, budget })
+			: operations.startScript({ ...edited, budget });
+		return startedResult(await started, style);
+	};
+	return launch(session, request, call);
 };
 
 const stepAction: Handler = async ({ project, conversationId }, input, call) => {
@@ -203,11 +248,7 @@ export const TOOLS: Record<ToolName, Handler> = {
 	},
 	workflow_list: (session, given, call) =>
 		list(session, fieldsFor("workflow_list", WORKFLOW_ACTIONS.list, given), call),
-	workflow_run(session, given, call) {
-		const fields = fieldsFor("workflow_run", WORKFLOW_ACTIONS.start, given);
-		required(fields, "task");
-		return start(session, fields, call);
-	},
+	workflow_run: run,
 	workflow_dynamic(session, given, call) {
 		const task = required(fieldsFor("workflow_dynamic", ["task"], given), "task");
 		const request: Request = async (operations, style) =>

@@ -1,7 +1,13 @@
 // What piw's own packages share. It may change in any release.
 
 export { missingAgents } from "./calls/agents.ts";
-export { outlineOf, phasesOf, type ScriptHost, type ScriptInput } from "./plan/script-run.ts";
+export {
+	outlineOf,
+	phasesOf,
+	type ScriptHost,
+	type ScriptInput,
+	snapshotOf,
+} from "./plan/script-run.ts";
 export { scriptProgram, storedScriptProgram } from "./program.ts";
-export { loadScript, type Script, ScriptError } from "./source/script.ts";
+export { loadScript, parseScript, type Script, ScriptError } from "./source/script.ts";
 export { GLOBAL_TYPES, starterScript } from "./source/starter.ts";

@@ -1,7 +1,8 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, it } from "vitest";
-import { callTool, hang, useSandbox, waitFor } from "../src/index.ts";
+import { callTool, hang, inOrder, useSandbox, waitFor } from "../src/index.ts";
+import { command, lastRun, notified, toolResults } from "./pi.fixture.ts";
 import { blocksIn } from "./recipe.fixture.ts";
 
 const script = (body) => `export const meta = { name: "s", description: "" };\n${body}`;
@@ -52,4 +53,38 @@ it("keeps a worktree's changes through a rerun, for diff and apply", async () =>
 	expect((await box.piw(["diff", "last"])).stdout).toMatch(/copy.txt.*\+seen/s);
 	expect((await box.piw(["apply", "last"])).exitCode).toBe(0);
 	expect(readFileSync(join(box.project, "copy.txt"), "utf8")).toBe("seen");
+});
+
+it("starts the model's script in one call, reuses it after an edit, and saves it", async () => {
+	const body = (last) => `return [await agent("one " + args.n), await agent("${last}")];`;
+	const chat = inOrder(
+		callTool("workflow_run", { script: script('agent("x", { modle: 1 });') }),
+		callTool("workflow_run", { script: script(body("two")), args: '{"n": 1}' }),
+		"Started.",
+		() => callTool("workflow_run", { script: script(body("three")), resumeFromRunId: "last" }),
+		"Started again.",
+	);
+	const asked = [];
+	const box = await useSandbox({
+		script(request) {
+			if (request.tools.includes("workflow_run")) return chat(request);
+			asked.push(firstLine(request));
+			return `did ${firstLine(request)}`;
+		},
+	});
+	await box.run(["git", "init", "-q"]);
+	const pi = await box.piRpc();
+	await pi.request({ type: "prompt", message: "Run a workflow." });
+	expect((await notified(pi))[0].content).toContain('completed.\n["did one 1","did two"]');
+	expect(toolResults(pi)[0]).toMatchObject({
+		isError: true,
+		text: expect.stringMatching(/script:2:.*modle/),
+	});
+	expect(await lastRun(pi)).toMatchObject({ kind: "script", budget: { usd: 10 } });
+	expect((await box.run(["git", "status", "--porcelain", "--ignored"])).stdout).toBe("");
+	await pi.request({ type: "prompt", message: "Change it." });
+	await notified(pi, 2);
+	expect(asked).toEqual(["one 1", "two", "three"]);
+	await command(pi, "save last mine", /Wrote/);
+	expect(readFileSync(join(box.project, "workflows/mine.js"), "utf8")).toBe(script(body("three")));
 });

@@ -25,7 +25,7 @@ export interface Reservation {
 export function checkBudget(budget: Budget | undefined): void {
 	for (const [name, cap] of Object.entries(budget ?? {})) {
 		if (cap === undefined) continue;
-		if ((name !== "usd" && name !== "tokens") || !(Number.isFinite(cap) && cap > 0)) {
+		if (!["usd", "tokens", "unpricedTokens"].includes(name) || !(Number.isFinite(cap) && cap > 0)) {
 			throw new WorkflowError(
 				"invalid_budget",
 				`budget.${name}: a budget has usd, tokens or both, each a number above zero.`,
@@ -36,7 +36,11 @@ export function checkBudget(budget: Budget | undefined): void {
 
 /** A cap that is given replaces the stored one of its kind, and the other kind stays. */
 export function raised(stored: Budget | undefined, given: Budget | undefined): Budget {
-	return { usd: given?.usd ?? stored?.usd, tokens: given?.tokens ?? stored?.tokens };
+	return {
+		usd: given?.usd ?? stored?.usd,
+		tokens: given?.tokens ?? stored?.tokens,
+		unpricedTokens: given?.unpricedTokens ?? stored?.unpricedTokens,
+	};
 }
 
 /** The spending of a run and of all the runs nested in it, against their shared cap. */

@@ -27,7 +27,11 @@ async function resolveAgent(run: Run, settings: AgentSettings): Promise<Resolved
 			`The ${run.worker?.name} reports no usage, so a budget could not hold. Use a worker that does, or set no budget.`,
 		);
 	}
-	if (run.budget.cap.usd !== undefined && !resolved.priced) {
+	const { usd, tokens, unpricedTokens } = run.budget.cap;
+	if (unpricedTokens !== undefined && !resolved.priced) {
+		run.budget.cap = { usd, tokens: tokens ?? unpricedTokens, unpricedTokens };
+		run.writer.push("documents", kernelDocument("budget", run.budget.cap));
+	} else if (usd !== undefined && !resolved.priced) {
 		throw new WorkflowError(
 			"invalid_budget",
 			`${resolved.model} has no price, so a dollar budget could not hold. Give the model a price, or set a budget in tokens.`,

@@ -38,6 +38,8 @@ export type RunRelation = "continuation" | "nested" | "rerun";
 export interface Budget {
 	usd?: number;
 	tokens?: number;
+	/** Becomes `tokens` once a model has no price. Without it, `usd` refuses such a model. */
+	unpricedTokens?: number;
 }
 
 /** Counts leave out structural and superseded tasks. */

@@ -17,7 +17,7 @@ import {
 } from "./driving.ts";
 import { events, exportRun, inspect, logs, report, status, view } from "./reading.ts";
 import { doctor, prune } from "./upkeep.ts";
-import { agents, graph, init, list, roles, show, validate } from "./workflows.ts";
+import { agents, graph, init, list, roles, save, show, validate } from "./workflows.ts";
 
 const help: Command = {
 	name: "help",
@@ -65,6 +65,7 @@ export const COMMANDS: readonly Command[] = [
 	report,
 	exportRun,
 	init,
+	save,
 	prune,
 	doctor,
 	help,

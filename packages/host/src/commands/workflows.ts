@@ -4,7 +4,7 @@ import { KINDS } from "../kinds/table.ts";
 import type { ListedAgent } from "../operations/workflows.ts";
 import { usageError } from "../project/errors.ts";
 import { type Command, EXIT, ok } from "../syntax/command.ts";
-import { textFlag, WORKFLOW } from "../syntax/flags.ts";
+import { RUN, textFlag, WORKFLOW } from "../syntax/flags.ts";
 import { looksLikeRun } from "../syntax/parse.ts";
 import { inspect } from "./reading.ts";
 
@@ -127,5 +127,15 @@ export const init: Command = {
 		const { nextSteps, ...data } = await operations.create(request);
 		const steps = columns(nextSteps.map(([purpose, command]) => [`${purpose}:`, command]));
 		return ok(data, ["Wrote", ...data.files.map((file) => `  ${file}`), "", ...steps].join("\n"));
+	},
+};
+
+export const save: Command = {
+	name: "save",
+	summary: "Keep a run's script as a workflow of the project",
+	arguments: [RUN, { name: "name" }],
+	async run({ operations, commands, args: { run, name = "" }, style }) {
+		const saved = await operations.save({ run, name, commands: commands.map((each) => each.name) });
+		return ok(saved, `Wrote ${saved.files.join()}. To run it: ${style.commandPrefix} run ${name}`);
 	},
 };

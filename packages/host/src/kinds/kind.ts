@@ -41,6 +41,11 @@ export interface Kind {
 
 	/** Rejects with a `WorkflowValidationError` if the workflow is at fault. */
 	load(context: Context, source: Source): Promise<Workflow>;
+	/** For a kind whose workflow is one text, which needs no file and is stored with its run. */
+	asText?: {
+		load(context: Context, text: string, find: Find): Promise<Workflow>;
+		ofRun(runs: RunReader, runId: string): Promise<string>;
+	};
 	/** For a kind that has more to say than `load` does. */
 	validate?(context: Context, source: Source): Promise<Validation>;
 	roles?(context: Context, source: Source): Promise<StageWorkflow["roles"]>;

@@ -57,3 +57,26 @@ it("exits with 1 when a throw became null, and runs the edited file on a rerun",
 	expect((await box.piw("resume last")).data.finalOutput).toEqual([null, 2]);
 	expect((await box.piw("rerun last")).data.finalOutput).toBe(3);
 });
+
+it("caps a model's run, and lets only a person raise the cap", async () => {
+	const { piw } = await useHost({ "s.js": script("log(budget.total); throw 1;") });
+	const model = { by: "model", hasShell: true };
+	const budgetOf = async (line, caller?) => (await piw(line, caller)).data.budget;
+	expect(await budgetOf("run s.js")).toBeUndefined();
+	expect(await budgetOf("run s.js --budget-usd 2", model)).toMatchObject({ usd: 2 });
+	expect(await budgetOf("run s.js", model)).toEqual({ usd: 10, unpricedTokens: 5e6 });
+	for (const line of ["run s.js", "resume last", "rerun last"]) {
+		expect((await piw(`${line} --budget-usd 11`, model)).error.code).toBe("consent_required");
+	}
+	expect(await budgetOf("resume last --budget-usd 11")).toMatchObject({ usd: 11 });
+});
+
+it("reruns a script that has no file, and saves it only under a free name", async () => {
+	const { piw, host } = await useHost({ "workflows/util.js": "" });
+	const operations = host.operations({ by: "person" });
+	await (await operations.startScript({ script: script("return args;").slice(1), input: 4 })).done;
+	expect((await piw("rerun last")).data.finalOutput).toBe(4);
+	expect((await piw("save last util")).text).toContain("already exists");
+	await piw("save last mine");
+	expect((await piw("run mine hello")).data.finalOutput).toBe("hello");
+});

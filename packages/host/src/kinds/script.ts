@@ -8,7 +8,7 @@ import { noEffect, usageError } from "../project/errors.ts";
 import { shownPath } from "../project/folders.ts";
 import { worktreesDirOf } from "../project/project-id.ts";
 import { exportRun } from "./graph.ts";
-import type { Find, InputRequest, Kind, PreviewTask, Source, Workflow } from "./kind.ts";
+import type { Find, InputRequest, Kind, PreviewTask, Workflow } from "./kind.ts";
 import { agentFoldersOf, groupsToRedo, tellOfChangedFiles } from "./stages.ts";
 
 const MARKER = /(^|[;/])[^\w\n]*export\s+const\s+meta\b/m;
@@ -31,13 +31,17 @@ function describe(source: string): string | undefined {
 	return text?.replaceAll("\\n", " ").replaceAll(/\\(["'`\\])/g, "$1");
 }
 
+/** Gives a script's faults the form that those of every kind have. */
+async function reword(error: unknown): Promise<never> {
+	const { ScriptError } = await import("@piw/scripts/internal");
+	if (!(error instanceof ScriptError)) throw error;
+	const { WorkflowValidationError } = await import("@piw/stages");
+	throw new WorkflowValidationError(error.issues.map((issue) => ({ ...issue, path: "$" })));
+}
+
 async function read({ project }: Context, path: string): Promise<Script> {
-	const { loadScript, ScriptError } = await import("@piw/scripts/internal");
-	return loadScript(path, shownPath(project, path)).catch(async (error) => {
-		if (!(error instanceof ScriptError)) throw error;
-		const { WorkflowValidationError } = await import("@piw/stages");
-		throw new WorkflowValidationError(error.issues.map((issue) => ({ ...issue, path: "$" })));
-	});
+	const { loadScript } = await import("@piw/scripts/internal");
+	return loadScript(path, shownPath(project, path)).catch(reword);
 }
 
 function hostFor(context: Context, find: Find): ScriptHost {
@@ -89,10 +93,9 @@ async function previewResume({ project }: Context, runId: string): Promise<Previ
 	return [...calls, ...unknownCalls(outline.groups.slice(0, 1))];
 }
 
-async function load(context: Context, { path, find }: Source): Promise<Workflow> {
+async function workflowOf(context: Context, script: Script, find: Find): Promise<Workflow> {
 	const { runs } = context.project.engine;
 	const { outlineOf, phasesOf, scriptProgram } = await import("@piw/scripts/internal");
-	const script = await read(context, path);
 	const outline = outlineOf(phasesOf(script));
 	return {
 		name: script.meta.name,
@@ -107,7 +110,12 @@ async function load(context: Context, { path, find }: Source): Promise<Workflow>
 			};
 		},
 		async program({ options: { budget, rerun } }) {
-			const snapshot = { script, total: budget?.tokens ?? null, follows: rerun?.runId };
+			const isDefault = budget?.tokens === budget?.unpricedTokens;
+			const snapshot = {
+				script,
+				total: isDefault ? null : (budget?.tokens ?? null),
+				follows: rerun?.runId,
+			};
 			return { program: scriptProgram(snapshot, hostFor(context, find)) };
 		},
 	};
@@ -142,7 +150,19 @@ export const script: Kind = {
 	fileNames: (name) => [`${name}.js`],
 	takesPath,
 	describe,
-	load,
+	load: async (context, { path, find }) => workflowOf(context, await read(context, path), find),
+	asText: {
+		async load(context, text, find) {
+			const parsed = import("@piw/scripts/internal").then(({ parseScript }) =>
+				parseScript(text, "script"),
+			);
+			return workflowOf(context, await parsed.catch(reword), find);
+		},
+		async ofRun(runs, runId) {
+			const { snapshotOf } = await import("@piw/scripts/internal");
+			return snapshotOf({ document: (name) => runs.document(runId, name) }).script.source;
+		},
+	},
 	async validate(context, { path }) {
 		const { missingAgents } = await import("@piw/scripts/internal");
 		const loaded = await read(context, path);

@@ -10,6 +10,9 @@ export const KINDS: Readonly<Record<WorkflowKind, Kind>> = { script, graph, stag
 /** What `init` writes unless it is told otherwise, and what a dynamic run is. */
 export const DEFAULT_KIND: Kind = stages;
 
+/** The kind of a workflow that is given as text. */
+export const TEXT_KIND: Kind = script;
+
 /** Whether a run sends its own result to its conversation, so that a front door need not. */
 export function postsResult({ kind }: RunSummary): boolean {
 	return KINDS[kind].postsResult;

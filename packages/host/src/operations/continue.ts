@@ -13,6 +13,7 @@ import type { Preview } from "@piw/views/internal";
 import type { PreviewTask } from "../kinds/kind.ts";
 import { finderOf } from "../kinds/lookup.ts";
 import { KINDS } from "../kinds/table.ts";
+import { requireWithin } from "../project/budget.ts";
 import { askPerson } from "../project/consent.ts";
 import { type Context, contextOfRun, type Grants, notesOf } from "../project/context.ts";
 import { usageError } from "../project/errors.ts";
@@ -159,6 +160,8 @@ export async function resume(
 ): Promise<Followed> {
 	const { runs } = context.project.engine;
 	const runId = selectUnfinished(context, { run });
+	if (terms.budget)
+		await requireWithin(context, terms.budget, runs.view(runId).budget, `resume ${runId}`);
 	const handle = await resumeRun(context, runId, terms).catch((error) => {
 		const isClaimed = error instanceof StoreError && error.code === "claimed";
 		if (!isClaimed || runs.summary(runId).status !== "paused") throw error;
@@ -206,6 +209,8 @@ export async function answer(
 		);
 	}
 	const { context, worker } = await prepare(given, runId, "answer");
+	const { budget: cap } = context.project.engine.runs.view(runId);
+	await requireWithin(context, budget, cap, `answer ${runId} <answer>`);
 	const options = {
 		worker,
 		budget,

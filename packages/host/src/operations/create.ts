@@ -9,6 +9,8 @@ import type { Context } from "../project/context.ts";
 import { usageError } from "../project/errors.ts";
 import { type Project, shownPath } from "../project/folders.ts";
 import { LOCAL, toJsonFile, writeLocalFiles } from "../project/local-files.ts";
+import { refuseUntrusted } from "../project/origin.ts";
+import { type RunRef, selectRun } from "./runs.ts";
 
 const FOLDER = "workflows";
 
@@ -89,4 +91,27 @@ export async function create(
 		await writeFile(join(root, path), content, { flag: "wx" });
 	}
 	return { name, kind, ...about, files: Object.keys(files).map((path) => join(FOLDER, path)) };
+}
+
+/** Writes the text that a run ran as a workflow of the project, and gives its path. */
+export async function save(
+	context: Context,
+	{ name, commands, ...ref }: RunRef & Pick<CreateRequest, "name" | "commands">,
+): Promise<{ name: string; runId: string; files: string[] }> {
+	const { project } = context;
+	const runId = selectRun(context, ref);
+	refuseUntrusted(project, runId);
+	const kind = KINDS[project.engine.runs.summary(runId).kind];
+	if (!kind.asText)
+		throw usageError(`Run ${runId} is ${kind.runNoun}, so it has no script to save.`);
+	const root = rootOf(project);
+	await checkName({ ...project, ignoreProject: false }, name, commands);
+	const [file = name] = kind.fileNames(name);
+	if (exists(join(root, file)))
+		throw usageError(`${join(FOLDER, file)} already exists. Choose another name.`);
+	await mkdir(root, { recursive: true });
+	await writeFile(join(root, file), await kind.asText.ofRun(project.engine.runs, runId), {
+		flag: "wx",
+	});
+	return { name, runId, files: [join(FOLDER, file)] };
 }

@@ -1,7 +1,9 @@
 import type { Budget, JsonValue, StartOptions } from "@piw/engine/internal";
 import type { Preview } from "@piw/views/internal";
-import type { AgentChoices, InputRequest, Workflow } from "../kinds/kind.ts";
-import { DEFAULT_KIND, KINDS } from "../kinds/table.ts";
+import type { AgentChoices, InputRequest, Kind, Workflow } from "../kinds/kind.ts";
+import { finderOf } from "../kinds/lookup.ts";
+import { DEFAULT_KIND, KINDS, TEXT_KIND } from "../kinds/table.ts";
+import { budgetFor } from "../project/budget.ts";
 import { requireConsentForInput } from "../project/consent.ts";
 import {
 	type Context,
@@ -32,12 +34,20 @@ export interface RunOptions extends AgentChoices {
 
 export type Started = Followed | Detached;
 
-/** `from` is a stage to do again, and `keep` are those to reuse whatever files have changed. */
-type RerunRequest = RunRef & RunOptions & { from?: string; keep?: string[] };
+type RerunRequest = RunRef &
+	RunOptions & {
+		/** A stage to do again. */
+		from?: string;
+		/** The stages to reuse whatever files have changed. */
+		keep?: string[];
+		/** Takes the place of the run's script, and of its `args` if it has any of its own. */
+		edited?: { script: string } & Pick<InputRequest, "task" | "input">;
+	};
 
 interface NewRun extends Pick<StartOptions, "dryRun" | "rerun"> {
 	workflow: Workflow;
-	path: string;
+	/** Absent for one that was given as text. */
+	path?: string;
 	input: JsonValue;
 	/** Of the run that this one repeats. */
 	earlier?: RunOptions;
@@ -50,19 +60,14 @@ async function launch(
 ): Promise<Started> {
 	const { project, caller } = context;
 	const settings = await settingsOf(context);
-	const source = toStoredPath(project, path);
-	await requireConsentForInput(context, source, input);
+	const source = path && toStoredPath(project, path);
+	if (source) await requireConsentForInput(context, source, input);
 	const origin = makeOriginMark(project);
 	if (parked) checkDetachable(project, origin);
-	const usd = budget?.usd ?? earlier.budget?.usd ?? settings.budgetUsd;
-	const tokens = budget?.tokens ?? earlier.budget?.tokens ?? settings.budgetTokens;
-	const isCapped = !dryRun && (usd ?? tokens) !== undefined;
 	const options: StartOptions = {
 		model: model ?? earlier.model,
 		thinking: thinking ?? earlier.thinking,
-		budget: isCapped
-			? { ...(usd !== undefined && { usd }), ...(tokens !== undefined && { tokens }) }
-			: undefined,
+		budget: dryRun ? undefined : await budgetFor(context, settings, budget, earlier.budget),
 		maxTurns: maxTurns ?? settings.maxTurns,
 		conversationId: caller.conversationId,
 		dryRun,
@@ -71,7 +76,7 @@ async function launch(
 	};
 	const notes: RunNotes = {
 		...grantsFor(context, grants, rerun?.runId),
-		source,
+		...(source ? { source } : { inline: true }),
 		worker: worker ?? earlier.worker ?? settings.worker ?? "session",
 		...(origin && { origin }),
 		...(project.ignoreProject && { ignoreProject: true }),
@@ -105,6 +110,21 @@ export async function start(
 	return launch(context, { workflow, path: source.path, input, dryRun }, request);
 }
 
+function loadText(context: Context, kind: Kind, text: string): Promise<Workflow> {
+	if (!kind.asText) throw usageError(`A script cannot follow ${kind.runNoun}.`);
+	return kind.asText.load(context, text, finderOf(context.project));
+}
+
+/** Starts a script from its text. Nothing is written to the project. */
+export async function startScript(
+	context: Context,
+	request: { script: string } & InputRequest & RunOptions,
+): Promise<Started> {
+	const workflow = await loadText(context, TEXT_KIND, request.script);
+	const input = await workflow.inputFor(request);
+	return launch(context, { workflow, input, dryRun: request.dryRun !== undefined }, request);
+}
+
 /** Starts a run that has no spec, and plans its agents as it goes. */
 export async function startDynamic(
 	context: Context,
@@ -131,11 +151,19 @@ async function prepareRerun(
 	if (relation === "nested") {
 		throw usageError(`Run ${runId} is nested in ${parentRunId}. Rerun that run instead.`);
 	}
-	const path = sourceOf(project, runId);
-	const workflow = await KINDS[kind].load(context, sourceAt(context, path));
+	const { edited } = request;
+	const stored = notesOf(project, runId).inline && KINDS[kind].asText;
+	const text =
+		edited?.script ?? (stored ? await stored.ofRun(project.engine.runs, runId) : undefined);
+	const path = text === undefined ? sourceOf(project, runId) : undefined;
+	const workflow = await (path
+		? KINDS[kind].load(context, sourceAt(context, path))
+		: loadText(context, KINDS[kind], text as string));
 	const mayReuse = isTrusted(project, runId);
 	if (!mayReuse) context.log(`Run ${runId} was not started by you, so none of it is reused.`);
-	const { input, force, keep, preview } = await workflow.rerunOf(runId, request, mayReuse);
+	const { force, keep, preview, ...before } = await workflow.rerunOf(runId, request, mayReuse);
+	const hasInput = edited && (edited.task ?? edited.input) !== undefined;
+	const input = hasInput ? await workflow.inputFor(edited) : before.input;
 	const { model, thinking } = project.engine.runs.setup(runId);
 	const earlier = { model, thinking, budget, worker: notesOf(project, runId).worker };
 	const rerun = mayReuse ? { runId, ...(force && { force }), ...(keep && { keep }) } : undefined;

@@ -17,7 +17,7 @@ import {
 	stop,
 	writeReport,
 } from "./runs.ts";
-import { previewRerun, rerun, start, startDynamic } from "./start.ts";
+import { previewRerun, rerun, start, startDynamic, startScript } from "./start.ts";
 import { supervise, superviseAll } from "./supervise.ts";
 import { listAgents, listWorkflows, outline, readSource, roles, validate } from "./workflows.ts";
 
@@ -38,9 +38,11 @@ const OPERATIONS = {
 	outline,
 	roles,
 	create: lazy(async () => (await import("./create.ts")).create),
+	save: lazy(async () => (await import("./create.ts")).save),
 	refreshLocalFiles: lazy(async () => (await import("./create.ts")).refreshLocalFiles),
 	start,
 	startDynamic,
+	startScript,
 	rerun,
 	previewRerun,
 	resume,

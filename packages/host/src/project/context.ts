@@ -40,6 +40,8 @@ export type Grants = { writable?: string[]; unconfined?: true };
 export type RunNotes = Grants & {
 	/** The workflow's file, as `toStoredPath` gives it. */
 	source?: string;
+	/** The workflow was given as text, so it has no file. */
+	inline?: true;
 	/** Of a graph's files. It goes on only with these. */
 	hashes?: string[];
 	/** A graph's input before its own `input()` read it, for reruns. */

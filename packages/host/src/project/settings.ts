@@ -16,6 +16,7 @@ const settingsShape = v.partial(
 		worker: v.picklist(WORKER_NAMES, `must be one of ${WORKER_NAMES.join(", ")}`),
 		budgetUsd: cap,
 		budgetTokens: cap,
+		defaultBudget: cap,
 		maxTurns: v.pipe(cap, v.integer("must be a whole number")),
 		modelAliases: v.record(
 			text,
@@ -35,6 +36,7 @@ const settingsShape = v.partial(
 export type Settings = v.InferOutput<typeof settingsShape>;
 
 const USER_ONLY = [
+	"defaultBudget",
 	"allowPrivateHosts",
 	"trustCustomFetch",
 	"writable",

@@ -3,7 +3,7 @@ import { changesOf, clip } from "@piw/tasks/internal";
 import { outlineOf, type ScriptOutput } from "./script-run.ts";
 
 const MAX_CAUSE_CHARS = 500;
-const MAX_POSTED_CHARS = 8_000;
+const MAX_POSTED_CHARS = 4_000;
 
 /** Why a script's result is missing or incomplete, if it is. */
 function reasonFor(lead: Task, calls: Task[]): RunReason | undefined {

@@ -82,7 +82,7 @@ export class Pass {
 		for (let next: [Input, Script?] = [start, main]; ; next = await this.#nextInput()) {
 			const [input, script] = next;
 			// Counting tokens reads whole transcripts, so it is done only for scripts that can ask.
-			this.#readsBudget ||= /\b(budget|workflow\s*\()/.test(script?.body ?? "");
+			this.#readsBudget ||= /\b(budget|workflow\s*\()/.test(script?.source ?? "");
 			const effects = await this.#sandbox.step(input, script);
 			for (const effect of effects) await this.#carryOut(effect);
 			const returned = effects.find((effect) => effect.type === "returned");

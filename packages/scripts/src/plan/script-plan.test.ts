@@ -132,3 +132,19 @@ it("reruns only an edited call, and those whose prompts then differ", async () =
 	const view = await run(body("doubt"), { rerun: { runId } });
 	expect([view.status, ...asked]).toEqual(["completed", "doubt re:b", "sum re:doubt re:b"]);
 });
+
+it("holds a default budget in tokens on a model that has no price", async () => {
+	const { run, resume, worker } = useRuns((text) => ({ text, usage: { tokens: 10, costUsd: 0 } }));
+	worker.check = async () => ({ model: "p/free", priced: false });
+	const body = 'for (const x of "abc") await agent(x); return budget.total;';
+	const view = await run(body, { budget: { usd: 1, unpricedTokens: 20 } });
+	expect(view).toMatchObject({
+		status: "paused",
+		budget: { tokens: 20 },
+		counts: { completed: 2 },
+	});
+	expect(await resume(view.runId, { budget: { tokens: 99 } })).toMatchObject({
+		status: "completed",
+		finalOutput: null,
+	});
+});

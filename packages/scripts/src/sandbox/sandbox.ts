@@ -2,7 +2,7 @@ import { once } from "node:events";
 import { createRequire } from "node:module";
 import { Worker } from "node:worker_threads";
 import { TaskError } from "@piw/engine/internal";
-import { type Script, UNREPEATABLE } from "../source/script.ts";
+import { bodyOf, type Script, UNREPEATABLE } from "../source/script.ts";
 import { type Effect, GLOBALS, type Input, install } from "./globals.ts";
 import { type Reply, type Request, serve, type ThreadSetup } from "./thread.ts";
 
@@ -55,7 +55,7 @@ export class Sandbox {
 	async step(input: Input, script?: Script): Promise<Effect[]> {
 		const code = script && {
 			name: `script-${this.scripts.push(script) - 1}`,
-			text: `({ ${GLOBALS} }) => async function () { "use strict"; ${script.body}\n}`,
+			text: `({ ${GLOBALS} }) => async function () { "use strict"; ${bodyOf(script)}\n}`,
 		};
 		const { signal } = this.#lost;
 		const timer = setTimeout(() => this.#lost.abort(this.#overtime()), this.#stepMs + GRACE_MS);

@@ -9,6 +9,8 @@ import { keyOf, literalOf, type Node, nameOf, statementsOf, walk } from "./synta
 
 const MAX_BYTES = 512 * 1024;
 
+const TOO_LARGE = "It is larger than the limit of 512 KiB. Pass data in through args.";
+
 const metaShape = closed({
 	name: text,
 	description: anyText,
@@ -23,8 +25,9 @@ export interface Script {
 	/** Its path, as messages show it. */
 	file: string;
 	meta: v.InferOutput<typeof metaShape>;
-	/** The body of a function, with every line where it is in the file. */
-	body: string;
+	source: string;
+	/** Where `export const meta` begins. */
+	metaAt: number;
 	/** The agents that its text names, which are checked before anything is spent. */
 	choices: (AgentChoice & { line: number })[];
 }
@@ -102,7 +105,8 @@ function parseStatements(source: string, file: string): Node[] {
 
 /** Checks a script without running any of it. Throws a `ScriptError` with every fault that it finds. */
 export function parseScript(given: string, file: string): Script {
-	const source = given.replaceAll(/\r\n?/g, "\n").replace(/^#!/, "//");
+	if (Buffer.byteLength(given) > MAX_BYTES) throw new ScriptError([{ file, message: TOO_LARGE }]);
+	const source = given.replaceAll(/\r\n?/g, "\n");
 	const statements = parseStatements(source, file);
 	const issues: ScriptIssue[] = [];
 	const report = ({ loc: { start } }: Node, message: string | undefined): void => {
@@ -137,8 +141,12 @@ export function parseScript(given: string, file: string): Script {
 		}
 	}
 	if (issues.length > 0) throw new ScriptError(issues);
-	const body = source.slice(0, head.start) + source.slice(head.start).replace("export", "      ");
-	return { file, meta: meta as Script["meta"], body, choices };
+	return { file, meta: meta as Script["meta"], source, metaAt: head.start, choices };
+}
+
+/** The script as the body of a function, with every line where it is in the file. */
+export function bodyOf({ source, metaAt }: Script): string {
+	return source.slice(0, metaAt).replace(/^#!/, "//") + source.slice(metaAt + "export".length);
 }
 
 /** Rejects with a `ScriptError`. `file` is the path as messages should show it. */
@@ -149,8 +157,7 @@ export async function loadScript(path: string, file: string = path): Promise<Scr
 	const unreadable = ({ code }: NodeJS.ErrnoException): never =>
 		refuse(`It cannot be read (${code}).`);
 	const { size } = await stat(path).catch(unreadable);
-	if (size > MAX_BYTES)
-		refuse("It is larger than the limit of 512 KiB. Pass data in through args.");
+	if (size > MAX_BYTES) refuse(TOO_LARGE);
 	const bytes = await readFile(path).catch(unreadable);
 	if (!isUtf8(bytes) || bytes.includes(0)) refuse("It is not UTF-8 text. Save it as UTF-8.");
 	return parseScript(new TextDecoder().decode(bytes), file);

@@ -130,9 +130,11 @@ function tasksNote(summary: GroupSummary, style: Style): string {
 	const { theme } = style;
 	const latest = summary.tasks.at(-1);
 	if (!latest) {
-		// A controller may have done all its work through helpers and nested runs.
+		// Code may have done all its work through helpers, nested runs or other groups.
 		if (summary.status === "completed") {
-			return summary.group.kind === "dynamic" ? "" : theme.fg("muted", "nothing to do");
+			return ["dynamic", "script"].includes(summary.group.kind)
+				? ""
+				: theme.fg("muted", "nothing to do");
 		}
 		return summary.status === "pending" || phaseOf(summary)
 			? ""

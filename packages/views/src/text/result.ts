@@ -22,7 +22,8 @@ export function splitResult(view: RunView): {
 } {
 	if (view.waitingOn) return { output: undefined, branches: [] };
 	const { worktrees, ...rest } = fieldsOf(view.finalOutput);
-	if (view.stepwise || !Array.isArray(worktrees)) {
+	const isAuthors = view.stepwise || view.outline.groups[0]?.kind === "script";
+	if (isAuthors || !Array.isArray(worktrees)) {
 		return { output: view.finalOutput ?? undefined, branches: [] };
 	}
 	return { output: Object.keys(rest).length > 0 ? rest : undefined, branches: worktrees };
