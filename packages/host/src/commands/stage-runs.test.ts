@@ -57,7 +57,7 @@ it.each([
 	expect((await piw(`run h --dry-run --fail-on ${severity}`)).exitCode).toBe(0);
 });
 
-it("previews and forces a rerun, and warns only of changes outside the workflow", async () => {
+it("previews and forces a rerun, and heeds only changes outside the workflow", async () => {
 	const box = await useHost(helperBundle("h"));
 	await box.run(["git", "init"]);
 	await box.piw("run h go");
@@ -69,9 +69,14 @@ it("previews and forces a rerun, and warns only of changes outside the workflow"
 	expect((await box.piw("rerun last --from wrok")).text).toContain('Did you mean "work"?');
 	expect([box.host.engine.runs.list().length, box.logged]).toEqual([1, []]);
 	await box.write({ "source.c": "edited" });
-	expect((await box.piw("rerun last")).data.tasks).toMatchObject([{ reused: true }]);
-	await box.piw("rerun last");
-	expect(box.logged).toEqual(Array(2).fill(expect.stringContaining("working tree has changed")));
+	const isReused = async (line) => (await box.piw(line)).data.tasks[0].reused === true;
+	expect([await isReused("rerun last --keep work"), await isReused("rerun last")]).toEqual([
+		true,
+		false,
+	]);
+	expect((await box.piw("rerun last --keep work --from work")).text).toContain(
+		"both redone and kept",
+	);
 });
 
 it("gives a rerun the files that a reused helper saved", async () => {

@@ -168,9 +168,9 @@ function describeHeadMove({ from, to }: { from: Head; to: Head }): string {
 	return `${change} The tasks, and any tests that they ran, did not see what differs.`;
 }
 
-function describeRecovery({ keptAt }: { keptAt?: string }): string {
+function describeRecovery({ keptAt, wasUndo }: { keptAt?: string; wasUndo: boolean }): string {
 	const copy = keptAt ? ` What it had written, with any edits of yours since, is in ${keptAt}` : "";
-	return `An earlier apply was cut short, and its files have been put back.${copy}`;
+	return `An earlier ${wasUndo ? "undo" : "apply"} was cut short, and its files have been put back.${copy}`;
 }
 
 /** The codes of what is refused before anything is touched. */
@@ -248,7 +248,8 @@ export async function undoApply(
 	const selection =
 		run === undefined ? undefined : await selectChanges(context, { run }, { all: true });
 	const recovered = await workspace.recoverApply(cwd).catch(asRefusal);
-	if (recovered) return { ...netCounts([]), replaced: [], note: describeRecovery(recovered) };
+	if (recovered?.wasUndo) context.log(describeRecovery(recovered));
+	else if (recovered) return { ...netCounts([]), replaced: [], note: describeRecovery(recovered) };
 	const branches = selection?.changes.map(({ branch }) => branch);
 	return workspace.undoApply(cwd, { branches, force }).catch(asRefusal);
 }

@@ -34,12 +34,18 @@ export interface Replacement {
 
 /** The `journal.json` of a swap. This is a stored format. */
 export interface Journal {
-	/** The task branches that it took. */
+	/** The task branches that it took. An undo has none. */
 	branches: string[];
 	/** In order. `own` is in the swap's folder: under `old/` a target, under `new/` a source. */
 	moves: { path: string; own: string }[];
 	/** `old` is where the earlier file went, and `hash` the `hashOf` the one that was written. */
 	files: { path: string; old?: string; hash?: string }[];
+}
+
+export interface Recovered {
+	keptAt?: string;
+	/** What was cut short was an undo, so the files hold the apply again. */
+	wasUndo: boolean;
 }
 
 /** Beside the repository's data, unless that is on another device, which no rename can reach. */
@@ -170,9 +176,7 @@ function startWatcher(script: string): () => void {
  * Takes back a swap that was cut short. If no watcher did, it keeps the files that it moves and
  * gives their folder, since a person may have edited them in the meantime.
  */
-export async function recoverSwap(
-	repository: Repository,
-): Promise<{ keptAt?: string } | undefined> {
+export async function recoverSwap(repository: Repository): Promise<Recovered | undefined> {
 	const home = await swapsFolder(repository);
 	const [pending, seized] = [join(home, "pending"), join(home, "seized")];
 	const underWay = await readJournal(pending);
@@ -190,9 +194,10 @@ export async function recoverSwap(
 	const keptAt = join(home, `interrupted-${Date.now()}`);
 	const wasTakenBack = await statOf(join(seized, "taken-back"));
 	await fs.rename(seized, keptAt);
-	if (!wasTakenBack) return { keptAt };
+	const wasUndo = journal.branches.length === 0;
+	if (!wasTakenBack) return { keptAt, wasUndo };
 	await removeAll(keptAt);
-	return {};
+	return { wasUndo };
 }
 
 async function tidy(home: string): Promise<void> {

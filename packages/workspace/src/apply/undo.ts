@@ -8,6 +8,7 @@ import { findRepository } from "../git/repository.ts";
 import {
 	hashOf,
 	type Journal,
+	type Recovered,
 	type Replacement,
 	readJournal,
 	recoverSwap,
@@ -30,7 +31,7 @@ export interface Undone extends FileCounts {
 }
 
 /** Puts the files back if an apply was cut short. Undefined when none was. */
-export async function recoverApply(cwd: string): Promise<{ keptAt?: string } | undefined> {
+export async function recoverApply(cwd: string): Promise<Recovered | undefined> {
 	return recoverSwap(await findRepository(cwd));
 }
 
