@@ -5,8 +5,10 @@ import { callTool, useSandbox } from "../src/index.ts";
 import { commitAll, git } from "./bundles.fixture.ts";
 import { blocksOf, paste, putOnPath, putScriptOnPath } from "./recipe.fixture.ts";
 
-const PATHS = Array.from({ length: 300 }, (_, n) => `src/m${String(n).padStart(3, "0")}.js`);
-const RIVALS = [PATHS[7], PATHS[250]];
+/** Even the short form has each worktree serve several tasks. */
+const FILES = process.env.PIW_SOAK === "1" ? 300 : 30;
+const PATHS = Array.from({ length: FILES }, (_, n) => `src/m${String(n).padStart(3, "0")}.js`);
+const RIVALS = [PATHS[7], PATHS[25]];
 const SOURCE = `oldLog("start");\n\n\n\n\nexport const mine = false;\n`;
 
 const DONE = `<control>{"schema": "edit-v1", "digest": "Done.", "outcome": "changed"}</control><analysis>Done.</analysis><refs>[]</refs>`;
@@ -20,7 +22,7 @@ const editor = ({ path }) => {
 	return { toolCalls: [edit(path, "oldLog", "log.info"), ...shared] };
 };
 
-it("takes 300 files to one branch, past a dirty working tree and two tasks that conflict", async () => {
+it("takes many files to one branch, past a dirty working tree and two tasks that conflict", async () => {
 	const [run, take, merge, settle, cleanUp] = blocksOf("migrate", "sh");
 	const box = await useSandbox({
 		files: {
@@ -55,22 +57,22 @@ it("takes 300 files to one branch, past a dirty working tree and two tasks that 
 	const ran = await paste(box, run);
 	expect(ran.exitCode, ran.stdout + ran.stderr).toBe(0);
 	expect(ran.stdout).toContain(
-		"Changed 299 of 300 files, with 1 left for a person. The tests passed.",
+		`Changed ${FILES - 1} of ${FILES} files, with 1 left for a person. The tests passed.`,
 	);
-	expect(box.model.requests).toHaveLength(600);
+	expect(box.model.requests).toHaveLength(2 * FILES);
 	expect((await git(box, "worktree", "list")).trim().split("\n")).toHaveLength(1);
 
 	const taken = await paste(box, take);
 	expect(taken.exitCode).toBe(1);
-	expect(taken.stdout.match(/^\+log\.info/gm)).toHaveLength(300);
+	expect(taken.stdout.match(/^\+log\.info/gm)).toHaveLength(FILES);
 	expect(taken.stdout).not.toMatch(/private|^\+.*mine = true/m);
 	expect(taken.stdout).toContain(
-		"Applied 299 tasks to branch migrate-logging: 0 files added, 300 changed, 0 deleted.",
+		`Applied ${FILES - 1} tasks to branch migrate-logging: 0 files added, ${FILES} changed, 0 deleted.`,
 	);
-	const [, key] = /^ {2}(\S*m250\S*) {2}NOTES\.md$/m.exec(taken.stdout);
+	const [, key] = /^ {2}(\S*m025\S*) {2}NOTES\.md$/m.exec(taken.stdout);
 	const tip = await git(box, "rev-parse", "migrate-logging");
 	expect((await box.piw(["apply", "last", "--branch", "migrate-logging"])).stdout).toContain(
-		"Already there: 299",
+		`Already there: ${FILES - 1}`,
 	);
 	expect(await git(box, "rev-parse", "migrate-logging")).toBe(tip);
 
@@ -79,7 +81,7 @@ it("takes 300 files to one branch, past a dirty working tree and two tasks that 
 	expect((await paste(box, settle)).exitCode).toBe(0);
 	expect(
 		(await git(box, "grep", "-l", "log.info", "migrate-logging")).trim().split("\n"),
-	).toHaveLength(300);
+	).toHaveLength(FILES);
 	expect(
 		(await box.run(["git", "grep", "-E", "private|mine = true|oldLog", "migrate-logging"])).stdout,
 	).toBe("");
@@ -87,7 +89,7 @@ it("takes 300 files to one branch, past a dirty working tree and two tasks that 
 	const unmerged = (await box.piw(["prune", "last"])).stdout.match(/refs\/piw\/workflow\S+/g);
 	expect(unmerged).toHaveLength(1);
 	expect((await paste(box, cleanUp.replace("BRANCH", unmerged[0]))).stdout).toContain(
-		"299 merged branches",
+		`${FILES - 1} merged branches`,
 	);
 	expect(await git(box, "branch")).toBe("* main\n  migrate-logging\n");
 	expect(await stateOfMine()).toEqual(before);

@@ -1,8 +1,14 @@
 import { createRequire } from "node:module";
 import type { JsonObject, JsonSchema, JsonValue, SchemaObject } from "@piw/engine/internal";
 import { itemSchema, partAt } from "@piw/engine/internal";
-import type RandExp from "randexp";
 import { compilePattern } from "./schema.ts";
+
+/** The package's own types differ with the module settings of whoever checks these sources. */
+interface RandExp {
+	max: number;
+	randInt(from: number, to: number): number;
+	gen(): string;
+}
 
 const ITEMS = 2;
 const MAX_DEPTH = 50;
@@ -105,7 +111,7 @@ function textFor(
 	);
 	if (typeof fitting === "string") return fitting;
 	try {
-		const Generator: typeof RandExp.default = createRequire(import.meta.url)("randexp");
+		const Generator: new (pattern: string) => RandExp = createRequire(import.meta.url)("randexp");
 		const generator = new Generator(pattern.replaceAll(/\(\?P?<\w+>/g, "("));
 		let state = serial;
 		generator.max = 8;
