@@ -1,11 +1,12 @@
 import { once } from "node:events";
-import { cp } from "node:fs/promises";
+import { cp, mkdir, symlink } from "node:fs/promises";
 import { createServer } from "node:http";
 import { connect } from "node:net";
-import { join } from "node:path";
+import { dirname, join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { useSandbox } from "@piw/testing";
 import { describe, expect, it, onTestFinished } from "vitest";
+import manifest from "../package.json" with { type: "json" };
 import { conformanceTests } from "./conformance/suite.fixture.ts";
 
 describe("the session worker", () => conformanceTests("session"));
@@ -16,13 +17,16 @@ it("runs from sources inside node_modules, on the Pi on PATH, and says when ther
 	const box = await useSandbox();
 	const copy = join(box.home, "node_modules/piw/src");
 	await cp(source("."), copy, { recursive: true });
+	for (const name of Object.keys(manifest.dependencies)) {
+		const link = join(box.home, "node_modules", name);
+		await mkdir(dirname(link), { recursive: true });
+		await symlink(source(`../node_modules/${name}`), link);
+	}
 	await box.write({
 		[join(copy, "index.ts")]: 'export { createWorker } from "./create-worker.ts";',
 		"main.mjs": `
 			import { createJiti } from ${JSON.stringify(import.meta.resolve("jiti"))};
-			const alias = { "@piw/engine": ${JSON.stringify(source("../../engine/dist/index.js"))},
-				"@piw/workspace/internal": ${JSON.stringify(source("../../workspace/dist/internal.js"))} };
-			const jiti = createJiti(import.meta.url, { alias, fsCache: process.env.XDG_CACHE_HOME });
+			const jiti = createJiti(import.meta.url, { fsCache: process.env.XDG_CACHE_HOME });
 			await jiti.import(${JSON.stringify(join(copy, "conformance/owner.fixture.ts"))});`,
 	});
 	const run = async (worker: string, env = {}) =>
