@@ -142,6 +142,7 @@ export type {
 	RunView,
 	TaskCounts,
 	TaskDetail,
+	TaskResult,
 	TaskView,
 	TraceEvent,
 	WaitingOn,

@@ -6,6 +6,7 @@ export type WorkflowErrorCode =
 	| "run_not_found"
 	| "task_not_found"
 	| "ambiguous_run"
+	| "ambiguous_task"
 	| "wrong_status"
 	| "workflow_changed"
 	| "human_required"

@@ -109,13 +109,16 @@ export interface AttemptView {
 	usage: Usage;
 }
 
-export interface TaskDetail extends TaskView {
+export interface TaskResult extends TaskView {
 	/** The latest result, which a task keeps while it waits to be redone. */
 	output?: JsonValue;
 	/** The hash of the inputs that produced `output`. */
 	inputHash?: string;
 	/** The plan's own description of the work. */
 	data?: JsonValue;
+}
+
+export interface TaskDetail extends TaskResult {
 	history: AttemptView[];
 	artifacts: Record<string, string>;
 }

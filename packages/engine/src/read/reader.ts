@@ -21,6 +21,7 @@ import type {
 	RunSummary,
 	RunView,
 	TaskDetail,
+	TaskResult,
 	TraceEvent,
 } from "../model/run-view.ts";
 import { toSummary } from "../model/summary.ts";
@@ -139,15 +140,22 @@ export class RunReader {
 		return this.#read(runId, (store, row) => readSetup(store, row.id));
 	}
 
+	/** The tasks of the run's view, each with its data and its output. */
+	results(runId: string): TaskResult[] {
+		return this.#read(runId, ({ read }, run) => {
+			const summary = this.#summarize(run);
+			return read
+				.tasks(run.id, { values: true })
+				.flatMap((row) => (row.status === "superseded" ? [] : toTaskResult(row, summary)));
+		});
+	}
+
 	/** By `taskId`, which is quick, or by key. */
 	task(runId: string, ref: string): TaskDetail {
 		return this.#read(runId, ({ read }, run) => {
 			const row = findTask(read, run, ref);
 			return {
-				...toTaskView(row, this.#summarize(run)),
-				...(row.output !== null && { output: JSON.parse(row.output) }),
-				...(row.inputHash !== null && { inputHash: row.inputHash }),
-				...(row.data !== null && { data: JSON.parse(row.data) }),
+				...toTaskResult(row, this.#summarize(run)),
 				history: toHistory(row, read.earlierAttempts(run.id, row.number)),
 				artifacts: foldArtifacts(read.artifactChunks(run.id, row.number)),
 			};
@@ -226,6 +234,15 @@ export class RunReader {
 			return read(store, row);
 		});
 	}
+}
+
+function toTaskResult(row: TaskRow, run: RunSummary): TaskResult {
+	return {
+		...toTaskView(row, run),
+		...(row.output !== null && { output: JSON.parse(row.output) }),
+		...(row.inputHash !== null && { inputHash: row.inputHash }),
+		...(row.data !== null && { data: JSON.parse(row.data) }),
+	};
 }
 
 function findTask(read: Store["read"], run: RunRow, ref: string): TaskRow {

@@ -1,3 +1,4 @@
+import type { TaskView } from "@piw/engine/internal";
 import { safeLine } from "@piw/views";
 import type {
 	BranchDiff,
@@ -13,6 +14,7 @@ import type { Context } from "../project/context.ts";
 import { didYouMean, HostError, usageError } from "../project/errors.ts";
 import { movedWorktree } from "../project/old-store.ts";
 import { worktreesDirOf } from "../project/project-id.ts";
+import { findTask } from "./find-task.ts";
 import { type Change, listChanges } from "./run-changes.ts";
 import { type RunRef, selectRun } from "./runs.ts";
 
@@ -46,19 +48,19 @@ async function changesNamed(
 	const wanted = name.normalize();
 	const found = all.filter(({ names }) => names.some((own) => own.normalize() === wanted));
 	if (found.length > 0) return found;
-	const { tasks } = context.project.engine.runs.view(runId);
-	const task = tasks.find(({ key, taskId }) => key === name || taskId === name);
-	if (task) {
-		const why =
-			task.status === "completed" ? "changed no file" : `is ${task.status}, not completed`;
-		throw usageError(`--task: ${task.key} ${why}.`);
-	}
-	const list = ` To list them: ${context.project.commandPrefix} diff ${runId} --files`;
+	const changesOf = ({ key }: TaskView): Change[] => all.filter(({ names }) => names.includes(key));
 	const keys = all.map(({ key }) => key);
-	const hint = (await didYouMean(name, keys)) || list;
-	throw usageError(
-		`--task: no task or stage with changes is called "${name.slice(0, 80)}".${hint}`,
-	);
+	const hint = await didYouMean(name, keys);
+	let task: TaskView;
+	try {
+		task = findTask(context.project.engine.runs, runId, name, (one) => changesOf(one).length > 0);
+	} catch (error) {
+		if (!hint || Object(error).code !== "task_not_found") throw error;
+		throw usageError(`There is no task or stage "${name.slice(0, 80)}".${hint}`);
+	}
+	if (changesOf(task).length > 0) return changesOf(task);
+	const why = task.status === "completed" ? "changed no file" : `is ${task.status}, not completed`;
+	throw usageError(`The task ${task.key} ${why}.`);
 }
 
 function describeKept({ key, keptAt }: Change): string[] {

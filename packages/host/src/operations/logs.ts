@@ -1,12 +1,13 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { hasEnded, type TranscriptTurn } from "@piw/engine/internal";
 import type { Context } from "../project/context.ts";
+import { findTask } from "./find-task.ts";
 import { type RunRef, selectRun } from "./runs.ts";
 
 const DEFAULT_LINES = 80;
 const POLL_MS = 100;
 
-/** `task` is an id or a key. The default is the first. */
+/** The default `task` is the first. */
 type TaskRef = RunRef & { task?: string };
 
 export interface TaskLogs {
@@ -27,7 +28,7 @@ export function logs(
 ): TaskLogs {
 	const runId = selectRun(context, ref);
 	const { runs } = context.project.engine;
-	const { taskId, key, artifacts, status } = runs.task(runId, task);
+	const { taskId, key, artifacts, status } = runs.task(runId, findTask(runs, runId, task).taskId);
 	const tails = Object.entries(artifacts)
 		.filter(([name, text]) => name.endsWith(".log") && text.trim() !== "")
 		.map(([name, text]) => [name, text.trimEnd().split("\n").slice(-lines).join("\n")]);
@@ -60,7 +61,7 @@ export async function* followTurns(
 ): AsyncGenerator<TranscriptTurn> {
 	const runId = selectRun(context, ref);
 	const { runs } = context.project.engine;
-	const { taskId } = runs.task(runId, task);
+	const { taskId } = findTask(runs, runId, task);
 	let seen: number | undefined;
 	for (let after = 0; !context.caller.signal?.aborted; await sleep(POLL_MS)) {
 		// The status is read first, so that the last turns are not missed.

@@ -17,6 +17,7 @@ import type { Context } from "../project/context.ts";
 import { usageError } from "../project/errors.ts";
 import { resolveTyped } from "../project/folders.ts";
 import { fileInRunFolder, runFolderOf } from "../project/run-folder.ts";
+import { findTask } from "./find-task.ts";
 
 /** An id, the start of one, or `last`. Without it, the newest fitting run of the caller's conversation. */
 export interface RunRef {
@@ -57,9 +58,10 @@ export function status(context: Context, ref: RunRef): RunView {
 	return context.project.engine.runs.view(selectRun(context, ref));
 }
 
-/** `task` is an id or a key. */
 export function readTask(context: Context, ref: RunRef & { task: string }): TaskDetail {
-	return context.project.engine.runs.task(selectRun(context, ref), ref.task);
+	const { runs } = context.project.engine;
+	const runId = selectRun(context, ref);
+	return runs.task(runId, findTask(runs, runId, ref.task).taskId);
 }
 
 /** The run's view, with each task's output. */
