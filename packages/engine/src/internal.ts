@@ -35,6 +35,7 @@ export {
 export type { AgentStepExecutor, AgentStepRequest } from "./agents/executor.ts";
 export { extractJsonValue } from "./agents/extract-json.ts";
 export { mendJson } from "./agents/mend-json.ts";
+export { conversationOf } from "./agents/thread.ts";
 export { WorkflowEngine } from "./engine.ts";
 export { type ResolveWorkflow, validateWorkflow } from "./graph/compile.ts";
 export { decision, decisionEdge } from "./graph/decision.ts";

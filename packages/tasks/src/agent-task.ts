@@ -11,7 +11,7 @@ import type {
 	ToolUse,
 	Turn,
 } from "@piw/engine/internal";
-import { Answer } from "@piw/engine/internal";
+import { Answer, conversationOf } from "@piw/engine/internal";
 import { type CompiledAgent, type ModelChoice, workerSettings } from "./agents/settings.ts";
 import { canWrite, hasShell } from "./agents/tools.ts";
 import type { Brief } from "./brief/brief.ts";
@@ -47,11 +47,14 @@ export interface PreparedAgent {
 	definition: Pick<TaskDefinition, "model" | "timeoutMs">;
 	/** For `inputHash`, given a hash of what the agent is told. */
 	identity(briefHash: string): Identity;
-	/** Gives the accepted answer, and what the task changed in the files. */
+	/**
+	 * Gives the accepted answer, and what the task changed in the files. With a `FollowUp` among its
+	 * options, the brief's prompt is the next message of that conversation.
+	 */
 	run<T>(
 		task: Task,
 		attempt: Attempt,
-		options: PlaceOptions & Pick<Standpoint, "recall">,
+		options: PlaceOptions & Pick<Standpoint, "recall"> & { conversation?: string },
 		briefFor: (place: Workplace) => Brief<T>,
 	): Promise<[T, Changes]>;
 }
@@ -115,6 +118,9 @@ export async function prepareAgent(host: TaskHost, agent: CompiledAgent): Promis
 			};
 			// An attempt that was just cut short may still be saving the worktree.
 			await leaving.get(task.key);
+			for (const { key, unfinished } of options.upstream.changes) {
+				if (unfinished) await leaving.get(key);
+			}
 			const work = workIn(host, attempt, { ...where, ...options }, async (place, guard) => {
 				const { prompt, tools: own = [], onText, rules, standIn } = briefFor(place);
 				attempt.saveArtifact("task.md", prompt);
@@ -142,6 +148,7 @@ export async function prepareAgent(host: TaskHost, agent: CompiledAgent): Promis
 					? { send: async () => ({ text: standIn() }) }
 					: await attempt.openAgent({
 							settings: settingsIn(place),
+							after: options.conversation,
 							tools,
 							onText,
 							maxTurns: agent.maxTurns,
@@ -156,7 +163,8 @@ export async function prepareAgent(host: TaskHost, agent: CompiledAgent): Promis
 				task.key,
 				Promise.allSettled([work]).then(() => leaving.delete(task.key)),
 			);
-			return work;
+			const [answer, changes] = await work;
+			return [answer, { ...changes, conversation: conversationOf(context.runId, task) }];
 		},
 	};
 }

@@ -21,6 +21,7 @@ export {
 export { type Brief, type Particulars, prepareBriefing } from "./brief/brief.ts";
 export { NOTICE } from "./brief/stand-in.ts";
 export { publishFor } from "./brief/update-tool.ts";
+export { type FollowUp, followUp } from "./follow-up.ts";
 export {
 	compileContract,
 	DEFAULT_SCHEMA_NAME,

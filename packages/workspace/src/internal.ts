@@ -18,6 +18,7 @@ export {
 	pruneRunBranches,
 	type RunBranch,
 } from "./branches/prune.ts";
+export { branchOf } from "./branches/refs.ts";
 export type { Setup } from "./checkouts/checkout.ts";
 export type { OpenOptions } from "./checkouts/pool.ts";
 export {

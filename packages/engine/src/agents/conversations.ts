@@ -81,7 +81,12 @@ export class Conversations implements RunAgents {
 		const [run, clock] = [this.#run, this.#clock];
 		const settings = underRules(options.settings, run.rules);
 		const model = attempt.task.model ?? (await this.resolve(settings)).model;
-		const thread = new Thread({ store: this.#store, writer: run.writer, clock }, name, attempt);
+		const thread = new Thread(
+			{ store: this.#store, writer: run.writer, clock },
+			name,
+			attempt,
+			options.after,
+		);
 		if (attempt.continues && options.canContinue?.(thread.own) === false) attempt.startOver();
 		attempt.throwIfEnded();
 		const managed = new ManagedConversation(run, clock, thread, { attempt, options }, model);

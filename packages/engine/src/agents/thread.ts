@@ -1,21 +1,52 @@
-import type { Store } from "@piw/store-sqlite";
+import type { Store, TurnRow } from "@piw/store-sqlite/internal";
 import type { RunningAttempt } from "../kernel/attempt.ts";
 import type { RunWriter } from "../kernel/writer.ts";
 import type { Clock } from "../model/clock.ts";
+import { TaskError } from "../model/errors.ts";
 import type { AgentTool } from "../model/port.ts";
+import type { Task } from "../model/task.ts";
 import type { Turn, WorkerTurn } from "../model/turn.ts";
 
 /** What the model reads in place of a result that was never stored. */
 const OUTCOME_UNKNOWN =
 	"This call was interrupted, and its outcome is unknown: it may have had all, some or none of its effect. It was not run again. Check what happened before you repeat it.";
 
-/** Ends a shared conversation that cannot be continued. The next turn begins a new one. */
+/** Ends what came before. The next turn begins a new conversation, after the one that `data` names. */
 const RESET = JSON.stringify({ role: "system", text: "reset" } satisfies Turn);
+
+/** Names a task's first conversation as its latest attempt leaves it. This is a stored format. */
+export function conversationOf(runId: string, { taskId, attempts }: Task): string {
+	return `${runId}/${taskId}/${attempts}`;
+}
+
+function toTurn({ turn, data }: TurnRow): WorkerTurn {
+	return { ...JSON.parse(turn), ...(data !== null && { data: JSON.parse(data) }) };
+}
+
+/** A named conversation, from the start of the first one that it follows. */
+function readConversation({ read }: Store, name: string): WorkerTurn[] {
+	const parts: TurnRow[][] = [];
+	for (let next: string | null = name; next !== null; ) {
+		const [, runId = "", task, attempts]: string[] = /^(.+)\/task-(\d+)\/(\d+)$/.exec(next) ?? [];
+		const run = read.run(runId);
+		const filter = { conversation: "#1", task: Number(task), data: true };
+		const all = run ? read.turns(run.id, filter) : [];
+		const rows: TurnRow[] = all.filter(({ attempt }) => attempt <= Number(attempts));
+		const start = rows.findLastIndex(({ turn }) => turn === RESET);
+		parts.push(rows.slice(start + 1));
+		next = JSON.parse(rows[start]?.data ?? "null");
+	}
+	if (parts.at(-1)?.length === 0) {
+		throw new TaskError("no_conversation", "The conversation that it continues is not stored.");
+	}
+	const turns = parts.reverse().flat().map(toTurn);
+	return turns.filter(({ error }) => error === undefined);
+}
 
 /** One conversation's turns in the store. */
 export class Thread {
 	/** What the worker goes on from. */
-	readonly history: WorkerTurn[] = [];
+	readonly history: WorkerTurn[];
 	/** Those of the task that opened it, failed requests included, if its attempt continues. */
 	readonly own: Turn[] = [];
 	readonly #name: string;
@@ -28,12 +59,18 @@ export class Thread {
 	constructor(
 		{ store, writer, clock }: { store: Store; writer: RunWriter; clock: Clock },
 		name: string,
-		{ task, continues }: RunningAttempt,
+		attempt: RunningAttempt,
+		after?: string,
 	) {
+		const { task, continues } = attempt;
 		this.#name = name;
 		this.#writer = writer;
 		this.#clock = clock;
+		this.history = after === undefined ? [] : readConversation(store, after);
 		const isShared = !name.startsWith("#");
+		if (!isShared && !continues && (after !== undefined || task.attempts > 1)) {
+			this.append(attempt, { ...JSON.parse(RESET), data: after });
+		}
 		if (!writer.claim || !(isShared || continues)) return;
 		const filter = { conversation: name, task: isShared ? undefined : task.number, data: true };
 		const rows = store.read.turns(writer.claim.id, filter);
@@ -41,9 +78,9 @@ export class Thread {
 		for (const row of rows.slice(rows.findLastIndex(({ turn }) => turn === RESET) + 1)) {
 			const isOwn = row.task === task.number && row.attempt >= since;
 			if (!isOwn && !isShared) continue;
-			const turn: WorkerTurn = JSON.parse(row.turn);
-			if (isOwn) this.own.push({ ...turn });
-			if (row.data !== null) turn.data = JSON.parse(row.data);
+			const turn = toTurn(row);
+			const { data: _data, ...neutral } = turn;
+			if (isOwn) this.own.push(neutral);
 			if (turn.error === undefined) this.history.push(turn);
 		}
 	}

@@ -178,6 +178,11 @@ export interface AgentOptions {
 	tools?: AgentTool[];
 	/** Attempts that give the same name share one conversation, one after another. */
 	shareAs?: string;
+	/**
+	 * It begins as a copy of another task's conversation, of this run or an earlier one, as
+	 * `conversationOf` names it. That task's own turns stay as they are.
+	 */
+	after?: string;
 	/** Sees the task's stored turns before it goes on. False makes it start afresh instead. */
 	canContinue?(turns: readonly Turn[]): boolean;
 	/** The most replies that the task may get. The run's own limit applies too. */

@@ -11,6 +11,8 @@ export type TaskBranch = {
 	ignored?: string[];
 	/** A checkout that was kept, since it has work that no branch can hold. */
 	keptAt?: string;
+	/** Its task failed, so the branch exists only if that changed something first. */
+	unfinished?: true;
 };
 
 /** What a task did to the project's own files. */
@@ -34,6 +36,8 @@ export type StageTaskOutput = {
 	/** It changed the project's own files, so later worktrees need a newer snapshot. */
 	editedInPlace?: string;
 	edits?: InPlaceEdits;
+	/** Names its agent's stored conversation, for a task that follows it up. */
+	conversation?: string;
 	/** On a task that stands for many: those that later tasks receive. */
 	members?: Member[];
 };

@@ -11,6 +11,7 @@ import {
 import type { RunWorktrees } from "@piw/workspace/internal";
 import {
 	inheritedEnv,
+	listTaskBranches,
 	type SavedWork,
 	type TaskOutcome,
 	type TreeState,
@@ -90,7 +91,10 @@ export interface Workplace {
 export type ToolGuard = (use: ToolUse) => Promise<void>;
 
 type Work<T> = (place: Workplace, beforeTool?: ToolGuard) => Promise<T>;
-export type Changes = Pick<StageTaskOutput, "worktree" | "editedInPlace" | "edits">;
+export type Changes = Pick<
+	StageTaskOutput,
+	"worktree" | "branches" | "editedInPlace" | "edits" | "conversation"
+>;
 
 function failed(cause: unknown): never {
 	throw cause instanceof TaskError
@@ -194,7 +198,12 @@ export async function workIn<T>(
 		return inProject(run, attempt, cwd, request, work);
 	}
 
-	const keys = new Map(lastOfEach(upstream.changes).map(({ branch, key }) => [branch, key]));
+	const mayBeEmpty = upstream.changes.some(({ unfinished }) => unfinished);
+	const existing = mayBeEmpty ? await listTaskBranches(run.context.cwd).catch(failed) : undefined;
+	const from = lastOfEach(upstream.changes).filter(
+		({ branch, unfinished }) => !unfinished || existing?.has(branch),
+	);
+	const keys = new Map(from.map(({ branch, key }) => [branch, key]));
 	const command = (placement.worktree ?? placement.follows)?.setup;
 	// What a task did before it started afresh is taken out, or it would be done twice.
 	const startsOver = !carriesOn && (shared?.mayBeStale ?? true);
@@ -233,8 +242,14 @@ export async function workIn<T>(
 			return failed(error);
 		});
 	}
-	if (!saved.branch && !saved.keptAt) return [result, {}];
-	return [result, { worktree: { branch: worktree.branch, path: worktree.path, ...saved } }];
+	// No completed task stands for what a failed one left, so the task that finishes it does.
+	const branches = from.flatMap(({ unfinished, ...left }) => (unfinished ? left : []));
+	const taken = branches.length > 0 && !request.isScratch ? { branches } : {};
+	if (!saved.branch && !saved.keptAt) return [result, taken];
+	return [
+		result,
+		{ ...taken, worktree: { branch: worktree.branch, path: worktree.path, ...saved } },
+	];
 }
 
 /** What an agent must be told about its worktree, in paragraphs. */

@@ -68,6 +68,10 @@ export function taskRefs(run: string, task: string, format: 1 | 2 = 2): TaskRefs
 	};
 }
 
+/** The name that a task's branch has, or will have once the task changes something. */
+export const branchOf = (runId: string, taskId: string): string =>
+	taskRefs(slug(runId), slug(taskId)).branch;
+
 const FORMAT =
 	"--format=%(refname)%09%(objectname)%09%(tree)%09%(parent)%09%(committerdate:unix)%09%(trailers:only,unfold,separator=%x09)";
 
