@@ -2,7 +2,7 @@
 const LAYERS = {
 	engine: ["model", "kernel", "agents", "read", "shell", "graph"],
 	kit: ["base", "quotes", "review"],
-	host: ["project", "kinds", "operations", "syntax", "commands"],
+	host: ["project", "traces", "kinds", "operations", "syntax", "commands"],
 	"pi-extension": ["pi", "conversation", "runs"],
 	code: ["modules", "thread", "replay"],
 	scripts: ["source", "sandbox", "calls", "plan"],

@@ -13,6 +13,12 @@ catalog:
   "@babel/parser": ^7.29.0
   "@earendil-works/pi-tui": ^1.10.0
   "@jitl/quickjs-wasmfile-release-sync": ^0.32.0
+  "@opentelemetry/api": ^1.10.0
+  "@opentelemetry/exporter-trace-otlp-grpc": ^0.302.0
+  "@opentelemetry/exporter-trace-otlp-http": ^0.302.0
+  "@opentelemetry/exporter-trace-otlp-proto": ^0.302.0
+  "@opentelemetry/resources": ~3.1.2
+  "@opentelemetry/sdk-trace": ~3.1.2
   "@types/better-sqlite3": 9.6.0
   # Needed at run time: `piw init` points a project's tsconfig at it.
   "@types/node": ^22.19.0

@@ -6,6 +6,7 @@ export default defineConfig({
 		"src/internal.ts",
 		"src/has-store.ts",
 		"src/supervisor-main.ts",
+		"src/traces-main.ts",
 		"src/graph-thread.ts",
 	],
 	format: "esm",

@@ -12,6 +12,7 @@ import type { Settings } from "./project/settings.ts";
 import { projectStore, storeFoldersOf } from "./project/store.ts";
 import type { CommandResult } from "./syntax/command.ts";
 import { type Completion, completeLine } from "./syntax/complete.ts";
+import { feedTraces } from "./traces/feed.ts";
 
 export interface HostOptions {
 	cwd: string;
@@ -51,6 +52,7 @@ export function createHost(options: HostOptions): Host {
 	const { graphListener: listener } = options;
 	const graphHosting = listener && { listener, closed: closer.signal };
 	const project: Project = { ...folders, store, commandPrefix, engine, graphHosting };
+	const endTraces = feedTraces(engine, store.path);
 	return {
 		engine,
 		execute: (input, caller) => execute(project, input, caller),
@@ -58,7 +60,11 @@ export function createHost(options: HostOptions): Host {
 		complete: (line) => completeLine(COMMANDS, project, line),
 		dueRuns: (filter) => dueRuns(project, filter),
 		settings: async () => (await import("./project/settings.ts")).readSettings(project),
-		close: () => engine.close().finally(() => closer.abort()),
+		close: () =>
+			engine
+				.close()
+				.finally(() => closer.abort())
+				.finally(endTraces),
 	};
 }
 

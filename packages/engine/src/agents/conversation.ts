@@ -213,6 +213,7 @@ export class ManagedConversation {
 				text: "",
 				model: this.#model,
 				usage,
+				sentAt: this.#requests.sentAt,
 				error,
 			});
 		}
@@ -226,7 +227,11 @@ export class ManagedConversation {
 		if ((attempt.ended && !goesOn) || this.#run.ended) return;
 		const turn = { ...given };
 		if (turn.role === "assistant") {
-			Object.assign(turn, { model: this.#model, usage: this.#usage });
+			Object.assign(turn, {
+				model: this.#model,
+				usage: this.#usage,
+				sentAt: this.#requests.sentAt,
+			});
 			this.#usage = undefined;
 			this.#lastModel = this.#model;
 			if (isReply(turn)) this.#replies++;

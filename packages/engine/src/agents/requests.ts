@@ -22,6 +22,8 @@ export interface RequestHooks {
 
 /** Takes one conversation's requests through the budget, the provider's gate and the retry policy. */
 export class Requests {
+	/** Of the latest request. */
+	sentAt: number | undefined;
 	readonly #run: Pick<AgentOwner, "budget" | "writer">;
 	readonly #model: string;
 	readonly #clock: Clock;
@@ -98,6 +100,7 @@ export class Requests {
 			throw error;
 		}
 		state = "sent";
+		this.sentAt = Math.floor(this.#clock.now());
 		return { maxOutputTokens: grant.maxOutputTokens, finish };
 	}
 

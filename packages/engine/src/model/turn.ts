@@ -30,6 +30,8 @@ export interface Turn {
 	/** Of a reply. */
 	model?: string;
 	usage?: ReplyUsage;
+	/** When its request was sent, in milliseconds since the epoch. */
+	sentAt?: number;
 	/** Why a request gave no reply that could be used. The model never sees such a turn. */
 	error?: string;
 }

@@ -1,12 +1,11 @@
 import { closeSync, openSync } from "node:fs";
-import { basename } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
-import { fileURLToPath } from "node:url";
 import { messageOf, type RunView } from "@piw/engine";
 import type { Context } from "../project/context.ts";
 import { HostError } from "../project/errors.ts";
 import { type Project, shownPath } from "../project/folders.ts";
 import { keyPath } from "../project/origin.ts";
+import { ownCommand } from "../project/own-process.ts";
 import { fileInRunFolder } from "../project/run-folder.ts";
 
 const POLL_MS = 25;
@@ -16,20 +15,6 @@ export interface Detached {
 	view: RunView;
 	/** From the project. */
 	logPath: string;
-}
-
-/** Starts a process that takes one command, however piw was installed. */
-function supervisorCommand(): [program: string, ...args: string[]] {
-	const near = (path: string): string => fileURLToPath(new URL(path, import.meta.url));
-	// A compiled Pi is not Node, and would take the script for a prompt.
-	const node =
-		process.versions.bun || basename(process.execPath) === "pi" ? "node" : process.execPath;
-	// The build puts every file in one folder.
-	if (!import.meta.url.endsWith(".ts")) return [node, near("supervisor-main.js")];
-	// Node does not strip types inside node_modules, so a git install announces a loader.
-	const loader: unknown = Reflect.get(globalThis, Symbol.for("piw.source-loader"));
-	const how = typeof loader === "string" ? loader : "--conditions=piw-source";
-	return [node, how, near("../supervisor-main.ts")];
 }
 
 export function checkDetachable(project: Project, origin: string | undefined): void {
@@ -61,7 +46,7 @@ export async function detach(context: Context, runId: string): Promise<Detached>
 	const piPath = caller.pi && (await import("@piw/workers")).piPathOf(caller.pi.sdk);
 	const { log, logPath } = openLog(project, runId);
 	const parkedAt = runs.events(runId).at(-1)?.seq;
-	const [program, ...args] = supervisorCommand();
+	const [program, ...args] = ownCommand("supervisor-main");
 	const child = spawn(program, [...args, "supervise", runId], {
 		cwd: project.cwd,
 		detached: true,

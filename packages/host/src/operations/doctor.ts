@@ -9,6 +9,7 @@ import { discoverWorkflows } from "../kinds/lookup.ts";
 import type { Context } from "../project/context.ts";
 import { type Folders, type Project, shownPath } from "../project/folders.ts";
 import { readSettings, type Settings } from "../project/settings.ts";
+import { traceSettings } from "../traces/feed.ts";
 
 /** One line of `doctor`. A warning limits what piw can do; a problem stops runs. */
 export type Check =
@@ -236,7 +237,20 @@ async function checkSandbox(project: Project): Promise<Check> {
 	return warning("Sandbox", `${state.problem}, so an agent with bash needs your word.`, state.fix);
 }
 
-type Checker = (project: Project, pi?: PiHost) => Check | Promise<Check | Check[]>;
+function checkTraces(): Check[] {
+	const settings = traceSettings();
+	if (!settings) return [];
+	if ("problem" in settings) {
+		return [
+			warning("Traces", `None are sent. ${settings.problem}`, "Correct OTEL_EXPORTER_OTLP_*."),
+		];
+	}
+	const host = URL.parse(settings.endpoint)?.host || settings.endpoint;
+	const content = `${settings.sendsContent ? "with" : "without"} prompts and outputs`;
+	return [fine("Traces", `Go to ${host} by ${settings.protocol}, ${content}.`)];
+}
+
+type Checker = (project: Project, pi?: PiHost) => Check | Check[] | Promise<Check | Check[]>;
 
 const CHECKERS: Record<string, Checker> = {
 	Node: checkNode,
@@ -251,6 +265,7 @@ const CHECKERS: Record<string, Checker> = {
 	git: checkGit,
 	rg: checkRipgrep,
 	fd: checkFd,
+	Traces: checkTraces,
 };
 
 /** Makes every check, whatever the others find. */

@@ -2,9 +2,9 @@ import { existsSync } from "node:fs";
 import { homedir } from "node:os";
 import { join } from "node:path";
 
-/** The names under which Pi's model and search providers take their keys. */
+/** The names under which Pi's model and search providers, and piw's own services, take their keys. */
 const KEY_NAMES =
-	/_API_KEY$|^ANTHROPIC_(AUTH|OAUTH)_TOKEN$|^(COPILOT_GITHUB|HF|CLAUDE_CODE_OAUTH)_TOKEN$|^AWS_(SECRET_ACCESS_KEY|SESSION_TOKEN|BEARER_TOKEN_BEDROCK)$|^PIW_RUNNERS_URL$/;
+	/_API_KEY$|^ANTHROPIC_(AUTH|OAUTH)_TOKEN$|^(COPILOT_GITHUB|HF|CLAUDE_CODE_OAUTH)_TOKEN$|^AWS_(SECRET_ACCESS_KEY|SESSION_TOKEN|BEARER_TOKEN_BEDROCK)$|^PIW_RUNNERS_URL$|^OTEL_EXPORTER_OTLP_\w*HEADERS$/;
 const SERVICES = /^(DBUS_SESSION_BUS_ADDRESS|DOCKER_HOST|TMUX|TMUX_PANE)$/;
 
 /** Each package manager's cache, by the variable that moves it. The user's own stay read-only. */
