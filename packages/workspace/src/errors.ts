@@ -3,6 +3,7 @@ export type WorktreeErrorCode =
 	| "git_missing"
 	| "git_failed"
 	| "invalid_branch"
+	| "nothing_to_exclude"
 	| "outside_repository"
 	| "checkout_damaged"
 	| "claim_lost"

@@ -3,6 +3,13 @@
 export { applyToBranch, type BranchOptions, type BranchResult } from "./apply/to-branch.ts";
 export { applyToWorkingTree } from "./apply/to-working-tree.ts";
 export { recoverApply, type Undone, type UndoOptions, undoApply } from "./apply/undo.ts";
+export {
+	chooseBranches,
+	type Discarded,
+	discardBranches,
+	isDiscarded,
+	leftBranches,
+} from "./branches/choices.ts";
 export type { FileCounts, TaskOutcome } from "./branches/combine.ts";
 export {
 	type BranchDiff,
@@ -11,6 +18,7 @@ export {
 	type Head,
 	listTaskBranches,
 } from "./branches/diff.ts";
+export { type FileStat, type NetDiff, netDiff } from "./branches/net-diff.ts";
 export {
 	inspectRunBranches,
 	listRunsInGit,

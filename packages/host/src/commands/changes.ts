@@ -1,7 +1,8 @@
 import { plainTheme, safeLine, safeText, type Theme } from "@piw/views";
 import { columns, plural } from "@piw/views/internal";
-import type { FileCounts, Undone } from "@piw/workspace/internal";
+import type { FileCounts, FileStat, Undone } from "@piw/workspace/internal";
 import { type AppliedTask, netCounts } from "../operations/changes.ts";
+import type { DiscardPlan } from "../operations/discard.ts";
 import { usageError } from "../project/errors.ts";
 import {
 	type Command,
@@ -12,11 +13,17 @@ import {
 	ok,
 	type Style,
 } from "../syntax/command.ts";
-import { RUN, refuseFlags, textFlag } from "../syntax/flags.ts";
+import { listFlag, RUN, refuseFlags, textFlag } from "../syntax/flags.ts";
 
 // The commands that show and take what tasks changed in their worktrees.
 
-const TASK: Flag = { name: "task", value: "KEY", help: "Only this task's, or this stage's" };
+const TASK: Flag = { name: "task", value: "TASK", help: "Only this task's, or this stage's" };
+const EXCLUDE: Flag = {
+	name: "exclude",
+	value: "PATH",
+	repeats: true,
+	help: "Leave out this file, folder or wildcard",
+};
 
 const MAX_NAMED_FILES = 20;
 
@@ -89,7 +96,7 @@ function describeUndone(undone: Undone): string[] {
 const MAX_LINES_IN_PI = 400;
 
 function paint(line: string, theme: Theme): string {
-	if (/^(diff --git |# |--- |\+\+\+ )/.test(line)) return theme.bold(line);
+	if (/^(diff --git |--- |\+\+\+ )/.test(line)) return theme.bold(line);
 	if (line.startsWith("@@")) return theme.fg("accent", line);
 	if (line.startsWith("+")) return theme.fg("success", line);
 	return line.startsWith("-") ? theme.fg("error", line) : line;
@@ -107,30 +114,36 @@ function toText(
 	return `${text}\n… and ${more}. Add --task <key>, or in a shell: piw diff ${runId}`;
 }
 
-/** `git apply` passes over the lines between patches. */
-function joinPatches(tasks: { key: string; patch: Uint8Array }[]): Buffer {
-	const changed = tasks.filter(({ patch }) => patch.length > 0);
-	return Buffer.concat(
-		changed.flatMap(({ key, patch }) => [Buffer.from(`${columns([[`# ${key}`]])}\n`), patch]),
-	);
+function describeStat(stat: FileStat[]): string[] {
+	const rows = stat.map(({ path, renamedFrom, insertions, deletions }) => [
+		renamedFrom ? `${renamedFrom} => ${path}` : path,
+		...(insertions === undefined ? ["binary"] : [`+${insertions}`, `-${deletions}`]),
+	]);
+	const total = (of: "insertions" | "deletions"): number =>
+		stat.reduce((sum, file) => sum + (file[of] ?? 0), 0);
+	const lines = `${plural(total("insertions"), "line")} added, ${total("deletions")} removed`;
+	return [...columns(rows, 1), `${plural(stat.length, "file")} changed, ${lines}.`];
 }
 
 export const diff: Command = {
 	name: "diff",
-	summary: "Show the changes that a run's tasks made in their worktrees",
+	summary: "Show the net change that a run's tasks made in their worktrees",
 	arguments: [RUN],
 	flags: [
 		TASK,
+		EXCLUDE,
+		{ name: "stat", help: "Count each file's changed lines, without the patch" },
 		{ name: "files", help: "List each task's files, without the patch" },
 		{ name: "ignored", help: "The files that tasks wrote to paths that git ignores" },
 	],
 	async run({ operations, args, flags, style, log }) {
-		const request = {
+		if (flags.stat) refuseFlags(flags, ["files", "ignored"], "with --stat");
+		const { runId, tasks, notes, stat, patch, text } = await operations.diff({
 			run: args.run,
 			task: textFlag(flags, "task"),
+			exclude: listFlag(flags, "exclude"),
 			ignored: flags.ignored === true,
-		};
-		const { runId, tasks, notes } = await operations.diff(request);
+		});
 		const gone = tasks.filter(({ missing }) => missing);
 		for (const note of notes) log(note);
 		for (const { key, branch } of gone) log(`The branch of ${key} is gone: ${branch}`);
@@ -145,37 +158,64 @@ export const diff: Command = {
 			);
 		}
 
-		const changed = tasks
-			.map((task) => (flags.ignored ? { ...task, files: task.ignored } : task))
-			.filter(({ files }) => files.length > 0);
-		const bytes = joinPatches(tasks);
-		const decoder = new TextDecoder();
-		// An encrypted file is binary to git, and a person needs its text.
-		const readable = async (): Promise<Buffer> =>
-			bytes.includes("\nGIT binary patch\n")
-				? joinPatches((await operations.diff({ ...request, readable: true })).tasks)
-				: bytes;
-		const lines = flags.files
-			? columns(changed.flatMap(({ key, files }) => files.map((file) => [key, file])))
-			: safeText(decoder.decode(await readable()))
-					.trimEnd()
-					.split("\n");
+		const listed = tasks.flatMap((task) =>
+			(flags.ignored ? task.ignored : task.files).map((file) => [task.key, file]),
+		);
+		const hasPatch = !flags.files && !flags.stat;
+		const lines = flags.stat
+			? describeStat(stat)
+			: flags.files
+				? columns(listed)
+				: safeText(text).trimEnd().split("\n");
+		const isEmpty = flags.files ? listed.length === 0 : patch.length === 0;
 		const nothing = `Run ${runId} has no ${flags.ignored ? "ignored files" : "changes on branches"}.`;
-		const data = tasks.map(({ patch, ...task }) => ({
-			...task,
-			...(!flags.files && { patch: decoder.decode(patch) }),
-		}));
+		const decoder = new TextDecoder();
+		const withPatch = (bytes: Uint8Array): object =>
+			hasPatch ? { patch: decoder.decode(bytes) } : {};
+		const own = tasks.map(({ patch, ...task }) => ({ ...task, ...withPatch(patch) }));
 		return {
-			data: { runId, tasks: data },
-			text: changed.length > 0 ? toText(style, runId, lines) : safeText(nothing),
-			...(!flags.files && { bytes }),
+			data: { runId, stat, ...withPatch(patch), tasks: own, notes },
+			text: isEmpty ? safeText(nothing) : toText(style, runId, lines),
+			...(hasPatch && { bytes: patch }),
 			exitCode: gone.length > 0 ? EXIT.failed : EXIT.ok,
 		};
 	},
 };
 
+function describeShared({ shared }: DiscardPlan, commandPrefix: string): string[] {
+	return Array.from(
+		Map.groupBy(shared, ({ runId }) => runId),
+		([runId, { length }]) =>
+			`Run ${runId} still has the changes of ${plural(length, "task")}. To drop those too: ${commandPrefix} discard ${runId}`,
+	);
+}
+
+export const discard: Command = {
+	name: "discard",
+	summary: "Drop a run's changes, and leave your files as they are",
+	arguments: [RUN],
+	flags: [{ name: "yes", help: "Do not ask first" }],
+	async run({ operations, args, flags, caller, style: { commandPrefix } }) {
+		const plan = await operations.planDiscard({ run: args.run });
+		const what = ({ tasks, runId }: DiscardPlan): string =>
+			`the changes of ${plural(tasks.length, "task")} of run ${runId}`;
+		if (caller.confirm && caller.by === "person" && !flags.yes && !flags.json) {
+			const message = `This deletes ${what(plan)}, and any unfinished work. The run cannot go on afterwards.`;
+			if (!(await caller.confirm({ title: "Discard them for good?", message }, caller.signal))) {
+				return ok({ discarded: false, ...plan }, "Nothing was discarded.");
+			}
+		}
+		const done = await operations.discard({ run: plan.runId });
+		const lines = [
+			`Discarded ${what(done)}. Your files are as they were.`,
+			...describeShared(done, commandPrefix),
+		];
+		return ok({ discarded: true, ...done }, safeText(lines.join("\n")));
+	},
+};
+
 async function undo({ operations, args, flags }: CommandContext): Promise<CommandResult> {
-	refuseFlags(flags, ["task", "branch"], "with --undo");
+	refuseFlags(flags, ["task", "branch", "exclude", "message"], "with --undo");
 	const { note, ...undone } = await operations.undoApply({
 		run: args.run,
 		force: flags.force === true,
@@ -189,7 +229,13 @@ export const apply: Command = {
 	arguments: [{ ...RUN, optional: true }],
 	flags: [
 		TASK,
+		EXCLUDE,
 		{ name: "branch", value: "NAME", help: "Commit to a new branch, and touch no file" },
+		{
+			name: "message",
+			value: "TEXT",
+			help: "That commit's message, in place of one about the work",
+		},
 		{ name: "force", help: "Apply a run that failed, or undo over later edits" },
 		{ name: "undo", help: "Put back the files of the latest apply, or of the latest of this run" },
 	],
@@ -206,7 +252,9 @@ export const apply: Command = {
 		const data = await operations.apply({
 			run,
 			task: textFlag(flags, "task"),
+			exclude: listFlag(flags, "exclude"),
 			branch: name,
+			message: textFlag(flags, "message"),
 			force: flags.force === true,
 		});
 		const { runId, tasks, notes } = data;

@@ -2,7 +2,7 @@ import { didYouMean, usageError } from "../project/errors.ts";
 import { type Command, ok } from "../syntax/command.ts";
 import { commandHelp, generalHelp } from "../syntax/help.ts";
 import { findCommand } from "../syntax/parse.ts";
-import { apply, diff } from "./changes.ts";
+import { apply, diff, discard } from "./changes.ts";
 import {
 	answer,
 	cancel,
@@ -62,6 +62,7 @@ export const COMMANDS: readonly Command[] = [
 	supervise,
 	diff,
 	apply,
+	discard,
 	report,
 	exportRun,
 	init,

@@ -42,7 +42,7 @@ function describe({ remove, keep, abandoned }: PrunePlan, isDone: boolean): stri
 		),
 		...table(`Keeping ${plural(left.length, "run")}:`, left),
 		...table(
-			"These stay until their changes are committed elsewhere, or you delete each with git update-ref -d:",
+			"These stay until their changes are committed elsewhere, or you discard their run:",
 			held,
 		),
 	].join("\n\n");

@@ -1,25 +1,23 @@
-import type { TaskView } from "@piw/engine/internal";
 import { safeLine } from "@piw/views";
 import type {
 	BranchDiff,
 	BranchResult,
 	FileCounts,
+	FileStat,
 	Head,
 	TaskOutcome,
 	Undone,
 } from "@piw/workspace/internal";
-import { KINDS } from "../kinds/table.ts";
 import { requirePerson } from "../project/consent.ts";
 import type { Context } from "../project/context.ts";
-import { didYouMean, HostError, usageError } from "../project/errors.ts";
-import { movedWorktree } from "../project/old-store.ts";
-import { worktreesDirOf } from "../project/project-id.ts";
-import { findTask } from "./find-task.ts";
-import { type Change, listChanges } from "./run-changes.ts";
+import { HostError, noEffect, usageError } from "../project/errors.ts";
+import { describeWork } from "./commit-message.ts";
+import type { Change } from "./run-changes.ts";
 import { type RunRef, selectRun } from "./runs.ts";
+import { type ChangesRef, changesOfRun, selectChanges } from "./select-changes.ts";
 
-/** `task` is one task's key or id, or a stage. */
-type ChangesRef = RunRef & { task?: string };
+/** `exclude` are files, folders or wildcards whose changes are left out. */
+type ChangesRequest = ChangesRef & { exclude?: string[] };
 
 export type AppliedTask = TaskOutcome & Pick<Change, "key" | "keptAt">;
 
@@ -32,99 +30,43 @@ export interface Applied extends FileCounts {
 	notes: string[];
 }
 
-interface Selection {
+export interface Diff {
 	runId: string;
-	changes: Change[];
-	/** What the person should know is not among them. */
-	notes: string[];
-}
-
-async function changesNamed(
-	context: Context,
-	runId: string,
-	all: Change[],
-	name: string,
-): Promise<Change[]> {
-	const wanted = name.normalize();
-	const found = all.filter(({ names }) => names.some((own) => own.normalize() === wanted));
-	if (found.length > 0) return found;
-	const changesOf = ({ key }: TaskView): Change[] => all.filter(({ names }) => names.includes(key));
-	const keys = all.map(({ key }) => key);
-	const hint = await didYouMean(name, keys);
-	let task: TaskView;
-	try {
-		task = findTask(context.project.engine.runs, runId, name, (one) => changesOf(one).length > 0);
-	} catch (error) {
-		if (!hint || Object(error).code !== "task_not_found") throw error;
-		throw usageError(`There is no task or stage "${name.slice(0, 80)}".${hint}`);
-	}
-	if (changesOf(task).length > 0) return changesOf(task);
-	const why = task.status === "completed" ? "changed no file" : `is ${task.status}, not completed`;
-	throw usageError(`The task ${task.key} ${why}.`);
-}
-
-function describeKept({ key, keptAt }: Change): string[] {
-	if (!keptAt) return [];
-	return [
-		`${key} also left work that no branch holds: in a nested repository, a stash or a branch of its own. It is in ${keptAt}`,
-	];
-}
-
-/** The changes that `diff` and `apply` are asked about. `all` takes in loops that have not ended. */
-async function selectChanges(
-	context: Context,
-	{ task: name, ...ref }: ChangesRef,
-	options: { all?: boolean } = {},
-): Promise<Selection> {
-	const { runs } = context.project.engine;
-	const runId = selectRun(context, ref);
-	const { kind, dryRun, status, counts, reason } = runs.summary(runId);
-	if (dryRun || !KINDS[kind].hasWorktrees) {
-		const why = dryRun
-			? "a dry run, which edits nothing"
-			: `${KINDS[kind].runNoun}, which edits files in place`;
-		throw usageError(`Run ${runId} is ${why}, so it has no branches.`);
-	}
-	const worktreesDir = (): string => worktreesDirOf(context.project, { create: false });
-	const all = listChanges(runs, runId).map((change) =>
-		change.keptAt ? { ...change, keptAt: movedWorktree(change.keptAt, worktreesDir) } : change,
-	);
-	const notes: string[] = [];
-	let changes = all.filter(({ unfinished }) => options.all || !unfinished);
-	if (name !== undefined) changes = await changesNamed(context, runId, all, name);
-	else {
-		if (status !== "completed" && counts.completed < counts.total) {
-			notes.push(
-				`The run is ${status}, with ${counts.completed} of ${counts.total} tasks completed. Only those count here.`,
-			);
-		} else if (status !== "completed") notes.push(`The run is ${status}. ${reason?.message ?? ""}`);
-		for (const { key } of all.filter(({ unfinished }) => unfinished)) {
-			notes.push(
-				`The loop ${key} has not ended, so it is left out. To take it as it is: --task ${key}`,
-			);
-		}
-	}
-	notes.push(...changes.flatMap(describeKept));
-	return { runId, changes, notes: notes.map((note) => safeLine(note, 1000)) };
-}
-
-/** Each task's patch. With `ignored`, that of the files which git ignores. A `readable` one may not apply. */
-export async function diff(
-	context: Context,
-	{ ignored, readable, ...ref }: ChangesRef & { ignored?: boolean; readable?: boolean },
-): Promise<{
-	runId: string;
+	/** What the tasks did together, as `git apply` reads it. */
+	patch: Uint8Array;
+	/** The same for a person, with encrypted files in plain text. Nothing in it is escaped. */
+	text: string;
+	stat: FileStat[];
+	/** Each task's own patch. */
 	tasks: (BranchDiff & Pick<Change, "key" | "keptAt">)[];
 	notes: string[];
-}> {
+}
+
+/** The net change. With `ignored`, the patches are of the files that git ignores, one after another. */
+export async function diff(
+	context: Context,
+	{ ignored, exclude, ...ref }: ChangesRequest & { ignored?: boolean },
+): Promise<Diff> {
+	const { cwd } = context.project;
 	const { runId, changes, notes } = await selectChanges(context, ref);
-	const { diffBranches } = await import("@piw/workspace");
+	if (changes.length === 0)
+		return { runId, patch: Buffer.of(), text: "", stat: [], tasks: [], notes };
+	const { diffBranches, netDiff } = await import("@piw/workspace/internal");
 	const branches = changes.map(({ branch }) => branch);
-	const diffs =
-		branches.length > 0
-			? await diffBranches(context.project.cwd, branches, { ignored, readable })
-			: [];
-	return { runId, tasks: named(diffs, changes), notes };
+	const own = await diffBranches(cwd, branches, { ignored, exclude }).catch(asRefusal);
+	const tasks = named(own, changes);
+	const decoder = new TextDecoder();
+	if (ignored) {
+		const patch = Buffer.concat(tasks.map((task) => task.patch));
+		return { runId, patch, text: decoder.decode(patch), stat: [], tasks, notes };
+	}
+	const { patch, readable, stat, outcomes } = await netDiff(cwd, branches, { exclude });
+	for (const { key, status, conflicts, why } of named(outcomes, changes)) {
+		if (status !== "conflict") continue;
+		const cause = why ?? `it conflicts with an earlier task in ${conflicts.join(", ")}`;
+		notes.push(safeLine(`${key} is left out, since ${cause}. To see it: --task ${key}`, 1000));
+	}
+	return { runId, patch, text: decoder.decode(readable), stat, tasks, notes };
 }
 
 /** Gives each branch's result the key of its change. */
@@ -176,12 +118,12 @@ function describeRecovery({ keptAt, wasUndo }: { keptAt?: string; wasUndo: boole
 }
 
 /** The codes of what is refused before anything is touched. */
-const REFUSALS = ["invalid_branch", "unresolved_merge", "nothing_to_undo", "edited_since"];
+const REFUSALS = ["unresolved_merge", "nothing_to_undo", "edited_since"];
 
 function asRefusal(error: unknown): never {
 	const { code, message } = Object(error);
-	if (!REFUSALS.includes(code)) throw error;
-	throw new HostError(code === "invalid_branch" ? "usage" : code, message);
+	if (code === "invalid_branch" || code === "nothing_to_exclude") throw usageError(message);
+	throw REFUSALS.includes(code) ? new HostError(code, message) : error;
 }
 
 function refuseFailed({ project }: Context, runId: string): void {
@@ -208,10 +150,15 @@ function refuseFailed({ project }: Context, runId: string): void {
 
 async function applyChanges(
 	context: Context,
-	{ branch: name, force, ...ref }: Parameters<typeof apply>[1],
+	{ branch: name, force, exclude, message: given, ...ref }: Parameters<typeof apply>[1],
 ): Promise<Applied> {
 	const { project } = context;
 	const { cwd } = project;
+	if (given !== undefined && name === undefined) {
+		throw noEffect("message", "without --branch, since no commit is made");
+	}
+	if (given?.trim() === "")
+		throw usageError("--message is empty. Leave it out to have one written.");
 	const { runId, changes, notes } = await selectChanges(context, ref);
 	if (!force && !ref.task) refuseFailed(context, runId);
 	if (changes.length === 0) return { runId, ...netCounts([]), tasks: [], notes };
@@ -221,11 +168,14 @@ async function applyChanges(
 	if (recovered) context.log(describeRecovery(recovered));
 	const moved = await workspace.findHeadMove(cwd, branches);
 	if (moved) notes.unshift(describeHeadMove(moved));
-	const message = `Apply ${project.engine.runs.summary(runId).workflow}\n\nFrom run ${runId}.`;
+	const message = (outcomes: TaskOutcome[]): string => {
+		const landed = named(outcomes, changes).filter(({ status }) => status === "applied");
+		return given?.trim() ?? describeWork(project.engine.runs, runId, landed);
+	};
 	const { outcomes, commit }: BranchResult =
 		name === undefined
-			? { outcomes: await workspace.applyToWorkingTree(cwd, branches) }
-			: await workspace.applyToBranch(cwd, branches, { name, message });
+			? { outcomes: await workspace.applyToWorkingTree(cwd, branches, { exclude }) }
+			: await workspace.applyToBranch(cwd, branches, { name, message, exclude });
 	const tasks = named(outcomes, changes);
 	return { runId, ...(commit && { branch: name, commit }), ...netCounts(tasks), tasks, notes };
 }
@@ -233,7 +183,7 @@ async function applyChanges(
 /** Into the working tree, or as a commit on `branch`. A run that failed needs `force` or a `task`. */
 export async function apply(
 	context: Context,
-	request: ChangesRef & { branch?: string; force?: boolean },
+	request: ChangesRequest & { branch?: string; message?: string; force?: boolean },
 ): Promise<Applied> {
 	requirePerson(context, "apply");
 	return applyChanges(context, request).catch(asRefusal);
@@ -247,11 +197,11 @@ export async function undoApply(
 	requirePerson(context, "apply");
 	const { cwd } = context.project;
 	const workspace = await import("@piw/workspace/internal");
-	const selection =
-		run === undefined ? undefined : await selectChanges(context, { run }, { all: true });
+	const changes =
+		run === undefined ? undefined : changesOfRun(context, selectRun(context, { run }));
 	const recovered = await workspace.recoverApply(cwd).catch(asRefusal);
 	if (recovered?.wasUndo) context.log(describeRecovery(recovered));
 	else if (recovered) return { ...netCounts([]), replaced: [], note: describeRecovery(recovered) };
-	const branches = selection?.changes.map(({ branch }) => branch);
+	const branches = changes?.map(({ branch }) => branch);
 	return workspace.undoApply(cwd, { branches, force }).catch(asRefusal);
 }

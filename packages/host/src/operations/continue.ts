@@ -22,6 +22,7 @@ import { foreignRun, refuseUntrusted, wasStartedHere } from "../project/origin.t
 import { grantsFor, workerFor } from "../project/worker.ts";
 import { type Followed, follow } from "./follow.ts";
 import { type RunRef, selectRun } from "./runs.ts";
+import { wasDiscarded } from "./select-changes.ts";
 
 /** `budget` replaces the run's cap of the same kind. */
 type ContinueRequest = RunRef & { budget?: Budget };
@@ -89,6 +90,17 @@ function checkResumable({ project, caller }: Context, runId: string): void {
 	);
 }
 
+/** A discard cancels every other run that could go on. */
+async function refuseDiscarded(context: Context, runId: string): Promise<void> {
+	const { engine, commandPrefix } = context.project;
+	const hasFailed = ["failed", "timed_out"].includes(engine.runs.summary(runId).status);
+	if (!hasFailed || !(await wasDiscarded(context, runId))) return;
+	throw new WorkflowError(
+		"wrong_status",
+		`The changes of run ${runId} were discarded. To start again: ${commandPrefix} rerun ${runId}`,
+	);
+}
+
 async function checkCaller(context: Context, runId: string, verb: string): Promise<void> {
 	const { project, caller } = context;
 	refuseUntrusted(project, runId);
@@ -137,6 +149,7 @@ export async function resumeRun(
 	{ grants, ...terms }: Terms = {},
 ): Promise<RunHandle> {
 	checkResumable(given, runId);
+	await refuseDiscarded(given, runId);
 	const { context, worker } = await prepare(given, runId, "resume", grants);
 	const { project } = context;
 	if ((terms.model || terms.thinking) && worker === context.caller.worker) {

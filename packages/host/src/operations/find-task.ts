@@ -31,35 +31,38 @@ function loosely(name: string): string {
 	return name.normalize().trim().toLowerCase().replaceAll("\\", "/").replace(/^\.\//, "");
 }
 
-/** The tasks that fit the strictest rule which any fits. */
+function namesOf(task: TaskResult): string[] {
+	const own = familiarNames(task);
+	return [task.key, ...own, ...own.map((one) => `${task.group}.${one}`)];
+}
+
+/** The tasks that have this whole name, by the strictest rule that any of them fits. */
+export function tasksCalled(tasks: TaskResult[], name: string): TaskResult[] {
+	const wanted = loosely(name);
+	const rules: ((task: TaskResult) => boolean | undefined)[] = [
+		(task) => namesOf(task).includes(name),
+		(task) => namesOf(task).map(loosely).includes(wanted),
+		({ structural, group }) => !structural && loosely(group) === wanted,
+		// A script's labels often read "fix: lib/reply.js".
+		({ label }) => label?.split(/[\s:]+/).some((word) => loosely(word) === wanted),
+	];
+	for (const rule of wanted === "" ? [] : rules) {
+		const found = tasks.filter(rule);
+		if (found.length > 0) return found;
+	}
+	return [];
+}
+
 function candidates(
 	tasks: TaskResult[],
 	name: string,
 	prefer: (task: TaskView) => boolean,
 ): TaskResult[] {
-	const wanted = loosely(name);
-	const named = tasks.map((task) => {
-		const own = familiarNames(task);
-		const names = [task.key, ...own, ...own.map((one) => `${task.group}.${one}`)];
-		return { task, names, loose: names.map(loosely) };
-	});
-	type Rule = (one: (typeof named)[number]) => boolean;
-	const whole: Rule[] = [
-		({ names }) => names.includes(name),
-		({ loose }) => loose.includes(wanted),
-		({ task }) => !task.structural && loosely(task.group) === wanted,
-		// A script's labels often read "fix: lib/reply.js".
-		({ task }) => task.label?.split(/[\s:]+/).some((word) => loosely(word) === wanted) ?? false,
-	];
-	for (const rule of whole) {
-		const found = named.filter(rule).map(({ task }) => task);
-		const preferred = found.filter(prefer);
-		if (found.length > 0) return preferred.length > 0 ? preferred : found;
-	}
-	if (wanted === "") return [];
-	const begun = named.flatMap(({ task, loose }) =>
-		loose.some((one) => one.startsWith(wanted)) ? task : [],
-	);
+	const called = tasksCalled(tasks, name);
+	if (called.some(prefer)) return called.filter(prefer);
+	const start = loosely(name);
+	if (called.length > 0 || start === "") return called;
+	const begun = tasks.filter((task) => namesOf(task).some((one) => loosely(one).startsWith(start)));
 	return begun.length > 1 ? begun.filter(({ structural }) => !structural) : begun;
 }
 

@@ -6,6 +6,7 @@ import {
 	createRunWorktrees,
 	inspectCheckouts,
 	inspectRunBranches,
+	isDiscarded,
 	listRunsInGit,
 	pruneRunBranches,
 	type RunBranch,
@@ -53,8 +54,10 @@ function linksOf(all: RunSummary[], { reruns }: { reruns: boolean }): Map<string
 	return links;
 }
 
-function familyOf(all: RunSummary[], runId: string): Set<string> {
-	const links = linksOf(all, { reruns: false });
+/** The parts of a run. With `reruns`, also every run that could share results with it. */
+export function familyOf(all: RunSummary[], runId: string, { reruns = false } = {}): Set<string> {
+	const links = linksOf(all, { reruns });
+	for (const run of reruns ? all : []) links.get(run.parentRunId ?? "")?.push(run.runId);
 	const family = new Set([runId]);
 	for (const member of family) for (const other of links.get(member) ?? []) family.add(other);
 	return family;
@@ -173,6 +176,8 @@ export async function planPrune({ project }: Context, request: PruneRequest): Pr
 		const heldBy = branchJudge(project, own, nestedRunsOf(all));
 		for (const run of branching) {
 			const held = heldBy(run);
+			// What a discarded run has left is another's, which it keeps by being that one's parent.
+			if (held.length > 0 && (await isDiscarded(project.cwd, run.runId))) continue;
 			const branches = held.map(({ branch }) => branch);
 			if (held.length > 0) kept.set(run.runId, { why: describeHeld(held), branches });
 		}

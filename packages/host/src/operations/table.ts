@@ -17,6 +17,7 @@ import {
 	stop,
 	writeReport,
 } from "./runs.ts";
+import { choices, choose } from "./select-changes.ts";
 import { previewRerun, rerun, start, startDynamic, startScript } from "./start.ts";
 import { supervise, superviseAll } from "./supervise.ts";
 import { listAgents, listWorkflows, outline, readSource, roles, validate } from "./workflows.ts";
@@ -66,6 +67,10 @@ const OPERATIONS = {
 	diff,
 	apply,
 	undoApply,
+	choices,
+	choose,
+	planDiscard: lazy(async () => (await import("./discard.ts")).planDiscard),
+	discard: lazy(async () => (await import("./discard.ts")).discard),
 	planPrune: lazy(async () => (await import("./prune.ts")).planPrune),
 	prune: lazy(async () => (await import("./prune.ts")).prune),
 	listProjects: lazy(async () => (await import("./projects.ts")).listProjects),

@@ -1,6 +1,6 @@
 import { combine, type TaskOutcome } from "../branches/combine.ts";
+import { type ExcludeOption, readWithout } from "../branches/exclude.ts";
 import { recordMerges } from "../branches/merge-record.ts";
-import { readOwnChanges } from "../branches/own-changes.ts";
 import { checkedOutRefs, FORMAT_1_BRANCHES, readRefs } from "../branches/refs.ts";
 import { WorktreeError } from "../errors.ts";
 import { foldersOf, isSubmodule } from "../git/changes.ts";
@@ -17,9 +17,10 @@ import {
 } from "../git/repository.ts";
 import { refuseDuringMerge } from "./to-working-tree.ts";
 
-export interface BranchOptions {
+export interface BranchOptions extends ExcludeOption {
 	name: string;
-	message?: string;
+	/** A function is given what landed. */
+	message?: string | ((outcomes: TaskOutcome[]) => string);
 }
 
 export interface BranchResult {
@@ -35,7 +36,7 @@ export interface BranchResult {
 export async function applyToBranch(
 	cwd: string,
 	branches: string[],
-	{ name, message = "Apply workflow changes" }: BranchOptions,
+	{ name, message = "Apply workflow changes", ...options }: BranchOptions,
 ): Promise<BranchResult> {
 	const repository = await findRepository(cwd);
 	const ref = `refs/heads/${name}`;
@@ -59,7 +60,7 @@ export async function applyToBranch(
 	const parent = existing ?? head;
 	const start = existing?.tree ?? headTree;
 	const committed = await DraftTree.read(repository, headTree);
-	const tasks = await readOwnChanges(repository, branches);
+	const tasks = await readWithout(repository, cwd, branches, options);
 	const { tree, outcomes, merges } = await combine(repository, start, tasks, {
 		refuseSource({ path, before, after }, draft) {
 			if (foldersOf(path).some((folder) => isSubmodule(draft.entry(folder)))) {
@@ -79,7 +80,8 @@ export async function applyToBranch(
 
 	await recordMerges(repository, merges);
 	const signs = await askGit(repository, ["config", "--type=bool", "commit.gpgSign"]);
-	const commit = await commitTree(repository, tree, [parent], `${message}\n\n${trailer}`, {
+	const text = typeof message === "string" ? message : message(outcomes);
+	const commit = await commitTree(repository, tree, [parent], `${text}\n\n${trailer}`, {
 		identity: (await hasIdentity(repository)) ? {} : OWN_IDENTITY,
 		sign: signs?.trim() === "true",
 	});

@@ -2,8 +2,8 @@ import { accessSync, constants } from "node:fs";
 import { chmod, chown, writeFile } from "node:fs/promises";
 import { dirname, join } from "node:path";
 import { combine, lastIgnored, type TaskOutcome } from "../branches/combine.ts";
+import { type ExcludeOption, readWithout } from "../branches/exclude.ts";
 import { recordMerges } from "../branches/merge-record.ts";
-import { readOwnChanges } from "../branches/own-changes.ts";
 import { WorktreeError } from "../errors.ts";
 import { type Change, foldersOf, isRegularFile, isSubmodule, readDelta } from "../git/changes.ts";
 import { diskPath, stampOf, statOf } from "../git/disk.ts";
@@ -50,11 +50,15 @@ export async function refuseDuringMerge(repository: Repository): Promise<void> {
  * Merges the tasks' own changes into the user's files. The index and HEAD stay as they are. A task
  * lands whole or is left out, and the files are written all together or not at all.
  */
-export async function applyToWorkingTree(cwd: string, branches: string[]): Promise<TaskOutcome[]> {
+export async function applyToWorkingTree(
+	cwd: string,
+	branches: string[],
+	options: ExcludeOption = {},
+): Promise<TaskOutcome[]> {
 	const repository = await findRepository(cwd);
 	await recoverSwap(repository);
 	await refuseDuringMerge(repository);
-	const tasks = await readOwnChanges(repository, branches);
+	const tasks = await readWithout(repository, cwd, branches, options);
 	const found = [...tasks.values()].filter((task) => task !== undefined);
 	const touched = [...found.flatMap(({ changes }) => changes), ...lastIgnored(found).values()];
 	const stamps = new Map<string, string>();

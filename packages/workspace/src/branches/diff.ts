@@ -1,8 +1,10 @@
 import { pathsOf } from "../git/changes.ts";
 import { git } from "../git/git.ts";
 import { currentBranch, findRepository, readCommit } from "../git/repository.ts";
-import { readOwnChanges } from "./own-changes.ts";
+import { type ExcludeOption, readWithout } from "./exclude.ts";
 import { readTaskBranches } from "./refs.ts";
+
+export const PATCH_CONFIG: string[] = ["core.quotePath=false", "diff.suppressBlankEmpty=false"];
 
 export interface BranchDiff {
 	branch: string;
@@ -17,24 +19,22 @@ export interface BranchDiff {
 
 /**
  * Each task's own changes, without the uncommitted files that its worktree started from. With
- * `ignored`, the patch is of its ignored files instead. With `readable`, it is as the user's
- * `git diff` would show it, with encrypted files in plain text, and may not apply.
+ * `ignored`, the patch is of its ignored files instead.
  */
 export async function diffBranches(
 	cwd: string,
 	branches: string[],
-	options: { ignored?: boolean; readable?: boolean } = {},
+	options: { ignored?: boolean } & ExcludeOption = {},
 ): Promise<BranchDiff[]> {
 	const repository = await findRepository(cwd);
-	const tasks = await readOwnChanges(repository, branches);
+	const tasks = await readWithout(repository, cwd, branches, options);
 	const deltas = Array.from(tasks.values(), (task) => {
 		const delta = options.ignored ? task?.ignoredFiles : task;
 		return delta?.changes.length ? `${delta.from} ${delta.to}\n` : "";
 	});
-	const form = options.readable ? "--textconv" : "--binary";
-	const output = await git(repository, ["diff-tree", "--stdin", "-r", "-p", "-M", form], {
+	const output = await git(repository, ["diff-tree", "--stdin", "-r", "-p", "-M", "--binary"], {
 		input: deltas.join(""),
-		config: ["core.quotePath=false", "diff.suppressBlankEmpty=false"],
+		config: PATCH_CONFIG,
 	});
 	// Git echoes each pair of trees above its patch, and no line of a patch has that shape.
 	const patches = output

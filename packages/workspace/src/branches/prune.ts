@@ -49,8 +49,12 @@ export async function pruneRunBranches(cwd: string, runId: string): Promise<Prun
 	const tasks = await judge(repository, run);
 	const merged = tasks.filter(({ status }) => status === "merged");
 	const kept = tasks.filter(({ status }) => status !== "merged");
-	const shared = (["base", "merges", "owner"] as const).map((name) => runRef(run, name));
-	const needed = new Set(kept.flatMap(({ refs }) => [...shared, refs.start, refs.ignored]));
+	const shared = (["base", "merges", "owner", "discarded"] as const).map((name) =>
+		runRef(run, name),
+	);
+	const needed = new Set(
+		kept.flatMap(({ refs }) => [...shared, refs.start, refs.ignored, refs.left]),
+	);
 	for (const { refs } of tasks) needed.add(refs.head);
 	const records = [...(await readRefs(repository, [runPrefix(run)])).keys()];
 	await updateRefs(repository, [

@@ -7,6 +7,8 @@ import type { Commit } from "../git/repository.ts";
 //   refs/piw/RUN/task/TASK      the task's branch
 //   refs/piw/RUN/start/TASK     where the branch began; its own changes are start..branch
 //   refs/piw/RUN/ignored/TASK   the ignored files that it wrote, and nothing else
+//   refs/piw/RUN/left/TASK      the tip that a person chose to leave
+//   refs/piw/RUN/discarded      there once a person has discarded the run
 //   refs/piw/RUN/owner          the claim under which the others may be written
 //   refs/piw/RUN/merges         the file merges that applying its tasks took
 //
@@ -27,6 +29,7 @@ export interface TaskRefs {
 	head: string;
 	start: string;
 	ignored: string;
+	left: string;
 }
 
 export interface Ref extends Commit {
@@ -41,6 +44,7 @@ export interface TaskBranch {
 	start: Ref;
 	tip: Ref;
 	ignored?: Ref;
+	isLeft?: boolean;
 }
 
 /** An id as it can stand in a ref and a file name. A hash keeps altered ids apart. */
@@ -51,7 +55,7 @@ export function slug(id: string): string {
 }
 
 export const runPrefix = (run: string): string => `refs/piw/${run}/`;
-export const runRef = (run: string, name: "owner" | "merges" | "base"): string =>
+export const runRef = (run: string, name: "owner" | "merges" | "base" | "discarded"): string =>
 	`${runPrefix(run)}${name}`;
 
 /** Both names are slugs. */
@@ -65,6 +69,7 @@ export function taskRefs(run: string, task: string, format: 1 | 2 = 2): TaskRefs
 		head,
 		start: `${prefix}start/${task}`,
 		ignored: `${prefix}ignored/${task}`,
+		left: `${prefix}left/${task}`,
 	};
 }
 
@@ -106,7 +111,9 @@ export async function readTaskBranches(
 		if (!owner || !task) continue;
 		const refs = taskRefs(owner, task, found.has(taskRefs(owner, task).head) ? 2 : 1);
 		const tip = found.get(refs.head);
-		if (tip) branches.set(refs.branch, { refs, start, tip, ignored: found.get(refs.ignored) });
+		if (!tip) continue;
+		const isLeft = found.get(refs.left)?.id === tip.id;
+		branches.set(refs.branch, { refs, start, tip, ignored: found.get(refs.ignored), isLeft });
 	}
 	return branches;
 }
