@@ -6,3 +6,10 @@ export type { Caller } from "./project/context.ts";
 export type { GraphListener } from "./project/folders.ts";
 export type { Style } from "./syntax/command.ts";
 export { readAnswer, readJson } from "./syntax/flags.ts";
+export {
+	isBlank,
+	readNamedStart,
+	readStart,
+	requiredField,
+	type Start,
+} from "./syntax/start-fields.ts";

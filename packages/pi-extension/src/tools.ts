@@ -1,16 +1,13 @@
 import type { AgentToolResult as PiToolResult } from "@earendil-works/pi-coding-agent";
+import type { AgentTool, JsonObject, JsonValue, RunView } from "@piw/engine/internal";
 import {
-	type AgentTool,
-	isJsonObject,
-	type JsonObject,
-	type JsonValue,
-	type RunView,
-} from "@piw/engine/internal";
-import {
-	type Operations,
+	isBlank,
 	postsResult,
 	readAnswer,
-	readJson,
+	readNamedStart,
+	readStart,
+	requiredField,
+	type Start,
 	startedResult,
 	statusResult,
 } from "@piw/host/internal";
@@ -41,12 +38,6 @@ const RUN_FIELDS = [...WORKFLOW_ACTIONS.start, "script", "args", "resumeFromRunI
 
 function reply(text: string, details: unknown): ToolResult {
 	return { content: [{ type: "text", text }], details };
-}
-
-function required(input: JsonObject, field: string): string {
-	const value = input[field];
-	if (typeof value === "string" && value.trim() !== "") return value;
-	throw new Error(`${field} is required. If the user has not given it, ask.`);
 }
 
 /** Whatever the model changes goes through here, and so is asked for as the model. */
@@ -123,77 +114,13 @@ function control(action: "pause" | "cancel"): Handler {
 	};
 }
 
-/** Models often send an object as a string of JSON, and put the task in the input or in its place. */
-function startRequest(fields: JsonObject): Parameters<Operations["start"]>[0] {
-	const workflow = required(fields, "workflow");
-	const task = typeof fields.task === "string" && fields.task.trim() ? fields.task : undefined;
-	let { input } = fields;
-	if (typeof input === "string") {
-		if (/^\s*[[{]/.test(input)) input = readJson(input, "input");
-		else if (task === undefined) return { workflow, task: input };
-		else if (input.trim() === "" || input === task) return { workflow, task };
-	}
-	if (task !== undefined && input !== undefined && !isJsonObject(input)) {
-		throw new Error("With a task, input must be a JSON object. Put plain words in task.");
-	}
-	if (task !== undefined || !isJsonObject(input) || typeof input.task !== "string")
-		return { workflow, task, input };
-	const { task: inner, ...rest } = input;
-	return { workflow, task: inner, input: rest };
-}
-
-const start: Handler = (session, fields, call) => {
-	const request = { ...startRequest(fields), budget: budgetOf(fields) };
+function start(session: ToolSession, begin: Start, call: ToolCall): Promise<ToolResult> {
 	return launch(
 		session,
-		async (operations, style) => startedResult(await operations.start(request), style),
+		async (operations, style) => startedResult(await begin(operations), style),
 		call,
 	);
-};
-
-function budgetOf({ budgetUsd }: JsonObject): { usd: number } | undefined {
-	return budgetUsd ? { usd: Number(budgetUsd) } : undefined;
 }
-
-const run: Handler = (session, given, call) => {
-	const { workflow, script, resumeFromRunId, args, ...fields } = fieldsFor(
-		"workflow_run",
-		RUN_FIELDS,
-		given,
-	);
-	const filled = [args, fields.input].filter(
-		(value) => value !== undefined && !isPlaceholder("input", value),
-	);
-	if (filled.length > 1) throw new Error("args and input mean the same. Give one of them.");
-	const [value = script ? args : undefined] = filled;
-	if (!script) {
-		if (resumeFromRunId) throw new Error("resumeFromRunId goes with script.");
-		if (!workflow)
-			throw new Error("workflow or script is required. If the user has given neither, ask.");
-		if (value === undefined || value !== args) required(fields, "task");
-		return start(
-			session,
-			{ ...fields, workflow, ...(value !== undefined && { input: value }) },
-			call,
-		);
-	}
-	if (workflow) throw new Error("Give either workflow or script.");
-	const isJsonText = typeof value === "string" && /^\s*[[{]/.test(value);
-	const input = isJsonText ? readJson(value, "args") : value === "" ? undefined : value;
-	const edited = {
-		script: String(script),
-		input,
-		task: String(fields.task ?? "").trim() || undefined,
-	};
-	const budget = budgetOf(fields);
-	const request: Request = async (operations, style) => {
-		const started = resumeFromRunId
-			? operations.rerun({ run: String(resumeFromRunId), edited, budget })
-			: operations.startScript({ ...edited, budget });
-		return startedResult(await started, style);
-	};
-	return launch(session, request, call);
-};
 
 const stepAction: Handler = async ({ project, conversationId }, input, call) => {
 	const open = [...project.stepConversations].filter(
@@ -207,7 +134,7 @@ const stepAction: Handler = async ({ project, conversationId }, input, call) => 
 
 const ACTIONS: Record<Action, Handler> = {
 	list,
-	start,
+	start: (session, fields, call) => start(session, readNamedStart(fields), call),
 	status,
 	pause: control("pause"),
 	resume: (session, input, call) => launch(session, resuming(runOf(input)), call),
@@ -225,7 +152,7 @@ const ACTIONS: Record<Action, Handler> = {
 /** Some providers and models fill in every field of a schema, those of other actions with blanks. */
 function isPlaceholder(field: string, value: JsonValue | undefined): boolean {
 	const isKnown = Object.values(WORKFLOW_ACTIONS).some((fields) => fields.some((f) => f === field));
-	return value === null || (isKnown && ['""', "0", "{}"].includes(JSON.stringify(value)));
+	return value === null || (isKnown && isBlank(value));
 }
 
 /** Refuses a field that would otherwise be dropped in silence. */
@@ -248,11 +175,10 @@ export const TOOLS: Record<ToolName, Handler> = {
 	},
 	workflow_list: (session, given, call) =>
 		list(session, fieldsFor("workflow_list", WORKFLOW_ACTIONS.list, given), call),
-	workflow_run: run,
+	workflow_run: (session, given, call) =>
+		start(session, readStart(fieldsFor("workflow_run", RUN_FIELDS, given)), call),
 	workflow_dynamic(session, given, call) {
-		const task = required(fieldsFor("workflow_dynamic", ["task"], given), "task");
-		const request: Request = async (operations, style) =>
-			startedResult(await operations.startDynamic({ task }), style);
-		return launch(session, request, call);
+		const task = requiredField(fieldsFor("workflow_dynamic", ["task"], given), "task");
+		return start(session, (operations) => operations.startDynamic({ task }), call);
 	},
 };
