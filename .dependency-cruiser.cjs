@@ -13,7 +13,7 @@ const LAYERS = {
 		),
 		...["plan", "folder"],
 	],
-	tasks: ["values", "output", "sources", "place", "agents", "brief"],
+	tasks: ["values", "output", "sources", "place", "agents", "brief", "command"],
 	views: ["style", "run", "text", "live", "board", "report"],
 	workers: ["base", "pi", "session", "bridge"],
 	workspace: ["git", "reads", "branches", "apply", "checkouts", "confinement"],

@@ -116,6 +116,7 @@ export {
 	type AgentToolResult,
 	type AgentTurn,
 	type AgentWorker,
+	type CommandHost,
 	type Conversation,
 	type ConversationHost,
 	type ModelPermit,
@@ -177,6 +178,7 @@ export {
 	commandBatchUpdate,
 	runCommandBatch,
 } from "./shell/command-batch.ts";
+export { LatestUpdates } from "./shell/latest-updates.ts";
 export { type OwnedProcess, spawnOwned } from "./shell/owned-process.ts";
 export type { ShellCommand } from "./shell/run-command.ts";
 export type { StoreLocation } from "./store-handle.ts";

@@ -1,4 +1,4 @@
-import { WorkflowEngine } from "@piw/engine";
+import { createScriptedWorker, WorkflowEngine } from "@piw/engine";
 import { onTestFinished } from "vitest";
 import { rerunStageProgram, stageProgram, storedStageProgram } from "./program.ts";
 import { createProject } from "./project.fixture.ts";
@@ -25,6 +25,7 @@ export const forever = () => new Promise(() => {});
 function createWorker(script, requests) {
 	return {
 		name: "scripted",
+		shell: createScriptedWorker(() => "").shell,
 		async check({ model = "test/default", thinking }) {
 			if (model === "missing") throw new Error("No such model.");
 			return { model, thinking, priced: true };

@@ -32,7 +32,7 @@ import { hashOf } from "./values/hash.ts";
 const CONTEXT_FILES = ["AGENTS.md", "CLAUDE.md"];
 
 /** What an agent's tasks take from their run, whichever plan it follows. */
-export interface TaskHost extends PlaceHost, Pick<ProgramSetup, "checkAgent" | "search"> {
+export interface TaskHost extends PlaceHost, Pick<ProgramSetup, "checkAgent" | "search" | "shell"> {
 	readonly context: PlanContext;
 	readonly recheck: Recheck;
 	/** The model and thinking level of the chat that started the run. */

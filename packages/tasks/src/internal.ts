@@ -21,6 +21,14 @@ export {
 export { type Brief, type Particulars, prepareBriefing } from "./brief/brief.ts";
 export { NOTICE } from "./brief/stand-in.ts";
 export { publishFor } from "./brief/update-tool.ts";
+export {
+	type CommandOptions,
+	type CommandResult,
+	type CompiledCommand,
+	commandOptions,
+} from "./command/options.ts";
+export { checkCommands, commandFailed, runCommandIn } from "./command/run.ts";
+export { type PreparedCommand, prepareCommand } from "./command-task.ts";
 export { type FollowUp, followUp } from "./follow-up.ts";
 export {
 	compileContract,

@@ -8,6 +8,7 @@ import { createProcessWorker } from "./process-worker.ts";
 import { expandAlias } from "./session/models.ts";
 import { searchAgain } from "./session/searches.ts";
 import { createSessionWorker, loadSdk } from "./session-worker.ts";
+import { createShell } from "./shell.ts";
 import { createSubagentWorker } from "./subagent-worker.ts";
 
 const SEARCHES_AT_ONCE = 8;
@@ -44,6 +45,7 @@ export function createWorker(name: WorkerName, options: WorkerOptions): AgentWor
 	};
 	const open: AgentWorker["open"] = async (settings, host) =>
 		backend.open(settings, host, await permissions.workspaceFor(settings, host));
+	const shell = createShell(backend, permissions);
 	let sdk: ReturnType<typeof loadSdk> | undefined;
 	const limit = pLimit(SEARCHES_AT_ONCE);
 	return {
@@ -53,6 +55,7 @@ export function createWorker(name: WorkerName, options: WorkerOptions): AgentWor
 			const loaded = await sdk;
 			return loaded && limit(searchAgain, loaded, use);
 		},
+		shell: { ...shell, check: (settings) => shell.check(settings).catch(unavailable) },
 		check: (settings) => check(withModel(settings)).catch(unavailable),
 		open: (settings, host) => open(withModel(settings), host).catch(unavailable),
 	};

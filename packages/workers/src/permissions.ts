@@ -1,5 +1,5 @@
 import { resolve } from "node:path";
-import type { AgentSettings, ConversationHost } from "@piw/engine/internal";
+import type { AgentSettings } from "@piw/engine/internal";
 import {
 	Confinement,
 	isInside,
@@ -11,7 +11,7 @@ import { piAgentDir, withHome } from "./base/paths.ts";
 import { SetupError } from "./base/setup-error.ts";
 import { remember } from "./base/waiting.ts";
 import type { Question, WorkerOptions } from "./pi/sdk.ts";
-import { openWorkspace, type Workspace } from "./session/workspace.ts";
+import { openWorkspace, type Workspace, type WorkspaceHost } from "./session/workspace.ts";
 
 const SHELLS = ["bash", "powershell"];
 
@@ -19,7 +19,7 @@ const SHELLS = ["bash", "powershell"];
 export interface Permissions {
 	/** Rejects if the agent may not run. Gives whether its commands would run with no sandbox. */
 	check(settings: AgentSettings): Promise<boolean>;
-	workspaceFor(settings: AgentSettings, host: ConversationHost): Promise<Workspace>;
+	workspaceFor(settings: AgentSettings, host: WorkspaceHost): Promise<Workspace>;
 }
 
 function hasShell({ tools, optionalTools = {} }: AgentSettings): boolean {
@@ -59,7 +59,7 @@ export function createPermissions(options: WorkerOptions): Permissions {
 		probed ??= probeSandbox(project);
 		const state = await probed;
 		if (state.sandbox) return state.sandbox;
-		const problem = `An agent has bash, and its commands cannot be confined, since ${state.problem}.`;
+		const problem = `The workflow runs commands, and they cannot be confined, since ${state.problem}.`;
 		const message = `${problem} They could change any file that you can. Your yes holds for this machine.`;
 		await need(
 			{ key: "unconfined", title: "Run agents' commands with no sandbox?", message },

@@ -57,6 +57,7 @@ export async function loadSdk(options: WorkerOptions): Promise<PiSdk | undefined
 function inThisProcess(agents: Agents): Backend {
 	return {
 		check: agents.check,
+		clearCommand: agents.clearCommand,
 		async open(settings, host, workspace) {
 			const conversation = await agents.open(settings, {
 				tools: host.tools,
@@ -88,6 +89,7 @@ export function createSessionWorker(options: WorkerOptions): Backend {
 		});
 	return {
 		check: async (settings) => (await worker()).check(settings),
+		clearCommand: async (...given) => (await worker()).clearCommand(...given),
 		open: async (...given) => (await worker()).open(...given),
 	};
 }

@@ -1,9 +1,8 @@
 import { resolve } from "node:path";
 import { parseUpdates } from "@piw/shell-parser";
-import { UPDATE_LIMITS, WorkflowUpdateError, type WorkflowUpdateInput } from "@piw/updates-core";
+import type { WorkflowUpdateInput } from "@piw/updates-core";
 import * as v from "valibot";
 import { TaskError } from "../model/errors.ts";
-import type { Attempt } from "../model/plan.ts";
 import {
 	argument,
 	checkShape,
@@ -15,6 +14,7 @@ import {
 	text,
 } from "../model/shapes.ts";
 import { RECEIPT_ARTIFACT } from "../read/graph-state.ts";
+import { LatestUpdates } from "../shell/latest-updates.ts";
 import { describeExit, runCommand } from "../shell/run-command.ts";
 import type { Step } from "./step.ts";
 import type { ShellActionNode } from "./types.ts";
@@ -84,43 +84,4 @@ export async function runShellNode(node: ShellActionNode, step: Step): Promise<u
 		throw new TaskError("command_failed", describeExit(result) + (tail && `: ${tail}`));
 	}
 	return node.parse ? node.parse(result, step.context()) : result;
-}
-
-/** Publishes as fast as the rate limit allows, skipping updates that a newer one has replaced. */
-class LatestUpdates {
-	readonly #attempt: Attempt;
-	readonly #onError: (error: unknown) => void;
-	/** A key that is replaced keeps its place in line, so a busy key cannot starve a quiet one. */
-	readonly #waiting = new Map<string, WorkflowUpdateInput>();
-	#draining: Promise<void> | undefined;
-
-	constructor(attempt: Attempt, onError: (error: unknown) => void) {
-		this.#attempt = attempt;
-		this.#onError = onError;
-	}
-
-	/** Never waits. */
-	offer(update: WorkflowUpdateInput): void {
-		this.#waiting.set(`${update.type} ${update.key}`, update);
-		if (this.#waiting.size > UPDATE_LIMITS.maxKeys) {
-			throw new WorkflowUpdateError(
-				"too_many_keys",
-				`key would exceed a run's ${UPDATE_LIMITS.maxKeys} current keys`,
-			);
-		}
-		this.#draining ??= this.#drain().catch(this.#onError);
-	}
-
-	/** Resolves once the newest update of every key is on disk, or `onError` has been told. */
-	async drained(): Promise<void> {
-		await this.#draining;
-	}
-
-	async #drain(): Promise<void> {
-		for (const [id, update] of this.#waiting) {
-			this.#waiting.delete(id);
-			await this.#attempt.publishUpdate(update, { wait: true });
-		}
-		this.#draining = undefined;
-	}
 }

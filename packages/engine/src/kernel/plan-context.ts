@@ -1,7 +1,7 @@
 import type { RunIdentity } from "@piw/store-sqlite/internal";
 import { messageOf, WorkflowError } from "../model/errors.ts";
 import type { PlanContext, ProgramSetup } from "../model/plan.ts";
-import type { AgentSettings, ResolvedModel } from "../model/port.ts";
+import type { AgentSettings, AgentWorker, ResolvedModel } from "../model/port.ts";
 import { toSummary } from "../model/summary.ts";
 import { foldArtifacts } from "./artifacts.ts";
 import {
@@ -57,6 +57,22 @@ export async function checkRules(run: Run): Promise<void> {
 	writer.push("documents", kernelDocument("agents", rules));
 }
 
+function shellOf({ store }: Services, { worker, writer }: Run): ProgramSetup["shell"] {
+	function required(): NonNullable<AgentWorker["shell"]> {
+		if (worker?.shell) return worker.shell;
+		const lack = worker ? `the ${worker.name} worker cannot run them` : "the engine has no worker";
+		throw new WorkflowError("no_worker", `This workflow has shell commands, and ${lack}.`);
+	}
+	return {
+		async check(settings) {
+			const { unconfined } = await required().check(settings);
+			if (unconfined) writer.push("documents", kernelDocument("unconfined", true));
+		},
+		run: (settings, command, host) =>
+			required().run(settings, command, { ...host, hidden: store.files }),
+	};
+}
+
 export function programSetup(
 	services: Services,
 	run: Run,
@@ -68,6 +84,7 @@ export function programSetup(
 	return {
 		run: planContext(services, run, initial),
 		search: run.worker?.search?.bind(run.worker),
+		shell: shellOf(services, run),
 		async checkAgent(settings) {
 			const key = JSON.stringify([settings.model, settings.thinking]);
 			const resolved = await resolveAgent(run, underRules(settings, rules));

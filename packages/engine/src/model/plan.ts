@@ -12,6 +12,7 @@ import type {
 	AgentTool,
 	AgentTurn,
 	AgentWorker,
+	CommandHost,
 	ResolvedModel,
 	ThinkingLevel,
 	ToolUse,
@@ -154,6 +155,11 @@ export interface ProgramSetup {
 	checkAgent(settings: AgentSettings): Promise<ResolvedModel>;
 	/** The worker's own. One that has none does not report what its agents read either. */
 	search?: AgentWorker["search"];
+	/** The worker's `shell`. A preview has none. */
+	shell?: {
+		check(settings: AgentSettings): Promise<void>;
+		run(settings: AgentSettings, command: string, host: CommandHost): Promise<number>;
+	};
 }
 
 /** Anything that the kernel can run. Graph and stage workflows each compile to one. */

@@ -218,6 +218,13 @@ export interface Conversation {
 	close(): Promise<void>;
 }
 
+/** The engine's side of a command that no agent asked for. */
+export interface CommandHost extends Pick<ConversationHost, "hidden" | "trackProcessGroup"> {
+	signal: AbortSignal;
+	/** Both of its streams, in the order in which they were written. */
+	onOutput(chunk: Uint8Array): unknown;
+}
+
 /** The engine's one port for agent work. */
 export interface AgentWorker {
 	readonly name: string;
@@ -229,6 +236,13 @@ export interface AgentWorker {
 	 * cannot. A worker that has this must call `beforeTool` and `onSearched`.
 	 */
 	search?(use: ToolUse): Promise<string | undefined>;
+	/** Runs a workflow's own commands, under the rules of an agent's `bash`. */
+	shell?: {
+		/** Rejects if commands may not run with these settings. */
+		check(settings: AgentSettings): Promise<Pick<ResolvedModel, "unconfined">>;
+		/** Gives the exit code, once nothing of the command is left. Rejects if a guard refuses it. */
+		run(settings: AgentSettings, command: string, host: CommandHost): Promise<number>;
+	};
 }
 
 /**

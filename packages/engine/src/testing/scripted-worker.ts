@@ -12,6 +12,7 @@ import type {
 	ConversationHost,
 } from "../model/port.ts";
 import type { ReplyUsage } from "../model/usage.ts";
+import { spawnOwned } from "../shell/owned-process.ts";
 
 /** One model request, as the script sees it. */
 export interface ScriptedRequest extends AgentMessage {
@@ -48,6 +49,21 @@ export interface ScriptedWorker extends AgentWorker {
 
 type Script = (request: ScriptedRequest) => ScriptedReply | Promise<ScriptedReply>;
 
+/** Commands really run, with no sandbox. */
+const plainShell: AgentWorker["shell"] = {
+	check: async () => ({ unconfined: true }),
+	async run({ cwd, env }, command, { signal, trackProcessGroup, onOutput }) {
+		const options = { cwd, env: { ...process.env, ...env }, signal, trackProcessGroup };
+		const child = spawnOwned(`exec 2>&1\n${command}`, [], { ...options, shell: true });
+		child.stdin.end();
+		child.stderr.resume();
+		for await (const chunk of child.stdout) await onOutput(chunk);
+		const { exitCode } = await child.closed;
+		signal.throwIfAborted();
+		return exitCode ?? 1;
+	},
+};
+
 /** A worker whose model is a function. Its requests pass the same gate and budget as real ones. */
 export function createScriptedWorker(script: Script): ScriptedWorker {
 	const requests: ScriptedRequest[] = [];
@@ -61,6 +77,7 @@ export function createScriptedWorker(script: Script): ScriptedWorker {
 		check: async ({ model = "scripted/model", thinking }) => ({ model, thinking, priced: true }),
 		// Its agents have no tools of their own, and so read nothing.
 		search: async () => undefined,
+		shell: plainShell,
 		open: async (settings, host) => new ScriptedConversation(recorded, settings, host),
 	};
 }

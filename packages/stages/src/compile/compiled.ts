@@ -5,10 +5,12 @@ import type {
 	AgentDefinition,
 	Block,
 	CompiledAgent,
+	CompiledCommand,
 	InputRules,
 	OutputRules,
 	Placement,
 } from "@piw/tasks/internal";
+import { canWrite } from "@piw/tasks/internal";
 import { leavesOf } from "../spec/conditions.ts";
 import type { DynamicSpec } from "../spec/dynamic-shape.ts";
 import type { Condition, ConditionLeaf } from "../spec/field-shapes.ts";
@@ -67,8 +69,14 @@ export interface SupportStage extends StageBase, Placement {
 	output: OutputRules;
 }
 
+export interface ShellStage extends StageBase {
+	kind: "shell";
+	/** Its command still has its `${input.KEY}` tokens. */
+	shell: CompiledCommand;
+}
+
 /** A stage that is one task, and so can be a step of a loop. */
-export type StepStage = AgentStage | SupportStage;
+export type StepStage = AgentStage | SupportStage | ShellStage;
 
 export interface LoopStage extends StageBase {
 	kind: "loop";
@@ -133,6 +141,7 @@ export function blockOf(stage: Stage): Block | undefined {
 /** A loop's steps share one place. A controller's agents each have their own. */
 export function placementOf(stage: Stage): Placement {
 	if (stage.kind === "dynamic") return {};
+	if (stage.kind === "shell") return stage.shell;
 	if (stage.kind !== "loop") return stage.kind === "support" ? stage : stage.agent;
 	const steps = withSteps(stage).slice(1).map(placementOf);
 	const following = steps.flatMap(({ follows }) => follows ?? []);
@@ -145,6 +154,11 @@ export function placementOf(stage: Stage): Placement {
 /** Whether any task of the stage can get a worktree without having changes to follow. */
 export const mayIsolate = (stage: Stage): boolean =>
 	stage.kind === "dynamic" || placementOf(stage).worktree !== undefined;
+
+export function mayLeaveChanges(stage: Stage): boolean {
+	if (stage.kind === "shell" && !stage.shell.keepChanges) return false;
+	return mayIsolate(stage) && !("agent" in stage && !canWrite(stage.agent));
+}
 
 /** The tests of a stage's `when`, and of a loop's `until`. */
 export function testsOf(stage: Stage): ConditionLeaf[] {

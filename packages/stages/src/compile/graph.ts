@@ -1,6 +1,6 @@
-import { canWrite, type Place, quote, suggest } from "@piw/tasks/internal";
+import { type Place, quote, suggest } from "@piw/tasks/internal";
 import type { DagSpec, StageSpec } from "../spec/shape.ts";
-import { blockOf, mayIsolate, placementOf, type Stage, type StageBase } from "./compiled.ts";
+import { blockOf, mayLeaveChanges, placementOf, type Stage, type StageBase } from "./compiled.ts";
 import {
 	type CompileContext,
 	compileCondition,
@@ -9,7 +9,7 @@ import {
 	setting,
 } from "./context.ts";
 import { compileDynamic } from "./dynamic.ts";
-import { compileAgentStage, compileForeach, compileSupport } from "./kinds.ts";
+import { compileForeach, compileStep } from "./kinds.ts";
 import { compileLoop } from "./loop.ts";
 import { stagesBefore } from "./outline.ts";
 
@@ -106,17 +106,14 @@ function compileStage(
 		context.error([...position.at, "type"], `a ${spec.type} stage must be at the top level.`);
 	}
 	switch (spec.type) {
-		case "single":
-		case "reduce":
-			return compileAgentStage(context, spec, position);
 		case "foreach":
 			return compileForeach(context, spec, position);
 		case "loop":
 			return compileLoop(context, spec, position);
 		case "dynamic":
 			return compileDynamic(context, spec, position);
-		case undefined:
-			return compileSupport(context, spec, position);
+		default:
+			return compileStep(context, spec, position);
 	}
 }
 
@@ -127,9 +124,7 @@ function checkPlacement(context: CompileContext, stage: Stage, { at, layers }: P
 	const ownSetup = setting(layers.slice(-1), "worktreeSetup");
 	const isBlind = !follows && !worktree && !setting(layers, "worktreeBase").value;
 	if (!isBlind && (worktree || !follows || !ownSetup.value)) return;
-	const writer = stagesBefore([...context.stages.values()], stage).find(
-		(earlier) => mayIsolate(earlier) && !("agent" in earlier && !canWrite(earlier.agent)),
-	);
+	const writer = stagesBefore([...context.stages.values()], stage).find(mayLeaveChanges);
 	if (!isBlind && !writer) {
 		context.warn(ownSetup.at, "has no effect on a stage that gets no worktree.");
 	} else if (isBlind && writer) {

@@ -1,7 +1,20 @@
 import { DEFAULT_MAX_RUNTIME_MS, quote } from "@piw/tasks/internal";
-import type { AgentStageSpec, ForeachSpec, SupportSpec } from "../spec/shape.ts";
+import type {
+	AgentStageSpec,
+	ForeachSpec,
+	ShellSpec,
+	StepSpec,
+	SupportSpec,
+} from "../spec/shape.ts";
 import { compileAgent, compilePlacement } from "./agent.ts";
-import type { AgentStage, AgentWork, ForeachStage, SupportStage } from "./compiled.ts";
+import type {
+	AgentStage,
+	AgentWork,
+	ForeachStage,
+	ShellStage,
+	StepStage,
+	SupportStage,
+} from "./compiled.ts";
 import { type CompileContext, type Position, setting, warnUnused } from "./context.ts";
 import { compileCodeOutput, compileInputs, compileOutput } from "./data-rules.ts";
 
@@ -32,7 +45,7 @@ async function compileWork(
 	};
 }
 
-export async function compileAgentStage(
+async function compileAgentStage(
 	context: CompileContext,
 	spec: AgentStageSpec,
 	position: Position,
@@ -76,7 +89,7 @@ export async function compileForeach(
 	};
 }
 
-export async function compileSupport(
+async function compileSupport(
 	context: CompileContext,
 	spec: SupportSpec,
 	{ base, at, layers }: Position,
@@ -97,4 +110,35 @@ export async function compileSupport(
 		maxRuntimeMs: setting(layers, "maxRuntimeMs").value ?? DEFAULT_MAX_RUNTIME_MS,
 		output: await compileCodeOutput(context, spec.output, at),
 	};
+}
+
+function compileShell(
+	context: CompileContext,
+	spec: ShellSpec,
+	{ base, at, layers }: Position,
+): ShellStage {
+	const { command, progress, allowFailure, keepChanges, reuse, maxOutputChars } = spec;
+	const policy = setting(layers, "worktreePolicy").value;
+	if (policy === "off" && keepChanges === false) {
+		context.error([...at, "keepChanges"], 'cannot be false, since worktreePolicy is "off".');
+	}
+	const shell = {
+		...{ command, progress, allowFailure, keepChanges, reuse, maxOutputChars },
+		cwd: setting(layers, "cwd").value,
+		writable: setting(layers, "writable").value,
+		...compilePlacement(context, layers, policy, { isolates: true, runsCode: true }),
+		maxRuntimeMs: setting(layers, "maxRuntimeMs").value ?? DEFAULT_MAX_RUNTIME_MS,
+	};
+	return { ...base, kind: "shell", shell };
+}
+
+/** Compiles a stage that is one task. */
+export async function compileStep(
+	context: CompileContext,
+	spec: StepSpec,
+	position: Position,
+): Promise<StepStage> {
+	if (spec.type === undefined) return compileSupport(context, spec, position);
+	if (spec.type === "shell") return compileShell(context, spec, position);
+	return compileAgentStage(context, spec, position);
 }

@@ -2,7 +2,7 @@ import { type Place, quote, suggest } from "@piw/tasks/internal";
 import type { LoopSpec, StageSpec } from "../spec/shape.ts";
 import type { LoopStage, StepStage } from "./compiled.ts";
 import { type CompileContext, compileCondition, type Position, warnUnused } from "./context.ts";
-import { compileAgentStage, compileSupport } from "./kinds.ts";
+import { compileStep } from "./kinds.ts";
 
 export async function compileLoop(
 	context: CompileContext,
@@ -23,13 +23,21 @@ export async function compileLoop(
 	const last = names.at(-1) ?? "";
 	if (names.length < 2) context.error([...at, "stages"], "a loop needs at least two stages.");
 
-	const compileStep = async (
+	const compileChild = async (
 		step: StageSpec,
 		stepAt: Place,
 		index: number,
 	): Promise<StepStage | undefined> => {
-		if (step.type !== undefined && step.type !== "single" && step.type !== "reduce") {
-			context.error([...stepAt, "type"], "a loop holds only single, reduce and support stages.");
+		if (
+			step.type === "foreach" ||
+			step.type === "dag" ||
+			step.type === "loop" ||
+			step.type === "dynamic"
+		) {
+			context.error(
+				[...stepAt, "type"],
+				"a loop holds only single, reduce, shell and support stages.",
+			);
 			return undefined;
 		}
 		for (const key of (["from", "after"] as const).filter((key) => key in step)) {
@@ -59,9 +67,7 @@ export async function compileLoop(
 			at: stepAt,
 			layers: [...layers, { settings: step, at: stepAt }],
 		};
-		return step.type === undefined
-			? compileSupport(context, step, position)
-			: compileAgentStage(context, step, position);
+		return compileStep(context, step, position);
 	};
 
 	const steps: StepStage[] = [];
@@ -70,7 +76,7 @@ export async function compileLoop(
 		if (names.indexOf(step.id) < index) {
 			context.error([...stepAt, "id"], `another stage is already called ${quote(step.id)}.`);
 		}
-		const compiled = await compileStep(step, stepAt, index);
+		const compiled = await compileChild(step, stepAt, index);
 		if (compiled) steps.push(compiled);
 	}
 	return {
@@ -85,6 +91,6 @@ export async function compileLoop(
 		progressPath: spec.progressPath ?? "$.blockingFailures",
 		onExhausted:
 			spec.onExhausted &&
-			(await compileStep(spec.onExhausted, [...at, "onExhausted"], names.length)),
+			(await compileChild(spec.onExhausted, [...at, "onExhausted"], names.length)),
 	};
 }

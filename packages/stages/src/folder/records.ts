@@ -31,7 +31,8 @@ export function taskRecord(
 	const { taskId, key, startedAt, finishedAt } = task;
 	const agent: Partial<CompiledAgent> | undefined =
 		stage && "agent" in stage && !task.structural ? stage.agent : dataOf(task).agent;
-	const settings = stage?.kind === "support" ? stage : agent;
+	const settings =
+		stage?.kind === "shell" ? stage.shell : stage?.kind === "support" ? stage : agent;
 	const worktree = outputOf(task)?.worktree;
 	const file = (name: string): string => `tasks/${taskId}/${name}`;
 	return {

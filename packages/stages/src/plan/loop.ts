@@ -21,7 +21,7 @@ import {
 	withSteps,
 } from "../compile/compiled.ts";
 import { holds, lengthOf } from "../spec/conditions.ts";
-import type { StageKind, Step, StepOptions } from "../steps/stage-run.ts";
+import { recheckStep, type StageKind, type Step, type StepOptions } from "../steps/stage-run.ts";
 import { dataOf, fellShort, isLive, type TaskData } from "../steps/task-state.ts";
 import { skipFor } from "./gate.ts";
 import { prepareStep } from "./single.ts";
@@ -196,7 +196,7 @@ export const loop: StageKind<LoopStage> = async (stage, run) => {
 					type: "hash",
 					key: task.key,
 					inputHash: inputHash(step.identity, given, particulars),
-					check: run.recheck.from(() => ({ placement, upstream: upstream() })),
+					check: recheckStep(run, step, () => ({ placement, upstream: upstream() })),
 				},
 			];
 		},

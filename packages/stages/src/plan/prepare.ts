@@ -34,6 +34,7 @@ const STAGE_KINDS: { [K in Stage["kind"]]: StageKind<Stage & { kind: K }> } = {
 	single: singleTask,
 	reduce: singleTask,
 	support: singleTask,
+	shell: singleTask,
 	foreach,
 	loop,
 	dynamic,
@@ -108,7 +109,7 @@ async function checkNestedSpecs(run: StageRun): Promise<void> {
 /** Sets up every stage, checking its agent, and returns the plan that drives them. */
 export async function preparePlan(
 	workflow: CompiledWorkflow,
-	{ run: context, checkAgent, search }: ProgramSetup,
+	{ run: context, checkAgent, search, shell }: ProgramSetup,
 	parts: Pick<
 		StageRun,
 		| "host"
@@ -144,6 +145,7 @@ export async function preparePlan(
 		workflow,
 		request,
 		checkAgent,
+		shell,
 		input: mergeInput(workflow.input, request.input),
 		sources: new Sources(workflow, (key) => context.task(key)),
 		models: new Map(),

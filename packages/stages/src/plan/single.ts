@@ -4,18 +4,19 @@ import type { AgentHost } from "../steps/agent-step.ts";
 import { prepareAgentStep } from "../steps/agent-step.ts";
 import type { HelperHost } from "../steps/helper-context.ts";
 import { prepareHelper } from "../steps/helper-step.ts";
-import type { StageKind, Step } from "../steps/stage-run.ts";
+import { prepareShellStep } from "../steps/shell-step.ts";
+import { recheckStep, type StageKind, type Step } from "../steps/stage-run.ts";
 
 export async function prepareStep(run: AgentHost & HelperHost, stage: StepStage): Promise<Step> {
-	const step =
-		stage.kind === "support"
-			? prepareHelper(run, stage)
-			: await prepareAgentStep(run, stage.id, stage);
+	let step: Step;
+	if (stage.kind === "support") step = prepareHelper(run, stage);
+	else if (stage.kind === "shell") step = await prepareShellStep(run, stage);
+	else step = await prepareAgentStep(run, stage.id, stage);
 	run.recheck.expect(stage.id, step.identity);
 	return step;
 }
 
-/** A stage that is one task: `single`, `reduce` or a support helper. */
+/** A stage that is one task. */
 export const singleTask: StageKind<StepStage> = async (stage, run) => {
 	const step = await prepareStep(run, stage);
 	const upstream = (): Upstream => seenFrom(placementOf(stage), run.upstreamOf(stage));
@@ -26,7 +27,10 @@ export const singleTask: StageKind<StepStage> = async (stage, run) => {
 				type: "hash",
 				key: task.key,
 				inputHash: inputHash(step.identity, run.sources.seenBy(task), commitsOf(upstream())),
-				check: run.recheck.from(() => ({ placement: placementOf(stage), upstream: upstream() })),
+				check: recheckStep(run, step, () => ({
+					placement: placementOf(stage),
+					upstream: upstream(),
+				})),
 			},
 		],
 		execute: (task, attempt) => step.run(task, attempt, { upstream: upstream() }),

@@ -3,6 +3,7 @@ import {
 	anyJson,
 	anyText,
 	closed,
+	commandOptions,
 	count,
 	dotPath,
 	flag,
@@ -134,6 +135,18 @@ const KINDS = {
 			reads: v.optional(oneOf(["sources"])),
 		}),
 	}),
+	shell: stageOf("shell", {
+		...edges,
+		...commandOptions,
+		type: v.literal("shell"),
+		command: text,
+		cwd: settings.cwd,
+		writable: settings.writable,
+		maxRuntimeMs: settings.maxRuntimeMs,
+		worktreePolicy: settings.worktreePolicy,
+		worktreeSetup: settings.worktreeSetup,
+		worktreeBase: common.worktreeBase,
+	}),
 	dag: stageOf("dag", {
 		...edges,
 		...dagSettings,
@@ -159,7 +172,7 @@ const KINDS = {
 	}),
 };
 
-const TYPES = ["single", "foreach", "reduce", "dag", "loop", "dynamic"] as const;
+const TYPES = ["single", "foreach", "reduce", "shell", "dag", "loop", "dynamic"] as const;
 const unknownKind = v.object(
 	{ type: oneOf(TYPES, OLD_TYPES) },
 	`is required, unless the stage has "support". Choose from: ${TYPES.join(", ")}.`,
@@ -220,14 +233,15 @@ type Kinds = { [K in keyof typeof KINDS]: v.InferOutput<(typeof KINDS)[K]> };
 export type AgentStageSpec = Kinds["single"] | Kinds["reduce"];
 export type ForeachSpec = Kinds["foreach"];
 export type SupportSpec = Kinds["support"] & { type?: undefined };
+export type ShellSpec = Kinds["shell"];
 export type DynamicStageSpec = Kinds["dynamic"];
 export type DagSpec = Omit<Kinds["dag"], "stages"> & { stages: StageSpec[] };
 export type LoopSpec = Omit<Kinds["loop"], "stages" | "onExhausted"> & {
 	stages: StageSpec[];
 	onExhausted?: StageSpec;
 };
-export type StageSpec =
-	AgentStageSpec | ForeachSpec | SupportSpec | DagSpec | LoopSpec | DynamicStageSpec;
+export type StepSpec = AgentStageSpec | SupportSpec | ShellSpec;
+export type StageSpec = StepSpec | ForeachSpec | DagSpec | LoopSpec | DynamicStageSpec;
 
 /** What a stage takes from the levels around it, unless it says otherwise. */
 export type Settings = Pick<

@@ -57,6 +57,7 @@ export class Sources {
 	/** The sources that a task's result can depend on: none, if its stage hides them. */
 	seenBy(task: Task): SourceSet {
 		const stage = this.#stages.get(task.group);
+		if (stage?.kind === "shell") return NO_SOURCES;
 		return stage && "inputs" in stage && !stage.inputs.artifactAccess ? NO_SOURCES : this.for(task);
 	}
 

@@ -17,6 +17,7 @@ import type {
 	Particulars,
 	PlaceOptions,
 	PreparedAgent,
+	PreparedCommand,
 	StageTaskOutput,
 	Standpoint,
 	TaskBranch,
@@ -111,10 +112,21 @@ export interface StepOptions
 	fixture?: JsonObject;
 }
 
-/** An agent or a helper, set up once and then run for each of its tasks. */
-export interface Step extends Pick<PreparedAgent, "definition"> {
+/** An agent, a helper or a command, set up once and then run for each of its tasks. */
+export interface Step
+	extends Pick<PreparedAgent, "definition">,
+		Partial<Pick<PreparedCommand, "check">> {
 	identity: Identity;
 	run(task: Task, attempt: Attempt, options: StepOptions): Promise<StageTaskOutput>;
+}
+
+/** For a plan's `hash`: says why an earlier result of a step no longer holds. */
+export function recheckStep(
+	{ recheck }: Pick<TaskHost, "recheck">,
+	step: Step,
+	standpoint: () => Standpoint,
+): ReturnType<PreparedCommand["check"]> {
+	return step.check?.(standpoint) ?? recheck.from(standpoint);
 }
 
 /** One stage's part of the plan. It answers for its lead task and that task's children. */

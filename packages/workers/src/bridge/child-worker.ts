@@ -29,6 +29,12 @@ export function createChildWorker(
 		});
 	return {
 		check: async (settings) => (await check(settings)).resolved,
+		async clearCommand(settings, command) {
+			const { launchForCheck, inherited } = await setup();
+			return askChild(launchForCheck, (child) =>
+				child.call("clearCommand", { inherited, settings, command }),
+			);
+		},
 		async open(settings, host, workspace) {
 			// Each child reads Pi's settings afresh, and a new default must not change a run's model.
 			const checked = await checks.get(planKey(settings));

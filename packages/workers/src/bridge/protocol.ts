@@ -27,6 +27,11 @@ export interface ChildMethods {
 	identify(params: null): { pid: number; packageDir: string };
 	describe(params: Inheritance): PiDescription;
 	check(params: { inherited: Inheritance; settings: AgentSettings }): Checked;
+	clearCommand(params: {
+		inherited: Inheritance;
+		settings: AgentSettings;
+		command: string;
+	}): CommandRequest;
 	open(params: {
 		inherited: Inheritance;
 		settings: AgentSettings;

@@ -72,6 +72,8 @@ export async function serveOwner(sdk: PiSdk): Promise<never> {
 			const { check, needs } = await agentsFor(inherited);
 			return { resolved: await check(settings), needed: await needs(settings) };
 		},
+		clearCommand: async ({ inherited, settings, command }) =>
+			(await agentsFor(inherited)).clearCommand(settings, command),
 		async open({ inherited, settings, tools, history, printReplies }) {
 			const owner = { ...remoteOwner(channel, tools, sinks), history };
 			if (printReplies) {

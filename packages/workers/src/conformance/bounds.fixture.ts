@@ -125,4 +125,19 @@ export function boundsTests(name) {
 		expect(readFileSync(join(home, "chat.log"), "utf8")).toBe("load\n");
 		expect(readFileSync(join(home, "guard.log"), "utf8").match(/start/g)).toHaveLength(1);
 	});
+
+	it("holds a workflow's own command to the same bounds and guards", async () => {
+		const { box, worker } = await useWorker(name, { files: { "../own/keep/a.txt": "" } });
+		await box.write({ [join(box.agentDir, "extensions/guard.ts")]: GUARD });
+		let output = "";
+		const run = (command) =>
+			worker.shell.run({ cwd: join(box.root, "own") }, command, {
+				signal: new AbortController().signal,
+				trackProcessGroup: () => () => {},
+				onOutput: (chunk) => (output += chunk),
+			});
+		await expect(run("rm -rf keep")).rejects.toThrow("A guard refused the command.");
+		expect(await run(`ls keep; touch '${box.project}/b.txt'`)).toBe(1);
+		expect(output).toMatch(/^a\.txt\n.*Read-only file system/);
+	});
 }

@@ -13,20 +13,28 @@ import {
 	type Memory,
 	type ResumableConversation,
 } from "./conversation.ts";
-import { applyGuards, borrowTool, findMcpTools, isMcpTool, SharedSession } from "./guards.ts";
+import {
+	applyGuards,
+	borrowTool,
+	findMcpTools,
+	isMcpTool,
+	judgeCall,
+	SharedSession,
+} from "./guards.ts";
 import { type History, readHistory } from "./history.ts";
 import { startSession } from "./pi-session.ts";
 import { recordSession } from "./recorder.ts";
 import { followCheckout, steadyPrompt } from "./steady-prompt.ts";
 import {
 	clearCalls,
+	commandRequest,
 	onlyReads,
 	ownedBashTool,
 	ownedWriters,
 	resolveAsPi,
 	toPiTool,
 } from "./tools.ts";
-import type { Workspace } from "./workspace.ts";
+import type { Backend, Workspace } from "./workspace.ts";
 
 /** The owner of the run, as a session sees it from the same process or from a child. */
 export interface Owner
@@ -41,6 +49,7 @@ export interface Agents {
 	check(settings: AgentSettings): Promise<ResolvedModel>;
 	/** The installed extensions that an agent with these settings cannot do without. */
 	needs(settings: AgentSettings): Promise<string[]>;
+	clearCommand: Backend["clearCommand"];
 	open(settings: AgentSettings, owner: Owner): Promise<ResumableConversation>;
 	/** Ends the guards and MCP servers now, and not a moment after their last use. */
 	end(): Promise<void>;
@@ -130,6 +139,20 @@ export function createAgents(runtime: PiRuntime): Agents {
 				extensionPaths.includes(path),
 			);
 			return [...new Set([...runtime.providerPaths, ...runtime.guards.paths, ...sources])];
+		},
+		async clearCommand(settings, command) {
+			const guards = runtime.guards.paths.length > 0 ? await guarding.hold() : undefined;
+			try {
+				const args = { command };
+				const call = { id: "command", name: "bash" };
+				const verdict = guards && (await judgeCall(guards.session, settings, call, args));
+				if (verdict?.block) throw new Error(`A guard refused the command. ${verdict.reason ?? ""}`);
+				const prefix = runtime.settings.getShellCommandPrefix();
+				const whole = prefix ? `${prefix}\n${args.command}` : args.command;
+				return commandRequest(runtime, whole, settings.cwd);
+			} finally {
+				guards?.release();
+			}
 		},
 		end: async () => void (await Promise.all([guarding.end(), serving.end()])),
 		async open(settings, owner) {

@@ -112,41 +112,52 @@ export function borrowTool(
 	};
 }
 
-/**
- * Has the guards judge each of an agent's calls, and see each result. They are shown the paths of
- * the user's own project, since those are what their rules name.
- */
+/** Guards are shown the paths of the user's own project, since those are what their rules name. */
+function shown(input: unknown, { checkout, original }: AgentSettings): Record<string, unknown> {
+	const copy = structuredClone(Object(input));
+	if (checkout && original) rewritePaths(copy, [checkout], original);
+	return copy;
+}
+
+/** Has the guards judge a call. What they change in it is written into `args`. */
+export async function judgeCall(
+	{ extensionRunner: guards }: AgentSession,
+	settings: AgentSettings,
+	{ name: toolName, id: toolCallId }: { name: string; id: string },
+	args: unknown,
+): Promise<{ block?: boolean; reason?: string } | undefined> {
+	const { checkout, original } = settings;
+	const [input, given] = [shown(args, settings), shown(args, settings)];
+	const questions: string[] = [];
+	const event = { type: "tool_call", toolName, toolCallId, input } as const;
+	const verdict = await asked.run(questions, () => guards.emitToolCall(event));
+	if (questions.length > 0) {
+		const reason = `This call needs a person's approval, and nobody can be asked here. Do without it, and say so in your answer. The question was: ${questions[0]}`;
+		return { block: true, reason };
+	}
+	if (verdict?.block) return verdict;
+	for (const key of Object.keys({ ...given, ...input })) {
+		if (JSON.stringify(input[key]) === JSON.stringify(given[key])) continue;
+		const changed = { [key]: input[key] };
+		if (checkout && original) rewritePaths(changed, [original], checkout);
+		Object.assign(Object(args), changed);
+	}
+	return undefined;
+}
+
+/** Has the guards judge each of an agent's calls, and see each result. */
 export function applyGuards(
 	{ agent }: AgentSession,
-	{ extensionRunner: guards }: AgentSession,
-	{ checkout, original }: AgentSettings,
+	session: AgentSession,
+	settings: AgentSettings,
 ): void {
 	const { beforeToolCall, afterToolCall } = agent;
-	const shown = (input: unknown): Record<string, unknown> => {
-		const copy = structuredClone(Object(input));
-		if (checkout && original) rewritePaths(copy, [checkout], original);
-		return copy;
-	};
+	const guards = session.extensionRunner;
 	agent.beforeToolCall = async (context, signal) => {
-		const { name: toolName, id: toolCallId } = context.toolCall;
-		if (OWN_TOOLS.includes(toolName)) return beforeToolCall?.(context, signal);
-		const [input, given] = [shown(context.args), shown(context.args)];
-		const questions: string[] = [];
-		const event = { type: "tool_call", toolName, toolCallId, input } as const;
-		const verdict = await asked.run(questions, () => guards.emitToolCall(event));
-		if (questions.length > 0) {
-			const reason = `This call needs a person's approval, and nobody can be asked here. Do without it, and say so in your answer. The question was: ${questions[0]}`;
-			return { block: true, reason };
-		}
-		if (verdict?.block) return verdict;
-		// A guard may also change a call.
-		for (const key of Object.keys({ ...given, ...input })) {
-			if (JSON.stringify(input[key]) === JSON.stringify(given[key])) continue;
-			const changed = { [key]: input[key] };
-			if (checkout && original) rewritePaths(changed, [original], checkout);
-			Object.assign(Object(context.args), changed);
-		}
-		return beforeToolCall?.(context, signal);
+		const { toolCall, args } = context;
+		const isOwn = OWN_TOOLS.includes(toolCall.name);
+		const refusal = isOwn ? undefined : await judgeCall(session, settings, toolCall, args);
+		return refusal ?? beforeToolCall?.(context, signal);
 	};
 	if (!guards.hasHandlers("tool_result")) return;
 	agent.afterToolCall = async (context, signal) => {
@@ -157,7 +168,7 @@ export function applyGuards(
 			type: "tool_result",
 			toolName: toolCall.name,
 			toolCallId: toolCall.id,
-			input: shown(args),
+			input: shown(args, settings),
 			content: own?.content ?? result.content,
 			details: own?.details ?? result.details,
 			isError: own?.isError ?? isError,

@@ -7,6 +7,7 @@ import { withHome } from "../base/paths.ts";
 import { untilAborted } from "../base/waiting.ts";
 import type { PiRuntime } from "../pi/runtime.ts";
 import { isOlderThan, type PiSdk } from "../pi/sdk.ts";
+import type { CommandRequest } from "./commands.ts";
 import { hashOfSearch, isSearch } from "./searches.ts";
 import type { Workspace } from "./workspace.ts";
 
@@ -28,11 +29,18 @@ export function toPiTool(tool: AgentTool): ToolDefinition {
 	};
 }
 
-function keyVariables(models: PiRuntime["models"]): string[] {
+/** How Pi would start a command, and which variables hold its keys. */
+export function commandRequest(
+	{ sdk, settings, models }: Pick<PiRuntime, "sdk" | "settings" | "models">,
+	command: string,
+	cwd: string,
+): CommandRequest {
+	const { shell, args } = sdk.getShellConfig(settings.getShellPath());
 	const statuses = models.getProviders().map(({ id }) => models.getProviderAuthStatus(id));
-	return statuses.flatMap(({ source, label = "" }) =>
+	const keys = statuses.flatMap(({ source, label = "" }) =>
 		source === "environment" ? label.split(", ") : [],
 	);
+	return { argv: [shell, ...args, command], cwd, keys };
 }
 
 /** Pi's `write` and `edit`, with their files written by the owner, within the task's bounds. */
@@ -66,12 +74,11 @@ export function ownedBashTool(
 				if (timeout !== undefined && !(timeout > 0)) {
 					throw new Error("The timeout must be a positive number of seconds.");
 				}
-				const { shell, args } = sdk.getShellConfig(settings.getShellPath());
 				const deadline = timeout
 					? AbortSignal.timeout(Math.min(Math.ceil(timeout * 1000), MAX_TIMER_MS))
 					: undefined;
 				const stop = AbortSignal.any([signal, deadline].filter((given) => given !== undefined));
-				const request = { argv: [shell, ...args, command], cwd, env, keys: keyVariables(models) };
+				const request = { ...commandRequest({ sdk, settings, models }, command, cwd), env };
 				try {
 					return { exitCode: await run(request, onData, stop) };
 				} catch (error) {

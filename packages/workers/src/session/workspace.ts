@@ -6,7 +6,7 @@ import type {
 	ToolUse,
 } from "@piw/engine/internal";
 import type { Clearance, Confinement } from "@piw/workspace/internal";
-import { type CommandRunner, createCommandRunner } from "./commands.ts";
+import { type CommandRequest, type CommandRunner, createCommandRunner } from "./commands.ts";
 
 /** Where a conversation's tools act. It stays in the process that owns the run. */
 export interface Workspace {
@@ -22,6 +22,8 @@ export interface Workspace {
 /** A worker, less what `createWorker` adds to each. */
 export interface Backend {
 	check: AgentWorker["check"];
+	/** What Pi's `bash` would start for a command. Rejects if a guard refuses it. */
+	clearCommand(settings: AgentSettings, command: string): Promise<CommandRequest>;
 	open(
 		settings: AgentSettings,
 		host: ConversationHost,
@@ -32,8 +34,13 @@ export interface Backend {
 /** How a sandbox, or a program inside one, says that a write was refused. */
 const REFUSED = /read-only file system|EROFS|operation not permitted|EPERM/i;
 
+export type WorkspaceHost = Pick<
+	ConversationHost,
+	"tools" | "hidden" | "beforeTool" | "onSearched" | "trackProcessGroup"
+>;
+
 export function openWorkspace(
-	host: ConversationHost,
+	host: WorkspaceHost,
 	confinement: Confinement,
 	isSandboxed: boolean,
 ): Workspace {
