@@ -160,6 +160,7 @@ export {
 } from "./model/task.ts";
 export type { ToolCall, TranscriptTurn, Turn, WorkerTurn } from "./model/turn.ts";
 export { addUsage, NO_USAGE, type ReplyUsage, type Usage } from "./model/usage.ts";
+export type { Workspace, WorkspaceCall, WorkspaceResult } from "./model/workspace.ts";
 export type {
 	AnswerOptions,
 	ResumeOptions,

@@ -44,7 +44,7 @@ export function createWorker(name: WorkerName, options: WorkerOptions): AgentWor
 		return (await permissions.check(settings)) ? { ...resolved, unconfined: true } : resolved;
 	};
 	const open: AgentWorker["open"] = async (settings, host) =>
-		backend.open(settings, host, await permissions.workspaceFor(settings, host));
+		backend.open(settings, host, await permissions.accessFor(settings, host));
 	const shell = createShell(backend, permissions);
 	let sdk: ReturnType<typeof loadSdk> | undefined;
 	const limit = pLimit(SEARCHES_AT_ONCE);

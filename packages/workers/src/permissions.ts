@@ -11,7 +11,7 @@ import { piAgentDir, withHome } from "./base/paths.ts";
 import { SetupError } from "./base/setup-error.ts";
 import { remember } from "./base/waiting.ts";
 import type { Question, WorkerOptions } from "./pi/sdk.ts";
-import { openWorkspace, type Workspace, type WorkspaceHost } from "./session/workspace.ts";
+import { type Access, type AccessHost, openAccess } from "./session/access.ts";
 
 const SHELLS = ["bash", "powershell"];
 
@@ -19,7 +19,7 @@ const SHELLS = ["bash", "powershell"];
 export interface Permissions {
 	/** Rejects if the agent may not run. Gives whether its commands would run with no sandbox. */
 	check(settings: AgentSettings): Promise<boolean>;
-	workspaceFor(settings: AgentSettings, host: WorkspaceHost): Promise<Workspace>;
+	accessFor(settings: AgentSettings, host: AccessHost): Promise<Access>;
 }
 
 function hasShell({ tools, optionalTools = {} }: AgentSettings): boolean {
@@ -73,7 +73,7 @@ export function createPermissions(options: WorkerOptions): Permissions {
 			await writableFor(settings);
 			return hasShell(settings) && !(await sandboxFor(settings));
 		},
-		async workspaceFor(settings, host) {
+		async accessFor(settings, host) {
 			const { bounds = { root: settings.cwd }, env } = settings;
 			const writable = await writableFor(settings);
 			const sandbox = await sandboxFor(settings);
@@ -82,7 +82,7 @@ export function createPermissions(options: WorkerOptions): Permissions {
 			const { hidden } = host;
 			const limits = { project, agentDir, root, writable, readable, hidden };
 			const confinement = new Confinement({ ...limits, sandbox, env, passEnv });
-			return openWorkspace(host, confinement, sandbox !== undefined);
+			return openAccess(host, confinement, sandbox !== undefined);
 		},
 	};
 }

@@ -2,7 +2,7 @@ import { createChildWorker } from "./bridge/child-worker.ts";
 import { directLauncher } from "./bridge/direct-launcher.ts";
 import { locatePi } from "./pi/locate.ts";
 import { inheritanceOf, type WorkerOptions } from "./pi/sdk.ts";
-import type { Backend } from "./session/workspace.ts";
+import type { Backend } from "./session/access.ts";
 
 export function createProcessWorker(options: WorkerOptions): Backend {
 	return createChildWorker(async () => {

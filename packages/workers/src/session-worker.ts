@@ -8,8 +8,8 @@ import { importPi, locatePi, type PiLocation, piAt } from "./pi/locate.ts";
 import { joinHost, type PiRuntime, startRuntime } from "./pi/runtime.ts";
 import { inheritanceOf, type PiSdk, type WorkerOptions } from "./pi/sdk.ts";
 import { createProcessWorker } from "./process-worker.ts";
+import type { Backend } from "./session/access.ts";
 import { type Agents, createAgents } from "./session/agents.ts";
-import type { Backend } from "./session/workspace.ts";
 
 const PROXY_VARIABLES = ["HTTPS_PROXY", "https_proxy", "HTTP_PROXY", "http_proxy"];
 
@@ -58,7 +58,7 @@ function inThisProcess(agents: Agents): Backend {
 	return {
 		check: agents.check,
 		clearCommand: agents.clearCommand,
-		async open(settings, host, workspace) {
+		async open(settings, host, access) {
 			const conversation = await agents.open(settings, {
 				tools: host.tools,
 				history: host.history,
@@ -68,12 +68,11 @@ function inThisProcess(agents: Agents): Backend {
 				onText: (delta) => host.onText(delta),
 				onActivity: (text) => host.onActivity(text),
 				onStderr: (text) => host.onStderr(text),
-				workspace,
+				access,
 			});
 			return {
 				...conversation,
-				close: async () =>
-					void (await Promise.allSettled([conversation.close(), workspace.close()])),
+				close: async () => void (await Promise.allSettled([conversation.close(), access.close()])),
 			};
 		},
 	};

@@ -1,6 +1,6 @@
 import type { AgentSettings, AgentWorker } from "@piw/engine/internal";
 import type { Permissions } from "./permissions.ts";
-import type { Backend } from "./session/workspace.ts";
+import type { Backend } from "./session/access.ts";
 
 const withBash = (settings: AgentSettings): AgentSettings => ({ ...settings, tools: ["bash"] });
 
@@ -14,11 +14,11 @@ export function createShell(
 			(await permissions.check(withBash(settings))) ? { unconfined: true } : {},
 		async run(settings, command, host) {
 			const request = await backend.clearCommand(settings, command);
-			const workspace = await permissions.workspaceFor(withBash(settings), { ...host, tools: [] });
+			const access = await permissions.accessFor(withBash(settings), { ...host, tools: [] });
 			try {
-				return await workspace.run(request, host.onOutput, host.signal);
+				return await access.run(request, host.onOutput, host.signal);
 			} finally {
-				await workspace.close();
+				await access.close();
 			}
 		},
 	};

@@ -9,7 +9,7 @@ import { createChildWorker } from "./bridge/child-worker.ts";
 import { directLauncher } from "./bridge/direct-launcher.ts";
 import { piOnPath } from "./pi/locate.ts";
 import { inheritanceOf, type WorkerOptions } from "./pi/sdk.ts";
-import type { Backend } from "./session/workspace.ts";
+import type { Backend } from "./session/access.ts";
 
 const RECORDS_DIR = ".pi/workflow-subagents";
 

@@ -1,7 +1,7 @@
 import type { AgentSettings, ResolvedModel } from "@piw/engine/internal";
 import { remember } from "../base/waiting.ts";
+import type { Backend } from "../session/access.ts";
 import { planKey } from "../session/agent-plan.ts";
-import type { Backend } from "../session/workspace.ts";
 import { askChild, type Launcher } from "./child.ts";
 import type { Checked } from "./protocol.ts";
 import { converseRemotely, type RemoteSetup } from "./remote-conversation.ts";
@@ -35,13 +35,13 @@ export function createChildWorker(
 				child.call("clearCommand", { inherited, settings, command }),
 			);
 		},
-		async open(settings, host, workspace) {
+		async open(settings, host, access) {
 			// Each child reads Pi's settings afresh, and a new default must not change a run's model.
 			const checked = await checks.get(planKey(settings));
 			const { inherited, ...how } = await setup();
 			const remote = { ...how, inherited: { ...inherited, needed: checked?.needed } };
 			const pinned = checked ? pin(settings, checked.resolved) : settings;
-			return converseRemotely(remote, pinned, host, workspace);
+			return converseRemotely(remote, pinned, host, access);
 		},
 	};
 }

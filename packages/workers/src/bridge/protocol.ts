@@ -53,6 +53,7 @@ export interface OwnerMethods {
 	finish(params: { permit: number; result: RequestResult }): void;
 	record(params: WorkerTurn): void;
 	interjections(params: null): string[];
+	before(params: ToolUse): void;
 	clear(params: ToolUse): Clearance;
 	searched(params: { use: ToolUse; hash: string }): void;
 	writeFile(params: { path: string; content: string }): void;

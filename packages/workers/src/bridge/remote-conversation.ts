@@ -8,9 +8,9 @@ import type {
 import { textOf } from "../base/setup-error.ts";
 import { settlesWithin } from "../base/waiting.ts";
 import type { Inheritance } from "../pi/sdk.ts";
+import type { Access } from "../session/access.ts";
 import { ABORT_GRACE_MS, failedTurn } from "../session/conversation.ts";
 import { ABORTED } from "../session/exchange.ts";
-import type { Workspace } from "../session/workspace.ts";
 import type { Handlers } from "./channel.ts";
 import { bootChild, type Launcher, type PiChild } from "./child.ts";
 import type { ChildMethods, OwnerMethods } from "./protocol.ts";
@@ -35,7 +35,7 @@ function endGroup(pid: number): void {
 
 function serveChild(
 	host: ConversationHost,
-	workspace: Workspace,
+	access: Access,
 	permits: Map<number, ModelPermit>,
 	child: () => PiChild | undefined,
 ): Handlers<OwnerMethods> {
@@ -54,16 +54,17 @@ function serveChild(
 			permits.delete(permit);
 			held?.finish(result);
 		},
-		clear: workspace.clear,
-		searched: ({ use, hash }) => workspace.searched(use, hash),
-		writeFile: ({ path, content }) => workspace.writeFile(path, content),
+		before: access.before,
+		clear: access.clear,
+		searched: ({ use, hash }) => access.searched(use, hash),
+		writeFile: ({ path, content }) => access.writeFile(path, content),
 		tool({ name, callId, input }, signal) {
 			const tool = host.tools.find((candidate) => candidate.name === name);
 			if (!tool) throw new Error(`There is no tool named ${name}.`);
 			return tool.execute(input, { callId, signal });
 		},
 		command: ({ command, request }, signal) =>
-			workspace.run(
+			access.run(
 				request,
 				// Waiting for each answer keeps a noisy command from filling this process's memory.
 				(chunk) => child()?.call("commandOutput", { command, base64: chunk.toString("base64") }),
@@ -80,7 +81,7 @@ export function converseRemotely(
 	{ launch, inherited, delegated }: RemoteSetup,
 	settings: AgentSettings,
 	host: ConversationHost,
-	workspace: Workspace,
+	access: Access,
 ): Conversation {
 	const permits = new Map<number, ModelPermit>();
 	let child: PiChild | undefined;
@@ -94,7 +95,7 @@ export function converseRemotely(
 			parameters,
 			repeatable,
 		}));
-		const handlers = serveChild(host, workspace, permits, () => child);
+		const handlers = serveChild(host, access, permits, () => child);
 		const booted = await bootChild(launch, { host, handlers, signal }, async (starting) => {
 			const { pid } = await starting.call("identify", null);
 			if (delegated) void starting.ended.then(host.trackProcessGroup(pid));
@@ -152,7 +153,7 @@ export function converseRemotely(
 		abort: () => void abortTurn(),
 		close() {
 			closed ??= abortTurn().then(async () => {
-				await Promise.allSettled([child?.stop(), workspace.close()]);
+				await Promise.allSettled([child?.stop(), access.close()]);
 			});
 			return closed;
 		},

@@ -33,7 +33,8 @@ function remoteOwner(
 		onText: (delta) => channel.notify("text", delta),
 		onActivity: (text) => channel.notify("activity", text),
 		onStderr: (text) => channel.notify("stderr", text),
-		workspace: {
+		access: {
+			before: (use) => channel.call("before", use),
 			clear: (use) => channel.call("clear", use),
 			searched: (use, hash) => channel.notify("searched", { use, hash }),
 			writeFile: (path, content) => channel.call("writeFile", { path, content }),

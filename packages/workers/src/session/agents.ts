@@ -5,6 +5,7 @@ import { SetupError } from "../base/setup-error.ts";
 import { remember } from "../base/waiting.ts";
 import type { PiRuntime } from "../pi/runtime.ts";
 import type { PiReply } from "../pi/sdk.ts";
+import type { Access, Backend } from "./access.ts";
 import { type AgentPlan, describePlan, planAgent, planKey } from "./agent-plan.ts";
 import { continueSession } from "./continuation.ts";
 import {
@@ -25,23 +26,15 @@ import { type History, readHistory } from "./history.ts";
 import { startSession } from "./pi-session.ts";
 import { recordSession } from "./recorder.ts";
 import { followCheckout, steadyPrompt } from "./steady-prompt.ts";
-import {
-	clearCalls,
-	commandRequest,
-	onlyReads,
-	ownedBashTool,
-	ownedWriters,
-	resolveAsPi,
-	toPiTool,
-} from "./tools.ts";
-import type { Backend, Workspace } from "./workspace.ts";
+import { clearCalls, onlyReads, portedTools, toPiTool } from "./tools.ts";
+import { commandRequest, resolveAsPi } from "./workspace.ts";
 
 /** The owner of the run, as a session sees it from the same process or from a child. */
 export interface Owner
 	extends Listener,
 		Pick<ConversationHost, "tools" | "history" | "record" | "onStderr">,
 		Required<Pick<ConversationHost, "interjections">> {
-	workspace: Omit<Workspace, "close">;
+	access: Omit<Access, "close">;
 	onReply?(reply: PiReply): void;
 }
 
@@ -98,22 +91,21 @@ function toolsFor(
 	runtime: PiRuntime,
 	plan: Omit<AgentPlan, "notes">,
 	cwd: string,
-	{ workspace }: Owner,
+	{ access }: Owner,
 	{ guards, mcp }: Partial<Record<"guards" | "mcp", AgentSession>>,
-): ToolDefinition[] {
-	const { sdk } = runtime;
+): Record<"ported" | "borrowed", ToolDefinition[]> {
 	const open = plan.tools.filter((name) => !plan.supplied.includes(name));
-	const place = (path: string): string => resolveAsPi(sdk, path, cwd);
+	const place = (path: string): string => resolveAsPi(runtime.sdk, path, cwd);
 	const wrapped = open.filter((name) => runtime.guards.wrappedTools.includes(name));
-	const tools = [
-		...ownedWriters(sdk, cwd, workspace.writeFile),
-		// Windows has no process groups, and so nothing to add to Pi's own tool.
-		...(process.platform === "win32" ? [] : [ownedBashTool(runtime, cwd, workspace.run)]),
-		...(guards ? wrapped.map((name) => borrowTool(guards, name, place)) : []),
-		...(mcp ? open.filter(isMcpTool).map((name) => borrowTool(mcp, name)) : []),
-	];
-	const byName = new Map(tools.map((tool) => [tool.name, tool]));
-	return open.flatMap((name) => byName.get(name) ?? []);
+	const isPorted = ({ name }: ToolDefinition): boolean =>
+		open.includes(name) && !wrapped.includes(name);
+	return {
+		ported: portedTools(runtime, cwd, access).filter(isPorted),
+		borrowed: [
+			...(guards ? wrapped.map((name) => borrowTool(guards, name, place)) : []),
+			...(mcp ? open.filter(isMcpTool).map((name) => borrowTool(mcp, name)) : []),
+		],
+	};
 }
 
 /** Agents on Pi's SDK in this process. Every worker comes down to this, here or in a child. */
@@ -173,6 +165,7 @@ export function createAgents(runtime: PiRuntime): Agents {
 				held = [];
 			};
 			const shared = { guards: guards?.session, mcp: mcp?.session };
+			const { ported, borrowed } = toolsFor(runtime, plan, cwd, owner, shared);
 			const history = readHistory(owner.history);
 			const session = await startSession(runtime, {
 				...settings,
@@ -181,13 +174,14 @@ export function createAgents(runtime: PiRuntime): Agents {
 				entries: history.entries,
 				skills: inheritSkills ? await installedSkills() : [],
 				tools: [...plan.tools, ...owner.tools.map(({ name }) => name)],
-				customTools: [...toolsFor(runtime, plan, cwd, owner, shared), ...owner.tools.map(toPiTool)],
+				customTools: [...ported, ...borrowed, ...owner.tools.map(toPiTool)],
 				onExtensionError: log,
 			}).catch((error: unknown) => {
 				release();
 				throw error;
 			});
-			clearCalls(runtime.sdk, session, cwd, owner.workspace);
+			const portedNames = ported.map(({ name }) => name);
+			clearCalls(runtime.sdk, session, cwd, owner.access, portedNames);
 			if (guards) applyGuards(session, guards.session, settings);
 			if (owner.onReply) {
 				session.subscribe((event) => {

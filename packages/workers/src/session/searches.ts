@@ -23,6 +23,22 @@ export function hashOfSearch(content: { type: string; text?: string }[] | "faile
 	return hash("sha256", found.sort().join("\n"), "base64url").slice(0, 16);
 }
 
+/** A search's result, less the lines that come from these paths. */
+export function withoutHidden<Part extends { type: string; text?: string }>(
+	content: Part[],
+	hidden: string[],
+): Part[] {
+	const isShown = (line: string): boolean =>
+		!hidden.some(
+			(path) => line.startsWith(path) && /^(\/.|[:-]\d|$)/.test(line.slice(path.length)),
+		);
+	return content.map((part) =>
+		part.text === undefined || hidden.length === 0
+			? part
+			: { ...part, text: part.text.split("\n").filter(isShown).join("\n") || "No matches found" },
+	);
+}
+
 /** Makes an agent's call again, with Pi's own tool. */
 export async function searchAgain(
 	sdk: PiSdk,

@@ -1,19 +1,13 @@
-import { access, constants, readFile } from "node:fs/promises";
-import { resolve } from "node:path";
-import { fileURLToPath } from "node:url";
 import type { AgentSession, ToolDefinition } from "@earendil-works/pi-coding-agent";
 import type { AgentTool, JsonObject, ToolUse } from "@piw/engine/internal";
-import { withHome } from "../base/paths.ts";
 import { untilAborted } from "../base/waiting.ts";
 import type { PiRuntime } from "../pi/runtime.ts";
-import { isOlderThan, type PiSdk } from "../pi/sdk.ts";
-import type { CommandRequest } from "./commands.ts";
-import { hashOfSearch, isSearch } from "./searches.ts";
-import type { Workspace } from "./workspace.ts";
+import type { PiSdk } from "../pi/sdk.ts";
+import type { Access } from "./access.ts";
+import { hashOfSearch, isSearch, withoutHidden } from "./searches.ts";
+import { builtInTools, localWorkspace, packContext, useOf } from "./workspace.ts";
 
-const MAX_TIMER_MS = 2 ** 31 - 1;
 const MAX_ACTIVITY_CHARS = 100;
-const READS = ["read", "workflow_artifact"];
 
 export function toPiTool(tool: AgentTool): ToolDefinition {
 	return {
@@ -29,110 +23,55 @@ export function toPiTool(tool: AgentTool): ToolDefinition {
 	};
 }
 
-/** How Pi would start a command, and which variables hold its keys. */
-export function commandRequest(
-	{ sdk, settings, models }: Pick<PiRuntime, "sdk" | "settings" | "models">,
-	command: string,
+/** Pi's built-in tools as the model knows them, with each call made through the `Workspace` port. */
+export function portedTools(
+	runtime: PiRuntime,
 	cwd: string,
-): CommandRequest {
-	const { shell, args } = sdk.getShellConfig(settings.getShellPath());
-	const statuses = models.getProviders().map(({ id }) => models.getProviderAuthStatus(id));
-	const keys = statuses.flatMap(({ source, label = "" }) =>
-		source === "environment" ? label.split(", ") : [],
-	);
-	return { argv: [shell, ...args, command], cwd, keys };
-}
-
-/** Pi's `write` and `edit`, with their files written by the owner, within the task's bounds. */
-export function ownedWriters(
-	sdk: PiSdk,
-	cwd: string,
-	writeFile: Workspace["writeFile"],
+	access: Omit<Access, "close">,
 ): ToolDefinition[] {
-	const mkdir = async (): Promise<void> => {};
-	const operations = {
-		writeFile,
-		readFile,
-		access: (path: string) => access(path, constants.R_OK),
-	};
-	return [
-		sdk.createWriteToolDefinition(cwd, { operations: { writeFile, mkdir } }) as ToolDefinition,
-		sdk.createEditToolDefinition(cwd, { operations }) as ToolDefinition,
-	];
-}
-
-/** Pi's `bash` tool, with its commands started by `run`. Pi's own would outlive a killed owner. */
-export function ownedBashTool(
-	{ sdk, settings, models }: Pick<PiRuntime, "sdk" | "settings" | "models">,
-	sessionCwd: string,
-	run: Workspace["run"],
-): ToolDefinition {
-	return sdk.createBashToolDefinition(sessionCwd, {
-		commandPrefix: settings.getShellCommandPrefix(),
-		operations: {
-			async exec(command, cwd, { onData, signal, timeout, env }) {
-				if (timeout !== undefined && !(timeout > 0)) {
-					throw new Error("The timeout must be a positive number of seconds.");
-				}
-				const deadline = timeout
-					? AbortSignal.timeout(Math.min(Math.ceil(timeout * 1000), MAX_TIMER_MS))
-					: undefined;
-				const stop = AbortSignal.any([signal, deadline].filter((given) => given !== undefined));
-				const request = { ...commandRequest({ sdk, settings, models }, command, cwd), env };
-				try {
-					return { exitCode: await run(request, onData, stop) };
-				} catch (error) {
-					// Pi recognises these two messages, and shows the output so far with them.
-					if (signal?.aborted) throw new Error("aborted");
-					throw deadline?.aborted ? new Error(`timeout:${timeout}`) : error;
-				}
-			},
+	const workspace = localWorkspace(runtime, cwd, access);
+	return builtInTools(runtime, cwd, access).map((tool) => ({
+		...tool,
+		async execute(_callId, input, signal, _onUpdate, context) {
+			const call = { name: tool.name, input: input as JsonObject, context: packContext(context) };
+			const { content, details, isError, searched } = await workspace.call(call, signal);
+			if (searched) access.searched(useOf(runtime.sdk, call.name, call.input, cwd), searched);
+			return { content, details, isError };
 		},
-	}) as ToolDefinition;
+	}));
 }
 
-/** Where Pi's file tools take a path to lead. Pi does not export its own rule. */
-export function resolveAsPi(sdk: PiSdk, path: string, cwd: string): string {
-	const spelled = isOlderThan(sdk, "1.11") ? path.replace(/\p{Zs}/gu, " ").replace(/^@/, "") : path;
-	const plain = withHome(spelled);
-	return resolve(cwd, plain.startsWith("file://") ? fileURLToPath(plain) : plain);
-}
-
-/** Makes each tool call that no extension has blocked wait for `clear`. A throw fails the call. */
+/**
+ * Tells the owner of each tool call that no extension has blocked. A throw fails the call. The tools
+ * that are not `ported` are held to the task's bounds here, as far as their `path` tells.
+ */
 export function clearCalls(
 	sdk: PiSdk,
 	{ agent }: AgentSession,
 	cwd: string,
-	{ clear, searched }: Pick<Workspace, "clear" | "searched">,
+	{ before, clear, searched }: Pick<Access, "before" | "clear" | "searched">,
+	ported: string[],
 ): void {
 	const { beforeToolCall: askExtensions, afterToolCall } = agent;
 	const searches = new WeakMap<object, { use: ToolUse; hidden: string[] }>();
 	agent.beforeToolCall = async (context, signal) => {
 		const verdict = await askExtensions?.(context, signal);
 		if (verdict?.block) return verdict;
-		const { name } = context.toolCall;
 		const input = Object(context.args);
-		const path = isSearch(name) ? input.path || "." : input.path;
-		const use: ToolUse = {
-			name,
-			...(typeof path === "string" && { path: resolveAsPi(sdk, path, cwd) }),
-			...((isSearch(name) || READS.includes(name)) && { input: { ...input } }),
-		};
+		const use = useOf(sdk, context.toolCall.name, input, cwd);
+		await untilAborted(before(use), signal);
+		if (ported.includes(use.name)) return verdict;
 		const cleared = await untilAborted(clear(use), signal);
 		if (cleared.path) input.path = cleared.path;
-		if (isSearch(name)) searches.set(context.toolCall, { use, hidden: cleared.hidden });
+		if (isSearch(use.name)) searches.set(context.toolCall, { use, hidden: cleared.hidden });
 		return verdict;
 	};
 	agent.afterToolCall = async (context, signal) => {
-		const { use, hidden = [] } = searches.get(context.toolCall) ?? {};
-		if (use) searched(use, hashOfSearch(context.isError ? "failed" : context.result.content));
-		const isShown = (line: string): boolean =>
-			!hidden.some(
-				(path) => line.startsWith(path) && /^(\/.|[:-]\d|$)/.test(line.slice(path.length)),
-			);
-		for (const part of hidden.length > 0 ? context.result.content : []) {
-			if (part.type === "text")
-				part.text = part.text.split("\n").filter(isShown).join("\n") || "No matches found";
+		const { result, isError, toolCall } = context;
+		const search = searches.get(toolCall);
+		if (search) {
+			searched(search.use, hashOfSearch(isError ? "failed" : result.content));
+			result.content = withoutHidden(result.content, search.hidden);
 		}
 		return afterToolCall?.(context, signal);
 	};

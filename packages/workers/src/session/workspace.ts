@@ -1,72 +1,147 @@
-import type {
-	AgentSettings,
-	AgentWorker,
-	Conversation,
-	ConversationHost,
-	ToolUse,
-} from "@piw/engine/internal";
-import type { Clearance, Confinement } from "@piw/workspace/internal";
-import { type CommandRequest, type CommandRunner, createCommandRunner } from "./commands.ts";
+import { access as checkAccess, constants, readFile } from "node:fs/promises";
+import { resolve } from "node:path";
+import { fileURLToPath } from "node:url";
+import type { JsonObject, ToolUse, Workspace, WorkspaceResult } from "@piw/engine/internal";
+import { withHome } from "../base/paths.ts";
+import { textOf } from "../base/setup-error.ts";
+import { untilAborted } from "../base/waiting.ts";
+import type { PiRuntime } from "../pi/runtime.ts";
+import { isOlderThan, type PiSdk, type Sdk } from "../pi/sdk.ts";
+import type { Access } from "./access.ts";
+import type { CommandRequest } from "./commands.ts";
+import { hashOfSearch, isSearch, withoutHidden } from "./searches.ts";
 
-/** Where a conversation's tools act. It stays in the process that owns the run. */
-export interface Workspace {
-	/** Await it before each tool call. It rejects, in words for the model, if the call may not run. */
-	clear(use: ToolUse): Promise<Clearance>;
-	searched(use: ToolUse, hash: string): void;
-	writeFile(path: string, content: string): Promise<void>;
-	run: CommandRunner["run"];
-	/** Ends the commands that are still running. Never rejects. */
-	close(): Promise<void>;
+// Pi's built-in tools behind the `Workspace` port. They are the same in a session and on a runner.
+
+const MAX_TIMER_MS = 2 ** 31 - 1;
+const READS = ["read", "workflow_artifact"];
+
+/** A runner has no models, and so no keys of theirs. */
+type Pi = Pick<PiRuntime, "sdk" | "settings"> & Partial<Pick<PiRuntime, "models">>;
+type Acting = Pick<Access, "clear" | "writeFile" | "run">;
+
+/** Where Pi's file tools take a path to lead. Pi does not export its own rule. */
+export function resolveAsPi(sdk: PiSdk, path: string, cwd: string): string {
+	const spelled = isOlderThan(sdk, "1.11") ? path.replace(/\p{Zs}/gu, " ").replace(/^@/, "") : path;
+	const plain = withHome(spelled);
+	return resolve(cwd, plain.startsWith("file://") ? fileURLToPath(plain) : plain);
 }
 
-/** A worker, less what `createWorker` adds to each. */
-export interface Backend {
-	check: AgentWorker["check"];
-	/** What Pi's `bash` would start for a command. Rejects if a guard refuses it. */
-	clearCommand(settings: AgentSettings, command: string): Promise<CommandRequest>;
-	open(
-		settings: AgentSettings,
-		host: ConversationHost,
-		workspace: Workspace,
-	): Promise<Conversation>;
-}
-
-/** How a sandbox, or a program inside one, says that a write was refused. */
-const REFUSED = /read-only file system|EROFS|operation not permitted|EPERM/i;
-
-export type WorkspaceHost = Pick<
-	ConversationHost,
-	"tools" | "hidden" | "beforeTool" | "onSearched" | "trackProcessGroup"
->;
-
-export function openWorkspace(
-	host: WorkspaceHost,
-	confinement: Confinement,
-	isSandboxed: boolean,
-): Workspace {
-	const commands = createCommandRunner(host);
+export function useOf(sdk: PiSdk, name: string, input: JsonObject, cwd: string): ToolUse {
+	const path = isSearch(name) ? input.path || "." : input.path;
 	return {
-		async clear(use) {
-			await host.beforeTool?.(use);
-			const { name, path } = use;
-			// The run's own tools may have a `path` that is no file's.
-			if (path === undefined || host.tools.some((tool) => tool.name === name))
-				return { hidden: [] };
-			return confinement.clear(path, name === "write" || name === "edit" ? "write" : "read");
+		name,
+		...(typeof path === "string" && { path: resolveAsPi(sdk, path, cwd) }),
+		...((isSearch(name) || READS.includes(name)) && { input: { ...input } }),
+	};
+}
+
+/** How Pi would start a command, and which variables hold its keys. */
+export function commandRequest(
+	{ sdk, settings, models }: Pi,
+	command: string,
+	cwd: string,
+): CommandRequest {
+	const { shell, args } = sdk.getShellConfig(settings.getShellPath());
+	const statuses = models?.getProviders().map(({ id }) => models.getProviderAuthStatus(id)) ?? [];
+	const keys = statuses.flatMap(({ source, label = "" }) =>
+		source === "environment" ? label.split(", ") : [],
+	);
+	return { argv: [shell, ...args, command], cwd, keys };
+}
+
+/** Commands are started by `run`. Pi's own would outlive a killed owner. */
+function bashOperations(pi: Pi, run: Access["run"]): Sdk.BashOperations {
+	return {
+		async exec(command, cwd, { onData, signal, timeout, env }) {
+			if (timeout !== undefined && !(timeout > 0)) {
+				throw new Error("The timeout must be a positive number of seconds.");
+			}
+			const deadline = timeout
+				? AbortSignal.timeout(Math.min(Math.ceil(timeout * 1000), MAX_TIMER_MS))
+				: undefined;
+			const stop = AbortSignal.any([signal, deadline].filter((given) => given !== undefined));
+			const request = { ...commandRequest(pi, command, cwd), env };
+			try {
+				return { exitCode: await run(request, onData, stop) };
+			} catch (error) {
+				// Pi recognises these two messages, and shows the output so far with them.
+				if (signal?.aborted) throw new Error("aborted");
+				throw deadline?.aborted ? new Error(`timeout:${timeout}`) : error;
+			}
 		},
-		searched: (use, hash) => host.onSearched?.(use, hash),
-		writeFile: async (path, content) => confinement.writeFile(path, content),
-		async run(request, onOutput, signal) {
-			let wasRefused = false;
-			const watch = (chunk: Buffer): unknown => {
-				wasRefused ||= isSandboxed && REFUSED.test(chunk.toString("latin1"));
-				return onOutput(chunk);
-			};
-			const exitCode = await commands.run(confinement.command(request), watch, signal);
-			if (wasRefused)
-				await onOutput(Buffer.from(`\n[Commands run in a sandbox. ${confinement.advice}]\n`));
-			return exitCode;
+	};
+}
+
+/** Pi's own tools, with their files written and their commands started within the task's bounds. */
+export function builtInTools(
+	pi: Pi,
+	cwd: string,
+	{ writeFile, run }: Acting,
+): Sdk.ToolDefinition[] {
+	const { sdk, settings } = pi;
+	const access = (path: string): Promise<void> => checkAccess(path, constants.R_OK);
+	const tools = [
+		sdk.createReadToolDefinition(cwd, { autoResizeImages: settings.getImageAutoResize() }),
+		sdk.createGrepToolDefinition(cwd),
+		sdk.createFindToolDefinition(cwd),
+		sdk.createLsToolDefinition(cwd),
+		sdk.createWriteToolDefinition(cwd, { operations: { writeFile, mkdir: async () => {} } }),
+		sdk.createEditToolDefinition(cwd, { operations: { writeFile, readFile, access } }),
+		sdk.createBashToolDefinition(cwd, {
+			commandPrefix: settings.getShellCommandPrefix(),
+			shellPath: settings.getShellPath(),
+			// Windows has no process groups, and so nothing to add to Pi's own.
+			operations: process.platform === "win32" ? undefined : bashOperations(pi, run),
+		}),
+	];
+	return tools as Sdk.ToolDefinition[];
+}
+
+/** The parts of Pi's context that its built-in tools read. A model's headers may hold a key. */
+export function packContext(context: Sdk.ExtensionToolContext): JsonObject {
+	const { model, thinkingLevel, sessionManager } = context;
+	const { id, provider, input, inputLimits } = Object(model);
+	const sessionId = sessionManager.getSessionId();
+	const known = { model: model && { id, provider, input, inputLimits }, thinkingLevel, sessionId };
+	return known as JsonObject;
+}
+
+function unpackContext({ sessionId, ...rest }: JsonObject): Sdk.ExtensionToolContext {
+	const sessionManager = { getSessionId: () => sessionId, getSessionFile: () => undefined };
+	return { ...rest, sessionManager } as Sdk.ExtensionToolContext;
+}
+
+/** The workspace in a folder of this machine. */
+export function localWorkspace(pi: Pi, cwd: string, access: Acting): Workspace {
+	const tools = builtInTools(pi, cwd, access);
+	const failure = (error: unknown): WorkspaceResult => ({
+		content: [{ type: "text", text: textOf(error) }],
+		details: {},
+		isError: true,
+	});
+	return {
+		async call({ name, input, context = {} }, signal) {
+			try {
+				const tool = tools.find((one) => one.name === name);
+				if (!tool) throw new Error(`There is no built-in tool named ${name}.`);
+				const use = useOf(pi.sdk, name, input, cwd);
+				const { path, hidden } = await untilAborted(access.clear(use), signal);
+				const { content, details, isError } = (await tool
+					.execute(
+						"",
+						{ ...input, ...(path && { path }) },
+						signal,
+						undefined,
+						unpackContext(context),
+					)
+					.catch(failure)) as WorkspaceResult;
+				if (!isSearch(name)) return { content, details, isError };
+				const searched = hashOfSearch(isError ? "failed" : content);
+				return { content: withoutHidden(content, hidden), details, isError, searched };
+			} catch (error) {
+				return failure(error);
+			}
 		},
-		close: () => commands.close().finally(() => confinement.close()),
 	};
 }

@@ -1,0 +1,69 @@
+import type {
+	AgentSettings,
+	AgentWorker,
+	Conversation,
+	ConversationHost,
+	ToolUse,
+} from "@piw/engine/internal";
+import type { Clearance, Confinement } from "@piw/workspace/internal";
+import { type CommandRequest, type CommandRunner, createCommandRunner } from "./commands.ts";
+
+/** What a task's tools may do on this machine. It stays in the process that owns the run. */
+export interface Access {
+	/** Await it before each tool call, wherever that will act. */
+	before(use: ToolUse): Promise<void>;
+	/** It rejects, in words for the model, if the call may not run here. */
+	clear(use: ToolUse): Promise<Clearance>;
+	searched(use: ToolUse, hash: string): void;
+	writeFile(path: string, content: string): Promise<void>;
+	run: CommandRunner["run"];
+	/** Ends the commands that are still running. Never rejects. */
+	close(): Promise<void>;
+}
+
+/** A worker, less what `createWorker` adds to each. */
+export interface Backend {
+	check: AgentWorker["check"];
+	/** What Pi's `bash` would start for a command. Rejects if a guard refuses it. */
+	clearCommand(settings: AgentSettings, command: string): Promise<CommandRequest>;
+	open(settings: AgentSettings, host: ConversationHost, access: Access): Promise<Conversation>;
+}
+
+/** How a sandbox, or a program inside one, says that a write was refused. */
+const REFUSED = /read-only file system|EROFS|operation not permitted|EPERM/i;
+
+export type AccessHost = Pick<
+	ConversationHost,
+	"tools" | "hidden" | "beforeTool" | "onSearched" | "trackProcessGroup"
+>;
+
+export function openAccess(
+	host: AccessHost,
+	confinement: Confinement,
+	isSandboxed: boolean,
+): Access {
+	const commands = createCommandRunner(host);
+	return {
+		before: async (use) => host.beforeTool?.(use),
+		async clear({ name, path }) {
+			// The run's own tools may have a `path` that is no file's.
+			if (path === undefined || host.tools.some((tool) => tool.name === name))
+				return { hidden: [] };
+			return confinement.clear(path, name === "write" || name === "edit" ? "write" : "read");
+		},
+		searched: (use, hash) => host.onSearched?.(use, hash),
+		writeFile: async (path, content) => confinement.writeFile(path, content),
+		async run(request, onOutput, signal) {
+			let wasRefused = false;
+			const watch = (chunk: Buffer): unknown => {
+				wasRefused ||= isSandboxed && REFUSED.test(chunk.toString("latin1"));
+				return onOutput(chunk);
+			};
+			const exitCode = await commands.run(confinement.command(request), watch, signal);
+			if (wasRefused)
+				await onOutput(Buffer.from(`\n[Commands run in a sandbox. ${confinement.advice}]\n`));
+			return exitCode;
+		},
+		close: () => commands.close().finally(() => confinement.close()),
+	};
+}
