@@ -158,7 +158,15 @@ export {
 	type TaskFailure,
 	type TaskStatus,
 } from "./model/task.ts";
-export type { ToolCall, TranscriptTurn, Turn, WorkerTurn } from "./model/turn.ts";
+export {
+	filesOf,
+	subjectOf,
+	type ToolCall,
+	type TranscriptTurn,
+	type Turn,
+	unstored,
+	type WorkerTurn,
+} from "./model/turn.ts";
 export { addUsage, NO_USAGE, type ReplyUsage, type Usage } from "./model/usage.ts";
 export type { Workspace, WorkspaceCall, WorkspaceResult } from "./model/workspace.ts";
 export type {

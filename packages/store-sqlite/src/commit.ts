@@ -123,6 +123,7 @@ function stateValues(connection: Connection, run: number, task: TaskStateRow): u
 		task.inFlight,
 		task.activity,
 		task.activityAt,
+		task.heardAt,
 		task.error,
 		pack(connection, run, task.output),
 		run,
@@ -131,13 +132,13 @@ function stateValues(connection: Connection, run: number, task: TaskStateRow): u
 }
 
 const STATE_COLUMNS = `status, detail, input_hash, reused, attempts, attempt_id, started_at,
-	finished_at, tokens, cost_usd, has_estimates, thread, in_flight, activity, activity_at, error,
-	output`;
+	finished_at, tokens, cost_usd, has_estimates, thread, in_flight, activity, activity_at, heard_at,
+	error, output`;
 const WRITE_TASK = `INSERT OR REPLACE INTO tasks
 	(key, group_id, model, structural, options, data, ${STATE_COLUMNS}, run, number)
-	VALUES (${"?, ".repeat(24)}?)`;
+	VALUES (${"?, ".repeat(25)}?)`;
 const WRITE_TASK_STATE = `UPDATE tasks
-	SET (${STATE_COLUMNS}) = (${"?, ".repeat(16)}coalesce(?, output))
+	SET (${STATE_COLUMNS}) = (${"?, ".repeat(17)}coalesce(?, output))
 	WHERE run = ? AND number = ?`;
 
 function writeTask(connection: Connection, run: number, task: TaskRow): void {

@@ -3,6 +3,7 @@
 export { type Claim, claimLost } from "./claims.ts";
 export { IN_MEMORY } from "./connection.ts";
 export { isWritable } from "./copies.ts";
+export type { Draft, Drafts } from "./drafts.ts";
 export { StoreError, type StoreErrorCode } from "./errors.ts";
 export { isClaimed } from "./liveness.ts";
 export { moveStore } from "./move.ts";

@@ -109,6 +109,7 @@ CREATE INDEX turns_by_task ON turns (run, task);
 
 ALTER TABLE tasks ADD COLUMN thread TEXT;
 ALTER TABLE tasks ADD COLUMN in_flight TEXT;
+ALTER TABLE tasks ADD COLUMN heard_at INTEGER;
 ALTER TABLE tasks ADD COLUMN has_estimates INTEGER NOT NULL DEFAULT 0;
 ALTER TABLE runs ADD COLUMN has_estimates INTEGER NOT NULL DEFAULT 0;
 `,

@@ -73,6 +73,7 @@ export interface TaskStateRow {
 	hasEstimates: number;
 	activity: string | null;
 	activityAt: number | null;
+	heardAt: number | null;
 	/** Where the turns begin that the next attempt would continue. */
 	thread: Json | null;
 	/** What to book for the task's open requests, should their owner die. */

@@ -13,6 +13,7 @@ import { writeChanges } from "./commit.ts";
 import { Connection, IN_MEMORY } from "./connection.ts";
 import { changedAt } from "./copies.ts";
 import { deleteRuns, shrink } from "./deletion.ts";
+import { Drafts } from "./drafts.ts";
 import { GroupCommit } from "./group-commit.ts";
 import { insertMessage, markDelivered, pendingMessages, runMessages } from "./outbox.ts";
 import { Queries } from "./queries.ts";
@@ -23,6 +24,7 @@ import { StallMarks } from "./stalls.ts";
 export class Store {
 	readonly read: Queries;
 	readonly stalls: StallMarks;
+	readonly drafts: Drafts;
 	/** Where it lies on disk. */
 	readonly files: readonly string[];
 	readonly #connection: Connection;
@@ -37,7 +39,9 @@ export class Store {
 	constructor(path: string = IN_MEMORY, { readOnly = false } = {}) {
 		this.#copyOf = readOnly ? changedAt(path) : undefined;
 		this.#connection = new Connection(path, { readOnly });
-		this.files = path === IN_MEMORY ? [] : ["", "-wal", "-shm"].map((end) => resolve(path + end));
+		this.drafts = new Drafts(path);
+		const { folder } = this.drafts;
+		this.files = folder ? [...["", "-wal", "-shm"].map((end) => resolve(path + end)), folder] : [];
 		this.#writes = new GroupCommit(this.#connection);
 		this.read = new Queries(this.#connection);
 		this.stalls = new StallMarks(path);
@@ -154,6 +158,7 @@ export class Store {
 
 	/** Writes that have not been committed yet are rejected. */
 	close(): void {
+		this.drafts.close();
 		this.#connection.db.close();
 	}
 }

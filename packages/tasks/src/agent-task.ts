@@ -123,7 +123,8 @@ export async function prepareAgent(host: TaskHost, agent: CompiledAgent): Promis
 			}
 			const work = workIn(host, attempt, { ...where, ...options }, async (place, guard) => {
 				const { prompt, tools: own = [], onText, rules, standIn } = briefFor(place);
-				attempt.saveArtifact("task.md", prompt);
+				// Any other run has the prompt in its turns.
+				if (context.dryRun) attempt.saveArtifact("task.md", prompt);
 				const tools = [
 					...(hosted.size > 0 ? hostTools() : []),
 					createUpdateTool(task, attempt),

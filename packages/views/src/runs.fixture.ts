@@ -117,7 +117,7 @@ export function fanOut(more: Partial<RunView> = {}, size = 40): RunView {
 				error: { message: "claim has no source", stack: STACK },
 			});
 		if (index < 15)
-			return task(key, "running", { activity: { text: "read src/store.ts", at: ago(4) } });
+			return task(key, "running", { activity: { text: "read: src/store.ts", at: ago(4) } });
 		return task(key, "pending");
 	});
 	return run({

@@ -15,6 +15,7 @@ import type { Turn, WorkerTurn } from "../model/turn.ts";
 import type { ReplyUsage } from "../model/usage.ts";
 import { Requests } from "./requests.ts";
 import { DEFAULT_MAX_TURNS, RunawayWatch, turnLimitError } from "./runaway.ts";
+import type { StreamingReply } from "./streaming-reply.ts";
 import { exchangesOf, type Thread } from "./thread.ts";
 
 export interface User {
@@ -31,6 +32,7 @@ export class ManagedConversation {
 	readonly #run: AgentOwner;
 	readonly #model: string;
 	readonly #thread: Thread;
+	readonly #streaming: StreamingReply;
 	readonly #requests: Requests;
 	readonly #watch = new RunawayWatch();
 	/** The attempt whose turn it is. A shared conversation passes from one to the next. */
@@ -48,15 +50,25 @@ export class ManagedConversation {
 	/** The provider refused the last request for what it is. */
 	#wasRefused = false;
 	#awaitsMessage = false;
+	/** The attempt that sent the last message, and whether that was its first. */
+	#sent: { by: RunningAttempt; isOpening: boolean } | undefined;
+	/** Of a worker that stores nothing: whether the last message has had a reply shown. */
+	#hasShownReply = false;
 	/** Of the reply that the worker is about to record. */
 	#usage: ReplyUsage | undefined;
 
-	constructor(run: AgentOwner, clock: Clock, thread: Thread, user: User, model: string) {
+	constructor(
+		run: AgentOwner,
+		{ clock, thread, streaming }: { clock: Clock; thread: Thread; streaming: StreamingReply },
+		user: User,
+		model: string,
+	) {
 		const { attempt, options } = user;
 		this.#run = run;
 		this.#user = user;
 		this.#model = model;
 		this.#thread = thread;
+		this.#streaming = streaming;
 		this.#requests = new Requests(run, model, clock, {
 			isStored: () => this.isStored,
 			save: () => thread.save(),
@@ -86,15 +98,17 @@ export class ManagedConversation {
 				attempt.signal.throwIfAborted();
 			},
 			onSearched: (use, hash) => this.#user.options.onSearched?.(use, hash),
-			record: (turn) => this.#record(turn),
+			// A worker may record while it opens, before it is known to store.
+			record: (turn) =>
+				this.conversation && !this.isStored ? this.#show(turn) : this.#record(turn),
 			interjections: async () => [this.#watch.warning].filter((text) => text !== undefined),
 			onText: (delta) => {
 				const { attempt, options } = this.#user;
-				attempt.appendArtifact("output.log", delta);
-				attempt.reportActivity("writing");
+				streaming.add(attempt, delta);
+				attempt.reportActivity("writing", true);
 				if (!attempt.ended) options.onText?.(delta, this.#streams);
 			},
-			onActivity: (text) => this.#user.attempt.reportActivity(text),
+			onActivity: (text) => this.#user.attempt.reportActivity(text, true),
 			onStderr: (text) => this.#user.attempt.appendArtifact("stderr.log", text),
 			onRecords: (path) => this.#user.attempt.saveArtifact("worker-records.txt", path),
 			trackProcessGroup: (pid) => this.#user.attempt.trackProcessGroup(pid),
@@ -114,12 +128,14 @@ export class ManagedConversation {
 		if (attempt !== this.#user.attempt) [this.#stored, this.#replies] = [[], 0];
 		this.#user = user;
 		attempt.isJudging = false;
+		this.#sent = { by: attempt, isOpening: this.#sent?.by !== attempt };
 		const stored = this.isStored ? this.#stored.shift() : undefined;
 		for (const turn of stored ?? []) this.#replay(turn);
 		if (stored && this.#stored.length > 0)
 			return { text: stored.findLast(isReply)?.text ?? "", replayed: true };
 		const turn = this.#converse(attempt, message, stored !== undefined).finally(() => {
 			this.#turn = undefined;
+			this.#endReply();
 			this.#requests.abandonOpen();
 		});
 		this.#turn = turn;
@@ -154,6 +170,7 @@ export class ManagedConversation {
 	): Promise<AgentTurn> {
 		const { conversation } = this;
 		this.#awaitsMessage = !isStored;
+		if (!this.isStored) this.#show({ role: "user", text: message.text });
 		let turn = await ((isStored && conversation.resume?.(message)) || conversation.send(message));
 		for (;;) {
 			attempt.throwIfEnded();
@@ -165,6 +182,7 @@ export class ManagedConversation {
 			attempt.throwIfEnded();
 			turn = await conversation.retry();
 		}
+		this.#endReply(this.#hasShownReply ? "" : turn.text);
 		attempt.isJudging = true;
 		return turn;
 	}
@@ -193,14 +211,16 @@ export class ManagedConversation {
 		} else if (this.#replies >= limit) {
 			attempt.fail(turnLimitError(limit, limit === maxTurns));
 		}
+		this.#endReply();
 		const permit = await this.#requests.admit(attempt, quote);
-		if (this.#streams++ > 0) attempt.appendArtifact("output.log", "\n");
-		attempt.reportActivity("waiting for the model");
+		this.#streams++;
+		attempt.reportActivity("waiting for the model", true);
 		return permit;
 	}
 
 	#onResult(attempt: RunningAttempt, { usage, failure, hitLimit }: RequestResult): void {
 		this.#wasRefused = failure?.kind === "fatal";
+		if (hitLimit || (failure && failure.kind !== "aborted")) this.#streaming.end();
 		if (!failure && !hitLimit) {
 			this.#usage = usage;
 			this.#wasAnswered = true;
@@ -219,12 +239,37 @@ export class ManagedConversation {
 		}
 	}
 
-	#record(given: WorkerTurn): void {
+	/** What a worker says as it is aborted is not kept. The end of a step that was submitted is. */
+	get #isHeard(): boolean {
 		const { attempt, options } = this.#user;
+		const goesOn = options.shareAs !== undefined && attempt.task.status === "completed";
+		return (!attempt.ended || goesOn) && !this.#run.ended;
+	}
+
+	/** A worker that stores nothing leaves what it streamed, or else its answer, as the reply. */
+	#endReply(answer = ""): void {
+		const text = this.#streaming.text || answer;
+		if (text && !this.isStored) this.#show({ role: "assistant", text });
+		this.#streaming.end();
+	}
+
+	#show(given: Turn): void {
+		if (!this.#isHeard) return;
+		const turn = { ...given };
+		if (turn.role === "assistant") Object.assign(turn, { model: this.#model, usage: this.#usage });
+		else if (turn.role === "user" && !this.#awaitsMessage) turn.interjected = true;
+		else if (turn.role === "user" && this.#sent?.isOpening) turn.opening = true;
+		this.#awaitsMessage = false;
+		this.#usage = undefined;
+		this.#hasShownReply = turn.role !== "user";
+		this.#thread.note(this.#user.attempt, turn);
+		this.#streaming.end(this.#run.writer.commit());
+	}
+
+	#record(given: WorkerTurn): void {
+		const { attempt } = this.#user;
 		const { task } = attempt;
-		// What a worker says as it is aborted is not kept. The end of a step that was submitted is.
-		const goesOn = options.shareAs !== undefined && task.status === "completed";
-		if ((attempt.ended && !goesOn) || this.#run.ended) return;
+		if (!this.#isHeard) return;
 		const turn = { ...given };
 		if (turn.role === "assistant") {
 			Object.assign(turn, {
@@ -239,6 +284,7 @@ export class ManagedConversation {
 			turn.interjected = true;
 		} else if (turn.role === "user") {
 			this.#awaitsMessage = false;
+			if (this.#sent?.isOpening) turn.opening = true;
 			task.thread ??= { since: task.attempts, attemptId: attempt.attemptId, hash: task.nextHash };
 			this.#run.writer.touch(task);
 		}
@@ -246,5 +292,6 @@ export class ManagedConversation {
 		this.#thread.append(attempt, turn);
 		// A message can wait for the request that it leads to.
 		if (turn.role !== "user" && !this.#awaitsMessage) this.#thread.save();
+		if (turn.role === "assistant") this.#streaming.end(this.#thread.save());
 	}
 }

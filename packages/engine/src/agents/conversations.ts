@@ -7,6 +7,7 @@ import { WorkflowError } from "../model/errors.ts";
 import type { Agent, AgentOptions } from "../model/plan.ts";
 import type { AgentSettings, AgentWorker, ResolvedModel } from "../model/port.ts";
 import { ManagedConversation } from "./conversation.ts";
+import { StreamingReply } from "./streaming-reply.ts";
 import { Thread } from "./thread.ts";
 
 /** Opens a run's conversations, and sees that each is closed. */
@@ -89,7 +90,10 @@ export class Conversations implements RunAgents {
 		);
 		if (attempt.continues && options.canContinue?.(thread.own) === false) attempt.startOver();
 		attempt.throwIfEnded();
-		const managed = new ManagedConversation(run, clock, thread, { attempt, options }, model);
+		const { drafts } = this.#store;
+		drafts.prepare();
+		const parts = { clock, thread, streaming: new StreamingReply(drafts, run.writer) };
+		const managed = new ManagedConversation(run, parts, { attempt, options }, model);
 		managed.host.hidden = this.#store.files;
 		managed.conversation = await this.#worker().open(settings, managed.host);
 		this.#open.add(managed);

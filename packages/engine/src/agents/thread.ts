@@ -14,6 +14,8 @@ const OUTCOME_UNKNOWN =
 /** Ends what came before. The next turn begins a new conversation, after the one that `data` names. */
 const RESET = JSON.stringify({ role: "system", text: "reset" } satisfies Turn);
 
+const SHOWN_ONLY = "-";
+
 /** Names a task's first conversation as its latest attempt leaves it. This is a stored format. */
 export function conversationOf(runId: string, { taskId, attempts }: Task): string {
 	return `${runId}/${taskId}/${attempts}`;
@@ -86,12 +88,21 @@ export class Thread {
 	}
 
 	/** Adds a turn to the next commit. */
-	append({ task }: RunningAttempt, { role, data, ...rest }: WorkerTurn): void {
+	append(attempt: RunningAttempt, turn: WorkerTurn): void {
 		this.#hasUnsaved = true;
+		this.#push(attempt, this.#name, turn);
+	}
+
+	/** Like `append`, for a turn that is only shown: no worker ever goes on from it. */
+	note(attempt: RunningAttempt, turn: Turn): void {
+		this.#push(attempt, SHOWN_ONLY, turn);
+	}
+
+	#push({ task }: RunningAttempt, conversation: string, { role, data, ...rest }: WorkerTurn): void {
 		this.#writer.push("turns", {
 			task: task.number,
 			attempt: task.attempts,
-			conversation: this.#name,
+			conversation,
 			at: Math.floor(this.#clock.now()),
 			// The role comes first, where a reader can see it without parsing.
 			turn: JSON.stringify({ role, ...rest }),

@@ -17,6 +17,8 @@ import type { Waits } from "./waits.ts";
 import type { RunWriter } from "./writer.ts";
 
 const MAX_ACTIVITY_CHARS = 200;
+/** How often a sign of life is worth a commit. */
+const HEARD_MS = 10_000;
 
 export type RunNested = (
 	attempt: RunningAttempt,
@@ -277,10 +279,14 @@ export class RunningAttempt implements Attempt {
 		if (options?.withNextCommit && !this.ended) this.flush();
 	}
 
-	reportActivity(text: string): void {
+	/** With `isHeard`, it is a sign of life from an agent, which is quiet once they stop. */
+	reportActivity(given: string, isHeard = false): void {
 		if (this.ended) return;
-		const at = Math.floor(this.#parts.clock.now());
-		this.task.activity = { text: text.slice(0, MAX_ACTIVITY_CHARS), at };
+		const now = Math.floor(this.#parts.clock.now());
+		const text = given.slice(0, MAX_ACTIVITY_CHARS);
+		const same = this.task.activity?.text === text ? this.task.activity : undefined;
+		if (same && now - (same.heardAt ?? now) < HEARD_MS) return;
+		this.task.activity = { text, at: same?.at ?? now, heardAt: isHeard ? now : undefined };
 		this.#attempts.flushSoon(this);
 	}
 

@@ -1,4 +1,5 @@
 import type { RunSummary, RunView } from "../model/run-view.ts";
+import type { Turn } from "../model/turn.ts";
 import type { Run } from "./run.ts";
 import type { RunServices } from "./services.ts";
 
@@ -7,7 +8,11 @@ const TICK_MS = 200;
 /** What all the runs of one engine share. */
 export interface Services extends RunServices {
 	owned: OwnedRuns;
-	runs: { summary(runId: string): RunSummary; view(runId: string): RunView };
+	runs: {
+		summary(runId: string): RunSummary;
+		view(runId: string): RunView;
+		turns(runId: string, taskId: string): Turn[];
+	};
 }
 
 /** The runs that an engine drives. Its one timer exists only while there are any. */

@@ -147,6 +147,7 @@ function planContext(
 			}
 			return foldArtifacts(chunks);
 		},
+		turns: (key) => (writer.claim ? runs.turns(run.runId, run.tasks.require(key).taskId) : []),
 		document(name) {
 			if (writer.claim) return store.read.document(writer.claim.id, name);
 			return Object.hasOwn(initial, name) ? initial[name] : undefined;

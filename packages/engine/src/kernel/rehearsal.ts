@@ -89,6 +89,7 @@ export async function rehearse(
 				: planDocumentNames(store, row.id, prefix),
 		updates: refuse,
 		artifacts: refuse,
+		turns: refuse,
 		summary: refuse,
 		saveDocument: refuse,
 	});

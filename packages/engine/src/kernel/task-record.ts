@@ -44,7 +44,7 @@ export class TaskRecord implements Task {
 	startedAt: number | undefined;
 	finishedAt: number | undefined;
 	usage: Usage = NO_USAGE;
-	activity: { text: string; at: number } | undefined;
+	activity: { text: string; at: number; heardAt?: number } | undefined;
 	thread: Thread | undefined;
 	/** What to book for its open requests, should their owner die. */
 	inFlight: Usage | undefined;
@@ -94,7 +94,10 @@ export class TaskRecord implements Task {
 		task.usage = storedUsage(row);
 		task.thread = parse(row.thread);
 		task.inFlight = parse(row.inFlight);
-		if (row.activity !== null) task.activity = { text: row.activity, at: row.activityAt ?? 0 };
+		if (row.activity !== null) {
+			const heardAt = row.heardAt ?? undefined;
+			task.activity = { text: row.activity, at: row.activityAt ?? 0, heardAt };
+		}
 		return task;
 	}
 
@@ -155,6 +158,7 @@ export class TaskRecord implements Task {
 			inFlight: JSON.stringify(this.inFlight) ?? null,
 			activity: this.activity?.text ?? null,
 			activityAt: this.activity?.at ?? null,
+			heardAt: this.activity?.heardAt ?? null,
 		};
 	}
 

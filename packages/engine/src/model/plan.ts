@@ -142,6 +142,8 @@ export interface PlanContext {
 	updates(): WorkflowUpdateRecord[];
 	/** A task's artifacts, by name. Those of a running task may lag by a second. */
 	artifacts(key: string): Record<string, string>;
+	/** An agent's conversation, as far as it is on disk. */
+	turns(key: string): Turn[];
 	document(name: string): string | undefined;
 	documentNames(prefix: string): string[];
 	/** Stores text under a name for as long as the run exists. Resolves once it is on disk. */
@@ -250,7 +252,7 @@ export interface Attempt {
 	dropConversations(): void;
 	/**
 	 * Sets a named text of the task. It is on disk with the result, or within a second. Front doors
-	 * look for `task.md` (the prompt), `output.log` and `stderr.log`; agents fill the two logs.
+	 * look for `output.log` and `stderr.log`. An agent's prompt and replies are in its turns instead.
 	 */
 	saveArtifact(name: string, text: string): void;
 	/** It is stored within a second, or sooner with `withNextCommit`. */

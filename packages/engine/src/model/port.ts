@@ -164,14 +164,15 @@ export interface ConversationHost {
 	onSearched?(use: ToolUse, hash: string): void;
 	/**
 	 * For a worker whose conversations have `resume`: each message, in order, once it is complete.
-	 * It is on disk before the next `admit` or `beforeTool` resolves.
+	 * It is on disk before the next `admit` or `beforeTool` resolves. Any other worker may give its
+	 * replies and tool results, which are only shown. Otherwise what it streams is taken as a reply.
 	 */
 	record?(turn: WorkerTurn): void;
 	/** Await this after a reply's tool results. Each text is a user message for the next request. */
 	interjections?(): Promise<string[]>;
 	/** Visible text, as it streams. */
 	onText(delta: string): void;
-	/** A few words on what the agent is doing now, such as `read src/app.ts`. */
+	/** A few words on what the agent is doing now, such as `read: src/app.ts`. Repeat them as a sign of life. */
 	onActivity(text: string): void;
 	onStderr(text: string): void;
 	/** Points the task at records that the worker keeps elsewhere. */

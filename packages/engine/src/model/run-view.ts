@@ -95,8 +95,13 @@ export interface TaskView {
 	finishedAt?: string;
 	usage: Usage;
 	error?: TaskFailure;
-	/** What a running task last did, and when. */
-	activity?: { text: string; at: string };
+	/** What a running task is doing, and since when. */
+	activity?: {
+		text: string;
+		at: string;
+		/** An agent's last sign of life, to within ten seconds. A known wait has none. */
+		heardAt?: string;
+	};
 }
 
 export interface AttemptView {

@@ -25,6 +25,8 @@ export interface Turn {
 
 	// The engine adds the rest.
 
+	/** The message that gives a task its work. A fresh start has one of its own. */
+	opening?: true;
 	/** A message that was put in between two requests, and asks for no answer of its own. */
 	interjected?: true;
 	/** Of a reply. */
@@ -49,4 +51,28 @@ export interface TranscriptTurn extends Turn {
 	/** The attempt's number, from 1. */
 	attempt: number;
 	at: string;
+}
+
+/** What a call is about, such as its command or its file. */
+export function subjectOf(input: unknown): string | undefined {
+	const { command, pattern, query, url, action, path, question } = Object(input);
+	return [command, pattern, query, url, action, path, question].find((v) => typeof v === "string");
+}
+
+/** The files that stand for a conversation where people expect files: its prompt and its replies. */
+export function filesOf(turns: readonly Turn[]): { "task.md"?: string; "output.log"?: string } {
+	const prompt = turns.findLast(({ opening }) => opening)?.text;
+	const replies = turns.filter(
+		({ role, text, summary }) => role === "assistant" && text && !summary,
+	);
+	return {
+		...(prompt !== undefined && { "task.md": prompt }),
+		...(replies.length > 0 && { "output.log": replies.map(({ text }) => text).join("\n") }),
+	};
+}
+
+/** A draft, unless it has become one of the turns, which must have been read after it. */
+export function unstored(draft: string, turns: readonly Turn[]): string {
+	const last = turns.at(-1);
+	return last?.role === "assistant" && last.text.includes(draft) ? "" : draft;
 }

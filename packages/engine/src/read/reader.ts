@@ -170,10 +170,12 @@ export class RunReader {
 		return this.#read(runId, ({ read }, run) => {
 			let task: TaskRow | undefined = findTask(read, run, ref);
 			let from: RunRow | undefined = run;
-			const { key, inputHash } = task;
+			const { key, inputHash, number } = task;
 			while (from?.relation === "rerun" && (!task || task.reused || task.inputHash !== inputHash)) {
 				from = read.run(from.parentRunId ?? "");
-				task = from && read.task(from.id, key);
+				// A task mostly keeps its number, and finding it by key reads the whole run.
+				task = from && read.task(from.id, number);
+				if (from && task?.key !== key) task = read.task(from.id, key);
 			}
 			if (!from || !task) return [];
 			return read
@@ -185,6 +187,16 @@ export class RunReader {
 						: { id, attempt, at: toTime(at), ...JSON.parse(turn) },
 				);
 		});
+	}
+
+	/**
+	 * The reply that a task's attempt is streaming, or its end if it is very long. Call it again and
+	 * again to follow the text: another process's comes a moment after the first call.
+	 */
+	draft(runId: string, { taskId, attempts }: Pick<TaskDetail, "taskId" | "attempts">): string {
+		return this.#read(runId, ({ drafts }, { id }) =>
+			drafts.watch({ run: id, task: Number(taskId.slice(5)), attempt: attempts }),
+		);
 	}
 
 	/** In order, starting after the sequence number `after`. */

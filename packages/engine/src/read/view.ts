@@ -38,7 +38,9 @@ export function toTaskView(row: TaskRow, run: RunSummary): TaskView {
 	}
 	if (task.error) view.error = task.error;
 	if (task.activity && view.status === "running") {
-		view.activity = { text: task.activity.text, at: toTime(task.activity.at) };
+		const { text, at, heardAt } = task.activity;
+		view.activity = { text, at: toTime(at) };
+		if (heardAt !== undefined) view.activity.heardAt = toTime(heardAt);
 	}
 	return view;
 }

@@ -90,7 +90,7 @@ export const logs: Command = {
 	flags: [{ name: "follow", help: "Keep printing an agent's turns until its task ends" }],
 	async run({ operations, args, flags, style }) {
 		const lines = readNumber(args.lines, "The number of lines");
-		const data = operations.logs({ run: args.run, task: args.task, lines });
+		const data = await operations.logs({ run: args.run, task: args.task, lines });
 		if (!flags.follow) return ok(data, logText(data, style, lines));
 		const ref = { run: data.runId, task: data.taskId };
 		if (lines)

@@ -1,11 +1,13 @@
 import { setTimeout as sleep } from "node:timers/promises";
-import { hasEnded, type TranscriptTurn } from "@piw/engine/internal";
+import { filesOf, hasEnded, type TranscriptTurn, unstored } from "@piw/engine/internal";
 import type { Context } from "../project/context.ts";
 import { findTask } from "./find-task.ts";
 import { type RunRef, selectRun } from "./runs.ts";
 
 const DEFAULT_LINES = 80;
 const POLL_MS = 100;
+/** How long another process gets to hand over the reply that it is streaming. */
+const DRAFT_MS = 300;
 
 /** The default `task` is the first. */
 type TaskRef = RunRef & { task?: string };
@@ -22,18 +24,23 @@ export interface TaskLogs {
 	writing?: string;
 }
 
-export function logs(
+export async function logs(
 	context: Context,
 	{ task = "task-1", lines = DEFAULT_LINES, ...ref }: TaskRef & { lines?: number },
-): TaskLogs {
+): Promise<TaskLogs> {
 	const runId = selectRun(context, ref);
 	const { runs } = context.project.engine;
-	const { taskId, key, artifacts, status } = runs.task(runId, findTask(runs, runId, task).taskId);
-	const tails = Object.entries(artifacts)
+	const found = runs.task(runId, findTask(runs, runId, task).taskId);
+	const { taskId, key, artifacts } = found;
+	const mayBeWriting = found.activity?.heardAt !== undefined;
+	const draft = (): string => (mayBeWriting ? runs.draft(runId, found) : "");
+	if (mayBeWriting && !draft()) await sleep(DRAFT_MS);
+	const streamed = draft();
+	const turns = runs.turns(runId, taskId);
+	const writing = unstored(streamed, turns).trim();
+	const tails = Object.entries({ ...artifacts, ...filesOf(turns) })
 		.filter(([name, text]) => name.endsWith(".log") && text.trim() !== "")
 		.map(([name, text]) => [name, text.trimEnd().split("\n").slice(-lines).join("\n")]);
-	const turns = runs.turns(runId, taskId);
-	const writing = status === "running" && turns.length > 0 && after(turns, artifacts["output.log"]);
 	return {
 		runId,
 		taskId,
@@ -42,16 +49,6 @@ export function logs(
 		turns,
 		...(writing && { writing }),
 	};
-}
-
-/** What has streamed since the last stored reply. The log may lag behind the turns. */
-function after(turns: TranscriptTurn[], streamed = ""): string {
-	const last = turns.findLast(
-		({ role, text, summary }) => role === "assistant" && text && !summary,
-	);
-	if (!last) return streamed.trim();
-	const at = streamed.lastIndexOf(last.text);
-	return at < 0 ? "" : streamed.slice(at + last.text.length).trim();
 }
 
 /** A task's turns, and then each new one, until the task has ended or the run has stopped. */

@@ -1,4 +1,5 @@
 import type { AgentTurn } from "@piw/engine/internal";
+import { watchActivity } from "@piw/workers/internal";
 import type { PiSession } from "../pi/modules.ts";
 import type { Turn } from "./turn.ts";
 
@@ -151,15 +152,19 @@ export class Chat {
 			const turn = active();
 			if (turn) turn.response = { status, headers };
 		});
-		pi.on("message_update", ({ assistantMessageEvent: event }) => {
+		const showActivity = watchActivity((text) => active()?.host?.onActivity(text));
+		pi.on("message_update", (update) => {
+			const { assistantMessageEvent: event } = update;
+			showActivity(update);
 			if (event.type === "text_delta") active()?.host?.onText(event.delta);
 		});
 		pi.on("message_end", ({ message }) => {
 			if (message.role === "assistant") active()?.onReply(message);
+			active()?.show(message);
 		});
-		pi.on("tool_execution_start", ({ toolName }) =>
-			active()?.host?.onActivity(`using ${toolName}`),
-		);
+		pi.on("tool_execution_start", showActivity);
+		pi.on("tool_execution_update", showActivity);
+		pi.on("tool_execution_end", showActivity);
 		pi.on("session_before_compact", () => this.#onCompaction());
 		pi.on("session_compact_failed", () => this.#onCompaction());
 		pi.on("session_compact", ({ compactionEntry: { usage } }) => {

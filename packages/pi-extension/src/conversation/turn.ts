@@ -6,7 +6,7 @@ import type {
 	ModelPermit,
 	Usage,
 } from "@piw/engine/internal";
-import { outcomeOfReply } from "@piw/workers";
+import { outcomeOfReply, toTurn } from "@piw/workers/internal";
 import { textOf } from "../pi/cards.ts";
 
 export type CustomMessage = Parameters<ExtensionAPI["sendMessage"]>[0];
@@ -32,6 +32,8 @@ export class Turn {
 	/** Requests in a row that failed, Pi's own retries included. */
 	failures = 0;
 	readonly #aborter = new AbortController();
+	/** The host that was shown the last reply. It gets that reply's results too, even a submission's. */
+	#shownTo: ConversationHost | undefined;
 	#permit: ModelPermit | undefined;
 	#last: AgentTurn = { text: "", failure: ABORTED };
 	#compactions: Usage = { tokens: 0, costUsd: 0 };
@@ -84,6 +86,13 @@ export class Turn {
 		const total = { tokens: usage.tokens + tokens, costUsd: usage.costUsd + costUsd };
 		this.#permit?.finish({ usage: total, failure });
 		this.#permit = undefined;
+	}
+
+	/** Passes a message of the step on to the task's transcript. */
+	show(message: MessageEndEvent["message"]): void {
+		if (message.role !== "toolResult") this.#shownTo = this.arrived ? this.host : undefined;
+		const turn = this.#shownTo && message.role !== "system" && toTurn(message);
+		if (turn) this.#shownTo?.record?.(turn);
 	}
 
 	end(aborted: boolean): AgentTurn {

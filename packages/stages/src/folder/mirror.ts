@@ -120,7 +120,7 @@ export class Mirror {
 			if (task.status === "running") {
 				// It is written once its prompt is stored, and not again for each line of its log.
 				if (this.#shown.get(task) === task.attemptId) return;
-				if (this.#run.artifacts(task.key)["task.md"] === undefined) return;
+				if (!task.model || this.#run.turns(task.key).length === 0) return;
 				this.#shown.set(task, task.attemptId);
 			}
 			if (this.#owner.isOwner()) this.#folder.writeTask(task);

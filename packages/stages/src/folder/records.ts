@@ -9,7 +9,7 @@ import { countByStatus, dataOf, statusOf } from "../steps/task-state.ts";
 /** A run as its folder needs it: from its owner's memory, or from the store. */
 export type RunData = Pick<
 	PlanContext,
-	"cwd" | "summary" | "task" | "tasks" | "artifacts" | "document" | "documentNames"
+	"cwd" | "summary" | "task" | "tasks" | "artifacts" | "turns" | "document" | "documentNames"
 > & {
 	/** The outermost run of a nested one, or else its own id. */
 	rootRunId: string;

@@ -1,7 +1,7 @@
 import { existsSync, readFileSync, renameSync, rmSync } from "node:fs";
 import { open, rm } from "node:fs/promises";
 import { join } from "node:path";
-import type { Task } from "@piw/engine/internal";
+import { filesOf, type Task } from "@piw/engine/internal";
 import type { SourceSet } from "@piw/tasks/internal";
 import { formatSections, manifestRow, outputOf } from "@piw/tasks/internal";
 import type { CompiledWorkflow, Stage } from "../compile/compiled.ts";
@@ -81,6 +81,7 @@ export class RunFolder {
 			...(task.structural ? {} : this.#defaults(task, stage)),
 			...(output && { "raw.md": formatSections(output) }),
 			...artifacts,
+			...(task.model && filesOf(this.#run.turns(task.key))),
 		};
 		if (output) {
 			files["control.json"] = pretty(output.control);

@@ -41,6 +41,7 @@ export function readRun(runs: RunReader, runId: string): RunData {
 		task: (key) => tasks.get(key),
 		tasks: () => tasks.values(),
 		artifacts: (key) => runs.task(runId, tasks.get(key)?.taskId ?? key).artifacts,
+		turns: (key) => runs.turns(runId, tasks.get(key)?.taskId ?? key),
 		journal: () => runs.journal(runId),
 		document: (name) => runs.document(runId, name),
 		documentNames: (prefix) => runs.documentNames(runId, prefix),

@@ -1,4 +1,4 @@
-import type { RunView, TaskDetail, TaskView } from "@piw/engine/internal";
+import { filesOf, type RunView, type TaskDetail, type TaskView } from "@piw/engine/internal";
 import { outputsOf, promptsOf } from "../run/artifacts.ts";
 import { taskNote } from "../run/tasks.ts";
 import { formatDuration, formatTime, formatUsd } from "../style/figures.ts";
@@ -60,7 +60,11 @@ export function taskScreen(
 ): Screen {
 	const { reader } = board;
 	const task = (): TaskDetail =>
-		reader.remember(`task ${runId} ${taskId}`, (source) => source.task(runId, taskId));
+		reader.remember(`task ${runId} ${taskId}`, (source) => {
+			const detail = source.task(runId, taskId);
+			const files = filesOf(source.turns(runId, taskId));
+			return { ...detail, artifacts: { ...detail.artifacts, ...files } };
+		});
 
 	const head = (): string[] => {
 		const style = board.style();

@@ -4,7 +4,7 @@ import { formatDuration } from "../style/figures.ts";
 import { bar, mark, toneOf } from "../style/marks.ts";
 import type { Style } from "../style/theme.ts";
 import { safeLine } from "../style/untrusted.ts";
-import { shortfallOf, taskDurationMs, taskNote } from "./tasks.ts";
+import { quietMs, shortfallOf, taskDurationMs, taskNote } from "./tasks.ts";
 
 /** A stage or node, with the tasks of everything that it contains. */
 export interface GroupSummary {
@@ -157,11 +157,13 @@ function tasksNote(summary: GroupSummary, style: Style): string {
 		if (ms !== undefined) return theme.fg("muted", formatDuration(ms));
 		return theme.fg("muted", latest.reused ? "reused" : "");
 	}
+	const quiet = summary.tasks.filter((task) => quietMs(task, style.now)).length;
 	return BY_URGENCY.filter((status) => status !== "completed" && status !== "pending")
 		.flatMap((status) => {
 			const count = summary.counts[status];
 			return count ? theme.fg(toneOf(status), `${formatCount(count)} ${status}`) : [];
 		})
+		.concat(quiet > 0 ? theme.fg("warning", `${formatCount(quiet)} quiet`) : [])
 		.join(", ");
 }
 

@@ -1,8 +1,10 @@
 import type { RunView, TaskView } from "@piw/engine/internal";
-import { formatAge } from "../style/figures.ts";
+import { formatDuration } from "../style/figures.ts";
 import { toneOf } from "../style/marks.ts";
 import type { Style } from "../style/theme.ts";
 import { safeLine } from "../style/untrusted.ts";
+
+const QUIET_MS = 60_000;
 
 /** Of the latest attempt. Unknown for a task that never ran here, or whose owner died. */
 export function taskDurationMs(task: TaskView, now: number): number | undefined {
@@ -43,12 +45,27 @@ export function causeOf(task: TaskView): string {
 	return safeLine(task.error?.message ?? "") || inWords(task.statusDetail ?? task.status);
 }
 
-/** The one thing worth knowing: a running task's last activity and its age, or a failure's cause. */
-export function taskNote(task: TaskView, { theme, now }: Style): string {
+/** For how long a running agent has given no sign of life, once that is unusual. */
+export function quietMs({ status, activity }: TaskView, now: number): number | undefined {
+	const ms = status === "running" ? now - Date.parse(activity?.heardAt ?? "") : 0;
+	return ms >= QUIET_MS ? ms : undefined;
+}
+
+function activityNote(task: TaskView, { theme, now }: Style, maxChars: number): string {
+	const { text = "", at = "" } = task.activity ?? {};
+	const quiet = quietMs(task, now);
+	const seconds = Math.max(0, Math.floor((now - Date.parse(at)) / 1000));
+	const mark = quiet ? theme.fg("warning", `quiet ${formatDuration(quiet).split(" ")[0]}: `) : "";
+	const time = seconds > 0 ? `, ${formatDuration(seconds * 1000)}` : "";
+	return mark + safeLine(text, maxChars) + theme.fg("muted", time);
+}
+
+/** The one thing worth knowing: what a running task is doing and for how long, or a failure's cause. */
+export function taskNote(task: TaskView, style: Style, maxActivityChars = 200): string {
+	const { theme } = style;
 	if (isTrouble(task)) return theme.fg(toneOf(task.status), causeOf(task));
-	if (task.status === "running" && task.activity) {
-		return `${theme.fg("muted", `${formatAge(task.activity.at, now)}:`)} ${safeLine(task.activity.text)}`;
-	}
+	if (task.status === "running" && task.activity)
+		return activityNote(task, style, maxActivityChars);
 	if (task.reused) return theme.fg("muted", "reused");
 	const usual = ["running", "completed", "pending"].includes(task.status);
 	const detail = task.statusDetail === task.status ? "" : inWords(task.statusDetail ?? "");

@@ -279,7 +279,7 @@ describe("inspection", () => {
 			data: { ok: true },
 		}));
 		const text = renderInspection(fanOut({ updates }), { now });
-		expect(text).toMatch(/verify\.claim-14 +task-16 +1m 40s +4s ago: read src\/store\.ts/);
+		expect(text).toMatch(/verify\.claim-14 +task-16 +1m 40s +read: src\/store\.ts, 4s/);
 		expect(text).toContain('batch.item  item  {"ok":true}');
 	});
 

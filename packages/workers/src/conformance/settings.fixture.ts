@@ -35,7 +35,7 @@ export function settingsTests(name: WorkerName) {
 			toolResults: ["alpha", "Tool bash not found"],
 		});
 		expect(requests[0].system).not.toContain("HOUSE RULES");
-		expect(seen.activity).toContain("read a.txt");
+		expect(seen.activity).toContain("read: a.txt");
 	});
 
 	it("loads the extensions that are named or supply a tool, and no others", async () => {

@@ -3,13 +3,13 @@ import type { AgentFailure, AgentTurn, Conversation, ConversationHost } from "@p
 import { textOf } from "../base/setup-error.ts";
 import { settlesWithin } from "../base/waiting.ts";
 import type { PiReply, PiSdk } from "../pi/sdk.ts";
+import { watchActivity } from "./activity.ts";
 import type { Continuation } from "./continuation.ts";
 import { ABORTED } from "./exchange.ts";
 import { classifyFailure } from "./failures.ts";
 import { textIn } from "./history.ts";
 import { endSession } from "./pi-session.ts";
 import { controlRequests, failureOf, type RequestControl } from "./requests.ts";
-import { describeCall } from "./tools.ts";
 
 /** How long an abort waits for a tool that takes no notice of it. */
 export const ABORT_GRACE_MS = 2_000;
@@ -59,17 +59,15 @@ export function converse(
 		turn = undefined;
 	}
 
+	const showActivity = watchActivity(host.onActivity);
+
 	function observe(event: AgentSessionEvent): void {
+		showActivity(event);
 		if (event.type === "message_update") {
 			const update = event.assistantMessageEvent;
 			if (update.type === "text_delta") host.onText(update.delta);
-			else if (update.type === "thinking_start") host.onActivity("thinking");
 		} else if (event.type === "message_end" && event.message.role === "assistant") {
 			reply = event.message;
-		} else if (event.type === "tool_execution_start") {
-			host.onActivity(describeCall(event.toolName, event.args));
-		} else if (event.type === "compaction_start") {
-			host.onActivity("compacting the conversation");
 		} else if (event.type === "agent_start") {
 			allowCompaction(true);
 		} else if (event.type === "agent_end") {
@@ -84,7 +82,6 @@ export function converse(
 		recorder,
 		continuation,
 		stallMs: session.settingsManager.getHttpIdleTimeoutMs(),
-		onActivity: host.onActivity,
 		admit(quote) {
 			if (!abandoned) return host.admit(quote);
 			// Pi forgets an abort that comes while it is still checking a prompt.

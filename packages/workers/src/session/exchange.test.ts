@@ -55,7 +55,8 @@ it("shows a stream that carries nothing as a stall, and repeats the request", as
 		kind: "transient",
 		message: "The model sent nothing for 1 s.",
 	});
-	expect(seen.activity).toContain("the model has sent nothing for 1 s");
+	// Keep-alives are no sign of life, so the task goes quiet.
+	expect(seen.activity).toEqual([]);
 	await waitFor(() => requests[0].signal.aborted);
 	expect(await conversation.retry()).toEqual({ text: "At last." });
 });

@@ -10,8 +10,6 @@ export type StreamEvent = Stream extends AsyncIterable<infer Event> ? Event : ne
 
 export const ABORTED: AgentFailure = { kind: "aborted", message: "The turn was aborted." };
 
-/** A silence is shown from this long on. */
-const QUIET_MS = 30_000;
 const BODY_WAIT_MS = 200;
 const MAX_BODY_CHARS = 8_000;
 /** The adapters that lose the provider's words: Codex rewrites a 429, and all miss an error sent as 200. */
@@ -21,7 +19,6 @@ export interface Watch {
 	sdk: PiSdk;
 	/** How long the model may send nothing but keep-alives. Zero is for ever. */
 	stallMs: number;
-	onActivity(text: string): void;
 }
 
 /** How one request ended. Without a reply, it has a failure. */
@@ -50,25 +47,6 @@ function suspendAwsRetries(): () => void {
 	return restore;
 }
 
-/** Calls `giveUp` once `heard` has not been called for the whole time, and shows the wait. */
-function watchSilence({ stallMs, onActivity }: Watch, giveUp: () => void) {
-	const stepMs = stallMs > 0 ? stallMs / Math.max(2, Math.round(stallMs / QUIET_MS)) : QUIET_MS;
-	let steps = 0;
-	const timer = setInterval(() => {
-		const silentMs = ++steps * stepMs;
-		if (stallMs > 0 && silentMs >= stallMs - 1) giveUp();
-		else onActivity(`the model has sent nothing for ${Math.round(silentMs / 1000)} s`);
-	}, stepMs);
-	return {
-		heard(): void {
-			if (steps > 0) onActivity("the model is answering again");
-			steps = 0;
-			timer.refresh();
-		},
-		stop: (): void => clearInterval(timer),
-	};
-}
-
 /** Sends one request, once. Gives every event but the last, and then how it ended. */
 export async function* exchange(
 	stream: StreamFunction,
@@ -77,7 +55,7 @@ export async function* exchange(
 ): AsyncGenerator<StreamEvent, Exchanged> {
 	const stall = new AbortController();
 	const signal = AbortSignal.any([stall.signal, ...(options?.signal ? [options.signal] : [])]);
-	const silence = watchSilence(watch, () => stall.abort());
+	const silence = watch.stallMs > 0 ? setTimeout(() => stall.abort(), watch.stallMs) : undefined;
 	const restoreRetries = model.api.startsWith("bedrock") ? suspendAwsRetries() : () => {};
 	let response: ProviderResponse | undefined;
 	let body: Promise<string> | undefined;
@@ -104,7 +82,7 @@ export async function* exchange(
 			},
 		});
 		for await (const event of events) {
-			silence.heard();
+			silence?.refresh();
 			if (event.type !== "done" && event.type !== "error") yield event;
 		}
 		reply = await events.result();
@@ -113,7 +91,7 @@ export async function* exchange(
 	} catch (error) {
 		message = textOf(error);
 	} finally {
-		silence.stop();
+		clearTimeout(silence);
 		restoreRetries();
 	}
 

@@ -88,6 +88,11 @@ function split(message: PiMessage): [Turn, rest: object] | undefined {
 	return [{ role: "assistant", text, ...(toolCalls.length > 0 && { toolCalls }) }, rest];
 }
 
+/** A message of Pi's as a transcript shows it. */
+export function toTurn(message: PiMessage): Turn | undefined {
+	return split(message)?.[0];
+}
+
 function join(turn: Turn, rest: PiMessage): PiMessage {
 	if (turn.role === "system") return { ...JSON.parse(turn.text), ...rest };
 	const { content } = rest as { content: string | Block[] };

@@ -7,8 +7,6 @@ import type { Access } from "./access.ts";
 import { hashOfSearch, isSearch, withoutHidden } from "./searches.ts";
 import { builtInTools, localWorkspace, packContext, useOf } from "./workspace.ts";
 
-const MAX_ACTIVITY_CHARS = 100;
-
 export function toPiTool(tool: AgentTool): ToolDefinition {
 	return {
 		name: tool.name,
@@ -83,12 +81,4 @@ export function onlyReads(session: AgentSession, name: string): boolean {
 		session.getToolDefinition(name)?.annotations?.readOnlyHint ??
 		["read", "grep", "find", "ls"].includes(name)
 	);
-}
-
-/** One short line with no control characters, such as `read src/app.ts`. */
-export function describeCall(name: string, input: unknown): string {
-	const { command, pattern, path, query, url, action } = Object(input);
-	const subject = [command, pattern, query, url, action, path].find((v) => typeof v === "string");
-	const line = `${name} ${subject ?? ""}`.slice(0, MAX_ACTIVITY_CHARS).toWellFormed();
-	return line.replace(/[\s\p{Cc}]+/gu, " ").trim();
 }
