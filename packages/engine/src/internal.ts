@@ -151,6 +151,7 @@ export type {
 	WorkflowKind,
 	WorkflowNotification,
 } from "./model/run-view.ts";
+export type { RemoteTask, RunnerRequest, Runners } from "./model/runners.ts";
 export {
 	hasEnded,
 	type Task,
@@ -168,7 +169,14 @@ export {
 	type WorkerTurn,
 } from "./model/turn.ts";
 export { addUsage, NO_USAGE, type ReplyUsage, type Usage } from "./model/usage.ts";
-export type { Workspace, WorkspaceCall, WorkspaceResult } from "./model/workspace.ts";
+export type {
+	RemoteCall,
+	RemoteResult,
+	RemoteWorkspace,
+	Workspace,
+	WorkspaceCall,
+	WorkspaceResult,
+} from "./model/workspace.ts";
 export type {
 	AnswerOptions,
 	ResumeOptions,
@@ -190,6 +198,7 @@ export {
 export { LatestUpdates } from "./shell/latest-updates.ts";
 export { type OwnedProcess, spawnOwned } from "./shell/owned-process.ts";
 export type { ShellCommand } from "./shell/run-command.ts";
+export { runSetup } from "./shell/run-setup.ts";
 export type { StoreLocation } from "./store-handle.ts";
 export {
 	createScriptedWorker,

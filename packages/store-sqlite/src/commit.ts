@@ -108,6 +108,7 @@ function writeHead(connection: Connection, claim: Claim, changes: Changes): void
 
 function stateValues(connection: Connection, run: number, task: TaskStateRow): unknown[] {
 	return [
+		task.runner,
 		task.status,
 		task.detail,
 		task.inputHash,
@@ -131,14 +132,14 @@ function stateValues(connection: Connection, run: number, task: TaskStateRow): u
 	];
 }
 
-const STATE_COLUMNS = `status, detail, input_hash, reused, attempts, attempt_id, started_at,
+const STATE_COLUMNS = `runner, status, detail, input_hash, reused, attempts, attempt_id, started_at,
 	finished_at, tokens, cost_usd, has_estimates, thread, in_flight, activity, activity_at, heard_at,
 	error, output`;
 const WRITE_TASK = `INSERT OR REPLACE INTO tasks
 	(key, group_id, model, structural, options, data, ${STATE_COLUMNS}, run, number)
-	VALUES (${"?, ".repeat(25)}?)`;
+	VALUES (${"?, ".repeat(26)}?)`;
 const WRITE_TASK_STATE = `UPDATE tasks
-	SET (${STATE_COLUMNS}) = (${"?, ".repeat(17)}coalesce(?, output))
+	SET (${STATE_COLUMNS}) = (${"?, ".repeat(18)}coalesce(?, output))
 	WHERE run = ? AND number = ?`;
 
 function writeTask(connection: Connection, run: number, task: TaskRow): void {

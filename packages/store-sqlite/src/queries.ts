@@ -23,7 +23,7 @@ const SELECT_RUN = `SELECT id, run_id AS runId, workflow, kind, title,
 const TASK_COLUMNS = `number, key, group_id AS "group", model, structural, status, detail,
 	input_hash AS inputHash, reused, attempts, attempt_id AS attemptId, started_at AS startedAt,
 	finished_at AS finishedAt, tokens, cost_usd AS costUsd, activity, activity_at AS activityAt,
-	heard_at AS heardAt, has_estimates AS hasEstimates, thread, in_flight AS inFlight, error, options`;
+	heard_at AS heardAt, has_estimates AS hasEstimates, thread, in_flight AS inFlight, runner, error, options`;
 
 const UPDATE_COLUMNS = `u.seq, u.at, u.update_id AS updateId, u.node_id AS nodeId,
 	u.attempt_id AS attemptId, u.type, u.key, u.data`;

@@ -71,6 +71,7 @@ export interface TaskStateRow {
 	tokens: number;
 	costUsd: number;
 	hasEstimates: number;
+	runner: string | null;
 	activity: string | null;
 	activityAt: number | null;
 	heardAt: number | null;

@@ -14,6 +14,7 @@ export function createShell(
 			(await permissions.check(withBash(settings))) ? { unconfined: true } : {},
 		async run(settings, command, host) {
 			const request = await backend.clearCommand(settings, command);
+			if (host.remote) return host.remote.run(request.command, host.onOutput);
 			const access = await permissions.accessFor(withBash(settings), { ...host, tools: [] });
 			try {
 				return await access.run(request, host.onOutput, host.signal);

@@ -83,6 +83,7 @@ export class ManagedConversation {
 			runId: run.runId,
 			taskId: attempt.task.taskId,
 			history: thread.history,
+			remote: options.remote,
 			tools: (options.tools ?? []).map((tool) => ({
 				...tool,
 				execute: (input, call) => {

@@ -9,6 +9,7 @@ import { addUsage, type Usage } from "../model/usage.ts";
 import { ArtifactBuffer } from "./artifacts.ts";
 import type { BudgetLedger, Reservation } from "./budget.ts";
 import { Deadline } from "./deadline.ts";
+import { kernelDocument } from "./documents.ts";
 import type { Planner } from "./planner.ts";
 import type { TaskRecord } from "./task-record.ts";
 import { completed, failed, type Outcome, RESUMED, type Transitions } from "./transitions.ts";
@@ -288,6 +289,18 @@ export class RunningAttempt implements Attempt {
 		if (same && now - (same.heardAt ?? now) < HEARD_MS) return;
 		this.task.activity = { text, at: same?.at ?? now, heardAt: isHeard ? now : undefined };
 		this.#attempts.flushSoon(this);
+	}
+
+	reportRunner(runner: Parameters<Attempt["reportRunner"]>[0]): void {
+		if (this.ended) return;
+		this.task.runner = runner?.name;
+		if (runner?.isUnconfined)
+			this.#parts.writer.push("documents", kernelDocument("unconfined", true));
+		this.#attempts.flushSoon(this);
+	}
+
+	excuse<T>(wait: Promise<T>): Promise<T> {
+		return this.deadline.excuse(wait);
 	}
 
 	trackProcessGroup(pid: number): () => void {

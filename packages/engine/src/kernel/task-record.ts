@@ -45,6 +45,7 @@ export class TaskRecord implements Task {
 	finishedAt: number | undefined;
 	usage: Usage = NO_USAGE;
 	activity: { text: string; at: number; heardAt?: number } | undefined;
+	runner: string | undefined;
 	thread: Thread | undefined;
 	/** What to book for its open requests, should their owner die. */
 	inFlight: Usage | undefined;
@@ -92,6 +93,7 @@ export class TaskRecord implements Task {
 		task.startedAt = row.startedAt ?? undefined;
 		task.finishedAt = row.finishedAt ?? undefined;
 		task.usage = storedUsage(row);
+		task.runner = row.runner ?? undefined;
 		task.thread = parse(row.thread);
 		task.inFlight = parse(row.inFlight);
 		if (row.activity !== null) {
@@ -156,6 +158,7 @@ export class TaskRecord implements Task {
 			hasEstimates: this.usage.estimated ? 1 : 0,
 			thread: JSON.stringify(this.thread) ?? null,
 			inFlight: JSON.stringify(this.inFlight) ?? null,
+			runner: this.runner ?? null,
 			activity: this.activity?.text ?? null,
 			activityAt: this.activity?.at ?? null,
 			heardAt: this.activity?.heardAt ?? null,

@@ -83,6 +83,7 @@ export class Transitions {
 			task.attemptId = this.#ids.attemptId();
 		}
 		task.attempts++;
+		task.runner = undefined;
 		task.startedAt = Math.floor(this.#clock.now());
 		task.finishedAt = undefined;
 		task.statusDetail = undefined;

@@ -20,6 +20,7 @@ import type {
 import type { RunReason, RunStatus, RunSummary, RunView, WorkflowKind } from "./run-view.ts";
 import type { Task, TaskDefinition } from "./task.ts";
 import type { Turn } from "./turn.ts";
+import type { RemoteWorkspace } from "./workspace.ts";
 
 export type PlanEvent =
 	| { type: "start" }
@@ -200,6 +201,7 @@ export interface AgentOptions {
 	/** Awaited before each tool call. A rejection reaches the model as that call's error. */
 	beforeTool?(use: ToolUse): Promise<void>;
 	onSearched?(use: ToolUse, hash: string): void;
+	remote?: RemoteWorkspace;
 }
 
 /** A conversation under the kernel's gate, retries and budget. It closes with its attempt. */
@@ -259,6 +261,10 @@ export interface Attempt {
 	appendArtifact(name: string, text: string, options?: { withNextCommit?: boolean }): void;
 	/** A few words on what the task is doing now. */
 	reportActivity(text: string): void;
+	/** The machine that it works on from now. One with no sandbox marks the run `unconfined`. */
+	reportRunner(runner: { name: string; isUnconfined: boolean } | undefined): void;
+	/** Waits for something that is not the attempt's fault. The deadline stands still meanwhile. */
+	excuse<T>(wait: Promise<T>): Promise<T>;
 	/** Records a process group, so that a later owner can end it. Call the result when it ends. */
 	trackProcessGroup(pid: number): () => void;
 }

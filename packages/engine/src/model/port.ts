@@ -1,6 +1,7 @@
 import type { JsonObject, JsonValue } from "./json.ts";
 import type { WorkerTurn } from "./turn.ts";
 import type { ReplyUsage, Usage } from "./usage.ts";
+import type { RemoteWorkspace } from "./workspace.ts";
 
 export type ThinkingLevel = "off" | "minimal" | "low" | "medium" | "high" | "xhigh";
 
@@ -52,6 +53,8 @@ export interface ResolvedModel {
 	metered?: boolean;
 	/** The agent has commands, and they would run with no sandbox. */
 	unconfined?: true;
+	/** An extension takes the place of one of its built-in tools, and can only do so here. */
+	staysLocal?: true;
 }
 
 export interface AgentFailure {
@@ -150,6 +153,8 @@ export interface ConversationHost {
 	tools: readonly AgentTool[];
 	/** The store's files, which no tool may read. */
 	hidden?: readonly string[];
+	/** Where the built-in tools act, if that is not this machine. */
+	remote?: RemoteWorkspace;
 	/** What was recorded of this conversation under an earlier attempt. Open the worker on it. */
 	history?: readonly WorkerTurn[];
 	/**
@@ -220,7 +225,8 @@ export interface Conversation {
 }
 
 /** The engine's side of a command that no agent asked for. */
-export interface CommandHost extends Pick<ConversationHost, "hidden" | "trackProcessGroup"> {
+export interface CommandHost
+	extends Pick<ConversationHost, "hidden" | "remote" | "trackProcessGroup"> {
 	signal: AbortSignal;
 	/** Both of its streams, in the order in which they were written. */
 	onOutput(chunk: Uint8Array): unknown;

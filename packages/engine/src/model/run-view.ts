@@ -89,6 +89,8 @@ export interface TaskView {
 	dependsOn?: string[];
 	parent?: string;
 	model?: string;
+	/** The other machine on which its latest attempt works, or last worked. */
+	runner?: string;
 	/** Of the latest attempt. */
 	attemptId?: string;
 	startedAt?: string;

@@ -31,6 +31,7 @@ export function toTaskView(row: TaskRow, run: RunSummary): TaskView {
 	if (task.dependsOn) view.dependsOn = task.dependsOn;
 	if (task.parent !== undefined) view.parent = task.parent;
 	if (task.model) view.model = task.model;
+	if (task.runner && task.status !== "pending") view.runner = task.runner;
 	if (task.status !== "pending" && task.startedAt !== undefined) {
 		view.attemptId = task.attemptId;
 		view.startedAt = toTime(task.startedAt);

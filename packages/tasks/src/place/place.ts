@@ -4,7 +4,7 @@ import {
 	type Attempt,
 	messageOf,
 	type PlanContext,
-	spawnOwned,
+	runSetup,
 	TaskError,
 	type ToolUse,
 } from "@piw/engine/internal";
@@ -13,6 +13,7 @@ import {
 	inheritedEnv,
 	listTaskBranches,
 	type SavedWork,
+	type Setup,
 	type TaskOutcome,
 	type TreeState,
 	type Worktree,
@@ -25,7 +26,6 @@ import { ReadRecord } from "./reads.ts";
 import type { Placement, Upstream } from "./upstream.ts";
 import { lastOfEach } from "./upstream.ts";
 
-const QUOTED_OUTPUT_CHARS = 2_000;
 const MAX_LISTED_CHARS = 4000;
 
 /** What a task's place takes from its run. */
@@ -102,34 +102,19 @@ function failed(cause: unknown): never {
 		: new TaskError("worktree_failed", messageOf(cause), { cause });
 }
 
-async function runSetup(
-	command: string,
-	cwd: string,
-	env: NodeJS.ProcessEnv,
-	attempt: Attempt,
-): Promise<void> {
+function setupFor(command: string, attempt: Attempt): Setup {
 	const { signal } = attempt;
 	const trackProcessGroup = (pid: number): (() => void) => attempt.trackProcessGroup(pid);
-	const child = spawnOwned(command, [], {
-		cwd,
-		env: { ...inheritedEnv(), ...env },
-		shell: true,
-		signal,
-		trackProcessGroup,
-	});
-	child.stdin.end();
-	let tail = "";
-	for (const stream of [child.stdout, child.stderr]) {
-		stream.setEncoding("utf8").on("data", (text: string) => {
-			tail = (tail + text).slice(-QUOTED_OUTPUT_CHARS);
-			attempt.appendArtifact("setup.log", text);
-		});
-	}
-	const result = await child.closed;
-	signal.throwIfAborted();
-	if (result.exitCode === 0) return;
-	const ending = result.signal ? `was ended by ${result.signal}` : `exited with ${result.exitCode}`;
-	throw new Error(`The worktree's set-up command ${ending}.\n${tail.toWellFormed().trim()}`.trim());
+	const log = (text: string): void => attempt.appendArtifact("setup.log", text);
+	return {
+		command,
+		run: (cwd, own) =>
+			runSetup(
+				command,
+				{ cwd, env: { ...inheritedEnv(), ...own }, signal, trackProcessGroup },
+				log,
+			),
+	};
 }
 
 /** A rerun must know what this work does to the project, and so must a worktree that is made later. */
@@ -212,9 +197,7 @@ export async function workIn<T>(
 		const worktrees = run.worktrees();
 		if (startsOver && shared) await worktrees.close(owner);
 		return worktrees.open(owner, {
-			setup: command
-				? { command, run: (folder, env) => runSetup(command, folder, env, attempt) }
-				: undefined,
+			setup: command ? setupFor(command, attempt) : undefined,
 			from: [...keys.keys()],
 			fresh: startsOver && !backTo,
 			backTo,

@@ -22,6 +22,8 @@ export interface InspectOptions extends TextOptions {
 
 export const TASK_FIGURE_COLUMNS = [2, 3];
 
+const runnerOf = ({ runner }: TaskView): string => (runner ? `on ${safeLine(runner, 64)}` : "");
+
 export function taskCells(task: TaskView, style: Style): string[] {
 	const ms = taskDurationMs(task, style.now);
 	return [
@@ -29,7 +31,7 @@ export function taskCells(task: TaskView, style: Style): string[] {
 		style.theme.fg("muted", task.taskId),
 		ms === undefined ? "" : formatDuration(ms),
 		task.usage.costUsd > 0 ? formatUsd(task.usage.costUsd) : "",
-		taskNote(task, style),
+		dotted(task.runner && style.theme.fg("muted", runnerOf(task)), taskNote(task, style)),
 	];
 }
 
@@ -43,6 +45,7 @@ export function taskFacts(task: TaskView, now: number): string {
 		task.attempts > 1 && plural(task.attempts, "attempt"),
 		ms !== undefined && formatDuration(ms),
 		safeLine(task.model ?? ""),
+		runnerOf(task),
 		task.usage.costUsd > 0 && formatUsd(task.usage.costUsd),
 		task.usage.tokens > 0 && `${formatTokens(task.usage.tokens)} tokens`,
 	);

@@ -5,6 +5,8 @@ import type {
 	AgentToolResult,
 	AgentTurn,
 	JsonObject,
+	RemoteCall,
+	RemoteResult,
 	RequestQuote,
 	RequestResult,
 	ResolvedModel,
@@ -13,6 +15,7 @@ import type {
 } from "@piw/engine/internal";
 import type { Clearance } from "@piw/workspace/internal";
 import type { Inheritance } from "../pi/sdk.ts";
+import type { ClearedCommand } from "../session/access.ts";
 import type { CommandRequest } from "../session/commands.ts";
 import type { PiDescription } from "../session/describe.ts";
 
@@ -31,12 +34,13 @@ export interface ChildMethods {
 		inherited: Inheritance;
 		settings: AgentSettings;
 		command: string;
-	}): CommandRequest;
+	}): ClearedCommand;
 	open(params: {
 		inherited: Inheritance;
 		settings: AgentSettings;
 		tools: Pick<AgentTool, "name" | "description" | "parameters" | "repeatable">[];
 		history: readonly WorkerTurn[] | undefined;
+		isRemote: boolean;
 		/** Whether to print replies as Pi's JSON mode does, for a launcher that records them. */
 		printReplies: boolean;
 	}): void;
@@ -54,6 +58,7 @@ export interface OwnerMethods {
 	record(params: WorkerTurn): void;
 	interjections(params: null): string[];
 	before(params: ToolUse): void;
+	callRemote(params: RemoteCall): RemoteResult | undefined;
 	clear(params: ToolUse): Clearance;
 	searched(params: { use: ToolUse; hash: string }): void;
 	writeFile(params: { path: string; content: string }): void;

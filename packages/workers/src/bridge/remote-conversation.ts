@@ -55,6 +55,7 @@ function serveChild(
 			held?.finish(result);
 		},
 		before: access.before,
+		callRemote: (call, signal) => access.callRemote?.(call, signal),
 		clear: access.clear,
 		searched: ({ use, hash }) => access.searched(use, hash),
 		writeFile: ({ path, content }) => access.writeFile(path, content),
@@ -105,6 +106,7 @@ export function converseRemotely(
 				settings,
 				tools,
 				history: host.history,
+				isRemote: access.callRemote !== undefined,
 				printReplies: delegated,
 			});
 		});

@@ -75,8 +75,10 @@ export async function serveOwner(sdk: PiSdk): Promise<never> {
 		},
 		clearCommand: async ({ inherited, settings, command }) =>
 			(await agentsFor(inherited)).clearCommand(settings, command),
-		async open({ inherited, settings, tools, history, printReplies }) {
+		async open({ inherited, settings, tools, history, isRemote, printReplies }) {
 			const owner = { ...remoteOwner(channel, tools, sinks), history };
+			if (isRemote)
+				owner.access.callRemote = (call, signal) => channel.call("callRemote", call, signal);
 			if (printReplies) {
 				owner.onReply = (message) =>
 					stdout.write(`${JSON.stringify({ type: "message_end", message })}\n`);

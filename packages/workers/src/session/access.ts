@@ -3,6 +3,7 @@ import type {
 	AgentWorker,
 	Conversation,
 	ConversationHost,
+	RemoteWorkspace,
 	ToolUse,
 } from "@piw/engine/internal";
 import type { Clearance, Confinement } from "@piw/workspace/internal";
@@ -15,17 +16,21 @@ export interface Access {
 	/** It rejects, in words for the model, if the call may not run here. */
 	clear(use: ToolUse): Promise<Clearance>;
 	searched(use: ToolUse, hash: string): void;
+	/** Present if the task works on another machine. */
+	callRemote?: RemoteWorkspace["call"];
 	writeFile(path: string, content: string): Promise<void>;
 	run: CommandRunner["run"];
 	/** Ends the commands that are still running. Never rejects. */
 	close(): Promise<void>;
 }
 
+export type ClearedCommand = CommandRequest & { command: string };
+
 /** A worker, less what `createWorker` adds to each. */
 export interface Backend {
 	check: AgentWorker["check"];
-	/** What Pi's `bash` would start for a command. Rejects if a guard refuses it. */
-	clearCommand(settings: AgentSettings, command: string): Promise<CommandRequest>;
+	/** What Pi's `bash` would start for a command, as the guards leave it. Rejects if a guard refuses it. */
+	clearCommand(settings: AgentSettings, command: string): Promise<ClearedCommand>;
 	open(settings: AgentSettings, host: ConversationHost, access: Access): Promise<Conversation>;
 }
 
@@ -34,7 +39,7 @@ const REFUSED = /read-only file system|EROFS|operation not permitted|EPERM/i;
 
 export type AccessHost = Pick<
 	ConversationHost,
-	"tools" | "hidden" | "beforeTool" | "onSearched" | "trackProcessGroup"
+	"tools" | "hidden" | "remote" | "beforeTool" | "onSearched" | "trackProcessGroup"
 >;
 
 export function openAccess(
@@ -52,6 +57,7 @@ export function openAccess(
 			return confinement.clear(path, name === "write" || name === "edit" ? "write" : "read");
 		},
 		searched: (use, hash) => host.onSearched?.(use, hash),
+		callRemote: host.remote?.call.bind(host.remote),
 		writeFile: async (path, content) => confinement.writeFile(path, content),
 		async run(request, onOutput, signal) {
 			let wasRefused = false;

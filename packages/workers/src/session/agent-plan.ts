@@ -6,6 +6,8 @@ import { modelName, type PiModel, type PiThinking } from "../pi/sdk.ts";
 import { findModel, isPriced, listNames, noUsableModel } from "./models.ts";
 import { endSession, startSession } from "./pi-session.ts";
 
+const BUILT_IN = ["read", "grep", "find", "ls", "edit", "write", "bash"];
+
 /** What some settings come to on this Pi. */
 export interface AgentPlan {
 	model: PiModel;
@@ -26,13 +28,18 @@ export function planKey(settings: AgentSettings): string {
 	return JSON.stringify([model, thinking, tools, optionalTools, extensions]);
 }
 
-export function describePlan({ model, thinking, tools, replacesBash }: AgentPlan): ResolvedModel {
+/** `wrapped` are the tools that the user's guards take the place of. */
+export function describePlan(plan: AgentPlan, wrapped: readonly string[] = []): ResolvedModel {
+	const { model, thinking, tools, replacesBash, supplied } = plan;
+	const isReplaced = (name: string): boolean =>
+		BUILT_IN.includes(name) && (supplied.includes(name) || wrapped.includes(name));
 	const isLoose = (replacesBash && tools.includes("bash")) || tools.includes("powershell");
 	return {
 		model: modelName(model),
 		thinking: thinking as ThinkingLevel,
 		priced: isPriced(model),
 		...(isLoose && { unconfined: true }),
+		...(tools.some(isReplaced) && { staysLocal: true }),
 	};
 }
 

@@ -124,7 +124,7 @@ export function createAgents(runtime: PiRuntime): Agents {
 	const installedSkills = (): Promise<Skill[]> => (skills ??= loadSkills(runtime));
 
 	return {
-		check: async (settings) => describePlan(await planOf(settings)),
+		check: async (settings) => describePlan(await planOf(settings), runtime.guards.wrappedTools),
 		async needs(settings) {
 			const { extensionPaths } = await planOf(settings);
 			const sources = [...runtime.toolSources.values()].filter((path) =>
@@ -141,7 +141,7 @@ export function createAgents(runtime: PiRuntime): Agents {
 				if (verdict?.block) throw new Error(`A guard refused the command. ${verdict.reason ?? ""}`);
 				const prefix = runtime.settings.getShellCommandPrefix();
 				const whole = prefix ? `${prefix}\n${args.command}` : args.command;
-				return commandRequest(runtime, whole, settings.cwd);
+				return { ...commandRequest(runtime, whole, settings.cwd), ...args };
 			} finally {
 				guards?.release();
 			}

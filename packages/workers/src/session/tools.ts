@@ -1,5 +1,11 @@
 import type { AgentSession, ToolDefinition } from "@earendil-works/pi-coding-agent";
-import type { AgentTool, JsonObject, ToolUse } from "@piw/engine/internal";
+import type {
+	AgentTool,
+	JsonObject,
+	RemoteCall,
+	ToolUse,
+	WorkspaceResult,
+} from "@piw/engine/internal";
 import { untilAborted } from "../base/waiting.ts";
 import type { PiRuntime } from "../pi/runtime.ts";
 import type { PiSdk } from "../pi/sdk.ts";
@@ -28,12 +34,20 @@ export function portedTools(
 	access: Omit<Access, "close">,
 ): ToolDefinition[] {
 	const workspace = localWorkspace(runtime, cwd, access);
+	async function make(call: RemoteCall, signal?: AbortSignal): Promise<WorkspaceResult> {
+		const there = await access.callRemote?.(call, signal);
+		if (there && !there.mayBeHere) return there;
+		const here = await workspace.call(call, signal);
+		return here.isError ? (there ?? here) : here;
+	}
 	return builtInTools(runtime, cwd, access).map((tool) => ({
 		...tool,
-		async execute(_callId, input, signal, _onUpdate, context) {
-			const call = { name: tool.name, input: input as JsonObject, context: packContext(context) };
-			const { content, details, isError, searched } = await workspace.call(call, signal);
-			if (searched) access.searched(useOf(runtime.sdk, call.name, call.input, cwd), searched);
+		async execute(_callId, given, signal, _onUpdate, context) {
+			const [{ name }, input] = [tool, given as JsonObject];
+			const use = useOf(runtime.sdk, name, input, cwd);
+			const call = { name, input, path: use.path, context: packContext(context) };
+			const { content, details, isError, searched } = await make(call, signal);
+			if (searched) access.searched(use, searched);
 			return { content, details, isError };
 		},
 	}));
