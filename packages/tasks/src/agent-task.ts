@@ -15,6 +15,7 @@ import { Answer, conversationOf } from "@piw/engine/internal";
 import { type CompiledAgent, type ModelChoice, workerSettings } from "./agents/settings.ts";
 import { canWrite, hasShell } from "./agents/tools.ts";
 import type { Brief } from "./brief/brief.ts";
+import { diffAt, showDiff } from "./brief/diff.ts";
 import { createUpdateTool } from "./brief/update-tool.ts";
 import {
 	type Changes,
@@ -49,12 +50,13 @@ export interface PreparedAgent {
 	identity(briefHash: string): Identity;
 	/**
 	 * Gives the accepted answer, and what the task changed in the files. With a `FollowUp` among its
-	 * options, the brief's prompt is the next message of that conversation.
+	 * options, the brief's prompt is the next message of that conversation. With `diff`, it ends with
+	 * the changes that the task starts from; put that choice in the task's hash.
 	 */
 	run<T>(
 		task: Task,
 		attempt: Attempt,
-		options: PlaceOptions & Pick<Standpoint, "recall"> & { conversation?: string },
+		options: PlaceOptions & Pick<Standpoint, "recall"> & { conversation?: string; diff?: boolean },
 		briefFor: (place: Workplace) => Brief<T>,
 	): Promise<[T, Changes]>;
 }
@@ -122,13 +124,17 @@ export async function prepareAgent(host: TaskHost, agent: CompiledAgent): Promis
 				if (unfinished) await leaving.get(key);
 			}
 			const work = workIn(host, attempt, { ...where, ...options }, async (place, guard) => {
-				const { prompt, tools: own = [], onText, rules, standIn } = briefFor(place);
+				const { prompt: brief, tools: own = [], onText, rules, standIn } = briefFor(place);
+				const changes = options.diff && (await diffAt(context.cwd, place, Boolean(options.shared)));
+				const diff = changes ? showDiff(changes, options.upstream.inPlace.length > 0) : undefined;
+				const prompt = diff ? `${brief.trimEnd()}\n\n${diff.section}` : brief;
 				// Any other run has the prompt in its turns.
 				if (context.dryRun) attempt.saveArtifact("task.md", prompt);
 				const tools = [
 					...(hosted.size > 0 ? hostTools() : []),
 					createUpdateTool(task, attempt),
 					...own,
+					...(diff?.tools ?? []),
 				];
 				const { reads } = place;
 				if (!host.search) await reads?.wholeTree();

@@ -1,9 +1,10 @@
+import { join, relative } from "node:path";
 import type { Attempt, EarlierResult, Task, TaskDefinition } from "@piw/engine/internal";
 import type { TaskHost } from "./agent-task.ts";
 import type { CommandResult, CompiledCommand } from "./command/options.ts";
 import { checkCommands, commandFailed, describeExit, runCommandIn } from "./command/run.ts";
 import type { StageTaskOutput } from "./output/result.ts";
-import { type PlaceOptions, workIn } from "./place/place.ts";
+import { type PlaceOptions, type Workplace, workIn } from "./place/place.ts";
 import type { Standpoint } from "./place/recheck.ts";
 import type { Identity } from "./reuse.ts";
 import { hashOf } from "./values/hash.ts";
@@ -26,6 +27,19 @@ function gistOf({ exitCode, output }: CommandResult): string {
 			.split("\n")
 			.sort(),
 	]);
+}
+
+/** What a command found in its worktree. With changes left out, it proves nothing of the whole. */
+function startOf({ cwd, worktree }: Workplace): Partial<CommandResult> {
+	if (!worktree) return {};
+	const { path, combined, outdatedDependencies } = worktree;
+	const left = combined.filter(({ status }) => status === "conflict" || status === "missing");
+	const files = combined.flatMap((one) => (left.includes(one) ? [] : one.files));
+	return {
+		changedFiles: [...new Set(files)].map((file) => relative(cwd, join(path, file))).sort(),
+		...(left.length > 0 && { ok: false, leftOut: left.map(({ key }) => key) }),
+		...(outdatedDependencies.length > 0 && { outdatedDependencies }),
+	};
 }
 
 /** Call `checkCommands` before the run starts, if it is known to have commands. */
@@ -59,7 +73,8 @@ export function prepareCommand(host: TaskHost, spec: CompiledCommand): PreparedC
 			};
 			attempt.saveArtifact("task.md", spec.command);
 			const [result, changes] = await workIn(host, attempt, where, async (place, guard) => {
-				const result = await runCommandIn(host, { task, attempt, place, guard }, spec);
+				const ran = await runCommandIn(host, { task, attempt, place, guard }, spec);
+				const result = { ...ran, ...startOf(place) };
 				if (!result.ok && !spec.allowFailure) throw commandFailed(spec.command, result);
 				return result;
 			});

@@ -19,6 +19,7 @@ export {
 	tools,
 } from "./agents/tools.ts";
 export { type Brief, type Particulars, prepareBriefing } from "./brief/brief.ts";
+export { diffAt } from "./brief/diff.ts";
 export { NOTICE } from "./brief/stand-in.ts";
 export { publishFor } from "./brief/update-tool.ts";
 export {

@@ -24,6 +24,10 @@ export interface AgentWork {
 	textFields?: string[];
 	/** Whether the prompt carries the person's task text. */
 	showsTask: boolean;
+	/** The keys of the input that the prompt shows, if the spec chooses them. */
+	inputKeys?: string[];
+	/** Whether the prompt shows the changes that the task starts from. */
+	diff?: true;
 	inputs: InputRules;
 	output: OutputRules;
 }
@@ -64,6 +68,7 @@ export interface SupportStage extends StageBase, Placement {
 	reuse?: boolean;
 	/** It touches no file of the project. */
 	reads?: "sources";
+	diff?: true;
 	cwd?: string;
 	maxRuntimeMs: number;
 	output: OutputRules;

@@ -1,4 +1,4 @@
-import { DEFAULT_MAX_RUNTIME_MS, quote } from "@piw/tasks/internal";
+import { DEFAULT_MAX_RUNTIME_MS, type Placement, quote } from "@piw/tasks/internal";
 import type {
 	AgentStageSpec,
 	ForeachSpec,
@@ -17,6 +17,21 @@ import type {
 } from "./compiled.ts";
 import { type CompileContext, type Position, setting, warnUnused } from "./context.ts";
 import { compileCodeOutput, compileInputs, compileOutput } from "./data-rules.ts";
+
+function compileDiff(
+	context: CompileContext,
+	{ diff }: Pick<AgentStageSpec, "diff">,
+	{ at }: Position,
+	{ follows, worktree }: Placement,
+): true | undefined {
+	if (diff && !follows && !worktree?.fromUpstream) {
+		context.error(
+			[...at, "diff"],
+			"needs a stage that starts from the changes before it. Remove its worktreePolicy or worktreeBase.",
+		);
+	}
+	return diff || undefined;
+}
 
 async function compileWork(
 	context: CompileContext,
@@ -40,6 +55,8 @@ async function compileWork(
 		prompt,
 		textFields: each?.textFields,
 		showsTask: setting(layers, "injectRuntimeTask").value ?? spec.type === "single",
+		inputKeys: setting(layers, "inputKeys").value,
+		diff: compileDiff(context, spec, position, agent),
 		inputs: compileInputs(context, spec, position),
 		output: await compileOutput(context, spec.output, at),
 	};
@@ -92,12 +109,15 @@ export async function compileForeach(
 async function compileSupport(
 	context: CompileContext,
 	spec: SupportSpec,
-	{ base, at, layers }: Position,
+	position: Position,
 ): Promise<SupportStage> {
+	const { base, at, layers } = position;
+	const how = { isolates: false, runsCode: true };
+	const placement = compilePlacement(context, layers, spec.worktreePolicy, how);
 	warnUnused(context, spec, at, "support", [
 		...["prompt", "injectRuntimeTask", "agent", "role", "model", "thinking", "tools", "readOnly"],
 		...["approvalMode", "writable", "maxItems", "maxConcurrency"],
-		...["inputPolicy", "sourceProjection"],
+		...["inputPolicy", "sourceProjection", "inputKeys"],
 	]);
 	warnUnused(context, spec.output ?? {}, [...at, "output"], "support", ["partial"]);
 	return {
@@ -106,7 +126,8 @@ async function compileSupport(
 		...spec.support,
 		codeHash: context.code(spec.support.uses, [...at, "support", "uses"]),
 		cwd: setting(layers, "cwd").value,
-		...compilePlacement(context, layers, spec.worktreePolicy, { isolates: false, runsCode: true }),
+		...placement,
+		diff: compileDiff(context, spec, position, placement),
 		maxRuntimeMs: setting(layers, "maxRuntimeMs").value ?? DEFAULT_MAX_RUNTIME_MS,
 		output: await compileCodeOutput(context, spec.output, at),
 	};
@@ -117,13 +138,13 @@ function compileShell(
 	spec: ShellSpec,
 	{ base, at, layers }: Position,
 ): ShellStage {
-	const { command, progress, allowFailure, keepChanges, reuse, maxOutputChars } = spec;
+	const { command, progress, tests, allowFailure, keepChanges, reuse, maxOutputChars } = spec;
 	const policy = setting(layers, "worktreePolicy").value;
 	if (policy === "off" && keepChanges === false) {
 		context.error([...at, "keepChanges"], 'cannot be false, since worktreePolicy is "off".');
 	}
 	const shell = {
-		...{ command, progress, allowFailure, keepChanges, reuse, maxOutputChars },
+		...{ command, progress, tests, allowFailure, keepChanges, reuse, maxOutputChars },
 		cwd: setting(layers, "cwd").value,
 		writable: setting(layers, "writable").value,
 		...compilePlacement(context, layers, policy, { isolates: true, runsCode: true }),

@@ -11,6 +11,7 @@ export async function compileLoop(
 ): Promise<LoopStage> {
 	const unused = [
 		"prompt",
+		"diff",
 		"output",
 		"inputPolicy",
 		"sourceProjection",

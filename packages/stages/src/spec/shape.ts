@@ -50,6 +50,7 @@ const settings = {
 	fast: v.optional(oneOf(["inherit", "off"], { on: 'is not supported. Remove "fast".' })),
 	approvalMode: v.optional(oneOf(["non-interactive", "on-request"])),
 	maxConcurrency: v.optional(count),
+	inputKeys: v.optional(listOf(text)),
 };
 
 const edges = {
@@ -72,6 +73,7 @@ const common = {
 	...data,
 	prompt: v.optional(anyText),
 	injectRuntimeTask: v.optional(flag),
+	diff: v.optional(flag),
 	role: names,
 	maxItems: v.optional(count),
 	worktreeBase: v.optional(oneOf(["checkout", "upstream"])),

@@ -7,6 +7,7 @@ import {
 	type TaskHost,
 } from "@piw/tasks/internal";
 import { type AgentWork, type CompiledWorkflow, testsOf, withSteps } from "../compile/compiled.ts";
+import { inputKeysIn } from "../spec/input-tokens.ts";
 import type { StageRun, Step } from "./stage-run.ts";
 import { dataOf } from "./task-state.ts";
 
@@ -63,6 +64,20 @@ function demandsOn(
 	});
 }
 
+/** A key that only commands use is left out, so that correcting it repeats no agent's work. */
+function shownInput(
+	{ workflow, input }: Pick<AgentHost, "workflow" | "input">,
+	{ inputKeys, prompt }: AgentWork,
+): JsonValue | undefined {
+	if (!isJsonObject(input)) return input;
+	const forCommands = workflow.stages
+		.flatMap(withSteps)
+		.flatMap((stage) => (stage.kind === "shell" ? inputKeysIn(stage.shell.command) : []));
+	const isShown = ([key]: [string, unknown]): boolean =>
+		inputKeys ? inputKeys.includes(key) : !forCommands.includes(key) || prompt.includes(key);
+	return Object.fromEntries(Object.entries(input).filter(isShown));
+}
+
 /** Sets up an agent's tasks. Rejects if its model or one of its tools does not exist. */
 export async function prepareAgentStep(
 	run: AgentHost,
@@ -76,7 +91,7 @@ export async function prepareAgentStep(
 		...work,
 		group: stageId,
 		task: work.showsTask ? request.task : undefined,
-		input: run.input,
+		input: shownInput(run, work),
 		roles: work.agent.roles.flatMap(
 			(name) => workflow.roles.find((role) => role.name === name) ?? [],
 		),
@@ -84,7 +99,7 @@ export async function prepareAgentStep(
 	});
 	return {
 		definition: agent.definition,
-		identity: agent.identity(briefing.hash),
+		identity: agent.identity(briefing.hash + (work.diff ? "+diff" : "")),
 		async run(task, attempt, { note, check, fixture, ...where }) {
 			const { fixtures = {} } = request;
 			const sample = () => ({
@@ -99,8 +114,11 @@ export async function prepareAgentStep(
 				pages: run.web?.sources as Particulars["pages"],
 				sample,
 			};
-			const [sections, changes] = await agent.run(task, attempt, where, (place) =>
-				briefing.brief(task, attempt, place, given),
+			const [sections, changes] = await agent.run(
+				task,
+				attempt,
+				{ ...where, diff: work.diff },
+				(place) => briefing.brief(task, attempt, place, given),
 			);
 			return { ...sections, ...changes };
 		},

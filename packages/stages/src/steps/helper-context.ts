@@ -56,6 +56,8 @@ export interface HelperContext {
 	sources?: SourcePort;
 	/** Present in a worktree. `combined` says which earlier changes it holds. */
 	worktree?: Workplace["worktree"];
+	/** With the stage's `diff`: the net change of the stages before it. */
+	diff?: string;
 	publishUpdate(update: WorkflowUpdateInput): Promise<WorkflowUpdateReceipt>;
 	/** Records a process group, so that a later owner of the run can end it. Call the result when it ends. */
 	trackProcessGroup(pid: number): () => void;

@@ -13,6 +13,7 @@ import {
 	clip,
 	compileContract,
 	DEFAULT_SCHEMA_NAME,
+	diffAt,
 	hashOf,
 	invalidOutput,
 	isFilled,
@@ -26,7 +27,7 @@ import type { Step } from "./stage-run.ts";
 function callHelper(
 	run: HelperHost,
 	{ uses, options }: SupportStage,
-	{ task, attempt, place }: { task: Task; attempt: Attempt; place: Workplace },
+	{ task, attempt, place, diff }: { task: Task; attempt: Attempt; place: Workplace; diff?: string },
 ): Promise<Outcome> {
 	const offers = helperOffers(run, task, attempt);
 	const sources = controlsOf(run.sources.for(task).list);
@@ -37,7 +38,7 @@ function callHelper(
 				...offers,
 				url: pathToFileURL(run.bundlePath(uses)).href,
 				api: createHelperCall,
-				argument: { sources, options, context: helperFacts(run, task, place) },
+				argument: { sources, options, context: { ...helperFacts(run, task, place), diff } },
 				onLateError: ({ message }) =>
 					run.host.onWarning?.(`${run.context.runId}: ${uses}, after it had returned: ${message}`),
 			});
@@ -72,7 +73,8 @@ export function prepareHelper(run: HelperHost & PlaceHost, stage: SupportStage):
 	return {
 		definition: { timeoutMs: stage.maxRuntimeMs },
 		identity: [
-			hashOf([codeHash, options, output, cwd, worktree, run.input, run.request.task]),
+			hashOf([codeHash, options, output, cwd, worktree, run.input, run.request.task]) +
+				(stage.diff ? "+diff" : ""),
 			"",
 			stage.reuse === false ? hashOf(run.context.runId) : "",
 		],
@@ -88,7 +90,14 @@ export function prepareHelper(run: HelperHost & PlaceHost, stage: SupportStage):
 			const [answer, changes] = await workIn(run, attempt, where, async (place, guard) => {
 				await guard?.({ name: "helper" });
 				if (readsFiles) await place.reads?.wholeTree();
-				const { value = null, error } = await callHelper(run, stage, { task, attempt, place });
+				const diff =
+					stage.diff && (await diffAt(run.context.cwd, place, Boolean(given.shared))).text;
+				const { value = null, error } = await callHelper(run, stage, {
+					task,
+					attempt,
+					place,
+					diff,
+				});
 				if (error) {
 					const message = reportThrown(run.bundlePath(), attempt, stage.uses, error);
 					const cause = Object.assign(new Error(), error);

@@ -84,3 +84,31 @@ it.each(["resume", "rerun"])(
 		expect(existsSync(flow.requests[0].settings.cwd)).toBe(false);
 	},
 );
+
+it("shows the net diff of earlier stages and loop steps, with a tool for what does not fit", async () => {
+	const write = (name, text) => (request) => writeFileSync(join(request.settings.cwd, name), text);
+	const steps = [single("edit", { agent: "editor" }), single("review", { diff: true })];
+	const until = { stage: "review", path: "$.digest", exists: true };
+	const stages = [
+		single("draft", { agent: "editor" }),
+		{ id: "fix", type: "loop", maxRounds: 1, until, stages: steps },
+		helper("count", "./count.mjs", { diff: true }),
+	];
+	const script = {
+		draft: write("a.txt", "a draft\n"),
+		"fix.edit": write("a.txt", `${"final\n".repeat(10_000)}the end\n`),
+		"fix.review": async ({ call }) => ({ rest: (await call("workflow_diff", { page: 2 })).text }),
+	};
+	const files = {
+		"./count.mjs": "export default ({ context }) => context.diff.match(/^\\+final/gm).length;",
+	};
+	const flow = setUp(spec(stages), script, { files });
+	flow.initGit();
+	const { runId, finalOutput } = await flow.run();
+	expect(flow.prompt("fix.r01.review")).toMatch(
+		/\+final\n[\s\S]*page 1 of 2[\s\S]*a\.txt \(\+10001 -0\)/,
+	);
+	expect(flow.prompt("fix.r01.review")).not.toContain("a draft");
+	expect(flow.engine.runs.task(runId, "fix.r01.review").output.control.rest).toContain("+the end");
+	expect(finalOutput.value).toBe(10_000);
+});

@@ -1,7 +1,7 @@
 import { existsSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, it } from "vitest";
-import { single, spec } from "../project.fixture.ts";
+import { SPEC, single, spec } from "../project.fixture.ts";
 import { setUp, taskOf } from "../run.fixture.ts";
 
 const shell = (id, command, more = {}) => ({ id, type: "shell", command, ...more });
@@ -67,4 +67,29 @@ it("tries a failed command again in a rerun, and redoes what follows only if it 
 	const fixed = await flow.rerun(runId);
 	expect(flow.prompt("explain.main")).toContain("exited with 0");
 	expect(taskOf(await flow.rerun(fixed.runId), "test.main").reused).toBe(true);
+});
+
+it("does not pass when a task's changes were left out", async () => {
+	const editors = ["a", "b"].map((id) => single(id, { agent: "editor", after: [] }));
+	const edit = ({ key, settings }) => writeFileSync(join(settings.cwd, "same.txt"), key);
+	const flow = setUp(spec([...editors, shell("test", "true", { after: ["a", "b"] })]), {
+		a: edit,
+		b: edit,
+	});
+	flow.initGit();
+	expect((await flow.run()).reason.message).toContain("It lacked the changes of b.main");
+});
+
+it("repeats only the command when an input that it uses is corrected", async () => {
+	const stages = [
+		single("edit"),
+		single("other", { inputKeys: [] }),
+		shell("test", `\${input.testCommand}`, inPlace),
+	];
+	const flow = setUp(spec(stages, { input: { style: "terse", testCommand: "exit 1" } }));
+	const { runId } = await flow.run();
+	expect(flow.prompt("edit.main")).toContain('\n{"style":"terse"}\n');
+	expect(flow.prompt("other.main")).not.toContain("terse");
+	flow.write(SPEC, spec(stages, { input: { style: "terse", testCommand: "exit 0" } }));
+	expect([(await flow.rerun(runId)).status, flow.asked()]).toEqual(["completed", []]);
 });

@@ -1,10 +1,12 @@
 import * as v from "valibot";
 import type { Placement } from "../place/upstream.ts";
 import { count, flag, oneOf } from "../values/shapes.ts";
+import type { TestFailure } from "./test-report.ts";
 
 /** What a stage and a script's `shell()` may both say about a command. */
 export const commandOptions = {
 	progress: v.optional(oneOf(["fraction", "percent", "ndjson"])),
+	tests: v.optional(flag),
 	allowFailure: v.optional(flag),
 	keepChanges: v.optional(flag),
 	reuse: v.optional(flag),
@@ -24,10 +26,20 @@ export interface CompiledCommand extends Placement, CommandOptions {
 }
 
 export type CommandResult = {
+	/** It exited with 0, and had all the changes that it was to start from. */
 	ok: boolean;
 	exitCode: number;
 	/** Both streams, as plain text. Paths into a worktree are made relative. */
 	output: string;
 	/** The middle of the output was left out. */
 	truncated?: true;
+	/** With `tests`: what the output says of them. */
+	passed?: number;
+	failures?: TestFailure[];
+	/** In a worktree: the files that the tasks before it changed, from its folder. */
+	changedFiles?: string[];
+	/** The keys of those tasks whose changes it lacked, since they conflict with others or are gone. */
+	leftOut?: string[];
+	/** The changed files that call for other packages than its node_modules had. */
+	outdatedDependencies?: string[];
 };

@@ -14,8 +14,10 @@ import {
 } from "@piw/engine/internal";
 import { publishFor } from "../brief/update-tool.ts";
 import type { ToolGuard, Workplace } from "../place/place.ts";
+import { clip } from "../values/text.ts";
 import type { CommandResult, CompiledCommand } from "./options.ts";
 import { CommandOutput } from "./output.ts";
+import { TestReport } from "./test-report.ts";
 
 const PARSERS = { fraction: fractionParser, percent: percentParser, ndjson: ndjsonParser };
 const DEFAULT_MAX_OUTPUT_CHARS = 100_000;
@@ -83,9 +85,10 @@ function followProgress(
 export async function runCommandIn(
 	{ context, shell }: CommandHost,
 	site: CommandSite,
-	spec: Pick<CompiledCommand, "command" | "writable" | "progress" | "maxOutputChars">,
+	spec: Pick<CompiledCommand, "command" | "writable" | "progress" | "tests" | "maxOutputChars">,
 ): Promise<CommandResult> {
-	if (context.dryRun) return { ok: true, exitCode: 0, output: "" };
+	const report = spec.tests ? new TestReport() : undefined;
+	if (context.dryRun) return { ok: true, exitCode: 0, output: "", ...report?.summary(String) };
 	if (!shell) throw new Error("This run cannot start commands.");
 	const { attempt, place } = site;
 	const { command, maxOutputChars = DEFAULT_MAX_OUTPUT_CHARS } = spec;
@@ -96,7 +99,10 @@ export async function runCommandIn(
 	await place.reads?.wholeTree();
 
 	const progress = followProgress(site, spec.progress);
-	const output = new CommandOutput(maxOutputChars, progress.read);
+	const output = new CommandOutput(maxOutputChars, (line) => {
+		progress.read(line);
+		report?.read(line);
+	});
 	let logged = 0;
 	const onOutput = (chunk?: Uint8Array): void => {
 		const text = output.add(chunk);
@@ -125,13 +131,17 @@ export async function runCommandIn(
 		exitCode,
 		output: text,
 		...(output.isTruncated && { truncated: true }),
+		...report?.summary((part) => withoutCheckout(part, place)),
 	};
 }
 
-export function describeExit(command: string, { exitCode }: CommandResult): string {
+export function describeExit(command: string, { exitCode, leftOut }: CommandResult): string {
 	const [first = "", ...more] = command.trim().split("\n");
 	const name = first.length > 80 || more.length > 0 ? `${first.slice(0, 80)}…` : first;
-	return `\`${name.toWellFormed()}\` exited with ${exitCode}.`;
+	const lack =
+		leftOut &&
+		` It lacked the changes of ${clip(leftOut.join(", "), 300)}, which conflict with others or are gone.`;
+	return `\`${name.toWellFormed()}\` exited with ${exitCode}.${lack ?? ""}`;
 }
 
 export function commandFailed(command: string, result: CommandResult): TaskError {

@@ -15,7 +15,7 @@ const LINGER_MS = 5_000;
 const MCP_WAIT_MS = 30_000;
 const DIALOGS = ["select", "confirm", "input", "editor", "custom"];
 /** They only talk to the run, and a guard that allows known tools alone would cut that off. */
-const OWN_TOOLS = ["workflow", "workflow_artifact"];
+const OWN_TOOLS = ["workflow", "workflow_artifact", "workflow_diff"];
 
 export const isMcpTool = (name: string): boolean => name.startsWith("mcp__");
 

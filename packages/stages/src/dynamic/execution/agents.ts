@@ -102,6 +102,7 @@ export function planAgent(
 		agent,
 		prompt: [request.prompt, instructions, request.compact && COMPACT].filter(Boolean).join("\n\n"),
 		showsTask: extras !== undefined,
+		inputKeys: stage.defaults.inputKeys,
 		inputs: rules,
 		output: {
 			...DEFAULT_OUTPUT,
