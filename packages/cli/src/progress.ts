@@ -1,5 +1,6 @@
 import type { RunReader } from "@piw/engine/internal";
 import { createProgressPrinter, type ProgressPrinter } from "@piw/views";
+import { createAlerts } from "@piw/views/internal";
 import { isTerminal, themeFor } from "./terminal.ts";
 
 const FRAME_MS = { bars: 200, lines: 1000 };
@@ -11,6 +12,7 @@ const REST_FACTOR = 20;
 export class Progress {
 	readonly #write = process.stderr.write.bind(process.stderr);
 	#printer: ProgressPrinter | undefined;
+	readonly #began = Date.now();
 	#holds = 0;
 	#isMidLine = false;
 
@@ -44,6 +46,8 @@ export class Progress {
 		this.#printer = printer;
 		const restores = tui ? [process.stdout, stderr].map((each) => this.#makeWayFor(each)) : [];
 		const frameMs = tui ? FRAME_MS.bars : FRAME_MS.lines;
+		const alert =
+			tui && createAlerts(runs, this.#write, (each) => each.runId === runId, this.#began);
 		let drawn = { version: Number.NaN, at: 0 };
 		const draw = (): void => {
 			const began = performance.now();
@@ -52,12 +56,15 @@ export class Progress {
 				drawn = { version: runs.version(), at: began };
 				this.#endLine();
 				printer.update(runs.view(runId));
+				alert?.();
 			}
 			timer = setTimeout(draw, Math.max(frameMs, (performance.now() - began) * REST_FACTOR));
 		};
 		let timer = setTimeout(draw, frameMs);
 		try {
-			return await done;
+			const result = await done;
+			alert?.();
+			return result;
 		} finally {
 			clearTimeout(timer);
 			printer.clear();

@@ -30,6 +30,7 @@ import {
 	type StartOptions,
 	type WorkflowEngineOptions,
 } from "./options.ts";
+import { deliverNotices, type Messenger } from "./read/notices.ts";
 import { Outbox } from "./read/outbox.ts";
 import { RunReader } from "./read/reader.ts";
 import { engineClosed, StoreHandle } from "./store-handle.ts";
@@ -199,13 +200,20 @@ export class WorkflowEngine {
 		return this.#store.forReading().checkIntegrity();
 	}
 
-	/** Parks every run that this engine drives, then closes the store. */
-	async close(): Promise<void> {
+	/** Tells a person of each stop and question, at least once. It opens no store that is not open. */
+	async deliverNotices(find: () => Promise<Messenger | undefined>): Promise<void> {
+		const store = this.#store.opened;
+		if (store) await deliverNotices(store, find);
+	}
+
+	/** Parks every run that this engine drives, awaits `last`, and then closes the store. */
+	async close({ last }: { last?(): Promise<void> } = {}): Promise<void> {
 		const { owned } = this.#services;
 		this.#services.closing = true;
 		for (const run of owned.all()) run.control("park");
 		await Promise.allSettled(this.#launching);
 		await Promise.allSettled([...owned.all(), ...this.#handles.values()].map(({ done }) => done));
+		await last?.();
 		this.#store.close();
 	}
 

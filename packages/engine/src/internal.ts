@@ -90,8 +90,10 @@ export type { RunSetup } from "./kernel/documents.ts";
 export { RESUMABLE } from "./kernel/launch.ts";
 export type { RehearsedTask } from "./kernel/rehearsal.ts";
 export type { Clock } from "./model/clock.ts";
+export { systemClock } from "./model/clock.ts";
 export { messageOf, TaskError, WorkflowError, type WorkflowErrorCode } from "./model/errors.ts";
 export { isJsonObject, type JsonObject, type JsonValue, toJson } from "./model/json.ts";
+export { NOTICE_EVENTS, type Notice } from "./model/notice.ts";
 export type { Outline, OutlineEdge, OutlineGroup } from "./model/outline.ts";
 export type {
 	Agent,
@@ -186,6 +188,7 @@ export type {
 	WorkflowEngineOptions,
 } from "./options.ts";
 export type { PlannedWork } from "./read/forecast/forecaster.ts";
+export type { Messenger } from "./read/notices.ts";
 export type { Outbox } from "./read/outbox.ts";
 export type { RunReader } from "./read/reader.ts";
 export {
@@ -198,6 +201,7 @@ export {
 export { LatestUpdates } from "./shell/latest-updates.ts";
 export { type OwnedProcess, spawnOwned } from "./shell/owned-process.ts";
 export type { ShellCommand } from "./shell/run-command.ts";
+export { describeExit, runCommand } from "./shell/run-command.ts";
 export { runSetup } from "./shell/run-setup.ts";
 export type { StoreLocation } from "./store-handle.ts";
 export {

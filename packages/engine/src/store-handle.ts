@@ -35,6 +35,11 @@ export class StoreHandle {
 				: where;
 	}
 
+	/** The store, if something has opened it for writing already. */
+	get opened(): Store | undefined {
+		return this.#closed ? undefined : this.#open?.store;
+	}
+
 	forWriting(): Store {
 		if (this.#closed) throw engineClosed();
 		return this.#open?.store ?? this.#keepOpen(this.#location.forWriting());

@@ -8,6 +8,7 @@ import { type DueRun, dueRuns } from "./operations/continue.ts";
 import { type Operations, operationsOf } from "./operations/table.ts";
 import type { Caller } from "./project/context.ts";
 import type { GraphListener, Project } from "./project/folders.ts";
+import { keepNotifying } from "./project/notify.ts";
 import type { Settings } from "./project/settings.ts";
 import { projectStore, storeFoldersOf } from "./project/store.ts";
 import type { CommandResult } from "./syntax/command.ts";
@@ -36,6 +37,8 @@ export interface Host {
 	/** The runs that may go on without being asked for, oldest first. */
 	dueRuns(options?: { conversationId?: string }): DueRun[];
 	settings(): Promise<Settings>;
+	/** Calls the user's `notify` command for whatever a crash left untold. `close` does so too. */
+	notify(): Promise<void>;
 	/** Parks the runs that it drives. */
 	close(): Promise<void>;
 }
@@ -53,16 +56,24 @@ export function createHost(options: HostOptions): Host {
 	const graphHosting = listener && { listener, closed: closer.signal };
 	const project: Project = { ...folders, store, commandPrefix, engine, graphHosting };
 	const endTraces = feedTraces(engine, store.path);
+	let log: Caller["log"];
+	const notify = keepNotifying(project, (text) => log?.(text));
+	/** The latest caller hears of a `notify` command that fails. */
+	const heard = (caller: Caller): Caller => {
+		log = caller.log ?? log;
+		return caller;
+	};
 	return {
 		engine,
-		execute: (input, caller) => execute(project, input, caller),
-		operations: (caller) => operationsOf(project, caller),
+		execute: (input, caller) => execute(project, input, heard(caller)),
+		operations: (caller) => operationsOf(project, heard(caller)),
+		notify,
 		complete: (line) => completeLine(COMMANDS, project, line),
 		dueRuns: (filter) => dueRuns(project, filter),
 		settings: async () => (await import("./project/settings.ts")).readSettings(project),
 		close: () =>
 			engine
-				.close()
+				.close({ last: notify })
 				.finally(() => closer.abort())
 				.finally(endTraces),
 	};

@@ -1,7 +1,8 @@
 import type { SessionShutdownEvent, SessionStartEvent } from "@earendil-works/pi-coding-agent";
 import type { AutocompleteItem } from "@earendil-works/pi-tui";
-import type { JsonObject, TraceEvent } from "@piw/engine/internal";
+import type { JsonObject, Notice, TraceEvent } from "@piw/engine/internal";
 import type { CommandResult } from "@piw/host";
+import { createAlerts } from "@piw/views/internal";
 import { runCommand } from "./command.ts";
 import { Chat } from "./conversation/chat.ts";
 import { Notifications } from "./conversation/notifications.ts";
@@ -35,6 +36,8 @@ export class Session implements OpenSession {
 	readonly #watch: RunWatch;
 	readonly #dueRuns: DueRuns;
 	readonly #audience: Audience;
+	/** The runs that this process has driven while the session was open. */
+	readonly #heardFrom = new Set<string>();
 	#changed = Promise.withResolvers<void>();
 	/** Without a UI, a turn of ours before the first command or prompt would collide with it. */
 	#mayStartTurn: boolean;
@@ -66,6 +69,10 @@ export class Session implements OpenSession {
 			resumeParked: () => this.#dueRuns.resumeParked(),
 			refresh: this.#refresh,
 		};
+		const isOurs = (notice: Notice): boolean =>
+			notice.conversationId === conversationId || this.#heardFrom.has(notice.runId);
+		const write = (codes: string): unknown => process.stdout.write(codes);
+		const alert = ctx.mode === "tui" ? createAlerts(engine.runs, write, isOurs) : undefined;
 		this.#watch = new RunWatch({
 			runs: engine.runs,
 			driven,
@@ -75,6 +82,7 @@ export class Session implements OpenSession {
 			onRefresh: () => {
 				this.#deliver();
 				this.#bookSpend();
+				alert?.();
 				if (hasUI) this.#dueRuns.schedule();
 			},
 			onStoppedElsewhere: (run) => output.guard(() => reportEndingElsewhere(this.#audience, run)),
@@ -95,6 +103,7 @@ export class Session implements OpenSession {
 			const { runs } = this.#project.engine;
 			await this.#readKeys();
 			this.#refresh();
+			void this.#project.host.notify();
 			if (output.closed.aborted || !ctx.hasUI) return;
 			await this.#dueRuns.resumeParked();
 			if (output.closed.aborted) return;
@@ -146,6 +155,7 @@ export class Session implements OpenSession {
 
 	onEvent({ type, runId, payload }: TraceEvent): void {
 		const { engine, driven } = this.#project;
+		this.#heardFrom.add(runId);
 		this.#watch.refreshSoon();
 		if (type === "notification_queued") this.#deliver();
 		const isHeld = type === "run_paused" && payload.code === "turn_aborted";

@@ -15,7 +15,7 @@ export interface Claim {
 
 let self: string | undefined;
 
-function thisProcess(): string {
+export function thisProcess(): string {
 	self ??= identify(process.pid);
 	if (!self) throw new StoreError("io", "Cannot tell this process's start time to claim a run.");
 	return self;

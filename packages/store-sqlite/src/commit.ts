@@ -2,6 +2,7 @@ import { pack } from "./blobs.ts";
 import { type Claim, claimLost } from "./claims.ts";
 import type { Connection } from "./connection.ts";
 import { identify } from "./liveness.ts";
+import { insertNotice } from "./notices.ts";
 import { insertMessage } from "./outbox.ts";
 import type { Changes, NewUpdateRow, TaskRow, TaskStateRow } from "./rows.ts";
 
@@ -60,6 +61,7 @@ export function writeChanges(connection: Connection, claim: Claim, changes: Chan
 			connection.prepare("DELETE FROM timers WHERE run = ? AND key = ?").run(run, key);
 		else connection.prepare("INSERT OR REPLACE INTO timers VALUES (?, ?, ?)").run(run, key, at);
 	}
+	for (const seq of changes.notices ?? NONE) insertNotice(connection, run, seq);
 	for (const message of changes.outbox ?? NONE) insertMessage(connection, run, message);
 	for (const { pid, running } of changes.processGroups ?? NONE) {
 		connection.prepare("DELETE FROM process_groups WHERE run = ? AND pid = ?").run(run, pid);

@@ -14,6 +14,7 @@ const RUN_TABLES = [
 	"documents",
 	"timers",
 	"outbox",
+	"notices",
 	"control_requests",
 	"process_groups",
 ];

@@ -107,6 +107,11 @@ CREATE TABLE turns (
 ) STRICT;
 CREATE INDEX turns_by_task ON turns (run, task);
 
+CREATE TABLE notices (
+	run INTEGER NOT NULL, seq INTEGER NOT NULL, tries INTEGER NOT NULL,
+	owner TEXT NOT NULL, lease_until INTEGER NOT NULL, PRIMARY KEY (run, seq)
+) STRICT, WITHOUT ROWID;
+
 ALTER TABLE tasks ADD COLUMN thread TEXT;
 ALTER TABLE tasks ADD COLUMN in_flight TEXT;
 ALTER TABLE tasks ADD COLUMN runner TEXT;

@@ -255,6 +255,17 @@ export class Queries {
 		);
 	}
 
+	/** Those of some types, from a time on. No older event is read. */
+	eventsSince(run: number, since: number, types: readonly string[]): EventRow[] {
+		return this.#connection.all(
+			`SELECT seq, at, type, task, attempt_id AS attemptId, payload FROM events
+			WHERE run = @run AND type IN (SELECT value FROM json_each(@types)) AND seq > coalesce(
+				(SELECT seq FROM events WHERE run = @run AND at < @since ORDER BY seq DESC LIMIT 1), 0)
+			ORDER BY seq`,
+			{ run, since, types: JSON.stringify(types) },
+		);
+	}
+
 	update(run: number, seq: number): UpdateRow | undefined {
 		const sql = `SELECT ${UPDATE_COLUMNS} FROM workflow_updates u WHERE run = ? AND seq = ?`;
 		return this.#updates(sql, run, seq)[0];

@@ -194,6 +194,8 @@ export interface Changes {
 	/** A null time clears the timer. */
 	timers?: { key: string; at: number | null }[];
 	outbox?: NewOutboxRow[];
+	/** The `seq` of each event that a person must be told of. */
+	notices?: number[];
 	processGroups?: { pid: number; running: boolean }[];
 	/** Deletes the run's control requests up to this id. */
 	handledRequest?: number;

@@ -15,6 +15,7 @@ import { changedAt } from "./copies.ts";
 import { deleteRuns, shrink } from "./deletion.ts";
 import { Drafts } from "./drafts.ts";
 import { GroupCommit } from "./group-commit.ts";
+import { Notices } from "./notices.ts";
 import { insertMessage, markDelivered, pendingMessages, runMessages } from "./outbox.ts";
 import { Queries } from "./queries.ts";
 import type { Changes, NewOutboxRow, OutboxRow, RunIdentity, RunRow } from "./rows.ts";
@@ -25,6 +26,7 @@ export class Store {
 	readonly read: Queries;
 	readonly stalls: StallMarks;
 	readonly drafts: Drafts;
+	readonly notices: Notices;
 	/** Where it lies on disk. */
 	readonly files: readonly string[];
 	readonly #connection: Connection;
@@ -44,6 +46,7 @@ export class Store {
 		this.files = folder ? [...["", "-wal", "-shm"].map((end) => resolve(path + end)), folder] : [];
 		this.#writes = new GroupCommit(this.#connection);
 		this.read = new Queries(this.#connection);
+		this.notices = new Notices(this.#connection, this.#writes);
 		this.stalls = new StallMarks(path);
 	}
 

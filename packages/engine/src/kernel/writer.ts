@@ -12,6 +12,7 @@ import {
 } from "@piw/store-sqlite/internal";
 import type { Clock } from "../model/clock.ts";
 import type { JsonObject } from "../model/json.ts";
+import { isNotice } from "../model/notice.ts";
 import type { RunReason, RunStatus, TaskCounts } from "../model/run-view.ts";
 import { NO_USAGE, storedUsage, type Usage } from "../model/usage.ts";
 import type { TaskRecord } from "./task-record.ts";
@@ -156,6 +157,7 @@ export class RunWriter {
 			attemptId: task?.attemptId ?? null,
 			payload: payload ? JSON.stringify(payload) : null,
 		});
+		if (isNotice(this.identity, type, payload)) this.push("notices", this.#lastSeq);
 	}
 
 	/**

@@ -12,6 +12,7 @@ import { stallReason } from "../kernel/writer.ts";
 import type { Clock } from "../model/clock.ts";
 import { WorkflowError } from "../model/errors.ts";
 import type { JsonValue } from "../model/json.ts";
+import type { Notice } from "../model/notice.ts";
 import type { Plan, PlanContext } from "../model/plan.ts";
 import type { WorkflowRunState } from "../model/run-state.ts";
 import type {
@@ -33,6 +34,7 @@ import {
 	type PreviewForecastOptions,
 } from "./forecast/forecaster.ts";
 import { storedState } from "./graph-state.ts";
+import { noticesSince } from "./notices.ts";
 import { assembleView, toHistory, toTaskView } from "./view.ts";
 
 export interface RunListOptions {
@@ -231,6 +233,12 @@ export class RunReader {
 		return this.#read(runId, ({ read }, { id }) =>
 			read.journal(id).map((entry) => JSON.parse(entry)),
 		);
+	}
+
+	/** The stops and questions of all runs since a time, in milliseconds since the epoch. */
+	notices(since: number): Notice[] {
+		const store = this.#store();
+		return store.read.snapshot(() => noticesSince(store, since));
 	}
 
 	/** Changes whenever any process commits. An owner's death is no commit, so it does not show. */

@@ -23,6 +23,7 @@ const settingsShape = v.partial(
 			v.pipe(text, v.nonEmpty("must name a model")),
 			"must map names to models",
 		),
+		notify: v.string("must be a command, as one string"),
 		scrollUpKey: text,
 		scrollDownKey: text,
 		allowPrivateHosts: v.array(text, "must be a list of hosts"),
@@ -37,6 +38,7 @@ export type Settings = v.InferOutput<typeof settingsShape>;
 
 const USER_ONLY = [
 	"defaultBudget",
+	"notify",
 	"allowPrivateHosts",
 	"trustCustomFetch",
 	"writable",
