@@ -527,6 +527,9 @@ importers:
       '@piw/store-sqlite':
         specifier: workspace:^
         version: link:../store-sqlite
+      '@piw/tasks':
+        specifier: workspace:^
+        version: link:../tasks
       '@piw/updates-core':
         specifier: workspace:^
         version: link:../updates-core

@@ -37,7 +37,12 @@ export { extractJsonValue } from "./agents/extract-json.ts";
 export { mendJson } from "./agents/mend-json.ts";
 export { conversationOf } from "./agents/thread.ts";
 export { WorkflowEngine } from "./engine.ts";
-export { type ResolveWorkflow, validateWorkflow } from "./graph/compile.ts";
+export {
+	compileGraph,
+	outlineOf,
+	type ResolveWorkflow,
+	validateWorkflow,
+} from "./graph/compile.ts";
 export { decision, decisionEdge } from "./graph/decision.ts";
 export {
 	defineWorkflow,
@@ -68,6 +73,7 @@ export {
 	notify,
 	shell,
 } from "./graph/nodes.ts";
+export { type GraphWorktrees, needsWorker } from "./graph/place.ts";
 export { holdDuringRuns } from "./graph/plan.ts";
 export type {
 	AgentNode,
@@ -191,6 +197,7 @@ export type { PlannedWork } from "./read/forecast/forecaster.ts";
 export type { Messenger } from "./read/notices.ts";
 export type { Outbox } from "./read/outbox.ts";
 export type { RunReader } from "./read/reader.ts";
+export { BRANCHES_DOCUMENT } from "./read/view.ts";
 export {
 	type CommandBatchItem,
 	type CommandBatchItemResult,

@@ -60,7 +60,7 @@ export async function start(
 		force: rerun?.force,
 		keep: rerun?.keep,
 	};
-	return startRun(services, graph ? graphProgram(graph) : (workflow as Program), {
+	return startRun(services, graph ? graphProgram(graph, options) : (workflow as Program), {
 		...options,
 		rules: rulesOf({ maxTurns: options.maxTurns }),
 		setup,
@@ -86,7 +86,7 @@ export async function resume(
 	if (isProgram(workflow)) return resumeRun(services, runId, workflow, owning);
 	if (row.status === "waiting") return answer(services, runId, workflow, undefined, options);
 	const graph = await compileGraph(workflow, options.resolveWorkflow);
-	return resumeRun(services, runId, graphProgram(graph), owning);
+	return resumeRun(services, runId, graphProgram(graph, options), owning);
 }
 
 export async function answer(
@@ -102,7 +102,7 @@ export async function answer(
 	const graph = await compileGraph(workflow, options.resolveWorkflow);
 	const { input, replace } = await applyAnswer(graph, { store, row, nowMs: clock.now() }, given);
 	const spentBefore = addUsage(storedUsage(row), setup.spentBefore ?? NO_USAGE);
-	return startRun(services, graphProgram(graph, { replace }), {
+	return startRun(services, graphProgram(graph, { ...options, answered: { replace } }), {
 		setup: { ...setup, input, spentBefore },
 		title: row.title ?? undefined,
 		conversationId: row.conversationId ?? undefined,

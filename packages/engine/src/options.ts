@@ -1,6 +1,7 @@
 import * as v from "valibot";
 import type { AgentStepExecutor } from "./agents/executor.ts";
 import type { ResolveWorkflow } from "./graph/compile.ts";
+import type { GraphWorktrees } from "./graph/place.ts";
 import type { Clock } from "./model/clock.ts";
 import { WorkflowError } from "./model/errors.ts";
 import type { Ids } from "./model/ids.ts";
@@ -40,6 +41,8 @@ export interface ResumeOptions {
 	sourceHash?: string;
 	/** Looks up includes that are given by name or path. */
 	resolveWorkflow?: ResolveWorkflow;
+	/** For a graph with `worktree`. `@piw/host` supplies it. */
+	worktrees?: GraphWorktrees;
 }
 
 export interface AnswerOptions extends ResumeOptions {
@@ -94,6 +97,7 @@ const resume = () => ({
 	maxTurns: count(),
 	sourceHash: string(),
 	resolveWorkflow: callback(),
+	worktrees: callback(),
 });
 
 const SHAPES = {

@@ -22,7 +22,11 @@ export interface AgentStepExecutor {
 export function executorWorker(executor: AgentStepExecutor): AgentWorker {
 	return {
 		name: "executor",
-		check: async ({ model }) => ({ model: model ?? "executor", priced: false, metered: false }),
+		async check({ model, tools }) {
+			if (tools?.length)
+				throw new Error("An executor cannot give a node its own tools. Use a worker.");
+			return { model: model ?? "executor", priced: false, metered: false };
+		},
 		async open(_settings, host) {
 			let turn = new AbortController();
 			const fatal = (message: string): AgentTurn => ({

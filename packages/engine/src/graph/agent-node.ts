@@ -15,6 +15,7 @@ import {
 } from "../model/port.ts";
 import { PROMPT_ARTIFACT } from "../read/graph-state.ts";
 import { mendDecision } from "./decision.ts";
+import { agentOf, hasOwnAgent } from "./place.ts";
 import type { Step } from "./step.ts";
 import type { AgentNode, AssistantAgentNode, SubmittedAgentNode } from "./types.ts";
 
@@ -125,9 +126,10 @@ async function ask(
 		},
 	});
 	const agent = await attempt.openAgent({
-		settings: { cwd: run.cwd, model: run.model, thinking: run.thinking },
+		settings: { ...step.place.settings, ...agentOf(run, node) },
+		beforeTool: step.place.beforeTool,
 		tools: [stepTool(contract, step, answer)],
-		shareAs: "steps",
+		shareAs: hasOwnAgent(node) ? `node:${step.task.group}` : "steps",
 	});
 	return answer.obtain(agent, message(attempt.resumed ? "resume" : "step"));
 }

@@ -123,6 +123,12 @@ async function findChild(
 			`includes.${name} must have its contract's contractId (${contractId ?? "none is set"})`,
 		);
 	}
+	if (child.worktree && !ancestors[0]?.worktree) {
+		throw invalid(
+			parent,
+			`includes.${name} needs a worktree, so set worktree on the outermost workflow`,
+		);
+	}
 	if (!child.exits) throw invalid(child, "must declare exits to be included");
 	return child as WorkflowDefinition;
 }
@@ -209,7 +215,7 @@ function inVisitOrder(workflow: WorkflowDefinition, local: Map<string, Stop>): S
 }
 
 /** The first group is where a run starts. */
-export function outlineOf({ stops }: Graph, model?: string): Outline {
+export function outlineOf({ stops }: Graph, models?: ReadonlyMap<string, string>): Outline {
 	const edges: OutlineEdge[] = [];
 	const groups = [...stops.values()].map((stop) => {
 		for (const [label, to] of targetsOf(stop.edge))
@@ -220,7 +226,7 @@ export function outlineOf({ stops }: Graph, model?: string): Outline {
 			kind: stop.kind === "assistant" ? "agent" : stop.kind,
 			parent: stop.mount,
 			grows: "per-visit" as const,
-			model: node?.nodeType === "agent" ? model : undefined,
+			model: models?.get(stop.id),
 			statusDetail: node?.statusDetail,
 		};
 	});

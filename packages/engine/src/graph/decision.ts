@@ -4,9 +4,18 @@ import { WorkflowError } from "../model/errors.ts";
 import { isJsonObject, type JsonValue } from "../model/json.ts";
 import { callback, checkShape, identifier, list, text } from "../model/shapes.ts";
 import { agent } from "./nodes.ts";
-import type { AgentNode, FromContext, InferLast, NodeOptions, WorkflowEdge } from "./types.ts";
+import type {
+	AgentChoices,
+	AgentNode,
+	FromContext,
+	InferLast,
+	NodeOptions,
+	WorkflowEdge,
+} from "./types.ts";
 
-export interface DecisionOptions<Input, Choice extends string> extends NodeOptions<Input> {
+export interface DecisionOptions<Input, Choice extends string>
+	extends NodeOptions<Input>,
+		AgentChoices {
 	question: string | FromContext<Input, string>;
 	choices: readonly Choice[];
 	/** The output field that holds the choice. The default is `route`. */

@@ -7,6 +7,7 @@ import {
 	checkShape,
 	count,
 	fields,
+	flag,
 	identifier,
 	list,
 	text,
@@ -66,6 +67,9 @@ const workflowShape = () =>
 		input: v.optional(callback()),
 		title: v.optional(textOrCallback()),
 		presentationPrompt: v.optional(textOrCallback()),
+		worktree: v.optional(
+			v.lazy((given) => (isJsonObject(given) ? fields({ setup: v.optional(text()) }) : flag())),
+		),
 		includes: v.optional(byId(includeShape())),
 		exits: v.optional(byId(fields({ from: text(), validate: v.optional(callback()) }))),
 		source: v.optional(text()),

@@ -41,6 +41,12 @@ function node(entries: v.ObjectEntries): v.GenericSchema {
 const assistantMarker = () =>
 	fields({ kind: v.literal("assistant-message"), maxChars: v.optional(count()) });
 
+const choices = (): v.ObjectEntries => ({
+	model: v.optional(text()),
+	thinking: v.optional(oneOf(["off", "minimal", "low", "medium", "high", "xhigh"])),
+	tools: v.optional(list(text())),
+});
+
 const SHAPES = {
 	compute: () => node({ run: callback() }),
 	action: () => node({ run: callback() }),
@@ -61,12 +67,14 @@ const SHAPES = {
 		}),
 	agent: () =>
 		node({
+			...choices(),
 			prompt: callback(),
 			expectedOutput: v.optional(text()),
 			validate: v.optional(callback()),
 		}),
 	assistant: () =>
 		node({
+			...choices(),
 			prompt: callback(),
 			expectedOutput: assistantMarker(),
 			validate: v.optional(v.undefined("cannot be used with assistantMessage()")),

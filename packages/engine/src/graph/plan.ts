@@ -1,5 +1,7 @@
+import { WorkflowError } from "../model/errors.ts";
 import type { JsonObject, JsonValue } from "../model/json.ts";
 import type { Attempt, Plan, PlanChange, PlanContext, PlanEvent, Program } from "../model/plan.ts";
+import type { ResolvedModel } from "../model/port.ts";
 import type { WorkflowNodeResult } from "../model/run-state.ts";
 import type { RunReason } from "../model/run-view.ts";
 import type { Task } from "../model/task.ts";
@@ -8,6 +10,7 @@ import { CALLBACK_TIMEOUT_MS, presentationMessage, presentationTask } from "./ca
 import { type Graph, outlineOf, type Stop } from "./compile.ts";
 import { executeStop } from "./execute.ts";
 import type { OpenDecision } from "./human-decision.ts";
+import { agentOf, type GraphWorktrees, hasOwnAgent } from "./place.ts";
 import { Step } from "./step.ts";
 import type { AnyWorkflow, WorkflowEdge } from "./types.ts";
 
@@ -17,6 +20,17 @@ const DEFAULT_TIMEOUT_MS = 15 * 60_000;
 /** For a continuation: the inherited task whose output the answer replaces, if any. */
 export interface Answered {
 	replace?: { key: string; output: JsonValue };
+}
+
+interface Lent {
+	answered?: Answered;
+	worktrees?: GraphWorktrees;
+}
+
+interface Prepared extends Pick<Lent, "answered"> {
+	/** Of each agent node. */
+	models: ReadonlyMap<string, string>;
+	worktree?: Awaited<ReturnType<GraphWorktrees>>;
 }
 
 type Ending = Extract<PlanChange, { type: "end" }>;
@@ -31,17 +45,28 @@ export function holdDuringRuns(workflow: AnyWorkflow, hold: Hold): void {
 	HOLDS.set(workflow, hold);
 }
 
-export function graphProgram(graph: Graph, answered?: Answered): Program {
+export function graphProgram(graph: Graph, { answered, worktrees }: Lent = {}): Program {
+	const { name, worktree: wanted } = graph.workflow;
 	return {
-		name: graph.workflow.name,
+		name,
 		kind: "graph",
 		async createPlan({ run, checkAgent }) {
-			const hasAgents = graph.stops
-				.values()
-				.some((stop) => "node" in stop && stop.node.nodeType === "agent");
-			const settings = { cwd: run.cwd, model: run.model, thinking: run.thinking };
-			const model = hasAgents ? (await checkAgent(settings)).model : undefined;
-			return new GraphPlan(graph, run, model, answered);
+			const models = new Map<string, string>();
+			let usual: ResolvedModel | undefined;
+			for (const stop of graph.stops.values()) {
+				if (!("node" in stop) || stop.node.nodeType !== "agent") continue;
+				const isOwn = hasOwnAgent(stop.node);
+				const resolved =
+					(!isOwn && usual) || (await checkAgent({ cwd: run.cwd, ...agentOf(run, stop.node) }));
+				if (!isOwn) usual = resolved;
+				models.set(stop.id, resolved.model);
+			}
+			if (wanted && !worktrees) {
+				const message = `Workflow "${name}" needs a worktree, so run it through piw, Pi or @piw/host.`;
+				throw new WorkflowError("invalid_workflow", message);
+			}
+			const worktree = wanted ? await worktrees?.(run, Object(wanted).setup) : undefined;
+			return new GraphPlan(graph, run, { models, answered, worktree });
 		},
 	};
 }
@@ -50,7 +75,8 @@ export function graphProgram(graph: Graph, answered?: Answered): Program {
 class GraphPlan implements Plan {
 	readonly #graph: Graph;
 	readonly #run: PlanContext;
-	readonly #model: string | undefined;
+	readonly #models: Prepared["models"];
+	readonly #worktree: Prepared["worktree"];
 	readonly #answered: Answered | undefined;
 	readonly #memory: GraphMemory;
 	readonly #visits = new Map<string, number>();
@@ -61,10 +87,11 @@ class GraphPlan implements Plan {
 	#answering = false;
 	#release: ReturnType<Hold> | undefined;
 
-	constructor(graph: Graph, run: PlanContext, model: string | undefined, answered?: Answered) {
+	constructor(graph: Graph, run: PlanContext, { models, answered, worktree }: Prepared) {
 		this.#graph = graph;
 		this.#run = run;
-		this.#model = model;
+		this.#models = models;
+		this.#worktree = worktree;
 		this.#answered = answered;
 		this.#memory = new GraphMemory(run.input);
 	}
@@ -73,7 +100,7 @@ class GraphPlan implements Plan {
 		switch (event.type) {
 			case "start":
 				return [
-					{ type: "outline", outline: outlineOf(this.#graph, this.#model) },
+					{ type: "outline", outline: outlineOf(this.#graph, this.#models) },
 					...this.#start(),
 				];
 			case "resume":
@@ -88,12 +115,25 @@ class GraphPlan implements Plan {
 	execute(task: Task, attempt: Attempt): Promise<JsonValue> {
 		this.#release ??= HOLDS.get(this.#graph.workflow)?.();
 		if (this.#ending) return this.#present(task, attempt, this.#ending);
-		this.#step = new Step(this.#graph, this.#run, this.#memory.current, task, attempt);
-		return executeStop(this.#stop(task.group), this.#step);
+		const step = new Step(this.#graph, this.#run, this.#memory.current, task, attempt);
+		const stop = this.#stop(task.group);
+		this.#step = step;
+		if (!this.#worktree) return executeStop(stop, step);
+		// Preparing the worktree is not the node's own time.
+		attempt.setTimeout(null);
+		return this.#worktree.run(attempt, async (place) => {
+			step.place = place;
+			if (stop.kind === "shell" || stop.kind === "action")
+				await place.beforeTool?.({ name: "bash" });
+			attempt.signal.throwIfAborted();
+			attempt.setTimeout(task.timeoutMs ?? null);
+			return executeStop(stop, step);
+		});
 	}
 
 	async close(): Promise<void> {
 		await this.#release?.();
+		await this.#worktree?.close();
 	}
 
 	committed(): void {
@@ -200,7 +240,7 @@ class GraphPlan implements Plan {
 			key: `${id}#${this.#countVisit(id)}`,
 			group: id,
 			structural: node ? undefined : true,
-			model: node?.nodeType === "agent" ? this.#model : undefined,
+			model: this.#models.get(id),
 			timeoutMs: typeof timeoutMs === "function" ? CALLBACK_TIMEOUT_MS : (timeoutMs ?? undefined),
 			keepsAttemptId: stop.kind === "assistant" || undefined,
 		};

@@ -36,6 +36,7 @@ const commandShape = () =>
 
 export async function runShellNode(node: ShellActionNode, step: Step): Promise<unknown> {
 	const { attempt, run } = step;
+	const { cwd, env } = step.place.settings;
 	const command = await node.exec(step.context());
 	checkShape(commandShape(), command, "The result of exec");
 	const {
@@ -52,7 +53,7 @@ export async function runShellNode(node: ShellActionNode, step: Step): Promise<u
 		latest ? latest.offer(update) : attempt.publishUpdate(update, { wait: onRateLimit === "wait" });
 
 	const { result, ending } = await runCommand(
-		{ ...command, cwd: resolve(run.cwd, command.cwd ?? "") },
+		{ ...command, cwd: resolve(cwd, command.cwd ?? ""), env: { ...env, ...command.env } },
 		{
 			clock: run.clock,
 			signal: AbortSignal.any([attempt.signal, stop.signal]),

@@ -5,6 +5,7 @@ import type { Task } from "../model/task.ts";
 import { toTime } from "../model/trace.ts";
 import type { Frame } from "../read/graph-state.ts";
 import type { Graph } from "./compile.ts";
+import type { StepPlace } from "./place.ts";
 import type { WorkflowActionContext, WorkflowNodeContext } from "./types.ts";
 
 /** One visit to a node, while it runs. */
@@ -17,6 +18,7 @@ export class Step {
 	artifacts: Record<string, string> | undefined;
 	/** Queued in the commit that completes the task. */
 	notification: { kind: string; message: string } | undefined;
+	place: StepPlace;
 	readonly #frame: Frame;
 	#pause: AbortController | undefined;
 
@@ -26,6 +28,7 @@ export class Step {
 		this.#frame = frame;
 		this.task = task;
 		this.attempt = attempt;
+		this.place = { settings: { cwd: run.cwd } };
 	}
 
 	saveArtifact(name: string, text: string): void {
@@ -48,7 +51,7 @@ export class Step {
 			input,
 			outputs,
 			results,
-			cwd: this.run.cwd,
+			cwd: this.place.settings.cwd,
 			now: () => this.run.clock.now(),
 			get state() {
 				return step.#state();

@@ -1,5 +1,6 @@
 import type { ParsedLine, ShellLine } from "@piw/shell-parser/internal";
 import type { WorkflowUpdateInput, WorkflowUpdateReceipt } from "@piw/updates-core";
+import type { ThinkingLevel } from "../model/port.ts";
 import type { ShellResult, WorkflowNodeResult, WorkflowRunState } from "../model/run-state.ts";
 import type { ShellCommand } from "../shell/run-command.ts";
 
@@ -11,7 +12,7 @@ export interface WorkflowNodeContext<Input = unknown> {
 	results: Record<string, WorkflowNodeResult>;
 	state: WorkflowRunState;
 	signal: AbortSignal;
-	/** The run's working directory, which may differ from the process's. */
+	/** The run's working directory or its worktree, which may differ from the process's. */
 	cwd: string;
 	/** The engine's clock, in milliseconds since the epoch. */
 	now(): number;
@@ -82,7 +83,15 @@ export interface AssistantMessageOutput {
 	maxChars?: number;
 }
 
-export interface SubmittedAgentNode<Input = unknown> extends NodeOptions<Input> {
+/** A node that sets any of these has a conversation of its own. */
+export interface AgentChoices {
+	model?: string;
+	thinking?: ThinkingLevel;
+	/** The default is Pi's own tools. */
+	tools?: readonly string[];
+}
+
+export interface SubmittedAgentNode<Input = unknown> extends NodeOptions<Input>, AgentChoices {
 	nodeType: "agent";
 	prompt: FromContext<Input, string>;
 	expectedOutput?: string;
@@ -90,7 +99,7 @@ export interface SubmittedAgentNode<Input = unknown> extends NodeOptions<Input> 
 	validate?: (output: unknown, context: WorkflowNodeContext<Input>) => unknown;
 }
 
-export interface AssistantAgentNode<Input = unknown> extends NodeOptions<Input> {
+export interface AssistantAgentNode<Input = unknown> extends NodeOptions<Input>, AgentChoices {
 	nodeType: "agent";
 	prompt: FromContext<Input, string>;
 	expectedOutput: AssistantMessageOutput;
@@ -165,6 +174,8 @@ export interface WorkflowDefinition<Input = unknown, Exits extends WorkflowExits
 				finalOutput: unknown;
 				signal: AbortSignal;
 		  }) => MaybePromise<string | undefined>);
+	/** Its steps work in one worktree, and not in the user's files. `setup` is a command that prepares it. */
+	worktree?: boolean | { setup?: string };
 	includes?: Record<string, WorkflowInclude<NoInfer<Input>>>;
 	exits?: Exits;
 	/** `import.meta.url`, against which included paths resolve. */

@@ -174,6 +174,8 @@ export interface RunView extends RunSummary {
 	budget?: Budget;
 	/** Some of its agents' commands run, or ran, with no sandbox. */
 	unconfined?: true;
+	/** For a graph that works in a worktree: where its changes are, earliest first. */
+	branches?: { key: string; branch: string }[];
 	outline: Outline;
 	tasks: TaskView[];
 	/** The current record of each type and key, oldest first. */

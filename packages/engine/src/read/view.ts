@@ -100,6 +100,7 @@ export function assembleView(
 	const model =
 		readKernelDocument(store, row.id, "agents")?.model ??
 		outline.groups.find((group) => group.model)?.model;
+	const branches = branchesOf(store, row);
 	const updates = store.read.currentUpdates(row.id);
 	const tasks = store.read
 		.tasks(row.id, { values: false })
@@ -114,6 +115,7 @@ export function assembleView(
 		...(model && { model }),
 		...(Object.keys(budget).length > 0 && { budget }),
 		...(readKernelDocument(store, row.id, "unconfined") && { unconfined: true }),
+		...(branches.length > 0 && { branches }),
 		outline: markExpanded(outline, tasks),
 		tasks,
 		updates: updates.map((update) => toUpdateRecord(row.runId, update)),
@@ -125,4 +127,15 @@ export function assembleView(
 			.map((tracker) => tracker.estimate(now))
 			.sort((a, b) => (a.key < b.key ? -1 : 1)),
 	};
+}
+
+/** Lists a run's `branches`. This is a stored format. */
+export const BRANCHES_DOCUMENT = "branches.json";
+
+/** A continuation that has taken no step has those of the run before it. */
+function branchesOf(store: Store, row: RunRow): NonNullable<RunView["branches"]> {
+	const own = store.read.document(row.id, BRANCHES_DOCUMENT);
+	if (own !== undefined) return JSON.parse(own);
+	const parent = row.relation === "continuation" && store.read.run(row.parentRunId ?? "");
+	return parent ? branchesOf(store, parent) : [];
 }

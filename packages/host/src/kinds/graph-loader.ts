@@ -4,11 +4,13 @@ import { dirname } from "node:path";
 import { scanModule } from "@piw/code/internal";
 import {
 	type AnyWorkflow,
+	compileGraph,
 	holdDuringRuns,
 	messageOf,
+	needsWorker,
 	type Outline,
+	outlineOf,
 	type ResolveWorkflow,
-	validateWorkflow,
 	WorkflowError,
 } from "@piw/engine/internal";
 import { invalidWorkflow } from "../project/errors.ts";
@@ -20,6 +22,8 @@ import type { Source } from "./kind.ts";
 export interface GraphWorkflow {
 	definition: AnyWorkflow;
 	outline: Outline;
+	/** Its steps cannot be turns of the user's own conversation. */
+	needsWorker: boolean;
 	resolveWorkflow: ResolveWorkflow;
 	/** The hash of the workflow's file, then of each that it includes. Bundled ones have none. */
 	hashes: string[];
@@ -144,10 +148,16 @@ async function loadWith(
 	};
 
 	const definition = await load(entry);
-	const outline = await validateWorkflow(definition, { resolveWorkflow }).catch(async (error) => {
+	const graph = await compileGraph(definition, resolveWorkflow).catch(async (error) => {
 		const isUnplaced = error instanceof WorkflowError && error.code === "invalid_workflow";
 		if (!isUnplaced || "issues" in error) throw error;
 		throw await invalidWorkflow(shownPath(folders, entry), error.message);
 	});
-	return { definition, outline, resolveWorkflow, hashes: [...hashes.values()] };
+	return {
+		definition,
+		outline: outlineOf(graph),
+		needsWorker: needsWorker(graph),
+		resolveWorkflow,
+		hashes: [...hashes.values()],
+	};
 }

@@ -4,6 +4,7 @@ import {
 	isJsonObject,
 	type JsonValue,
 	type Outline,
+	type ResumeOptions,
 	type RunView,
 	type ThinkingLevel,
 	WorkflowError,
@@ -34,17 +35,32 @@ function inputFor({ task, input }: InputRequest): JsonValue {
 	throw usageError("With a task, --input-json must be an object, since the task is added to it.");
 }
 
+/** What each owner of a run lends to it. */
+function lentTo(
+	context: Context,
+	{ resolveWorkflow }: GraphWorkflow,
+): Pick<ResumeOptions, "resolveWorkflow" | "worktrees"> {
+	return {
+		resolveWorkflow,
+		worktrees: async (...run) =>
+			(await import("./graph-worktree.ts")).openGraphWorktree(context, ...run),
+	};
+}
+
 function programOf(
-	{ caller, log }: Context,
-	{ definition, outline, resolveWorkflow, hashes }: GraphWorkflow,
+	context: Context,
+	loaded: GraphWorkflow,
 	{ input, chosen, options: { parked, model, thinking } }: Launch,
 ): Awaited<ReturnType<Workflow["program"]>> {
+	const { caller, log } = context;
+	const { definition, outline, hashes, needsWorker } = loaded;
 	if (!outline.groups.some(({ kind }) => kind === "agent")) {
 		for (const [name, value] of Object.entries(chosen)) {
 			if (value) log(`--${name} has no effect: this workflow has no agent step.`);
 		}
 	}
-	const conversation = parked || model || thinking || chosen.worker ? undefined : caller.worker;
+	const isApart = parked || model || thinking || chosen.worker || needsWorker;
+	const conversation = isApart ? undefined : caller.worker;
 	// A supervisor cannot know which model Pi has now.
 	const current = parked && !model ? caller.pi : undefined;
 	const options = {
@@ -52,9 +68,14 @@ function programOf(
 			model: `${current.model.provider}/${current.model.id}`,
 			thinking: thinking ?? (current.thinking as ThinkingLevel | undefined),
 		}),
-		resolveWorkflow,
+		...lentTo(context, loaded),
 		worker: conversation,
-		metadata: { hashes, input, ...(conversation && { inConversation: true as const }) },
+		metadata: {
+			hashes,
+			input,
+			...(definition.worktree && { worktree: true as const }),
+			...(conversation && { inConversation: true as const }),
+		},
 	};
 	return { program: definition, options };
 }
@@ -169,13 +190,14 @@ export const graph: Kind = {
 	load,
 	starterHelp: "A graph workflow in TypeScript, with a test",
 	starter: async (name, options) => (await import("./graph-starter.ts")).starter(name, options),
-	async reopen({ project }, runId, find) {
-		const { definition, resolveWorkflow } = await reload(project, runId, find);
-		return { program: definition, options: { resolveWorkflow } };
+	async reopen(context, runId, find) {
+		const loaded = await reload(context.project, runId, find);
+		return { program: loaded.definition, options: lentTo(context, loaded) };
 	},
-	async answer({ project }, runId, find, { value, options }) {
-		const { definition, resolveWorkflow } = await reload(project, runId, find);
-		return project.engine.answer(runId, definition, value, { ...options, resolveWorkflow });
+	async answer(context, runId, find, { value, options }) {
+		const loaded = await reload(context.project, runId, find);
+		const all = { ...options, ...lentTo(context, loaded) };
+		return context.project.engine.answer(runId, loaded.definition, value, all);
 	},
 	previewResume: async ({ project }, runId) => planResume(project.engine.runs.view(runId)),
 	exportRun,

@@ -13,12 +13,11 @@ import {
 	type RunWorktrees,
 	WorktreeError,
 } from "@piw/workspace/internal";
-import { KINDS } from "../kinds/table.ts";
 import { requirePerson } from "../project/consent.ts";
 import type { Context } from "../project/context.ts";
 import { type Project, realPath, runsDirOf } from "../project/folders.ts";
 import { worktreesDirOf } from "../project/project-id.ts";
-import { listChanges, type NestedRuns, nestedRunsOf } from "./run-changes.ts";
+import { listChanges, mayHaveBranches, type NestedRuns, nestedRunsOf } from "./run-changes.ts";
 
 export interface PruneRequest {
 	/** Only this run, whatever its status, with what is nested in it or continues it. */
@@ -106,7 +105,7 @@ function branchJudge(
 ): (run: RunSummary) => RunBranch[] {
 	const byName = new Map([...own.values()].flat().map((one) => [one.branch, one]));
 	return ({ runId, relation }) => {
-		const mayReuse = relation === "rerun" && byName.size > 0;
+		const mayReuse = (relation === "rerun" || relation === "continuation") && byName.size > 0;
 		const used = mayReuse ? listChanges(engine.runs, runId, nested) : [];
 		const all = [
 			...(own.get(runId) ?? []),
@@ -164,7 +163,7 @@ export async function planPrune({ project }: Context, request: PruneRequest): Pr
 	}
 
 	const free = asked.filter(({ runId }) => !kept.has(runId));
-	const branching = free.filter(({ kind, dryRun }) => KINDS[kind].hasWorktrees && !dryRun);
+	const branching = free.filter((run) => mayHaveBranches(project.engine.runs, run));
 	const links = linksOf(all, { reruns: true });
 	const related = new Set(branching.map(({ runId }) => runId));
 	for (const runId of related) for (const other of links.get(runId) ?? []) related.add(other);

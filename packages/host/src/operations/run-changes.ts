@@ -11,7 +11,7 @@ export interface Change {
 	branch: string;
 	/** A checkout that was kept, since it has work that no branch can hold. */
 	keptAt?: string;
-	/** Its loop has not ended, so the branch may also hold half of a step. */
+	/** Its loop or graph has not ended, so the branch may also hold half of a step. */
 	unfinished?: true;
 }
 
@@ -51,14 +51,25 @@ function inStageOrder(tasks: readonly TaskView[]): TaskView[] {
 	]);
 }
 
+export function mayHaveBranches(runs: RunReader, { runId, kind, dryRun }: RunSummary): boolean {
+	return !dryRun && (KINDS[kind].hasWorktrees || runs.setup(runId).metadata?.worktree === true);
+}
+
 /** The changes of a run's completed tasks, reused and nested ones included, earliest first. */
 export function listChanges(
 	runs: RunReader,
 	runId: string,
 	nested: NestedRuns = nestedRunsOf(runs.list()),
 ): Change[] {
-	const { kind, tasks } = runs.view(runId);
-	if (!KINDS[kind].hasWorktrees) return [];
+	const { kind, tasks, status, branches: whole = [] } = runs.view(runId);
+	if (!KINDS[kind].hasWorktrees) {
+		const isCutShort = ["running", "paused", "interrupted", "cancelled"].includes(status);
+		return whole.map((one) => ({
+			...one,
+			names: [one.key],
+			...(isCutShort && { unfinished: true }),
+		}));
+	}
 	const byKey = new Map(tasks.map((task) => [task.key, task]));
 	const changes = new Map<string, Change>();
 	const addNested = (childId: string, names: string[]): void => {

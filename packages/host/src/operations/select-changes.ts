@@ -7,7 +7,7 @@ import { didYouMean, usageError } from "../project/errors.ts";
 import { movedWorktree } from "../project/old-store.ts";
 import { worktreesDirOf } from "../project/project-id.ts";
 import { findTask, tasksCalled } from "./find-task.ts";
-import { type Change, listChanges } from "./run-changes.ts";
+import { type Change, listChanges, mayHaveBranches } from "./run-changes.ts";
 import { type RunRef, selectRun } from "./runs.ts";
 
 // Which of a run's changes a person means, and which they have chosen to leave.
@@ -37,8 +37,9 @@ const MAX_NAMED_TASKS = 10;
 /** Every change of a run. It refuses one that cannot have any. */
 export function changesOfRun({ project }: Context, runId: string): Change[] {
 	const { runs } = project.engine;
-	const { kind, dryRun } = runs.summary(runId);
-	if (dryRun || !KINDS[kind].hasWorktrees) {
+	const run = runs.summary(runId);
+	const { kind, dryRun } = run;
+	if (!mayHaveBranches(runs, run)) {
 		const why = dryRun
 			? "a dry run, which edits nothing"
 			: `${KINDS[kind].runNoun}, which edits files in place`;
@@ -151,7 +152,7 @@ function describeShortfall({ project }: Context, runId: string, all: Change[]): 
 			.filter(({ unfinished }) => unfinished)
 			.map(
 				({ key }) =>
-					`The loop ${key} has not ended, so it is left out. To take it as it is: --task ${key}`,
+					`The work of ${key} has not ended, so it is left out. To take it as it is: --task ${key}`,
 			),
 	];
 }

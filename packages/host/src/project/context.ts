@@ -49,6 +49,8 @@ export type RunNotes = Grants & {
 	worker?: WorkerName;
 	/** A graph's agent steps go to the conversation that started it, whenever that drives it. */
 	inConversation?: true;
+	/** A graph that works in a worktree. */
+	worktree?: true;
 	ignoreProject?: true;
 	/** Shows that this user started it in this folder. */
 	origin?: string;

@@ -31,7 +31,7 @@ export function splitResult(view: RunView): {
 
 /** How to see and take what the run's tasks changed in worktrees. A failed run's are not offered. */
 export function changesLines(view: RunView, { theme, commandPrefix }: Style): string[] {
-	const { branches } = splitResult(view);
+	const { branches = splitResult(view).branches } = view;
 	if (branches.length === 0) return [];
 	const command = (verb: string): string =>
 		theme.fg("accent", `${commandPrefix} ${verb} ${view.runId}`);
