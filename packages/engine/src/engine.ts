@@ -7,6 +7,7 @@ import type { AnyWorkflow } from "./graph/types.ts";
 import { control } from "./kernel/control.ts";
 import { OwnedRuns } from "./kernel/owned-runs.ts";
 import type { Run } from "./kernel/run.ts";
+import { reply, steer } from "./kernel/steer.ts";
 import { inactiveAttempt, storedReceipt } from "./kernel/updates.ts";
 import {
 	answer,
@@ -21,6 +22,7 @@ import { systemClock } from "./model/clock.ts";
 import { randomIds } from "./model/ids.ts";
 import type { AgentWorker } from "./model/port.ts";
 import type { RunView, TraceEvent } from "./model/run-view.ts";
+import type { Reply, Speaker, Steering } from "./model/steering.ts";
 import {
 	type AnswerOptions,
 	checkOptions,
@@ -103,7 +105,9 @@ export class WorkflowEngine {
 		const own = this.#services.owned.get(runId);
 		const handle = this.#handles.get(runId);
 		if (own) checkStored(this.#services, runId, workflow, options);
-		const changesTerms = options.budget || Object.keys(rulesOf(options)).length > 0;
+		const { questions = own?.rules.questions, ...others } = rulesOf(options);
+		const changesTerms =
+			options.budget || Object.keys(others).length > 0 || questions !== own?.rules.questions;
 		if (handle && own?.pauseReason && !own.ended && !changesTerms) {
 			own.carryOn();
 			await own.writer.commit();
@@ -131,6 +135,28 @@ export class WorkflowEngine {
 		return this.#launch(() =>
 			answer(this.#services, runId, workflow, given, this.#withWorker(options)),
 		);
+	}
+
+	/**
+	 * Sends a task or a group a message, or skips or retries a task, wherever the run is. Resolves
+	 * once that is on disk. False means that the run had gone on from the task, and nothing changed.
+	 */
+	steer(
+		runId: string,
+		steering: Steering,
+		{ by = "person" }: { by?: Speaker } = {},
+	): Promise<boolean> {
+		return steer(this.#services, runId, steering, by);
+	}
+
+	/** Answers one of a run's `questions`, and gives the answer as it was read. A stopped run stays so. */
+	reply(
+		runId: string,
+		questionId: string,
+		text: string,
+		{ by = "person" }: { by?: Speaker } = {},
+	): Promise<Reply> {
+		return reply(this.#services, runId, questionId, { text, by });
 	}
 
 	/** Launches nothing more, and stops each agent before its next request. Then the status changes. */

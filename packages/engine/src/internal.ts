@@ -114,6 +114,7 @@ export type {
 	ProgramSetup,
 	PublishOptions,
 } from "./model/plan.ts";
+export type { GuardQuestion } from "./model/port.ts";
 export {
 	type AgentFailure,
 	type AgentMessage,
@@ -161,6 +162,17 @@ export type {
 } from "./model/run-view.ts";
 export type { RemoteTask, RunnerRequest, Runners } from "./model/runners.ts";
 export {
+	type Ask,
+	isSkippedOnRequest,
+	QUESTION,
+	type Question,
+	REOPENED,
+	type Reply,
+	type Speaker,
+	type Steering,
+	type SteeringMessage,
+} from "./model/steering.ts";
+export {
 	hasEnded,
 	type Task,
 	type TaskDefinition,
@@ -187,6 +199,7 @@ export type {
 } from "./model/workspace.ts";
 export type {
 	AnswerOptions,
+	FollowUpOptions,
 	ResumeOptions,
 	RunHandle,
 	RunResult,

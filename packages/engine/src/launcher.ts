@@ -7,14 +7,17 @@ import { graphProgram } from "./graph/plan.ts";
 import type { AnyWorkflow } from "./graph/types.ts";
 import { checkBudget, raised } from "./kernel/budget.ts";
 import { type AgentRules, type RunSetup, readKernelDocument } from "./kernel/documents.ts";
+import { followUpOf } from "./kernel/inheritance.ts";
 import { resumeRun, startRun, wrongStatus } from "./kernel/launch.ts";
 import type { Services } from "./kernel/owned-runs.ts";
 import type { Run } from "./kernel/run.ts";
+import { allRequests } from "./kernel/standing.ts";
+import { toRequest } from "./kernel/steer.ts";
 import { WorkflowError } from "./model/errors.ts";
 import type { Program } from "./model/plan.ts";
 import type { AgentWorker } from "./model/port.ts";
 import { addUsage, NO_USAGE, storedUsage } from "./model/usage.ts";
-import type { ResumeOptions, StartOptions } from "./options.ts";
+import type { FollowUpOptions, ResumeOptions, StartOptions } from "./options.ts";
 import type { RunReader } from "./read/reader.ts";
 
 // The three ways to become a run's owner, for both kinds of workflow.
@@ -28,8 +31,21 @@ function isProgram(workflow: Runnable): workflow is Program {
 }
 
 /** The rules that the options set, and no others. */
-export function rulesOf({ model, thinking, maxTurns }: ResumeOptions): AgentRules {
-	return { ...(model && { model }), ...(thinking && { thinking }), ...(maxTurns && { maxTurns }) };
+export function rulesOf({ model, thinking, maxTurns, questions }: ResumeOptions): AgentRules {
+	return {
+		...(model && { model }),
+		...(thinking && { thinking }),
+		...(maxTurns && { maxTurns }),
+		...(questions !== undefined && { questions }),
+	};
+}
+
+function readFollowUp(
+	{ store, runs }: EngineServices,
+	runId: string,
+	{ within = runId, by = "person", ...steering }: FollowUpOptions,
+): ReturnType<typeof followUpOf> {
+	return followUpOf(store, runId, within, toRequest(runs.view(within), steering, by));
 }
 
 export async function start(
@@ -47,7 +63,12 @@ export async function start(
 	const graph = isProgram(workflow)
 		? undefined
 		: await compileGraph(workflow, options.resolveWorkflow);
-	const input = await readInput(graph?.workflow ?? { name: workflow.name }, raw);
+	const carried = link && rerun?.followUp && readFollowUp(services, link.runId, rerun.followUp);
+	// A graph's own `input` has read it once already.
+	const input =
+		carried && graph
+			? services.runs.setup(link.runId).input
+			: await readInput(graph?.workflow ?? { name: workflow.name }, raw);
 	const title =
 		options.title ?? (graph && (await readTitle(graph.workflow, input, services.clock)));
 	const setup = {
@@ -59,10 +80,11 @@ export async function start(
 		metadata,
 		force: rerun?.force,
 		keep: rerun?.keep,
+		...carried,
 	};
 	return startRun(services, graph ? graphProgram(graph, options) : (workflow as Program), {
 		...options,
-		rules: rulesOf({ maxTurns: options.maxTurns }),
+		rules: rulesOf({ maxTurns: options.maxTurns, questions: options.questions }),
 		setup,
 		title,
 		link,
@@ -103,7 +125,13 @@ export async function answer(
 	const { input, replace } = await applyAnswer(graph, { store, row, nowMs: clock.now() }, given);
 	const spentBefore = addUsage(storedUsage(row), setup.spentBefore ?? NO_USAGE);
 	return startRun(services, graphProgram(graph, { ...options, answered: { replace } }), {
-		setup: { ...setup, input, spentBefore },
+		setup: {
+			...setup,
+			input,
+			spentBefore,
+			steering: allRequests(store, row.id),
+			followUp: undefined,
+		},
 		title: row.title ?? undefined,
 		conversationId: row.conversationId ?? undefined,
 		dryRun: row.dryRun === 1,

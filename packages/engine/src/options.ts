@@ -10,6 +10,7 @@ import type { AgentWorker, ThinkingLevel } from "./model/port.ts";
 import type { WorkflowRunState } from "./model/run-state.ts";
 import type { Budget, RunView } from "./model/run-view.ts";
 import { callback, checkShape, count, fields, flag, list, oneOf, text } from "./model/shapes.ts";
+import type { Speaker, Steering } from "./model/steering.ts";
 import type { StoreLocation } from "./store-handle.ts";
 
 export interface WorkflowEngineOptions {
@@ -37,6 +38,11 @@ export interface ResumeOptions {
 	thinking?: ThinkingLevel;
 	/** The most replies that one task may get. The default is 1,000. */
 	maxTurns?: number;
+	/**
+	 * Gives agents an `ask` tool. If true, their questions and those of guards wait for `reply`. If
+	 * false, agents are told to decide. A run keeps its choice.
+	 */
+	questions?: boolean;
 	/** Identifies the workflow's code. A run that has one refuses to go on under another. */
 	sourceHash?: string;
 	/** Looks up includes that are given by name or path. */
@@ -50,6 +56,9 @@ export interface AnswerOptions extends ResumeOptions {
 	by?: "person" | "model";
 }
 
+/** A message or a retry for a finished task. `within` is its run, if that is a nested one. */
+export type FollowUpOptions = Steering & { by?: Speaker; within?: string };
+
 export interface StartOptions extends ResumeOptions {
 	cwd?: string;
 	/** Takes the place of the workflow's own title. */
@@ -61,7 +70,7 @@ export interface StartOptions extends ResumeOptions {
 	/** Kept with the run, for the host's own use. */
 	metadata?: JsonObject;
 	/** Links the run to an earlier one, whose results it may reuse except in the `force` groups. */
-	rerun?: { runId: string; force?: string[]; keep?: string[] };
+	rerun?: { runId: string; force?: string[]; keep?: string[]; followUp?: FollowUpOptions };
 	/** Stores the run and starts no task, so that another process can resume it. */
 	parked?: boolean;
 }
@@ -95,6 +104,7 @@ const resume = () => ({
 	model: text(),
 	thinking: text(),
 	maxTurns: count(),
+	questions: flag(),
 	sourceHash: string(),
 	resolveWorkflow: callback(),
 	worktrees: callback(),

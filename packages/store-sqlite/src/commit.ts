@@ -5,6 +5,7 @@ import { identify } from "./liveness.ts";
 import { insertNotice } from "./notices.ts";
 import { insertMessage } from "./outbox.ts";
 import type { Changes, NewUpdateRow, TaskRow, TaskStateRow } from "./rows.ts";
+import { writeSteering } from "./steering.ts";
 
 const NONE: readonly never[] = [];
 
@@ -46,6 +47,7 @@ export function writeChanges(connection: Connection, claim: Claim, changes: Chan
 				pack(connection, run, data),
 			);
 	}
+	writeSteering(connection, run, changes);
 	changes.journal?.forEach((entry, position) => {
 		connection
 			.prepare("INSERT INTO journal VALUES (?, ?, ?, ?)")

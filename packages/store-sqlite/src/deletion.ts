@@ -10,6 +10,8 @@ const RUN_TABLES = [
 	"current_updates",
 	"artifacts",
 	"turns",
+	"steering",
+	"questions",
 	"journal",
 	"documents",
 	"timers",

@@ -114,6 +114,24 @@ export interface TurnRow extends NewTurnRow {
 	id: number;
 }
 
+export interface SteeringRow {
+	id: number;
+	request: Json;
+	/** Null until an owner has decided. Zero if it came too late. */
+	isTaken: number | null;
+}
+
+export interface QuestionRow {
+	runId: string;
+	id: string;
+	/** The number, key and status of the task that asks. */
+	task: number;
+	key: string;
+	status: string;
+	question: Json;
+	answer: Json | null;
+}
+
 export interface EventRow {
 	seq: number;
 	at: number;
@@ -189,6 +207,9 @@ export interface Changes {
 	/** Appended to the task's list of artifact chunks. */
 	artifacts?: { task: number; chunk: Json }[];
 	turns?: NewTurnRow[];
+	steering?: { id: number; isTaken: boolean }[];
+	/** A null question deletes it, with its answer. */
+	questions?: { id: string; task: number; question: Json | null; answer?: Json }[];
 	journal?: Json[];
 	documents?: { name: string; text: string }[];
 	/** A null time clears the timer. */

@@ -20,6 +20,7 @@ import { insertMessage, markDelivered, pendingMessages, runMessages } from "./ou
 import { Queries } from "./queries.ts";
 import type { Changes, NewOutboxRow, OutboxRow, RunIdentity, RunRow } from "./rows.ts";
 import { StallMarks } from "./stalls.ts";
+import { SteeringTables } from "./steering.ts";
 
 /** One SQLite file. Reads are synchronous; no write's promise resolves before its commit. */
 export class Store {
@@ -27,6 +28,7 @@ export class Store {
 	readonly stalls: StallMarks;
 	readonly drafts: Drafts;
 	readonly notices: Notices;
+	readonly steering: SteeringTables;
 	/** Where it lies on disk. */
 	readonly files: readonly string[];
 	readonly #connection: Connection;
@@ -48,6 +50,7 @@ export class Store {
 		this.read = new Queries(this.#connection);
 		this.notices = new Notices(this.#connection, this.#writes);
 		this.stalls = new StallMarks(path);
+		this.steering = new SteeringTables(this.#connection, this.#writes);
 	}
 
 	/**

@@ -27,6 +27,7 @@ import {
 import { READS } from "./place/reads.ts";
 import type { Recheck, Standpoint } from "./place/recheck.ts";
 import type { Identity } from "./reuse.ts";
+import { sentBack } from "./sent-back.ts";
 import { hashOf } from "./values/hash.ts";
 
 /** They reach an agent in its system prompt. */
@@ -108,15 +109,26 @@ export async function prepareAgent(host: TaskHost, agent: CompiledAgent): Promis
 			hashOf([briefHash, traits]),
 			hashOf([model, resolved?.thinking ?? wanted.thinking]),
 		],
-		async run(task, attempt, options, briefFor) {
+		async run(task, attempt, given, briefFor) {
+			const owner = given.shared?.owner ?? task.taskId;
+			const back = sentBack(attempt.follows, {
+				runId: context.runId,
+				owner,
+				upstream: given.upstream,
+			});
+			const options = back
+				? { ...given, conversation: back.conversation, upstream: back.upstream }
+				: given;
 			const where = {
 				owner: task.taskId,
 				placement: agent,
 				dir: agent.cwd,
 				canWrite: writes,
 				isScratch: agent.readOnly && hasShell(agent),
-				carriesOn: attempt.continues,
-				records: { earlier: attempt.continues ? context.artifacts(task.key)[READS] : undefined },
+				carriesOn: attempt.continues || back?.hasBranch === true,
+				records: {
+					earlier: attempt.continues || back ? context.artifacts(task.key)[READS] : undefined,
+				},
 			};
 			// An attempt that was just cut short may still be saving the worktree.
 			await leaving.get(task.key);
@@ -164,14 +176,22 @@ export async function prepareAgent(host: TaskHost, agent: CompiledAgent): Promis
 							onSearched: (use, hash) => reads?.searched(use, hash),
 						});
 				const repairs = context.dryRun ? undefined : rules.repairs;
-				return new Answer(attempt, { ...rules, repairs }).obtain(conversation, { text: prompt });
+				return new Answer(attempt, { ...rules, repairs }).obtain(conversation, {
+					text: back ? "" : prompt,
+				});
 			});
 			leaving.set(
 				task.key,
 				Promise.allSettled([work]).then(() => leaving.delete(task.key)),
 			);
 			const [answer, changes] = await work;
-			return [answer, { ...changes, conversation: conversationOf(context.runId, task) }];
+			return [
+				answer,
+				{
+					...(back?.together(changes) ?? changes),
+					conversation: conversationOf(context.runId, task),
+				},
+			];
 		},
 	};
 }

@@ -65,6 +65,8 @@ function inThisProcess(agents: Agents): Backend {
 				admit: (quote) => host.admit(quote),
 				record: host.record?.bind(host),
 				interjections: async () => (await host.interjections?.()) ?? [],
+				confirm: async (question) => host.confirm?.(question),
+				wasHeld: host.wasHeld,
 				onText: (delta) => host.onText(delta),
 				onActivity: (text) => host.onActivity(text),
 				onStderr: (text) => host.onStderr(text),

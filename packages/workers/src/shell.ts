@@ -13,7 +13,9 @@ export function createShell(
 		check: async (settings) =>
 			(await permissions.check(withBash(settings))) ? { unconfined: true } : {},
 		async run(settings, command, host) {
-			const request = await backend.clearCommand(settings, command);
+			const request = await backend.clearCommand(settings, command, async (question) =>
+				host.confirm?.(question),
+			);
 			if (host.remote) return host.remote.run(request.command, host.onOutput);
 			const access = await permissions.accessFor(withBash(settings), { ...host, tools: [] });
 			try {

@@ -3,6 +3,7 @@ import type { JsonValue } from "../model/json.ts";
 import type { Agent, Attempt } from "../model/plan.ts";
 import type { AgentMessage } from "../model/port.ts";
 import { unquoted, withoutThoughts } from "./extract-json.ts";
+import { UnheardMessage } from "./mail.ts";
 
 const MAX_LOGGED = 50;
 const CUT_OFF = "The reply was cut off at the model's output limit, so it is incomplete.";
@@ -51,6 +52,7 @@ export class Answer<T> {
 	readonly #attempt: Owner;
 	readonly #rules: AnswerRules<T>;
 	readonly #result = Promise.withResolvers<T>();
+	#agent: Agent | undefined;
 	#submitted = false;
 	#fallback: T | undefined;
 
@@ -61,6 +63,7 @@ export class Answer<T> {
 
 	/** Resolves as soon as an answer is accepted, even if the turn that submitted it goes on. */
 	obtain(agent: Agent, prompt: AgentMessage): Promise<T> {
+		this.#agent = agent;
 		this.#converse(agent, prompt).catch((error) => {
 			const isModelFailure = error instanceof TaskError && error.detail === "model_failure";
 			if (isModelFailure && this.#fallback !== undefined) this.#result.resolve(this.#fallback);
@@ -137,5 +140,6 @@ export class Answer<T> {
 	#requireOpen(): void {
 		if (this.#attempt.ended)
 			throw new Error("attempt has ended, so its output can no longer be accepted");
+		if (this.#agent?.hasUnheard?.()) throw new UnheardMessage();
 	}
 }

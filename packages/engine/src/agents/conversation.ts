@@ -4,6 +4,7 @@ import type { Clock } from "../model/clock.ts";
 import type { AgentOptions } from "../model/plan.ts";
 import type {
 	AgentMessage,
+	AgentTool,
 	AgentTurn,
 	Conversation,
 	ConversationHost,
@@ -11,8 +12,10 @@ import type {
 	RequestQuote,
 	RequestResult,
 } from "../model/port.ts";
+import type { Ask, Reply } from "../model/steering.ts";
 import type { Turn, WorkerTurn } from "../model/turn.ts";
 import type { ReplyUsage } from "../model/usage.ts";
+import { ANSWER_AGAIN, askTool, Mail, UnheardMessage } from "./mail.ts";
 import { Requests } from "./requests.ts";
 import { DEFAULT_MAX_TURNS, RunawayWatch, turnLimitError } from "./runaway.ts";
 import type { StreamingReply } from "./streaming-reply.ts";
@@ -37,13 +40,15 @@ export class ManagedConversation {
 	readonly #watch = new RunawayWatch();
 	/** The attempt whose turn it is. A shared conversation passes from one to the next. */
 	#user: User;
+	#mail: Mail;
 	#turn: Promise<unknown> | undefined;
 	/** The stored exchanges that the attempt has not sent its messages for again. */
 	#stored: Turn[][];
 	/** Numbers the streamed replies. */
 	#streams = 0;
-	/** The replies that the task has had. */
+	/** The replies that the task has had, and how many of them came before a person last wrote to it. */
 	#replies = 0;
+	#repliesBefore = 0;
 	/** The model of the conversation's latest reply, if it has had one. */
 	#lastModel: string | undefined;
 	#wasAnswered = false;
@@ -74,35 +79,42 @@ export class ManagedConversation {
 			save: () => thread.save(),
 			onResult: (attempt, result) => this.#onResult(attempt, result),
 		});
+		this.#mail = this.#mailFor(attempt, thread.told);
 		this.#stored = exchangesOf(thread.own);
+		if (attempt.follows !== undefined) {
+			for (const turn of thread.told.slice(0, -thread.own.length || undefined)) this.#restore(turn);
+		}
 		this.#lastModel = thread.history.findLast(isReply)?.model;
 		for (const { usage } of thread.own)
 			if (usage) run.budget.requests.learn(attempt.task.group, usage);
 		if (this.#stored.length === 0) thread.closeCalls(attempt, options.tools ?? []);
+		const hasAsk = run.rules.questions !== undefined && !options.settings.tools?.includes("ask");
+		const ask = hasAsk ? askTool((question) => this.#ask(question)) : undefined;
 		this.host = {
 			runId: run.runId,
 			taskId: attempt.task.taskId,
 			history: thread.history,
 			remote: options.remote,
-			tools: (options.tools ?? []).map((tool) => ({
-				...tool,
-				execute: (input, call) => {
-					const current = this.#user.options.tools?.find(({ name }) => name === tool.name);
-					return (current ?? tool).execute(input, call);
-				},
-			})),
+			wasHeld: thread.isHeld,
+			tools: [...(options.tools ?? []).map((tool) => this.#lend(tool)), ...(ask ? [ask] : [])],
 			admit: (quote) => this.#admit(quote),
 			beforeTool: async (use) => {
 				const { attempt, options } = this.#user;
+				thread.setHeld(attempt, false);
 				await thread.save();
-				await options.beforeTool?.(use);
+				if (use.name !== ask?.name) await options.beforeTool?.(use);
 				attempt.signal.throwIfAborted();
 			},
 			onSearched: (use, hash) => this.#user.options.onSearched?.(use, hash),
 			// A worker may record while it opens, before it is known to store.
 			record: (turn) =>
 				this.conversation && !this.isStored ? this.#show(turn) : this.#record(turn),
-			interjections: async () => [this.#watch.warning].filter((text) => text !== undefined),
+			interjections: async () => {
+				const text = this.#mail.take() ?? this.#watch.warning;
+				return text === undefined ? [] : [text];
+			},
+			confirm: async ({ position, isMidCall, ...question }) =>
+				(await this.#ask({ kind: "guard", ...question }, position, isMidCall))?.text,
 			onText: (delta) => {
 				const { attempt, options } = this.#user;
 				streaming.add(attempt, delta);
@@ -126,7 +138,10 @@ export class ManagedConversation {
 		while (this.#turn) await this.#turn.catch(() => {});
 		const { attempt } = user;
 		attempt.throwIfEnded();
-		if (attempt !== this.#user.attempt) [this.#stored, this.#replies] = [[], 0];
+		if (attempt !== this.#user.attempt) {
+			[this.#stored, this.#replies, this.#repliesBefore] = [[], 0, 0];
+			this.#mail = this.#mailFor(attempt);
+		}
 		this.#user = user;
 		attempt.isJudging = false;
 		this.#sent = { by: attempt, isOpening: this.#sent?.by !== attempt };
@@ -134,13 +149,18 @@ export class ManagedConversation {
 		for (const turn of stored ?? []) this.#replay(turn);
 		if (stored && this.#stored.length > 0)
 			return { text: stored.findLast(isReply)?.text ?? "", replayed: true };
-		const turn = this.#converse(attempt, message, stored !== undefined).finally(() => {
+		const turn = this.#converse(attempt, message, stored).finally(() => {
 			this.#turn = undefined;
 			this.#endReply();
 			this.#requests.abandonOpen();
 		});
 		this.#turn = turn;
 		return turn;
+	}
+
+	hasUnheard(): boolean {
+		this.#run.desk.read();
+		return this.#mail.unheard().length > 0;
 	}
 
 	abort(attempt: RunningAttempt): void {
@@ -152,27 +172,97 @@ export class ManagedConversation {
 		this.#requests.abandonOpen();
 	}
 
+	#mailFor(attempt: RunningAttempt, told?: readonly Turn[]): Mail {
+		const { inbox } = this.#run.desk;
+		return new Mail(() => (attempt.ended ? [] : inbox.messagesFor(attempt.task)), told);
+	}
+
+	/** A tool for the worker. Each call goes to the attempt whose turn it is. */
+	#lend(tool: AgentTool): AgentTool {
+		const execute: AgentTool["execute"] = async (input, call) => {
+			const current = this.#user.options.tools?.find(({ name }) => name === tool.name);
+			try {
+				return await (current ?? tool).execute(input, call);
+			} catch (error) {
+				if (!(error instanceof UnheardMessage)) throw error;
+				return { text: error.message, isError: true, terminate: true };
+			}
+		};
+		return { ...tool, execute };
+	}
+
+	async #ask(question: Ask, position = "", isMidCall = false): Promise<Reply | undefined> {
+		const { attempt } = this.#user;
+		const thread = this.#thread;
+		const scope = `${attempt.firstAttemptId} ${this.#replies} ${position}`;
+		const wouldLose = !this.isStored ? "conversation" : isMidCall ? "outcome" : "nothing";
+		if (wouldLose === "nothing" && this.#run.rules.questions) thread.setHeld(attempt, true);
+		// A worker that asks in mid-request must not keep its place at the provider's gate.
+		this.#requests.abandonOpen();
+		const reply = await this.#run.desk.questions.ask(attempt, question, { scope, wouldLose });
+		thread.setHeld(attempt, false);
+		await thread.save();
+		attempt.throwIfEnded();
+		return reply;
+	}
+
 	/** Tells the task's code again what it learnt from a stored turn. */
 	#replay(turn: Turn): void {
-		const { onText, tools } = this.#user.options;
+		this.#see(turn);
+		if (isReply(turn)) this.#user.options.onText?.(turn.text, ++this.#streams);
+		else this.#restore(turn);
+	}
+
+	#restore({ name, details, isError }: Turn): void {
+		if (details === undefined || isError) return;
+		this.#user.options.tools?.find((tool) => tool.name === name)?.restore?.(details);
+	}
+
+	#see(turn: Turn): void {
 		this.#watch.see(turn);
-		if (isReply(turn)) {
-			this.#replies++;
-			onText?.(turn.text, ++this.#streams);
-		} else if (turn.details !== undefined && !turn.isError) {
-			tools?.find(({ name }) => name === turn.name)?.restore?.(turn.details);
+		if (isReply(turn)) this.#replies++;
+		if (turn.messages?.some(({ by }) => by === "person")) this.#repliesBefore = this.#replies;
+	}
+
+	/** Sends the plan's message with any that wait, or goes on from its stored turns. */
+	#begin(message: AgentMessage, stored: Turn[] | undefined): Promise<AgentTurn> {
+		const { conversation } = this;
+		this.#awaitsMessage = !stored;
+		if (!stored) {
+			const parts = [message.text, this.#mail.take(), message.text === "" && ANSWER_AGAIN];
+			return this.#say({ ...message, text: parts.filter(Boolean).join("\n\n") });
 		}
+		// After a reply or a tool's result, the worker asks for messages itself.
+		const text =
+			stored.findLast(({ role }) => role !== "system")?.role === "user" && this.#mail.take();
+		if (text) return this.#say({ ...message, text });
+		return conversation.resume?.(message) ?? conversation.send(message);
+	}
+
+	#say(message: AgentMessage): Promise<AgentTurn> {
+		if (!this.isStored) this.#show({ role: "user", text: message.text });
+		return this.conversation.send(message);
 	}
 
 	async #converse(
 		attempt: RunningAttempt,
 		message: AgentMessage,
-		isStored: boolean,
+		stored: Turn[] | undefined,
 	): Promise<AgentTurn> {
-		const { conversation } = this;
-		this.#awaitsMessage = !isStored;
-		if (!this.isStored) this.#show({ role: "user", text: message.text });
-		let turn = await ((isStored && conversation.resume?.(message)) || conversation.send(message));
+		const step = message.step && ({ ...message.step, kind: "reminder" } as const);
+		let turn = await this.#complete(attempt, await this.#begin(message, stored));
+		while (!turn.failure && this.hasUnheard()) {
+			const text = `${this.#mail.take()}\n\n${ANSWER_AGAIN}`;
+			turn = await this.#complete(attempt, await this.#say({ text, step }));
+		}
+		attempt.throwIfEnded();
+		attempt.isJudging = true;
+		return turn;
+	}
+
+	/** Repeats a turn's failed request for as long as that may help. */
+	async #complete(attempt: RunningAttempt, first: AgentTurn): Promise<AgentTurn> {
+		let turn = first;
 		for (;;) {
 			attempt.throwIfEnded();
 			if (!turn.failure || turn.failure.kind === "aborted") break;
@@ -181,10 +271,9 @@ export class ManagedConversation {
 			attempt.throwIfEnded();
 			await this.#requests.recover(attempt, turn.failure);
 			attempt.throwIfEnded();
-			turn = await conversation.retry();
+			turn = await this.conversation.retry();
 		}
 		this.#endReply(this.#hasShownReply ? "" : turn.text);
-		attempt.isJudging = true;
 		return turn;
 	}
 
@@ -209,7 +298,7 @@ export class ManagedConversation {
 		if (runaway) {
 			attempt.dropConversations();
 			attempt.fail(runaway);
-		} else if (this.#replies >= limit) {
+		} else if (this.#replies - this.#repliesBefore >= limit) {
 			attempt.fail(turnLimitError(limit, limit === maxTurns));
 		}
 		this.#endReply();
@@ -225,6 +314,8 @@ export class ManagedConversation {
 		if (!failure && !hitLimit) {
 			this.#usage = usage;
 			this.#wasAnswered = true;
+			if (!attempt.ended)
+				this.#run.desk.questions.forget(attempt.task, ({ ask }) => ask.kind !== "checkpoint");
 			// Otherwise it is counted as it is recorded.
 			if (!this.isStored) this.#replies++;
 		} else if (this.isStored && (usage?.tokens || this.#wasRefused)) {
@@ -256,7 +347,7 @@ export class ManagedConversation {
 
 	#show(given: Turn): void {
 		if (!this.#isHeard) return;
-		const turn = { ...given };
+		const turn = { ...given, ...(given.role === "user" && this.#mail.receipt()) };
 		if (turn.role === "assistant") Object.assign(turn, { model: this.#model, usage: this.#usage });
 		else if (turn.role === "user" && !this.#awaitsMessage) turn.interjected = true;
 		else if (turn.role === "user" && this.#sent?.isOpening) turn.opening = true;
@@ -271,7 +362,8 @@ export class ManagedConversation {
 		const { attempt } = this.#user;
 		const { task } = attempt;
 		if (!this.#isHeard) return;
-		const turn = { ...given };
+		const turn = { ...given, ...(given.role === "user" && this.#mail.receipt()) };
+		if (turn.role !== "system") this.#thread.setHeld(attempt, false);
 		if (turn.role === "assistant") {
 			Object.assign(turn, {
 				model: this.#model,
@@ -280,7 +372,6 @@ export class ManagedConversation {
 			});
 			this.#usage = undefined;
 			this.#lastModel = this.#model;
-			if (isReply(turn)) this.#replies++;
 		} else if (turn.role === "user" && !this.#awaitsMessage) {
 			turn.interjected = true;
 		} else if (turn.role === "user") {
@@ -289,7 +380,7 @@ export class ManagedConversation {
 			task.thread ??= { since: task.attempts, attemptId: attempt.attemptId, hash: task.nextHash };
 			this.#run.writer.touch(task);
 		}
-		this.#watch.see(turn);
+		this.#see(turn);
 		this.#thread.append(attempt, turn);
 		// A message can wait for the request that it leads to.
 		if (turn.role !== "user" && !this.#awaitsMessage) this.#thread.save();

@@ -45,7 +45,10 @@ export class Conversations implements RunAgents {
 		if (attempt.ended) release(true);
 		attempt.throwIfEnded();
 		attempt.onEnd.push(release);
-		return { send: (message) => managed.send({ attempt, options }, message) };
+		return {
+			send: (message) => managed.send({ attempt, options }, message),
+			hasUnheard: () => managed.hasUnheard(),
+		};
 	}
 
 	async close(): Promise<void> {
@@ -82,12 +85,10 @@ export class Conversations implements RunAgents {
 		const [run, clock] = [this.#run, this.#clock];
 		const settings = underRules(options.settings, run.rules);
 		const model = attempt.task.model ?? (await this.resolve(settings)).model;
-		const thread = new Thread(
-			{ store: this.#store, writer: run.writer, clock },
-			name,
-			attempt,
-			options.after,
-		);
+		const thread = new Thread({ store: this.#store, writer: run.writer, clock }, name, attempt, {
+			after: options.after,
+			isRetry: run.desk.inbox.wasRetried(attempt.task),
+		});
 		if (attempt.continues && options.canContinue?.(thread.own) === false) attempt.startOver();
 		attempt.throwIfEnded();
 		const { drafts } = this.#store;

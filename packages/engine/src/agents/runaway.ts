@@ -16,10 +16,10 @@ export class RunawayWatch {
 	#times = 1;
 	#wasTold = false;
 
-	see({ role, text, toolCalls = [], interjected, summary }: Turn): void {
+	see({ role, text, toolCalls = [], interjected, messages, summary }: Turn): void {
 		if (role === "user") {
 			this.#wasTold = interjected === true;
-			if (!interjected) [this.#recent, this.#times] = [[], 1];
+			if (!interjected || messages) [this.#recent, this.#times] = [[], 1];
 		} else if (role === "assistant" && !summary) {
 			[this.#calls, this.#results, this.#wasTold] = [toolCalls, [], false];
 		} else if (role === "tool" && this.#results.push(text) === this.#calls.length) {

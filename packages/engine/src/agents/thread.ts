@@ -12,7 +12,17 @@ const OUTCOME_UNKNOWN =
 	"This call was interrupted, and its outcome is unknown: it may have had all, some or none of its effect. It was not run again. Check what happened before you repeat it.";
 
 /** Ends what came before. The next turn begins a new conversation, after the one that `data` names. */
-const RESET = JSON.stringify({ role: "system", text: "reset" } satisfies Turn);
+const RESET = mark("reset");
+/** Takes all that its task has said so far out of a shared conversation. */
+const REWIND = mark("rewind");
+/** The last reply's calls wait for an answer, and none is under way. Or they no longer do. */
+const [HELD, RELEASED] = [mark("held"), mark("released")];
+
+function mark(text: string): string {
+	return JSON.stringify({ role: "system", text } satisfies Turn);
+}
+
+const isSpoken = ({ turn }: TurnRow): boolean => ![REWIND, HELD, RELEASED].includes(turn);
 
 const SHOWN_ONLY = "-";
 
@@ -41,7 +51,7 @@ function readConversation({ read }: Store, name: string): WorkerTurn[] {
 	if (parts.at(-1)?.length === 0) {
 		throw new TaskError("no_conversation", "The conversation that it continues is not stored.");
 	}
-	const turns = parts.reverse().flat().map(toTurn);
+	const turns = parts.reverse().flat().filter(isSpoken).map(toTurn);
 	return turns.filter(({ error }) => error === undefined);
 }
 
@@ -51,6 +61,9 @@ export class Thread {
 	readonly history: WorkerTurn[];
 	/** Those of the task that opened it, failed requests included, if its attempt continues. */
 	readonly own: Turn[] = [];
+	/** The history, less the turns of other tasks that share it. */
+	readonly told: Turn[];
+	isHeld = false;
 	readonly #name: string;
 	readonly #writer: RunWriter;
 	readonly #clock: Clock;
@@ -62,13 +75,14 @@ export class Thread {
 		{ store, writer, clock }: { store: Store; writer: RunWriter; clock: Clock },
 		name: string,
 		attempt: RunningAttempt,
-		after?: string,
+		{ after, isRetry }: { after?: string; isRetry: boolean },
 	) {
 		const { task, continues } = attempt;
 		this.#name = name;
 		this.#writer = writer;
 		this.#clock = clock;
 		this.history = after === undefined ? [] : readConversation(store, after);
+		this.told = [...this.history];
 		const isShared = !name.startsWith("#");
 		if (!isShared && !continues && (after !== undefined || task.attempts > 1)) {
 			this.append(attempt, { ...JSON.parse(RESET), data: after });
@@ -77,10 +91,22 @@ export class Thread {
 		const filter = { conversation: name, task: isShared ? undefined : task.number, data: true };
 		const rows = store.read.turns(writer.claim.id, filter);
 		const since = (continues && task.thread?.since) || Number.POSITIVE_INFINITY;
+		const rewound = new Map(
+			rows.flatMap((row) => (row.turn === REWIND ? [[row.task, row.id]] : [])),
+		);
+		if (isShared && isRetry && !continues) {
+			this.append(attempt, JSON.parse(REWIND));
+			rewound.set(task.number, Number.POSITIVE_INFINITY);
+		}
 		for (const row of rows.slice(rows.findLastIndex(({ turn }) => turn === RESET) + 1)) {
 			const isOwn = row.task === task.number && row.attempt >= since;
-			if (!isOwn && !isShared) continue;
+			if ((!isOwn && !isShared) || row.id < (rewound.get(row.task) ?? 0)) continue;
+			if (!isSpoken(row)) {
+				this.isHeld = isOwn && row.turn === HELD;
+				continue;
+			}
 			const turn = toTurn(row);
+			if (row.task === task.number) this.told.push(turn);
 			const { data: _data, ...neutral } = turn;
 			if (isOwn) this.own.push(neutral);
 			if (turn.error === undefined) this.history.push(turn);
@@ -112,6 +138,13 @@ export class Thread {
 
 	reset(attempt: RunningAttempt): void {
 		this.append(attempt, JSON.parse(RESET));
+	}
+
+	/** Notes that no call of the last reply is under way, or that one may be from now on. */
+	setHeld(attempt: RunningAttempt, isHeld: boolean): void {
+		if (isHeld === this.isHeld || attempt.ended) return;
+		this.isHeld = isHeld;
+		this.append(attempt, JSON.parse(isHeld ? HELD : RELEASED));
 	}
 
 	/** Resolves once every turn so far is on disk. */

@@ -101,7 +101,8 @@ class GraphPlan implements Plan {
 			case "start":
 				return [
 					{ type: "outline", outline: outlineOf(this.#graph, this.#models) },
-					...this.#start(),
+					// A follow-up begins with the steps that it keeps.
+					...(this.#answered ? this.#start() : this.#replay()),
 				];
 			case "resume":
 				return this.#replay();
@@ -211,7 +212,18 @@ class GraphPlan implements Plan {
 		const next = route(stop.edge, result);
 		if ("to" in next) return this.#visit(next.to);
 		const finalOutput = next.status === "completed" ? (result.output as JsonValue) : undefined;
+		const reason = next.status === "completed" && this.#passedOver();
+		if (reason) return { type: "end", status: "failed", reason, finalOutput };
 		return this.#end(stop, { type: "end", ...next, finalOutput });
+	}
+
+	/** A run that went on past a skipped step, with no route for that, is not whole. */
+	#passedOver(): RunReason | undefined {
+		const skipped = [...this.#run.tasks()].filter(
+			({ status, group }) => status === "skipped" && !isOnResult(this.#stop(group).edge),
+		);
+		const message = `Skipped on request: ${skipped.map(({ key }) => key).join(", ")}.`;
+		return skipped.length > 0 ? { code: "task_skipped", message } : undefined;
 	}
 
 	#end(last: Stop, ending: Ending): PlanChange {
@@ -276,10 +288,16 @@ function waitAt(stop: Stop, output: JsonValue): Ending {
 
 type Route = { to: string } | { status: "completed" | "failed" | "timed_out"; reason?: RunReason };
 
+function isOnResult(edge: WorkflowEdge | undefined): boolean {
+	return edge !== undefined && "switch" in edge && edge.switch.on.startsWith("$result.");
+}
+
 /** Where a node's result leads: to another node, or to the end of the run. */
 function route(edge: WorkflowEdge | undefined, result: WorkflowNodeResult): Route {
-	const onResult = edge && "switch" in edge && edge.switch.on.startsWith("$result.");
-	if (result.outcome !== "ok" && !onResult) return unhandled(result);
+	const onResult = isOnResult(edge);
+	const goesOn =
+		result.outcome === "ok" || (result.outcome === "skipped" && !(edge && "switch" in edge));
+	if (!goesOn && !onResult) return unhandled(result);
 	if (!edge) return { status: "completed" };
 	if ("to" in edge) return edge;
 	const { on, cases } = edge.switch;
@@ -304,6 +322,10 @@ function route(edge: WorkflowEdge | undefined, result: WorkflowNodeResult): Rout
 }
 
 function unhandled({ nodeId, outcome, error }: WorkflowNodeResult): Route {
+	if (outcome === "skipped") {
+		const message = `${nodeId} was skipped, and the next step depends on its result.`;
+		return { status: "failed", reason: { code: "task_skipped", message } };
+	}
 	return outcome === "timed_out"
 		? { status: "timed_out", reason: { code: "node_timed_out", message: String(error) } }
 		: { status: "failed", reason: { code: "node_failed", message: `${nodeId} failed: ${error}` } };

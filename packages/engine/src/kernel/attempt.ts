@@ -4,11 +4,13 @@ import type { TaskError } from "../model/errors.ts";
 import type { JsonValue } from "../model/json.ts";
 import type { Agent, AgentOptions, Attempt, Program, PublishOptions } from "../model/plan.ts";
 import type { RunReason, RunView } from "../model/run-view.ts";
+import { type Ask, QUESTION, type Reply } from "../model/steering.ts";
 import type { Task } from "../model/task.ts";
 import { addUsage, type Usage } from "../model/usage.ts";
 import { ArtifactBuffer } from "./artifacts.ts";
 import type { BudgetLedger, Reservation } from "./budget.ts";
 import { Deadline } from "./deadline.ts";
+import type { Desk } from "./desk.ts";
 import { kernelDocument } from "./documents.ts";
 import type { Planner } from "./planner.ts";
 import type { TaskRecord } from "./task-record.ts";
@@ -35,6 +37,7 @@ export interface AttemptParts {
 	waits: Waits;
 	budget: BudgetLedger;
 	updates: RunUpdates;
+	desk: Desk;
 	/** The attempt that the run is nested in, which is charged for what this one spends. */
 	parent: RunningAttempt | undefined;
 	/** Takes the place of the model that a task names. */
@@ -244,6 +247,27 @@ export class RunningAttempt implements Attempt {
 		const tasks = keys.map((key) => this.#parts.transitions.tasks.require(key));
 		await this.#parts.waits.awaitTasks(this, tasks);
 		return tasks;
+	}
+
+	meanwhile<T>(work: Promise<T>): Promise<T> {
+		return this.#parts.desk.meanwhile(work);
+	}
+
+	get follows(): JsonValue | undefined {
+		return this.#parts.desk.inbox.followedBy(this.task);
+	}
+
+	ask(question: Ask): Promise<Reply | undefined> {
+		const scope = this.task.nextHash ?? "";
+		return this.#parts.desk.questions.ask(this, question, { scope, wouldLose: "outcome" });
+	}
+
+	standBy(start: (done: () => void) => void): Promise<void> {
+		return this.deadline.excuse(this.#parts.waits.suspend(this, start));
+	}
+
+	setAside(): void {
+		this.#settle({ status: "interrupted", detail: QUESTION });
 	}
 
 	async hold(reason: RunReason): Promise<void> {

@@ -3,6 +3,7 @@ import type { JsonObject, JsonValue } from "../model/json.ts";
 import type { Outline } from "../model/outline.ts";
 import type { AgentSettings, ResolvedModel, ThinkingLevel } from "../model/port.ts";
 import type { Budget } from "../model/run-view.ts";
+import type { SteeringRequest } from "../model/steering.ts";
 import type { Usage } from "../model/usage.ts";
 
 /** What a run was started with. It never changes. */
@@ -22,6 +23,17 @@ export interface RunSetup {
 	keep?: readonly string[];
 	/** For a continuation: what the runs before it spent, which counts against its budget. */
 	spentBefore?: Usage;
+	/** What the run before it had been told, if it carries on that run's work. */
+	steering?: SteeringRequest[];
+	/** For a rerun that follows a finished task up, and for the runs nested in it. */
+	followUp?: {
+		/** The run whose place this one takes. */
+		of: string;
+		/** Absent in a nested run that the task is not in. */
+		request?: SteeringRequest;
+		/** The keys of the nested runs that lead to the task. */
+		through: string[];
+	};
 }
 
 /** What holds for all of a run's agents, and those of its nested runs. A resume may change it. */
@@ -30,6 +42,8 @@ export interface AgentRules {
 	model?: string;
 	thinking?: ThinkingLevel;
 	maxTurns?: number;
+	/** Whether questions go to a person. Without it, agents have no `ask` tool. */
+	questions?: boolean;
 }
 
 export function underRules(

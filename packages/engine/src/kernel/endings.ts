@@ -1,5 +1,6 @@
 import type { JsonObject, JsonValue } from "../model/json.ts";
 import type { RunReason, RunStatus } from "../model/run-view.ts";
+import { QUESTION } from "../model/steering.ts";
 
 export interface Ending {
 	status: Exclude<RunStatus, "running">;
@@ -44,6 +45,7 @@ export const CONTROLS: Readonly<Record<ControlAction, Control>> = {
 /** A nested run is parked by any ending of its parent that is not aimed at it. */
 export function inherited({ status, reason }: { status: RunStatus; reason?: RunReason }): Ending {
 	if (status === "cancelled") return { status, reason };
+	if (reason?.code === QUESTION) return { status: "blocked", reason };
 	const parked = { code: "parked", message: "The run that it is nested in stopped." };
 	return { status: "interrupted", reason: reason?.code === "stopped" ? reason : parked };
 }

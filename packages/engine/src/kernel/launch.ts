@@ -1,4 +1,4 @@
-import type { Claim, NewTurnRow, RunIdentity, RunRow, Store } from "@piw/store-sqlite/internal";
+import type { Claim, RunIdentity, RunRow } from "@piw/store-sqlite/internal";
 import { WorkflowError } from "../model/errors.ts";
 import type { JsonValue } from "../model/json.ts";
 import type { Program } from "../model/plan.ts";
@@ -16,6 +16,7 @@ import {
 	readSetup,
 } from "./documents.ts";
 import { inherited } from "./endings.ts";
+import { followUpWithin, inheritTasks, stepsUpTo } from "./inheritance.ts";
 import { bookLostRequests, owedBy } from "./lost-requests.ts";
 import type { Services } from "./owned-runs.ts";
 import { checkRules, programSetup } from "./plan-context.ts";
@@ -78,7 +79,9 @@ export async function startRun(
 		createdAt,
 	};
 	const continues = link?.relation === "continuation" ? link.runId : undefined;
-	const copies = continues ? inheritTasks(services.store, continues) : [];
+	const copies = continues
+		? inheritTasks(services.store, continues)
+		: stepsUpTo(services.store, program, setup);
 	const run: Run = new Run(services, {
 		identity,
 		origin: { continues, within: parent?.run.writer.claim },
@@ -88,6 +91,7 @@ export async function startRun(
 		worker: options.worker,
 		rules: parent?.run.rules ?? { ...options.rules },
 		parent: parent?.attempt,
+		within: parent?.run,
 		runNested: (attempt, key, ...work) => runNested(services, { run, attempt, key }, ...work),
 	});
 	const { writer } = run;
@@ -117,6 +121,7 @@ export async function resumeRun(
 	const { run, claim } = await claimRun(services, runId, "resume", RESUMABLE, options);
 	const { writer } = run;
 	try {
+		run.desk.load();
 		await setUp(services, run, program, options.parent);
 		writer.event("run_resumed");
 		writer.push("documents", kernelDocument("result", {}));
@@ -204,22 +209,10 @@ function loadRun(services: Services, claim: Claim, options: Ownership): Run {
 			...options.rules,
 		},
 		parent: parent?.attempt,
+		within: parent?.run,
 		runNested: (attempt, key, ...work) => runNested(services, { run, attempt, key }, ...work),
 	});
 	return run;
-}
-
-/** A continuation begins with copies of its parent's tasks, which cost it nothing. */
-function inheritTasks(
-	store: Store,
-	runId: string,
-): { task: TaskRecord; chunks: string[]; turns: NewTurnRow[] }[] {
-	const { id } = store.read.run(runId) as RunRow;
-	return store.read.tasks(id, { values: true }).map((row) => ({
-		task: TaskRecord.fromRow({ ...row, ...NO_USAGE, hasEstimates: 0, reused: 1 }),
-		chunks: store.read.artifactChunks(id, row.number),
-		turns: row.model === null ? [] : store.read.turns(id, { task: row.number, data: true }),
-	}));
 }
 
 /** Drives a child run to its next stop on behalf of a parent's attempt. */
@@ -269,7 +262,14 @@ async function driveChild(
 	const child = stored
 		? await resumeRun(services, stored.runId, program, { worker, parent })
 		: await startRun(services, program, {
-				setup: { input, cwd, startedIn, model, thinking },
+				setup: {
+					input,
+					cwd,
+					startedIn,
+					model,
+					thinking,
+					...followUpWithin(services.store, setup, key),
+				},
 				conversationId: writer.identity.conversationId ?? undefined,
 				dryRun: writer.identity.dryRun === 1,
 				link: { runId: run.runId, relation: "nested" },

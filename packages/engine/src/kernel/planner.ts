@@ -2,10 +2,13 @@ import type { Store } from "@piw/store-sqlite";
 import type { CancelTimer, Clock } from "../model/clock.ts";
 import { messageOf } from "../model/errors.ts";
 import type { Plan, PlanChange, PlanEvent } from "../model/plan.ts";
+import { QUESTION } from "../model/steering.ts";
 import { hasEnded } from "../model/task.ts";
 import { foldArtifacts } from "./artifacts.ts";
 import { kernelDocument, readKernelDocument } from "./documents.ts";
 import type { Ending } from "./endings.ts";
+import type { Inbox } from "./inbox.ts";
+import type { Questions } from "./questions.ts";
 import { Queue } from "./queue.ts";
 import type { Candidate, EarlierResults } from "./reuse.ts";
 import type { Scheduler } from "./scheduler.ts";
@@ -29,6 +32,8 @@ const NO_PLAN: Plan = {
 };
 
 interface PlannerHooks {
+	inbox: Inbox;
+	questions?: Questions;
 	/** The plan ended the run, or failed. */
 	onEnd(ending: Ending): void;
 	/** A timer fired or a check ended, so changes were made that no caller will commit. */
@@ -140,11 +145,19 @@ export class Planner {
 		}
 		const task = this.#transitions.tasks.nextReady();
 		if (!task) return false;
+		if (this.#hooks.inbox.skipIfAsked(task)) return true;
 		task.gotChild = false;
 		this.#ask({ type: "ready", task });
 		if (task.gotChild) this.#transitions.tasks.recheck(task);
-		else if (isReady(task)) this.#scheduler.enqueue(task);
+		else this.#enqueue(task);
 		return true;
+	}
+
+	#enqueue(task: TaskRecord): void {
+		if (!isReady(task)) return;
+		if (this.#hooks.questions?.awaitsAnswer(task))
+			this.#transitions.settle(task, { status: "interrupted", detail: QUESTION });
+		else this.#scheduler.enqueue(task);
 	}
 
 	#ask(event: PlanEvent): void {
@@ -237,10 +250,13 @@ export class Planner {
 			this.#transitions.settle(task, { ...completed(task.output), reused: task.reused });
 			return;
 		}
+		const { inbox } = this.#hooks;
+		// Its conversation in this run is further on than any result of another.
+		if (inbox.mustRun(task) || (inbox.hasNews(task) && task.attempts > 0)) return;
 		const candidates = this.earlier?.find(task, inputHash, anyKey);
 		const first = candidates?.next().value;
 		if (!candidates || !first) return;
-		if (!check || this.earlier?.isKept(task.group)) {
+		if (!check || this.earlier?.isKept(task.group) || inbox.hasNews(task)) {
 			if (first.take()) this.#takeOver(task, first);
 			return;
 		}
@@ -251,7 +267,7 @@ export class Planner {
 			if (!this.#halted && task.checking === token) {
 				task.checking = undefined;
 				if (valid) this.#takeOver(task, valid);
-				else if (isReady(task)) this.#scheduler.enqueue(task);
+				this.#enqueue(task);
 				this.drain();
 			}
 			if (!this.#halted) this.#hooks.onTimer();
@@ -263,7 +279,9 @@ export class Planner {
 		for (const chunk of artifactChunks)
 			this.#recorder.push("artifacts", { task: task.number, chunk });
 		const output = JSON.parse(json);
-		this.#transitions.settle(task, { status: "completed", output, json, reused: true });
+		const { inbox } = this.#hooks;
+		if (inbox.hasNews(task)) inbox.follow(task, { inputHash: task.nextHash as string, output });
+		else this.#transitions.settle(task, { status: "completed", output, json, reused: true });
 	}
 }
 

@@ -5,6 +5,7 @@ import { randomIds } from "../model/ids.ts";
 import type { Plan, PlanContext } from "../model/plan.ts";
 import type { Task } from "../model/task.ts";
 import { planDocumentNames, type RunSetup, readSetup } from "./documents.ts";
+import { Inbox } from "./inbox.ts";
 import { runFacts } from "./plan-context.ts";
 import { Planner } from "./planner.ts";
 import { EarlierResults, isForced } from "./reuse.ts";
@@ -66,7 +67,19 @@ export async function rehearse(
 		planner.onSettled(task),
 	);
 	let failure: string | undefined;
-	const planner: Planner = new Planner(transitions, new Scheduler(), DISCARD, clock, {
+	const scheduler = new Scheduler();
+	const inbox = new Inbox({
+		store,
+		transitions,
+		scheduler,
+		recorder: DISCARD,
+		run: () => (rerun ? undefined : row.id),
+		setup: rerun ? {} : stored,
+		isStepwise: row.kind === "graph",
+	});
+	inbox.read({ isLive: false });
+	const planner: Planner = new Planner(transitions, scheduler, DISCARD, clock, {
+		inbox,
 		onEnd({ reason }) {
 			if (reason?.code === "plan_error") failure ??= reason.message;
 		},

@@ -1,6 +1,7 @@
 import type { RunIdentity, RunRow, Store, TaskRow } from "@piw/store-sqlite/internal";
 import type { EarlierTask } from "../model/plan.ts";
 import { type RunSetup, readSetup } from "./documents.ts";
+import { ownRequests } from "./standing.ts";
 
 type Choices = Pick<RunSetup, "force" | "keep">;
 
@@ -61,12 +62,16 @@ export class EarlierResults {
 		const file = (map: Map<string, Entry[]>, name: string, entry: Entry): void => {
 			if (!map.get(name)?.push(entry)) map.set(name, [entry]);
 		};
+		// A result from before a task was corrected must not come back in place of the later one.
+		const corrected = new Set<string | undefined>();
 		for (const { row, stale } of runs) {
 			for (const task of store.read.tasks(row.id, { values: false })) {
 				if (isForced(stale, task.group)) continue;
+				if (corrected.has(task.key)) continue;
 				file(this.#byKey, task.key, { run: row.id, task });
 				file(this.#byHash, `${task.group} ${task.inputHash}`, { run: row.id, task });
 			}
+			for (const { task } of ownRequests(store, row.id)) corrected.add(task);
 		}
 	}
 

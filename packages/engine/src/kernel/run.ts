@@ -1,13 +1,13 @@
 import type { RunIdentity } from "@piw/store-sqlite/internal";
 import { messageOf } from "../model/errors.ts";
-import type { Plan } from "../model/plan.ts";
 import type { AgentWorker } from "../model/port.ts";
-import type { RunReason, TraceEvent } from "../model/run-view.ts";
+import type { RunReason } from "../model/run-view.ts";
 import { hasEnded } from "../model/task.ts";
-import { toTraceEvent } from "../model/trace.ts";
+import { announce, warn } from "./announce.ts";
 import type { RunNested, RunningAttempt } from "./attempt.ts";
 import { Attempts } from "./attempts.ts";
 import type { BudgetLedger } from "./budget.ts";
+import { Desk } from "./desk.ts";
 import { type AgentRules, kernelDocument, type RunSetup } from "./documents.ts";
 import { CONTROLS, type ControlAction, type Ending, inherited } from "./endings.ts";
 import { Planner } from "./planner.ts";
@@ -35,8 +35,9 @@ interface RunParts {
 	budget: BudgetLedger;
 	worker: AgentWorker | undefined;
 	rules: AgentRules;
-	/** The attempt that this run is nested in. */
+	/** The attempt that this run is nested in, and its run. */
 	parent: RunningAttempt | undefined;
+	within: Run | undefined;
 	runNested: RunNested;
 }
 
@@ -54,6 +55,7 @@ export class Run {
 	readonly waits: Waits;
 	readonly updates: RunUpdates;
 	readonly agents: RunAgents;
+	readonly desk: Desk;
 	/** Nested runs that are under way. Undefined marks one that is still being set up. */
 	readonly nested = new Map<string, Run | undefined>();
 	/** Resolves when the run has stopped and that is on disk. Rejects if a commit failed. */
@@ -96,10 +98,14 @@ export class Run {
 		});
 		this.writer = writer;
 		this.#transitions = new Transitions(this.tasks, writer, services, (task) => {
+			if (hasEnded(task.status) && task.status !== "superseded") this.desk.questions.forget(task);
 			this.waits.onSettled(task);
 			this.planner.onSettled(task);
 		});
+		this.desk = new Desk(services, this, this.#transitions, this.#scheduler, parts.within?.desk);
 		this.planner = new Planner(this.#transitions, this.#scheduler, writer, clock, {
+			inbox: this.desk.inbox,
+			questions: this.desk.questions,
 			onEnd: (ending) => (ending.status === "blocked" ? this.windDown(ending) : this.end(ending)),
 			onTimer: () => writer.commit(),
 		});
@@ -116,6 +122,7 @@ export class Run {
 			planner: this.planner,
 			waits: this.waits,
 			updates: this.updates,
+			desk: this.desk,
 			model: () => this.rules.model,
 			pauseReason: () => this.pauseReason,
 			pause: (reason) => this.windDown({ status: "paused", reason }),
@@ -228,6 +235,7 @@ export class Run {
 		if (Math.abs(clock.now() - committedAt) >= RENEW_MS) this.writer.commit();
 		try {
 			const version = store.externalVersion();
+			if (version !== this.#seenVersion || this.desk.inbox.hasUndecided) this.desk.read();
 			if (version === this.#seenVersion) return;
 			for (const { id, action } of store.read.controlRequests(claim.id)) {
 				this.writer.batch.handledRequest = id;
@@ -255,8 +263,10 @@ export class Run {
 		if (!this.#windingDown && !attempts.launch()) {
 			this.windDown({ status: "paused", reason: this.budget.reason(this.tasks.counts) });
 		}
-		if (attempts.isBusy || this.nested.size > 0) return false;
+		if (attempts.isBusy) return false;
 		const ending = this.#windingDown;
+		if (!ending && this.desk.reason) return this.desk.blockIfIdle();
+		if (this.nested.size > 0) return false;
 		const hasWork = scheduler.hasQueued || planner.isExpecting;
 		if (ending && waits.isHeld) {
 			if (this.writer.status !== "paused")
@@ -298,37 +308,10 @@ export class Run {
 	async #close(): Promise<void> {
 		this.#closed = true;
 		this.attempts.close();
+		this.desk.close();
 		this.budget.listeners.delete(this.#poke);
 		const closePlan = async (): Promise<void> => this.planner.plan.close?.();
 		await Promise.allSettled([...this.#nestedWork, this.agents.close(), closePlan().catch(warn)]);
 		this.#onClosed?.();
 	}
-}
-
-/** Tells the plan and the subscribers of a commit. What they throw cannot harm the run. */
-function announce(
-	runId: string,
-	batch: Batch,
-	plan: Pick<Plan, "committed">,
-	listeners: ReadonlySet<(event: TraceEvent) => void>,
-): void {
-	if (plan.committed) guarded(() => plan.committed?.([...batch.tasks.keys()]));
-	if (listeners.size === 0) return;
-	const updates = new Map(batch.rows.updates?.map((update) => [update.seq, update]));
-	for (const row of batch.events) {
-		const event = toTraceEvent(runId, row, updates.get(row.seq));
-		for (const listener of listeners) guarded(() => listener(event));
-	}
-}
-
-function guarded(listener: () => void): void {
-	try {
-		listener();
-	} catch (error) {
-		warn(error);
-	}
-}
-
-function warn(error: unknown): void {
-	process.emitWarning(`A workflow listener threw: ${messageOf(error)}`, "PiwWarning");
 }

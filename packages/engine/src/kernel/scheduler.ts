@@ -25,7 +25,7 @@ export class Scheduler {
 		this.#limits = new Map(
 			outline.groups.map(({ id }) => [
 				id,
-				[...this.#lineage(id)].flatMap((id) => {
+				[...this.lineage(id)].flatMap((id) => {
 					const width = widths.get(id);
 					return width === undefined ? [] : [{ id, width }];
 				}),
@@ -76,7 +76,8 @@ export class Scheduler {
 		}
 	}
 
-	#lineage(group: string): Set<string> {
+	/** The group, and then each container around it. */
+	lineage(group: string): Set<string> {
 		const lineage = new Set<string>();
 		for (let id: string | undefined = group; id !== undefined; id = this.#containers.get(id)) {
 			if (lineage.has(id)) throw new Error(`The group "${id}" contains itself.`);

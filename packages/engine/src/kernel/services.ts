@@ -6,6 +6,7 @@ import type { AgentSettings, AgentWorker, ResolvedModel } from "../model/port.ts
 import type { TraceEvent } from "../model/run-view.ts";
 import type { RunningAttempt } from "./attempt.ts";
 import type { BudgetLedger } from "./budget.ts";
+import type { Desk } from "./desk.ts";
 import type { AgentRules } from "./documents.ts";
 import type { RunWriter } from "./writer.ts";
 
@@ -23,6 +24,7 @@ export interface AgentOwner {
 	readonly rules: AgentRules;
 	readonly budget: BudgetLedger;
 	readonly writer: RunWriter;
+	readonly desk: Desk;
 }
 
 /** What a run needs of its engine. */

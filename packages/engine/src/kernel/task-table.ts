@@ -14,6 +14,10 @@ export class TaskTable {
 		for (const task of stored) this.#enter(task);
 	}
 
+	get size(): number {
+		return this.#byKey.size;
+	}
+
 	get(key: string): TaskRecord | undefined {
 		return this.#byKey.get(key);
 	}

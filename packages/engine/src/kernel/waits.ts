@@ -25,6 +25,8 @@ export class Waits {
 	readonly #held = new Map<Waiter, Wait>();
 	/** Waits that are over, and only need their slot back. */
 	readonly #over = new Set<Wait>();
+	/** Rises whenever a wait begins or ends. */
+	turnover = 0;
 
 	/** Slots change hands as a commit is built, so `commit` is called whenever one might. */
 	constructor(scheduler: Scheduler, budget: BudgetLedger, commit: () => void) {
@@ -75,6 +77,7 @@ export class Waits {
 			}
 			waits.delete(wait);
 			this.#over.delete(wait);
+			this.turnover++;
 			proceed.push(wait.resolve);
 		}
 	}
@@ -88,6 +91,7 @@ export class Waits {
 			if (attempt.reservation) this.#budget.release(attempt.reservation);
 			else this.#budget.requests.leave(attempt);
 			this.#waits.set(attempt, waits.add(wait));
+			this.turnover++;
 			this.#commit();
 			start(() => this.#finish(wait), wait);
 		});

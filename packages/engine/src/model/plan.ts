@@ -18,6 +18,7 @@ import type {
 	ToolUse,
 } from "./port.ts";
 import type { RunReason, RunStatus, RunSummary, RunView, WorkflowKind } from "./run-view.ts";
+import type { Ask, Reply } from "./steering.ts";
 import type { Task, TaskDefinition } from "./task.ts";
 import type { Turn } from "./turn.ts";
 import type { RemoteWorkspace } from "./workspace.ts";
@@ -106,6 +107,8 @@ export interface Plan {
 	on(event: PlanEvent): PlanChange[];
 	/** Does one attempt's work, once its start is on disk. Throw a `TaskError` to name a failure. */
 	execute(task: Task, attempt: Attempt): Promise<JsonValue>;
+	/** Whether a task that has ended can be made pending now, since nothing has gone on from it. */
+	mayReopen?(task: Task): boolean;
 	/** Hears of each commit, with the tasks that it touched. */
 	committed?(tasks: readonly Task[]): void;
 	/** Runs after the last commit, before those who wait for the run are told. */
@@ -211,9 +214,12 @@ export interface Agent {
 	 * attempt ends. The only failure that it returns is `aborted`, when a person cut the turn short.
 	 *
 	 * An attempt that `continues` sends its messages from the first again. Those that were answered
-	 * get their stored replies, and the last one goes on where it was cut short.
+	 * get their stored replies, and the last one goes on where it was cut short. One that `follows` a
+	 * result begins with an empty text, in whose place the agent gets what sent it back to work.
 	 */
 	send(message: AgentMessage): Promise<AgentTurn>;
+	/** Whether someone has sent the task a message that its agent has not been given. */
+	hasUnheard?(): boolean;
 }
 
 /** One try at a task. After it ends, whatever would write is refused or ignored. */
@@ -225,6 +231,8 @@ export interface Attempt {
 	readonly continues: boolean;
 	/** The id of the attempt in which those conversations began, or else its own. */
 	readonly firstAttemptId: string;
+	/** The task's finished result, if a message has sent it back to work. It goes on from there. */
+	readonly follows: JsonValue | undefined;
 	readonly ended: boolean;
 	/** Aborts on a timeout, a stop, a cancellation, parking or the loss of the claim. */
 	readonly signal: AbortSignal;
@@ -241,12 +249,19 @@ export interface Attempt {
 	signalPlan(signal: JsonValue): Promise<void>;
 	/** Resolves once these tasks have ended or are blocked. The attempt holds no slot meanwhile. */
 	waitFor(keys: readonly string[]): Promise<Task[]>;
+	/** Counts as at work until this ends, although it waits for tasks too. */
+	meanwhile<T>(work: Promise<T>): Promise<T>;
+	/**
+	 * Waits for an answer, with no slot and its deadline stopped. A later attempt that asks the same
+	 * gets the stored answer. Undefined if the run takes no questions.
+	 */
+	ask(question: Ask): Promise<Reply | undefined>;
 	/** Pauses the run, and resolves when it is resumed. The deadline keeps running. */
 	hold(reason: RunReason): Promise<void>;
 	/**
 	 * Runs a child run under this run's owner, budget and cancellation, and resolves when it stops.
 	 * The same `key` finds the same child again, and resumes it unless it completed. The attempt
-	 * holds no slot meanwhile.
+	 * holds no slot meanwhile. The key is the task's own, with anything more after a colon.
 	 */
 	runNested(key: string, program: Program, input: JsonValue): Promise<RunView>;
 	openAgent(options: AgentOptions): Promise<Agent>;

@@ -1,4 +1,5 @@
 import type { JsonObject, JsonValue } from "./json.ts";
+import type { Ask } from "./steering.ts";
 import type { WorkerTurn } from "./turn.ts";
 import type { ReplyUsage, Usage } from "./usage.ts";
 import type { RemoteWorkspace } from "./workspace.ts";
@@ -97,6 +98,8 @@ export interface AgentTool {
 	parameters: JsonObject;
 	/** A call that was cut off may be made again. Otherwise its outcome is reported as unknown. */
 	repeatable?: boolean;
+	/** No other call may be under way while this one is. */
+	runsAlone?: boolean;
 	/** Hears again the `details` of each stored result, in order, when a conversation continues. */
 	restore?(details: JsonValue): void;
 	/** What a call was about to answer when an earlier task of a shared conversation ended. */
@@ -145,6 +148,14 @@ export interface ToolUse {
 	input?: JsonObject;
 }
 
+/** What a guard asks about a tool call. */
+export interface GuardQuestion extends Pick<Ask, "text" | "choices" | "onlyChoices" | "call"> {
+	/** Tells it from the other questions about the same reply, in every attempt. */
+	position: string;
+	/** A call is under way, so ending the attempt would leave its outcome unknown. */
+	isMidCall?: boolean;
+}
+
 /** The engine's side of a conversation. */
 export interface ConversationHost {
 	runId: string;
@@ -157,6 +168,8 @@ export interface ConversationHost {
 	remote?: RemoteWorkspace;
 	/** What was recorded of this conversation under an earlier attempt. Open the worker on it. */
 	history?: readonly WorkerTurn[];
+	/** That history ends at a question, so the calls that have no result never began. */
+	wasHeld?: boolean;
 	/**
 	 * Await this before every model request, compaction included. When it rejects, send nothing
 	 * and end the turn as `aborted`. Without a quote, the request is taken to cost as much as the
@@ -175,6 +188,8 @@ export interface ConversationHost {
 	record?(turn: WorkerTurn): void;
 	/** Await this after a reply's tool results. Each text is a user message for the next request. */
 	interjections?(): Promise<string[]>;
+	/** Puts a guard's question to a person. Undefined means that nobody can be asked. */
+	confirm?(question: GuardQuestion): Promise<string | undefined>;
 	/** Visible text, as it streams. */
 	onText(delta: string): void;
 	/** A few words on what the agent is doing now, such as `read: src/app.ts`. Repeat them as a sign of life. */
@@ -226,7 +241,7 @@ export interface Conversation {
 
 /** The engine's side of a command that no agent asked for. */
 export interface CommandHost
-	extends Pick<ConversationHost, "hidden" | "remote" | "trackProcessGroup"> {
+	extends Pick<ConversationHost, "confirm" | "hidden" | "remote" | "trackProcessGroup"> {
 	signal: AbortSignal;
 	/** Both of its streams, in the order in which they were written. */
 	onOutput(chunk: Uint8Array): unknown;

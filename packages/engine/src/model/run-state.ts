@@ -2,7 +2,7 @@ import type { WorkflowUpdateRecord } from "@piw/updates-core";
 import type { RunStatus } from "./run-view.ts";
 
 export type WorkflowNodeType = "agent" | "compute" | "action" | "notify" | "checkpoint";
-export type WorkflowNodeOutcome = "ok" | "failed" | "timed_out" | "cancelled";
+export type WorkflowNodeOutcome = "ok" | "failed" | "timed_out" | "cancelled" | "skipped";
 
 export interface WorkflowNodeResult {
 	attemptId: string;

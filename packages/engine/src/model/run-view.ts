@@ -1,6 +1,7 @@
 import type { ProgressEstimate, WorkflowUpdateRecord } from "@piw/updates-core/internal";
 import type { JsonObject, JsonValue } from "./json.ts";
 import type { Outline } from "./outline.ts";
+import type { Question, SteeringMessage } from "./steering.ts";
 import type { TaskFailure, TaskStatus } from "./task.ts";
 import type { Usage } from "./usage.ts";
 
@@ -20,7 +21,8 @@ export type RunStatus =
 /**
  * Why a run is not running. The message names no command, since each front door has its own.
  * The kernel's codes are `requested`, `budget`, `quota`, `auth` and `throttled` (paused);
- * `stopped`, `parked` and `owner_died` (interrupted); `cancelled`; and `plan_error` (failed).
+ * `stopped`, `parked` and `owner_died` (interrupted); `question` (blocked); `cancelled`; and
+ * `plan_error` (failed).
  */
 export interface RunReason {
 	code: string;
@@ -97,6 +99,8 @@ export interface TaskView {
 	finishedAt?: string;
 	usage: Usage;
 	error?: TaskFailure;
+	/** What it waits to be told. */
+	question?: Question;
 	/** What a running task is doing, and since when. */
 	activity?: {
 		text: string;
@@ -127,6 +131,8 @@ export interface TaskResult extends TaskView {
 
 export interface TaskDetail extends TaskResult {
 	history: AttemptView[];
+	/** The messages that an unfinished task has yet to hear. */
+	unheard?: SteeringMessage[];
 	artifacts: Record<string, string>;
 }
 
@@ -169,6 +175,8 @@ export interface WaitingOn {
 export interface RunView extends RunSummary {
 	finalOutput?: JsonValue;
 	waitingOn?: WaitingOn;
+	/** Those that wait for an answer, oldest first, with those of nested runs. */
+	questions?: Question[];
 	/** The default model of the run's agents. */
 	model?: string;
 	budget?: Budget;

@@ -1,4 +1,5 @@
 import type { JsonObject, JsonValue } from "./json.ts";
+import type { SteeringMessage } from "./steering.ts";
 import type { ReplyUsage } from "./usage.ts";
 
 export interface ToolCall {
@@ -27,8 +28,10 @@ export interface Turn {
 
 	/** The message that gives a task its work. A fresh start has one of its own. */
 	opening?: true;
-	/** A message that was put in between two requests, and asks for no answer of its own. */
+	/** A message that was put in between two requests, and is not one of the plan's own. */
 	interjected?: true;
+	/** What it passes on to the agent from the people around the run. */
+	messages?: SteeringMessage[];
 	/** Of a reply. */
 	model?: string;
 	usage?: ReplyUsage;

@@ -37,7 +37,7 @@ export interface Frame {
 
 function outcomeOf({ status, statusDetail }: Task): WorkflowNodeOutcome {
 	if (status === "completed") return "ok";
-	if (status === "cancelled") return "cancelled";
+	if (status === "cancelled" || status === "skipped") return status;
 	return statusDetail === "timed_out" ? "timed_out" : "failed";
 }
 
@@ -137,7 +137,7 @@ export function storedMemory(
 	const rows = row.kind === "graph" ? store.read.tasks(row.id, { values: true }) : [];
 	const tasks = rows.map(TaskRecord.fromRow).filter((task) => !isPresentation(task));
 	for (const task of tasks) {
-		if (!hasEnded(task.status) || task.attempts === 0) continue;
+		if (!hasEnded(task.status) || (task.attempts === 0 && task.status !== "skipped")) continue;
 		const artifacts = (): Record<string, string> =>
 			foldArtifacts(store.read.artifactChunks(row.id, task.number));
 		memory.record(task, kinds.get(task.group) ?? "", artifacts);

@@ -26,6 +26,7 @@ import type {
 	TraceEvent,
 } from "../model/run-view.ts";
 import { toSummary } from "../model/summary.ts";
+import { hasEnded } from "../model/task.ts";
 import { toTime, toTraceEvent, toUpdateRecord } from "../model/trace.ts";
 import type { TranscriptTurn } from "../model/turn.ts";
 import {
@@ -35,6 +36,7 @@ import {
 } from "./forecast/forecaster.ts";
 import { storedState } from "./graph-state.ts";
 import { noticesSince } from "./notices.ts";
+import { showSteering, unheardBy } from "./steering.ts";
 import { assembleView, toHistory, toTaskView } from "./view.ts";
 
 export interface RunListOptions {
@@ -156,8 +158,14 @@ export class RunReader {
 	task(runId: string, ref: string): TaskDetail {
 		return this.#read(runId, ({ read }, run) => {
 			const row = findTask(read, run, ref);
+			const summary = this.#summarize(run);
+			const task = toTaskResult(row, summary);
+			showSteering(this.#store(), run, summary, [task]);
+			const turns = (): TranscriptTurn[] => this.turns(runId, task.taskId);
+			const unheard = hasEnded(task.status) ? [] : unheardBy(this.#store(), run, task, turns);
 			return {
-				...toTaskResult(row, this.#summarize(run)),
+				...task,
+				...(unheard.length > 0 && { unheard }),
 				history: toHistory(row, read.earlierAttempts(run.id, row.number)),
 				artifacts: foldArtifacts(read.artifactChunks(run.id, row.number)),
 			};

@@ -7,6 +7,7 @@ import type { AttemptView, RunSummary, RunView, TaskView, WaitingOn } from "../m
 import { hasEnded, type TaskStatus } from "../model/task.ts";
 import { toTime, toUpdateRecord } from "../model/trace.ts";
 import { NO_USAGE } from "../model/usage.ts";
+import { showSteering } from "./steering.ts";
 
 export function toTaskView(row: TaskRow, run: RunSummary): TaskView {
 	const task = TaskRecord.fromRow(row);
@@ -106,9 +107,14 @@ export function assembleView(
 		.tasks(row.id, { values: false })
 		.filter((task) => task.status !== "superseded")
 		.map((task) => toTaskView(task, summary));
+	const questions = showSteering(store, row, summary, tasks);
+	const running = tasks.filter(
+		({ status, structural }) => status === "running" && !structural,
+	).length;
 	const now = new Date(nowMs);
 	return {
 		...summary,
+		...(questions.length > 0 && { questions, counts: { ...summary.counts, running } }),
 		...(finalOutput !== undefined && { finalOutput }),
 		...(summary.status === "waiting" &&
 			waitingOn && { waitingOn: waitingOn as unknown as WaitingOn }),

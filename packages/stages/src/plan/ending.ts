@@ -1,5 +1,10 @@
 import { join } from "node:path";
-import type { PlanChange, RunReason, Task } from "@piw/engine/internal";
+import {
+	isSkippedOnRequest,
+	type PlanChange,
+	type RunReason,
+	type Task,
+} from "@piw/engine/internal";
 import { changesOf, clip, lastOfEach, outputOf } from "@piw/tasks/internal";
 import type { StageRun } from "../steps/stage-run.ts";
 import { isLive, isPassedOver, succeeded } from "../steps/task-state.ts";
@@ -34,11 +39,14 @@ function explain(tasks: readonly Task[], failed: Task): RunReason {
 	const done = counted.filter(succeeded).length;
 	const where = peers.length > 1 ? ` in ${failed.group}` : "";
 	// A count says nothing when the fault lies outside the tasks that it counts, as in a controller.
+	const skipped = counted.filter(isSkippedOnRequest).length;
 	const count =
-		done < counted.length ? `${done} of ${counted.length} tasks${where} completed. ` : "";
+		done < counted.length
+			? `${done} of ${counted.length} tasks${where} completed${skipped ? `, ${skipped} skipped` : ""}. `
+			: "";
 	const why = failed.error?.message ?? failed.statusDetail ?? failed.status;
 	return {
-		code: "task_failed",
+		code: isSkippedOnRequest(failed) ? "task_skipped" : "task_failed",
 		message: `${count}${failed.key}: ${clip(why, 500)}`,
 	};
 }
@@ -88,6 +96,7 @@ export function endRun(run: EndingRun): PlanChange[] {
 	const failed =
 		tasks.find(({ status, structural }) => status === "failed" && !structural) ??
 		tasks.find(({ status }) => status === "failed") ??
+		tasks.find(isSkippedOnRequest) ??
 		tasks.find((task) => !succeeded(task));
 	const last = lastTask(run);
 	const control = outputOf(last)?.control;
@@ -108,7 +117,9 @@ export function endRun(run: EndingRun): PlanChange[] {
 			branches.length > 0
 				? `Its changes are not in the project's files yet. To see them: ${command("diff")}`
 				: undefined,
-			failed && `To retry what did not complete: ${command("resume")}`,
+			failed && isSkippedOnRequest(failed)
+				? undefined
+				: failed && `To retry what did not complete: ${command("resume")}`,
 		],
 	);
 }

@@ -7,15 +7,17 @@ import { waitsFor } from "../compile/outline.ts";
 import { leavesOf } from "../spec/conditions.ts";
 import { prepareAgentStep } from "../steps/agent-step.ts";
 import type { StageKind } from "../steps/stage-run.ts";
-import { dataOf, fellShort, isLive } from "../steps/task-state.ts";
+import { dataOf, fellShort, isLeftOut, isLive } from "../steps/task-state.ts";
 import { allEnded, skipStage } from "./gate.ts";
 import { type ItemInputs, itemInputs } from "./item-inputs.ts";
 import { itemIdOf, itemLimit, keyById, keysFor, listItems } from "./items.ts";
 
 function summarize(stage: ForeachStage, members: string[], tasks: Task[]): StageTaskOutput {
 	const completed = tasks.filter(({ status }) => status === "completed").length;
-	const digest = `${stage.id}: ${completed} of ${members.length} items completed.`;
-	const counts = { total: members.length, completed, failed: members.length - completed };
+	const skipped = tasks.filter(isLeftOut).length;
+	const digest = `${stage.id}: ${completed} of ${members.length} items completed${skipped ? `, ${skipped} skipped` : ""}.`;
+	const failed = members.length - completed - skipped;
+	const counts = { total: members.length, completed, failed, ...(skipped > 0 && { skipped }) };
 	return {
 		control: { schema: "foreach-result-v1", digest, ...counts },
 		analysis: digest,

@@ -7,7 +7,7 @@ import { waitsFor } from "../compile/outline.ts";
 import { holds, leavesOf } from "../spec/conditions.ts";
 import type { Sources } from "../steps/sources.ts";
 import type { StageRun } from "../steps/stage-run.ts";
-import { CANCELLED_BY_FAIL_FAST, SKIPPED_BY_CONDITION } from "../steps/task-state.ts";
+import { CANCELLED_BY_FAIL_FAST, isLeftOut, SKIPPED_BY_CONDITION } from "../steps/task-state.ts";
 
 export function allEnded(sources: Sources, stageIds: readonly string[]): boolean {
 	return stageIds.every((id) => hasEnded(sources.lead(id)?.status ?? "pending"));
@@ -27,7 +27,8 @@ export function skipFor(
 	);
 	const failed = awaited.find(
 		({ task }) =>
-			task.status !== "completed" && (!stage.partial || unanswered.includes(task.group)),
+			task.status !== "completed" &&
+			(!(stage.partial || isLeftOut(task)) || unanswered.includes(task.group)),
 	);
 	if (failed) {
 		const message = `${failed.task.key} did not complete.`;

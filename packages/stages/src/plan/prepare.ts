@@ -172,7 +172,7 @@ export async function preparePlan(
 		prepared.obstacle = await findObstacle(run, prepared.stage);
 		if (!run.isPreview) await prepared.runner.askFirst?.();
 	}
-	const { on, execute } = createStagePlan(run, stages);
+	const { on, ...others } = createStagePlan(run, stages);
 	return {
 		on(event) {
 			if (event.type === "resume") for (const entry of event.journal) run.journal.push(entry);
@@ -183,6 +183,6 @@ export async function preparePlan(
 			}
 			return changes;
 		},
-		execute,
+		...others,
 	};
 }

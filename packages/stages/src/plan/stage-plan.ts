@@ -130,6 +130,9 @@ export function createStagePlan(
 					return [];
 			}
 		},
+		mayReopen: (task) =>
+			ownerOf(task).stage.kind === "foreach" &&
+			run.context.task(task.parent ?? "")?.status === "pending",
 		execute: (task, attempt) => ownerOf(task).runner.execute(task, attempt),
 	};
 }

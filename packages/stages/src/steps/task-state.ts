@@ -1,4 +1,4 @@
-import type { JsonValue, Task } from "@piw/engine/internal";
+import { isSkippedOnRequest, type JsonValue, type Task } from "@piw/engine/internal";
 import type { CompiledAgent, Member } from "@piw/tasks/internal";
 
 /** The `data` of a task. This is a stored format. */
@@ -20,6 +20,11 @@ export function dataOf(task: Pick<Task, "data">): TaskData {
 
 export function isPassedOver(task: Task): boolean {
 	return task.status === "skipped" && task.statusDetail === SKIPPED_BY_CONDITION;
+}
+
+/** An item that someone skipped, so that the rest of its fan-out could go on without it. */
+export function isLeftOut(task: Task): boolean {
+	return isSkippedOnRequest(task) && dataOf(task).item !== undefined;
 }
 
 export function succeeded(task: Task): boolean {

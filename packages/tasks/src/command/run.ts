@@ -114,6 +114,8 @@ export async function runCommandIn(
 		.run({ cwd: place.cwd, checkout, original, env, bounds }, command, {
 			signal: attempt.signal,
 			trackProcessGroup: (pid) => attempt.trackProcessGroup(pid),
+			confirm: async ({ position: _position, ...question }) =>
+				(await attempt.ask({ kind: "guard", ...question }))?.text,
 			onOutput,
 		})
 		.catch((cause: unknown) => {

@@ -2,8 +2,9 @@ import type { AgentSettings, ResolvedModel } from "@piw/engine/internal";
 import { remember } from "../base/waiting.ts";
 import type { Backend } from "../session/access.ts";
 import { planKey } from "../session/agent-plan.ts";
-import { askChild, type Launcher } from "./child.ts";
-import type { Checked } from "./protocol.ts";
+import type { Handlers } from "./channel.ts";
+import { askChild, bootChild, type Launcher } from "./child.ts";
+import type { Checked, OwnerMethods } from "./protocol.ts";
 import { converseRemotely, type RemoteSetup } from "./remote-conversation.ts";
 
 function pin(settings: AgentSettings, { model, thinking }: ResolvedModel): AgentSettings {
@@ -29,11 +30,15 @@ export function createChildWorker(
 		});
 	return {
 		check: async (settings) => (await check(settings)).resolved,
-		async clearCommand(settings, command) {
+		async clearCommand(settings, command, confirm) {
 			const { launchForCheck, inherited } = await setup();
-			return askChild(launchForCheck, (child) =>
-				child.call("clearCommand", { inherited, settings, command }),
+			const some: Partial<Handlers<OwnerMethods>> = { confirm };
+			const handlers = some as Handlers<OwnerMethods>;
+			// A guard may wait for a person, which must not count as booting.
+			const { child } = await bootChild(launchForCheck, { handlers }, (one) =>
+				one.call("identify", null),
 			);
+			return child.call("clearCommand", { inherited, settings, command }).finally(child.stop);
 		},
 		async open(settings, host, access) {
 			// Each child reads Pi's settings afresh, and a new default must not change a run's model.

@@ -4,6 +4,7 @@ import type {
 	AgentTool,
 	AgentToolResult,
 	AgentTurn,
+	GuardQuestion,
 	JsonObject,
 	RemoteCall,
 	RemoteResult,
@@ -38,9 +39,10 @@ export interface ChildMethods {
 	open(params: {
 		inherited: Inheritance;
 		settings: AgentSettings;
-		tools: Pick<AgentTool, "name" | "description" | "parameters" | "repeatable">[];
+		tools: Pick<AgentTool, "name" | "description" | "parameters" | "repeatable" | "runsAlone">[];
 		history: readonly WorkerTurn[] | undefined;
 		isRemote: boolean;
+		wasHeld: boolean | undefined;
 		/** Whether to print replies as Pi's JSON mode does, for a launcher that records them. */
 		printReplies: boolean;
 	}): void;
@@ -57,6 +59,7 @@ export interface OwnerMethods {
 	finish(params: { permit: number; result: RequestResult }): void;
 	record(params: WorkerTurn): void;
 	interjections(params: null): string[];
+	confirm(params: GuardQuestion): string | undefined;
 	before(params: ToolUse): void;
 	callRemote(params: RemoteCall): RemoteResult | undefined;
 	clear(params: ToolUse): Clearance;

@@ -49,6 +49,7 @@ function serveChild(
 		},
 		record: (turn) => host.record?.(turn),
 		interjections: async () => (await host.interjections?.()) ?? [],
+		confirm: async (question) => host.confirm?.(question),
 		finish({ permit, result }) {
 			const held = permits.get(permit);
 			permits.delete(permit);
@@ -90,11 +91,12 @@ export function converseRemotely(
 	let closed: Promise<void> | undefined;
 
 	async function boot(signal: AbortSignal): Promise<PiChild> {
-		const tools = host.tools.map(({ name, description, parameters, repeatable }) => ({
+		const tools = host.tools.map(({ name, description, parameters, repeatable, runsAlone }) => ({
 			name,
 			description,
 			parameters,
 			repeatable,
+			runsAlone,
 		}));
 		const handlers = serveChild(host, access, permits, () => child);
 		const booted = await bootChild(launch, { host, handlers, signal }, async (starting) => {
@@ -107,6 +109,7 @@ export function converseRemotely(
 				tools,
 				history: host.history,
 				isRemote: access.callRemote !== undefined,
+				wasHeld: host.wasHeld,
 				printReplies: delegated,
 			});
 		});

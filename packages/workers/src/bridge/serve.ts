@@ -30,6 +30,7 @@ function remoteOwner(
 		},
 		record: (turn) => channel.notify("record", turn),
 		interjections: () => channel.call("interjections", null),
+		confirm: (question) => channel.call("confirm", question),
 		onText: (delta) => channel.notify("text", delta),
 		onActivity: (text) => channel.notify("activity", text),
 		onStderr: (text) => channel.notify("stderr", text),
@@ -74,9 +75,11 @@ export async function serveOwner(sdk: PiSdk): Promise<never> {
 			return { resolved: await check(settings), needed: await needs(settings) };
 		},
 		clearCommand: async ({ inherited, settings, command }) =>
-			(await agentsFor(inherited)).clearCommand(settings, command),
-		async open({ inherited, settings, tools, history, isRemote, printReplies }) {
-			const owner = { ...remoteOwner(channel, tools, sinks), history };
+			(await agentsFor(inherited)).clearCommand(settings, command, (question) =>
+				channel.call("confirm", question),
+			),
+		async open({ inherited, settings, tools, history, wasHeld, isRemote, printReplies }) {
+			const owner = { ...remoteOwner(channel, tools, sinks), history, wasHeld };
 			if (isRemote)
 				owner.access.callRemote = (call, signal) => channel.call("callRemote", call, signal);
 			if (printReplies) {

@@ -8,6 +8,7 @@ import type {
 } from "@piw/engine/internal";
 import type { Clearance, Confinement } from "@piw/workspace/internal";
 import { type CommandRequest, type CommandRunner, createCommandRunner } from "./commands.ts";
+import type { Confirm } from "./dialogs.ts";
 
 /** What a task's tools may do on this machine. It stays in the process that owns the run. */
 export interface Access {
@@ -30,7 +31,7 @@ export type ClearedCommand = CommandRequest & { command: string };
 export interface Backend {
 	check: AgentWorker["check"];
 	/** What Pi's `bash` would start for a command, as the guards leave it. Rejects if a guard refuses it. */
-	clearCommand(settings: AgentSettings, command: string): Promise<ClearedCommand>;
+	clearCommand(settings: AgentSettings, command: string, confirm: Confirm): Promise<ClearedCommand>;
 	open(settings: AgentSettings, host: ConversationHost, access: Access): Promise<Conversation>;
 }
 

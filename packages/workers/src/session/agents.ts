@@ -32,8 +32,8 @@ import { commandRequest, resolveAsPi } from "./workspace.ts";
 /** The owner of the run, as a session sees it from the same process or from a child. */
 export interface Owner
 	extends Listener,
-		Pick<ConversationHost, "tools" | "history" | "record" | "onStderr">,
-		Required<Pick<ConversationHost, "interjections">> {
+		Pick<ConversationHost, "tools" | "history" | "wasHeld" | "record" | "onStderr">,
+		Required<Pick<ConversationHost, "interjections" | "confirm">> {
 	access: Omit<Access, "close">;
 	onReply?(reply: PiReply): void;
 }
@@ -81,7 +81,7 @@ function keepTurns(
 		recorder: recordSession(session, history, owner.record, { checkout, isRepeatable }),
 		continuation: continueSession(session, history, {
 			steady: steadyPrompt(history, settings),
-			isRepeatable,
+			mayRun: (name) => owner.wasHeld === true || isRepeatable(name),
 		}),
 	};
 }
@@ -91,7 +91,7 @@ function toolsFor(
 	runtime: PiRuntime,
 	plan: Omit<AgentPlan, "notes">,
 	cwd: string,
-	{ access }: Owner,
+	{ access, confirm }: Owner,
 	{ guards, mcp }: Partial<Record<"guards" | "mcp", AgentSession>>,
 ): Record<"ported" | "borrowed", ToolDefinition[]> {
 	const open = plan.tools.filter((name) => !plan.supplied.includes(name));
@@ -102,8 +102,8 @@ function toolsFor(
 	return {
 		ported: portedTools(runtime, cwd, access).filter(isPorted),
 		borrowed: [
-			...(guards ? wrapped.map((name) => borrowTool(guards, name, place)) : []),
-			...(mcp ? open.filter(isMcpTool).map((name) => borrowTool(mcp, name)) : []),
+			...(guards ? wrapped.map((name) => borrowTool(guards, name, confirm, place)) : []),
+			...(mcp ? open.filter(isMcpTool).map((name) => borrowTool(mcp, name, confirm)) : []),
 		],
 	};
 }
@@ -132,12 +132,12 @@ export function createAgents(runtime: PiRuntime): Agents {
 			);
 			return [...new Set([...runtime.providerPaths, ...runtime.guards.paths, ...sources])];
 		},
-		async clearCommand(settings, command) {
+		async clearCommand(settings, command, confirm) {
 			const guards = runtime.guards.paths.length > 0 ? await guarding.hold() : undefined;
 			try {
 				const args = { command };
 				const call = { id: "command", name: "bash" };
-				const verdict = guards && (await judgeCall(guards.session, settings, call, args));
+				const verdict = guards && (await judgeCall(guards.session, settings, call, args, confirm));
 				if (verdict?.block) throw new Error(`A guard refused the command. ${verdict.reason ?? ""}`);
 				const prefix = runtime.settings.getShellCommandPrefix();
 				const whole = prefix ? `${prefix}\n${args.command}` : args.command;
@@ -182,7 +182,7 @@ export function createAgents(runtime: PiRuntime): Agents {
 			});
 			const portedNames = ported.map(({ name }) => name);
 			clearCalls(runtime.sdk, session, cwd, owner.access, portedNames);
-			if (guards) applyGuards(session, guards.session, settings);
+			if (guards) applyGuards(session, guards.session, settings, owner);
 			if (owner.onReply) {
 				session.subscribe((event) => {
 					if (event.type === "message_end" && event.message.role === "assistant") {

@@ -32,7 +32,8 @@ export interface Continuation {
 
 interface ContinuationOptions {
 	steady: SteadyPrompt;
-	isRepeatable(tool: string): boolean;
+	/** Whether a call of this tool that has no result may run now. */
+	mayRun(tool: string): boolean;
 }
 
 /** The last reply and its results, unless the conversation has moved on from them. */
@@ -57,7 +58,7 @@ function lastStep(entries: readonly Sdk.SessionEntry[]): Replay | undefined {
 export function continueSession(
 	session: Sdk.AgentSession,
 	history: History,
-	{ steady, isRepeatable }: ContinuationOptions,
+	{ steady, mayRun }: ContinuationOptions,
 ): Continuation {
 	const { agent, sessionManager } = session;
 	let isResuming = false;
@@ -83,7 +84,7 @@ export function continueSession(
 		const calls = callsOf(reply);
 		const outputs = calls.map(({ name }, index): ToolOutput | undefined => {
 			const known = results[index]?.message ?? history.early.get(index);
-			if (known || isRepeatable(name) || reply.stopReason === "length") return known;
+			if (known || mayRun(name) || reply.stopReason === "length") return known;
 			return { content: [{ type: "text", text: OUTCOME_UNKNOWN }], details: {}, isError: true };
 		});
 

@@ -1,10 +1,10 @@
-import { AsyncLocalStorage } from "node:async_hooks";
 import { setTimeout as sleep } from "node:timers/promises";
 import type { AgentSession, ToolDefinition } from "@earendil-works/pi-coding-agent";
 import type { AgentSettings } from "@piw/engine/internal";
 import { SetupError } from "../base/setup-error.ts";
 import type { PiRuntime } from "../pi/runtime.ts";
-import type { PiSdk, Sdk } from "../pi/sdk.ts";
+import { askingUi, type Confirm, withDialogs } from "./dialogs.ts";
+import { callsOf } from "./history.ts";
 import { endSession, startSession } from "./pi-session.ts";
 import { rewritePaths } from "./steady-prompt.ts";
 
@@ -13,32 +13,10 @@ import { rewritePaths } from "./steady-prompt.ts";
 
 const LINGER_MS = 5_000;
 const MCP_WAIT_MS = 30_000;
-const DIALOGS = ["select", "confirm", "input", "editor", "custom"];
 /** They only talk to the run, and a guard that allows known tools alone would cut that off. */
 const OWN_TOOLS = ["workflow", "workflow_artifact", "workflow_diff"];
 
 export const isMcpTool = (name: string): boolean => name.startsWith("mcp__");
-
-/** The questions that guards have put about the call under way. */
-const asked = new AsyncLocalStorage<string[]>();
-
-/** Some guards let everything pass when there is no UI. This one is there, and says no. */
-function refusingUi(sdk: PiSdk, silent: Sdk.ExtensionUIContext): Sdk.ExtensionUIContext {
-	try {
-		silent.theme.fg("text", "");
-	} catch {
-		// Outside Pi nothing has chosen a theme, and a guard that has a UI colours its words.
-		sdk.initTheme();
-	}
-	const dialogs = DIALOGS.map((name) => [
-		name,
-		async (title: unknown) => {
-			asked.getStore()?.push(typeof title === "string" ? title : "");
-			return name === "confirm" ? false : undefined;
-		},
-	]);
-	return { ...silent, ...Object.fromEntries(dialogs) };
-}
 
 /** A session that starts when it is first held, and ends a moment after the last holder lets go. */
 export class SharedSession {
@@ -52,7 +30,7 @@ export class SharedSession {
 			startSession(runtime, {
 				...parts,
 				cwd: runtime.projectDir,
-				ui: (silent) => refusingUi(runtime.sdk, silent),
+				ui: (silent) => askingUi(runtime.sdk, silent),
 				onExtensionError: () => {},
 			});
 	}
@@ -93,10 +71,18 @@ export async function findMcpTools(session: AgentSession, names: string[]): Prom
 	return found();
 }
 
+/** A call in full, since a person's approval covers exactly what they were shown. */
+function describe(name: string, input: unknown): string {
+	const { command, timeout: _timeout, ...others } = Object(input);
+	const isCommand = typeof command === "string" && Object.keys(others).length === 0;
+	return `${name} ${isCommand ? command : JSON.stringify(input)}`;
+}
+
 /** A tool of the shared session, for an agent's. `place` makes its `path` absolute first. */
 export function borrowTool(
 	shared: AgentSession,
 	name: string,
+	confirm: Confirm,
 	place?: (path: string) => string,
 ): ToolDefinition {
 	const tool = shared.getToolDefinition(name);
@@ -104,10 +90,12 @@ export function borrowTool(
 	const { exposure: _exposure, namespace: _namespace, ...rest } = tool;
 	return {
 		...rest,
-		execute(callId, input, signal, onUpdate) {
+		async execute(callId, input, signal, onUpdate) {
 			const placed = place ? { ...Object(input), path: place(Object(input).path ?? ".") } : input;
 			const context = shared.extensionRunner.createToolContext(callId, signal);
-			return tool.execute(callId, placed, signal, onUpdate, context);
+			const about = { call: describe(name, input), position: callId, isMidCall: true };
+			const run = async () => tool.execute(callId, placed, signal, onUpdate, context);
+			return (await withDialogs(confirm, about, run)).result;
 		},
 	};
 }
@@ -125,14 +113,18 @@ export async function judgeCall(
 	settings: AgentSettings,
 	{ name: toolName, id: toolCallId }: { name: string; id: string },
 	args: unknown,
+	confirm: Confirm,
+	position = "",
 ): Promise<{ block?: boolean; reason?: string } | undefined> {
 	const { checkout, original } = settings;
 	const [input, given] = [shown(args, settings), shown(args, settings)];
-	const questions: string[] = [];
 	const event = { type: "tool_call", toolName, toolCallId, input } as const;
-	const verdict = await asked.run(questions, () => guards.emitToolCall(event));
-	if (questions.length > 0) {
-		const reason = `This call needs a person's approval, and nobody can be asked here. Do without it, and say so in your answer. The question was: ${questions[0]}`;
+	const about = { call: describe(toolName, given), position };
+	const { result: verdict, unanswered } = await withDialogs(confirm, about, () =>
+		guards.emitToolCall(event),
+	);
+	if (unanswered !== undefined) {
+		const reason = `This call needs a person's approval, and nobody can be asked here. Do without it, and say so in your answer. The question was: ${unanswered}`;
 		return { block: true, reason };
 	}
 	if (verdict?.block) return verdict;
@@ -150,20 +142,25 @@ export function applyGuards(
 	{ agent }: AgentSession,
 	session: AgentSession,
 	settings: AgentSettings,
+	{ confirm, tools }: { confirm: Confirm; tools: readonly { name: string }[] },
 ): void {
+	const isOwn = (name: string): boolean =>
+		OWN_TOOLS.includes(name) || (name === "ask" && tools.some((tool) => tool.name === name));
 	const { beforeToolCall, afterToolCall } = agent;
 	const guards = session.extensionRunner;
 	agent.beforeToolCall = async (context, signal) => {
-		const { toolCall, args } = context;
-		const isOwn = OWN_TOOLS.includes(toolCall.name);
-		const refusal = isOwn ? undefined : await judgeCall(session, settings, toolCall, args);
+		const { toolCall, args, assistantMessage } = context;
+		const position = String(callsOf(assistantMessage).indexOf(toolCall));
+		const refusal = isOwn(toolCall.name)
+			? undefined
+			: await judgeCall(session, settings, toolCall, args, confirm, position);
 		return refusal ?? beforeToolCall?.(context, signal);
 	};
 	if (!guards.hasHandlers("tool_result")) return;
 	agent.afterToolCall = async (context, signal) => {
 		const own = await afterToolCall?.(context, signal);
 		const { toolCall, args, result, isError } = context;
-		if (OWN_TOOLS.includes(toolCall.name)) return own;
+		if (isOwn(toolCall.name)) return own;
 		const changed = await guards.emitToolResult({
 			type: "tool_result",
 			toolName: toolCall.name,

@@ -19,6 +19,7 @@ export function toPiTool(tool: AgentTool): ToolDefinition {
 		label: tool.name,
 		description: tool.description,
 		parameters: tool.parameters,
+		...(tool.runsAlone && { executionMode: "sequential" }),
 		async execute(callId, input, signal) {
 			const running = tool.execute(input as JsonObject, { callId, signal });
 			const { text, details, isError, terminate } = await untilAborted(running, signal);
