@@ -13,6 +13,8 @@ catalog:
   "@babel/parser": ^7.29.0
   "@earendil-works/pi-tui": ^1.10.0
   "@jitl/quickjs-wasmfile-release-sync": ^0.32.0
+  # For the SARIF schema that it holds.
+  "@microsoft/jest-sarif": 1.0.0-beta.0
   "@opentelemetry/api": ^1.10.0
   "@opentelemetry/exporter-trace-otlp-grpc": ^0.302.0
   "@opentelemetry/exporter-trace-otlp-http": ^0.302.0

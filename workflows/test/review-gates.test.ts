@@ -7,6 +7,8 @@ import checkCoverage from "../spec-review/helpers/check-coverage.mjs";
 const FILES = { "a.js": "const last = items[items.length];\n" };
 const REAL = { file: "a.js", line: 1, quote: "items[items.length]" };
 const INVENTED = { ...REAL, quote: "if (!items) return;" };
+// People keep these in their repositories, so the id of a line must never change.
+const ID = "finding-d59ed556";
 const DIFF = { "collect-diff": { change: { scope: "changes", notes: [] }, analysis: "" } };
 
 const finding = (title, more) => ({
@@ -19,8 +21,8 @@ const finding = (title, more) => ({
 });
 const raise = (...findings) => ({ findings, unchecked: [] });
 const verdict = (word, more) => ({
-	"verify.finding-001": {
-		id: "finding-001",
+	[`verify.${ID}`]: {
+		id: ID,
 		verdict: word,
 		severity: "high",
 		reason: "R",
@@ -48,7 +50,7 @@ async function review(reviews, verdicts = {}) {
 
 it.each([
 	["KEEP", {}, "KEEP high NEEDS_WORK"],
-	["KEEP", { id: "FINDING-1" }, "KEEP high NEEDS_WORK"],
+	["KEEP", { id: ID.toUpperCase().replace("-", " ") }, "KEEP high NEEDS_WORK"],
 	["KEEP", { severity: "critical" }, "KEEP critical NEEDS_WORK"],
 	["WEAKEN", { severity: "low" }, "WEAKEN low READY"],
 	["WEAKEN", { severity: "critical" }, "WEAKEN high NEEDS_WORK"],
@@ -89,7 +91,7 @@ it("keeps a finding whose quote is not there as unconfirmed, and calls the revie
 		complete: false,
 		readiness: "NEEDS_HUMAN",
 		findings: [{ title: "Ghost", severity: "high", file: "b.js", verdict: "UNCONFIRMED" }],
-		audit: { unconfirmed: ["finding-001"], verifierRows: { missing: [] } },
+		audit: { unconfirmed: [result.findings[0].id], verifierRows: { missing: [] } },
 	});
 	expect(result.digest).toMatch(/^Incomplete review.* 1 finding: 1 high. Unconfirmed: 1.$/);
 	expect(result.report).toContain("It was not verified, because the project has no such");
@@ -150,14 +152,14 @@ it("gives each verifier the part of a long diff that its finding is in", async (
 it("does not let one verifier answer for another's finding", async () => {
 	const { findings, audit, complete } = await review(
 		{ r: raise(finding("One"), finding("Two")) },
-		{ ...verdict("DROP", { id: "finding-002" }), "verify.finding-002": null },
+		{ ...verdict("DROP", { id: `${ID}-2` }), [`verify.${ID}-2`]: null },
 	);
 	expect(findings.map((one) => one.verdict)).toEqual(["NEEDS_HUMAN", "NEEDS_HUMAN"]);
 	expect(complete).toBe(false);
 	expect(audit.verifierRows).toEqual({
-		missing: ["finding-001", "finding-002"],
+		missing: [`${ID}-2`, ID],
 		duplicate: [],
-		invalid: [{ task: "verify.finding-001", id: "finding-002" }],
+		invalid: [{ task: `verify.${ID}`, id: `${ID}-2` }],
 	});
 });
 

@@ -18,6 +18,8 @@ import { RunFolder } from "./folder/run-folder.ts";
 import type { StageWorkflow } from "./load/load.ts";
 import { readCompiled } from "./load/snapshot.ts";
 import { preparePlan } from "./plan/prepare.ts";
+import { FRESH_PREFIX } from "./steps/helper-context.ts";
+import { MEMORY } from "./steps/memory.ts";
 import type { StageHost } from "./steps/stage-run.ts";
 
 // A new run and a resumed one both work from the stored snapshot, so they cannot differ.
@@ -105,8 +107,11 @@ export function rerunStageProgram(
 ): Program {
 	const prefixes = runs.summary(runId).dryRun
 		? []
-		: ["web-source-cache/", "source-cache/", "files/"];
-	const names = prefixes.flatMap((prefix) => runs.documentNames(runId, prefix));
+		: ["web-source-cache/", "source-cache/", "files/", MEMORY];
+	const fresh = new Set(runs.documentNames(runId, FRESH_PREFIX));
+	const names = prefixes
+		.flatMap((prefix) => runs.documentNames(runId, prefix))
+		.filter((name) => !fresh.has(FRESH_PREFIX + name));
 	const inherited = Object.fromEntries(
 		names.map((name) => [name, runs.document(runId, name) ?? ""]),
 	);

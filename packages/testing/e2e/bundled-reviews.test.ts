@@ -37,7 +37,7 @@ const NOTHING = { findings: [], unchecked: [] };
 const SUMMARY = { summary: "The loop must be fixed first.", nextSteps: ["Fix the bound."] };
 const KEPT = [
 	{
-		id: "finding-001",
+		id: expect.stringMatching(/^finding-[\da-f]{8}$/),
 		severity: "high",
 		file: "src/cart.js",
 		line: 3,
@@ -48,7 +48,7 @@ const KEPT = [
 
 function* verify({ id, file, line, quote, severity }) {
 	expect(yield ["read", { path: file }]).toContain(quote);
-	const verdict = line === BUG.line ? "KEEP" : "DROP";
+	const verdict = quote === BUG.quote ? "KEEP" : "DROP";
 	return {
 		id,
 		verdict,
@@ -121,7 +121,7 @@ it("reviews the working tree, keeps its report through export and rerun, and not
 	box.model.script = playStages({ ...DEEP_REVIEW, reviewers: NOTHING });
 	const fixed = await complete(box, ["rerun", "last"]);
 	expect(fixed.result.findings).toEqual([]);
-	expect(fixed.report).toContain("**No findings.**");
+	expect(fixed.report).toContain("**No findings. Set aside: 1 refuted.**");
 });
 
 it("reviews the branch when given no task, lists what it found and fails on the bug", async () => {
@@ -240,3 +240,13 @@ it("traces a change's impact, and derives its readiness", async () => {
 	expect(run.result.readiness).toBe("NEEDS_WORK");
 	expect(new Set(box.model.requests.map(stageOf)).size).toBe(13);
 });
+
+it.each(["deep-review", "spec-review", "impact-review"])(
+	"has %s write an incomplete report when its first request does not fit the budget",
+	async (name) => {
+		const box = await repository({});
+		const { json, exitCode } = await box.piwJson(["run", name, "Go.", "--budget-tokens", "10"]);
+		expect([exitCode, json.status, json.finalOutput?.complete]).toEqual([3, "paused", false]);
+		expect(await readFile(json.finalOutput.reportPath, "utf8")).toContain("**Incomplete review.");
+	},
+);

@@ -11,14 +11,14 @@ const THREE_KEPT = { complete: true, findings: Array(3).fill({ verdict: "KEEP" }
 const ALL_VERIFIED = { complete: true, claims: Array(8).fill({ status: "verified" }) };
 
 /** Leaves out what differs between any two runs, and the prose that may have been cut. */
-const gistOf = ({ reportPath, answer, ...rest }) => ({
+const gistOf = ({ sarifPath, annotationsPath, reportPath, answer, ...rest }) => ({
 	...rest,
 	answer: answer?.map(({ claimIds }) => claimIds),
 });
 
 it.for([
 	["deep-review", ["deep-review"], ["reviewers.2-input"], THREE_KEPT],
-	["spec-review", ["spec-review", "Check it."], ["verify-findings.finding-001"], THREE_KEPT],
+	["spec-review", ["spec-review", "Check it."], ["verify-findings.finding-707b1074"], THREE_KEPT],
 	["impact-review", ["impact-review"], ["api-contract-impact.main"], THREE_KEPT],
 	["deep-research", ["deep-research", "How?", ...QUICK], ["verify-claims.claim-002"], ALL_VERIFIED],
 	["batched research", [BATCHED, "How?", ...QUICK], ["verify-claims.batch-002"], ALL_VERIFIED],

@@ -48,6 +48,11 @@ export function createProject(files = {}) {
 					saved[name] = text;
 					return name;
 				},
+				interim: false,
+				recall: async () => saved.memory && JSON.parse(saved.memory),
+				async remember(value) {
+					saved.memory = JSON.stringify(value);
+				},
 				...context,
 			},
 		}),

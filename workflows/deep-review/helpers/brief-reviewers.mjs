@@ -11,7 +11,7 @@ export default function briefReviewers(call) {
 	const collected = /** @type {import("@piw/workflows/kit").Collected} */ (
 		required(call, "collect-diff")
 	);
-	if (collected.isEmpty) return { ...collected, reviewLenses: [] };
+	if (collected.isCovered) return { ...collected, reviewLenses: [] };
 	const triage = /** @type {{intent: string, reviewLenses: Lens[]}} */ (required(call, "triage"));
 	const reviewLenses = triage.reviewLenses.map((lens, index) => ({
 		...lens,

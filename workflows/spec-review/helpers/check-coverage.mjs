@@ -6,6 +6,10 @@ import { createCitationCheck, idKey, required } from "@piw/workflows/kit";
  * @typedef {Row & {requirement: string, note?: string, isUnconfirmed?: boolean}} Coverage
  */
 
+/** @type {(call: import("@piw/workflows/kit").Call, stageId: string, nothing: object) => unknown} */
+const soFar = (call, stageId, nothing) =>
+	call.context.interim ? (call.sources[stageId] ?? nothing) : required(call, stageId);
+
 /**
  * Gives every requirement a row. One counts as implemented, or as tested, only if the code cited
  * for that is really there.
@@ -17,13 +21,13 @@ export default async function checkCoverage(call) {
 	);
 	const { requirements, omitted } =
 		/** @type {{requirements: {id: string, text: string}[], omitted: string[]}} */ (
-			required(call, "extract-spec")
+			soFar(call, "extract-spec", { requirements: [], omitted: [] })
 		);
-	if (requirements.length === 0) {
+	if (requirements.length === 0 && !call.context.interim) {
 		throw new Error("No requirements were found. Name the specification's file in the task.");
 	}
 	const { coverage: rows } = /** @type {{coverage: Row[]}} */ (
-		required(call, "candidate-findings")
+		soFar(call, "candidate-findings", { coverage: [] })
 	);
 	const check = createCitationCheck(call.context, change);
 

@@ -10,6 +10,7 @@ import type { BudgetLedger } from "./budget.ts";
 import { Desk } from "./desk.ts";
 import { type AgentRules, kernelDocument, type RunSetup } from "./documents.ts";
 import { CONTROLS, type ControlAction, type Ending, inherited } from "./endings.ts";
+import { Interim } from "./interim.ts";
 import { Planner } from "./planner.ts";
 import { Scheduler } from "./scheduler.ts";
 import type { RunAgents, RunServices } from "./services.ts";
@@ -65,6 +66,7 @@ export class Run {
 	resumedTooLate = false;
 	readonly #services: RunServices;
 	readonly #scheduler = new Scheduler();
+	readonly #interim = new Interim();
 	readonly #transitions: Transitions;
 	/** How the run will stop, once its running tasks have finished. */
 	#windingDown: Ending | undefined;
@@ -179,6 +181,7 @@ export class Run {
 			return;
 		}
 		this.#windingDown = undefined;
+		this.#interim.drop();
 		this.writer.status = "running";
 		this.writer.reason = undefined;
 		this.writer.event("run_resumed");
@@ -273,7 +276,8 @@ export class Run {
 				this.writer.event("run_paused", undefined, { ...ending.reason });
 			this.writer.status = "paused";
 		} else if (ending && (ending.status === "blocked" || hasWork || this.#hasInterrupted())) {
-			this.end(ending);
+			const whole = this.#interim.complete(ending, planner.plan, () => this.writer.commit());
+			if (whole) this.end(whole);
 		} else if (!hasWork) {
 			planner.tell({ type: "idle" });
 			const gotWork = scheduler.hasQueued || planner.isExpecting || waits.canWake;
@@ -307,6 +311,7 @@ export class Run {
 
 	async #close(): Promise<void> {
 		this.#closed = true;
+		this.#interim.drop();
 		this.attempts.close();
 		this.desk.close();
 		this.budget.listeners.delete(this.#poke);

@@ -109,6 +109,8 @@ export interface Plan {
 	execute(task: Task, attempt: Attempt): Promise<JsonValue>;
 	/** Whether a task that has ended can be made pending now, since nothing has gone on from it. */
 	mayReopen?(task: Task): boolean;
+	/** What a run that is about to pause has so far. It is the run's result until it goes on. */
+	interim?(signal: AbortSignal): Promise<JsonValue | undefined>;
 	/** Hears of each commit, with the tasks that it touched. */
 	committed?(tasks: readonly Task[]): void;
 	/** Runs after the last commit, before those who wait for the run are told. */

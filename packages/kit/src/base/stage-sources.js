@@ -12,9 +12,12 @@
  * @property {string} task
  * @property {unknown} input
  * @property {boolean} dryRun
+ * @property {boolean} interim
  * @property {AbortSignal} signal
  * @property {SourceStatus[]} sourceStatuses
  * @property {(name: string, text: string) => Promise<string>} saveFile
+ * @property {(value: unknown) => Promise<void>} remember
+ * @property {() => Promise<unknown>} recall
  */
 
 /**

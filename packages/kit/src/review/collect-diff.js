@@ -1,7 +1,7 @@
-import { createHash } from "node:crypto";
 import { askGit, git, withIndexCopy } from "../base/git.js";
 import { count } from "../base/markdown.js";
 import { readInput, readPaths } from "../base/stage-sources.js";
+import { coverageOf, earlierReview, splitPatch } from "./earlier-review.js";
 import { firstPage, numberDiff } from "./numbered-diff.js";
 import { branchRange, namedRange, uncommittedRange } from "./range.js";
 
@@ -12,6 +12,8 @@ import { branchRange, namedRange, uncommittedRange } from "./range.js";
  * @property {string} scope
  * @property {string} [base] The commit that it is measured from.
  * @property {string} [head] The commit under review. Absent for the working tree.
+ * @property {string} [tip] Where the base branch is now.
+ * @property {string} [prefix] From the repository's root to the project.
  * @property {string[]} notes
  *
  * @typedef {object} Collected
@@ -20,11 +22,16 @@ import { branchRange, namedRange, uncommittedRange } from "./range.js";
  * @property {boolean} isEmpty There is nothing to review, so no agent need run.
  * @property {string} diff What reviewers are shown: the notes, and the first page.
  * @property {string} analysis All the pages.
- * @property {string} fingerprint
+ * @property {boolean} isCovered It is empty, or an earlier review has seen all of it.
+ * @property {import("./earlier-review.js").Coverage} [coverage]
+ * @property {import("./earlier-review.js").Outcome} [earlier] Of the review that this one builds on.
+ * @property {boolean} [remembers] A later review may build on this one.
  */
 
 const MAX_DIFF_CHARS = 2_000_000;
 const MAX_LISTED_FILES = 100;
+const SEEN_BEFORE = "An earlier review saw the rest as it is. It is here for context.";
+const RAISED_BEFORE = "These were raised before and need not be raised again:";
 const RUN_DATA = [":(exclude).pi/workflows", ":(exclude).pi/workflow-subagents"];
 const DIFF = [
 	"diff",
@@ -84,11 +91,13 @@ async function readPatch(place, range, context, paths) {
 
 /**
  * @param {GitPlace} place
- * @param {import("./range.js").Range} range
+ * @param {import("./range.js").Range} commits
  * @param {string[]} paths
+ * @param {import("../base/stage-sources.js").Context} [memory] To build on an earlier review.
  * @returns {Promise<Collected>}
  */
-async function collect(place, { base, head, scope }, paths) {
+async function collect(place, commits, paths, memory) {
+	const { base, head, tip, scope } = commits;
 	const range = [base, ...(head ? [head] : []), "--"];
 	const [patch, names, isElsewhere] = await withIndexCopy(place, async (copy) => {
 		const differs =
@@ -109,10 +118,20 @@ async function collect(place, { base, head, scope }, paths) {
 			differs,
 		]);
 	});
-	const { text, notShown } = numberDiff(patch);
-	if (text.length > MAX_DIFF_CHARS) {
+	const parts = splitPatch(patch);
+	// A rerun must also notice a change in what the diff leaves out.
+	const coverage = coverageOf(commits, paths, parts);
+	const earlier = memory && (await earlierReview(memory, coverage));
+	const { seen = [], touched = [] } = Object.groupBy(parts, ([heading]) =>
+		earlier?.files[heading] === coverage.files[heading] ? "seen" : "touched",
+	);
+	const { text, notShown: unseen } = numberDiff(touched.map(([, part]) => part).join(""));
+	const rest = numberDiff(seen.map(([, part]) => part).join(""));
+	const notShown = [...unseen, ...rest.notShown];
+	const whole = seen.length > 0 ? `${text}\n\n${SEEN_BEFORE}\n${rest.text}` : text;
+	if (whole.length > MAX_DIFF_CHARS) {
 		throw new Error(
-			`The diff has ${text.length} characters, and the limit is ${MAX_DIFF_CHARS}. Review it in parts, with an input such as {"paths": ["src"]}.`,
+			`The diff has ${whole.length} characters, and the limit is ${MAX_DIFF_CHARS}. Review it in parts, with an input such as {"paths": ["src"]}.`,
 		);
 	}
 	const files = names.split("\n").filter(Boolean);
@@ -123,28 +142,39 @@ async function collect(place, { base, head, scope }, paths) {
 		notShown.length > 0 &&
 			`The diff leaves out the content of ${count(notShown.length, "binary or lock file")}: ${abridge(notShown, 10).join(", ")}.`,
 		paths.length > 0 && `Only changes under ${paths.join(", ")} are included.`,
+		seen.length > 0 &&
+			`An earlier review saw ${seen.length} of these ${count(parts.size, "file")} as they are now, so reviewers got only the other ${touched.length}. Its findings were checked again.`,
 	].filter((note) => note !== false);
 	const summary = patch ? `${scope}, in ${count(files.length, "file")}` : `no ${scope}`;
 	const shown =
 		page === text
 			? [text]
 			: ["Files:", ...abridge(files, MAX_LISTED_FILES), "", `${page}continuesAt: ${page.length}`];
+	const standing = (earlier?.findings ?? []).map(({ file, title }) => `- ${file}: ${title}`);
+	const prefix = (await git(place, "rev-parse", "--show-prefix")).replace(/\n$/, "");
 	return {
 		digest: `Diff: ${summary}.`,
-		change: { scope: summary, base, head, notes },
+		change: { scope: summary, base, head, tip, prefix, notes },
 		isEmpty: patch === "",
-		diff: [...notes, ...shown].join("\n"),
-		// A rerun must also notice a change in what the diff leaves out.
-		fingerprint: createHash("sha256").update(patch).digest("hex"),
-		analysis: text,
+		isCovered: touched.length === 0,
+		diff: [
+			...notes,
+			...(standing.length > 0 ? [RAISED_BEFORE, ...abridge(standing, MAX_LISTED_FILES)] : []),
+			...shown,
+		].join("\n"),
+		analysis: whole,
+		coverage,
+		...(memory && { remembers: true }),
+		...(earlier && { earlier: { findings: earlier.findings, unchecked: earlier.unchecked } }),
 	};
 }
 
 /**
  * Collects the change under review, which agents with read-only tools cannot do themselves. With no
  * `base`, that is what is uncommitted, or else the branch. With `optional`, a review needs no
- * change: the branch is left alone, and a project with no repository is fine too.
- * @param {import("../base/stage-sources.js").Call<{optional?: boolean} | undefined>} call
+ * change: the branch is left alone, and a project with no repository is fine too. With
+ * `incremental`, reviewers of a rerun get only the files that the last whole review did not see.
+ * @param {import("../base/stage-sources.js").Call<{optional?: boolean, incremental?: boolean} | undefined>} call
  * @returns {Promise<Collected>}
  */
 export async function collectDiff({ options, context }) {
@@ -153,19 +183,22 @@ export async function collectDiff({ options, context }) {
 	const place = { cwd: context.cwd, signal: context.signal };
 	const isImplied = Object.keys(input).length === 0;
 	const optional = options?.optional === true;
+	const memory = options?.incremental ? context : undefined;
 
 	async function find() {
 		if ((input.base ?? input.head) !== undefined) {
-			return collect(place, await namedRange(place, input), paths);
+			return collect(place, await namedRange(place, input), paths, memory);
 		}
-		const uncommitted = await collect(place, await uncommittedRange(place), paths);
+		const uncommitted = await collect(place, await uncommittedRange(place), paths, memory);
 		const branch = uncommitted.isEmpty && !optional && (await branchRange(place));
-		return branch ? collect(place, branch, paths) : uncommitted;
+		return branch ? collect(place, branch, paths, memory) : uncommitted;
 	}
 
 	try {
 		const collected = await find();
-		return optional || context.dryRun ? { ...collected, isEmpty: false } : collected;
+		return optional || context.dryRun
+			? { ...collected, isEmpty: false, isCovered: false }
+			: collected;
 	} catch (error) {
 		const { message } = /** @type {Error} */ (error);
 		const needsNoGit = optional && /not a git repository|not on PATH/.test(message);
@@ -176,8 +209,8 @@ export async function collectDiff({ options, context }) {
 			digest: notes[0]?.slice(0, 500) ?? "Diff: no changes.",
 			change: { scope: "no changes", notes },
 			isEmpty: false,
+			isCovered: false,
 			diff: "",
-			fingerprint: "",
 			analysis: "",
 		};
 	}

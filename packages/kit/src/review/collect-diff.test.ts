@@ -141,7 +141,7 @@ it("pages a long diff at a line, and notices changes in what it does not show", 
 	]);
 	expect(await collect(project)).toEqual(first);
 	project.write({ "b.png": "\0b" });
-	expect((await collect(project)).fingerprint).not.toBe(first.fingerprint);
+	expect((await collect(project)).coverage.key).not.toBe(first.coverage.key);
 	expect(filesIn(await collect(project, { input: { paths: ["yarn.lock"] } }))).toEqual([
 		"yarn.lock",
 	]);

@@ -68,7 +68,12 @@ export function firstPage(text) {
 export function diffAround(text, { file, line }) {
 	const section = text
 		.split(/^(?=diff --git )/m)
-		.map((part) => part.trimEnd().split("\n"))
+		.map((part) =>
+			part
+				.replace(/\n\n.*/s, "")
+				.trimEnd()
+				.split("\n"),
+		)
 		.find(([heading = ""]) => heading.endsWith(` b/${file}`) || heading.includes(` a/${file} b/`));
 	const [heading, ...rows] = section ?? [];
 	const distances = rows.map((row) => Math.abs(Number(/^\d+/.exec(row)?.[0] ?? Infinity) - line));

@@ -11,8 +11,8 @@ import { byGravity } from "./locate-findings.js";
  * @typedef {{id: string, verdict: string, severity: string, reason: string, evidence: Citation[]}} Row
  * @typedef {Finding & {verdict: string, reason: string, evidence: CheckedCitation[]}} Judged
  *
- * @typedef {Pick<Located, "digest" | "isEmpty" | "raised" | "unchecked" | "unfinished"> & {
- *   scope?: string, notes: string[], findings: Judged[], dropped: Judged[],
+ * @typedef {Pick<Located, "digest" | "isEmpty" | "raised" | "dismissed" | "unchecked" | "unfinished"> & {
+ *   scope?: string, prefix: string, notes: string[], findings: Judged[], dropped: Judged[],
  *   rows: import("../base/verifier-rows.js").RowAudit
  * }} Partition
  */
@@ -73,13 +73,15 @@ export async function partitionVerdicts(call) {
 	}
 	judged.sort(byGravity);
 	const findings = judged.filter(({ verdict }) => verdict !== "DROP");
-	const { change, isEmpty, diff, raised, unchecked, unfinished } = located;
+	const { change, isEmpty, diff, raised, dismissed, unchecked, unfinished } = located;
 	return {
 		digest: `Findings that stand: ${findings.length} of ${judged.length}.`,
 		scope: diff === "" && !isEmpty ? undefined : change.scope,
+		prefix: change.prefix ?? "",
 		notes: change.notes,
 		findings,
 		dropped: judged.filter(({ verdict }) => verdict === "DROP"),
+		dismissed,
 		isEmpty,
 		raised,
 		unchecked,

@@ -2,7 +2,8 @@ import { askGit, git } from "../base/git.js";
 
 /**
  * @import { GitPlace } from "../base/git.js"
- * @typedef {{base: string, head?: string, scope: string}} Range Without `head`, the working tree.
+ * @typedef {{base: string, head?: string, tip: string, scope: string}} Range Without `head`, the working
+ * tree. `tip` is where the base branch is now.
  */
 
 const DEEPEN = 'Run "git fetch --unshallow", or set "fetch-depth: 0" on actions/checkout.';
@@ -46,7 +47,7 @@ export async function uncommittedRange(place) {
 	const base =
 		(await commitOf(place, "HEAD")) ??
 		(await git(place, "hash-object", "-t", "tree", "--stdin")).trim();
-	return { base, scope: "uncommitted changes" };
+	return { base, tip: base, scope: "uncommitted changes" };
 }
 
 /**
@@ -59,7 +60,8 @@ export async function namedRange(place, input) {
 	const tip = await resolveRef(place, "base", input.base);
 	const head = await resolveRef(place, "head", input.head ?? "HEAD");
 	const base = (await askGit(place, "merge-base", tip, head))?.trim();
-	if (base) return { base, head, scope: `changes on ${input.head ?? "HEAD"} since ${input.base}` };
+	if (base)
+		return { base, head, tip, scope: `changes on ${input.head ?? "HEAD"} since ${input.base}` };
 	throw new Error(
 		(await isShallow(place))
 			? `The clone is too shallow to hold the merge base of base and head. ${DEEPEN}`
@@ -97,7 +99,13 @@ export async function branchRange(place) {
 		if (!base) continue;
 		const commits = Number(await git(place, "rev-list", "--count", `${base}..${head}`));
 		const scope = `changes on ${branch || "HEAD"} since ${ref.replace(/^refs\/\w+\//, "")}`;
-		if (!nearest || commits < nearest.commits) nearest = { base, head, scope, commits };
+		const tip = (await commitOf(place, ref)) ?? base;
+		// Of two copies of one branch, the one that is ahead has the newer dismissals.
+		const isAhead = async (/** @type {string} */ other) =>
+			tip !== other &&
+			(await askGit(place, "merge-base", "--is-ancestor", other, tip)) !== undefined;
+		if (!nearest || commits < nearest.commits) nearest = { base, head, tip, scope, commits };
+		else if (base === nearest.base && (await isAhead(nearest.tip))) nearest.tip = tip;
 	}
 	if (nearest) return nearest;
 	const shallow = await isShallow(place);

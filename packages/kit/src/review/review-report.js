@@ -13,6 +13,8 @@ import {
 import { SEVERITIES } from "../base/outcomes.js";
 import { required, unfinished } from "../base/stage-sources.js";
 import { describeRows } from "../base/verifier-rows.js";
+import { STANDING, toAnnotations, toSarif } from "./ci-formats.js";
+import { DISMISSALS_FILE } from "./dismissals.js";
 
 /**
  * @import { Judged, Partition } from "./partition-verdicts.js"
@@ -21,14 +23,6 @@ import { describeRows } from "../base/verifier-rows.js";
  * @typedef {import("../base/stage-sources.js").Call<ReportOptions>} ReportCall
  * @typedef {{summary: string, nextSteps: string[]}} Summary
  */
-
-/** @type {Record<string, string>} */
-const STANDING = {
-	KEEP: "Confirmed",
-	WEAKEN: "Confirmed in part",
-	NEEDS_HUMAN: "Needs a person",
-	UNCONFIRMED: "Unconfirmed",
-};
 
 /**
  * @param {Judged} finding
@@ -78,7 +72,8 @@ export function readReview(call, others = []) {
 		.filter((finding) => [finding, ...finding.evidence].some(({ problem }) => problem))
 		.map(({ id }) => id)
 		.concat(others);
-	const complete = gaps.length + unanswered.length + unconfirmed.length === 0;
+	const complete =
+		gaps.length + unanswered.length + unconfirmed.length === 0 && !call.context.interim;
 	return { ...partition, gaps, unanswered, unconfirmed, complete };
 }
 
@@ -92,7 +87,8 @@ export function readReview(call, others = []) {
 export async function reviewReport(call, { lead, sections = [], unconfirmed: others } = {}) {
 	const { options, context, sources } = call;
 	const review = readReview(call, others);
-	const { findings, dropped, raised, rows, gaps, unanswered, unconfirmed, complete } = review;
+	const { findings, dropped, dismissed, raised, rows, gaps, unanswered, unconfirmed, complete } =
+		review;
 	const summary = /** @type {Summary | undefined} */ (sources[options.summary]);
 	const headline = review.isEmpty
 		? `Nothing to review: there are ${review.scope}.`
@@ -102,31 +98,49 @@ export async function reviewReport(call, { lead, sections = [], unconfirmed: oth
 				tally(findings),
 				unconfirmed.length > 0 && `Unconfirmed: ${unconfirmed.length}.`,
 				dropped.length > 0 && `Set aside: ${dropped.length} refuted.`,
+				dismissed.length > 0 && `Dismissed earlier: ${dismissed.length}.`,
 			]
 				.filter(Boolean)
 				.join(" ");
-	const merged = raised - findings.length - dropped.length;
+	const merged = raised - findings.length - dropped.length - dismissed.length;
+	const shortfalls = [
+		context.interim && "The run paused before its end, so this is what it had by then.",
+		gaps.length > 0 && `These tasks did not finish: ${gaps.map(code).join(", ")}.`,
+		unanswered.length > 0 && `No usable verdict came for ${unanswered.join(", ")}.`,
+		unconfirmed.length > 0 && `A quote was not found for ${unconfirmed.join(", ")}.`,
+	].filter((line) => line !== false);
+	const published = {
+		title: options.title,
+		findings,
+		prefix: review.prefix,
+		...(!complete && { shortfall: ["Incomplete review.", ...shortfalls].join(" ") }),
+	};
 
 	const report = document(options.title, context, [
 		`**${text(headline)}**`,
 		list([
 			review.scope && `Diff: ${text(review.scope)}.`,
 			...review.notes.map(text),
-			gaps.length > 0 && `These tasks did not finish: ${gaps.map(code).join(", ")}.`,
-			unanswered.length > 0 && `No usable verdict came for ${unanswered.join(", ")}.`,
-			unconfirmed.length > 0 && `A quote was not found for ${text(unconfirmed.join(", "))}.`,
+			...shortfalls.map(text),
 		]),
 		summary && section("Summary", prose(summary.summary)),
 		summary && section("Next steps", list(summary.nextSteps.map(text))),
 		section("Findings", ...findings.map(describeFinding)),
+		findings.length > 0 &&
+			`To dismiss a finding for good, put its id and a reason on a line of ${code(DISMISSALS_FILE)} on the base branch.`,
 		...sections,
 		section("Not checked", list(review.unchecked.map(text))),
 		section(
 			"Set aside",
 			list(
-				dropped.map(
-					(one) => `**Refuted:** ${text(one.title)}, at ${where(one)}. ${text(one.reason)}`,
-				),
+				dropped
+					.map((one) => `**Refuted:** ${text(one.title)}, at ${where(one)}. ${text(one.reason)}`)
+					.concat(
+						dismissed.map(
+							(one) =>
+								`**Dismissed:** ${text(one.title)}, at ${where(one)} (${one.id}). ${text(one.reason)}`,
+						),
+					),
 			),
 		),
 		section(
@@ -142,6 +156,8 @@ export async function reviewReport(call, { lead, sections = [], unconfirmed: oth
 		schema: "review-result-v1",
 		digest: headline,
 		reportPath: await context.saveFile("report.md", report),
+		sarifPath: await context.saveFile("review.sarif", toSarif(published)),
+		annotationsPath: await context.saveFile("annotations.txt", toAnnotations(published)),
 		complete,
 		findings: findings.map(({ id, severity, file, line, title, verdict, removed }) => ({
 			id,
@@ -156,6 +172,7 @@ export async function reviewReport(call, { lead, sections = [], unconfirmed: oth
 			raised,
 			merged,
 			refuted: dropped.length,
+			dismissed: dismissed.map(({ id }) => id),
 			unlocated: findings.filter(({ problem }) => problem).length,
 			unconfirmed,
 			unfinished: gaps,

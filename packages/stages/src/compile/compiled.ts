@@ -69,6 +69,8 @@ export interface SupportStage extends StageBase, Placement {
 	/** It touches no file of the project. */
 	reads?: "sources";
 	diff?: true;
+	/** It is also called when the run pauses before it. */
+	interim?: boolean;
 	cwd?: string;
 	maxRuntimeMs: number;
 	output: OutputRules;

@@ -5,6 +5,7 @@ import { basename, dirname, join, resolve } from "node:path";
 import type { PlanContext } from "@piw/engine";
 import { BINARY_PREFIX, TEXT_PREFIX } from "../load/bundle.ts";
 import { KIT, kitLink } from "../load/kit.ts";
+import { FRESH_PREFIX } from "../steps/helper-context.ts";
 
 export type Documents = Pick<PlanContext, "document" | "documentNames">;
 
@@ -52,7 +53,8 @@ function writeDeep(path: string, content: string | Uint8Array): void {
 /** Writes a run document under its name. One whose name would leave the folder is passed over. */
 export function writeDocument(folder: string, documents: Documents, name: string): void {
 	const text = documents.document(name);
-	if (text === undefined || name.split(/[\\/]/).includes("..")) return;
+	if (text === undefined || name.startsWith(FRESH_PREFIX) || name.split(/[\\/]/).includes(".."))
+		return;
 	const isBinary = name.startsWith(BINARY_PREFIX);
 	const path = join(folder, isBinary ? TEXT_PREFIX + name.slice(BINARY_PREFIX.length) : name);
 	writeDeep(path, isBinary ? Buffer.from(text, "base64") : text);

@@ -29,7 +29,7 @@ export function withoutPrefix(name: string): string {
 }
 
 /** Leaves out the paths of the spec and its agents, so that a project can move. */
-function hashDocument([name, text]: readonly [string, string]): string {
+export function hashDocument([name, text]: readonly [string, string]): string {
 	const own = withoutPrefix(name);
 	if (own !== COMPILED_DOCUMENT) return hashOf([own, text]);
 	return hashOf(JSON.parse(text, (key, value) => (PATH_KEYS.includes(key) ? undefined : value)));

@@ -25,6 +25,7 @@ import { Sources } from "../steps/sources.ts";
 import type { StageKind, StageRun, StageRunInput } from "../steps/stage-run.ts";
 import { isLive } from "../steps/task-state.ts";
 import { foreach } from "./foreach.ts";
+import { interimResult } from "./interim.ts";
 import { loop } from "./loop.ts";
 import { singleTask } from "./single.ts";
 import { createStagePlan, type Obstacle, type PreparedStage } from "./stage-plan.ts";
@@ -184,5 +185,8 @@ export async function preparePlan(
 			return changes;
 		},
 		...others,
+		...(workflow.stages.some((stage) => stage.kind === "support" && stage.interim) && {
+			interim: (signal) => interimResult(run, signal),
+		}),
 	};
 }

@@ -135,6 +135,7 @@ const KINDS = {
 			options: v.optional(anyJson),
 			reuse: v.optional(flag),
 			reads: v.optional(oneOf(["sources"])),
+			interim: v.optional(flag),
 		}),
 	}),
 	shell: stageOf("shell", {

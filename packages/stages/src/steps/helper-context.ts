@@ -4,6 +4,7 @@ import type { Attempt, JsonObject, JsonValue, Task, TaskStatus } from "@piw/engi
 import type { Source, Workplace } from "@piw/tasks/internal";
 import { OUTPUT_INVALID, outputOf, publishFor } from "@piw/tasks/internal";
 import type { WorkflowUpdateInput, WorkflowUpdateReceipt } from "@piw/updates-core";
+import { recall, remember } from "./memory.ts";
 import type { SourcePort, StageRun } from "./stage-run.ts";
 
 export type HelperHost = Pick<
@@ -18,7 +19,17 @@ export type HelperHost = Pick<
 	| "bundlePath"
 	| "code"
 	| "host"
+	| "models"
 >;
+
+export type HelperAttempt = Pick<
+	Attempt,
+	"signal" | "appendArtifact" | "publishUpdate" | "trackProcessGroup"
+>;
+export type HelperPlace = Pick<Workplace, "cwd" | "worktree"> & { interim?: boolean };
+
+/** Marks a saved file that a rerun must not start with, since its helper writes it anew. */
+export const FRESH_PREFIX = "fresh/";
 
 export interface SourceStatus {
 	source: string;
@@ -48,6 +59,8 @@ export interface HelperContext {
 	/** The spec's `input` after the run's override, or `{}`. */
 	input: JsonValue;
 	dryRun: boolean;
+	/** The run is pausing, and asks for what there is so far. */
+	interim: boolean;
 	/** Aborts on a timeout, a stop or a cancellation. */
 	signal: AbortSignal;
 	/** Every source, including those that did not complete. */
@@ -63,6 +76,9 @@ export interface HelperContext {
 	trackProcessGroup(pid: number): () => void;
 	/** Stores a text with the run, as `files/NAME`, and returns its path in the run folder. */
 	saveFile(name: string, text: string): Promise<string>;
+	/** Keeps one value for this run and its reruns, while the workflow, the task and the models are the same. */
+	remember(value: JsonValue): Promise<void>;
+	recall(): Promise<JsonValue | undefined>;
 }
 
 /** The default export of a support helper. `sources` holds the controls of completed sources. */
@@ -111,13 +127,14 @@ function whereNow(path: string, { cwd, startedIn }: HelperHost["context"]): stri
 		: path;
 }
 
-type LiveMember = "signal" | "sources" | "publishUpdate" | "trackProcessGroup" | "saveFile";
+type LiveMember =
+	"signal" | "sources" | "publishUpdate" | "trackProcessGroup" | "saveFile" | "remember" | "recall";
 
 /** The part of a helper's context that is plain data. `createHelperCall` adds the rest. */
 export function helperFacts(
 	run: HelperHost,
 	task: Task,
-	place: Workplace,
+	place: HelperPlace,
 ): Omit<HelperContext, LiveMember> & { hasWeb: boolean } {
 	const { context, workflow } = run;
 	return {
@@ -131,6 +148,7 @@ export function helperFacts(
 		task: run.request.task,
 		input: run.input ?? {},
 		dryRun: context.dryRun,
+		interim: place.interim === true,
 		sourceStatuses: run.sources.for(task).list.map(statusOf),
 		hasWeb: Boolean(run.web),
 	};
@@ -145,6 +163,8 @@ export function createHelperCall({ ask, call, signal }: Link, given: object): ob
 		signal,
 		publishUpdate: (update) => call("publishUpdate", update),
 		saveFile: (name, text) => call("saveFile", name, text),
+		remember: (value) => call("remember", value),
+		recall: async () => (await call<JsonValue>("recall")) ?? undefined,
 		trackProcessGroup(pid) {
 			ask("trackProcessGroup", pid);
 			return () => ask("forgetProcessGroup", pid);
@@ -165,7 +185,12 @@ export interface HelperOffers extends Offers {
 }
 
 /** The owner's side of `createHelperCall`. */
-export function helperOffers(run: HelperHost, task: Task, attempt: Attempt): HelperOffers {
+export function helperOffers(
+	run: HelperHost,
+	task: Task,
+	attempt: HelperAttempt,
+	{ reuse }: { reuse?: boolean } = {},
+): HelperOffers {
 	const groups = new Map<number, () => void>();
 	function forget(pid: number): void {
 		groups.get(pid)?.();
@@ -194,9 +219,17 @@ export function helperOffers(run: HelperHost, task: Task, attempt: Attempt): Hel
 					);
 				}
 				attempt.signal.throwIfAborted();
-				await run.context.saveDocument(`files/${name}`, text);
+				await Promise.all([
+					reuse === false && run.context.saveDocument(`${FRESH_PREFIX}files/${name}`, ""),
+					run.context.saveDocument(`files/${name}`, text),
+				]);
 				return join(run.folder ?? "", "files", name);
 			},
+			async remember(value: JsonValue) {
+				attempt.signal.throwIfAborted();
+				await remember(run, value);
+			},
+			recall: async () => recall(run),
 			checkSource: (url: string) => run.web?.sources.check(url, { signal: attempt.signal }),
 			readSource: (ref: string, options: object | null) =>
 				run.web?.sources.read(ref, options ?? {}),

@@ -1,14 +1,14 @@
+import { resolve } from "node:path";
 import { pathToFileURL } from "node:url";
 import { type Outcome, reportThrown, runFunction } from "@piw/code/internal";
 import {
-	type Attempt,
 	isJsonObject,
 	type JsonObject,
 	type JsonValue,
 	type Task,
 	TaskError,
 } from "@piw/engine/internal";
-import type { PlaceHost, Sections, Workplace } from "@piw/tasks/internal";
+import type { PlaceHost, Sections } from "@piw/tasks/internal";
 import {
 	clip,
 	compileContract,
@@ -20,16 +20,17 @@ import {
 	workIn,
 } from "@piw/tasks/internal";
 import type { SupportStage } from "../compile/compiled.ts";
-import type { HelperHost } from "./helper-context.ts";
+import type { HelperAttempt, HelperHost, HelperPlace } from "./helper-context.ts";
 import { controlsOf, createHelperCall, helperFacts, helperOffers } from "./helper-context.ts";
 import type { Step } from "./stage-run.ts";
 
 function callHelper(
 	run: HelperHost,
-	{ uses, options }: SupportStage,
-	{ task, attempt, place, diff }: { task: Task; attempt: Attempt; place: Workplace; diff?: string },
+	stage: SupportStage,
+	{ task, attempt, place, diff }: { task: Task; attempt: HelperAttempt; place: HelperPlace; diff?: string },
 ): Promise<Outcome> {
-	const offers = helperOffers(run, task, attempt);
+	const { uses, options } = stage;
+	const offers = helperOffers(run, task, attempt, stage);
 	const sources = controlsOf(run.sources.for(task).list);
 	return run.code.orAlone(async (process) => {
 		let outcome: Outcome | undefined;
@@ -66,6 +67,39 @@ function toSections(value: JsonValue, stage: SupportStage): Sections {
 	};
 }
 
+async function answerOf(
+	run: HelperHost,
+	stage: SupportStage,
+	contract: ReturnType<typeof compileContract>,
+	call: Parameters<typeof callHelper>[2],
+): Promise<Sections> {
+	const { value = null, error } = await callHelper(run, stage, call);
+	if (error) {
+		const message = reportThrown(run.bundlePath(), call.attempt, stage.uses, error);
+		throw new TaskError("support_failed", message, { cause: Object.assign(new Error(), error) });
+	}
+	const { sections, problems } = contract.check(toSections(value as JsonValue, stage));
+	if (problems.length > 0) throw invalidOutput(problems);
+	return sections;
+}
+
+/** Calls a helper outside any attempt, so that only the files which it saves are kept. */
+export function callAside(
+	run: HelperHost,
+	stage: SupportStage,
+	task: Task,
+	signal: AbortSignal,
+): Promise<Sections> {
+	const attempt: HelperAttempt = {
+		signal,
+		appendArtifact() {},
+		trackProcessGroup: () => () => {},
+		publishUpdate: () => Promise.reject(new Error("An interim call cannot publish an update.")),
+	};
+	const place = { cwd: resolve(run.context.cwd, stage.cwd ?? ""), interim: true };
+	return answerOf(run, stage, compileContract(stage.output), { task, attempt, place, diff: stage.diff && "" });
+}
+
 export function prepareHelper(run: HelperHost & PlaceHost, stage: SupportStage): Step {
 	const { codeHash, options, output, cwd, worktree } = stage;
 	const readsFiles = stage.reads !== "sources";
@@ -92,20 +126,7 @@ export function prepareHelper(run: HelperHost & PlaceHost, stage: SupportStage):
 				if (readsFiles) await place.reads?.wholeTree();
 				const diff =
 					stage.diff && (await diffAt(run.context.cwd, place, Boolean(given.shared))).text;
-				const { value = null, error } = await callHelper(run, stage, {
-					task,
-					attempt,
-					place,
-					diff,
-				});
-				if (error) {
-					const message = reportThrown(run.bundlePath(), attempt, stage.uses, error);
-					const cause = Object.assign(new Error(), error);
-					throw new TaskError("support_failed", message, { cause });
-				}
-				const { sections, problems } = contract.check(toSections(value as JsonValue, stage));
-				if (problems.length > 0) throw invalidOutput(problems);
-				return sections;
+				return answerOf(run, stage, contract, { task, attempt, place, diff });
 			});
 			return { ...answer, ...changes };
 		},

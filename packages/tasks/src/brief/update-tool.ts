@@ -32,7 +32,7 @@ const PARAMETERS: JsonObject = {
 /** Publishes under the task's own prefix, so that tasks which use one key do not collide. */
 export function publishFor(
 	task: Task,
-	attempt: Attempt,
+	attempt: Pick<Attempt, "publishUpdate">,
 	update: WorkflowUpdateInput,
 	options?: PublishOptions,
 ): Promise<WorkflowUpdateReceipt> {
