@@ -27,7 +27,12 @@ import type { Step } from "./stage-run.ts";
 function callHelper(
 	run: HelperHost,
 	stage: SupportStage,
-	{ task, attempt, place, diff }: { task: Task; attempt: HelperAttempt; place: HelperPlace; diff?: string },
+	{
+		task,
+		attempt,
+		place,
+		diff,
+	}: { task: Task; attempt: HelperAttempt; place: HelperPlace; diff?: string },
 ): Promise<Outcome> {
 	const { uses, options } = stage;
 	const offers = helperOffers(run, task, attempt, stage);
@@ -97,7 +102,12 @@ export function callAside(
 		publishUpdate: () => Promise.reject(new Error("An interim call cannot publish an update.")),
 	};
 	const place = { cwd: resolve(run.context.cwd, stage.cwd ?? ""), interim: true };
-	return answerOf(run, stage, compileContract(stage.output), { task, attempt, place, diff: stage.diff && "" });
+	return answerOf(run, stage, compileContract(stage.output), {
+		task,
+		attempt,
+		place,
+		diff: stage.diff && "",
+	});
 }
 
 export function prepareHelper(run: HelperHost & PlaceHost, stage: SupportStage): Step {
