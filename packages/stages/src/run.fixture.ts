@@ -37,7 +37,7 @@ function createWorker(script, requests) {
 			let turn = history.filter(({ role }) => role === "assistant").length;
 			const reply = async ({ text }) => {
 				first ||= text;
-				const [, key, stage] = /You are task (\S+) of stage (\S+)\. /.exec(first);
+				const [, key, stage] = /You are task (\S+) of stage (\S+)\.\n/.exec(first);
 				const call = async (name, input, callId = "") => {
 					const tool = host.tools.find((tool) => tool.name === name);
 					const result = await tool.execute(input, { callId });

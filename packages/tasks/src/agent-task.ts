@@ -16,6 +16,7 @@ import { type CompiledAgent, type ModelChoice, workerSettings } from "./agents/s
 import { canWrite, hasShell } from "./agents/tools.ts";
 import type { Brief } from "./brief/brief.ts";
 import { diffAt, showDiff } from "./brief/diff.ts";
+import { OWN_HEADING } from "./brief/prompt.ts";
 import { createUpdateTool } from "./brief/update-tool.ts";
 import {
 	type Changes,
@@ -100,7 +101,7 @@ export async function prepareAgent(host: TaskHost, agent: CompiledAgent): Promis
 		const root = writes || (worktree && hasShell(agent)) ? own : undefined;
 		const bounds = { ...settings.bounds, root, readable: worktree?.borrowed };
 		const { path: checkout, original, env } = worktree ?? {};
-		return { ...settings, cwd, checkout, original, env, bounds };
+		return { ...settings, cwd, checkout, original, env, bounds, ownHeading: OWN_HEADING };
 	}
 
 	return {

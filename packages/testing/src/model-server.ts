@@ -3,6 +3,13 @@ import { createServer, type IncomingMessage, type ServerResponse } from "node:ht
 import type { AddressInfo } from "node:net";
 import { json } from "node:stream/consumers";
 import {
+	type AnthropicRequest,
+	answerAsAnthropic,
+	type InputUsage,
+	PrefixCache,
+	toWireRequest,
+} from "./anthropic.ts";
+import {
 	describeRequest,
 	type ModelAnswer,
 	type ModelRefusal,
@@ -18,6 +25,8 @@ export const MODELS = {
 	unpriced: "scripted/free",
 	/** Priced, and takes a thinking level, which requests carry as `reasoning_effort`. */
 	reasoning: "scripted/thinker",
+	/** Speaks Anthropic's format, counts a token for four characters, and has a prefix cache. */
+	cached: "scripted/cached",
 } as const;
 
 export interface ModelServer {
@@ -27,6 +36,8 @@ export interface ModelServer {
 	/** May be replaced at any time. */
 	script: ModelScript;
 	readonly requests: ModelRequest[];
+	/** The input of all requests to the cached model. */
+	readonly cacheUsage: InputUsage;
 	waitForRequests(count: number): Promise<ModelRequest[]>;
 	close(): Promise<void>;
 }
@@ -75,6 +86,7 @@ async function answer(
 export async function startModelServer(script: ModelScript = () => "ok"): Promise<ModelServer> {
 	const requests: ModelRequest[] = [];
 	const scriptErrors: unknown[] = [];
+	const cache = new PrefixCache();
 
 	async function serve(incoming: IncomingMessage, response: ServerResponse): Promise<void> {
 		const hungUp = new AbortController();
@@ -83,11 +95,15 @@ export async function startModelServer(script: ModelScript = () => "ok"): Promis
 		const body = await json(incoming).catch(() => undefined);
 		if (body === undefined) return refuse(response, { status: 400, message: "Expected JSON" });
 		try {
-			const request = describeRequest(body as WireRequest, requests.length, hungUp.signal);
+			const isAnthropic = incoming.url?.includes("/messages");
+			const wire = isAnthropic ? toWireRequest(body as AnthropicRequest) : (body as WireRequest);
+			const request = describeRequest(wire, requests.length, hungUp.signal);
 			requests.push(request);
-			const reply = await model.script(request);
-			if (typeof reply === "string") await answer(response, request, { text: reply });
-			else if ("status" in reply) refuse(response, reply);
+			const begin = isAnthropic && cache.lookUp(body as AnthropicRequest);
+			const given = await model.script(request);
+			const reply = typeof given === "string" ? { text: given } : given;
+			if ("status" in reply) refuse(response, reply);
+			else if (begin) await answerAsAnthropic(response, request, reply, begin());
 			else await answer(response, request, reply);
 		} catch (error) {
 			scriptErrors.push(error);
@@ -112,10 +128,18 @@ export async function startModelServer(script: ModelScript = () => "ok"): Promis
 				{ id: "paid", cost, contextWindow },
 				{ id: "free", contextWindow },
 				{ id: "thinker", cost, contextWindow, reasoning: true },
+				{
+					id: "cached",
+					api: "anthropic-messages",
+					baseUrl: new URL(baseUrl).origin,
+					cost: { input: 3, output: 15, cacheRead: 0.3, cacheWrite: 3.75 },
+					contextWindow,
+				},
 			],
 		},
 		script,
 		requests,
+		cacheUsage: cache.total,
 		waitForRequests: (count) =>
 			waitFor(
 				() => requests.length >= count && requests,

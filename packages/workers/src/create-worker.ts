@@ -50,6 +50,7 @@ export function createWorker(name: WorkerName, options: WorkerOptions): AgentWor
 	const limit = pLimit(SEARCHES_AT_ONCE);
 	return {
 		name,
+		rateLimitDir: options.rateLimitDir,
 		async search(use) {
 			sdk ??= loadSdk(own);
 			const loaded = await sdk;

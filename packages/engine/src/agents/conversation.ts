@@ -117,11 +117,15 @@ export class ManagedConversation {
 				(await this.#ask({ kind: "guard", ...question }, position, isMidCall))?.text,
 			onText: (delta) => {
 				const { attempt, options } = this.#user;
+				this.#requests.answered?.();
 				streaming.add(attempt, delta);
 				attempt.reportActivity("writing", true);
 				if (!attempt.ended) options.onText?.(delta, this.#streams);
 			},
-			onActivity: (text) => this.#user.attempt.reportActivity(text, true),
+			onActivity: (text) => {
+				this.#requests.answered?.();
+				this.#user.attempt.reportActivity(text, true);
+			},
 			onStderr: (text) => this.#user.attempt.appendArtifact("stderr.log", text),
 			onRecords: (path) => this.#user.attempt.saveArtifact("worker-records.txt", path),
 			trackProcessGroup: (pid) => this.#user.attempt.trackProcessGroup(pid),

@@ -1,7 +1,11 @@
-import { describe, expect, it } from "vitest";
+import { mkdtempSync, readdirSync, rmSync, writeFileSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { describe, expect, it, onTestFinished } from "vitest";
 import { statuses, virtualEngine } from "../engine.fixture.ts";
-import { createScriptedWorker } from "../index.ts";
+import { createScriptedWorker, createVirtualClock } from "../index.ts";
 import { agents } from "../kernel/plan.fixture.ts";
+import { gateFor } from "./gate.ts";
 
 const failure = (kind, retryAfterMs) => ({
 	failure: { kind, message: `It said ${kind}`, retryAfterMs },
@@ -186,4 +190,35 @@ it("closes every conversation before the run is done, even one that opens after 
 	await engine.stop((await engine.start(agents(3))).runId);
 	await clock.advance(100);
 	expect([open, scripted.requests.length]).toEqual([0, 3]);
+});
+
+describe("the gates of several processes", () => {
+	function useGates() {
+		const dir = mkdtempSync(join(tmpdir(), "piw-gate-"));
+		onTestFinished(() => rmSync(dir, { recursive: true }));
+		const clock = createVirtualClock();
+		const inProcess = (model = "acme/large") => gateFor({ ...clock }, model, dir);
+		return { dir, clock, inProcess };
+	}
+	const entries = (gate) => Array.from({ length: 9 }, () => gate.tryEnter()).filter(Boolean).length;
+
+	it("wait and narrow together after one is refused, and leave other providers alone", async () => {
+		const { clock, inProcess } = useGates();
+		const [one, two] = [inProcess(), inProcess("acme/small")];
+		for (const gate of [one, one, one, two]) gate.tryEnter();
+		one.leave(failure("throttled", 5_000).failure);
+		expect([two, inProcess(), inProcess("other/large")].map(entries)).toEqual([0, 0, 9]);
+		await clock.advance(5_000);
+		expect([two, inProcess()].map(entries)).toEqual([1, 2]);
+	});
+
+	it.each(["", '{"at":', "null", '{"at":9e15,"waitMs":1,"width":1}', '{"at":0,"waitMs":9e15}'])(
+		"are not held up by a file that says %j",
+		(text) => {
+			const { dir, inProcess } = useGates();
+			inProcess().refused(failure("throttled").failure);
+			writeFileSync(join(dir, readdirSync(dir)[0]), text);
+			expect(entries(inProcess())).toBe(9);
+		},
+	);
 });

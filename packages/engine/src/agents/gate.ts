@@ -1,3 +1,5 @@
+import { existsSync, mkdirSync, readFileSync, writeFileSync } from "node:fs";
+import { dirname, join } from "node:path";
 import type { CancelTimer, Clock } from "../model/clock.ts";
 import type { AgentFailure } from "../model/port.ts";
 
@@ -10,9 +12,17 @@ const MAX_STORMS = 12;
 /** After this long without a refusal, what the gate has learnt no longer holds. */
 const FORGET_AFTER_MS = 5 * 60_000;
 
+/** What one process tells the user's others of a refusal. */
+interface Refusal {
+	at: number;
+	waitMs: number;
+	width: number;
+}
+
 /**
  * Paces the requests to one provider. A refusal makes everyone wait together and narrows the gate
- * to what the provider was still serving; a run of successes widens it by one.
+ * to what the provider was still serving; a run of successes widens it by one. Gates in several
+ * processes that share a `file` do so together.
  */
 export class ProviderGate {
 	readonly #clock: Clock;
@@ -24,9 +34,13 @@ export class ProviderGate {
 	#closedUntil = 0;
 	#lastNow = 0;
 	#cancelTimer: CancelTimer | undefined;
+	readonly #file: string | undefined;
+	/** The file's text when it was last read or written. */
+	#known = "";
 
-	constructor(clock: Clock) {
+	constructor(clock: Clock, file?: string) {
 		this.#clock = clock;
+		this.#file = file;
 	}
 
 	/** Takes a place if one is free now. */
@@ -78,7 +92,10 @@ export class ProviderGate {
 		if (now >= this.#closedUntil) this.#storms++;
 		const backOffMs = Math.min(FIRST_COOL_DOWN_MS * 2 ** (this.#storms - 1), MAX_COOL_DOWN_MS);
 		const waitMs = retryAfterMs && retryAfterMs <= MAX_RETRY_AFTER_MS ? retryAfterMs : backOffMs;
-		this.#closedUntil = Math.max(this.#closedUntil, now + waitMs);
+		this.#hear();
+		if (now + waitMs <= this.#closedUntil) return;
+		this.#closedUntil = now + waitMs;
+		this.#tell({ at: now, waitMs, width: this.#width });
 	}
 
 	/** Whether waiting for this provider is no longer reasonable. */
@@ -86,7 +103,37 @@ export class ProviderGate {
 		return retryAfterMs > MAX_RETRY_AFTER_MS || this.#storms > MAX_STORMS;
 	}
 
+	// The file is only advice. If it cannot be read or written, each process paces itself.
+
+	#tell(refusal: Refusal): void {
+		if (!this.#file) return;
+		try {
+			mkdirSync(dirname(this.#file), { recursive: true, mode: 0o700 });
+			const text = JSON.stringify(refusal);
+			writeFileSync(this.#file, text);
+			this.#known = text;
+		} catch {}
+	}
+
+	#hear(): void {
+		if (!this.#file || !existsSync(this.#file)) return;
+		try {
+			const text = readFileSync(this.#file, "utf8");
+			if (text === this.#known) return;
+			const { at, waitMs, width }: Refusal = JSON.parse(text);
+			this.#known = text;
+			const now = this.#now();
+			const until = at + Math.min(waitMs, MAX_RETRY_AFTER_MS);
+			// One from the future was written before the clock was set back.
+			if (!(at <= now && until > this.#closedUntil && width >= 1)) return;
+			this.#closedUntil = until;
+			this.#width = Math.min(this.#width, Math.max(this.#inFlight, width));
+			this.#successes = 0;
+		} catch {}
+	}
+
 	#hasRoom(): boolean {
+		this.#hear();
 		const openForMs = this.#now() - this.#closedUntil;
 		if (openForMs >= FORGET_AFTER_MS) {
 			this.#width = Number.POSITIVE_INFINITY;
@@ -122,10 +169,12 @@ export class ProviderGate {
 // Keyed by clock: every engine on the system clock shares gates, and a test's engine has its own.
 const gates = new WeakMap<Clock, Map<string, ProviderGate>>();
 
-export function gateFor(clock: Clock, model: string): ProviderGate {
+/** `dir` is where the user's processes tell each other of refusals. */
+export function gateFor(clock: Clock, model: string, dir?: string): ProviderGate {
 	const provider = model.split("/", 1)[0] ?? model;
+	const file = dir && join(dir, `${encodeURIComponent(provider)}.json`);
 	const byProvider = gates.get(clock) ?? new Map<string, ProviderGate>();
-	const gate = byProvider.get(provider) ?? new ProviderGate(clock);
-	gates.set(clock, byProvider.set(provider, gate));
+	const gate = byProvider.get(file ?? provider) ?? new ProviderGate(clock, file);
+	gates.set(clock, byProvider.set(file ?? provider, gate));
 	return gate;
 }

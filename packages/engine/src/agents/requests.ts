@@ -6,6 +6,7 @@ import { TaskError } from "../model/errors.ts";
 import type { AgentFailure, ModelPermit, RequestQuote, RequestResult } from "../model/port.ts";
 import { addUsage, NO_USAGE, type ReplyUsage, times } from "../model/usage.ts";
 import { gateFor, MAX_RETRY_AFTER_MS, type ProviderGate } from "./gate.ts";
+import { warming } from "./warming.ts";
 
 const TRANSIENT_RETRIES = 5;
 const FIRST_BACK_OFF_MS = 1_000;
@@ -24,6 +25,8 @@ export interface RequestHooks {
 export class Requests {
 	/** Of the latest request. */
 	sentAt: number | undefined;
+	/** Call it when the model begins to answer. Other conversations may be waiting for that. */
+	answered: (() => void) | undefined;
 	readonly #run: Pick<AgentOwner, "budget" | "writer">;
 	readonly #model: string;
 	readonly #clock: Clock;
@@ -38,12 +41,13 @@ export class Requests {
 		this.#run = run;
 		this.#model = model;
 		this.#clock = clock;
-		this.#gate = gateFor(clock, model);
+		this.#gate = gateFor(clock, model, run.worker?.rateLimitDir);
 		this.#hooks = hooks;
 	}
 
 	/** A worker that died in mid-request must not keep its money and its place at the gate for ever. */
 	abandonOpen(): void {
+		this.answered?.();
 		for (const abandon of this.#open) abandon();
 	}
 
@@ -51,6 +55,7 @@ export class Requests {
 		const { budget, writer } = this.#run;
 		const { task } = attempt;
 		const grant = await this.#pausable(attempt, async () => {
+			if (quote?.prefix) await this.#waitForCache(attempt, quote.prefix);
 			const grant = await this.#pay(attempt, quote);
 			try {
 				if (!this.#gate.tryEnter()) await this.#enterGate(attempt);
@@ -66,6 +71,7 @@ export class Requests {
 
 		const finish = (result: RequestResult): void => {
 			if (state === "booked") return;
+			this.answered?.();
 			const { failure, hitLimit } = result;
 			const wasCutShort = state === "sent" && failure?.kind === "aborted";
 			const usage = sound(result.usage) ?? (wasCutShort ? estimate : undefined);
@@ -143,6 +149,14 @@ export class Requests {
 		} finally {
 			attempt.canPause = false;
 		}
+	}
+
+	async #waitForCache(attempt: RunningAttempt, prefix: string): Promise<void> {
+		const { warmed, wait } = warming(this.#clock, prefix);
+		this.answered ??= warmed;
+		if (!wait) return;
+		attempt.reportActivity("waiting for the provider to cache the prompt");
+		await attempt.deadline.excuse(wait(attempt.signal));
 	}
 
 	#enterGate(attempt: RunningAttempt): Promise<void> {

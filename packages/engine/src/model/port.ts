@@ -41,6 +41,8 @@ export interface AgentSettings {
 	extensions?: string[];
 	inheritProjectContext?: boolean;
 	inheritSkills?: boolean;
+	/** In the first message, what comes before this text is shared with other tasks, and worth caching. */
+	ownHeading?: string;
 }
 
 /** The model that some settings lead to. */
@@ -122,6 +124,8 @@ export interface RequestQuote {
 	maxOutputTokens: number;
 	/** The lowest limit that can be sent. It is the highest too, if the provider takes none. */
 	minOutputTokens: number;
+	/** Names an opening that the provider caches. Requests that share one let the first go ahead. */
+	prefix?: string;
 }
 
 export interface RequestResult {
@@ -250,6 +254,8 @@ export interface CommandHost
 /** The engine's one port for agent work. */
 export interface AgentWorker {
 	readonly name: string;
+	/** Workers in any process that name one folder back off together when a provider refuses one. */
+	readonly rateLimitDir?: string;
 	/** Rejects, having spent nothing, when the model or a required tool does not exist. */
 	check(settings: AgentSettings): Promise<ResolvedModel>;
 	open(settings: AgentSettings, host: ConversationHost): Promise<Conversation>;

@@ -1,3 +1,4 @@
+import { join } from "node:path";
 import type { AgentWorker } from "@piw/engine/internal";
 import type { WorkerName } from "@piw/workers/internal";
 import { allowOnce, requirePerson } from "./consent.ts";
@@ -34,6 +35,7 @@ export async function workerFor(
 		writable: [...(settings.writable ?? []), ...(grants.writable ?? [])],
 		unconfined: grants.unconfined ?? settings.unconfined,
 		passEnv: settings.passEnv,
+		rateLimitDir: join(project.agentDir, "piw", "rate-limits"),
 		allow: (question) => allowOnce(context, question),
 	});
 }

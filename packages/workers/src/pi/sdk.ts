@@ -44,6 +44,8 @@ export interface WorkerOptions {
 	unconfined?: boolean;
 	/** Variables that commands get although they look like a provider's key. */
 	passEnv?: readonly string[];
+	/** Workers in any process that name one folder back off together. */
+	rateLimitDir?: string;
 	/** Asks a person. Without it, an agent that needs their word is refused. */
 	allow?(question: Question): Promise<boolean>;
 }

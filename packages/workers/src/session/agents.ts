@@ -77,6 +77,7 @@ function keepTurns(
 	};
 
 	return {
+		ownHeading: settings.ownHeading,
 		hasHistory: history.entries.length > 0,
 		recorder: recordSession(session, history, owner.record, { checkout, isRepeatable }),
 		continuation: continueSession(session, history, {

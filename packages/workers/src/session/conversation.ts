@@ -17,7 +17,7 @@ export const ABORT_GRACE_MS = 2_000;
 export type Listener = Pick<ConversationHost, "admit" | "onText" | "onActivity">;
 
 /** What ties a session to its stored turns. */
-export interface Memory extends Pick<RequestControl, "recorder"> {
+export interface Memory extends Pick<RequestControl, "recorder" | "ownHeading"> {
 	continuation: Continuation;
 	/** Whether the session was opened on stored turns. */
 	hasHistory: boolean;
@@ -37,7 +37,7 @@ export function converse(
 	sdk: PiSdk,
 	session: AgentSession,
 	host: Listener,
-	{ recorder, continuation, hasHistory }: Memory,
+	{ recorder, continuation, hasHistory, ownHeading }: Memory,
 ): ResumableConversation {
 	const compacts = session.autoCompactionEnabled;
 	const allowCompaction = (enabled: boolean): void =>
@@ -81,6 +81,7 @@ export function converse(
 		sdk,
 		recorder,
 		continuation,
+		ownHeading,
 		stallMs: session.settingsManager.getHttpIdleTimeoutMs(),
 		admit(quote) {
 			if (!abandoned) return host.admit(quote);

@@ -23,6 +23,7 @@ import { hasFailed } from "./history.ts";
 import { pace } from "./pacing.ts";
 import { type Pricing, priceRequest, usageOf } from "./quote.ts";
 import type { Recorder } from "./recorder.ts";
+import { cachedPrefix, sharingPrefix } from "./shared-prefix.ts";
 
 const UNSENT: ReplyUsage = { tokens: 0, costUsd: 0 };
 
@@ -30,6 +31,7 @@ export interface RequestControl extends Pick<ConversationHost, "admit">, Watch {
 	/** Reports a request that can be repeated, and resolves when it should be. */
 	hold(failure: AgentFailure): Promise<void>;
 	recorder: Recorder;
+	ownHeading: string | undefined;
 	continuation: Pick<Continuation, "takeReply">;
 }
 
@@ -130,7 +132,7 @@ async function* request(
  */
 export function controlRequests(session: Sdk.AgentSession, control: RequestControl): void {
 	const { agent } = session;
-	const { recorder, continuation } = control;
+	const { recorder, continuation, ownHeading } = control;
 	const stream = agent.streamFunction;
 
 	async function* answer(args: Parameters<StreamFunction>): AsyncGenerator<StreamEvent, PiReply> {
@@ -140,7 +142,9 @@ export function controlRequests(session: Sdk.AgentSession, control: RequestContr
 		if (stored) return stored;
 		if (!isSummary) recorder.flush();
 		const pricing = priceRequest(args, session.modelRuntime.isUsingOAuth(model.provider));
-		const reply = yield* request(stream, control, args, pricing);
+		pricing.quote.prefix = isSummary ? undefined : cachedPrefix(args, ownHeading);
+		const sent = isSummary ? args : sharingPrefix(args, ownHeading);
+		const reply = yield* request(stream, control, sent, pricing);
 		if (!hasFailed(reply)) pricing.learn?.(reply);
 		if (isSummary && reply.stopReason === "stop") recorder.keepSummary(context, reply);
 		return reply;
