@@ -2,9 +2,10 @@
 const LAYERS = {
 	engine: ["model", "kernel", "agents", "read", "shell", "graph"],
 	kit: ["base", "quotes", "review"],
-	host: ["project", "traces", "kinds", "operations", "syntax", "commands"],
+	host: ["project", "traces", "kinds", "controllers", "operations", "syntax", "commands"],
 	"pi-extension": ["pi", "conversation", "runs"],
 	code: ["modules", "thread", "replay"],
+	controllers: ["model", "store", "hosting", "bundled"],
 	scripts: ["source", "sandbox", "calls", "plan"],
 	stages: [
 		...["spec", "compile", "load", "steps"],

@@ -231,6 +231,9 @@ catalogs:
     better-sqlite3:
       specifier: ^13.2.0
       version: 13.2.0
+    croner:
+      specifier: ^11.0.0
+      version: 11.2.0
     encoding-sniffer:
       specifier: ^1.0.2
       version: 1.0.2
@@ -335,6 +338,9 @@ importers:
       better-sqlite3:
         specifier: ^13.2.0
         version: 13.2.0
+      croner:
+        specifier: ^11.0.0
+        version: 11.2.0
       encoding-sniffer:
         specifier: ^1.0.2
         version: 1.0.2
@@ -474,6 +480,24 @@ importers:
         specifier: workspace:^
         version: link:../engine
 
+  packages/controllers:
+    dependencies:
+      '@piw/engine':
+        specifier: workspace:^
+        version: link:../engine
+      '@piw/kit':
+        specifier: workspace:^
+        version: link:../kit
+      '@piw/store-sqlite':
+        specifier: workspace:^
+        version: link:../store-sqlite
+      croner:
+        specifier: 'catalog:'
+        version: 11.2.0
+      valibot:
+        specifier: 'catalog:'
+        version: 1.6.0(typescript@7.1.2)
+
   packages/engine:
     dependencies:
       '@piw/shell-parser':
@@ -515,6 +539,9 @@ importers:
       '@piw/code':
         specifier: workspace:^
         version: link:../code
+      '@piw/controllers':
+        specifier: workspace:^
+        version: link:../controllers
       '@piw/engine':
         specifier: workspace:^
         version: link:../engine
@@ -759,6 +786,9 @@ importers:
       '@earendil-works/pi-tui':
         specifier: 'catalog:'
         version: 1.11.0
+      '@piw/controllers':
+        specifier: workspace:*
+        version: link:../controllers
       '@xterm/headless':
         specifier: ^5.5.0
         version: 5.5.0
@@ -2235,6 +2265,10 @@ packages:
   cors@2.8.6:
     resolution: {integrity: sha512-tJtZBBHA6vjIAaF6EnIaq6laBBP9aq/Y3ouVJjEfoHbRBcHBAHYcMh/w8LDrk2PvIMMq8gmopa5D4V8RmbrxGw==}
     engines: {node: '>= 0.10'}
+
+  croner@11.2.0:
+    resolution: {integrity: sha512-+Aq6/3KuXdJLKVS7sjykUMyqgfIOogCJwcaqhB/6QU/toTrOnEWNhr5EPblhms5Wx+rlOr63N9m7al6lQR0NrQ==}
+    engines: {node: '>=18.0'}
 
   cross-spawn@7.1.2:
     resolution: {integrity: sha512-8BPK2r+sKWC8sDinRwLwrFMq2lXTBBwzYYEB9LiCznfMurOi4FOvQflq3XOLGG+HPdMSVpe+k/s96+AtDEOgPg==}
@@ -5205,6 +5239,8 @@ snapshots:
     dependencies:
       object-assign: 4.1.1
       vary: 1.1.2
+
+  croner@11.2.0: {}
 
   cross-spawn@7.1.2:
     dependencies:

@@ -28,6 +28,7 @@ catalog:
   ajv: ^8.20.0
   ajv-formats: ^3.0.1
   better-sqlite3: ^13.2.0
+  croner: ^11.0.0
   encoding-sniffer: ^1.0.2
   html-to-text: ^10.0.1
   htmlparser2: ^10.1.0

@@ -8,6 +8,7 @@ export default defineConfig({
 		"src/supervisor-main.ts",
 		"src/traces-main.ts",
 		"src/graph-thread.ts",
+		"src/controller-thread.ts",
 	],
 	format: "esm",
 	target: "node22",

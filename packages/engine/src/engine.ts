@@ -80,6 +80,11 @@ export class WorkflowEngine {
 		};
 	}
 
+	/** For piw's own packages, which keep more than runs in it. */
+	static storeOf(engine: WorkflowEngine): Pick<StoreHandle, "forReading" | "forWriting"> {
+		return engine.#store;
+	}
+
 	/** Resolves once the run is on disk. If it rejects, there is no run and nothing was spent. */
 	async start(
 		workflow: Runnable,

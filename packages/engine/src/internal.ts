@@ -95,9 +95,9 @@ export type {
 export type { RunSetup } from "./kernel/documents.ts";
 export { RESUMABLE } from "./kernel/launch.ts";
 export type { RehearsedTask } from "./kernel/rehearsal.ts";
-export type { Clock } from "./model/clock.ts";
-export { systemClock } from "./model/clock.ts";
+export { type Clock, systemClock } from "./model/clock.ts";
 export { messageOf, TaskError, WorkflowError, type WorkflowErrorCode } from "./model/errors.ts";
+export { randomIds } from "./model/ids.ts";
 export { isJsonObject, type JsonObject, type JsonValue, toJson } from "./model/json.ts";
 export { NOTICE_EVENTS, type Notice } from "./model/notice.ts";
 export type { Outline, OutlineEdge, OutlineGroup } from "./model/outline.ts";
@@ -161,6 +161,7 @@ export type {
 	WorkflowNotification,
 } from "./model/run-view.ts";
 export type { RemoteTask, RunnerRequest, Runners } from "./model/runners.ts";
+export * as shapes from "./model/shapes.ts";
 export {
 	type Ask,
 	isSkippedOnRequest,

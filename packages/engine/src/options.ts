@@ -61,6 +61,8 @@ export type FollowUpOptions = Steering & { by?: Speaker; within?: string };
 
 export interface StartOptions extends ResumeOptions {
 	cwd?: string;
+	/** An id that the host has already recorded. A second start with it is refused. */
+	runId?: string;
 	/** Takes the place of the workflow's own title. */
 	title?: string;
 	/** Where the run's notifications go. */
@@ -122,6 +124,7 @@ const SHAPES = {
 	start: (): Shapes<StartOptions> => ({
 		...resume(),
 		cwd: text(),
+		runId: text(),
 		title: string(),
 		conversationId: string(),
 		dryRun: flag(),

@@ -5,6 +5,7 @@ import type { CommandPrefix } from "@piw/views/internal";
 import { type CommandInput, execute } from "./commands/execute.ts";
 import { COMMANDS } from "./commands/table.ts";
 import { type DueRun, dueRuns } from "./operations/continue.ts";
+import { startHosting, stopHosting } from "./operations/hosting.ts";
 import { type Operations, operationsOf } from "./operations/table.ts";
 import type { Caller } from "./project/context.ts";
 import type { GraphListener, Project } from "./project/folders.ts";
@@ -36,6 +37,11 @@ export interface Host {
 	complete(line: string): Promise<Completion[]>;
 	/** The runs that may go on without being asked for, oldest first. */
 	dueRuns(options?: { conversationId?: string }): DueRun[];
+	/**
+	 * Hosts the project's schedules and controllers until it closes. While the project has none, it
+	 * does nothing, so call it again when that may have changed.
+	 */
+	hostControllers(caller: Caller): Promise<void>;
 	settings(): Promise<Settings>;
 	/** Calls the user's `notify` command for whatever a crash left untold. `close` does so too. */
 	notify(): Promise<void>;
@@ -63,6 +69,7 @@ export function createHost(options: HostOptions): Host {
 		log = caller.log ?? log;
 		return caller;
 	};
+	const closeEngine = (): Promise<void> => engine.close({ last: notify });
 	return {
 		engine,
 		execute: (input, caller) => execute(project, input, heard(caller)),
@@ -70,10 +77,12 @@ export function createHost(options: HostOptions): Host {
 		notify,
 		complete: (line) => completeLine(COMMANDS, project, line),
 		dueRuns: (filter) => dueRuns(project, filter),
+		async hostControllers(caller) {
+			await startHosting({ project, caller, log: (text) => caller.log?.(safeText(text)) });
+		},
 		settings: async () => (await import("./project/settings.ts")).readSettings(project),
 		close: () =>
-			engine
-				.close({ last: notify })
+			(stopHosting(project, { forGood: true })?.then(closeEngine) ?? closeEngine())
 				.finally(() => closer.abort())
 				.finally(endTraces),
 	};

@@ -15,7 +15,7 @@ import { TOOL_DEFINITIONS } from "./tool-definitions.ts";
 const AFTER_START_MS = 200;
 
 /**
- * Adds `/workflow`, the tools and the cards to Pi. This is all that a start of Pi pays for: the
+ * Adds the commands, the tools and the cards to Pi. This is all that a start of Pi pays for: the
  * engine loads on first use, or when the project has runs to look at.
  */
 export function registerWorkflows(pi: ExtensionAPI, modules: PiModules): void {
@@ -39,6 +39,12 @@ export function registerWorkflows(pi: ExtensionAPI, modules: PiModules): void {
 		description: "Run, watch and control workflows (/workflow help)",
 		getArgumentCompletions: async (line) => (started ? (await open(started)).complete(line) : null),
 		handler: async (line, ctx) => (await open(ctx)).command(line),
+	});
+	pi.registerCommand("controller", {
+		description: "List, apply and delete the resources of controllers (/controller --help)",
+		getArgumentCompletions: async (line) =>
+			started ? (await open(started)).complete(line, "controller ") : null,
+		handler: async (line, ctx) => (await open(ctx)).command(`controller ${line}`),
 	});
 	for (const definition of TOOL_DEFINITIONS) {
 		pi.registerTool<ToolDefinition["parameters"]>({

@@ -105,6 +105,7 @@ export class Session implements OpenSession {
 			this.#refresh();
 			void this.#project.host.notify();
 			if (output.closed.aborted || !ctx.hasUI) return;
+			await this.#hostControllers();
 			await this.#dueRuns.resumeParked();
 			if (output.closed.aborted) return;
 			const unfinished = reason === "startup" && describeUnfinished(runs);
@@ -137,9 +138,11 @@ export class Session implements OpenSession {
 		if (mode !== "tui") await finished;
 	}
 
-	async complete(line: string): Promise<AutocompleteItem[] | null> {
-		const items = await this.#project.host.complete(line).catch(() => []);
-		return items.length > 0 ? items : null;
+	/** `implied` are the words that the line lacks, as those that `/controller` stands for. */
+	async complete(line: string, implied = ""): Promise<AutocompleteItem[] | null> {
+		const items = await this.#project.host.complete(implied + line).catch(() => []);
+		if (items.length === 0) return null;
+		return items.map((item) => ({ ...item, value: item.value.slice(implied.length) }));
 	}
 
 	async callTool(name: ToolName, input: unknown, call: ToolCall): Promise<ToolResult> {
@@ -195,6 +198,7 @@ export class Session implements OpenSession {
 		await this.#readKeys();
 		const result = await executeAndFollow(this.#project, this.conversationId, request, caller);
 		this.#mayStartTurn ||= result.launched;
+		this.output.guard(() => this.#hostControllers());
 		this.#refresh();
 		return result;
 	};
@@ -209,6 +213,12 @@ export class Session implements OpenSession {
 	};
 
 	readonly #refresh = (): void => this.output.guard(() => this.#watch.refresh());
+
+	/** A Pi without a UI is about to exit. */
+	async #hostControllers(): Promise<void> {
+		if (!this.inPi.ctx.hasUI) return;
+		await this.#project.host.hostControllers(callerOf(this.#project, this, "schedule"));
+	}
 
 	#deliver(): void {
 		this.output.guard(() => this.#notifications.deliver({ mayStartTurn: this.#mayStartTurn }));

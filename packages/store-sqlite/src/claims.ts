@@ -2,6 +2,7 @@ import type { Connection } from "./connection.ts";
 import { StoreError } from "./errors.ts";
 import { endProcessGroup, identify, isClaimed } from "./liveness.ts";
 import { findNestedRuns, findRun } from "./queries.ts";
+import { leaveRun } from "./resources.ts";
 import type { RunIdentity, RunRow } from "./rows.ts";
 
 /** The right to write one run. Every commit proves its fence and its revision. */
@@ -93,6 +94,7 @@ export function handOver(connection: Connection, parentRunId: string, child: Run
 	if (!parent) {
 		throw new StoreError("already_continued", `Run ${parentRunId} is no longer waiting.`);
 	}
+	leaveRun(connection, requireRun(connection, parentRunId), child.runId);
 	connection
 		.prepare("INSERT INTO events VALUES (?, ?, ?, 'run_continued', NULL, NULL, ?)")
 		.run(parent.id, parent.seq, child.createdAt, JSON.stringify({ continuedBy: child.runId }));

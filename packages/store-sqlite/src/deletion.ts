@@ -1,5 +1,6 @@
 import { requireRun, requireUnclaimed } from "./claims.ts";
 import type { Connection } from "./connection.ts";
+import { leaveRun } from "./resources.ts";
 
 /** The tables whose rows belong to one run, and can be found by it. */
 const RUN_TABLES = [
@@ -26,6 +27,7 @@ export function deleteRuns(connection: Connection, runIds: string[], now: number
 	for (const runId of runIds) {
 		const run = requireRun(connection, runId);
 		requireUnclaimed(run, now);
+		leaveRun(connection, run);
 		for (const table of RUN_TABLES) {
 			connection.prepare(`DELETE FROM ${table} WHERE run = ?`).run(run.id);
 		}

@@ -53,7 +53,7 @@ export function identify(pid: number): string | undefined {
 	return JSON.stringify({ place: thisPlace(), pid, started } satisfies ProcessIdentity);
 }
 
-function stateOf(identity: string): "alive" | "dead" | "elsewhere" {
+export function stateOf(identity: string): "alive" | "dead" | "elsewhere" {
 	const { place, pid, started }: ProcessIdentity = JSON.parse(identity);
 	if (place !== thisPlace()) return "elsewhere";
 	return startOf(pid) === started ? "alive" : "dead";

@@ -127,5 +127,39 @@ ALTER TABLE tasks ADD COLUMN runner TEXT;
 ALTER TABLE tasks ADD COLUMN heard_at INTEGER;
 ALTER TABLE tasks ADD COLUMN has_estimates INTEGER NOT NULL DEFAULT 0;
 ALTER TABLE runs ADD COLUMN has_estimates INTEGER NOT NULL DEFAULT 0;
+
+CREATE TABLE resources (
+	uid TEXT PRIMARY KEY, scope TEXT NOT NULL, controller TEXT NOT NULL, key TEXT NOT NULL,
+	version INTEGER NOT NULL, generation INTEGER NOT NULL, deleted_at INTEGER,
+	due_at INTEGER, is_woken INTEGER NOT NULL, reconciler TEXT, failures INTEGER NOT NULL, error TEXT,
+	terms TEXT NOT NULL, finalizers TEXT NOT NULL, spec TEXT NOT NULL, status TEXT NOT NULL,
+	UNIQUE (scope, controller, key)
+) STRICT;
+CREATE INDEX resources_by_due_time ON resources (scope, due_at);
+
+CREATE TABLE resource_runs (
+	uid TEXT NOT NULL, key TEXT NOT NULL, fingerprint TEXT NOT NULL, run_id TEXT NOT NULL UNIQUE,
+	created_at INTEGER NOT NULL, cap_usd REAL, cap_tokens REAL,
+	seen TEXT NOT NULL, refusal TEXT, pruned TEXT, tokens REAL NOT NULL, cost_usd REAL NOT NULL,
+	PRIMARY KEY (uid, key)
+) STRICT;
+CREATE INDEX resource_runs_by_time ON resource_runs (uid, created_at);
+CREATE INDEX open_resource_runs ON resource_runs (uid) WHERE seen NOT IN ('completed', 'cancelled');
+
+CREATE TABLE resource_effects (
+	uid TEXT NOT NULL, key TEXT NOT NULL, kind TEXT NOT NULL, fingerprint TEXT NOT NULL,
+	state TEXT NOT NULL, external_ref TEXT, error TEXT,
+	PRIMARY KEY (uid, key)
+) STRICT;
+
+CREATE TABLE resource_events (
+	uid TEXT NOT NULL, at INTEGER NOT NULL, type TEXT NOT NULL, message TEXT NOT NULL
+) STRICT;
+CREATE INDEX resource_events_by_resource ON resource_events (uid);
+
+CREATE TABLE resource_hosts (
+	id INTEGER PRIMARY KEY AUTOINCREMENT, scope TEXT NOT NULL, process TEXT NOT NULL,
+	lease_until INTEGER
+) STRICT;
 `,
 ];

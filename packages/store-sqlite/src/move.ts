@@ -9,7 +9,8 @@ import { mayWrite } from "./liveness.ts";
 import type { RunRow } from "./rows.ts";
 
 // A store moves row by row, into one that may already have runs. Nothing else of it comes along,
-// such as a trigger. There are three steps, and whoever comes after a crash does all three again:
+// such as a trigger or a controller's resource. There are three steps, and whoever comes after a
+// crash does all three again:
 //
 //   1. The old store is sealed, so that a process which still has it open can take no run there.
 //   2. The new store commits the runs that it lacks.
@@ -79,7 +80,8 @@ function copyRows(target: Connection): number {
 		pack(target, run + lastRun, blob?.text ?? null);
 	}
 	const tables = namesOf(`SELECT name FROM main.sqlite_schema WHERE type = 'table'
-		AND name NOT IN ('runs', 'blobs', 'blob_users') AND name NOT LIKE 'sqlite%'`);
+		AND name NOT IN ('runs', 'blobs', 'blob_users') AND name NOT LIKE 'sqlite%'
+		AND name NOT LIKE 'resource%'`);
 	for (const table of tables) copyTable(table, "run");
 	return copyTable("runs", "id");
 }

@@ -162,6 +162,8 @@ it("gives a deleted run's space back, unless another run is under way", async ()
 	const path = scratchPath();
 	const store = openStore(path);
 	const bytes = () => statSync(path).size + statSync(`${path}-wal`).size;
+	// The tables take room of their own, which grows with the schema.
+	const empty = bytes();
 	const large = (letter) => ({ documents: [{ name: "d", text: letter.repeat(1e6) }] });
 	for (const id of ["a", "b", "c"]) {
 		await createRun(store, id, changes({ ...large(id), release: true }));
@@ -172,7 +174,7 @@ it("gives a deleted run's space back, unless another run is under way", async ()
 
 	await store.release(owned);
 	await store.deleteRuns(["b"], 0);
-	expect(bytes()).toBeLessThan(1.2e6);
+	expect(bytes() - empty).toBeLessThan(1.05e6);
 	expect(store.read.document(store.read.run("c").id, "d")).toBe("c".repeat(1e6));
 	expect(store.checkIntegrity()).toEqual([]);
 });

@@ -1,3 +1,4 @@
+import { watch } from "node:fs";
 import { resolve } from "node:path";
 import {
 	type Claim,
@@ -18,9 +19,15 @@ import { GroupCommit } from "./group-commit.ts";
 import { Notices } from "./notices.ts";
 import { insertMessage, markDelivered, pendingMessages, runMessages } from "./outbox.ts";
 import { Queries } from "./queries.ts";
+import { ResourceTables } from "./resources.ts";
 import type { Changes, NewOutboxRow, OutboxRow, RunIdentity, RunRow } from "./rows.ts";
 import { StallMarks } from "./stalls.ts";
 import { SteeringTables } from "./steering.ts";
+
+/** How long a watcher gathers commits. */
+const GATHER_MS = 100;
+/** For a system that has no file watch to spare. */
+const UNWATCHED_POLL_MS = 2_000;
 
 /** One SQLite file. Reads are synchronous; no write's promise resolves before its commit. */
 export class Store {
@@ -29,6 +36,7 @@ export class Store {
 	readonly drafts: Drafts;
 	readonly notices: Notices;
 	readonly steering: SteeringTables;
+	readonly controllers: ResourceTables;
 	/** Where it lies on disk. */
 	readonly files: readonly string[];
 	readonly #connection: Connection;
@@ -51,6 +59,7 @@ export class Store {
 		this.notices = new Notices(this.#connection, this.#writes);
 		this.stalls = new StallMarks(path);
 		this.steering = new SteeringTables(this.#connection, this.#writes);
+		this.controllers = new ResourceTables(this.#connection);
 	}
 
 	/**
@@ -137,6 +146,41 @@ export class Store {
 	async deleteRuns(runIds: string[], now: number): Promise<void> {
 		await this.#writes.enqueue(() => deleteRuns(this.#connection, runIds, now));
 		shrink(this.#connection, now);
+	}
+
+	/** Commits what `write` does to the tables of controllers. If it throws, nothing is written. */
+	transact<T>(write: (tables: ResourceTables) => T): Promise<T> {
+		return this.#writes.enqueue(() => write(this.controllers));
+	}
+
+	/** Hears when any process has committed, until the function that it gives is called. */
+	watch(listener: () => void): () => void {
+		let timer: NodeJS.Timeout | undefined;
+		let isOver = false;
+		// The log grows before its commit can be read. An empty write waits until it can.
+		const tell = async (): Promise<void> => {
+			timer = undefined;
+			await this.#writes.enqueue(() => {}).catch(() => {});
+			if (!isOver) listener();
+		};
+		const hear = (): void => {
+			timer ??= setTimeout(tell, GATHER_MS);
+		};
+		let source: { close(): unknown } | undefined;
+		const poll = (): void => {
+			source = setInterval(hear, UNWATCHED_POLL_MS);
+		};
+		try {
+			// SQLite holds no lock on the log, so opening and closing it drops none.
+			source = watch(this.files[1] ?? "", hear).once("error", poll);
+		} catch {
+			poll();
+		}
+		return () => {
+			isOver = true;
+			clearTimeout(timer);
+			source?.close();
+		};
 	}
 
 	/** Changes when another connection commits. Reading it takes microseconds. */

@@ -6,5 +6,12 @@ export { columns } from "./style/layout.ts";
 export type { CommandPrefix, TextOptions } from "./style/theme.ts";
 export { safeJson } from "./style/untrusted.ts";
 export type { Preview } from "./text/preview.ts";
+export {
+	hostingNotice,
+	renderResource,
+	renderResources,
+	renderSchedule,
+	renderSchedules,
+} from "./text/resources.ts";
 export { renderProjects, runsAndSpend } from "./text/runs.ts";
 export { createTranscriptPrinter } from "./text/transcript.ts";

@@ -42,6 +42,7 @@ interface Parent {
 
 interface NewRun extends Ownership {
 	setup: RunSetup;
+	runId?: string;
 	title?: string;
 	conversationId?: string;
 	dryRun?: boolean;
@@ -67,7 +68,7 @@ export async function startRun(
 	const { setup, link, parent, budget = {} } = options;
 	const createdAt = Math.floor(services.clock.now());
 	const identity: RunIdentity = {
-		runId: services.ids.runId(createdAt),
+		runId: options.runId ?? services.ids.runId(createdAt),
 		workflow: program.name,
 		kind: program.kind,
 		title: options.title ?? null,

@@ -176,20 +176,32 @@ export const wait: Command = {
 
 export const supervise: Command = {
 	name: "supervise",
-	summary: "Keep runs going that lost their process",
+	summary: "Keep runs going that lost their process, and host schedules and controllers",
 	arguments: [{ ...RUN, optional: true }],
 	flags: [
-		{ name: "all", help: "Look after every run of the project" },
+		{ name: "all", help: "Look after every run, schedule and controller of the project" },
+		{ name: "stay", help: "With --all, wait for work even when there is none" },
+		{ name: "print-service", help: "Print a systemd or launchd unit that runs --all --stay" },
 		{ name: "poll-ms", value: "N", help: `How often to look for work (${DEFAULT_POLL_MS})` },
 		{ name: "max-runtime-ms", value: "N", help: "Park the runs and leave after this long" },
 	],
 	async run({ operations, args: { run }, flags, style }) {
+		if (flags["print-service"]) {
+			if (run !== undefined) throw usageError("A service looks after every run. Name none.");
+			refuseFlags(flags, ["poll-ms", "max-runtime-ms", "no-project"], "with --print-service");
+			const service = await operations.describeService();
+			return ok(service, service.text);
+		}
 		if ((run === undefined) === !flags.all) throw usageError("Give either a run or --all.");
+		if (!flags.all) refuseFlags(flags, ["stay"], "without --all");
 		const pollMs = readDelayMs(textFlag(flags, "poll-ms"), "--poll-ms");
 		const maxRuntimeMs = readDelayMs(textFlag(flags, "max-runtime-ms"), "--max-runtime-ms");
 		const pace = { pollMs, maxRuntimeMs };
 		if (!flags.all) return outcomeResult(await operations.supervise({ run, ...pace }), style);
-		const { runs, wasCutShort } = await operations.superviseAll(pace);
+		const { runs, wasCutShort } = await operations.superviseAll({
+			...pace,
+			stay: flags.stay === true,
+		});
 		const codes = runs.map(({ status }) => exitCodeOf(status));
 		const isShort = wasCutShort || codes.includes(EXIT.unfinished);
 		return {

@@ -16,6 +16,7 @@ import {
 	wait,
 } from "./driving.ts";
 import { events, exportRun, inspect, logs, report, status, view } from "./reading.ts";
+import { controller, schedule } from "./standing.ts";
 import { doctor, prune } from "./upkeep.ts";
 import { agents, graph, init, list, roles, save, show, validate } from "./workflows.ts";
 
@@ -60,6 +61,8 @@ export const COMMANDS: readonly Command[] = [
 	answer,
 	rerun,
 	supervise,
+	schedule,
+	controller,
 	diff,
 	apply,
 	discard,

@@ -6,8 +6,8 @@ import {
 	type WorkflowActionContext,
 } from "@piw/engine/internal";
 import { validateWorkflowUpdate } from "@piw/updates-core";
-import type { Imported, Lent, Reply, Request, Steps } from "./graph-wire.ts";
-import { errorOf, FUNCTION, faultOf, KEPT_CONTEXTS, pack, unpack } from "./graph-wire.ts";
+import type { Imported, Lent, Request, Steps } from "./graph-wire.ts";
+import { errorOf, FUNCTION, faultOf, KEPT_CONTEXTS, unpack } from "./graph-wire.ts";
 import { createImporter } from "./importer.ts";
 
 /** The callbacks whose result is a node's output. A copy could hide what makes one invalid. */
@@ -47,16 +47,7 @@ export class GraphGuest {
 		this.#link = link;
 	}
 
-	/** Takes a packed `Request`, and gives a packed `Reply`. */
-	async serve(text: string): Promise<string> {
-		try {
-			return pack({ value: await this.#handle(unpack(text)) } satisfies Reply);
-		} catch (thrown) {
-			return pack({ fault: faultOf(thrown) } satisfies Reply);
-		}
-	}
-
-	#handle(request: Request): unknown {
+	handle(request: Request): unknown {
 		if (request.type === "import") return this.#import(request.file);
 		if (request.type === "abort")
 			return this.#aborter(request.signalId).abort(errorOf(request.reason));

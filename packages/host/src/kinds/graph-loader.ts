@@ -39,7 +39,7 @@ function hashOf(parts: Iterable<string>): string {
  * Identifies a module and the files that it imports by path, without running any of them. It does
  * not depend on where they lie or on their line endings. Packages and bundled files are left out.
  */
-function hashSource(folders: Folders, entry: string): string {
+export function hashSource(folders: Folders, entry: string): string {
 	const files = new Set([realPath(entry)]);
 	const sources: string[] = [];
 	for (const file of files) {
@@ -56,7 +56,7 @@ function hashSource(folders: Folders, entry: string): string {
 }
 
 /** Names the author's file and line, where the error or its stack has them. */
-function explain(folders: Folders, path: string, error: unknown): Promise<Error> {
+export function explain(folders: Folders, path: string, error: unknown): Promise<Error> {
 	if (error instanceof MissingImport) {
 		const { file, ...place } = error.place;
 		return invalidWorkflow(shownPath(folders, file), error.message, place);

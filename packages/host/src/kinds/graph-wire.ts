@@ -1,4 +1,5 @@
 import { deserialize, serialize } from "node:v8";
+import type { Link } from "@piw/code/internal";
 import { messageOf, TaskError } from "@piw/engine";
 import { WorkflowUpdateError } from "@piw/updates-core";
 import { MissingImport } from "./importer.ts";
@@ -51,6 +52,17 @@ export function pack(value: unknown): string {
 
 export function unpack<T>(text: unknown): T {
 	return deserialize(Buffer.from(text as string, "base64"));
+}
+
+/** The thread's side of a `CodeSession`. It gives the key of the callback that takes each request. */
+export function serveRequests<Given>(link: Link, handle: (request: Given) => unknown): number {
+	return link.keep(async ({ text }: { text: string }) => {
+		try {
+			return pack({ value: await handle(unpack(text)) } satisfies Reply);
+		} catch (thrown) {
+			return pack({ fault: faultOf(thrown) } satisfies Reply);
+		}
+	});
 }
 
 export function faultOf(thrown: unknown): Fault {

@@ -16,7 +16,7 @@ import { isInside, realPath } from "../project/folders.ts";
 
 type Needed = ReturnType<typeof scanModule>["names"];
 
-const ENGINE_NAMES = ["@piw/engine", "@osolmaz/pi-workflows", "pi-workflows"];
+export const ENGINE_NAMES = ["@piw/engine", "@osolmaz/pi-workflows", "pi-workflows"];
 const BUILTINS_NAMES = ENGINE_NAMES.map((name) => `${name}/builtins`);
 const HOOK = "piw:import";
 
@@ -95,7 +95,7 @@ function adopt(
 }
 
 /** Evaluates workflow files afresh, each once. The engine that they import is the running one. */
-export function createImporter(): Importer {
+export function createImporter(moreModules: Record<string, object> = {}): Importer {
 	const homes = new Map<engine.AnyWorkflow, string>();
 	const cache: ModuleCache = {};
 	const compiler = createJiti(import.meta.url, { fsCache: cacheDir() });
@@ -147,6 +147,7 @@ export function createImporter(): Importer {
 			"@piw/engine/testing": engineTesting,
 			"@piw/updates-core": updatesCore,
 			"@piw/shell-parser": shellParser,
+			...moreModules,
 			[HOOK]: { from },
 		},
 	});

@@ -1,106 +1,31 @@
 import { setTimeout as sleep } from "node:timers/promises";
-import { fileURLToPath, pathToFileURL } from "node:url";
-import { CLEAN_UP_MS, CodeProcess, CodeThread, type Link, serving } from "@piw/code/internal";
+import { CLEAN_UP_MS } from "@piw/code/internal";
 import type { AnyWorkflow } from "@piw/engine";
 import type { GraphHosting } from "../project/folders.ts";
+import { CodeSession, UNTIMED_LIMIT_MS } from "./code-session.ts";
 import { LentContexts, signalOf } from "./graph-contexts.ts";
-import type { Imported, Reply, Request } from "./graph-wire.ts";
-import { errorOf, FUNCTION, faultOf, pack, unpack } from "./graph-wire.ts";
+import { FUNCTION, faultOf, type Imported, type Request } from "./graph-wire.ts";
 import type { Importer } from "./importer.ts";
 
-/** For loading a file, and for callbacks such as `input`, which no step's timeout covers. */
-const UNTIMED_LIMIT_MS = 60_000;
 /** How long the process waits for a run to take the graph, or for another call. */
 const LINGER_MS = 10_000;
 
-/** How a thread gets to `graph-thread.ts`, however piw was installed. */
-function threadEntry(): { url: string; argument: object; execArgv?: string[] } {
-	const near = (path: string): string => new URL(path, import.meta.url).href;
-	// The build puts every file in one folder.
-	if (!import.meta.url.endsWith(".ts")) return { url: near("graph-thread.js"), argument: {} };
-	const url = near("../graph-thread.ts");
-	const loader: unknown = Reflect.get(globalThis, Symbol.for("piw.source-loader"));
-	if (typeof loader !== "string")
-		return { url, argument: {}, execArgv: ["--conditions=piw-source"] };
-	const viaLoader = new URL("thread.js", pathToFileURL(loader)).href;
-	return { url: viaLoader, argument: { file: fileURLToPath(url) } };
-}
-
-/** One thread's life, from loading the graph until it is lost or closed. */
-class Session {
-	readonly contexts = new LentContexts((signalId, reason) => this.#abort(signalId, reason));
+class Session extends CodeSession<Request> {
+	readonly contexts: LentContexts;
 	/** The calls that were under way at the last abort have ended, or the session has. */
 	calm: Promise<unknown> | undefined;
-	readonly #process = new CodeProcess();
-	readonly #thread: CodeThread;
-	readonly #started: Promise<number>;
-	readonly #underWay = new Set<Promise<unknown>>();
-	readonly #over = new AbortController();
-	#closed: Promise<void> | undefined;
 
-	constructor({ listener, closed }: GraphHosting) {
-		closed.addEventListener("abort", () => this.close(), { signal: this.#over.signal });
-		const { execArgv, ...entry } = threadEntry();
-		this.#thread = new CodeThread(this.#process, {
-			apis: { graph: (link: Link, given: object) => ({ ...given, link }) },
-			execArgv,
-			// Room for the largest output that the engine takes, as it is packed.
-			maxMessageMiB: 192,
-			...serving(this.contexts.offers),
-			onOutput: (_stream, text) => listener.onOutput(text),
-			onLost: (why) => {
-				if (this.#underWay.size === 0) listener.onError(why);
-				void this.close();
-			},
-		});
-		this.#started = this.#thread
-			.invoke({ type: "module", api: "graph", ...entry })
-			.then(({ value, error }) => {
-				if (error) throw errorOf({ name: "Error", ...error });
-				return value as number;
-			});
-	}
-
-	get isOver(): boolean {
-		return this.#over.signal.aborted;
-	}
-
-	get isBusy(): boolean {
-		return this.#underWay.size > 0;
-	}
-
-	async send<T>(request: Request, limitMs?: number): Promise<T> {
-		const late = Promise.withResolvers<never>();
-		const giveUp = (): void => {
-			late.reject(new Error(`The workflow's code did not return within ${limitMs} ms.`));
-			void this.close();
-		};
-		let timer: NodeJS.Timeout | undefined;
-		const sent = this.#started.then((key) => {
-			if (limitMs !== undefined) timer = setTimeout(giveUp, limitMs);
-			return this.#thread.invoke({ type: "callback", key, argument: { text: pack(request) } });
-		});
-		this.#underWay.add(sent);
-		const { value, error } = await Promise.race([sent, late.promise]).finally(() => {
-			clearTimeout(timer);
-			this.#underWay.delete(sent);
-		});
-		const reply = error ? { fault: { name: "Error", ...error } } : unpack<Reply>(value);
-		if ("fault" in reply) throw errorOf(reply.fault);
-		return reply.value as T;
-	}
-
-	close(): Promise<void> {
-		this.#over.abort();
-		this.#closed ??= this.#process.close();
-		return this.#closed;
+	constructor(hosting: GraphHosting) {
+		const contexts: LentContexts = new LentContexts((id, reason) => this.#abort(id, reason));
+		super("graph-thread", hosting, contexts.offers);
+		this.contexts = contexts;
 	}
 
 	/** Code that does not heed its signal would hold the next step up, so its thread is ended. */
 	#abort(signalId: number, reason: unknown): void {
 		if (this.isOver) return;
 		const told = this.send({ type: "abort", signalId, reason: faultOf(reason) });
-		const ended = Promise.allSettled([told, ...this.#underWay]).then(() => true);
+		const ended = Promise.allSettled([told, ...this.underWay]).then(() => true);
 		this.calm = Promise.race([ended, sleep(CLEAN_UP_MS, false, { ref: false })]).then((hasEnded) =>
 			hasEnded ? undefined : this.close(),
 		);

@@ -45,6 +45,7 @@ type RerunRequest = RunRef &
 	};
 
 interface NewRun extends Pick<StartOptions, "dryRun" | "rerun"> {
+	named?: Pick<StartOptions, "runId" | "title">;
 	workflow: Workflow;
 	/** Absent for one that was given as text. */
 	path?: string;
@@ -53,9 +54,9 @@ interface NewRun extends Pick<StartOptions, "dryRun" | "rerun"> {
 	earlier?: RunOptions;
 }
 
-async function launch(
+export async function launch(
 	context: Context,
-	{ workflow, path, input, dryRun, rerun, earlier = {} }: NewRun,
+	{ workflow, path, input, dryRun, rerun, named, earlier = {} }: NewRun,
 	{ model, thinking, worker, budget, maxTurns, grants = {}, detach: parked = false }: RunOptions,
 ): Promise<Started> {
 	const { project, caller } = context;
@@ -86,6 +87,7 @@ async function launch(
 	const handle = await project.engine.start(program, input, {
 		...options,
 		...own,
+		...named,
 		worker: own?.worker ?? (await workerFor(context, notes.worker, notes)),
 		metadata: { ...notes, ...own?.metadata },
 	});

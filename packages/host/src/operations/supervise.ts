@@ -1,13 +1,16 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { messageOf, type RunSummary, StoreError } from "@piw/engine/internal";
+import { shelfOf } from "../controllers/shelf.ts";
 import type { Context } from "../project/context.ts";
 import type { Project } from "../project/folders.ts";
 import { foreignRun, wasStartedHere } from "../project/origin.ts";
 import { dueAt, resumeRun } from "./continue.ts";
 import { type Outcome, outcomeOf } from "./follow.ts";
+import { isHosting, startHosting, stopHosting } from "./hosting.ts";
 import { type RunRef, selectRun } from "./runs.ts";
 
 export const DEFAULT_POLL_MS = 2000;
+const LONGEST_TIMER_MS = 2 ** 31 - 1;
 
 export interface Pace {
 	/** How often to look for work. */
@@ -24,6 +27,13 @@ interface Supervision {
 	wasCutShort: boolean;
 }
 
+/** What keeps a supervisor alive although no run needs it. */
+interface Standing {
+	stays(): Promise<boolean>;
+	/** Gives a signal that aborts at the next commit of any process. */
+	nextChange(): AbortSignal;
+}
+
 /** Someone else took the run, or stopped it, between the look and the claim. */
 function wasOvertaken(project: Project, runId: string, error: unknown): boolean {
 	if (error instanceof StoreError && error.code === "claimed") return true;
@@ -32,12 +42,14 @@ function wasOvertaken(project: Project, runId: string, error: unknown): boolean 
 
 /**
  * Drives each run that is due, and watches those that another process has or whose default answer
- * is still to come. Ends when none is left. When it is cut short, it parks its runs first.
+ * is still to come. Ends when none is left, unless it `stays`. When it is cut short, it parks its
+ * runs first.
  */
 async function keepGoing(
 	given: Context,
 	candidates: () => RunSummary[],
 	{ pollMs = DEFAULT_POLL_MS, maxRuntimeMs }: Pace,
+	standing?: Standing,
 ): Promise<Supervision> {
 	const { project, log } = given;
 	const context: Context = { ...given, caller: { ...given.caller, by: "schedule" } };
@@ -74,6 +86,8 @@ async function keepGoing(
 
 	while (!signal.aborted) {
 		nap = new AbortController();
+		const changed = standing?.nextChange();
+		const stays = await standing?.stays();
 		let waitMs = driving.size > 0 ? pollMs : undefined;
 		for (const run of candidates()) {
 			if (driving.has(run.runId) || result.refused.has(run.runId)) continue;
@@ -82,9 +96,9 @@ async function keepGoing(
 			if (atMs <= Date.now()) await take(run);
 			waitMs = Math.min(waitMs ?? pollMs, Math.max(0, atMs - Date.now()));
 		}
-		if (waitMs === undefined) break;
-		const wake = AbortSignal.any([signal, nap.signal]);
-		await sleep(waitMs, undefined, { signal: wake }).catch(() => {});
+		if (waitMs === undefined && !stays) break;
+		const wake = AbortSignal.any([signal, (waitMs === undefined && changed) || nap.signal]);
+		await sleep(waitMs ?? LONGEST_TIMER_MS, undefined, { signal: wake }).catch(() => {});
 	}
 	await Promise.allSettled([...driving].map((runId) => project.engine.park(runId)));
 	clearTimeout(timer);
@@ -107,15 +121,49 @@ export async function supervise(context: Context, request: RunRef & Pace): Promi
 	return outcomeOf(context, runs.view(latest().runId));
 }
 
+/** Hosts the project's controllers for as long as it has resources, or with `stay` for good. */
+function standBy(context: Context, stay: boolean): Standing & { end(): Promise<void> } {
+	const { project } = context;
+	// An open Pi hosts them already.
+	const mayHost = !project.ignoreProject && !isHosting(project);
+	let changed = new AbortController();
+	let unwatch: (() => void) | undefined;
+	return {
+		async stays() {
+			if (!(mayHost && (await startHosting(context))) && !stay) return false;
+			if (unwatch) return true;
+			unwatch = shelfOf(project, "forWriting").store.watch(() => changed.abort());
+			// A commit may have come just before the watch.
+			changed.abort();
+			if (mayHost) context.log("Hosting this project's schedules and controllers.");
+			return true;
+		},
+		nextChange() {
+			changed = new AbortController();
+			return changed.signal;
+		},
+		async end() {
+			unwatch?.();
+			if (mayHost) await stopHosting(project);
+		},
+	};
+}
+
 /** Gives the runs that it drove, or that could not go on. */
 export async function superviseAll(
 	context: Context,
-	pace: Pace,
+	{ stay = false, ...pace }: Pace & { stay?: boolean },
 ): Promise<{ runs: RunSummary[]; wasCutShort: boolean }> {
 	const { runs } = context.project.engine;
 	const candidates = (): RunSummary[] =>
 		runs.list({ statuses: ["running", "interrupted", "waiting"] }).reverse();
-	const { driven, refused, wasCutShort } = await keepGoing(context, candidates, pace);
+	const standing = standBy(context, stay);
+	const { driven, refused, wasCutShort } = await keepGoing(
+		context,
+		candidates,
+		pace,
+		standing,
+	).finally(standing.end);
 	const runIds = [...new Set([...driven, ...refused.keys()])];
 	return { runs: runIds.map((runId) => runs.summary(runId)), wasCutShort };
 }

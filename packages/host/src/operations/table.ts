@@ -76,6 +76,14 @@ const OPERATIONS = {
 	listProjects: lazy(async () => (await import("./projects.ts")).listProjects),
 	listGoneProjects: lazy(async () => (await import("./projects.ts")).listGoneProjects),
 	removeGoneProject: lazy(async () => (await import("./projects.ts")).removeGoneProject),
+	listResources: lazy(async () => (await import("./resources.ts")).listResources),
+	getResource: lazy(async () => (await import("./resources.ts")).getResource),
+	applyResource: lazy(async () => (await import("./resources.ts")).applyResource),
+	reconcileResource: lazy(async () => (await import("./resources.ts")).reconcileResource),
+	deleteResource: lazy(async () => (await import("./resources.ts")).deleteResource),
+	listSchedules: lazy(async () => (await import("./resources.ts")).listSchedules),
+	addSchedule: lazy(async () => (await import("./resources.ts")).addSchedule),
+	describeService: lazy(async () => (await import("./service.ts")).describeService),
 	diagnose: lazy(async () => (await import("./doctor.ts")).diagnose),
 } satisfies Record<string, Operation>;
 

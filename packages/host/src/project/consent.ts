@@ -66,6 +66,7 @@ export async function requireConsent(
 ): Promise<void> {
 	const { project, caller } = context;
 	if (caller.by === "person" || caller.hasShell || scopeOf(project, path) !== "project") return;
+	if (caller.approved?.includes(hash)) return;
 	const record = recordOf(project, `${realPath(path)}\0${hash}`);
 	if (existsSync(record)) return;
 	const file = safeLine(shownPath(project, path), 300);

@@ -10,6 +10,8 @@ export interface Caller {
 	by: "person" | "model" | "schedule";
 	/** A model that gives the command through a shell can run any code, so it needs no consent. */
 	hasShell?: boolean;
+	/** The hashes of the code that a person approved when they set standing work up. */
+	approved?: readonly string[];
 	/** Receives the notifications of the runs that it starts. */
 	conversationId?: string;
 	/** Runs a graph's agent steps in that conversation. */

@@ -25,7 +25,7 @@ interface Installation {
 	specSchema: string;
 }
 
-const PUBLIC = ["engine", "stages", "updates-core", "shell-parser"];
+const PUBLIC = ["engine", "stages", "controllers", "updates-core", "shell-parser"];
 /** What the public packages import. Node finds these by itself, except in a git install. */
 const BENEATH = ["store-sqlite", "workspace", "tasks", "code"];
 

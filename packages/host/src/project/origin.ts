@@ -13,7 +13,10 @@ export function keyPath({ agentDir }: Project): string {
 }
 
 /** The mark of this user's runs in a folder. Undefined until they have started one. */
-function originMark(project: Project, folder: string = realPath(project.cwd)): string | undefined {
+export function originMark(
+	project: Project,
+	folder: string = realPath(project.cwd),
+): string | undefined {
 	try {
 		const key = readFileSync(keyPath(project));
 		const { createHmac } = process.getBuiltinModule("node:crypto");

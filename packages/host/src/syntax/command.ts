@@ -11,7 +11,7 @@ export interface Argument {
 	implied?: true;
 	/** Takes all the remaining words. */
 	rest?: true;
-	completes?: "workflow" | "run";
+	completes?: "workflow" | "run" | readonly { label: string; description: string }[];
 }
 
 export interface Flag {
@@ -75,6 +75,8 @@ export interface Command {
 	summary: string;
 	arguments?: readonly Argument[];
 	flags?: readonly Flag[];
+	/** For a command with several forms: each one's words, and what it does. */
+	forms?: readonly (readonly [words: string, help: string])[];
 	/** Required arguments are present, and flags are known and among their choices. */
 	run(context: CommandContext): Promise<CommandResult>;
 }

@@ -17,6 +17,7 @@ type Candidate = Omit<Completion, "value">;
 const RECENT_RUNS = 20;
 
 async function valuesOf(project: Project, what: Argument["completes"]): Promise<Candidate[]> {
+	if (typeof what === "object") return [...what];
 	if (what === "workflow") {
 		const workflows = await discoverWorkflows(project);
 		return workflows.map(({ name, description }) => ({ label: name, description }));

@@ -114,9 +114,9 @@ export function readAnswer(text: string): JsonValue {
 	}
 }
 
-export function readBudget(flags: Flags): Budget | undefined {
-	const usd = readNumber(textFlag(flags, "budget-usd"), "--budget-usd", { whole: false });
-	const tokens = readNumber(textFlag(flags, "budget-tokens"), "--budget-tokens");
+export function readBudget(flags: Flags, name = "budget"): Budget | undefined {
+	const usd = readNumber(textFlag(flags, `${name}-usd`), `--${name}-usd`, { whole: false });
+	const tokens = readNumber(textFlag(flags, `${name}-tokens`), `--${name}-tokens`);
 	if (usd === undefined && tokens === undefined) return undefined;
 	return { ...(usd && { usd }), ...(tokens && { tokens }) };
 }

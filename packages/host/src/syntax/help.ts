@@ -27,7 +27,9 @@ function flagLines(flags: readonly Flag[]): string[] {
 
 export function commandHelp(command: Command, prefix: CommandPrefix): string {
 	const flags = flagLines([...(command.flags ?? []), ...commonFlags(prefix)]);
-	return [`Usage: ${usageOf(command, prefix)}`, "", `${command.summary}.`, "", ...flags].join("\n");
+	const forms = command.forms ? [...columns(command.forms, 2), ""] : [];
+	const head = [`Usage: ${usageOf(command, prefix)}`, "", `${command.summary}.`, ""];
+	return [...head, ...forms, ...flags].join("\n");
 }
 
 export function generalHelp(commands: readonly Command[], prefix: CommandPrefix): string {

@@ -1,0 +1,17 @@
+export {
+	type ChildRun,
+	type Condition,
+	type ConditionInput,
+	type Controller,
+	conditionFalse,
+	conditionTrue,
+	conditionUnknown,
+	defineController,
+	type Effect,
+	type EffectRecord,
+	type ReconcileContext,
+	type ReconcileResult,
+	type Resource,
+	type RunRequest,
+	type StatusPatch,
+} from "./model/define.ts";

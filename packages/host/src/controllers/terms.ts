@@ -1,0 +1,77 @@
+import type { Terms } from "@piw/controllers/internal";
+import type { Budget } from "@piw/engine/internal";
+import type { AgentChoices } from "../kinds/kind.ts";
+import { budgetFor } from "../project/budget.ts";
+import { type Context, type Grants, settingsOf } from "../project/context.ts";
+import { usageError } from "../project/errors.ts";
+import { grantsFor } from "../project/worker.ts";
+import type { ControllerEntry } from "./lookup.ts";
+
+const DEFAULT_DAILY_USD = 50;
+
+/** What a person can say of a resource's runs. */
+export interface StandingOptions extends AgentChoices {
+	maxTurns?: number;
+	budget?: Budget;
+	dailyBudget?: Terms["dailyBudget"];
+	timeZone?: string;
+	grants?: Grants;
+}
+
+/** The code that a person has approved for a resource. */
+export interface Approval {
+	/** Of a project's controller, or of the workflow that a bundled one names. */
+	hashes: string[];
+	/** That workflow, as it was named and where it was found, so that no other can take the name. */
+	workflow?: { ref: string; path: string };
+}
+
+/** What the host keeps with a resource. This is a stored format. */
+export interface StandingTerms extends Terms, Approval {
+	controller: ControllerEntry;
+	options: StandingOptions;
+	ignoreProject?: true;
+}
+
+/** An option that is not given stays as it was, except for what widens an agent's reach. */
+export function mergedOptions(
+	context: Context,
+	given: StandingOptions,
+	earlier: StandingOptions = {},
+): StandingOptions {
+	const said = Object.entries(given).filter(([, value]) => value !== undefined);
+	return {
+		...earlier,
+		...Object.fromEntries(said),
+		grants: grantsFor(context, given.grants ?? {}),
+	};
+}
+
+/** Nobody watches these runs, so each has a cap, and so has each day. */
+export async function budgetsFor(
+	context: Context,
+	{ budget: asked, dailyBudget: daily }: StandingOptions,
+): Promise<Pick<Terms, "budget" | "dailyBudget">> {
+	for (const unit of ["usd", "tokens"] as const) {
+		if ((asked?.[unit] ?? 0) <= (daily?.[unit] ?? Number.POSITIVE_INFINITY)) continue;
+		throw usageError(
+			`--budget-${unit} is more than --daily-budget-${unit}, which also caps a run.`,
+		);
+	}
+	const unwatched: Context = { ...context, caller: { by: "schedule" } };
+	const budget = { ...(asked ?? (await budgetFor(unwatched, await settingsOf(context)))) };
+	if (!daily) {
+		const usd = budget.usd && Math.max(budget.usd, DEFAULT_DAILY_USD);
+		return { budget, dailyBudget: usd ? { usd } : {} };
+	}
+	if (daily.usd !== undefined) {
+		// A model that has no price would spend past a cap in dollars unseen.
+		delete budget.unpricedTokens;
+		budget.usd = Math.min(budget.usd ?? daily.usd, daily.usd);
+	}
+	if (daily.tokens !== undefined) {
+		budget.tokens = Math.min(budget.tokens ?? budget.unpricedTokens ?? daily.tokens, daily.tokens);
+		budget.unpricedTokens &&= budget.tokens;
+	}
+	return { budget, dailyBudget: daily };
+}
