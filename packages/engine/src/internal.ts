@@ -94,8 +94,10 @@ export type {
 } from "./graph/types.ts";
 export type { RunSetup } from "./kernel/documents.ts";
 export { RESUMABLE } from "./kernel/launch.ts";
-export type { RehearsedTask } from "./kernel/rehearsal.ts";
 export { type Clock, systemClock } from "./model/clock.ts";
+export { nestable } from "./launcher.ts";
+export type { Clock } from "./model/clock.ts";
+export { systemClock } from "./model/clock.ts";
 export { messageOf, TaskError, WorkflowError, type WorkflowErrorCode } from "./model/errors.ts";
 export { randomIds } from "./model/ids.ts";
 export { isJsonObject, type JsonObject, type JsonValue, toJson } from "./model/json.ts";
@@ -106,6 +108,7 @@ export type {
 	AgentOptions,
 	Attempt,
 	EarlierResult,
+	EarlierTask,
 	Plan,
 	PlanChange,
 	PlanContext,
@@ -113,6 +116,7 @@ export type {
 	Program,
 	ProgramSetup,
 	PublishOptions,
+	RehearsedTask,
 } from "./model/plan.ts";
 export type { GuardQuestion } from "./model/port.ts";
 export {

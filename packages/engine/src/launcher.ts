@@ -14,6 +14,7 @@ import type { Run } from "./kernel/run.ts";
 import { allRequests } from "./kernel/standing.ts";
 import { toRequest } from "./kernel/steer.ts";
 import { WorkflowError } from "./model/errors.ts";
+import type { JsonValue } from "./model/json.ts";
 import type { Program } from "./model/plan.ts";
 import type { AgentWorker } from "./model/port.ts";
 import { addUsage, NO_USAGE, storedUsage } from "./model/usage.ts";
@@ -28,6 +29,18 @@ export type Runnable = AnyWorkflow | Program;
 
 function isProgram(workflow: Runnable): workflow is Program {
 	return typeof (workflow as Partial<Program> | undefined)?.createPlan === "function";
+}
+
+/** Any workflow as a program for `attempt.runNested`, with the input as that workflow reads it. */
+export async function nestable(
+	workflow: Runnable,
+	raw: unknown,
+	{ resolveWorkflow }: Pick<StartOptions, "resolveWorkflow"> = {},
+): Promise<{ program: Program; input: JsonValue }> {
+	if (isProgram(workflow))
+		return { program: workflow, input: await readInput({ name: workflow.name }, raw) };
+	const graph = await compileGraph(workflow, resolveWorkflow);
+	return { program: graphProgram(graph), input: await readInput(graph.workflow, raw) };
 }
 
 /** The rules that the options set, and no others. */

@@ -4,6 +4,7 @@ export const WORKFLOW_ACTIONS = {
 	list: ["offset"],
 	start: ["workflow", "task", "input"],
 	status: ["runId", "offset"],
+	result: ["runId", "offset"],
 	pause: ["runId"],
 	resume: ["runId"],
 	cancel: ["runId"],
@@ -23,7 +24,7 @@ export const TOOL_DEFINITIONS = [
 			"update {step, attempt, update}: report observed progress. The step stays open.",
 			"submit {step, attempt, output}: finish the step. Copy step and attempt from its message.",
 			"list {offset?}. start {workflow, task?, input?}: only when the user asks.",
-			"status {runId?, offset?}; pause, resume, cancel {runId?}: the default is this conversation's latest run.",
+			"status, result {runId?, offset?}; pause, resume, cancel {runId?}: the default is this conversation's latest run.",
 			"answer {input, runId?}: answer a checkpoint. Human decisions are for the user alone.",
 		].join("\n"),
 		// Flat, because several providers refuse a union at the root.
@@ -56,8 +57,8 @@ export const TOOL_DEFINITIONS = [
 		description: [
 			"Start a workflow, only when the user explicitly asks for one. Give a name and a concrete task, or write a JavaScript script:",
 			"export const meta = {name, description}, then a body that returns JSON.",
-			"await agent(prompt, {label?, phase?, schema?, isolation?: 'worktree'}) gives text, the schema's object, or null on failure. Agents see only their prompt.",
-			"parallel([() => …]), pipeline(items, ...stageFns), args. No imports, files, clock or random.",
+			"await agent(prompt, {label?, phase?, schema?, isolation?: 'worktree', gate?: a command that must pass, resume?: an earlier label}) gives text, the schema's object, or null on failure. Agents see only their prompt.",
+			"parallel([() => …]), pipeline(items, ...stageFns), shell(cmd) gives {ok, output}, workflow(name, args), args. No imports, files, clock or random.",
 			"The result arrives later as a message: do not poll.",
 		].join("\n"),
 		parameters: {
@@ -67,6 +68,8 @@ export const TOOL_DEFINITIONS = [
 				task,
 				input: { description: "Its JSON input, if any" },
 				script: { type: "string" },
+				scriptPath: { type: "string" },
+				name: { type: "string", description: "A saved script" },
 				args: { description: "Any JSON" },
 				resumeFromRunId: { type: "string", description: "Reuse its unchanged calls" },
 				budgetUsd: { type: "number" },

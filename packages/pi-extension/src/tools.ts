@@ -33,8 +33,17 @@ type Action = keyof typeof WORKFLOW_ACTIONS;
 
 const MAX_RESULT_CHARS = 4_000;
 const MAX_UPDATES_CHARS = 64_000;
+const RESULT_PAGE_CHARS = 20_000;
 const PAGE_SIZE = 50;
-const RUN_FIELDS = [...WORKFLOW_ACTIONS.start, "script", "args", "resumeFromRunId", "budgetUsd"];
+const RUN_FIELDS = [
+	...WORKFLOW_ACTIONS.start,
+	"name",
+	"scriptPath",
+	"script",
+	"args",
+	"resumeFromRunId",
+	"budgetUsd",
+];
 
 function reply(text: string, details: unknown): ToolResult {
 	return { content: [{ type: "text", text }], details };
@@ -77,7 +86,8 @@ async function launch(session: ToolSession, request: Request, call: ToolCall): P
 }
 
 const list: Handler = async ({ project }, input) => {
-	const workflows = await project.host.operations({ by: "model" }).listWorkflows();
+	const all = await project.host.operations({ by: "model" }).listWorkflows();
+	const workflows = all.filter(({ hiddenBy }) => !hiddenBy);
 	const offset = Number(input.offset ?? 0);
 	const page = workflows.slice(offset, offset + PAGE_SIZE);
 	const room = Math.floor(MAX_RESULT_CHARS / Math.max(page.length, 10));
@@ -97,12 +107,25 @@ function runOf({ runId }: JsonObject): string | undefined {
 	return typeof runId === "string" && runId !== "" ? runId : undefined;
 }
 
-const status: Handler = async ({ project, conversationId }, input) => {
+function viewOf({ project, conversationId }: ToolSession, input: JsonObject): RunView {
 	const { runs } = project.engine;
 	const latest = runs.list({ conversationId }).find(({ relation }) => relation !== "nested");
-	return digest(runs.view(runs.resolve(runOf(input) ?? latest?.runId ?? "last")), {
-		offset: Number(input.offset ?? 0),
-	});
+	return runs.view(runs.resolve(runOf(input) ?? latest?.runId ?? "last"));
+}
+
+const status: Handler = async (session, input) =>
+	digest(viewOf(session, input), { offset: Number(input.offset ?? 0) });
+
+const result: Handler = async (session, input) => {
+	const { runId, status, finalOutput } = viewOf(session, input);
+	if (finalOutput === undefined) throw new Error(`Run ${runId} is ${status}, and has no result.`);
+	const text = typeof finalOutput === "string" ? finalOutput : JSON.stringify(finalOutput);
+	const offset = Number(input.offset ?? 0);
+	const end = offset + RESULT_PAGE_CHARS;
+	const more =
+		end < text.length ? `\n${text.length - end} more characters: pass offset ${end}.` : "";
+	const page = text.slice(offset, end).toWellFormed() || `It has only ${text.length} characters.`;
+	return reply(page + more, { runId, length: text.length });
 };
 
 function control(action: "pause" | "cancel"): Handler {
@@ -136,6 +159,7 @@ const ACTIONS: Record<Action, Handler> = {
 	list,
 	start: (session, fields, call) => start(session, readNamedStart(fields), call),
 	status,
+	result,
 	pause: control("pause"),
 	resume: (session, input, call) => launch(session, resuming(runOf(input)), call),
 	cancel: control("cancel"),

@@ -2,12 +2,14 @@
 
 export { missingAgents } from "./calls/agents.ts";
 export {
+	type Called,
 	outlineOf,
 	phasesOf,
 	type ScriptHost,
 	type ScriptInput,
 	snapshotOf,
 } from "./plan/script-run.ts";
+export { type PreviewOptions, previewScriptRun } from "./preview.ts";
 export { scriptProgram, storedScriptProgram } from "./program.ts";
 export { loadScript, parseScript, type Script, ScriptError } from "./source/script.ts";
 export { GLOBAL_TYPES, starterScript } from "./source/starter.ts";

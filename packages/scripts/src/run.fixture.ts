@@ -1,8 +1,10 @@
+import { execSync } from "node:child_process";
 import { mkdtempSync, realpathSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { createScriptedWorker, WorkflowEngine } from "@piw/engine";
 import { onTestFinished } from "vitest";
+import { previewScriptRun } from "./preview.ts";
 import { scriptProgram, storedScriptProgram } from "./program.ts";
 import { parseScript } from "./source/script.ts";
 
@@ -22,14 +24,17 @@ export function useRuns(reply = (prompt, _request) => `re:${prompt}`, saved = {}
 	const engine = new WorkflowEngine({ storePath: ":memory:", cwd, worker });
 	onTestFinished(async () => {
 		await engine.close();
-		rmSync(cwd, { recursive: true });
+		for (const folder of [cwd, host.worktreesDir]) rmSync(folder, { recursive: true, force: true });
 	});
 	const host = {
 		runs: engine.runs,
 		agents: { cwd },
+		worktreesDir: `${cwd}-worktrees`,
 		onLog: (line) => logged.push(line),
-		load: async (name) =>
-			saved[name] ? script(saved[name], `${name}.js`) : Promise.reject(new Error(`no ${name}`)),
+		async find(name) {
+			if (!saved[name]) throw new Error(`no ${name}`);
+			return { script: script(saved[name], `${name}.js`) };
+		},
 	};
 	const start = (body, { args, ...options } = {}) => {
 		const total = options.budget?.tokens ?? null;
@@ -40,6 +45,12 @@ export function useRuns(reply = (prompt, _request) => `re:${prompt}`, saved = {}
 	const viewOf = async (handle) => (await (await handle).done).view;
 	return {
 		...{ cwd, engine, worker, asked, logged, start, reopen },
+		sh: (line) => execSync(line, { cwd, encoding: "utf8" }),
+		preview: (runId, body) =>
+			previewScriptRun(host, runId, {
+				worker,
+				rerun: body && { snapshot: { script: script(body), total: null, follows: runId } },
+			}),
 		run: (body, options) => viewOf(start(body, options)),
 		resume: (runId, options) => viewOf(reopen(runId, options)),
 	};

@@ -1,39 +1,15 @@
-import { randomUUID } from "node:crypto";
-import { rm } from "node:fs/promises";
-import { tmpdir } from "node:os";
-import { join } from "node:path";
 import { CodeProcess } from "@piw/code/internal";
-import type {
-	AgentWorker,
-	JsonValue,
-	Plan,
-	PlanContext,
-	RehearsedTask,
-	RunReader,
-	ThinkingLevel,
-} from "@piw/engine/internal";
-import { HASH_PARTS } from "@piw/tasks/internal";
-import { createRunWorktrees, type RunWorktrees } from "@piw/workspace/internal";
+import type { JsonValue, RehearsedTask, RunReader, ThinkingLevel } from "@piw/engine/internal";
+import { type PreviewTask, type Rehearsal, rehearseRun, whyItRuns } from "@piw/tasks/internal";
 import type { StageWorkflow } from "./load/load.ts";
 import { readCompiled } from "./load/snapshot.ts";
 import { preparePlan } from "./plan/prepare.ts";
 import type { RunWeb, StageHost } from "./steps/stage-run.ts";
 import { isLive, isPassedOver } from "./steps/task-state.ts";
 
-export interface PreviewTask {
-	key: string;
-	/** The id of its stage. */
-	group: string;
-	/** `unknown` depends on work that is still to be done. */
-	action: "reuse" | "run" | "unknown";
-	why: string;
-	/** Stands for a fan-out, a loop or a controller whose tasks are not known yet. */
-	unexpanded?: true;
-}
+export type { PreviewTask };
 
-export interface PreviewOptions {
-	/** Resolves models, as for the run itself. It is sent no request. */
-	worker: Pick<AgentWorker, "check" | "search">;
+export interface PreviewOptions extends Pick<Rehearsal, "worker"> {
 	web?: StageHost["web"];
 	/** Previews a rerun of this workflow. Without it, previews a resume. */
 	rerun?: {
@@ -45,17 +21,6 @@ export interface PreviewOptions {
 		model?: string;
 		thinking?: ThinkingLevel;
 	};
-}
-
-function whyItRuns({ inputHash, isForced, staleBecause, last }: RehearsedTask): string {
-	if (inputHash === undefined) return "it has not finished";
-	if (isForced) return "its stage is forced to run";
-	if (staleBecause) return staleBecause;
-	if (!last) return "it is new";
-	const before = last.inputHash?.split(".");
-	if (before) return HASH_PARTS.filter((_, i) => before[i] !== inputHash.split(".")[i]).join("; ");
-	if (last.status === "failed") return "it failed";
-	return last.attempts > 0 ? "it was cut short" : "it has not run yet";
 }
 
 function describe(rehearsed: RehearsedTask, isRerun: boolean): PreviewTask[] {
@@ -86,45 +51,29 @@ export async function previewStageRun(
 	options: PreviewOptions,
 ): Promise<PreviewTask[]> {
 	const { rerun, worker, web } = options;
-	// What a task read in a worktree can only be checked in one.
-	const scratchId = `preview-${randomUUID()}`;
-	const directory = join(tmpdir(), `piw-${scratchId}`);
-	let checkouts: RunWorktrees | undefined;
 	let tools: RunWeb | undefined;
-	async function createPlan(run: PlanContext): Promise<Plan> {
-		tools = web?.(run);
-		return preparePlan(
-			readCompiled(run),
-			{
-				run,
-				checkAgent: (settings) => worker.check(settings),
-				search: worker.search?.bind(worker),
-			},
-			{
-				host: {},
-				web: tools,
-				code: new CodeProcess(),
-				isPreview: true,
-				journal: [],
-				createNestedPlan: () => Promise.reject(new Error("A preview starts no run.")),
-				bundlePath: () => "",
-				worktrees: () =>
-					(checkouts ??= createRunWorktrees({ cwd: run.cwd, runId: scratchId, directory })),
-			},
-		);
-	}
+	const createPlan: Rehearsal["createPlan"] = (setup, worktrees) => {
+		tools ??= web?.(setup.run);
+		return preparePlan(readCompiled(setup.run), setup, {
+			host: {},
+			web: tools,
+			code: new CodeProcess(),
+			isPreview: true,
+			journal: [],
+			createNestedPlan: () => Promise.reject(new Error("A preview starts no run.")),
+			bundlePath: () => "",
+			worktrees,
+		});
+	};
 	try {
 		const changes = rerun && { ...rerun, documents: rerun.workflow.documents };
-		const live = (await runs.rehearse(runId, createPlan, changes)).filter(({ task }) =>
-			isLive(task),
-		);
+		const played = await rehearseRun(runs, runId, { worker, rerun: changes, createPlan });
+		const live = played.filter(({ task }) => isLive(task));
 		const parents = new Set(live.map(({ task }) => task.parent));
 		return live
 			.filter(({ task: { key } }) => !(parents.has(key) && key.endsWith(".item")))
 			.flatMap((rehearsed) => describe(rehearsed, rerun !== undefined));
 	} finally {
 		await tools?.close();
-		await checkouts?.closeAll().then(checkouts.discard);
-		await rm(directory, { recursive: true, force: true });
 	}
 }

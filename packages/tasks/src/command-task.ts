@@ -55,6 +55,9 @@ export function prepareCommand(host: TaskHost, spec: CompiledCommand): PreparedC
 			const output = earlier.output as StageTaskOutput;
 			const result = output.control as CommandResult;
 			if (why || (result.ok && reuse !== false)) return why;
+			// Later tasks have edited the files that it failed on, so it cannot be tried on those again.
+			if (!result.ok && reuse !== false && !(await host.recheck.isExact(earlier, standpoint())))
+				return undefined;
 			// A failure may have come from something that is not recorded, such as a missing package.
 			if (!result.ok) earlierOnes.set(gistOf(result), output);
 			return result.ok ? "it is marked not to be reused" : "it failed, so it is tried again";

@@ -50,6 +50,7 @@ export {
 	type Sections,
 } from "./output/sections.ts";
 export {
+	describePlace,
 	type PlaceHost,
 	type PlaceOptions,
 	type ToolGuard,
@@ -70,7 +71,8 @@ export {
 	type Upstream,
 } from "./place/upstream.ts";
 export { lazyWorktrees, type WorktreesDir } from "./place/worktrees.ts";
-export { HASH_PARTS, type Identity, inputHash } from "./reuse.ts";
+export { type PreviewTask, type Rehearsal, rehearseRun, whyItRuns } from "./preview.ts";
+export { type Identity, inputHash } from "./reuse.ts";
 export {
 	ARTIFACT_NAMES,
 	type ArtifactName,
@@ -104,4 +106,4 @@ export {
 	text,
 	thinking,
 } from "./values/shapes.ts";
-export { clip, isFilled, quote, suggest, untrusted } from "./values/text.ts";
+export { clip, isFilled, quote, suggest, untrusted, untrustedText } from "./values/text.ts";

@@ -10,12 +10,12 @@ import {
 } from "../src/index.ts";
 import { ask, chain, command, shown, submit, untilGo, widget } from "./pi.fixture.ts";
 
-it("adds at most 4,000 characters to a request, with its tools and skills", async () => {
+it("adds under 5,000 characters to a request, with its tools and skills", async () => {
 	const { chars, tools, system } = await promptCost(await useSandbox(), extensionPackageDir());
 	expect(tools).toEqual(["workflow", "workflow_list", "workflow_run", "workflow_dynamic"]);
 	expect(system).toMatch(/workflow-guide/);
 	expect(system).toMatch(/execution-router/);
-	expect(chars).toBeLessThanOrEqual(4000);
+	expect(chars).toBeLessThan(5000);
 });
 
 it("holds timers only while a run is active", async () => {

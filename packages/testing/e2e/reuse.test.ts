@@ -123,6 +123,37 @@ it("excuses an edit in place only while its task is reused and the file holds it
 	]);
 });
 
+it("excuses no edit in place whose task runs again because its sources changed", async () => {
+	let note = "first";
+	const stages = [
+		scout("before", { after: [] }),
+		scout("brief", { after: [] }),
+		editor("edit", { worktreePolicy: "off", from: "brief", after: "before" }),
+	];
+	const box = await useRepository(stages, {
+		files: { "a.txt": "original" },
+		tasks: {
+			*"before.main"() {
+				yield read("a.txt");
+			},
+			*"brief.main"() {
+				yield read("workflows/w/spec.json", { limit: 1 });
+				return { note };
+			},
+			*"edit.main"() {
+				yield write("a.txt", note);
+			},
+		},
+	});
+	await box.runs();
+	note = "second";
+	expect(await again(box, {}, "--from", "brief")).toEqual([
+		"before.main",
+		"brief.main",
+		"edit.main",
+	]);
+});
+
 it("reuses a nested run task by task, and says on a resume which files have changed", async () => {
 	const dynamic = { uses: "./lead.mjs", workflows: { inner: { uses: "./inner/spec.json" } } };
 	const inner = ["a", "b"].map((id) => scout(id, { after: [] }));

@@ -2,6 +2,7 @@ import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, it } from "vitest";
 import { callTool, hang, inOrder, useSandbox, waitFor } from "../src/index.ts";
+import { commitAll } from "./bundles.fixture.ts";
 import { command, lastRun, notified, toolResults } from "./pi.fixture.ts";
 import { blocksIn } from "./recipe.fixture.ts";
 
@@ -30,6 +31,31 @@ it("runs the manual's script, and repeats nothing finished after a kill", async 
 	]);
 });
 
+it("sends a failed gate back to its agent, and holds back work that never passes", async () => {
+	const body = `const gate = "cat a.txt; grep -q good a.txt";
+		const options = { label: "fix", gate };
+		await agent("write bad", { ...options, isolation: "worktree" });
+		await agent("write good", { resume: "fix", gate });
+		await agent("write bad", { label: "lost", isolation: "worktree", gate: "touch ../out" });`;
+	const box = await useSandbox({
+		files: { "s.js": script(body) },
+		script({ messages }) {
+			const { role, text } = messages.at(-1);
+			if (role !== "user") return "Done.";
+			return callTool("write", { path: "a.txt", content: /write (\w+)/.exec(text)[1] });
+		},
+	});
+	await commitAll(box);
+	const { json } = await box.piwJson(["run", "s.js"]);
+	expect(json.reason.message).toMatch(/lost gate.*Read-only file system/s);
+	const [, , resumed] = box.model.requests;
+	expect(resumed.messages.map(({ role }) => role)).toHaveLength(5);
+	expect(resumed.messages[4].text).toMatch(/exited with 1.\nbad\n.*write good/s);
+	const diff = await box.piw(["diff", "last"]);
+	expect(diff.stdout).toContain("+good");
+	expect(diff.stdout + diff.stderr).toMatch(/lost~\w+ has not passed its gate/);
+});
+
 it("keeps a worktree's changes through a rerun, for diff and apply", async () => {
 	const body = `await agent("note"); await agent("copy", { isolation: "worktree" }); return 1;`;
 	const box = await useSandbox({
@@ -43,9 +69,7 @@ it("keeps a worktree's changes through a rerun, for diff and apply", async () =>
 			return callTool("write", { path: "copy.txt", content: result });
 		},
 	});
-	const commit =
-		"git init -q && git add -A && git -c user.name=t -c user.email=t@t commit -qm first";
-	await box.run(["sh", "-c", commit]);
+	await commitAll(box);
 	expect((await box.piw(["run", "s.js"])).stderr).toContain("not in the project's files yet");
 	const before = box.model.requests.length;
 	expect((await box.piwJson(["rerun", "last"])).json.status).toBe("completed");

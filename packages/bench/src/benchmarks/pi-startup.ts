@@ -86,7 +86,7 @@ export const piStartup: Benchmark = {
 				ratio("With piw, in a project that has runs ÷ alone", used, alone, TARGET),
 				ratio("With piw from the sources (git install) ÷ alone", sources, alone),
 				figure("Timers when idle, with the engine loaded", [timers.length], "", { atMost: 0 }),
-				figure("Characters added to each model request", [chars], "", { atMost: 4_000 }),
+				figure("Characters added to each model request", [chars], "", { atMost: 5_000 }),
 			];
 		} finally {
 			await box.close();

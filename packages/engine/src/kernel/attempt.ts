@@ -2,11 +2,11 @@ import type { WorkflowUpdateInput, WorkflowUpdateReceipt } from "@piw/updates-co
 import type { Clock } from "../model/clock.ts";
 import type { TaskError } from "../model/errors.ts";
 import type { JsonValue } from "../model/json.ts";
-import type { Agent, AgentOptions, Attempt, Program, PublishOptions } from "../model/plan.ts";
+import type { Agent, AgentOptions, Attempt, PublishOptions } from "../model/plan.ts";
 import type { RunReason, RunView } from "../model/run-view.ts";
 import { type Ask, QUESTION, type Reply } from "../model/steering.ts";
 import type { Task } from "../model/task.ts";
-import { addUsage, type Usage } from "../model/usage.ts";
+import { addUsage, type ReplyUsage, type Usage } from "../model/usage.ts";
 import { ArtifactBuffer } from "./artifacts.ts";
 import type { BudgetLedger, Reservation } from "./budget.ts";
 import { Deadline } from "./deadline.ts";
@@ -194,13 +194,16 @@ export class RunningAttempt implements Attempt {
 	 * Books a model reply, or a nested run's. It counts even if the attempt has just ended.
 	 * `isCounted` says that the budget has it already.
 	 */
-	charge(usage: Usage, isCounted = false): void {
+	charge(usage: ReplyUsage, isCounted = false): void {
 		const { writer, parent, budget } = this.#parts;
 		this.task.usage = addUsage(this.task.usage, usage);
 		writer.usage = addUsage(writer.usage, usage);
-		if (this.reservation) this.reservation.used = addUsage(this.reservation.used, usage);
-		if (parent) parent.charge(usage, isCounted);
+		const counted = { ...usage, tokens: usage.tokens - budget.waive(usage) };
+		if (this.reservation) this.reservation.used = addUsage(this.reservation.used, counted);
+		if (parent) parent.charge({ ...usage, cacheReadTokens: 0 }, isCounted);
 		else if (!isCounted) budget.spent = addUsage(budget.spent, usage);
+		if (!parent && budget.cap.cacheReads)
+			writer.push("documents", kernelDocument("budget", budget.cap));
 		writer.touch(this.task);
 		writer.commit();
 	}
@@ -282,9 +285,9 @@ export class RunningAttempt implements Attempt {
 		await this.#parts.writer.commit();
 	}
 
-	async runNested(key: string, program: Program, input: JsonValue): Promise<RunView> {
+	async runNested(...child: Parameters<Attempt["runNested"]>): Promise<RunView> {
 		this.throwIfEnded();
-		return this.#parts.runNested(this, key, program, input);
+		return this.#parts.runNested(this, ...child);
 	}
 
 	openAgent(options: AgentOptions): Promise<Agent> {

@@ -2,7 +2,7 @@ import { WorkflowError } from "../model/errors.ts";
 import type { RequestQuote } from "../model/port.ts";
 import type { Budget, RunReason, TaskCounts } from "../model/run-view.ts";
 import type { Task } from "../model/task.ts";
-import { addUsage, larger, NO_USAGE, times, type Usage } from "../model/usage.ts";
+import { addUsage, larger, NO_USAGE, type ReplyUsage, times, type Usage } from "../model/usage.ts";
 import { RequestBudget, TOLERANCE, withOutput } from "./request-budget.ts";
 
 /** With fewer completed tasks than this, a group's next one may well cost a multiple of theirs. */
@@ -40,6 +40,7 @@ export function raised(stored: Budget | undefined, given: Budget | undefined): B
 		usd: given?.usd ?? stored?.usd,
 		tokens: given?.tokens ?? stored?.tokens,
 		unpricedTokens: given?.unpricedTokens ?? stored?.unpricedTokens,
+		cacheReads: given?.tokens === undefined ? stored?.cacheReads : undefined,
 	};
 }
 
@@ -70,6 +71,14 @@ export class BudgetLedger {
 
 	get spenders(): number {
 		return this.#reservations.size;
+	}
+
+	/** A cap that stands in for dollars leaves cache reads out. Gives how many tokens that frees. */
+	waive({ cacheReadTokens: count = 0 }: ReplyUsage): number {
+		const { tokens = 0, cacheReads } = this.cap;
+		if (cacheReads === undefined || !(count > 0)) return 0;
+		this.cap = { ...this.cap, tokens: tokens + count, cacheReads: cacheReads + count };
+		return count;
 	}
 
 	/** Whether a task may start. One that is alone may use up whatever is left. */
@@ -122,12 +131,13 @@ export class BudgetLedger {
 
 	/** Such as `$5.00 budget`. Of two caps, names the one that is nearer. */
 	#describe(spent: Usage): string {
-		const { usd, tokens } = this.cap;
+		const { usd, tokens, cacheReads = 0 } = this.cap;
 		const share = (used: number, cap: number | undefined): number => (cap ? used / cap : -1);
 		if (usd !== undefined && share(spent.costUsd, usd) >= share(spent.tokens, tokens)) {
 			return `$${usd < 0.01 ? usd : usd.toFixed(2)} budget`;
 		}
-		return `budget of ${tokens?.toLocaleString("en-US")} tokens`;
+		const count = ((tokens ?? 0) - cacheReads).toLocaleString("en-US");
+		return `budget of ${count} tokens${cacheReads > 0 ? " other than cache reads" : ""}`;
 	}
 
 	#exceeds(usage: Usage, slack: number): boolean {

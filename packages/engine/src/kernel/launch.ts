@@ -5,7 +5,7 @@ import type { Program } from "../model/plan.ts";
 import type { AgentWorker } from "../model/port.ts";
 import type { Budget, RunRelation, RunStatus, RunView } from "../model/run-view.ts";
 import { addUsage, NO_USAGE, storedUsage } from "../model/usage.ts";
-import type { RunningAttempt } from "./attempt.ts";
+import type { RunNested, RunningAttempt } from "./attempt.ts";
 import { BudgetLedger, raised } from "./budget.ts";
 import {
 	type AgentRules,
@@ -38,6 +38,7 @@ interface Parent {
 	run: Run;
 	attempt: RunningAttempt;
 	key: string;
+	sharesWidth?: boolean;
 }
 
 interface NewRun extends Ownership {
@@ -93,7 +94,7 @@ export async function startRun(
 		rules: parent?.run.rules ?? { ...options.rules },
 		parent: parent?.attempt,
 		within: parent?.run,
-		runNested: (attempt, key, ...work) => runNested(services, { run, attempt, key }, ...work),
+		runNested: nestedUnder(services, () => run),
 	});
 	const { writer } = run;
 	for (const { task, chunks, turns } of copies) {
@@ -211,9 +212,14 @@ function loadRun(services: Services, claim: Claim, options: Ownership): Run {
 		},
 		parent: parent?.attempt,
 		within: parent?.run,
-		runNested: (attempt, key, ...work) => runNested(services, { run, attempt, key }, ...work),
+		runNested: nestedUnder(services, () => run),
 	});
 	return run;
+}
+
+function nestedUnder(services: Services, run: () => Run): RunNested {
+	return (attempt, key, program, input, options) =>
+		runNested(services, { ...options, run: run(), attempt, key }, program, input);
 }
 
 /** Drives a child run to its next stop on behalf of a parent's attempt. */
@@ -284,7 +290,8 @@ async function driveChild(
 }
 
 /** Binds a child to its parent's fate, including whatever befell the parent during set-up. */
-function follow({ run, attempt, key }: Parent, child: Run): void {
+function follow({ run, attempt, key, sharesWidth }: Parent, child: Run): void {
+	if (sharesWidth) child.shareWidthOf(run);
 	const park = (): void => child.end(inherited(run.writer));
 	run.nested.set(key, child);
 	if (attempt.ended) park();

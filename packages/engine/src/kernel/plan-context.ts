@@ -1,4 +1,4 @@
-import type { RunIdentity } from "@piw/store-sqlite/internal";
+import type { RunIdentity, RunRow } from "@piw/store-sqlite/internal";
 import { messageOf, WorkflowError } from "../model/errors.ts";
 import type { PlanContext, ProgramSetup } from "../model/plan.ts";
 import type { AgentSettings, AgentWorker, ResolvedModel } from "../model/port.ts";
@@ -13,6 +13,7 @@ import {
 	underRules,
 } from "./documents.ts";
 import type { Services } from "./owned-runs.ts";
+import { rehearse } from "./rehearsal.ts";
 import type { Run } from "./run.ts";
 import type { TaskTable } from "./task-table.ts";
 
@@ -29,7 +30,8 @@ async function resolveAgent(run: Run, settings: AgentSettings): Promise<Resolved
 	}
 	const { usd, tokens, unpricedTokens } = run.budget.cap;
 	if (unpricedTokens !== undefined && !resolved.priced) {
-		run.budget.cap = { usd, tokens: tokens ?? unpricedTokens, unpricedTokens };
+		if (tokens === undefined)
+			run.budget.cap = { usd, tokens: unpricedTokens, unpricedTokens, cacheReads: 0 };
 		run.writer.push("documents", kernelDocument("budget", run.budget.cap));
 	} else if (usd !== undefined && !resolved.priced) {
 		throw new WorkflowError(
@@ -137,6 +139,11 @@ function planContext(
 				: toSummary({ ...writer.identity, ...writer.head(), continuedBy: null }),
 		isOwner: () => !writer.failed && !writer.isReplaced,
 		earlierTasks: () => run.planner.earlier?.tasks() ?? [],
+		async rehearse(createPlan) {
+			await writer.commit();
+			const row = store.read.run(run.runId) as RunRow;
+			return rehearse({ store, clock }, row, createPlan, undefined, run.planner.earlier);
+		},
 		isPausing: () => run.pauseReason !== undefined,
 		updates: () => run.updates.records(),
 		artifacts(key) {

@@ -85,6 +85,12 @@ export class Planner {
 		this.drain();
 	}
 
+	/** For a rehearsal, in which no task can signal. */
+	carryOut(changes: PlanChange[]): void {
+		for (const change of changes) this.#apply(change);
+		this.drain();
+	}
+
 	/** The plan hears of it in the next `drain`. */
 	onSettled(task: TaskRecord): void {
 		if (task.status === "interrupted" || task.status === "superseded") return;
@@ -199,7 +205,13 @@ export class Planner {
 								},
 				});
 				break;
+			case "revise": {
+				const { key, status, detail, message } = change;
+				transitions.settle(tasks.require(key), { status, detail, error: { message } });
+				break;
+			}
 			case "supersede":
+				if (change.forget) tasks.require(change.key).inputHash = undefined;
 				transitions.supersede(tasks.require(change.key));
 				break;
 			case "retry":

@@ -2,8 +2,7 @@ import type { RunRow, Store } from "@piw/store-sqlite/internal";
 import type { Clock } from "../model/clock.ts";
 import { WorkflowError } from "../model/errors.ts";
 import { randomIds } from "../model/ids.ts";
-import type { Plan, PlanContext } from "../model/plan.ts";
-import type { Task } from "../model/task.ts";
+import type { Plan, PlanContext, RehearsedTask } from "../model/plan.ts";
 import { planDocumentNames, type RunSetup, readSetup } from "./documents.ts";
 import { Inbox } from "./inbox.ts";
 import { runFacts } from "./plan-context.ts";
@@ -21,19 +20,6 @@ export interface RehearsedRerun
 	documents: Readonly<Record<string, string>>;
 }
 
-export interface RehearsedTask {
-	task: Task;
-	/** It reached the scheduler, so it would run. What depends on it stays pending. */
-	runs: boolean;
-	/** The hash of the inputs that it has now, if the plan gave one. */
-	inputHash?: string;
-	isForced: boolean;
-	/** Why a result with that hash no longer holds. */
-	staleBecause?: string;
-	/** How it last fared, in this run or in one that it may reuse. */
-	last?: { status: string; attempts: number; inputHash?: string | null };
-}
-
 const DISCARD: Recorder = { push() {}, touch() {}, event() {} };
 
 /** Plays a resume or a rerun as far as stored results go. No task starts, and nothing is written. */
@@ -42,6 +28,8 @@ export async function rehearse(
 	row: RunRow,
 	createPlan: (run: PlanContext) => Promise<Plan>,
 	rerun?: RehearsedRerun,
+	/** Of a run that is under way, which may be a nested one. */
+	earlier?: EarlierResults,
 ): Promise<RehearsedTask[]> {
 	const stored = readSetup(store, row.id);
 	const {
@@ -85,7 +73,7 @@ export async function rehearse(
 		},
 		onTimer() {},
 	});
-	planner.earlier = EarlierResults.of(store, identity, { force, keep });
+	planner.earlier = earlier?.afresh() ?? EarlierResults.of(store, identity, { force, keep });
 	const refuse = (): never => {
 		throw new Error("A preview has no run of its own.");
 	};
@@ -93,6 +81,7 @@ export async function rehearse(
 		...runFacts(identity, setup, tasks),
 		clock,
 		earlierTasks: () => planner.earlier?.tasks() ?? [],
+		rehearse: (again) => rehearse({ store, clock }, row, again, rerun, earlier),
 		isOwner: () => false,
 		isPausing: () => false,
 		document: (name) => (rerun ? rerun.documents[name] : store.read.document(row.id, name)),
@@ -109,6 +98,10 @@ export async function rehearse(
 	if (rerun) planner.tell({ type: "start" });
 	else planner.resume(store, row.id);
 	await planner.checksEnded();
+	await planner.plan.rehearse?.((changes) => {
+		planner.carryOut(changes);
+		return planner.checksEnded();
+	});
 	planner.halt();
 	if (failure) throw new WorkflowError("invalid_workflow", failure);
 	return Array.from(tasks.all(), (task) => ({

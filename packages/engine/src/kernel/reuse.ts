@@ -84,6 +84,11 @@ export class EarlierResults {
 		return new EarlierResults(this.#store, runs, this.isKept(group) ? "all" : []);
 	}
 
+	/** The same results, with none of them taken. */
+	afresh(): EarlierResults {
+		return new EarlierResults(this.#store, this.#runs, this.#keep);
+	}
+
 	/** Whether the group's results are taken without a look at what they read. */
 	isKept(group: string): boolean {
 		return this.#keep === "all" || isForced(this.#keep, group);

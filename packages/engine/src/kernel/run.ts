@@ -140,6 +140,19 @@ export class Run {
 		this.budget.listeners.add(this.#poke);
 	}
 
+	/** From here on, each of its tasks needs a slot of `outer` as well. */
+	shareWidthOf(outer: Run): void {
+		const poke = (): void => {
+			for (const run of [outer, this]) {
+				if (run.isRunning && (run.#scheduler.hasQueued || run.waits.canWake)) run.writer.commit();
+			}
+		};
+		this.#scheduler.outer = outer.#scheduler;
+		outer.#scheduler.listeners.add(poke);
+		const forget = (): boolean => outer.#scheduler.listeners.delete(poke);
+		this.done.then(forget, forget);
+	}
+
 	get isRunning(): boolean {
 		return this.#onClosed !== undefined && !this.ended;
 	}
@@ -270,7 +283,8 @@ export class Run {
 		const ending = this.#windingDown;
 		if (!ending && this.desk.reason) return this.desk.blockIfIdle();
 		if (this.nested.size > 0) return false;
-		const hasWork = scheduler.hasQueued || planner.isExpecting;
+		// An attempt that can wake and has not is waiting for a slot of the run's parent.
+		const hasWork = scheduler.hasQueued || planner.isExpecting || waits.canWake;
 		if (ending && waits.isHeld) {
 			if (this.writer.status !== "paused")
 				this.writer.event("run_paused", undefined, { ...ending.reason });

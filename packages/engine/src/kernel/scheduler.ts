@@ -12,6 +12,11 @@ export class Scheduler {
 	readonly #containers = new Map<string, string | undefined>();
 	readonly #queues = new Map<string, Queue<TaskRecord>>();
 
+	/** Of a nested run whose tasks take slots of its parent too. */
+	outer: Scheduler | undefined;
+	/** Called when a slot comes free that another run of the family may be waiting for. */
+	readonly listeners: Set<() => void> = new Set();
+
 	setOutline(outline: Outline): void {
 		const widths = new Map(outline.groups.map((group) => [group.id, group.width]));
 		for (const width of [outline.width, ...widths.values()]) {
@@ -59,7 +64,7 @@ export class Scheduler {
 	}
 
 	get isFull(): boolean {
-		return this.#running >= this.#width;
+		return this.#running >= this.#width || this.outer?.isFull === true;
 	}
 
 	hasRoom(group: string): boolean {
@@ -69,11 +74,18 @@ export class Scheduler {
 	}
 
 	occupy(group: string, slots: 1 | -1): void {
-		this.#running += slots;
+		this.#count(slots);
 		if (!this.#containers.has(group)) this.#containers.set(group, undefined);
 		for (let id: string | undefined = group; id !== undefined; id = this.#containers.get(id)) {
 			this.#runningIn.set(id, (this.#runningIn.get(id) ?? 0) + slots);
 		}
+	}
+
+	#count(slots: 1 | -1): void {
+		const wasFull = this.#running >= this.#width;
+		this.#running += slots;
+		if (this.outer) this.outer.#count(slots);
+		if (wasFull && slots < 0) for (const listener of this.listeners) listener();
 	}
 
 	/** The group, and then each container around it. */

@@ -11,10 +11,11 @@ export interface OutlineGroup {
 	 * How many more tasks it will get, beyond those added so far:
 	 * - `none` (the default): no more;
 	 * - `unknown`: a fan-out that has not been expanded, or a controller that may add work;
+	 * - `open`: the same, but its tasks so far are worth a forecast of their own;
 	 * - `per-round`: one in each further round of its parent;
 	 * - `per-visit`: one each time that a route leads to it.
 	 */
-	grows?: "none" | "unknown" | "per-round" | "per-visit";
+	grows?: "none" | "unknown" | "open" | "per-round" | "per-visit";
 	/** A loop's upper bound. */
 	maxRounds?: number;
 	model?: string;

@@ -49,6 +49,19 @@ export interface EarlierTask extends Pick<Task, "key" | "group"> {
 	output: JsonValue;
 }
 
+export interface RehearsedTask {
+	task: Task;
+	/** It reached the scheduler, so it would run. What depends on it stays pending. */
+	runs: boolean;
+	/** The hash of the inputs that it has now, if the plan gave one. */
+	inputHash?: string;
+	isForced: boolean;
+	/** Why a result with that hash no longer holds. */
+	staleBecause?: string;
+	/** How it last fared, in this run or in one that it may reuse. */
+	last?: { status: string; attempts: number; inputHash?: string | null };
+}
+
 export type PlanChange =
 	/** Adding the key of a superseded task revives it, under its old `taskId`. */
 	| { type: "add"; task: TaskDefinition }
@@ -76,8 +89,10 @@ export type PlanChange =
 			message?: string;
 			rerunFrom?: string;
 	  }
-	/** Takes a task out of the run. Its result is kept, in case it is added again. */
-	| { type: "supersede"; key: string }
+	/** Gives a task that has ended another status. A result that it has can still be reused. */
+	| { type: "revise"; key: string; status: "failed" | "skipped"; detail: string; message: string }
+	/** Takes a task out of the run. Without `forget`, its result is kept, in case it is added again. */
+	| { type: "supersede"; key: string; forget?: boolean }
 	/** Makes a task pending again. Its dependents are the plan's to retry. */
 	| { type: "retry"; key: string }
 	/** Sets or moves a durable timer. Without `atMs`, clears it. */
@@ -111,6 +126,11 @@ export interface Plan {
 	mayReopen?(task: Task): boolean;
 	/** What a run that is about to pause has so far. It is the run's result until it goes on. */
 	interim?(signal: AbortSignal): Promise<JsonValue | undefined>;
+	/**
+	 * For a plan whose own code is a task: plays that code in a rehearsal. `apply` carries changes
+	 * out, and resolves once each task is reused or known to run.
+	 */
+	rehearse?(apply: (changes: PlanChange[]) => Promise<void>): Promise<void>;
 	/** Hears of each commit, with the tasks that it touched. */
 	committed?(tasks: readonly Task[]): void;
 	/** Runs after the last commit, before those who wait for the run are told. */
@@ -144,6 +164,8 @@ export interface PlanContext {
 	tasks(): Iterable<Task>;
 	/** For a rerun: the completed tasks of the run before, less those of forced groups. */
 	earlierTasks(): EarlierTask[];
+	/** Plays the rest of the run as far as stored results go, under a plan of its own. */
+	rehearse?(createPlan: (run: PlanContext) => Promise<Plan>): Promise<RehearsedTask[]>;
 	/** The current record of each update type and key. */
 	updates(): WorkflowUpdateRecord[];
 	/** A task's artifacts, by name. Those of a running task may lag by a second. */
@@ -264,8 +286,14 @@ export interface Attempt {
 	 * Runs a child run under this run's owner, budget and cancellation, and resolves when it stops.
 	 * The same `key` finds the same child again, and resumes it unless it completed. The attempt
 	 * holds no slot meanwhile. The key is the task's own, with anything more after a colon.
+	 * With `sharesWidth`, the child's tasks take slots of this run too.
 	 */
-	runNested(key: string, program: Program, input: JsonValue): Promise<RunView>;
+	runNested(
+		key: string,
+		program: Program,
+		input: JsonValue,
+		options?: { sharesWidth?: boolean },
+	): Promise<RunView>;
 	openAgent(options: AgentOptions): Promise<Agent>;
 	/** Makes the next attempt start afresh, since what this one's agents did is lost. */
 	dropConversations(): void;

@@ -42,6 +42,8 @@ export interface Budget {
 	tokens?: number;
 	/** Becomes `tokens` once a model has no price. Without it, `usd` refuses such a model. */
 	unpricedTokens?: number;
+	/** While `tokens` comes from `unpricedTokens`: the cache reads so far, each of which raised it. */
+	cacheReads?: number;
 }
 
 /** Counts leave out structural and superseded tasks. */
@@ -146,6 +148,8 @@ export interface Forecast {
 	remainingHighMs?: number;
 	/** The expected final cost, including what is spent. */
 	costUsd?: number;
+	/** The figures cover only the tasks so far, and more may come. */
+	atLeast?: true;
 	unavailableReason?: string;
 }
 

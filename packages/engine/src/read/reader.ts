@@ -7,13 +7,13 @@ import {
 	readKernelDocument,
 	readSetup,
 } from "../kernel/documents.ts";
-import { type RehearsedRerun, type RehearsedTask, rehearse } from "../kernel/rehearsal.ts";
+import { type RehearsedRerun, rehearse } from "../kernel/rehearsal.ts";
 import { stallReason } from "../kernel/writer.ts";
 import type { Clock } from "../model/clock.ts";
 import { WorkflowError } from "../model/errors.ts";
 import type { JsonValue } from "../model/json.ts";
 import type { Notice } from "../model/notice.ts";
-import type { Plan, PlanContext } from "../model/plan.ts";
+import type { Plan, PlanContext, RehearsedTask } from "../model/plan.ts";
 import type { WorkflowRunState } from "../model/run-state.ts";
 import type {
 	Forecast,

@@ -15,11 +15,14 @@ export const list: Command = {
 	summary: "List the workflows",
 	async run({ operations, shown }) {
 		const workflows = await operations.listWorkflows();
-		const rows = workflows.map(({ name, kind, scope, description, specPath, ambiguous }) => {
-			const path = scope === "bundled" ? `builtin:${name}` : shown(specPath);
-			const about = description ? safeLine(description, 120) : path;
-			return [name, kind, scope, ambiguous ? `ambiguous: run it as ${path}` : about];
-		});
+		const rows = workflows.map(
+			({ name, kind, scope, description, specPath, ambiguous, hiddenBy }) => {
+				const path = scope === "bundled" ? `builtin:${name}` : shown(specPath);
+				const about = description ? safeLine(description, 120) : path;
+				const clash = hiddenBy ? `hidden by ${shown(hiddenBy)}` : ambiguous && "ambiguous";
+				return [name, kind, scope, clash ? `${clash}: run it as ${path}` : about];
+			},
+		);
 		return ok({ workflows }, columns(rows).join("\n") || "There are no workflows.");
 	},
 };

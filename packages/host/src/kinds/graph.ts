@@ -29,7 +29,7 @@ function describe(source: string): string | undefined {
 	return paragraph.replaceAll(/\s+/g, " ") || undefined;
 }
 
-function inputFor({ task, input }: InputRequest): JsonValue {
+export function inputFor({ task, input }: InputRequest): JsonValue {
 	if (task === undefined) return input === undefined ? {} : input;
 	if (input === undefined || isJsonObject(input)) return { ...input, task };
 	throw usageError("With a task, --input-json must be an object, since the task is added to it.");

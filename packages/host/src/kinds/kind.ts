@@ -62,7 +62,7 @@ export interface Kind {
 		find: Find,
 		answer: { value: JsonValue; options: AnswerOptions },
 	): Promise<RunHandle>;
-	previewResume(context: Context, runId: string): Promise<PreviewTask[]>;
+	previewResume(context: Context, runId: string, find: Find): Promise<PreviewTask[]>;
 	/** Refuses a folder that holds something else, unless it is the run's own. */
 	exportRun(
 		runs: RunReader,
@@ -82,7 +82,10 @@ export interface WorkflowFile {
 }
 
 /** Finds another workflow by name, or by a path from `base`. */
-export type Find = (ref: string, base: string) => Promise<{ kind: WorkflowKind; specPath: string }>;
+export type Find = (
+	ref: string,
+	base: string,
+) => Promise<{ kind: WorkflowKind; definition: Kind; specPath: string }>;
 
 /** Call it before a file's code runs. It rejects if that code may not. */
 export type Admit = (file: { path: string; hash: string }) => Promise<void> | void;

@@ -31,16 +31,37 @@ it("lists both kinds from the four roots, imports nothing and leaves nothing beh
 	expect(existsSync(join(box.agentDir, "piw"))).toBe(false);
 });
 
-it("refuses a name that two files have, and offers a ref for each", async () => {
-	const box = await useHost({ "workflows/monitor.json": ONE });
-	await expect(resolveWorkflowRef("monitor", box.project, box)).rejects.toMatchObject({
+it("gives a name to the nearest root, and refuses one that a root has twice", async () => {
+	const box = await useHost({
+		".pi/workflows/a.json": ONE,
+		"workflows/a.json": ONE,
+		"workflows/b.json": ONE,
+		"workflows/b.workflow.ts": "",
+	});
+	const found = await resolveWorkflowRef("a", box.project, box);
+	expect(found.specPath).toBe(join(box.project, ".pi/workflows/a.json"));
+	await expect(resolveWorkflowRef("b", box.project, box)).rejects.toMatchObject({
 		name: "WorkflowValidationError",
-		message: expect.stringContaining("workflows/monitor.json, builtin:monitor"),
+		message: expect.stringContaining("workflows/b.json, workflows/b.workflow.ts"),
 	});
-	expect(await resolveWorkflowRef("builtin:monitor", box.project, box)).toMatchObject({
-		kind: "graph",
+	const { text } = await box.piw("list");
+	expect(text).toContain("hidden by .pi/workflows/a.json: run it as workflows/a.json");
+	expect(text).toContain("ambiguous: run it as workflows/b.json");
+});
+
+it("asks even a person, once for each content, before a project's file takes a bundled name", async () => {
+	const mine = (result) => `export const meta = { name: "m", description: "" }; return ${result};`;
+	const { piw, write } = await useHost({ ".claude/workflows/monitor.js": mine(1) });
+	expect((await piw("run monitor")).error).toMatchObject({
+		code: "consent_required",
+		message: expect.stringContaining("has the name of builtin:monitor"),
 	});
-	expect((await box.piw("list")).text).toContain("ambiguous: run it as builtin:monitor");
+	expect((await piw("validate builtin:monitor")).data).toMatchObject({ issues: [] });
+	expect((await piw("run .claude/workflows/monitor.js")).data.finalOutput).toBe(1);
+	await piw("run monitor", { confirm: async () => true });
+	expect((await piw("run monitor")).data.finalOutput).toBe(1);
+	await write({ ".claude/workflows/monitor.js": mine(2) });
+	expect((await piw("run monitor")).error.code).toBe("consent_required");
 });
 
 it("counts one file that two roots reach as one", async () => {

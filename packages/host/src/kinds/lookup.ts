@@ -2,6 +2,8 @@ import { existsSync, statSync } from "node:fs";
 import { readdir, readFile, stat } from "node:fs/promises";
 import { dirname, join, relative, resolve, sep } from "node:path";
 import type { WorkflowKind } from "@piw/engine/internal";
+import { requireConsentToHide } from "../project/consent.ts";
+import type { Context } from "../project/context.ts";
 import { didYouMean, invalidWorkflow } from "../project/errors.ts";
 import {
 	defaultAgentDir,
@@ -26,8 +28,10 @@ export interface WorkflowEntry {
 	/** The spec, or a graph's module. */
 	specPath: string;
 	workflowRoot: string;
-	/** Another file has the same name, so only a path finds either. */
+	/** Another file of its root has the same name, so only a path finds either. */
 	ambiguous?: true;
+	/** The file in a nearer root that has its name, so that only a path or `builtin:` finds this one. */
+	hiddenBy?: string;
 }
 
 export interface ResolvedWorkflowRef {
@@ -38,6 +42,8 @@ export interface ResolvedWorkflowRef {
 	/** These two are present when it was found by name. */
 	workflowName?: string;
 	workflowRoot?: string;
+	/** It is the project's, and hides the user's own or a bundled workflow, which this finds. */
+	hides?: string;
 }
 
 const YAML_FORMS = [".yaml", ".yml", "/spec.yaml", "/spec.yml"];
@@ -100,7 +106,9 @@ export async function discoverWorkflows(folders: Folders): Promise<WorkflowEntry
 			[kind],
 		]),
 	);
-	for (const [scope, root, kinds = all] of [...rootsOf(folders), ...shared]) {
+	const roots = rootsOf(folders);
+	const own = roots.filter(([scope]) => scope === "project");
+	for (const [scope, root, kinds = all] of [...own, ...shared, ...roots.slice(own.length)]) {
 		for (const item of await readdir(root).catch(() => [])) {
 			const entry = NOT_A_WORKFLOW.test(item)
 				? undefined
@@ -111,9 +119,17 @@ export async function discoverWorkflows(folders: Folders): Promise<WorkflowEntry
 	}
 	return [...Map.groupBy(byFile.values(), ({ name }) => name)]
 		.sort(([a], [b]) => (a < b ? -1 : 1))
-		.flatMap(([, same]) =>
-			same.length === 1 ? same : same.map((entry) => ({ ...entry, ambiguous: true as const })),
-		);
+		.flatMap(([, same]) => {
+			const nearest = nearestOf(same);
+			return same.map((entry) => {
+				if (!nearest.includes(entry)) return { ...entry, hiddenBy: nearest[0]?.specPath };
+				return nearest.length > 1 ? { ...entry, ambiguous: true as const } : entry;
+			});
+		});
+}
+
+function nearestOf(entries: WorkflowEntry[]): WorkflowEntry[] {
+	return entries.filter(({ workflowRoot }) => workflowRoot === entries[0]?.workflowRoot);
 }
 
 interface LookupOptions {
@@ -220,17 +236,19 @@ export async function findWorkflow(
 		({ scope }) => !isBuiltin || scope === "bundled",
 	);
 	const matches = known.filter(({ aliases }) => aliases.includes(name));
-	const [match] = matches;
-	if (match && matches.length === 1) {
+	const refOf = ({ scope, name, specPath }: WorkflowEntry): string =>
+		scope === "bundled" ? BUILTIN + name : shownPath(folders, specPath);
+	const nearest = nearestOf(matches);
+	const [match] = nearest;
+	if (match && nearest.length === 1) {
 		const { specPath, kind, workflowRoot } = match;
-		return { inputRef, specPath, kind, workflowName: match.name, workflowRoot };
+		const hidden = match.scope === "project" && matches.find(({ scope }) => scope !== "project");
+		const hides = hidden && { hides: refOf(hidden) };
+		return { inputRef, specPath, kind, workflowName: match.name, workflowRoot, ...hides };
 	}
 	const shown = inputRef.slice(0, 200);
 	if (match) {
-		const refs = matches.map(({ scope, specPath }) => {
-			const path = shownPath(folders, specPath);
-			return scope === "bundled" ? BUILTIN + match.name : path;
-		});
+		const refs = matches.map(refOf);
 		throw await invalidWorkflow(shown, `The name is ambiguous. Use one of: ${refs.join(", ")}`);
 	}
 	if (/[\\/]/.test(inputRef)) {
@@ -256,6 +274,11 @@ export function resolveWorkflowRef(
 	return findWorkflow(foldersOf(cwd, options), ref);
 }
 
-export function finderOf(folders: Folders): Find {
-	return (ref, base) => findWorkflow(folders, ref, base);
+/** Finds a workflow in order to load it, which a name that a project has taken over needs consent for. */
+export function finderOf(context: Context): Find {
+	return async (ref, base) => {
+		const { kind, specPath, hides } = await findWorkflow(context.project, ref, base);
+		if (hides) await requireConsentToHide(context, specPath, hides);
+		return { kind, definition: KINDS[kind], specPath };
+	};
 }

@@ -1,7 +1,7 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, it } from "vitest";
-import { graphFile, useHost } from "../host.fixture.ts";
+import { graphFile, helperBundle, useHost } from "../host.fixture.ts";
 
 const script = (body) =>
 	`\uFEFFexport const meta = { name: "s", description: "It's ours." };\r\n${body}\r\n`;
@@ -79,4 +79,38 @@ it("reruns a script that has no file, and saves it only under a free name", asyn
 	expect((await piw("save last util")).text).toContain("already exists");
 	await piw("save last mine");
 	expect((await piw("run mine hello")).data.finalOutput).toBe("hello");
+});
+
+it("calls a stage workflow and a graph, with the consent that its starter would need", async () => {
+	const { piw, write } = await useHost({
+		...helperBundle("inner"),
+		"workflows/g.workflow.ts": graphFile("g"),
+		"s.js": script(
+			'return [(await workflow("inner", "Go.")).digest, await workflow("g", { n: 1 })];',
+		),
+		"late.js": script('return workflow(["g"][0], 2);'),
+	});
+	expect((await piw("run s.js")).data.finalOutput).toEqual(["ok", { n: 1 }]);
+	expect((await piw("run s.js --dry-run")).data.finalOutput).toEqual(["ok", null]);
+	expect((await piw("run s.js", { by: "model" })).error.code).toBe("consent_required");
+	const refused = (await piw("run late.js", { by: "model" })).data;
+	expect(refused.reason.message).toContain("Only a person can allow that");
+	expect((await piw(`resume ${refused.runId}`)).data.status).toBe("failed");
+	const allowed = await piw(`resume ${refused.runId}`, { confirm: async () => true });
+	expect(allowed.data.finalOutput).toBe(2);
+	await write({ "workflows/g.workflow.ts": "export default (" });
+	expect((await piw("run s.js")).text).toContain("g.workflow.ts:1");
+});
+
+it("keeps nested workflows within its own width", async () => {
+	const body = `globalThis.most = Math.max(globalThis.most ?? 0, (globalThis.now = (globalThis.now ?? 0) + 1));
+		if (globalThis.now === 16) globalThis.full = true;
+		while (!globalThis.full) await new Promise((done) => setTimeout(done, 5));
+		await new Promise((done) => setTimeout(done, 100));
+		globalThis.now--; return globalThis.most;`;
+	const { piw } = await useHost({
+		"workflows/g.workflow.ts": graphFile("g", body),
+		"s.js": script('return Math.max(...await parallel(Array(20).fill(() => workflow("g"))));'),
+	});
+	expect((await piw("run s.js")).data.finalOutput).toBe(16);
 });

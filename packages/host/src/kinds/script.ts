@@ -1,15 +1,16 @@
 import { readFileSync } from "node:fs";
 import { basename } from "node:path";
-import type { JsonValue, RunView, ThinkingLevel } from "@piw/engine/internal";
-import type { Script, ScriptHost, ScriptInput } from "@piw/scripts/internal";
+import type { JsonValue, ThinkingLevel } from "@piw/engine/internal";
+import type { PreviewOptions, Script, ScriptHost, ScriptInput } from "@piw/scripts/internal";
 import { safeLine } from "@piw/views";
-import type { Context } from "../project/context.ts";
-import { noEffect, usageError } from "../project/errors.ts";
+import { type Context, notesOf } from "../project/context.ts";
+import { noEffect } from "../project/errors.ts";
 import { shownPath } from "../project/folders.ts";
 import { worktreesDirOf } from "../project/project-id.ts";
-import { exportRun } from "./graph.ts";
+import { exportRun, inputFor as withTask } from "./graph.ts";
 import type { Find, InputRequest, Kind, PreviewTask, Workflow } from "./kind.ts";
-import { agentFoldersOf, groupsToRedo, tellOfChangedFiles } from "./stages.ts";
+import type { ScriptCalls } from "./script-calls.ts";
+import { agentFoldersOf, groupsToRedo, previewWorker, tellOfChangedFiles } from "./stages.ts";
 
 const MARKER = /(^|[;/])[^\w\n]*export\s+const\s+meta\b/m;
 const MAX_LOGGED_CHARS = 2_000;
@@ -44,30 +45,34 @@ async function read({ project }: Context, path: string): Promise<Script> {
 	return loadScript(path, shownPath(project, path)).catch(reword);
 }
 
-function hostFor(context: Context, find: Find): ScriptHost {
+async function hostFor(context: Context, find: Find): Promise<ScriptHost & ScriptCalls> {
 	const { project, log } = context;
-	return {
+	const { ScriptCalls } = await import("./script-calls.ts");
+	return Object.assign(new ScriptCalls(context, find, read), {
 		runs: project.engine.runs,
 		agents: agentFoldersOf(project),
 		worktreesDir: () => worktreesDirOf(project),
-		onLog: (line) => log(safeLine(line, MAX_LOGGED_CHARS)),
-		async load(ref) {
-			const { kind, specPath } = await find(ref, project.cwd);
-			if (kind === "script") return read(context, specPath);
-			throw usageError(
-				`workflow() runs only scripts, and ${shownPath(project, specPath)} is not one.`,
-			);
-		},
-	};
+		onLog: (line: string) => log(safeLine(line, MAX_LOGGED_CHARS)),
+	});
+}
+
+/** A script's calls need consent as its starter did, whoever resumes it. */
+function asStarter(context: Context, runId: string): Context {
+	const { caller, project } = context;
+	const hasShell = notesOf(project, runId).mayRunCode;
+	const by = caller.by === "person" && !hasShell ? "model" : caller.by;
+	return { ...context, caller: { ...caller, by, hasShell } };
 }
 
 function inputFor({ caller }: Context, { task, input, dryRun }: InputRequest): JsonValue {
 	if (dryRun?.fixtures) throw noEffect("fixtures", "on a script");
-	if (task && input !== undefined) {
-		throw usageError("A script's args is either the task or --input-json. Give one of them.");
-	}
 	const { model, thinking } = caller.pi ?? {};
-	const args = input === undefined ? task || undefined : input;
+	const args =
+		task && input !== undefined
+			? withTask({ task, input })
+			: input === undefined
+				? task || undefined
+				: input;
 	const current = {
 		...(model && { model: `${model.provider}/${model.id}` }),
 		...(thinking && { thinking: thinking as ThinkingLevel }),
@@ -75,27 +80,20 @@ function inputFor({ caller }: Context, { task, input, dryRun }: InputRequest): J
 	return { ...(args !== undefined && { args }), current } satisfies ScriptInput;
 }
 
-/** Only running a script shows which calls it makes. */
-function unknownCalls(groups: RunView["outline"]["groups"]): PreviewTask[] {
-	const why = "the script runs again, and reuses each call that is unchanged";
-	return groups.map(({ id }) => ({ key: id, group: id, action: "unknown", why, unexpanded: true }));
-}
-
-async function previewResume({ project }: Context, runId: string): Promise<PreviewTask[]> {
-	const { tasks, outline } = project.engine.runs.view(runId);
-	const calls = tasks.flatMap(({ key, group, status, structural }): PreviewTask[] => {
-		if (structural) return [];
-		if (status === "completed") return [{ key, group, action: "reuse", why: "it has finished" }];
-		return [
-			{ key, group, action: "run", why: status === "failed" ? "it failed" : "it has not finished" },
-		];
-	});
-	return [...calls, ...unknownCalls(outline.groups.slice(0, 1))];
+async function preview(
+	context: Context,
+	runId: string,
+	find: Find,
+	rerun?: PreviewOptions["rerun"],
+): Promise<PreviewTask[]> {
+	const { previewScriptRun } = await import("@piw/scripts/internal");
+	const worker = await previewWorker(context, runId);
+	return previewScriptRun(await hostFor(context, find), runId, { worker, rerun });
 }
 
 async function workflowOf(context: Context, script: Script, find: Find): Promise<Workflow> {
 	const { runs } = context.project.engine;
-	const { outlineOf, phasesOf, scriptProgram } = await import("@piw/scripts/internal");
+	const { outlineOf, phasesOf, scriptProgram, snapshotOf } = await import("@piw/scripts/internal");
 	const outline = outlineOf(phasesOf(script));
 	return {
 		name: script.meta.name,
@@ -103,20 +101,22 @@ async function workflowOf(context: Context, script: Script, find: Find): Promise
 		inputFor: async (request) => inputFor(context, request),
 		async rerunOf(runId, asked, mayReuse) {
 			const earlier = runs.view(runId).outline;
+			const groups = await groupsToRedo(earlier, asked, mayReuse);
+			const { total } = snapshotOf({ document: (name) => runs.document(runId, name) });
+			const snapshot = { script, total, follows: runId };
 			return {
 				input: runs.setup(runId).input,
-				...(await groupsToRedo(earlier, asked, mayReuse)),
-				preview: async () => unknownCalls(earlier.groups),
+				...groups,
+				preview: (choices) => preview(context, runId, find, { ...choices, ...groups, snapshot }),
 			};
 		},
-		async program({ options: { budget, rerun } }) {
-			const isDefault = budget?.tokens === budget?.unpricedTokens;
-			const snapshot = {
-				script,
-				total: isDefault ? null : (budget?.tokens ?? null),
-				follows: rerun?.runId,
-			};
-			return { program: scriptProgram(snapshot, hostFor(context, find)) };
+		async program({ options: { budget, rerun, dryRun = false } }) {
+			const host = await hostFor(context, find);
+			await host.check(script, dryRun);
+			const snapshot = { script, total: budget?.tokens ?? null, follows: rerun?.runId };
+			const { by, hasShell } = context.caller;
+			const metadata = { ...((by === "person" || hasShell) && { mayRunCode: true as const }) };
+			return { program: scriptProgram(snapshot, host), options: { metadata } };
 		},
 	};
 }
@@ -176,9 +176,11 @@ export const script: Kind = {
 		await tellOfChangedFiles(context, runId);
 		const { storedScriptProgram } = await import("@piw/scripts/internal");
 		const { workflow } = context.project.engine.runs.summary(runId);
-		return { program: storedScriptProgram(workflow, hostFor(context, find)) };
+		return {
+			program: storedScriptProgram(workflow, await hostFor(asStarter(context, runId), find)),
+		};
 	},
-	previewResume,
+	previewResume: preview,
 	exportRun,
 	async reportDryRun(runs, runId) {
 		const prompts = runs.view(runId).tasks.flatMap(({ key, taskId }) => {

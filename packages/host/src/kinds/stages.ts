@@ -1,7 +1,7 @@
 import { readdir, readFile } from "node:fs/promises";
 import { homedir } from "node:os";
 import { basename, join, relative } from "node:path";
-import type { JsonValue, Outline, ThinkingLevel } from "@piw/engine/internal";
+import type { AgentWorker, JsonValue, Outline, ThinkingLevel } from "@piw/engine/internal";
 import type {
 	PreviewOptions,
 	StageFolders,
@@ -125,6 +125,12 @@ export async function tellOfChangedFiles({ project, log }: Context, runId: strin
 	);
 }
 
+/** Nothing runs in a preview, so nobody need be asked. */
+export function previewWorker(context: Context, runId: string): Promise<AgentWorker> {
+	const anything: Grants = { writable: ["/"], unconfined: true };
+	return workerFor(context, notesOf(context.project, runId).worker, anything);
+}
+
 async function preview(
 	context: Context,
 	runId: string,
@@ -132,9 +138,7 @@ async function preview(
 ): Promise<PreviewTask[]> {
 	const { previewStageRun } = await import("@piw/stages");
 	const { web } = await hostFor(context, await settingsOf(context));
-	// Nothing runs, so nobody need be asked.
-	const anything: Grants = { writable: ["/"], unconfined: true };
-	const worker = await workerFor(context, notesOf(context.project, runId).worker, anything);
+	const worker = await previewWorker(context, runId);
 	return previewStageRun(context.project.engine.runs, runId, { worker, web, rerun });
 }
 
@@ -244,7 +248,7 @@ export const stages: Kind = {
 			program: storedStageProgram(context.project.engine.runs.summary(runId).workflow, host),
 		};
 	},
-	previewResume: preview,
+	previewResume: (context, runId) => preview(context, runId),
 	async exportRun(runs, runId, { path }) {
 		await (await import("@piw/stages")).exportStageRun(runs, runId, path);
 	},

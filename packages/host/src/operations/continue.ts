@@ -158,7 +158,7 @@ export async function resumeRun(
 		);
 	}
 	const kind = KINDS[project.engine.runs.summary(runId).kind];
-	const { program, options } = await kind.reopen(context, runId, finderOf(project));
+	const { program, options } = await kind.reopen(context, runId, finderOf(context));
 	checkResumable(context, runId);
 	return project.engine.resume(runId, program, { worker, ...terms, ...options });
 }
@@ -204,7 +204,8 @@ export async function previewResume(context: Context, ref: RunRef): Promise<Prev
 	if (!RESUMABLE.includes(status)) {
 		throw new WorkflowError("wrong_status", `Cannot resume run ${runId}: it is ${status}.`);
 	}
-	const work = await KINDS[kind].previewResume(contextOfRun(context, runId), runId);
+	const own = contextOfRun(context, runId);
+	const work = await KINDS[kind].previewResume(own, runId, finderOf(own));
 	return previewOf(context.project, runId, work);
 }
 
@@ -229,8 +230,5 @@ export async function answer(
 		budget,
 		by: context.caller.by === "person" ? "person" : "model",
 	} as const;
-	return follow(
-		context,
-		await kind.answer(context, runId, finderOf(context.project), { value, options }),
-	);
+	return follow(context, await kind.answer(context, runId, finderOf(context), { value, options }));
 }

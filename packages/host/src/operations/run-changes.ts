@@ -13,6 +13,8 @@ export interface Change {
 	keptAt?: string;
 	/** Its loop or graph has not ended, so the branch may also hold half of a step. */
 	unfinished?: true;
+	/** The key of a gate that it has not passed. */
+	heldBy?: string;
 }
 
 /** The runs nested directly in each run. */
@@ -78,6 +80,11 @@ export function listChanges(
 			changes.set(change.branch, { ...change, key, names: [key, ...names] });
 		}
 	};
+	const gates = new Map<string, string>();
+	for (const { key, taskId, status, statusDetail } of tasks) {
+		if (["completed", "superseded"].includes(status) || statusDetail === "finished_later") continue;
+		for (const judged of Object(runs.task(runId, taskId).data).judges ?? []) gates.set(judged, key);
+	}
 	let reachable: Set<string> | undefined;
 
 	for (const task of inStageOrder(tasks).filter(({ status }) => status === "completed")) {
@@ -103,6 +110,7 @@ export function listChanges(
 			branch,
 			...(keptAt && { keptAt }),
 			...(loop && loop.status !== "completed" && { unfinished: true }),
+			...(gates.has(task.key) && { heldBy: gates.get(task.key) }),
 		});
 	}
 	// No task names a nested run that has not completed. Once the whole run has, it was given up.

@@ -154,6 +154,12 @@ function describeShortfall({ project }: Context, runId: string, all: Change[]): 
 				({ key }) =>
 					`The work of ${key} has not ended, so it is left out. To take it as it is: --task ${key}`,
 			),
+		...all
+			.filter(({ heldBy }) => heldBy)
+			.map(
+				({ key }) =>
+					`${key} has not passed its gate, so it is left out. To take it anyway, name it with --task.`,
+			),
 	];
 }
 
@@ -169,7 +175,7 @@ export async function selectChanges(
 	}
 	const asked =
 		name === undefined
-			? all.filter(({ unfinished }) => !unfinished)
+			? all.filter(({ unfinished, heldBy }) => !unfinished && !heldBy)
 			: await changesNamed(context, runId, all, name);
 	const { groups } = context.project.engine.runs.view(runId).outline;
 	const isMany = name === undefined || (asked.length > 1 && groups.some(({ id }) => id === name));

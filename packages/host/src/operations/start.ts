@@ -40,8 +40,8 @@ type RerunRequest = RunRef &
 		from?: string;
 		/** The stages to reuse whatever files have changed. */
 		keep?: string[];
-		/** Takes the place of the run's script, and of its `args` if it has any of its own. */
-		edited?: { script: string } & Pick<InputRequest, "task" | "input">;
+		/** A text or a file that takes the place of the run's workflow, and of its `args` if it has any of its own. */
+		edited?: Partial<{ script: string } & WorkflowRef> & Pick<InputRequest, "task" | "input">;
 	};
 
 interface NewRun extends Pick<StartOptions, "dryRun" | "rerun"> {
@@ -114,7 +114,7 @@ export async function start(
 
 function loadText(context: Context, kind: Kind, text: string): Promise<Workflow> {
 	if (!kind.asText) throw usageError(`A script cannot follow ${kind.runNoun}.`);
-	return kind.asText.load(context, text, finderOf(context.project));
+	return kind.asText.load(context, text, finderOf(context));
 }
 
 /** Starts a script from its text. Nothing is written to the project. */
@@ -155,9 +155,18 @@ async function prepareRerun(
 	}
 	const { edited } = request;
 	const stored = notesOf(project, runId).inline && KINDS[kind].asText;
+	const named = edited?.workflow && (await locate(context, { workflow: edited.workflow }));
+	if (named && named.kind.name !== kind) {
+		throw usageError(`A ${named.kind.name} workflow cannot follow ${KINDS[kind].runNoun}.`);
+	}
 	const text =
-		edited?.script ?? (stored ? await stored.ofRun(project.engine.runs, runId) : undefined);
-	const path = text === undefined ? sourceOf(project, runId) : undefined;
+		edited?.script ??
+		(stored && !named ? await stored.ofRun(project.engine.runs, runId) : undefined);
+	const path = named
+		? named.source.path
+		: text === undefined
+			? sourceOf(project, runId)
+			: undefined;
 	const workflow = await (path
 		? KINDS[kind].load(context, sourceAt(context, path))
 		: loadText(context, KINDS[kind], text as string));

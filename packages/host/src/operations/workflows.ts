@@ -4,7 +4,6 @@ import type { AgentDefinition, StageWorkflow } from "@piw/stages/internal";
 import type { Kind, Source, Validation } from "../kinds/kind.ts";
 import { discoverWorkflows, finderOf, findWorkflow, type WorkflowEntry } from "../kinds/lookup.ts";
 import { agentFoldersOf } from "../kinds/stages.ts";
-import { KINDS } from "../kinds/table.ts";
 import { requireConsent } from "../project/consent.ts";
 import type { Context } from "../project/context.ts";
 
@@ -18,15 +17,15 @@ export type ListedAgent = Omit<AgentDefinition, "systemPrompt">;
 /** A workflow's file, whose code runs only with consent. `hasTask` shapes the hint in a refusal. */
 export function sourceAt(context: Context, path: string, hasTask = false): Source {
 	const admit: Source["admit"] = (file) => requireConsent(context, file, path, hasTask);
-	return { path, admit, find: finderOf(context.project) };
+	return { path, admit, find: finderOf(context) };
 }
 
 export async function locate(
 	context: Context,
 	{ workflow, task }: WorkflowRef & { task?: string },
 ): Promise<{ kind: Kind; source: Source }> {
-	const { kind, specPath } = await findWorkflow(context.project, workflow);
-	return { kind: KINDS[kind], source: sourceAt(context, specPath, Boolean(task)) };
+	const { definition, specPath } = await finderOf(context)(workflow, context.project.cwd);
+	return { kind: definition, source: sourceAt(context, specPath, Boolean(task)) };
 }
 
 export function listWorkflows({ project }: Context): Promise<WorkflowEntry[]> {

@@ -33,7 +33,8 @@ export async function budgetFor(
 	asked: Budget = {},
 	earlier: Budget = {},
 ): Promise<Budget | undefined> {
-	const set = { usd: earlier.usd ?? budgetUsd, tokens: earlier.tokens ?? budgetTokens };
+	const ownTokens = earlier.cacheReads === undefined ? earlier.tokens : undefined;
+	const set = { usd: earlier.usd ?? budgetUsd, tokens: ownTokens ?? budgetTokens };
 	const isModels = context.caller.by !== "person";
 	const usesDefault = isModels && (set.usd ?? set.tokens) === undefined;
 	const standing = usesDefault

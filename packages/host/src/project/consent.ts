@@ -1,5 +1,5 @@
 import { existsSync } from "node:fs";
-import { mkdir, writeFile } from "node:fs/promises";
+import { mkdir, readFile, writeFile } from "node:fs/promises";
 import { hostname } from "node:os";
 import { dirname, join } from "node:path";
 import type { JsonValue } from "@piw/engine";
@@ -81,6 +81,27 @@ export async function requireConsent(
 		`${project.commandPrefix} run ${/\s/.test(ref) ? `"${ref}"` : ref}${task}`,
 	);
 	await keep(context, record, path);
+}
+
+/**
+ * Whoever gives a known name expects the known workflow, so even a person is asked before a
+ * project's file takes its place. `hidden` is the ref that finds the known one.
+ */
+export async function requireConsentToHide(
+	context: Context,
+	path: string,
+	hidden: string,
+): Promise<void> {
+	const file = shownPath(context.project, path);
+	const { hash } = process.getBuiltinModule("node:crypto");
+	const question = {
+		key: `hides\0${realPath(path)}\0${hash("sha256", await readFile(path))}`,
+		title: "Use the project's workflow?",
+		message: `This project's ${file} has the name of ${hidden}, and would run in its place.`,
+	};
+	if (await allowOnce(context, question)) return;
+	const message = `${question.message} To choose, give one of the two in place of the name.`;
+	throw new HostError("consent_required", safeLine(message, 1000));
 }
 
 /** Asks the person once, for a worker. Nobody asks on a schedule's behalf. */

@@ -54,6 +54,8 @@ export type RunNotes = Grants & {
 	/** A graph that works in a worktree. */
 	worktree?: true;
 	ignoreProject?: true;
+	/** Whoever started the script could have run any code, so what it calls needs no consent. */
+	mayRunCode?: true;
 	/** Shows that this user started it in this folder. */
 	origin?: string;
 };

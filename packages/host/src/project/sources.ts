@@ -22,6 +22,7 @@ export const BUILTIN = "builtin:";
 /** The one workflow that has no file. Named here so that finding a workflow does not load stages. */
 export const DIRECT_DYNAMIC: typeof DIRECT_DYNAMIC_SPEC = "builtin:dynamic";
 
+/** Nearest first. */
 export function rootsOf({ cwd, agentDir, ignoreProject }: Folders): [Scope, string][] {
 	const bundled = realPath(BUNDLED_WORKFLOWS_DIR);
 	const own = ignoreProject ? [] : [runsDirOf(cwd), join(cwd, "workflows")];
@@ -29,8 +30,8 @@ export function rootsOf({ cwd, agentDir, ignoreProject }: Folders): [Scope, stri
 		...own.flatMap((root): [Scope, string][] =>
 			realPath(root) === bundled ? [] : [["project", root]],
 		),
-		["bundled", BUNDLED_WORKFLOWS_DIR],
 		["user", join(agentDir, "workflows")],
+		["bundled", BUNDLED_WORKFLOWS_DIR],
 	];
 }
 

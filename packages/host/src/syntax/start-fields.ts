@@ -48,30 +48,38 @@ export function readNamedStart(fields: JsonObject): Start {
 	return (operations) => operations.start(request);
 }
 
-/** From those, or from `script`, `args` and `resumeFromRunId`. */
+const SOURCES = ["workflow", "name", "scriptPath", "script"];
+
+/** From those, or from a script's `script`, `scriptPath` or `name`, `args` and `resumeFromRunId`. */
 export function readStart(given: JsonObject): Start {
-	const { workflow, script, resumeFromRunId, args, ...fields } = given;
+	const { resumeFromRunId, args, ...fields } = given;
+	// Models give a script a name or a path too, as peers' tools allow. The most exact one counts.
+	const source = SOURCES.findLast((field) => !isBlank(fields[field]));
+	if (!source)
+		throw usageError("workflow or script is required. If the user has given neither, ask.");
+	if (source !== "workflow" && !isBlank(fields.workflow))
+		throw usageError(`Give either workflow or ${source}.`);
+	if (source === "script" && !isBlank(fields.scriptPath))
+		throw usageError("Give either script or scriptPath.");
 	const filled = [args, fields.input].filter((value) => !isBlank(value));
 	if (filled.length > 1) throw usageError("args and input mean the same. Give one of them.");
-	const [value = script ? args : undefined] = filled;
-	if (!script) {
-		if (resumeFromRunId) throw usageError("resumeFromRunId goes with script.");
-		if (!workflow)
-			throw usageError("workflow or script is required. If the user has given neither, ask.");
+	const [value = source === "workflow" ? undefined : args] = filled;
+	if (source === "workflow" && !resumeFromRunId) {
 		if (value === undefined || value !== args) requiredField(fields, "task");
-		return readNamedStart({ ...fields, workflow, ...(value !== undefined && { input: value }) });
+		return readNamedStart({ ...fields, ...(value !== undefined && { input: value }) });
 	}
-	if (workflow) throw usageError("Give either workflow or script.");
 	const isJsonText = typeof value === "string" && /^\s*[[{]/.test(value);
 	const input = isJsonText ? readJson(value, "args") : value === "" ? undefined : value;
-	const edited = {
-		script: String(script),
-		input,
-		task: String(fields.task ?? "").trim() || undefined,
-	};
+	const work = { input, task: String(fields.task ?? "").trim() || undefined };
+	const ref = String(fields[source]);
 	const budget = budgetOf(fields);
-	return (operations) =>
-		resumeFromRunId
-			? operations.rerun({ run: String(resumeFromRunId), edited, budget })
-			: operations.startScript({ ...edited, budget });
+	return async (operations) => {
+		if (resumeFromRunId) {
+			const edited = { ...work, ...(source === "script" ? { script: ref } : { workflow: ref }) };
+			return operations.rerun({ run: String(resumeFromRunId), edited, budget });
+		}
+		return source === "script"
+			? operations.startScript({ script: ref, ...work, budget })
+			: operations.start({ workflow: ref, ...work, budget });
+	};
 }

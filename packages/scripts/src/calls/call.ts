@@ -1,41 +1,58 @@
 import { hash } from "node:crypto";
+import { isJsonObject, type JsonValue, type Task } from "@piw/engine/internal";
 import {
-	extractJsonValue,
-	isJsonObject,
-	type JsonObject,
-	type JsonSchema,
-	type JsonValue,
-	type Task,
-	type Verdict,
-} from "@piw/engine/internal";
-import {
-	type Brief,
 	clip,
-	compileSchema,
-	exampleOf,
-	invalidOutput,
 	isFilled,
-	NOTICE,
 	type StageTaskOutput,
+	type TaskBranch,
+	type Upstream,
 } from "@piw/tasks/internal";
-import { type AgentOptions, faultOfOptions } from "../source/options.ts";
+import { faultOfOptions, type Global, type Options } from "../source/options.ts";
 
-const MAX_REPAIRS = 2;
 const MAX_NAME_CHARS = 100;
-const MAX_PROMPT_CHARS = 4 * 2 ** 20;
+const MAX_TEXT_CHARS = 4 * 2 ** 20;
+const TEXTS: Record<Global, string> = { agent: "a prompt", shell: "a command" };
 
-/** One call of `agent()`, as its task's `data`. This is a stored format. */
-export type Call = AgentOptions & {
-	prompt: string;
-	/** Stands for the edits that the calls before it made to the project, which its worktree must have. */
+/** The files that a call starts from, if it has a worktree. */
+type Start = {
+	/** Stands for the edits that the calls before it made to the project. */
 	after?: string;
+	changes?: TaskBranch[];
 };
 
-/** The output of a call's task. This is a stored format. */
-export type CallOutput = { value: JsonValue } & Pick<StageTaskOutput, "worktree" | "editedInPlace">;
+// A task's `data` is one of these. They are stored formats.
 
-export function callOf(task: Task): Call {
-	return task.data as Call;
+export type AgentCall = Options<"agent"> &
+	Start & {
+		prompt: string;
+		/** What it goes on from, and the keys of the tasks whose work it takes up. */
+		conversation?: string;
+		follows?: string[];
+	};
+
+export type CommandCall = Options<"shell"> &
+	Start & {
+		command: string;
+		/** Of a gate: the keys of the agents' tasks whose work it judges. */
+		judges?: string[];
+	};
+
+export type WorkflowCall = { label: string; workflow: string; args?: JsonValue };
+
+export type Call = AgentCall | CommandCall | WorkflowCall;
+
+/** The output of a call's task. A command's `control` is its value. This is a stored format. */
+export type CallOutput = { value?: JsonValue } & Partial<StageTaskOutput>;
+
+/** The detail of a failure that a later call has made good. */
+export const FINISHED_LATER = "finished_later";
+
+export function callOf<T extends Call = Call>(task: Task): T {
+	return task.data as T;
+}
+
+export function upstreamOf({ after, changes = [] }: Start): Upstream {
+	return { changes, inPlace: after === undefined ? [] : [after] };
 }
 
 /** A label or a title, on one line. */
@@ -50,82 +67,33 @@ export class CallReader {
 	readonly #schemas = new Set<string>();
 
 	/** Throws if the arguments are wrong. An option that is `null` counts as left out. */
-	read(prompt: JsonValue | undefined, given: JsonValue): Call {
-		if (!isFilled(prompt))
-			throw new Error("agent() needs a prompt, as a string that is not empty.");
-		if (prompt.length > MAX_PROMPT_CHARS) {
-			throw new Error(`agent(): a prompt may have at most ${MAX_PROMPT_CHARS} characters.`);
+	read<G extends Global>(
+		global: G,
+		text: JsonValue | undefined,
+		given: JsonValue,
+	): [string, Options<G>] {
+		if (!isFilled(text))
+			throw new Error(`${global}() needs ${TEXTS[global]}, as a string that is not empty.`);
+		if (text.length > MAX_TEXT_CHARS) {
+			throw new Error(
+				`${global}(): ${TEXTS[global]} may have at most ${MAX_TEXT_CHARS} characters.`,
+			);
 		}
-		if (!isJsonObject(given)) throw new Error("agent(): the options must be an object.");
+		if (!isJsonObject(given)) throw new Error(`${global}(): the options must be an object.`);
 		const options = Object.fromEntries(Object.entries(given).filter(([, value]) => value !== null));
 		const { schema, ...rest } = options;
-		const text = JSON.stringify(schema);
-		const fault = faultOfOptions(this.#schemas.has(text) ? rest : options);
+		const name = `${global} ${JSON.stringify(schema)}`;
+		const fault = faultOfOptions(global, this.#schemas.has(name) ? rest : options);
 		if (fault) throw new Error(fault);
-		this.#schemas.add(text);
-		return { ...(options as AgentOptions), prompt };
+		this.#schemas.add(name);
+		return [text, options as Options<G>];
 	}
 
-	/** `label~hash`, and `#2` on the second of equal calls. A call's phase and place play no part. */
-	keyFor({ prompt, label = "", schema, agentType, model, effort, isolation }: Call): string {
-		const parts = [prompt, label, schema, agentType?.toLowerCase(), model, effort, isolation];
-		const digest = hash("sha256", JSON.stringify(parts)).slice(0, 12);
-		const key = `${tidyName(label) || "agent"}~${digest}`;
+	/** `name~hash`, and `#2` on the second of equal calls. */
+	keyFor(name: string, parts: unknown[]): string {
+		const key = `${tidyName(name)}~${hash("sha256", JSON.stringify(parts)).slice(0, 12)}`;
 		const count = (this.#counts.get(key) ?? 0) + 1;
 		this.#counts.set(key, count);
 		return count === 1 ? key : `${key}#${count}`;
 	}
-}
-
-const refused = (problems: string[]): Verdict<JsonValue> => ({
-	problems,
-	error: invalidOutput(problems),
-});
-
-function readObject(text: string, schema: JsonObject): Verdict<JsonValue> {
-	let found: JsonValue;
-	try {
-		found = extractJsonValue(text);
-	} catch {
-		return refused(["The reply holds no complete JSON object."]);
-	}
-	const compiled = compileSchema(schema as JsonSchema);
-	const { value, mended } = compiled.coerce(found, "answer");
-	const problems = isJsonObject(value)
-		? compiled.check(value, "answer")
-		: ["answer must be an object"];
-	return problems.length > 0 ? refused(problems) : { value, mended };
-}
-
-export function promptOf({ prompt, schema }: Call): string {
-	const form = schema
-		? `Make it one JSON object that fits this JSON Schema, and nothing else:\n${JSON.stringify(schema)}`
-		: "Put the whole answer in it, with no greeting and no question.";
-	return `${prompt}\n\nA program reads your last reply, and nothing before it. ${form}`;
-}
-
-export function briefFor(key: string, call: Call): Brief<JsonValue> {
-	const { schema } = call;
-	const seed = hash("sha256", key).slice(0, 8);
-	return {
-		prompt: promptOf(call),
-		rules: {
-			readReply(text) {
-				if (schema) return readObject(text, schema);
-				return isFilled(text) ? { value: text } : refused(["The reply is empty."]);
-			},
-			repairs: {
-				max: MAX_REPAIRS,
-				message: (problems) => ({
-					text: `Your answer was not accepted:\n- ${problems.join("\n- ")}\nReply with the whole answer again, put right.`,
-				}),
-			},
-		},
-		standIn: () =>
-			schema
-				? JSON.stringify(
-						exampleOf({ type: "object", ...schema } as JsonSchema, { seed, variant: 0 }),
-					)
-				: NOTICE,
-	};
 }

@@ -12,7 +12,7 @@ function reasonFor(lead: Task, calls: Task[]): RunReason | undefined {
 	const failed = calls.find(({ status }) => status === "failed");
 	const done = calls.filter(({ status }) => status === "completed").length;
 	const shortfall =
-		failed && `${done} of ${calls.length} agents completed. ${failed.key}: ${causeOf(failed)}`;
+		failed && `${done} of ${calls.length} tasks completed. ${failed.key}: ${causeOf(failed)}`;
 	if (lead.status !== "completed") {
 		const message = [causeOf(lead), shortfall].filter(Boolean).join(" ");
 		return { code: lead.statusDetail ?? "script_error", message };
@@ -52,7 +52,11 @@ export function endRun(
 		},
 		{ type: "end", status, reason, finalOutput },
 	];
-	const kept = changesOf(calls).length > 0 && "Its changes are not in the project's files yet.";
+	const hasNested = calls.some(
+		({ data, output }) => Object(data).workflow && Object(output).value?.worktrees,
+	);
+	const kept =
+		(hasNested || changesOf(calls).length > 0) && "Its changes are not in the project's files yet.";
 	if (context.conversationId === undefined) {
 		if (kept) tell?.(`${kept} The diff command shows them, and apply brings them in.`);
 		return changes;
@@ -62,8 +66,9 @@ export function endRun(
 	const message = [
 		`${context.dryRun ? "Dry run of" : "Workflow"} ${name} (${runId}): ${status}.`,
 		reason?.message,
-		result && clip(result, MAX_POSTED_CHARS),
-		result?.length > MAX_POSTED_CHARS && `The whole result: /workflow status ${runId} --json`,
+		result?.slice(0, MAX_POSTED_CHARS).toWellFormed(),
+		result?.length > MAX_POSTED_CHARS &&
+			`That is ${MAX_POSTED_CHARS} of ${result.length} characters. For the rest, call the workflow tool with ${JSON.stringify({ action: "result", runId, offset: MAX_POSTED_CHARS })}, or type /workflow inspect ${runId} --results`,
 		kept && `${kept} To see them: /workflow diff ${runId}`,
 		calls.some((call) => call.status === "failed") &&
 			`To retry what failed: /workflow resume ${runId}`,

@@ -44,6 +44,11 @@ export class AnswerOrder {
 		return this.#count < this.#recorded.length;
 	}
 
+	/** Whether `next` has an answer to give without waiting. */
+	get hasAnswer(): boolean {
+		return this.#pick() !== undefined;
+	}
+
 	asked(key: string): void {
 		this.#open.add(key);
 	}

@@ -8,14 +8,17 @@ import {
 	type Task,
 	TaskError,
 } from "@piw/engine/internal";
-import { clip, hashOf, isFilled } from "@piw/tasks/internal";
+import { clip, hashOf } from "@piw/tasks/internal";
 import type { Agents } from "../calls/agents.ts";
-import { type CallOutput, CallReader } from "../calls/call.ts";
+import { CallBook, type Entry } from "../calls/book.ts";
+import { type Call, CallReader } from "../calls/call.ts";
+import type { Work } from "../calls/work.ts";
 import type { Effect, Input } from "../sandbox/globals.ts";
 import { Sandbox } from "../sandbox/sandbox.ts";
-import type { Script } from "../source/script.ts";
+import { refOf, type Script } from "../source/script.ts";
 import type { AnswerOrder } from "./order.ts";
 import {
+	type Called,
 	groupOf,
 	LEAD,
 	outlineOf,
@@ -25,20 +28,22 @@ import {
 	type Snapshot,
 } from "./script-run.ts";
 
-const MAX = { agent: 10_000, workflow: 1_000, phases: 200, lines: 10_000, lineChars: 2_000 };
+const MAX = { call: 10_000, workflow: 1_000, phases: 200, lines: 10_000, lineChars: 2_000 };
 
 type Of<T extends Effect["type"]> = Extract<Effect, { type: T }>;
 
-interface PassParts {
+export interface PassParts {
 	context: PlanContext;
 	host: ScriptHost;
 	agents: Agents;
+	workFor(call: Call): Work;
 	order: AnswerOrder;
 	/** The run's groups, which a pass adds to. */
 	phases: Set<string>;
-	attempt: Attempt;
-	/** Hands changes to the kernel, which applies them at once and commits them together. */
-	apply(changes: PlanChange[]): void;
+	/** Absent in a rehearsal, which stores nothing and stops where the script would have to wait. */
+	attempt?: Attempt;
+	/** Hands changes to the kernel, and sees that `order` hears of each awaited task. */
+	apply(changes: PlanChange[], awaited: string[]): Promise<void> | void;
 }
 
 /** One pass through a script from its top. It turns calls into tasks, and results into answers. */
@@ -46,27 +51,27 @@ export class Pass {
 	readonly #parts: PassParts;
 	readonly #sandbox = new Sandbox();
 	readonly #reader = new CallReader();
-	/** The id by which the script knows each call, by its key. */
-	readonly #ids = new Map<string, number>();
+	readonly #book: CallBook;
+	/** Each task that it has asked for, and the id by which the script knows its call. */
+	readonly #asked = new Map<string, { id: number; entry: Entry }>();
 	readonly #entering: Of<"workflow">[] = [];
-	readonly #counts = { agent: 0, workflow: 0, lines: 0 };
-	#changes: PlanChange[] = [];
-	#awaited: string[] = [];
+	readonly #counts = { call: 0, workflow: 0, lines: 0 };
+	readonly #changes: PlanChange[] = [];
+	readonly #awaited: string[] = [];
 	#dropped: ScriptOutput["dropped"];
 	#spent = 0;
-	#edits: string | undefined;
 	#readsBudget = false;
 
 	constructor(parts: PassParts) {
 		this.#parts = parts;
+		this.#book = new CallBook(parts.context, parts.agents, this.#reader);
 	}
 
 	async run({ script, total }: Snapshot): Promise<ScriptOutput> {
 		const { attempt, context } = this.#parts;
-		const { signal } = attempt;
 		const aborted = Promise.withResolvers<never>();
-		signal.addEventListener("abort", () => aborted.reject(signal.reason));
-		attempt.saveArtifact("output.log", "");
+		attempt?.signal.addEventListener("abort", () => aborted.reject(attempt.signal.reason));
+		attempt?.saveArtifact("output.log", "");
 		try {
 			const { args } = context.input as ScriptInput;
 			return await Promise.race([
@@ -87,7 +92,6 @@ export class Pass {
 			for (const effect of effects) await this.#carryOut(effect);
 			const returned = effects.find((effect) => effect.type === "returned");
 			if (returned) return this.#finish(returned.value ?? null);
-			this.#flush();
 		}
 	}
 
@@ -96,16 +100,17 @@ export class Pass {
 	}
 
 	async #carryOut(effect: Effect): Promise<void> {
-		if (effect.type === "agent" || effect.type === "workflow") {
+		if (effect.type === "call" || effect.type === "workflow") {
 			const { type, stack } = effect;
 			if (++this.#counts[type] > MAX[type]) {
-				throw this.#failure(stack, `A run may call ${type}() at most ${MAX[type]} times.`);
+				const what = type === "call" ? "agents and commands" : "workflows";
+				throw this.#failure(stack, `A run may call at most ${MAX[type]} ${what}.`);
 			}
 		}
 		switch (effect.type) {
-			case "agent":
+			case "call":
 				// The script cannot catch this, or `parallel` would hide a slip that every item repeats.
-				return this.#ask(effect).catch((error) => {
+				return this.#call(effect).catch((error) => {
 					throw this.#failure(effect.stack, messageOf(error));
 				});
 			case "workflow":
@@ -134,7 +139,7 @@ export class Pass {
 
 	#log(text: string): void {
 		const { attempt, host, order } = this.#parts;
-		if (++this.#counts.lines > MAX.lines) return;
+		if (!attempt || ++this.#counts.lines > MAX.lines) return;
 		const isLast = this.#counts.lines === MAX.lines;
 		const line = isLast
 			? "The log is full, so later lines are left out."
@@ -144,20 +149,25 @@ export class Pass {
 		if (!order.isReplaying) host.onLog?.(line);
 	}
 
-	async #ask({ id, script, prompt, options, phase }: Of<"agent">): Promise<void> {
-		const { agents, context, order } = this.#parts;
-		const call = this.#reader.read(prompt, options);
-		const group = groupOf(call.phase ?? phase);
+	async #call({ global, id, script, text, options, phase }: Of<"call">): Promise<void> {
+		const [given, read] = this.#reader.read(global, text, options);
+		const group = groupOf(read.phase ?? phase);
+		if (global === "shell") return this.#ask(id, await this.#book.shell(given, read, group));
 		const declared = this.#sandbox.scripts[script]?.meta.phases;
-		call.model ??= declared?.find(({ title }) => groupOf(title) === group)?.model;
-		const key = this.#reader.keyFor(call);
+		const model = declared?.find(({ title }) => groupOf(title) === group)?.model;
+		return this.#ask(id, await this.#book.agent(given, { model, ...read }, group));
+	}
+
+	async #ask(id: number, entry: Entry): Promise<void> {
+		const { workFor, context, order } = this.#parts;
+		const { key, group, call } = entry;
 		this.#addPhase(group);
-		this.#ids.set(key, id);
+		this.#asked.set(key, { id, entry });
 		order.asked(key);
 		const status = context.task(key)?.status ?? "superseded";
 		if (status === "superseded") {
-			const { definition } = await agents.prepare(call);
-			const data = { ...call, after: this.#edits } as JsonValue;
+			const definition = await workFor(call).prepare(call);
+			const data = call as JsonValue;
 			this.#changes.push({ type: "add", task: { key, group, data, ...definition } });
 		} else if (hasEnded(status)) {
 			order.arrived(key);
@@ -166,74 +176,79 @@ export class Pass {
 		this.#awaited.push(key);
 	}
 
-	/** While the attempt waits it holds no slot, and does not keep the run from pausing. */
-	#flush(): void {
-		const { attempt, order, apply } = this.#parts;
-		if (this.#changes.length > 0) apply(this.#changes);
-		for (const key of this.#awaited) {
-			attempt.waitFor([key]).then(
-				() => order.arrived(key),
-				() => {},
-			);
-		}
-		[this.#changes, this.#awaited] = [[], []];
+	#flush(): Promise<void> | void {
+		return this.#parts.apply(this.#changes.splice(0), this.#awaited.splice(0));
 	}
 
+	/** Some of what the script asks for leads to a further task, before there is anything to tell it. */
 	async #nextInput(): Promise<[Input, Script?]> {
-		const { context, order } = this.#parts;
-		const entering = this.#entering.shift();
-		if (entering) return this.#enter(entering);
-		if (order.open.size === 0)
+		for (;;) {
+			await this.#flush();
+			const entering = this.#entering.shift();
+			const next = await (entering ? this.#enter(entering) : this.#nextAnswer());
+			if (next) return next;
+		}
+	}
+
+	async #nextAnswer(): Promise<[Input] | undefined> {
+		const { attempt, context, order } = this.#parts;
+		if (order.open.size === 0 || !(attempt || order.hasAnswer))
 			throw this.#failure("", "It awaits a promise that nothing will settle.");
-		const { entry, isNew } = await order.next((key) => this.#outputTokens(key));
-		if (isNew) this.#changes.push({ type: "journal", entry });
-		const { status, output, error } = context.task(entry.key) as Task;
+		const { entry: answered, isNew } = await order.next((key) => this.#outputTokens(key));
+		if (isNew) this.#changes.push({ type: "journal", entry: answered });
+		const { key, status, error } = context.task(answered.key) as Task;
 		if (status === "blocked")
-			throw new TaskError("blocked", `${entry.key}: ${error?.message}`, { status });
-		const { value = null, editedInPlace } = status === "completed" ? (output as CallOutput) : {};
-		if (editedInPlace) this.#edits = hashOf([this.#edits, editedInPlace]);
-		this.#spent += entry.outputTokens ?? 0;
-		return [{ type: "answer", id: this.#ids.get(entry.key) as number, value, spent: this.#spent }];
+			throw new TaskError("blocked", `${key}: ${error?.message}`, { status });
+		this.#spent += answered.outputTokens ?? 0;
+		const { id, entry } = this.#asked.get(key) as { id: number; entry: Entry };
+		const outcome = await this.#book.ended(entry);
+		if ("gate" in outcome) return void (await this.#ask(id, outcome.gate));
+		this.#changes.push(...outcome.changes);
+		return [{ type: "answer", id, value: outcome.value, spent: this.#spent }];
 	}
 
 	#outputTokens(key: string): number | undefined {
-		const { context, host } = this.#parts;
-		if (!this.#readsBudget) return undefined;
+		const { attempt, context, host } = this.#parts;
+		if (!this.#readsBudget || !attempt) return undefined;
 		return host.runs
 			.turns(context.runId, (context.task(key) as Task).taskId)
 			.reduce((sum, { usage }) => sum + (usage?.outputTokens ?? 0), 0);
 	}
 
 	/** A script that is called is stored, so that a resume does not depend on its file. */
-	async #enter({ id, ref: given }: Of<"workflow">): Promise<[Input, Script?]> {
-		const { context, host } = this.#parts;
-		const ref: unknown = typeof given === "string" ? given : Object(given).scriptPath;
-		if (!isFilled(ref))
-			return [{ type: "enter", id, error: "workflow() takes a name or { scriptPath }." }];
+	async #enter({
+		id,
+		ref: given,
+		args,
+		phase,
+	}: Of<"workflow">): Promise<[Input, Script?] | undefined> {
+		const { attempt, context, host } = this.#parts;
+		const ref = refOf(given);
+		if (!ref) return [{ type: "enter", id, error: "workflow() takes a name or { scriptPath }." }];
 		const name = `called/${hashOf(ref)}.json`;
 		const stored = context.document(name);
-		const found: { script?: Script; error?: string } = stored
+		const found: Called | { error: string } = stored
 			? JSON.parse(stored)
-			: await host.load(ref).then(
-					(script) => ({ script }),
-					(error) => ({ error: messageOf(error) }),
-				);
-		if (!stored && found.script) await context.saveDocument(name, JSON.stringify(found));
-		return [{ type: "enter", id, error: found.error }, found.script];
+			: await host.find(ref).catch((error) => ({ error: messageOf(error) }));
+		if ("error" in found) return [{ type: "enter", id, error: found.error }];
+		if (!stored && attempt) await context.saveDocument(name, JSON.stringify(found));
+		if ("script" in found) return [{ type: "enter", id }, found.script];
+		const call = { label: found.name, workflow: found.path, args };
+		return void (await this.#ask(id, this.#book.workflow(call, groupOf(phase))));
 	}
 
-	#finish(result: JsonValue): ScriptOutput {
+	async #finish(result: JsonValue): Promise<ScriptOutput> {
 		const { context, order } = this.#parts;
 		const unawaited = order.open.size + this.#entering.length;
 		if (unawaited > 0) {
-			const message = `It returned before ${unawaited} of its calls had ended. Await every agent() and workflow(), even one that lost a race.`;
+			const message = `It returned before ${unawaited} of its calls had ended. Await every call, even one that lost a race.`;
 			throw this.#failure("", message);
 		}
 		// An earlier pass made these calls, on a path that a failure had led it down.
 		for (const { key } of context.tasks()) {
-			if (key !== LEAD && !this.#ids.has(key)) this.#changes.push({ type: "supersede", key });
+			if (key !== LEAD && !this.#asked.has(key)) this.#changes.push({ type: "supersede", key });
 		}
-		this.#flush();
+		await this.#flush();
 		return { result, ...(this.#dropped && { dropped: this.#dropped }) };
 	}
 }

@@ -67,7 +67,7 @@ it("fails a run whose script got null, tells the chat, and retries only that cal
 		if (!all[1]) await agent("fallback"); return all;`;
 	const view = await run(body, { conversationId: "chat" });
 	expect(view).toMatchObject({ status: "failed", finalOutput: ["a", null] });
-	expect(view.reason.message).toMatch(/^2 of 3 agents completed.*No good/);
+	expect(view.reason.message).toMatch(/^2 of 3 tasks completed.*No good/);
 	const [{ message }] = engine.outbox.pending("chat");
 	expect(message).toMatch(/failed.\n2 of 3.*\n\["a",null\]\nTo retry/);
 	isBroken = false;
@@ -111,6 +111,7 @@ it("waits at its budget, and sees no null", async () => {
 		'const all = []; for (const x of "abcd") { log(x); all.push(await agent(x)); } return all;';
 	const view = await run(body, { budget: { usd: 2 } });
 	expect([view.status, view.reason.code]).toEqual(["paused", "budget"]);
+	expect(view.forecast).toMatchObject({ atLeast: true, costUsd: 3 });
 	expect((await resume(view.runId, { budget: { usd: 9 } })).finalOutput).toEqual([..."abcd"]);
 	expect(asked).toEqual([..."abcd"]);
 });
@@ -124,24 +125,34 @@ it("runs a saved script with its own args and phase", async () => {
 });
 
 it("reruns only an edited call, and those whose prompts then differ", async () => {
-	const { run, asked } = useRuns();
+	const { run, asked, preview } = useRuns();
 	const body = (word) => `return pipeline(["a", "b"], (x) => agent(x),
 		(p, x) => agent((x === "b" ? "${word} " : "check ") + p), (p) => agent("sum " + p));`;
 	const { runId } = await run(body("check"));
 	asked.length = 0;
+	const work = await preview(runId, body("doubt"));
+	expect(
+		work
+			.map(({ action }) => action)
+			.sort()
+			.join(" "),
+	).toBe("reuse reuse reuse reuse run unknown");
+	expect(await preview(runId, body("check"))).toMatchObject(Array(6).fill({ action: "reuse" }));
 	const view = await run(body("doubt"), { rerun: { runId } });
 	expect([view.status, ...asked]).toEqual(["completed", "doubt re:b", "sum re:doubt re:b"]);
 });
 
-it("holds a default budget in tokens on a model that has no price", async () => {
-	const { run, resume, worker } = useRuns((text) => ({ text, usage: { tokens: 10, costUsd: 0 } }));
+it("holds a default budget in tokens other than cache reads, on a model that has no price", async () => {
+	const usage = { tokens: 10, cacheReadTokens: 6, costUsd: 0 };
+	const { run, resume, worker } = useRuns((text) => ({ text, usage }));
 	worker.check = async () => ({ model: "p/free", priced: false });
-	const body = 'for (const x of "abc") await agent(x); return budget.total;';
+	const body = 'for (const x of "abcde") await agent(x); return budget.total;';
 	const view = await run(body, { budget: { usd: 1, unpricedTokens: 20 } });
 	expect(view).toMatchObject({
 		status: "paused",
-		budget: { tokens: 20 },
-		counts: { completed: 2 },
+		reason: { message: expect.stringContaining("20 tokens other than cache reads") },
+		budget: { tokens: 38, cacheReads: 18 },
+		counts: { completed: 3 },
 	});
 	expect(await resume(view.runId, { budget: { tokens: 99 } })).toMatchObject({
 		status: "completed",

@@ -1,5 +1,6 @@
 import {
 	type Attempt,
+	hasEnded,
 	type JsonValue,
 	messageOf,
 	type Plan,
@@ -8,13 +9,20 @@ import {
 	type Task,
 	WorkflowError,
 } from "@piw/engine/internal";
-import { hashOf, lazyWorktrees, ProjectFiles, Recheck, type Upstream } from "@piw/tasks/internal";
+import {
+	checkCommands,
+	lazyWorktrees,
+	ProjectFiles,
+	Recheck,
+	type TaskHost,
+} from "@piw/tasks/internal";
 import { Agents } from "../calls/agents.ts";
-import { briefFor, type Call, callOf, promptOf } from "../calls/call.ts";
+import { type AgentCall, callOf } from "../calls/call.ts";
+import { createWork, judgeGate } from "../calls/work.ts";
 import type { Script } from "../source/script.ts";
 import { endRun } from "./ending.ts";
 import { AnswerOrder } from "./order.ts";
-import { Pass } from "./pass.ts";
+import { Pass, type PassParts } from "./pass.ts";
 import {
 	LEAD,
 	outlineOf,
@@ -24,48 +32,63 @@ import {
 	snapshotOf,
 } from "./script-run.ts";
 
-function upstreamOf({ after }: Call): Upstream {
-	return { changes: [], inPlace: after === undefined ? [] : [after] };
-}
-
-/** Finds a missing agent, model or repository before anything is spent. */
-async function checkNamed(agents: Agents, { file, meta, choices }: Script): Promise<void> {
+/** Finds a missing agent, model, sandbox or repository before anything is spent. */
+async function checkNamed(host: TaskHost, agents: Agents, script: Script): Promise<void> {
+	const { file, meta, choices, commandAt } = script;
+	const at =
+		(line: number) =>
+		(cause: unknown): never => {
+			const code = cause instanceof WorkflowError ? cause.code : "invalid_workflow";
+			throw new WorkflowError(code, `${file}:${line}: ${messageOf(cause)}`, { cause });
+		};
 	const models = meta.phases?.flatMap(({ model }) => (model ? { model, line: 1 } : [])) ?? [];
 	// With a phase's model, a call that names none may never need the default.
 	const named = choices.map((choice) => ({ ...choice, model: choice.model ?? models[0]?.model }));
-	for (const choice of [...models, ...named]) {
-		await agents.prepare(choice).catch((cause) => {
-			const code = cause instanceof WorkflowError ? cause.code : "invalid_workflow";
-			throw new WorkflowError(code, `${file}:${choice.line}: ${messageOf(cause)}`, { cause });
-		});
-	}
+	for (const choice of [...models, ...named]) await agents.prepare(choice).catch(at(choice.line));
+	if (commandAt !== undefined) await checkCommands(host).catch(at(commandAt));
 }
 
 /** One lead task runs the script, and adds a task for each of its calls. */
-export async function createScriptPlan(
-	{ run: context, checkAgent, search }: ProgramSetup,
-	host: ScriptHost,
-): Promise<Plan> {
-	const snapshot = snapshotOf(context);
-	const { script, follows } = snapshot;
-	const stored = [...context.tasks()].filter(({ key }) => key !== LEAD);
+export async function createScriptPlan(setup: ProgramSetup, host: ScriptHost): Promise<Plan> {
+	const { run: context } = setup;
 	const isNew = context.task(LEAD) === undefined;
-	const mayHaveSome = stored.some((task) => callOf(task).isolation ?? callOf(task).agentType);
+	const mayHaveSome = [...context.tasks()].some(({ data }) => {
+		const { isolation, agentType } = Object(data);
+		return isolation ?? agentType;
+	});
 	const worktrees = lazyWorktrees(context, host.worktreesDir, mayHaveSome);
-	const files = new ProjectFiles(context, [script.file]);
-	const place = { context, files, search, worktrees: worktrees.get, mayIsolate: true };
-	const recheck = new Recheck(place);
-	const { current = {} } = context.input as ScriptInput;
-	const agents = new Agents({ ...place, recheck, checkAgent, current }, host.agents);
 	try {
-		if (isNew) await checkNamed(agents, script);
-		for (const task of stored) {
-			if (task.status !== "completed" && task.status !== "superseded")
-				await agents.prepare(callOf(task));
-		}
+		return {
+			...(await preparePlan(setup, host, worktrees.get)),
+			close: () =>
+				worktrees.close(() => ["completed", "cancelled"].includes(context.summary().status)),
+		};
 	} catch (error) {
 		await Promise.allSettled([worktrees.close(() => isNew)]);
 		throw error;
+	}
+}
+
+/** The plan, on worktrees that its caller closes. */
+export async function preparePlan(
+	setup: ProgramSetup,
+	host: ScriptHost,
+	worktrees: TaskHost["worktrees"],
+): Promise<Plan> {
+	const { run: context, ...lent } = setup;
+	const snapshot = snapshotOf(context);
+	const { script, follows } = snapshot;
+	const stored = [...context.tasks()].filter(({ key }) => key !== LEAD);
+	const files = new ProjectFiles(context, [script.file]);
+	const place = { ...lent, context, files, worktrees, mayIsolate: true };
+	const recheck = new Recheck(place, (run) => preparePlan({ ...setup, run }, host, worktrees));
+	const { current = {} } = context.input as ScriptInput;
+	const taskHost = { ...place, recheck, current };
+	const agents = new Agents(taskHost, host.agents);
+	const workFor = createWork(taskHost, agents, host.nest);
+	if (!context.task(LEAD)) await checkNamed(taskHost, agents, script);
+	for (const call of stored.filter(({ status }) => !hasEnded(status)).map(callOf)) {
+		await workFor(call).prepare(call);
 	}
 
 	const phases = new Set([...phasesOf(script), ...stored.map(({ group }) => group)]);
@@ -79,37 +102,64 @@ export async function createScriptPlan(
 	function resume(): PlanChange[] {
 		const outline: PlanChange = { type: "outline", outline: outlineOf(phases) };
 		if (context.task(LEAD)?.status === "pending") return [outline];
+		// A failure that another call took up stays, since that call's work rests on it.
+		const takenUp = new Set(
+			stored.flatMap((task) =>
+				task.status === "superseded" || task.statusDetail === "no_conversation"
+					? []
+					: (callOf<AgentCall>(task).follows ?? []),
+			),
+		);
 		// Each comes back when the script makes that call again, which it may not.
-		const unfinished = stored.filter(({ status }) => status !== "completed");
+		const unfinished = stored.filter(
+			({ key, status }) => status !== "completed" && status !== "superseded" && !takenUp.has(key),
+		);
 		return [
 			outline,
-			...unfinished.map(({ key }) => ({ type: "supersede", key }) as const),
+			...unfinished.map(({ key }) => ({ type: "supersede", key, forget: true }) as const),
 			{ type: "retry", key: LEAD },
 		];
 	}
 
-	function ready(task: Task): PlanChange {
-		const call = callOf(task);
-		const { identity, placement } = agents.get(call);
-		return {
-			type: "hash",
-			key: task.key,
-			inputHash: identity(hashOf(promptOf(call))).join("."),
-			check: recheck.from(() => ({ placement, upstream: upstreamOf(call) })),
-		};
+	function startPass(own: (order: AnswerOrder) => Pick<PassParts, "attempt" | "apply">) {
+		order = new AnswerOrder(journal, follows ? journalOf(follows) : []);
+		for (const key of startedEarly) order.started(key);
+		return new Pass({ context, host, agents, workFor, order, phases, ...own(order) }).run(snapshot);
 	}
 
 	function runScript(attempt: Attempt): Promise<JsonValue> {
-		order = new AnswerOrder(journal, follows ? journalOf(follows) : []);
-		for (const key of startedEarly) order.started(key);
-		function apply(changes: PlanChange[]): void {
-			attempt.signal.throwIfAborted();
-			signalled = changes;
-			// A commit that fails ends the attempt.
-			attempt.signalPlan(null).catch(() => {});
-		}
-		return new Pass({ context, host, agents, order, phases, attempt, apply }).run(snapshot);
+		return startPass((order) => ({
+			attempt,
+			apply(changes, awaited) {
+				attempt.signal.throwIfAborted();
+				signalled = changes;
+				// A commit that fails ends the attempt.
+				if (changes.length > 0) attempt.signalPlan(null).catch(() => {});
+				// While the attempt waits it holds no slot, and does not keep the run from pausing.
+				for (const key of awaited) {
+					attempt.waitFor([key]).then(
+						() => order.arrived(key),
+						() => {},
+					);
+				}
+			},
+		}));
 	}
+
+	const rehearse: Plan["rehearse"] = async (carryOut) => {
+		const pass = startPass((order) => ({
+			async apply(changes, awaited) {
+				await carryOut(changes);
+				for (const key of awaited) {
+					if (hasEnded((context.task(key) as Task).status)) order.arrived(key);
+					else order.started(key);
+				}
+			},
+		}));
+		// However it stops, the calls so far are all that can be known.
+		await pass.catch(() => {});
+		await carryOut([{ type: "supersede", key: LEAD }]);
+	};
 
 	function journalOf(runId: string): JsonValue[] {
 		try {
@@ -120,14 +170,10 @@ export async function createScriptPlan(
 		}
 	}
 
-	async function runCall(task: Task, attempt: Attempt): Promise<JsonValue> {
+	function runCall(task: Task, attempt: Attempt): Promise<JsonValue> {
 		if (order) order.started(task.key);
 		else startedEarly.push(task.key);
-		const call = callOf(task);
-		const [value, changes] = await agents
-			.get(call)
-			.run(task, attempt, { upstream: upstreamOf(call) }, () => briefFor(task.key, call));
-		return { value, ...changes };
+		return workFor(callOf(task)).run(task, attempt, callOf(task)) as Promise<JsonValue>;
 	}
 
 	return {
@@ -141,19 +187,20 @@ export async function createScriptPlan(
 				case "resume":
 					journal = event.journal;
 					return resume();
-				case "ready":
-					return event.task.key === LEAD ? [] : [ready(event.task)];
+				case "ready": {
+					const [{ key }, call] = [event.task, callOf(event.task)];
+					return key === LEAD ? [] : (workFor(call).ready?.(key, call) ?? []);
+				}
 				case "signal":
 					return signalled.splice(0);
 				case "settled":
-					if (event.task.key !== LEAD) return [];
+					if (event.task.key !== LEAD) return judgeGate(event.task);
 					return endRun(context, { name: script.meta.name, phases, lead: event.task }, host.onLog);
 				default:
 					return [];
 			}
 		},
 		execute: (task, attempt) => (task.key === LEAD ? runScript(attempt) : runCall(task, attempt)),
-		close: () =>
-			worktrees.close(() => ["completed", "cancelled"].includes(context.summary().status)),
+		rehearse,
 	};
 }

@@ -1,6 +1,7 @@
 import type { JsonValue, Outline, PlanContext, RunReader } from "@piw/engine/internal";
 import type { AgentFolders, ModelChoice, WorktreesDir } from "@piw/tasks/internal";
 import { tidyName } from "../calls/call.ts";
+import type { Nest } from "../calls/work.ts";
 import type { Script } from "../source/script.ts";
 
 /** The key and the group of the task that runs the script itself. */
@@ -10,13 +11,17 @@ export const NO_PHASE = "agents";
 export const SNAPSHOT = "script.json";
 const WIDTH = 16;
 
+/** This is a stored format. */
+export type Called = { script: Script } | { name: string; path: string };
+
 /** What a run of a script is lent each time that it starts or goes on. */
 export interface ScriptHost {
-	runs: Pick<RunReader, "turns" | "journal">;
+	runs: Pick<RunReader, "turns" | "journal" | "rehearse" | "view">;
 	agents: AgentFolders;
 	worktreesDir?: WorktreesDir;
-	/** Loads what `workflow()` names. The script can catch a rejection. */
-	load(ref: string): Promise<Script>;
+	/** Finds what `workflow()` names: a script, or the path of another kind. The script can catch a rejection. */
+	find(ref: string): Promise<Called>;
+	nest: Nest;
 	/** A line for the person. It is a script's or a model's text, so it may hold anything. */
 	onLog?(line: string): void;
 }
@@ -55,7 +60,7 @@ export function phasesOf({ meta }: Script): string[] {
 
 /** Only the script knows how many calls are to come, until it `isOver`. */
 export function outlineOf(phases: Iterable<string>, isOver = false): Outline {
-	const grows = isOver ? "none" : "unknown";
+	const grows = isOver ? "none" : "open";
 	const groups = Array.from(phases, (id) => ({ id, kind: "phase", grows }) as const);
-	return { width: WIDTH, groups: [{ id: LEAD, kind: "script", grows }, ...groups], edges: [] };
+	return { width: WIDTH, groups: [{ id: LEAD, kind: "script" }, ...groups], edges: [] };
 }

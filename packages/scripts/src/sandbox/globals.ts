@@ -1,4 +1,5 @@
 import type { JsonValue } from "@piw/engine/internal";
+import type { Global } from "../source/options.ts";
 
 /** What a script is told. After each, it runs until it has nothing more to do. */
 export type Input =
@@ -10,15 +11,24 @@ export type Input =
 /** What a script did. `stack` says where, and `script` counts the scripts in order of loading. */
 export type Effect =
 	| {
-			type: "agent";
+			type: "call";
+			global: Global;
 			id: number;
 			script: number;
-			prompt?: JsonValue;
+			/** A prompt or a command. */
+			text?: JsonValue;
 			options: JsonValue;
 			phase?: string;
 			stack: string;
 	  }
-	| { type: "workflow"; id: number; ref?: JsonValue; stack: string }
+	| {
+			type: "workflow";
+			id: number;
+			ref?: JsonValue;
+			args?: JsonValue;
+			phase?: string;
+			stack: string;
+	  }
 	| { type: "phase"; title: string }
 	| { type: "log"; text: string }
 	/** `parallel` or `pipeline` turned a throw into `null`. */
@@ -35,7 +45,8 @@ interface Port {
 	take(): string;
 }
 
-export const GLOBALS = "agent, parallel, pipeline, workflow, phase, log, console, args, budget";
+export const GLOBALS =
+	"agent, shell, parallel, pipeline, workflow, phase, log, console, args, budget";
 
 /** Runs inside QuickJS, from its own text, so it can use nothing else of this module. */
 export function install(unrepeatable: string): Port {
@@ -111,13 +122,14 @@ export function install(unrepeatable: string): Port {
 		return Promise.all(items.map((item, index) => pass(item, index).catch(dropped)));
 	}
 
-	function workflow(ref: JsonValue, args?: unknown): Promise<unknown> {
-		const copy = args === undefined ? undefined : parse(stringify(args));
-		emit({ type: "workflow", id: ++ids, ref, stack: here() });
+	function enter(ref: JsonValue, given: unknown, phase?: string): Promise<unknown> {
+		const args = given === undefined ? undefined : parse(stringify(given));
+		emit({ type: "workflow", id: ++ids, ref, args, phase, stack: here() });
 		const refusal = new Error();
 		return new Promise((resolve, reject) => {
 			open.set(ids, (input, body) => {
-				if (body) resolve(run(body, copy));
+				if (body) resolve(run(body, args));
+				else if (input.type === "answer") resolve(input.value);
 				else reject(Object.assign(refusal, { message: Object(input).error }));
 			});
 		});
@@ -126,11 +138,18 @@ export function install(unrepeatable: string): Port {
 	async function run(body: Body, args: unknown): Promise<unknown> {
 		const script = scripts++;
 		let phase: string | undefined;
+		const call = (global: Global) => (text: JsonValue, given?: JsonValue) => {
+			const options = given ?? {};
+			emit({ type: "call", global, id: ++ids, script, text, options, phase, stack: here() });
+			return new Promise((resolve) => open.set(ids, (input) => resolve(Object(input).value)));
+		};
 		return body({
+			agent: call("agent"),
+			shell: call("shell"),
 			args,
 			parallel,
 			pipeline,
-			workflow,
+			workflow: (ref: JsonValue, given?: unknown) => enter(ref, given, phase),
 			log,
 			console: { log, info: log, warn: log, error: log, debug: log },
 			budget: Object.freeze({
@@ -141,18 +160,6 @@ export function install(unrepeatable: string): Port {
 			phase(title: unknown): void {
 				phase = String(title);
 				emit({ type: "phase", title: phase });
-			},
-			agent(prompt: JsonValue, options?: JsonValue): Promise<unknown> {
-				emit({
-					type: "agent",
-					id: ++ids,
-					script,
-					prompt,
-					options: options ?? {},
-					phase,
-					stack: here(),
-				});
-				return new Promise((resolve) => open.set(ids, (input) => resolve(Object(input).value)));
 			},
 		})();
 	}

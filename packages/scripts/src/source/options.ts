@@ -1,8 +1,12 @@
 import { isJsonObject, type JsonObject, type JsonValue } from "@piw/engine/internal";
 import {
 	closed,
+	commandOptions,
+	count,
+	flag,
 	formatPlace,
 	inspectSchema,
+	listOf,
 	oneOf,
 	type Problem,
 	problemsWith,
@@ -10,28 +14,46 @@ import {
 } from "@piw/tasks/internal";
 import * as v from "valibot";
 
-const optionsShape = closed(
-	{
-		label: v.optional(v.string("must be a string.")),
-		phase: v.optional(text),
+const naming = { label: v.optional(v.string("must be a string.")), phase: v.optional(text) };
+const placing = { isolation: v.optional(oneOf(["worktree"])), from: v.optional(listOf(text)) };
+
+/** The options of each global that makes a task. */
+const SHAPES = {
+	agent: closed({
+		...naming,
+		...placing,
 		schema: v.optional(v.custom<JsonObject>(isJsonObject, "must be a JSON Schema object.")),
 		agentType: v.optional(text),
 		model: v.optional(text),
 		effort: v.optional(oneOf(["minimal", "low", "medium", "high", "xhigh", "max"])),
-		isolation: v.optional(oneOf(["worktree"])),
-	},
-	{
-		gate: "is not supported. Tell the agent to run the command, and to report how it ended.",
-		resume: "is not supported. Put what the next agent must know into its prompt.",
-	},
-);
+		diff: v.optional(flag),
+		gate: v.optional(text),
+		resume: v.optional(text),
+	}),
+	shell: closed({
+		...naming,
+		...placing,
+		...commandOptions,
+		cwd: v.optional(text),
+		timeoutMs: v.optional(count),
+	}),
+};
 
-export type AgentOptions = v.InferOutput<typeof optionsShape>;
+export type Global = keyof typeof SHAPES;
+export type Options<G extends Global> = v.InferOutput<(typeof SHAPES)[G]>;
+
+const CHOICES = ["agentType", "model", "effort", "isolation"] as const;
 
 /** The options that decide which agent does the work. */
-export type AgentChoice = Pick<AgentOptions, "agentType" | "model" | "effort" | "isolation">;
+export type AgentChoice = Pick<Options<"agent">, (typeof CHOICES)[number]>;
 
-export const OPTION_NAMES: readonly string[] = Object.keys(optionsShape.entries);
+export function isGlobal(name: string | undefined): name is Global {
+	return Object.hasOwn(SHAPES, name ?? "");
+}
+
+export function isOption(global: Global, name: string): boolean {
+	return Object.hasOwn(SHAPES[global].entries, name);
+}
 
 function schemaProblems(schema: JsonObject): Problem[] {
 	const problems = [schema.type ?? "object"].flat().includes("object")
@@ -40,10 +62,20 @@ function schemaProblems(schema: JsonObject): Problem[] {
 	return problems.map(({ at, message }) => ({ at: ["schema", ...at], message }));
 }
 
-/** What is wrong with the options of `agent()`, if anything. */
-export function faultOfOptions(options: JsonValue): string | undefined {
-	const problems = problemsWith(optionsShape, options);
-	const schema = problems.length === 0 && (options as AgentOptions).schema;
-	const [first] = schema ? schemaProblems(schema) : problems;
-	return first && `agent(): ${formatPlace(first.at).replace("$", "options")}: ${first.message}`;
+function furtherProblems(options: Options<"agent">): Problem[] {
+	const fixed = options.resume && CHOICES.find((name) => options[name] !== undefined);
+	if (fixed)
+		return [{ at: [fixed], message: "cannot go with resume, which keeps the same agent." }];
+	if (options.diff && !options.from && !options.resume)
+		return [
+			{ at: ["diff"], message: "shows the changes of the calls in from, so it needs that too." },
+		];
+	return options.schema ? schemaProblems(options.schema) : [];
+}
+
+/** What is wrong with the options of a call, if anything. */
+export function faultOfOptions(global: Global, options: JsonValue): string | undefined {
+	const problems = problemsWith(SHAPES[global], options);
+	const [first] = problems.length > 0 ? problems : furtherProblems(options as Options<"agent">);
+	return first && `${global}(): ${formatPlace(first.at).replace("$", "options")}: ${first.message}`;
 }

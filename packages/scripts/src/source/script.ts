@@ -1,10 +1,18 @@
 import { isUtf8 } from "node:buffer";
 import { readFile, stat } from "node:fs/promises";
 import { parse } from "@babel/parser";
-import { type JsonObject, messageOf, WorkflowError } from "@piw/engine/internal";
-import { anyText, closed, formatPlace, listOf, problemsWith, text } from "@piw/tasks/internal";
+import { type JsonObject, type JsonValue, messageOf, WorkflowError } from "@piw/engine/internal";
+import {
+	anyText,
+	closed,
+	formatPlace,
+	isFilled,
+	listOf,
+	problemsWith,
+	text,
+} from "@piw/tasks/internal";
 import * as v from "valibot";
-import { type AgentChoice, faultOfOptions, OPTION_NAMES } from "./options.ts";
+import { type AgentChoice, faultOfOptions, type Global, isGlobal, isOption } from "./options.ts";
 import { keyOf, literalOf, type Node, nameOf, statementsOf, walk } from "./syntax.ts";
 
 const MAX_BYTES = 512 * 1024;
@@ -30,6 +38,9 @@ export interface Script {
 	metaAt: number;
 	/** The agents that its text names, which are checked before anything is spent. */
 	choices: (AgentChoice & { line: number })[];
+	/** The line of a command that its text has, and the workflows that it names. */
+	commandAt?: number;
+	calls?: string[];
 }
 
 export interface ScriptIssue {
@@ -67,7 +78,10 @@ function forbidden(node: Node): string | undefined {
 }
 
 /** What the text shows of a call's options, and whether that settles which agent it is. */
-function readOptions(given: Node | undefined): { known: JsonObject; isSettled: boolean } {
+function readOptions(
+	global: Global,
+	given: Node | undefined,
+): { known: JsonObject; isSettled: boolean } {
 	const known: JsonObject = {};
 	if (given?.type !== "ObjectExpression") return { known, isSettled: given === undefined };
 	let isSettled = true;
@@ -75,8 +89,9 @@ function readOptions(given: Node | undefined): { known: JsonObject; isSettled: b
 		const key = keyOf(property);
 		const value = literalOf(property.value);
 		if (key === undefined) isSettled = false;
-		else if (!OPTION_NAMES.includes(key)) known[key] = true;
-		else if (value === undefined) isSettled &&= key !== "model" && key !== "agentType";
+		else if (!isOption(global, key)) known[key] = true;
+		else if (value === undefined && key === "from") known[key] = [];
+		else if (value === undefined) isSettled &&= !["model", "agentType", "resume"].includes(key);
 		else if (value !== null) known[key] = value;
 	}
 	return { known, isSettled };
@@ -124,24 +139,42 @@ export function parseScript(given: string, file: string): Script {
 	}
 
 	const nodes = walk(statements.filter((statement) => statement !== head));
-	// A function of the script's own may go by this name, and take other options.
-	const isShadowed = nodes.some(({ id, params = [] }) =>
-		[id, params].flat().some((name) => nameOf(name) === "agent"),
-	);
+	// A function of the script's own may go by a global's name, and take other options.
+	const own = new Set(nodes.flatMap(({ id, params = [] }) => [id, params].flat().map(nameOf)));
 	const choices: Script["choices"] = [];
+	const calls = new Set<string>();
+	let commandAt: number | undefined;
 	for (const node of nodes) {
 		report(node, forbidden(node));
-		if (isShadowed || node.type !== "CallExpression" || nameOf(node.callee) !== "agent") continue;
-		const [prompt, options] = node.arguments as Node[];
-		const { known, isSettled } = readOptions(options);
-		report(options ?? node, faultOfOptions(known));
-		const { agentType, model, isolation } = known as AgentChoice;
-		if (isSettled && prompt?.type !== "SpreadElement") {
-			choices.push({ agentType, model, isolation, line: node.loc.start.line });
+		const name = node.type === "CallExpression" ? nameOf(node.callee) : undefined;
+		if (!name || own.has(name)) continue;
+		const [first, options] = node.arguments as Node[];
+		const ref = name === "workflow" && refOf(literalOf(first));
+		if (ref) calls.add(ref);
+		if (!isGlobal(name)) continue;
+		const { known, isSettled } = readOptions(name, options);
+		// What `diff` needs may be among the options that the text does not show.
+		report(options ?? node, faultOfOptions(name, isSettled ? known : { from: [], ...known }));
+		const { line } = node.loc.start;
+		if (name === "shell" || known.gate) commandAt ??= line;
+		if (name === "agent" && isSettled && !known.resume && first?.type !== "SpreadElement") {
+			const {
+				agentType,
+				model,
+				isolation = known.from ? "worktree" : undefined,
+			} = known as AgentChoice;
+			choices.push({ agentType, model, isolation, line });
 		}
 	}
 	if (issues.length > 0) throw new ScriptError(issues);
-	return { file, meta: meta as Script["meta"], source, metaAt: head.start, choices };
+	const found = { choices, commandAt, calls: [...calls] };
+	return { file, meta: meta as Script["meta"], source, metaAt: head.start, ...found };
+}
+
+/** The name or path in the first argument of `workflow()`. */
+export function refOf(given: JsonValue | undefined): string | undefined {
+	const ref: unknown = typeof given === "string" ? given : Object(given).scriptPath;
+	return isFilled(ref) ? ref : undefined;
 }
 
 /** The script as the body of a function, with every line where it is in the file. */

@@ -1,22 +1,60 @@
 /** What an editor needs to complete a script's globals. */
-export const GLOBAL_TYPES = `interface AgentOptions {
-	/** The task's name in the status and on the board. */
+export const GLOBAL_TYPES = `interface CallOptions {
+	/** The task's name in the status and on the board, and for \`resume\` and \`from\`. */
 	label?: string;
 	/** Its group, in place of the latest \`phase()\`. */
 	phase?: string;
+	/** It works in a checkout of its own. An agent's changes there are kept. */
+	isolation?: "worktree";
+	/** It works in a checkout that has the changes of the calls with these labels. */
+	from?: string[];
+}
+
+interface ShellOptions extends CallOptions {
+	cwd?: string;
+	timeoutMs?: number;
+	progress?: "fraction" | "percent" | "ndjson";
+	/** Reads \`passed\` and \`failures\` from the output. */
+	tests?: boolean;
+	/** With false, a command that is not ok fails the call. */
+	allowFailure?: boolean;
+	keepChanges?: boolean;
+	reuse?: boolean;
+	maxOutputChars?: number;
+}
+
+interface ShellResult {
+	ok: boolean;
+	exitCode: number;
+	output: string;
+	truncated?: true;
+	passed?: number;
+	failures?: { name: string; detail: string }[];
+	changedFiles?: string[];
+	leftOut?: string[];
+	outdatedDependencies?: string[];
+}
+
+interface AgentOptions extends CallOptions {
 	/** A JSON Schema with an object at its root. The call then gives that object. */
 	schema?: object;
 	/** \`general-purpose\`, \`Explore\`, \`Plan\`, or the name of an agent's file. */
 	agentType?: string;
 	model?: string;
 	effort?: "minimal" | "low" | "medium" | "high" | "xhigh" | "max";
-	/** The agent works in a checkout of its own, whose changes are kept. */
-	isolation?: "worktree";
+	/** A command that must pass once the agent has finished. */
+	gate?: string;
+	/** The label of an earlier call, whose conversation and files this one goes on with. */
+	resume?: string;
+	/** Shows the agent the changes that it starts from. */
+	diff?: boolean;
 }
 
 /** Runs one agent. Gives null if it failed. */
 declare function agent(prompt: string, options: AgentOptions & { schema: object }): Promise<any>;
 declare function agent(prompt: string, options?: AgentOptions): Promise<string | null>;
+/** Runs a command in the sandbox. Gives null if it could not run to its end. */
+declare function shell(command: string, options?: ShellOptions): Promise<ShellResult | null>;
 /** Calls each function, and waits for all. One that throws gives null. */
 declare function parallel<T>(thunks: (() => T)[]): Promise<(Awaited<T> | null)[]>;
 /** Takes each item through the stages, without waiting for the other items. */
@@ -24,7 +62,7 @@ declare function pipeline<T>(
 	items: T[],
 	...stages: ((previous: any, item: T, index: number) => unknown)[]
 ): Promise<any[]>;
-/** Runs another script within this run, and gives its result. */
+/** Runs a saved workflow within this run, and gives its result. */
 declare function workflow(ref: string | { scriptPath: string }, args?: unknown): Promise<any>;
 /** Names the group of the calls that follow. */
 declare function phase(title: string): void;

@@ -80,7 +80,9 @@ async function crashEverywhere({ stages, controls, early = [] }, delays) {
 		outcome({ runs, outbox }) {
 			const { status, reason, finalOutput } = runs.view(runs.resolve("last"));
 			expect(status, reason?.message).toBe("completed");
-			const outputs = Object.fromEntries(tasksOf(runs).map(({ key, output }) => [key, output]));
+			const outputs = Object.fromEntries(
+				tasksOf(runs).map(({ key, output }) => [key, { ...output, conversation: undefined }]),
+			);
 			expect([runs.list().length, outbox.pending("c").length]).toEqual([1, 1]);
 			return { finalOutput, outputs };
 		},

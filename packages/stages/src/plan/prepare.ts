@@ -110,7 +110,7 @@ async function checkNestedSpecs(run: StageRun): Promise<void> {
 /** Sets up every stage, checking its agent, and returns the plan that drives them. */
 export async function preparePlan(
 	workflow: CompiledWorkflow,
-	{ run: context, checkAgent, search, shell }: ProgramSetup,
+	setup: ProgramSetup,
 	parts: Pick<
 		StageRun,
 		| "host"
@@ -124,6 +124,7 @@ export async function preparePlan(
 		| "worktrees"
 	>,
 ): Promise<Plan> {
+	const { run: context, checkAgent, search, shell } = setup;
 	const request = readRequest(context);
 	const children = new Map<string, Set<string>>();
 	const noteChild = ({ key, parent }: { key: string; parent?: string }): void => {
@@ -142,7 +143,9 @@ export async function preparePlan(
 	const run: StageRun = {
 		...parts,
 		...place,
-		recheck: new Recheck(place),
+		recheck: new Recheck(place, (again) =>
+			preparePlan(workflow, { ...setup, run: again }, { ...parts, isPreview: true, journal: [] }),
+		),
 		workflow,
 		request,
 		checkAgent,

@@ -30,7 +30,7 @@ const MAX_LISTED_CHARS = 4000;
 
 /** What a task's place takes from its run. */
 export interface PlaceHost {
-	readonly context: Pick<PlanContext, "cwd" | "dryRun" | "task" | "earlierTasks">;
+	readonly context: Pick<PlanContext, "cwd" | "dryRun">;
 	readonly files: ProjectFiles;
 	worktrees(): RunWorktrees;
 	/** Some task of the run may get a worktree, so edits to the project itself must be noticed. */

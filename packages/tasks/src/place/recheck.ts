@@ -1,8 +1,10 @@
 import { resolve } from "node:path";
-import type { EarlierResult, JsonObject, ProgramSetup, Task } from "@piw/engine/internal";
+import { isDeepStrictEqual } from "node:util";
+import type { EarlierResult, JsonObject, ProgramSetup } from "@piw/engine/internal";
 import { hashFile, listTaskBranches, type TreeState } from "@piw/workspace/internal";
 import type { InPlaceEdits, StageTaskOutput } from "../output/result.ts";
 import { hashOf } from "../values/hash.ts";
+import { type ExcuseContext, Excuses, type PlanAgain } from "./excuses.ts";
 import type { PlaceHost } from "./place.ts";
 import { differing } from "./project-files.ts";
 import { hashOfTree, parseReads, READS, type Read } from "./reads.ts";
@@ -24,7 +26,13 @@ interface View {
 	known: Map<string, string | Promise<string | undefined>>;
 }
 
-type Writer = InPlaceEdits & { key: string };
+/** Says whether these edits, made in this order, explain a change. */
+type Excuse = (edits: InPlaceEdits[]) => boolean | Promise<boolean>;
+
+/** A reason, unless the excuse holds. */
+type Doubt = { why: string; excuse?: Excuse };
+
+type Host = PlaceHost & Pick<ProgramSetup, "search"> & { context: ExcuseContext };
 
 function nameChange(read: Read & { of: "tree" }, now: TreeState | undefined): string {
 	if (!read.hash || !now) return "the project is too large to tell whether its files changed";
@@ -35,19 +43,19 @@ function nameChange(read: Read & { of: "tree" }, now: TreeState | undefined): st
 
 /** Tells whether what earlier results read is still the same. One serves a whole rerun. */
 export class Recheck {
-	readonly #host: PlaceHost & Pick<ProgramSetup, "search">;
+	readonly #host: Host;
 	readonly #views = new Map<string, Promise<View>>();
-	/** The start of each group's hashes, by which an edited stage is known before it is reached. */
-	readonly #identities = new Map<string, string>();
-	#writers: Writer[] | undefined;
+	readonly #excuses: Excuses;
 	#branches: Promise<Set<string>> | undefined;
 
-	constructor(host: PlaceHost & Pick<ProgramSetup, "search">) {
+	constructor(host: Host, planAgain: PlanAgain) {
 		this.#host = host;
+		this.#excuses = new Excuses(host.context, planAgain);
 	}
 
-	expect(group: string, [definition, model]: readonly [string, string, ...unknown[]]): void {
-		this.#identities.set(group, `${definition}.${model}.`);
+	/** Tells it what a group's tasks are now, so that an edited one excuses nothing. */
+	expect(...identity: Parameters<Excuses["expect"]>): void {
+		this.#excuses.expect(...identity);
 	}
 
 	/** For a plan's `hash`. The result says why an earlier one no longer holds. */
@@ -55,90 +63,96 @@ export class Recheck {
 		return (earlier) => this.#whyStale(earlier, standpoint());
 	}
 
-	async #whyStale(
-		{ output, artifacts }: EarlierResult,
-		at: Standpoint,
-	): Promise<string | undefined> {
-		const record = artifacts[READS];
-		if (record === undefined) return "there is no record of what it read";
-		const { worktree, edits } = output as StageTaskOutput;
-		if (worktree?.commit) {
-			this.#branches ??= listTaskBranches(this.#host.context.cwd);
-			if (!(await this.#branches).has(worktree.branch)) return "its branch has been deleted";
+	/** Whether all that it read is the same, with no edit of the run's own to be excused. */
+	async isExact(earlier: EarlierResult, at: Standpoint): Promise<boolean> {
+		return (await this.#doubts(earlier, at).next()).done === true;
+	}
+
+	async #whyStale(earlier: EarlierResult, at: Standpoint): Promise<string | undefined> {
+		const { edits: own } = earlier.output as StageTaskOutput;
+		// If it is reused, its own edits stand.
+		const withOwn = (others: InPlaceEdits[]): InPlaceEdits[] =>
+			own && !others.some((other) => isDeepStrictEqual(other, own))
+				? [...others, own].sort((a, b) => a.at - b.at)
+				: others;
+		const open: Doubt[] = [];
+		for await (const { why, excuse } of this.#doubts(earlier, at)) {
+			if (own && (await excuse?.([own]))) continue;
+			if (!(await excuse?.(withOwn(this.#excuses.possible())))) return why;
+			open.push({ why, excuse });
 		}
-		const undone = Object.keys(edits?.files ?? {}).find(
-			(path) => edits?.files[path] !== this.#inProject(path) && !this.#isAsLeft(path),
-		);
-		if (undone) return `${undone} no longer holds its edit`;
-		const reads = parseReads(record);
-		const view = reads.some(({ of }) => of !== "source") ? await this.#viewFrom(at) : undefined;
-		for (const read of reads) {
-			const why = view && read.of !== "source" ? await this.#judge(read, view) : undefined;
-			if (why) return why;
-			if (read.of === "source" && at.recall?.(read.input) !== read.hash) {
-				return `what it read of ${read.input.source} changed`;
-			}
-		}
+		const standing = open.length > 0 ? withOwn(await this.#excuses.standing()) : [];
+		for (const { why, excuse } of open) if (!(await excuse?.(standing))) return why;
 		return undefined;
 	}
 
-	async #judge(read: Exclude<Read, { of: "source" }>, view: View): Promise<string | undefined> {
+	async *#doubts({ output, artifacts }: EarlierResult, at: Standpoint): AsyncGenerator<Doubt> {
+		const record = artifacts[READS];
+		if (record === undefined) return yield { why: "there is no record of what it read" };
+		const { worktree, edits } = output as StageTaskOutput;
+		if (worktree?.commit) {
+			this.#branches ??= listTaskBranches(this.#host.context.cwd);
+			if (!(await this.#branches).has(worktree.branch))
+				yield { why: "its branch has been deleted" };
+		}
+		for (const [path, hash] of Object.entries(edits?.files ?? {})) {
+			if (hash === this.#inProject(path)) continue;
+			yield { why: `${path} no longer holds its edit`, excuse: this.#isAsLeft(path) };
+		}
+		const reads = parseReads(record);
+		const view = reads.some(({ of }) => of !== "source") ? await this.#viewFrom(at) : undefined;
+		for (const read of reads) {
+			const doubt = view && read.of !== "source" ? await this.#judge(read, view) : undefined;
+			if (doubt) yield doubt;
+			if (read.of === "source" && at.recall?.(read.input) !== read.hash) {
+				yield { why: `what it read of ${read.input.source} changed` };
+			}
+		}
+	}
+
+	async #judge(read: Exclude<Read, { of: "source" }>, view: View): Promise<Doubt | undefined> {
 		if (read.of === "tree") {
 			const now = await view.tree();
 			if (read.hash && now && read.hash === hashOfTree(now)) return undefined;
-			const wasPassed = this.#earlierWriters().some(({ trees }) =>
-				trees?.includes(read.hash ?? ""),
-			);
-			return view.isProject && wasPassed && (await this.#isAllAsLeft())
-				? undefined
-				: nameChange(read, now);
+			const excuse: Excuse = (edits) =>
+				view.isProject &&
+				edits.some(({ trees }) => trees?.includes(read.hash ?? "")) &&
+				this.#isAllAsLeft(edits);
+			return { why: nameChange(read, now), excuse };
 		}
 		const { hash, ...call } = read;
 		const key = JSON.stringify(call);
 		const path = resolve(view.folder, read.path);
 		if (read.of === "file") {
 			if (!view.known.has(key)) view.known.set(key, hashFile(path, read));
-			if (view.known.get(key) === hash || this.#isAsLeft(read.path)) return undefined;
-			return `${read.path} changed`;
+			if (view.known.get(key) === hash) return undefined;
+			return { why: `${read.path} changed`, excuse: this.#isAsLeft(read.path) };
 		}
 		const use = { name: read.tool, path, input: read.input };
 		if (!view.known.has(key)) view.known.set(key, Promise.resolve(this.#host.search?.(use)));
-		if ((await view.known.get(key)) === hash || (await this.#isAllAsLeft())) return undefined;
+		if ((await view.known.get(key)) === hash) return undefined;
 		const what =
 			typeof read.input.pattern === "string" ? ` for ${read.input.pattern.slice(0, 60)}` : "";
-		return `its ${read.tool}${what} in ${read.path} now gives another result`;
+		const why = `its ${read.tool}${what} in ${read.path} now gives another result`;
+		return { why, excuse: this.#isAllAsLeft };
 	}
 
 	#inProject(path: string): string {
 		return hashFile(resolve(this.#host.context.cwd, path));
 	}
 
-	/** The tasks that edited the project itself in the run before, in order, less those that run again. */
-	#earlierWriters(): Writer[] {
-		const { context } = this.#host;
-		this.#writers ??= context
-			.earlierTasks()
-			.flatMap(({ key, group, inputHash, output }) => {
-				const { edits } = output as StageTaskOutput;
-				const isSame = inputHash.startsWith(this.#identities.get(group) ?? "");
-				return edits && isSame ? { ...edits, key } : [];
-			})
-			.sort((a, b) => a.at - b.at);
-		const hasRun = (task: Task | undefined): boolean => Boolean(task?.attempts);
-		return this.#writers.filter(({ key }) => !hasRun(context.task(key)));
+	/** The file is as the run itself left it, so that its change is nobody else's. */
+	#isAsLeft(path: string): Excuse {
+		return (edits) =>
+			edits.findLast(({ files }) => Object.hasOwn(files, path))?.files[path] ===
+			this.#inProject(path);
 	}
 
-	/** Whether the file is as the run itself left it, so that its change is nobody else's. */
-	#isAsLeft(path: string): boolean {
-		const last = this.#earlierWriters().findLast(({ files }) => Object.hasOwn(files, path));
-		return last !== undefined && last.files[path] === this.#inProject(path);
-	}
-
-	async #isAllAsLeft(): Promise<boolean> {
-		const left = this.#earlierWriters().at(-1)?.trees?.[1];
+	readonly #isAllAsLeft: Excuse = async (edits) => {
+		const left = edits.at(-1)?.trees?.[1];
 		const now = left && (await this.#host.files.tree());
 		return Boolean(now) && hashOfTree(now as TreeState) === left;
-	}
+	};
 
 	/** Tasks that start from the same changes share one checkout, which is only looked at. */
 	#viewFrom({ placement, upstream }: Standpoint): Promise<View> {

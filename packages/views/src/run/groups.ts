@@ -100,7 +100,8 @@ export function summarizeGroups(view: RunView): GroupSummary[] {
 export function groupCount(summary: GroupSummary): string {
 	const { group, total, counts, status } = summary;
 	if (isVisited(summary)) return total > 1 && !summary.container ? `×${formatCount(total)}` : "";
-	const growing = group.grows === "unknown" && (status === "pending" || status === "running");
+	const mayGrow = group.grows === "unknown" || group.grows === "open";
+	const growing = mayGrow && (status === "pending" || status === "running");
 	if (total === 0) return growing ? "0/?" : "";
 	return `${formatCount(counts.completed ?? 0)}/${formatCount(total)}${growing ? "+" : ""}`;
 }

@@ -75,7 +75,7 @@ function range({ remainingLowMs, remainingHighMs }: Forecast): string | undefine
 export function briefForecast(forecast: Forecast | undefined): string {
 	if (forecast?.remainingMedianMs === undefined) return "";
 	const spread = range(forecast);
-	return `~${formatRemaining(forecast.remainingMedianMs)} left${spread ? ` (${spread})` : ""}`;
+	return `${forecast.atLeast ? "≥" : "~"}${formatRemaining(forecast.remainingMedianMs)} left${spread ? ` (${spread})` : ""}`;
 }
 
 /** The figures, then what they rest on. */
@@ -85,12 +85,13 @@ export function forecastLines(
 ): string[] {
 	if (!forecast) return [];
 	const { remainingMedianMs, costUsd, unavailableReason, basis } = forecast;
-	const cost = !!costUsd && `about ${formatUsd(costUsd)} in all`;
+	const about = forecast.atLeast ? "at least" : "about";
+	const cost = !!costUsd && `${about} ${formatUsd(costUsd)} in all`;
 	if (remainingMedianMs === undefined) {
 		return [dotted(`unavailable: ${safeLine(unavailableReason ?? basis)}`, cost)];
 	}
 	const spread = range(forecast);
-	const time = `about ${formatRemaining(remainingMedianMs)} ${status === "running" ? "left" : "once resumed"}`;
+	const time = `${about} ${formatRemaining(remainingMedianMs)} ${status === "running" ? "left" : "once resumed"}`;
 	return [
 		dotted(spread ? `${time} (80% range ${spread})` : time, cost),
 		theme.fg("muted", `from ${safeLine(basis)}`),

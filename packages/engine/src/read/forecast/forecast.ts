@@ -32,7 +32,7 @@ function basisOf(evidence: Map<GroupState, Evidence>, assumptions: (string | und
 	const parts = [
 		sources.filter(Boolean).join(" and "),
 		named && `similar tasks for ${named}`,
-		...assumptions,
+		...new Set(assumptions),
 	];
 	return parts.filter(Boolean).join("; ") || "the outline: only quick local steps are left";
 }
@@ -98,5 +98,6 @@ export function forecastRun(input: ForecastInput): Forecast {
 		remainingLowMs: quantile(0.1),
 		remainingHighMs: quantile(0.9),
 		costUsd: Number(costUsd.toFixed(6)),
+		...(growth.some(({ isOpen }) => isOpen) && { atLeast: true }),
 	};
 }

@@ -14,6 +14,8 @@ export interface Growth {
 	draw(random: Random): number[];
 	/** What had to be assumed, for the forecast's basis. */
 	assumption?: string;
+	/** More tasks may come than it draws. */
+	isOpen?: true;
 }
 
 /** A string says why the work to come cannot be counted. */
@@ -21,6 +23,13 @@ type Outcome = Growth | string;
 
 /** How far a fan-out's size may stray from an earlier one, on a log scale, given one such run. */
 const SIZE_DEVIATION = 0.4;
+
+const SO_FAR: Growth = {
+	groups: [],
+	draw: () => [],
+	assumption: "only the tasks so far are counted",
+	isOpen: true,
+};
 
 function runsPhrase(count: number): string {
 	return `${count} earlier run${count === 1 ? "" : "s"}`;
@@ -30,7 +39,7 @@ function fanOut(state: GroupState, sizes: Sizes): Outcome {
 	const { id } = state.group;
 	const unknown = `the size of ${id} is not known yet`;
 	const seen = sizes.map((size) => size.get(id) ?? 0).filter((size) => size >= state.size);
-	if (seen.length === 0) return unknown;
+	if (seen.length === 0) return state.group.grows === "open" ? SO_FAR : unknown;
 	return {
 		groups: [state],
 		assumption: `${unknown}, and is taken from ${runsPhrase(seen.length)}`,
@@ -115,7 +124,9 @@ export function growthOf(states: States, { outline, tasks, history }: ForecastIn
 		...Map.groupBy(growing("per-round"), ({ group }) => states.get(group.parent ?? "")),
 	];
 	return [
-		...growing("unknown").flatMap((state) => (state.closed ? [] : fanOut(state, history.sizes))),
+		...[...growing("unknown"), ...growing("open")].flatMap((state) =>
+			state.closed ? [] : fanOut(state, history.sizes),
+		),
 		...loops.flatMap(([parent, steps]) =>
 			!parent || parent.closed ? [] : loop(parent, steps, history.sizes),
 		),
