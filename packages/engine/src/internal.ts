@@ -94,10 +94,8 @@ export type {
 } from "./graph/types.ts";
 export type { RunSetup } from "./kernel/documents.ts";
 export { RESUMABLE } from "./kernel/launch.ts";
-export { type Clock, systemClock } from "./model/clock.ts";
 export { nestable } from "./launcher.ts";
-export type { Clock } from "./model/clock.ts";
-export { systemClock } from "./model/clock.ts";
+export { type Clock, systemClock } from "./model/clock.ts";
 export { messageOf, TaskError, WorkflowError, type WorkflowErrorCode } from "./model/errors.ts";
 export { randomIds } from "./model/ids.ts";
 export { isJsonObject, type JsonObject, type JsonValue, toJson } from "./model/json.ts";

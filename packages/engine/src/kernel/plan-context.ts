@@ -1,4 +1,4 @@
-import type { RunIdentity, RunRow } from "@piw/store-sqlite/internal";
+import type { RunRow } from "@piw/store-sqlite/internal";
 import { messageOf, WorkflowError } from "../model/errors.ts";
 import type { PlanContext, ProgramSetup } from "../model/plan.ts";
 import type { AgentSettings, AgentWorker, ResolvedModel } from "../model/port.ts";
@@ -8,14 +8,12 @@ import {
 	KERNEL_PREFIX,
 	kernelDocument,
 	planDocumentNames,
-	type RunSetup,
 	readKernelDocument,
 	underRules,
 } from "./documents.ts";
 import type { Services } from "./owned-runs.ts";
-import { rehearse } from "./rehearsal.ts";
+import { rehearse, runFacts } from "./rehearsal.ts";
 import type { Run } from "./run.ts";
-import type { TaskTable } from "./task-table.ts";
 
 async function resolveAgent(run: Run, settings: AgentSettings): Promise<ResolvedModel> {
 	const resolved = await run.agents.resolve(settings).catch((cause: unknown) => {
@@ -103,25 +101,6 @@ export function programSetup(
 			return own;
 		},
 	};
-}
-
-/** The part of a plan's context that says what the run is, and lists its tasks. */
-export function runFacts(identity: RunIdentity, setup: RunSetup, tasks: TaskTable) {
-	return {
-		runId: identity.runId,
-		parentRunId: identity.parentRunId ?? undefined,
-		title: identity.title ?? undefined,
-		conversationId: identity.conversationId ?? undefined,
-		dryRun: identity.dryRun === 1,
-		createdAt: identity.createdAt,
-		input: setup.input,
-		cwd: setup.cwd,
-		startedIn: setup.startedIn,
-		model: setup.model,
-		thinking: setup.thinking,
-		task: (key) => tasks.get(key),
-		tasks: () => tasks.all(),
-	} satisfies Partial<PlanContext>;
 }
 
 function planContext(

@@ -1,11 +1,10 @@
-import type { RunRow, Store } from "@piw/store-sqlite/internal";
+import type { RunIdentity, RunRow, Store } from "@piw/store-sqlite/internal";
 import type { Clock } from "../model/clock.ts";
 import { WorkflowError } from "../model/errors.ts";
 import { randomIds } from "../model/ids.ts";
 import type { Plan, PlanContext, RehearsedTask } from "../model/plan.ts";
 import { planDocumentNames, type RunSetup, readSetup } from "./documents.ts";
 import { Inbox } from "./inbox.ts";
-import { runFacts } from "./plan-context.ts";
 import { Planner } from "./planner.ts";
 import { EarlierResults, isForced } from "./reuse.ts";
 import { Scheduler } from "./scheduler.ts";
@@ -18,6 +17,25 @@ import type { Recorder } from "./writer.ts";
 export interface RehearsedRerun
 	extends Partial<Pick<RunSetup, "input" | "model" | "thinking" | "force" | "keep">> {
 	documents: Readonly<Record<string, string>>;
+}
+
+/** The part of a plan's context that says what the run is, and lists its tasks. */
+export function runFacts(identity: RunIdentity, setup: RunSetup, tasks: TaskTable) {
+	return {
+		runId: identity.runId,
+		parentRunId: identity.parentRunId ?? undefined,
+		title: identity.title ?? undefined,
+		conversationId: identity.conversationId ?? undefined,
+		dryRun: identity.dryRun === 1,
+		createdAt: identity.createdAt,
+		input: setup.input,
+		cwd: setup.cwd,
+		startedIn: setup.startedIn,
+		model: setup.model,
+		thinking: setup.thinking,
+		task: (key) => tasks.get(key),
+		tasks: () => tasks.all(),
+	} satisfies Partial<PlanContext>;
 }
 
 const DISCARD: Recorder = { push() {}, touch() {}, event() {} };
