@@ -5,6 +5,7 @@ export { plural } from "./style/figures.ts";
 export { columns } from "./style/layout.ts";
 export type { CommandPrefix, TextOptions } from "./style/theme.ts";
 export { safeJson } from "./style/untrusted.ts";
+export { type Compared, type Comparison, renderComparison, type Side } from "./text/comparison.ts";
 export type { Preview } from "./text/preview.ts";
 export {
 	hostingNotice,

@@ -1,6 +1,11 @@
 import type { TaskDetail, TranscriptTurn } from "@piw/engine/internal";
 import { renderInspection, renderRuns, safeText } from "@piw/views";
-import { createTranscriptPrinter, renderProjects, safeJson } from "@piw/views/internal";
+import {
+	createTranscriptPrinter,
+	renderComparison,
+	renderProjects,
+	safeJson,
+} from "@piw/views/internal";
 import type { TaskLogs } from "../operations/logs.ts";
 import { usageError } from "../project/errors.ts";
 import { type Command, ok, type Style } from "../syntax/command.ts";
@@ -9,22 +14,37 @@ import { statusResult } from "./outcome.ts";
 
 // The commands that look at runs.
 
+/** So that the newest stay on the screen. `--json` lists all, unless it is given a limit. */
+const LISTED_RUNS = 15;
+const LISTED_OF_EACH = 5;
+
 export const status: Command = {
 	name: "status",
 	summary: "List the runs, or show how far one is",
 	arguments: [{ ...RUN, optional: true }],
-	flags: [{ name: "all", help: "List every project's runs and spend" }],
+	flags: [
+		{ name: "all", help: "List every project's runs and spend" },
+		{ name: "limit", value: "N", help: `How many of the newest runs to list (${LISTED_RUNS})` },
+	],
 	async run({ operations, args: { run }, flags, style }) {
 		if (run !== undefined) {
-			refuseFlags(flags, ["all"], "on a run that is named");
+			refuseFlags(flags, ["all", "limit"], "on a run that is named");
 			return statusResult(operations.status({ run }), style);
 		}
+		const limit = readNumber(textFlag(flags, "limit"), "--limit");
 		if (flags.all) {
 			const all = await operations.listProjects();
-			return ok(all, renderProjects(all, style));
+			const projects = all.projects.map((one) => ({ ...one, runs: one.runs.slice(0, limit) }));
+			return ok(
+				{ ...all, projects },
+				renderProjects(all, { ...style, limit: limit ?? LISTED_OF_EACH }),
+			);
 		}
 		const runs = operations.listRuns();
-		return ok({ runs }, renderRuns(runs, style));
+		return ok(
+			{ runs: runs.slice(0, limit) },
+			renderRuns(runs, { ...style, limit: limit ?? LISTED_RUNS }),
+		);
 	},
 };
 
@@ -53,6 +73,22 @@ export const inspect: Command = {
 		const task = (taskId: string): TaskDetail =>
 			operations.readTask({ run: view.runId, task: taskId });
 		return ok(view, renderInspection(view, { ...style, failures, results, task }));
+	},
+};
+
+export const compare: Command = {
+	name: "compare",
+	summary: "Show which results differ between two runs, and what each cost",
+	arguments: [
+		{ ...RUN, name: "run-a" },
+		{ ...RUN, name: "run-b" },
+	],
+	async run({ operations, args, style }) {
+		const data = await operations.compare({
+			a: args["run-a"] as string,
+			b: args["run-b"] as string,
+		});
+		return ok(data, renderComparison(data, style));
 	},
 };
 

@@ -15,7 +15,7 @@ import {
 	supervise,
 	wait,
 } from "./driving.ts";
-import { events, exportRun, inspect, logs, report, status, view } from "./reading.ts";
+import { compare, events, exportRun, inspect, logs, report, status, view } from "./reading.ts";
 import { controller, schedule } from "./standing.ts";
 import { doctor, prune } from "./upkeep.ts";
 import { agents, graph, init, list, roles, save, show, validate } from "./workflows.ts";
@@ -60,6 +60,7 @@ export const COMMANDS: readonly Command[] = [
 	resume,
 	answer,
 	rerun,
+	compare,
 	supervise,
 	schedule,
 	controller,

@@ -4,7 +4,7 @@ import { KINDS } from "../kinds/table.ts";
 import type { ListedAgent } from "../operations/workflows.ts";
 import { usageError } from "../project/errors.ts";
 import { type Command, EXIT, ok } from "../syntax/command.ts";
-import { RUN, textFlag, WORKFLOW } from "../syntax/flags.ts";
+import { RUN, refuseFlags, textFlag, WORKFLOW } from "../syntax/flags.ts";
 import { looksLikeRun } from "../syntax/parse.ts";
 import { inspect } from "./reading.ts";
 
@@ -116,9 +116,13 @@ export const init: Command = {
 	arguments: [{ name: "name", optional: true }],
 	flags: [
 		{ name: "scaffold", value: "NAME", help: "The stage workflow to copy (foreach-reduce)" },
+		{ name: "from", value: "WORKFLOW", help: "The bundled workflow to copy, for editing" },
 		...Object.values(KINDS).flatMap(({ name, starterHelp: help }) => (help ? { name, help } : [])),
 	],
-	async run({ operations, commands, args: { name }, flags, style }) {
+	async run({ operations, commands, args, flags, style }) {
+		const from = textFlag(flags, "from");
+		if (from !== undefined) refuseFlags(flags, ["scaffold", ...Object.keys(KINDS)], "with --from");
+		const name = args.name ?? (from && `my-${from}`);
 		const kind = Object.values(KINDS).find((each) => flags[each.name])?.name;
 		const scaffold = textFlag(flags, "scaffold");
 		if (name === undefined) {
@@ -126,7 +130,13 @@ export const init: Command = {
 			if (folder) return ok({ files: [] }, `${folder} now points at this installation of piw.`);
 			throw usageError(`Give the new workflow a name: ${style.commandPrefix} init <name>`);
 		}
-		const request = { name, kind, scaffold, commands: commands.map((command) => command.name) };
+		const request = {
+			name,
+			kind,
+			scaffold,
+			from,
+			commands: commands.map((command) => command.name),
+		};
 		const { nextSteps, ...data } = await operations.create(request);
 		const steps = columns(nextSteps.map(([purpose, command]) => [`${purpose}:`, command]));
 		return ok(data, ["Wrote", ...data.files.map((file) => `  ${file}`), "", ...steps].join("\n"));

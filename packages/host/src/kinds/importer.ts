@@ -116,6 +116,9 @@ export function createImporter(moreModules: Record<string, object> = {}): Import
 	};
 	const importModule = (jiti: Jiti, specifier: string): Promise<unknown> => {
 		if (BUILTINS_NAMES.includes(specifier)) return load(BUILTINS_MODULE);
+		// A copy of a bundled graph uses it, in a project that may not have it.
+		if (specifier === "valibot" && !jiti.esmResolve(specifier, { try: true }))
+			return import("valibot");
 		const file = resolveFile(jiti, specifier);
 		if (file && /\.[cm]?[jt]s$/.test(file)) return load(file);
 		if (file) delete createRequire(file).cache[file];

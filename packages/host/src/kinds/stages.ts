@@ -1,6 +1,6 @@
-import { readdir, readFile } from "node:fs/promises";
+import { readdir } from "node:fs/promises";
 import { homedir } from "node:os";
-import { basename, join, relative } from "node:path";
+import { basename, join } from "node:path";
 import type { AgentWorker, JsonValue, Outline, ThinkingLevel } from "@piw/engine/internal";
 import type {
 	PreviewOptions,
@@ -177,7 +177,6 @@ async function load(context: Context, { path, admit }: Source): Promise<Workflow
 
 /** A scaffold's files under a new name. */
 const starter: Kind["starter"] = async (name, { scaffold = DEFAULT_SCAFFOLD, commandPrefix }) => {
-	const { LOCAL, SCHEMA_FILE } = await import("../project/local-files.ts");
 	const known = (await readdir(BUNDLED_SCAFFOLDS_DIR)).filter((item) => !item.includes("."));
 	if (!known.includes(scaffold)) {
 		const hint = await didYouMean(scaffold, known);
@@ -185,19 +184,9 @@ const starter: Kind["starter"] = async (name, { scaffold = DEFAULT_SCAFFOLD, com
 			`--scaffold: there is no "${scaffold.slice(0, 80)}".${hint} The scaffolds are ${known.join(", ")}.`,
 		);
 	}
-	const folder = join(BUNDLED_SCAFFOLDS_DIR, scaffold);
-	const files: Record<string, string> = {};
-	for (const entry of await readdir(folder, { recursive: true, withFileTypes: true })) {
-		const path = join(entry.parentPath, entry.name);
-		if (entry.isFile()) files[join(name, relative(folder, path))] = await readFile(path, "utf8");
-	}
-	// As text, to keep the layout that the scaffold's author chose.
-	const spec = join(name, "spec.json");
-	files[spec] = (files[spec] ?? "")
-		.replace(/^\t"name": ".*"/m, `\t"name": "${name}"`)
-		.replace("{", () => `{\n\t"$schema": "../${LOCAL}/${SCHEMA_FILE}",`);
+	const { copyBundle } = await import("./copy.ts");
 	return {
-		files,
+		files: await copyBundle(join(BUNDLED_SCAFFOLDS_DIR, scaffold), name),
 		scaffold,
 		nextSteps: [
 			["To check it", `${commandPrefix} validate ${name}`],

@@ -21,6 +21,20 @@ describe("init", () => {
 		}
 	});
 
+	it("copies each bundled workflow, which then loads with nothing installed", async () => {
+		const box = await useHost();
+		for (const { name } of (await box.piw("list")).data.workflows) {
+			expect((await box.piw(`init --from ${name}`)).exitCode).toBe(0);
+			expect((await box.piw(`validate my-${name}`)).text).toMatch(new RegExp(`^my-${name}\\b`));
+		}
+		const spec = "workflows/my-deep-review/spec.json";
+		await box.write({ [spec]: read(box, spec).replace("Code review", "Our review") });
+		const { finalOutput } = (await box.piw("run my-deep-review --dry-run")).data;
+		expect(readFileSync(finalOutput.reportPath, "utf8")).toMatch(/^# Our review/);
+		expect((await box.piw("init --from deep-review")).text).toContain("There is already");
+		expect((await box.piw("init --from deep-reveiw")).text).toContain('mean "deep-review"?');
+	});
+
 	it("never overwrites, and writes nothing when it refuses", async () => {
 		const mine = {
 			"tsconfig.json": "mine",

@@ -2,11 +2,12 @@ import { existsSync, lstatSync } from "node:fs";
 import { mkdir, writeFile } from "node:fs/promises";
 import { dirname, join, sep } from "node:path";
 import type { WorkflowKind } from "@piw/engine/internal";
+import { copyBundled } from "../kinds/copy.ts";
 import type { Starter } from "../kinds/kind.ts";
-import { discoverWorkflows } from "../kinds/lookup.ts";
+import { discoverWorkflows, type WorkflowEntry } from "../kinds/lookup.ts";
 import { DEFAULT_KIND, KINDS } from "../kinds/table.ts";
 import type { Context } from "../project/context.ts";
-import { usageError } from "../project/errors.ts";
+import { didYouMean, usageError } from "../project/errors.ts";
 import { type Project, shownPath } from "../project/folders.ts";
 import { LOCAL, toJsonFile, writeLocalFiles } from "../project/local-files.ts";
 import { refuseUntrusted } from "../project/origin.ts";
@@ -23,6 +24,7 @@ async function checkName(
 	project: Project,
 	name: string,
 	commands: readonly string[],
+	copies?: WorkflowEntry,
 ): Promise<void> {
 	if (!/^[a-z\d][\w-]{0,63}$/i.test(name) || /^workflow_|^last$|^node_modules$/.test(name)) {
 		throw usageError(
@@ -32,12 +34,24 @@ async function checkName(
 	if (commands.includes(name)) {
 		throw usageError(`"${name}" is a command. Choose another name.`);
 	}
-	const same = (await discoverWorkflows(project)).find((entry) => entry.name === name);
+	const same = (await discoverWorkflows(project)).find(
+		(entry) => entry.name === name && entry.specPath !== copies?.specPath,
+	);
 	if (same) {
 		const where =
 			same.scope === "bundled" ? "bundled with piw" : `at ${shownPath(project, same.specPath)}`;
 		throw usageError(`There is already a workflow "${name}", ${where}. Choose another name.`);
 	}
+}
+
+async function bundledNamed(project: Project, name: string): Promise<WorkflowEntry> {
+	const all = await discoverWorkflows({ ...project, ignoreProject: true });
+	const bundled = all.filter(({ scope }) => scope === "bundled");
+	const found = bundled.find((entry) => entry.name === name);
+	if (found) return found;
+	const names = bundled.map((entry) => entry.name);
+	const hint = (await didYouMean(name, names)) || ` They are ${names.join(", ")}.`;
+	throw usageError(`--from: no bundled workflow is called "${name.slice(0, 80)}".${hint}`);
 }
 
 function rootOf({ cwd }: Project): string {
@@ -57,6 +71,8 @@ export interface CreateRequest {
 	name: string;
 	kind?: WorkflowKind;
 	scaffold?: string;
+	/** The bundled workflow to copy. Under its own name, the copy takes its place. */
+	from?: string;
 	/** The front door's commands, which would hide a workflow of the same name. */
 	commands: readonly string[];
 }
@@ -64,14 +80,18 @@ export interface CreateRequest {
 /** Writes a new workflow. Its `files` are paths from the project. */
 export async function create(
 	{ project }: Context,
-	{ name, kind = DEFAULT_KIND.name, scaffold, commands }: CreateRequest,
+	{ name, kind: asked = DEFAULT_KIND.name, scaffold, from, commands }: CreateRequest,
 ): Promise<
 	Pick<Starter, "scaffold" | "nextSteps"> & { name: string; kind: WorkflowKind; files: string[] }
 > {
 	const root = rootOf(project);
-	await checkName({ ...project, ignoreProject: false }, name, commands);
+	const original = from === undefined ? undefined : await bundledNamed(project, from);
+	await checkName({ ...project, ignoreProject: false }, name, commands, original);
 	const { commandPrefix } = project;
-	const { files, isTyped, ...about } = await KINDS[kind].starter(name, { scaffold, commandPrefix });
+	const kind = original?.kind ?? asked;
+	const { files, isTyped, ...about } = await (original
+		? copyBundled(original, name, commandPrefix)
+		: KINDS[kind].starter(name, { scaffold, commandPrefix }));
 	const taken = Object.keys(files)
 		.map((path) => path.split(sep)[0] ?? path)
 		.find((item) => exists(join(root, item)));

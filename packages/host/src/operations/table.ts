@@ -69,6 +69,7 @@ const OPERATIONS = {
 	undoApply,
 	choices,
 	choose,
+	compare: lazy(async () => (await import("./compare.ts")).compare),
 	planDiscard: lazy(async () => (await import("./discard.ts")).planDiscard),
 	discard: lazy(async () => (await import("./discard.ts")).discard),
 	planPrune: lazy(async () => (await import("./prune.ts")).planPrune),

@@ -1,4 +1,4 @@
-import { readFileSync } from "node:fs";
+import { existsSync, readFileSync } from "node:fs";
 import { lstat, mkdir, readFile, rm, writeFile } from "node:fs/promises";
 import { createRequire } from "node:module";
 import { dirname, join } from "node:path";
@@ -31,13 +31,17 @@ const BENEATH = ["store-sqlite", "workspace", "tasks", "code"];
 
 type Manifest = { exports: Record<string, string | Record<string, string | undefined>> };
 
-function findInstallation(): Installation {
+function findInstallation(root: string): Installation {
 	const here = fileURLToPath(import.meta.url);
 	const { resolve } = createRequire(here);
 	// Nothing links the packages of a git install, so those are found by their place.
 	const isSource = here.endsWith(".ts");
 	const folderOf = (name: string): string =>
 		isSource ? join(here, "../../../..", name) : join(resolve(`@piw/${name}`), "../..");
+	// The copies of bundled graphs import it.
+	const lacksValibot = !createRequire(join(root, "x"))
+		.resolve.paths("valibot")
+		?.some((folder) => existsSync(join(folder, "valibot")));
 	const entries = (isSource ? [...PUBLIC, ...BENEATH] : PUBLIC).flatMap((name) => {
 		const folder = folderOf(name);
 		const { exports }: Manifest = JSON.parse(readFileSync(join(folder, "package.json"), "utf8"));
@@ -50,6 +54,7 @@ function findInstallation(): Installation {
 	return {
 		entries: {
 			...Object.fromEntries(entries),
+			...(lacksValibot && { valibot: resolve("valibot") }),
 			"@piw/kit": join(BUNDLED_KIT_DIR, "index.js"),
 			"@piw/workflows/kit": join(BUNDLED_KIT_DIR, "index.js"),
 		},
@@ -66,7 +71,7 @@ export function toJsonFile(value: unknown): string {
 function tsconfig({ entries, typeRoot }: Installation): string {
 	const paths = Object.entries(entries).map(([name, file]) => [
 		name,
-		[file.replace(/\.js$/, ".d.ts")],
+		[file.replace(/\.([cm]?)js$/, ".d.$1ts")],
 	]);
 	return toJsonFile({
 		compilerOptions: {
@@ -116,7 +121,7 @@ export async function writeLocalFiles(root: string): Promise<void> {
 	if (found && !(found.isDirectory() && ignore.startsWith(MARK))) {
 		throw usageError(`${folder} is not one that init wrote. Move it away, and try again.`);
 	}
-	const installation = findInstallation();
+	const installation = findInstallation(root);
 	const files = {
 		".gitignore": `${MARK}*\n`,
 		"tsconfig.json": tsconfig(installation),

@@ -62,7 +62,10 @@ export async function completeLine(
 ): Promise<Completion[]> {
 	const begun = line.split(/\s/).at(-1) ?? "";
 	const before = line.slice(0, line.length - begun.length);
-	return (await candidates(commands, project, before, begun))
+	const all = await candidates(commands, project, before, begun);
+	// While a list is open, Pi gives the Enter to it and not to the command.
+	if (all.some(({ label }) => label === begun)) return [];
+	return all
 		.filter(({ label }) => label.startsWith(begun))
 		.map(({ label, description }) => ({
 			value: before + safeLine(label),

@@ -105,5 +105,7 @@ it("completes commands, workflows, runs, flags and their values", async () => {
 	expect(await values("resume ")).toEqual(["resume last", `resume ${runId}`]);
 	expect(await values("echo --det")).toEqual(["echo --detach"]);
 	expect(await values("run echo --worker pr")).toEqual(["run echo --worker process"]);
-	expect(await values("run echo fix ")).toEqual([]);
+	for (const whole of ["run echo fix ", "diff last", "status", "echo", "diff last --stat"]) {
+		expect(await values(whole)).toEqual([]);
+	}
 });

@@ -28,16 +28,23 @@ export function noRuns({ commandPrefix }: Style): string {
 	return `No runs yet. To see what you can run: ${commandPrefix} list`;
 }
 
-function runTable(runs: readonly RunSummary[], style: Style): string[] {
+/** `limit` is how many runs of a list get a row. */
+type ListOptions = TextOptions & { limit?: number };
+
+function runTable(runs: readonly RunSummary[], style: Style, limit = runs.length): string[] {
 	const headings = RUN_HEADINGS.map((heading) => style.theme.fg("muted", heading));
-	const rows = [headings, ...runs.map((run) => runCells(run, style))];
-	return table(rows, { right: RUN_FIGURE_COLUMNS });
+	const rows = [headings, ...runs.slice(0, limit).map((run) => runCells(run, style))];
+	const more = `… and ${plural(runs.length - limit, "older run")}. To list more, add --limit N.`;
+	return [
+		...table(rows, { right: RUN_FIGURE_COLUMNS }),
+		...(runs.length > limit ? [style.theme.fg("muted", more)] : []),
+	];
 }
 
 const UNFINISHED = new Set(["paused", "waiting", "blocked", "interrupted"]);
 
 /** A row for each run, in the order given, then the way on for the first few that wait for one. */
-export function renderRuns(runs: readonly RunSummary[], options: TextOptions = {}): string {
+export function renderRuns(runs: readonly RunSummary[], options: ListOptions = {}): string {
 	const style = styleOf(options);
 	const { theme, commandPrefix } = style;
 	if (runs.length === 0) return noRuns(style);
@@ -57,7 +64,7 @@ export function renderRuns(runs: readonly RunSummary[], options: TextOptions = {
 		});
 	const stuck = runs.find(waitsForStore)?.pausing;
 	const warning = stuck ? [theme.fg("warning", safeLine(stuck.message))] : [];
-	return paragraphs(runTable(runs, style), warning, hints).join("\n");
+	return paragraphs(runTable(runs, style, options.limit), warning, hints).join("\n");
 }
 
 interface ProjectRuns {
@@ -80,7 +87,7 @@ export function runsAndSpend(count: number, { costUsd, tokens, estimated }: Usag
 /** Each project's runs under its path, and then the sum. */
 export function renderProjects(
 	{ projects, usage }: { projects: readonly ProjectRuns[]; usage: Usage },
-	options: TextOptions = {},
+	options: ListOptions = {},
 ): string {
 	const style = styleOf(options);
 	const { theme } = style;
@@ -89,7 +96,10 @@ export function renderProjects(
 		const name = theme.fg("accent", safeLine(path, 1000));
 		const title = gone ? `${name} ${theme.fg("warning", "(gone)")}` : name;
 		if (error) return [title, `  ${theme.fg("error", safeLine(error, 1000))}`];
-		return [dotted(title, runsAndSpend(runs.length, usage)), ...runTable(runs, style)];
+		return [
+			dotted(title, runsAndSpend(runs.length, usage)),
+			...runTable(runs, style, options.limit),
+		];
 	});
 	const count = projects.reduce((sum, { runs }) => sum + runs.length, 0);
 	const total = `In all: ${dotted(plural(projects.length, "project"), runsAndSpend(count, usage))}`;
