@@ -44,12 +44,13 @@ export async function nestable(
 }
 
 /** The rules that the options set, and no others. */
-export function rulesOf({ model, thinking, maxTurns, questions }: ResumeOptions): AgentRules {
+export function rulesOf({ model, thinking, maxTurns, questions, yes }: ResumeOptions): AgentRules {
 	return {
 		...(model && { model }),
 		...(thinking && { thinking }),
 		...(maxTurns && { maxTurns }),
 		...(questions !== undefined && { questions }),
+		...(yes && { yes }),
 	};
 }
 
@@ -97,7 +98,7 @@ export async function start(
 	};
 	return startRun(services, graph ? graphProgram(graph, options) : (workflow as Program), {
 		...options,
-		rules: rulesOf({ maxTurns: options.maxTurns, questions: options.questions }),
+		rules: rulesOf({ maxTurns: options.maxTurns, questions: options.questions, yes: options.yes }),
 		setup,
 		title,
 		link,

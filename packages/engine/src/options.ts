@@ -43,6 +43,8 @@ export interface ResumeOptions {
 	 * false, agents are told to decide. A run keeps its choice.
 	 */
 	questions?: boolean;
+	/** Answers each checkpoint of a spec or a script with its first choice. */
+	yes?: boolean;
 	/** Identifies the workflow's code. A run that has one refuses to go on under another. */
 	sourceHash?: string;
 	/** Looks up includes that are given by name or path. */
@@ -107,6 +109,7 @@ const resume = () => ({
 	thinking: text(),
 	maxTurns: count(),
 	questions: flag(),
+	yes: flag(),
 	sourceHash: string(),
 	resolveWorkflow: callback(),
 	worktrees: callback(),

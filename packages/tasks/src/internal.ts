@@ -107,3 +107,5 @@ export {
 	thinking,
 } from "./values/shapes.ts";
 export { clip, isFilled, quote, suggest, untrusted, untrustedText } from "./values/text.ts";
+export { clip, isFilled, quote, suggest, untrusted } from "./values/text.ts";
+export { askAtCheckpoint, type CheckpointOptions, checkpointOptions } from "./checkpoint.ts";

@@ -44,6 +44,7 @@ export interface AgentRules {
 	maxTurns?: number;
 	/** Whether questions go to a person. Without it, agents have no `ask` tool. */
 	questions?: boolean;
+	yes?: boolean;
 }
 
 export function underRules(

@@ -67,8 +67,10 @@ export class Questions {
 		const id = `q-${hash("sha256", JSON.stringify([this.#parts.runId, task.key, scope, ask])).slice(0, 12)}`;
 		let entry = this.#byTask.get(task)?.get(id);
 		if (entry?.reply) return entry.reply;
-		const kept = rules.questions ? entry : undefined;
+		const yes = rules.yes ? ask.yes : undefined;
+		const kept = rules.questions && !yes ? entry : undefined;
 		this.forget(task, (other) => other !== kept && !other.reply && other.waits.size === 0);
+		if (yes) return { text: yes, by: "person" };
 		if (!rules.questions) return undefined;
 		if (!entry) {
 			entry = this.#add(task, id, ask);

@@ -30,6 +30,8 @@ export interface Ask {
 	onlyChoices?: true;
 	/** A model may not answer. That always holds for a guard. */
 	personOnly?: true;
+	/** The answer in a run that was told `yes`. */
+	yes?: string;
 	/** Of a guard: the tool call that waits. */
 	call?: string;
 }

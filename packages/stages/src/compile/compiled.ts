@@ -4,6 +4,7 @@ import type { JsonSchema, JsonValue } from "@piw/engine/internal";
 import type {
 	AgentDefinition,
 	Block,
+	CheckpointOptions,
 	CompiledAgent,
 	CompiledCommand,
 	InputRules,
@@ -82,8 +83,15 @@ export interface ShellStage extends StageBase {
 	shell: CompiledCommand;
 }
 
+export interface CheckpointStage extends StageBase, CheckpointOptions {
+	kind: "checkpoint";
+	prompt: string;
+	/** Paths in its sources' controls. */
+	show: string[];
+}
+
 /** A stage that is one task, and so can be a step of a loop. */
-export type StepStage = AgentStage | SupportStage | ShellStage;
+export type StepStage = AgentStage | SupportStage | ShellStage | CheckpointStage;
 
 export interface LoopStage extends StageBase {
 	kind: "loop";
@@ -149,8 +157,10 @@ export function blockOf(stage: Stage): Block | undefined {
 export function placementOf(stage: Stage): Placement {
 	if (stage.kind === "dynamic") return {};
 	if (stage.kind === "shell") return stage.shell;
+	// It opens no worktree, but its answer holds only for the changes before it.
+	if (stage.kind === "checkpoint") return { follows: {} };
 	if (stage.kind !== "loop") return stage.kind === "support" ? stage : stage.agent;
-	const steps = withSteps(stage).slice(1).map(placementOf);
+	const steps = withSteps(stage).slice(1).filter(({ kind }) => kind !== "checkpoint").map(placementOf);
 	const following = steps.flatMap(({ follows }) => follows ?? []);
 	return {
 		worktree: steps.find(({ worktree }) => worktree)?.worktree,

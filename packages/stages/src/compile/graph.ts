@@ -170,7 +170,7 @@ export async function compileLevel(
 			context.error([...at, "id"], `another stage is already called ${quote(spec.id)}.`);
 		}
 		const base = resolveEdges(context, spec, at, level, siblings);
-		const settings = spec.type === "dynamic" ? {} : spec;
+		const settings = spec.type === "dynamic" || spec.type === "checkpoint" ? {} : spec;
 		const position = { base, at, layers: [...level.layers, { settings, at }] };
 		if (spec.type === "dag") {
 			siblings.set(spec.id, await compileDag(context, spec, position));

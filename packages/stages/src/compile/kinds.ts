@@ -161,5 +161,7 @@ export async function compileStep(
 ): Promise<StepStage> {
 	if (spec.type === undefined) return compileSupport(context, spec, position);
 	if (spec.type === "shell") return compileShell(context, spec, position);
-	return compileAgentStage(context, spec, position);
+	if (spec.type !== "checkpoint") return compileAgentStage(context, spec, position);
+	const { prompt, choices, allowOther, show = ["$.digest"] } = spec;
+	return { ...position.base, kind: "checkpoint", prompt, choices, allowOther, show };
 }

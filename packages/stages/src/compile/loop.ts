@@ -37,7 +37,7 @@ export async function compileLoop(
 		) {
 			context.error(
 				[...stepAt, "type"],
-				"a loop holds only single, reduce, shell and support stages.",
+				"a loop holds only single, reduce, shell, checkpoint and support stages.",
 			);
 			return undefined;
 		}
@@ -66,7 +66,7 @@ export async function compileLoop(
 				when: step.when && compileCondition(context, step.when, [...stepAt, "when"], resolve),
 			},
 			at: stepAt,
-			layers: [...layers, { settings: step, at: stepAt }],
+			layers: [...layers, { settings: step.type === "checkpoint" ? {} : step, at: stepAt }],
 		};
 		return compileStep(context, step, position);
 	};

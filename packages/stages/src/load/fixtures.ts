@@ -26,7 +26,7 @@ function problemsIn(fixtures: JsonValue, { outline }: StageWorkflow): Problem[] 
 	if (!isJsonObject(fixtures))
 		return [{ at: [], message: "must be an object of outputs, by stage id or task key." }];
 	const ids = outline.groups
-		.filter(({ kind }) => !["dag", "support", "loop", "shell"].includes(kind))
+		.filter(({ kind }) => !["dag", "support", "loop", "shell", "checkpoint"].includes(kind))
 		.map(({ id }) => id);
 	const withManyTasks = outline.groups
 		.filter(({ grows }) => grows === "unknown")

@@ -178,7 +178,7 @@ describe("validating", () => {
 		[[loop([single("b")])], "at least two"],
 		[[loop([single("b"), single("c")])], "last stage"],
 		[[loop([single("a"), single("b", { from: "a" })])], "order listed"],
-		[[loop([fanOut("a", "x"), single("b")])], "only single, reduce, shell and support"],
+		[[loop([fanOut("a", "x"), single("b")])], "only single, reduce, shell, checkpoint and support"],
 		[
 			[{ id: "a", type: "dynamic", dynamic: { uses: "./c.mjs", budget: { maxAgent: 1 } } }],
 			'"maxAgents"?',

@@ -36,6 +36,7 @@ const STAGE_KINDS: { [K in Stage["kind"]]: StageKind<Stage & { kind: K }> } = {
 	reduce: singleTask,
 	support: singleTask,
 	shell: singleTask,
+	checkpoint: singleTask,
 	foreach,
 	loop,
 	dynamic,

@@ -2,6 +2,7 @@ import { commitsOf, inputHash, seenFrom, type Upstream } from "@piw/tasks/intern
 import { placementOf, type StepStage } from "../compile/compiled.ts";
 import type { AgentHost } from "../steps/agent-step.ts";
 import { prepareAgentStep } from "../steps/agent-step.ts";
+import { prepareCheckpoint } from "../steps/checkpoint-step.ts";
 import type { HelperHost } from "../steps/helper-context.ts";
 import { prepareHelper } from "../steps/helper-step.ts";
 import { prepareShellStep } from "../steps/shell-step.ts";
@@ -11,6 +12,7 @@ export async function prepareStep(run: AgentHost & HelperHost, stage: StepStage)
 	let step: Step;
 	if (stage.kind === "support") step = prepareHelper(run, stage);
 	else if (stage.kind === "shell") step = await prepareShellStep(run, stage);
+	else if (stage.kind === "checkpoint") step = prepareCheckpoint(run, stage);
 	else step = await prepareAgentStep(run, stage.id, stage);
 	run.recheck.expect(stage.id, step.identity);
 	return step;

@@ -2,6 +2,7 @@ import { isJsonObject } from "@piw/engine";
 import {
 	anyJson,
 	anyText,
+	checkpointOptions,
 	closed,
 	commandOptions,
 	count,
@@ -150,6 +151,13 @@ const KINDS = {
 		worktreeSetup: settings.worktreeSetup,
 		worktreeBase: common.worktreeBase,
 	}),
+	checkpoint: stageOf("checkpoint", {
+		...edges,
+		...checkpointOptions,
+		type: v.literal("checkpoint"),
+		prompt: text,
+		show: v.optional(listOf(dotPath)),
+	}),
 	dag: stageOf("dag", {
 		...edges,
 		...dagSettings,
@@ -175,7 +183,7 @@ const KINDS = {
 	}),
 };
 
-const TYPES = ["single", "foreach", "reduce", "shell", "dag", "loop", "dynamic"] as const;
+const TYPES = ["single", "foreach", "reduce", "shell", "checkpoint", "dag", "loop", "dynamic"] as const;
 const unknownKind = v.object(
 	{ type: oneOf(TYPES, OLD_TYPES) },
 	`is required, unless the stage has "support". Choose from: ${TYPES.join(", ")}.`,
@@ -243,7 +251,7 @@ export type LoopSpec = Omit<Kinds["loop"], "stages" | "onExhausted"> & {
 	stages: StageSpec[];
 	onExhausted?: StageSpec;
 };
-export type StepSpec = AgentStageSpec | SupportSpec | ShellSpec;
+export type StepSpec = AgentStageSpec | SupportSpec | ShellSpec | Kinds["checkpoint"];
 export type StageSpec = StepSpec | ForeachSpec | DagSpec | LoopSpec | DynamicStageSpec;
 
 /** What a stage takes from the levels around it, unless it says otherwise. */
