@@ -76,7 +76,7 @@ it("has TypeScript examples whose types hold", async () => {
 	});
 });
 
-const [SPEC, HELPER_STAGE, FIXTURES] = blocksIn("docs/stage-workflows.md", "json");
+const [SPEC, SHELL_STAGE, CHECKPOINT, HELPER_STAGE, FIXTURES] = blocksIn("docs/stage-workflows.md", "json");
 const ANSWER = sections({ digest: "Ranked.", items: [{ id: "a" }] });
 
 describe("a whole program in the docs", () => {
@@ -98,7 +98,7 @@ describe("a whole program in the docs", () => {
 it("shows a stage workflow, a helper and fixtures that work together", async () => {
 	const [helper, test] = blocksIn("docs/stage-workflows.md", "js");
 	const spec = JSON.parse(SPEC);
-	spec.artifactGraph.stages.push(JSON.parse(HELPER_STAGE));
+	spec.artifactGraph.stages.push(...[SHELL_STAGE, CHECKPOINT, HELPER_STAGE].map((one) => JSON.parse(one)));
 	const files = {
 		"workflows/errors.json": spec,
 		"workflows/errors.fixtures.json": FIXTURES,

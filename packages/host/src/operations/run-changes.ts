@@ -85,11 +85,13 @@ export function listChanges(
 		if (["completed", "superseded"].includes(status) || statusDetail === "finished_later") continue;
 		for (const judged of Object(runs.task(runId, taskId).data).judges ?? []) gates.set(judged, key);
 	}
+	const replaced: string[] = [];
 	let reachable: Set<string> | undefined;
 
 	for (const task of inStageOrder(tasks).filter(({ status }) => status === "completed")) {
 		const { output, data } = runs.task(runId, task.taskId);
-		const { worktree, control, branches = [] } = Object(output) as Partial<StageTaskOutput>;
+		const { worktree, control, branches = [], replaces = [] } = Object(output) as Partial<StageTaskOutput>;
+		replaced.push(...replaces);
 		if (control?.schema === "nested-workflow-v1") {
 			// An agent can write any control, so the id counts only if it is one of this run's own.
 			reachable ??= withinReach(runs, runId, nested);
@@ -117,5 +119,6 @@ export function listChanges(
 	for (const child of runs.summary(runId).status === "completed" ? [] : (nested.get(runId) ?? [])) {
 		if (child.status !== "completed") addNested(child.runId, [child.runId]);
 	}
+	for (const branch of replaced) changes.delete(branch);
 	return [...changes.values()];
 }

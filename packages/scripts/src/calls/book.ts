@@ -70,6 +70,9 @@ export class CallBook {
 	readonly #agents: Agents;
 	readonly #reader: CallReader;
 	readonly #labelled = new Map<string, Line>();
+	/** The calls that have answered, by key. */
+	readonly #answered = new Map<string, Entry>();
+	readonly #replaced = new Set<string>();
 	/** Stands for the edits that the answered calls made to the project. */
 	#edits: string | undefined;
 
@@ -97,6 +100,17 @@ export class CallBook {
 		return this.#enter(options.label?.trim() || "shell", parts, group, call);
 	}
 
+	/** An answer holds only for the work that the person could have had in mind. */
+	checkpoint(question: string, options: Options<"checkpoint">, group: string): Entry {
+		const work = [...this.#answered.values()].filter(isAgent).map((entry) => {
+			const { status, output } = this.#task(entry);
+			return `${entry.key} ${status} ${(output as CallOutput | undefined)?.conversation}`;
+		});
+		const { label, choices, allowOther } = options;
+		const parts = [question, choices, allowOther, this.#edits, work.sort()];
+		return this.#enter(label?.trim() || "checkpoint", parts, group, { ...options, question });
+	}
+
 	workflow(call: WorkflowCall, group: string): Entry {
 		return this.#enter(call.label, [call.workflow, call.args], group, call);
 	}
@@ -104,7 +118,9 @@ export class CallBook {
 	async ended(entry: Entry): Promise<Outcome> {
 		const { line } = entry;
 		const { status, output } = this.#task(entry);
-		const { editedInPlace } = (output ?? {}) as CallOutput;
+		const { editedInPlace, replaces = [] } = (output ?? {}) as CallOutput;
+		this.#answered.set(entry.key, entry);
+		if (status === "completed") for (const branch of replaces) this.#replaced.add(branch);
 		// A gate that failed has run all the same.
 		if (editedInPlace && this.#task(entry).inputHash)
 			this.#edits = hashOf([this.#edits, editedInPlace]);
@@ -121,7 +137,17 @@ export class CallBook {
 			const message = error?.message ?? "";
 			return [{ type: "revise", key, status: "skipped", detail: FINISHED_LATER, message }];
 		});
-		return { value: value === undefined ? (control ?? null) : value, changes };
+		return { value: value === undefined ? this.#withLabels(control) : value, changes };
+	}
+
+	/** A script knows its calls by their labels, and not by their keys. */
+	#withLabels(result: CallOutput["control"]): JsonValue {
+		if (!Array.isArray(result?.leftOut)) return result ?? null;
+		const labels = result.leftOut.map((key) => {
+			const { line } = this.#answered.get(String(key)) ?? {};
+			return line?.entries.findLast(({ call }) => call.label)?.call.label ?? key;
+		});
+		return { ...result, leftOut: [...new Set(labels)] };
 	}
 
 	#task({ key }: Entry): Task {
@@ -167,7 +193,8 @@ export class CallBook {
 
 	async #changesOf(lines: Line[]): Promise<TaskBranch[]> {
 		const ends = await Promise.all(lines.map((line) => this.#endOf(line)));
-		return lastOfEach(ends.flatMap(({ changes }) => changes));
+		const all = lastOfEach(ends.flatMap(({ changes }) => changes));
+		return all.filter(({ branch }) => !this.#replaced.has(branch));
 	}
 
 	async #startOf({
@@ -197,14 +224,17 @@ export class CallBook {
 			// One that never began has no conversation, so its prompt is still to be given.
 			prompt: conversation ? `${news}${prompt}` : `${last.call.prompt}\n\n${prompt}`,
 			conversation: conversation ?? last.call.conversation,
-			changes: await this.#changesOf([line, ...others]),
+			// In a conflict the later change is left out, and its own is the one that it can make again.
+			changes: await this.#changesOf([...others, line]),
+			...(options.from && { own: line.entries.map(({ key }) => key) }),
 			follows: [last.key, tip.key],
 		};
 	}
 
 	async #gate({ line, group, call }: Entry<AgentCall>, command: string): Promise<Entry> {
 		const { placement } = await this.#agents.prepare(call);
-		const { conversation, changes } = await this.#endOf(line);
+		const { conversation } = await this.#endOf(line);
+		const changes = await this.#changesOf([line]);
 		const gate: CommandCall = {
 			command,
 			judges: line.entries.filter(isAgent).map(({ key }) => key),

@@ -11,7 +11,7 @@ import { faultOfOptions, type Global, type Options } from "../source/options.ts"
 
 const MAX_NAME_CHARS = 100;
 const MAX_TEXT_CHARS = 4 * 2 ** 20;
-const TEXTS: Record<Global, string> = { agent: "a prompt", shell: "a command" };
+const TEXTS: Record<Global, string> = { agent: "a prompt", shell: "a command", checkpoint: "a question" };
 
 /** The files that a call starts from, if it has a worktree. */
 type Start = {
@@ -28,6 +28,8 @@ export type AgentCall = Options<"agent"> &
 		/** What it goes on from, and the keys of the tasks whose work it takes up. */
 		conversation?: string;
 		follows?: string[];
+		/** The keys of its own earlier tasks. It does again what conflicts of their changes. */
+		own?: string[];
 	};
 
 export type CommandCall = Options<"shell"> &
@@ -37,9 +39,11 @@ export type CommandCall = Options<"shell"> &
 		judges?: string[];
 	};
 
+export type CheckpointCall = Options<"checkpoint"> & { question: string };
+
 export type WorkflowCall = { label: string; workflow: string; args?: JsonValue };
 
-export type Call = AgentCall | CommandCall | WorkflowCall;
+export type Call = AgentCall | CommandCall | CheckpointCall | WorkflowCall;
 
 /** The output of a call's task. A command's `control` is its value. This is a stored format. */
 export type CallOutput = { value?: JsonValue } & Partial<StageTaskOutput>;

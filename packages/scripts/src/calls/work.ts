@@ -8,6 +8,7 @@ import {
 	TaskError,
 } from "@piw/engine/internal";
 import {
+	askAtCheckpoint,
 	type CommandResult,
 	commandFailed,
 	DEFAULT_MAX_RUNTIME_MS,
@@ -24,6 +25,7 @@ import {
 	type AgentCall,
 	type Call,
 	type CallOutput,
+	type CheckpointCall,
 	type CommandCall,
 	callOf,
 	upstreamOf,
@@ -58,9 +60,15 @@ function agentWork({ recheck }: TaskHost, agents: Agents): Work<AgentCall> {
 		},
 		async run(task, attempt, call) {
 			const from = { upstream: upstreamOf(call), conversation: call.conversation, diff: call.diff };
-			const brief = (place: Workplace) => briefFor(task.key, call, place);
+			let replaces: string[] = [];
+			const brief = (place: Workplace) => {
+				replaces = (place.worktree?.combined ?? []).flatMap(({ key, status, branch }) =>
+					status === "conflict" && call.own?.includes(key) ? branch : [],
+				);
+				return briefFor(task.key, call, place);
+			};
 			const [value, changes] = await agents.get(call).run(task, attempt, from, brief);
-			return { value, ...changes };
+			return { value, ...changes, ...(replaces.length > 0 && { replaces }) };
 		},
 	};
 }
@@ -88,6 +96,17 @@ function commandWork(host: TaskHost): Work<CommandCall> {
 		},
 		run: (task, attempt, call) =>
 			commandFor(task.key, call).run(task, attempt, { upstream: upstreamOf(call) }),
+	};
+}
+
+function checkpointWork({ context }: TaskHost): Work<CheckpointCall> {
+	return {
+		prepare: async () => ({}),
+		// Its key holds the question, and all the work that came before it.
+		ready: (key) => [{ type: "hash", key, inputHash: "answered" }],
+		run: async (_task, attempt, call) => ({
+			value: await askAtCheckpoint(context, attempt, call.question, call),
+		}),
 	};
 }
 
@@ -139,6 +158,7 @@ export function createWork(host: TaskHost, agents: Agents, nest: Nest): (call: C
 	const kinds: Record<string, Work> = {
 		prompt: agentWork(host, agents),
 		command: commandWork(host),
+		question: checkpointWork(host),
 		workflow: workflowWork(host, nest),
 	};
 	const fields = Object.keys(kinds);

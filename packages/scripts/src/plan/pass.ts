@@ -153,6 +153,7 @@ export class Pass {
 		const [given, read] = this.#reader.read(global, text, options);
 		const group = groupOf(read.phase ?? phase);
 		if (global === "shell") return this.#ask(id, await this.#book.shell(given, read, group));
+		if (global === "checkpoint") return this.#ask(id, this.#book.checkpoint(given, read, group));
 		const declared = this.#sandbox.scripts[script]?.meta.phases;
 		const model = declared?.find(({ title }) => groupOf(title) === group)?.model;
 		return this.#ask(id, await this.#book.agent(given, { model, ...read }, group));

@@ -46,7 +46,7 @@ interface Port {
 }
 
 export const GLOBALS =
-	"agent, shell, parallel, pipeline, workflow, phase, log, console, args, budget";
+	"agent, shell, checkpoint, parallel, pipeline, workflow, phase, log, console, args, budget";
 
 /** Runs inside QuickJS, from its own text, so it can use nothing else of this module. */
 export function install(unrepeatable: string): Port {
@@ -146,6 +146,7 @@ export function install(unrepeatable: string): Port {
 		return body({
 			agent: call("agent"),
 			shell: call("shell"),
+			checkpoint: call("checkpoint"),
 			args,
 			parallel,
 			pipeline,

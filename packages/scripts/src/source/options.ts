@@ -1,5 +1,6 @@
 import { isJsonObject, type JsonObject, type JsonValue } from "@piw/engine/internal";
 import {
+	checkpointOptions,
 	closed,
 	commandOptions,
 	count,
@@ -37,6 +38,7 @@ const SHAPES = {
 		cwd: v.optional(text),
 		timeoutMs: v.optional(count),
 	}),
+	checkpoint: closed({ ...naming, ...checkpointOptions }),
 };
 
 export type Global = keyof typeof SHAPES;

@@ -33,6 +33,7 @@ interface ShellResult {
 	changedFiles?: string[];
 	leftOut?: string[];
 	outdatedDependencies?: string[];
+	dryRun?: true;
 }
 
 interface AgentOptions extends CallOptions {
@@ -55,6 +56,11 @@ declare function agent(prompt: string, options: AgentOptions & { schema: object 
 declare function agent(prompt: string, options?: AgentOptions): Promise<string | null>;
 /** Runs a command in the sandbox. Gives null if it could not run to its end. */
 declare function shell(command: string, options?: ShellOptions): Promise<ShellResult | null>;
+/** Waits for a person's answer. \`--yes\` gives the first choice. */
+declare function checkpoint(
+	question: string,
+	options?: { label?: string; phase?: string; choices?: string[]; allowOther?: boolean },
+): Promise<string | null>;
 /** Calls each function, and waits for all. One that throws gives null. */
 declare function parallel<T>(thunks: (() => T)[]): Promise<(Awaited<T> | null)[]>;
 /** Takes each item through the stages, without waiting for the other items. */

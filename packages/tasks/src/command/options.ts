@@ -33,6 +33,8 @@ export type CommandResult = {
 	output: string;
 	/** The middle of the output was left out. */
 	truncated?: true;
+	/** It did not run. */
+	dryRun?: true;
 	/** With `tests`: what the output says of them. */
 	passed?: number;
 	failures?: TestFailure[];

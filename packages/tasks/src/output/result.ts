@@ -33,6 +33,8 @@ export type StageTaskOutput = {
 	worktree?: Omit<TaskBranch, "key"> & { path: string };
 	/** Changes made on its behalf: by a nested run's tasks, or by a controller's helpers. */
 	branches?: TaskBranch[];
+	/** The branches of its own earlier work that conflicted with other changes, and that it did again. */
+	replaces?: string[];
 	/** It changed the project's own files, so later worktrees need a newer snapshot. */
 	editedInPlace?: string;
 	edits?: InPlaceEdits;
