@@ -9,9 +9,7 @@ export const checkpointOptions = {
 	allowOther: v.optional(flag),
 };
 
-export type CheckpointOptions = v.InferOutput<
-	v.ObjectSchema<typeof checkpointOptions, undefined>
->;
+export type CheckpointOptions = v.InferOutput<v.ObjectSchema<typeof checkpointOptions, undefined>>;
 
 /** Waits for a person's answer. `--yes` and a dry run give the first choice, or else "yes". */
 export async function askAtCheckpoint(

@@ -22,6 +22,7 @@ export { type Brief, type Particulars, prepareBriefing } from "./brief/brief.ts"
 export { diffAt } from "./brief/diff.ts";
 export { NOTICE } from "./brief/stand-in.ts";
 export { publishFor } from "./brief/update-tool.ts";
+export { askAtCheckpoint, type CheckpointOptions, checkpointOptions } from "./checkpoint.ts";
 export {
 	type CommandOptions,
 	type CommandResult,
@@ -106,6 +107,11 @@ export {
 	text,
 	thinking,
 } from "./values/shapes.ts";
-export { clip, isFilled, quote, suggest, untrusted, untrustedText } from "./values/text.ts";
-export { clip, isFilled, quote, suggest, untrusted } from "./values/text.ts";
-export { askAtCheckpoint, type CheckpointOptions, checkpointOptions } from "./checkpoint.ts";
+export {
+	clip,
+	isFilled,
+	quote,
+	suggest,
+	untrusted,
+	untrustedText,
+} from "./values/text.ts";

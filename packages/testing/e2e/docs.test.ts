@@ -76,7 +76,10 @@ it("has TypeScript examples whose types hold", async () => {
 	});
 });
 
-const [SPEC, SHELL_STAGE, CHECKPOINT, HELPER_STAGE, FIXTURES] = blocksIn("docs/stage-workflows.md", "json");
+const [SPEC, SHELL_STAGE, CHECKPOINT, HELPER_STAGE, FIXTURES] = blocksIn(
+	"docs/stage-workflows.md",
+	"json",
+);
 const ANSWER = sections({ digest: "Ranked.", items: [{ id: "a" }] });
 
 describe("a whole program in the docs", () => {
@@ -98,11 +101,13 @@ describe("a whole program in the docs", () => {
 it("shows a stage workflow, a helper and fixtures that work together", async () => {
 	const [helper, test] = blocksIn("docs/stage-workflows.md", "js");
 	const spec = JSON.parse(SPEC);
-	spec.artifactGraph.stages.push(...[SHELL_STAGE, CHECKPOINT, HELPER_STAGE].map((one) => JSON.parse(one)));
+	spec.artifactGraph.stages.push(JSON.parse(HELPER_STAGE));
+	const stages = [SHELL_STAGE, CHECKPOINT].map((one) => JSON.parse(one));
 	const files = {
 		"workflows/errors.json": spec,
 		"workflows/errors.fixtures.json": FIXTURES,
 		"workflows/tally.mjs": helper,
+		"workflows/gate.json": { schemaVersion: 1, artifactGraph: { stages } },
 		"test.js": `${test}\nconsole.log(view.finalOutput.digest);`,
 	};
 	const box = await projectWith(files, () => ANSWER);
@@ -110,6 +115,7 @@ it("shows a stage workflow, a helper and fixtures that work together", async () 
 	const [commands] = blocksIn("docs/stage-workflows.md", "sh");
 	expect(await paste(box, commands)).toMatchObject({ exitCode: 0 });
 	expect(box.model.requests).toHaveLength(3);
+	expect((await box.piw(["run", "gate", "Go.", "--dry-run"])).exitCode).toBe(0);
 	expect(await succeed(box, ["node", "test.js"])).toBe("0 findings\n");
 });
 

@@ -28,6 +28,7 @@ import {
 	refuseFlags,
 	textFlag,
 	WORKFLOW,
+	YES,
 } from "../syntax/flags.ts";
 import { exitCodeOf, outcomeResult, startedResult, statusResult } from "./outcome.ts";
 
@@ -54,6 +55,7 @@ export const run: Command = {
 		{ name: "input-json", value: "JSON", help: "The workflow's input" },
 		...AGENT_FLAGS,
 		...BUDGET_FLAGS,
+		YES,
 		DETACH,
 		{ name: "dry-run", help: "Run a script or stages with made-up answers: no model, no cost" },
 		{ name: "fixtures", value: "FILE", help: "The answers for a dry run" },
@@ -100,6 +102,7 @@ export const rerun: Command = {
 		PREVIEW,
 		...AGENT_FLAGS,
 		...BUDGET_FLAGS,
+		YES,
 		DETACH,
 		FAIL_ON,
 	],
@@ -122,13 +125,13 @@ export const resume: Command = {
 	name: "resume",
 	summary: "Go on with a run, keeping what it finished",
 	arguments: [OWN_RUN],
-	flags: [PREVIEW, ...RESUME_AGENT_FLAGS, ...BUDGET_FLAGS, FAIL_ON],
+	flags: [PREVIEW, ...RESUME_AGENT_FLAGS, ...BUDGET_FLAGS, YES, FAIL_ON],
 	async run(context) {
 		const { operations, args, flags, style } = context;
 		if (flags.preview) {
 			refuseFlags(
 				flags,
-				["fail-on", ...RESUME_AGENT_FLAGS.map(({ name }) => name)],
+				["fail-on", "yes", ...RESUME_AGENT_FLAGS.map(({ name }) => name)],
 				"with --preview",
 			);
 			return previewed(context, await operations.previewResume({ run: args.run }));
@@ -141,6 +144,7 @@ export const resume: Command = {
 			maxTurns,
 			budget,
 			grants,
+			yes: flags.yes ? true : undefined,
 		});
 		return startedResult(started, style, {
 			occasion: "resume",

@@ -30,6 +30,7 @@ type ContinueRequest = RunRef & { budget?: Budget };
 /** What a resume may change about a run. */
 type Terms = Pick<ResumeOptions, "budget" | "model" | "thinking" | "maxTurns"> & {
 	grants?: Grants;
+	yes?: boolean;
 };
 
 export interface DueRun {

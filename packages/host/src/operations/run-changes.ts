@@ -90,7 +90,12 @@ export function listChanges(
 
 	for (const task of inStageOrder(tasks).filter(({ status }) => status === "completed")) {
 		const { output, data } = runs.task(runId, task.taskId);
-		const { worktree, control, branches = [], replaces = [] } = Object(output) as Partial<StageTaskOutput>;
+		const {
+			worktree,
+			control,
+			branches = [],
+			replaces = [],
+		} = Object(output) as Partial<StageTaskOutput>;
 		replaced.push(...replaces);
 		if (control?.schema === "nested-workflow-v1") {
 			// An agent can write any control, so the id counts only if it is one of this run's own.

@@ -25,6 +25,8 @@ import { locate, sourceAt, type WorkflowRef } from "./workflows.ts";
 
 /** How a new run is carried out. These win over an earlier run's, and those over the settings. */
 export interface RunOptions extends AgentChoices {
+	/** Answers each checkpoint with its first choice. */
+	yes?: boolean;
 	budget?: Budget;
 	grants?: Grants;
 	maxTurns?: number;
@@ -57,7 +59,16 @@ interface NewRun extends Pick<StartOptions, "dryRun" | "rerun"> {
 export async function launch(
 	context: Context,
 	{ workflow, path, input, dryRun, rerun, named, earlier = {} }: NewRun,
-	{ model, thinking, worker, budget, maxTurns, grants = {}, detach: parked = false }: RunOptions,
+	{
+		yes,
+		model,
+		thinking,
+		worker,
+		budget,
+		maxTurns,
+		grants = {},
+		detach: parked = false,
+	}: RunOptions,
 ): Promise<Started> {
 	const { project, caller } = context;
 	const settings = await settingsOf(context);
@@ -71,6 +82,7 @@ export async function launch(
 		budget: dryRun ? undefined : await budgetFor(context, settings, budget, earlier.budget),
 		maxTurns: maxTurns ?? settings.maxTurns,
 		conversationId: caller.conversationId,
+		yes,
 		dryRun,
 		rerun,
 		parked,

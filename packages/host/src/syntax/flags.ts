@@ -43,6 +43,8 @@ export const BUDGET_FLAGS: readonly Flag[] = [
 	{ name: "budget-tokens", value: "N", help: "Pause once the run has used this many tokens" },
 ];
 
+export const YES: Flag = { name: "yes", help: "Approve the workflow's checkpoints without asking" };
+
 export const DETACH: Flag = { name: "detach", help: "Leave the run to a process of its own" };
 export const PREVIEW: Flag = { name: "preview", help: "Say what would run, and start nothing" };
 
@@ -128,6 +130,7 @@ export function readRunOptions(flags: Flags): RunOptions {
 		model: textFlag(flags, "model"),
 		thinking: textFlag(flags, "thinking") as ThinkingLevel | undefined,
 		worker: textFlag(flags, "worker") as WorkerName | undefined,
+		yes: flags.yes ? true : undefined,
 		maxTurns: readNumber(textFlag(flags, "max-turns"), "--max-turns"),
 		budget: readBudget(flags),
 		grants: {

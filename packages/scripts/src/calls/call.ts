@@ -11,7 +11,11 @@ import { faultOfOptions, type Global, type Options } from "../source/options.ts"
 
 const MAX_NAME_CHARS = 100;
 const MAX_TEXT_CHARS = 4 * 2 ** 20;
-const TEXTS: Record<Global, string> = { agent: "a prompt", shell: "a command", checkpoint: "a question" };
+const TEXTS: Record<Global, string> = {
+	agent: "a prompt",
+	shell: "a command",
+	checkpoint: "a question",
+};
 
 /** The files that a call starts from, if it has a worktree. */
 type Start = {

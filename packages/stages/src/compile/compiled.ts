@@ -160,7 +160,10 @@ export function placementOf(stage: Stage): Placement {
 	// It opens no worktree, but its answer holds only for the changes before it.
 	if (stage.kind === "checkpoint") return { follows: {} };
 	if (stage.kind !== "loop") return stage.kind === "support" ? stage : stage.agent;
-	const steps = withSteps(stage).slice(1).filter(({ kind }) => kind !== "checkpoint").map(placementOf);
+	const steps = withSteps(stage)
+		.slice(1)
+		.filter(({ kind }) => kind !== "checkpoint")
+		.map(placementOf);
 	const following = steps.flatMap(({ follows }) => follows ?? []);
 	return {
 		worktree: steps.find(({ worktree }) => worktree)?.worktree,

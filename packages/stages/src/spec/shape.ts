@@ -183,7 +183,16 @@ const KINDS = {
 	}),
 };
 
-const TYPES = ["single", "foreach", "reduce", "shell", "checkpoint", "dag", "loop", "dynamic"] as const;
+const TYPES = [
+	"single",
+	"foreach",
+	"reduce",
+	"shell",
+	"checkpoint",
+	"dag",
+	"loop",
+	"dynamic",
+] as const;
 const unknownKind = v.object(
 	{ type: oneOf(TYPES, OLD_TYPES) },
 	`is required, unless the stage has "support". Choose from: ${TYPES.join(", ")}.`,

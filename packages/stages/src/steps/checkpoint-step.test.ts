@@ -2,13 +2,22 @@ import { expect, it } from "vitest";
 import { single, spec } from "../project.fixture.ts";
 import { setUp } from "../run.fixture.ts";
 
-const approve = { id: "approve", type: "checkpoint", prompt: "Go?", choices: ["go"], allowOther: true, show: ["$.steps"] };
+const approve = {
+	id: "approve",
+	type: "checkpoint",
+	prompt: "Go?",
+	choices: ["go"],
+	allowOther: true,
+	show: ["$.steps"],
+};
 const until = { stage: "approve", path: "$.answer", equals: "go" };
 const SPEC = spec([
 	{ id: "agree", type: "loop", maxRounds: 3, until, stages: [single("plan"), approve] },
 	single("build"),
 ]);
-const script = { "agree.plan": ({ text }) => ({ steps: text.includes("Shorter") ? "short" : "long" }) };
+const script = {
+	"agree.plan": ({ text }) => ({ steps: text.includes("Shorter") ? "short" : "long" }),
+};
 
 it("takes amendments until a person agrees, and does not ask again in a rerun", async () => {
 	const flow = setUp(SPEC, script);
@@ -17,7 +26,9 @@ it("takes amendments until a person agrees, and does not ask again in a rerun", 
 	for (const text of ["Shorter, please.", "GO"]) {
 		const [{ id, text: question }] = view.questions;
 		asked.push(question);
-		await expect(flow.engine.reply(view.runId, id, text, { by: "model" })).rejects.toThrow("Only a person");
+		await expect(flow.engine.reply(view.runId, id, text, { by: "model" })).rejects.toThrow(
+			"Only a person",
+		);
 		await flow.engine.reply(view.runId, id, text);
 		view = await flow.resume(view.runId);
 	}
@@ -31,5 +42,9 @@ it.each([true, false])("goes on unanswered only with yes (questions: %s)", async
 	const { runId, status } = await flow.run({ questions });
 	expect(status).toBe("blocked");
 	const view = await flow.resume(runId, { yes: true });
-	expect([view.status, view.questions, flow.asked()]).toEqual(["completed", undefined, ["build.main"]]);
+	expect([view.status, view.questions, flow.asked()]).toEqual([
+		"completed",
+		undefined,
+		["build.main"],
+	]);
 });

@@ -88,7 +88,8 @@ export async function runCommandIn(
 	spec: Pick<CompiledCommand, "command" | "writable" | "progress" | "tests" | "maxOutputChars">,
 ): Promise<CommandResult> {
 	const report = spec.tests ? new TestReport() : undefined;
-	if (context.dryRun) return { ok: true, exitCode: 0, output: "", dryRun: true, ...report?.summary(String) };
+	if (context.dryRun)
+		return { ok: true, exitCode: 0, output: "", dryRun: true, ...report?.summary(String) };
 	if (!shell) throw new Error("This run cannot start commands.");
 	const { attempt, place } = site;
 	const { command, maxOutputChars = DEFAULT_MAX_OUTPUT_CHARS } = spec;
