@@ -423,6 +423,9 @@ importers:
       '@piw/engine':
         specifier: workspace:^
         version: link:../engine
+      '@piw/host':
+        specifier: workspace:^
+        version: link:../host
       '@piw/stages':
         specifier: workspace:^
         version: link:../stages

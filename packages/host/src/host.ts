@@ -1,9 +1,10 @@
 import { setMaxListeners } from "node:events";
-import { WorkflowEngine } from "@piw/engine";
+import { type AgentWorker, WorkflowEngine } from "@piw/engine";
 import { safeText } from "@piw/views";
 import type { CommandPrefix } from "@piw/views/internal";
 import { type CommandInput, execute } from "./commands/execute.ts";
 import { COMMANDS } from "./commands/table.ts";
+import { type Embedding, embedding } from "./embedding.ts";
 import { type DueRun, dueRuns } from "./operations/continue.ts";
 import { startHosting, stopHosting } from "./operations/hosting.ts";
 import { type Operations, operationsOf } from "./operations/table.ts";
@@ -24,10 +25,12 @@ export interface HostOptions {
 	commandPrefix?: CommandPrefix;
 	/** With it, a graph's code runs in a child process. Without it, it runs in this one. */
 	graphListener?: GraphListener;
+	/** Runs every agent and command, in place of Pi. */
+	worker?: AgentWorker;
 }
 
 /** One project's workflows, runs and commands. */
-export interface Host {
+export interface Host extends Embedding {
 	/** Its `runs` is the source of the board and the report. */
 	readonly engine: WorkflowEngine;
 	/** Takes a typed line, the words that a shell made of one, or an invocation. Never rejects. */
@@ -60,7 +63,14 @@ export function createHost(options: HostOptions): Host {
 	setMaxListeners(0, closer.signal);
 	const { graphListener: listener } = options;
 	const graphHosting = listener && { listener, closed: closer.signal };
-	const project: Project = { ...folders, store, commandPrefix, engine, graphHosting };
+	const project: Project = {
+		...folders,
+		store,
+		commandPrefix,
+		engine,
+		graphHosting,
+		worker: options.worker,
+	};
 	const endTraces = feedTraces(engine, store.path);
 	let log: Caller["log"];
 	const notify = keepNotifying(project, (text) => log?.(text));
@@ -70,10 +80,12 @@ export function createHost(options: HostOptions): Host {
 		return caller;
 	};
 	const closeEngine = (): Promise<void> => engine.close({ last: notify });
+	const operations: Host["operations"] = (caller) => operationsOf(project, heard(caller));
 	return {
+		...embedding(operations),
 		engine,
 		execute: (input, caller) => execute(project, input, heard(caller)),
-		operations: (caller) => operationsOf(project, heard(caller)),
+		operations,
 		notify,
 		complete: (line) => completeLine(COMMANDS, project, line),
 		dueRuns: (filter) => dueRuns(project, filter),

@@ -1,5 +1,6 @@
 export { VERIFICATION_OUTCOMES } from "@piw/workflows";
 export { peekFlags } from "./commands/execute.ts";
+export type { HostRun, RunTerms, StartRequest } from "./embedding.ts";
 export { createHost, type Host, printNotifications } from "./host.ts";
 export {
 	listWorkflows,

@@ -3,6 +3,7 @@ import { mkdir, symlink } from "node:fs/promises";
 import { dirname, join, resolve } from "node:path";
 import { describe, expect, it } from "vitest";
 import { inOrder, piPackageDir, useSandbox } from "../src/index.ts";
+import { commitAll } from "./bundles.fixture.ts";
 import { PUBLIC_PACKAGES, ROOT, succeed, treeFiles } from "./install.fixture.ts";
 import { sections, submit } from "./pi.fixture.ts";
 import { blocksIn, paste, putOnPath } from "./recipe.fixture.ts";
@@ -84,8 +85,8 @@ const ANSWER = sections({ digest: "Ranked.", items: [{ id: "a" }] });
 
 describe("a whole program in the docs", () => {
 	it.for([
-		["docs/embedding.md", 0, /^completed { greeted: 'world' }/],
-		["docs/embedding.md", 1, /^$/],
+		["docs/embedding.md", 1, /^completed { greeted: 'world' }/],
+		["docs/embedding.md", 2, /^$/],
 		["packages/engine/README.md", 0, /^completed { files: 4 }/],
 		["packages/host/README.md", 0, /completed/],
 		["packages/stages/README.md", 0, /completed {.*Ranked/s, () => ANSWER],
@@ -96,6 +97,19 @@ describe("a whole program in the docs", () => {
 		const box = await projectWith(files, script);
 		expect(await succeed(box, ["node", "main.ts"])).toMatch(output);
 	});
+});
+
+it("shows a program that embeds each kind of workflow", async () => {
+	const box = await projectWith(
+		{ "main.ts": blocksIn("docs/embedding.md", "ts")[0] },
+		() => "Little.",
+	);
+	await box.write({ ".gitignore": "node_modules\n" });
+	await commitAll(box);
+	await box.write({ "new.js": "export {};\n" });
+	expect(await succeed(box, ["node", "main.ts"])).toMatch(
+		/^script completed "Little."\nstages completed .*\ngraph completed /,
+	);
 });
 
 it("shows a stage workflow, a helper and fixtures that work together", async () => {

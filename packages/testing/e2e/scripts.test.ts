@@ -87,6 +87,10 @@ it("starts the model's script in one call, reuses it after an edit, and saves it
 		"Started.",
 		() => callTool("workflow_run", { script: script(body("three")), resumeFromRunId: "last" }),
 		"Started again.",
+		callTool("workflow_run", { name: "mine", resumeFromRunId: "last" }),
+		"Started by name.",
+		callTool("workflow", { action: "result", offset: 13 }),
+		"Read.",
 	);
 	const asked = [];
 	const box = await useSandbox({
@@ -111,4 +115,9 @@ it("starts the model's script in one call, reuses it after an edit, and saves it
 	expect(asked).toEqual(["one 1", "two", "three"]);
 	await command(pi, "save last mine", /Wrote/);
 	expect(readFileSync(join(box.project, "workflows/mine.js"), "utf8")).toBe(script(body("three")));
+	await pi.request({ type: "prompt", message: "Run the saved one." });
+	await notified(pi, 3);
+	await pi.request({ type: "prompt", message: "Read the rest." });
+	await waitFor(() => toolResults(pi).at(-1)?.text === '"did three"]');
+	expect(asked).toHaveLength(3);
 });

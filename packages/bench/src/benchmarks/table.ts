@@ -6,6 +6,7 @@ import { memory } from "./memory.ts";
 import { piStartup } from "./pi-startup.ts";
 import { rerun } from "./rerun.ts";
 import { scaling } from "./scaling.ts";
+import { scripts } from "./scripts.ts";
 import { status } from "./status.ts";
 import { fanOut, series } from "./throughput.ts";
 import { turns } from "./turns.ts";
@@ -20,6 +21,7 @@ export const BENCHMARKS: readonly Benchmark[] = [
 	agents,
 	turns,
 	rerun,
+	scripts,
 	status,
 	eventLoop,
 	memory,

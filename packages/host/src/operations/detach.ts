@@ -18,6 +18,9 @@ export interface Detached {
 }
 
 export function checkDetachable(project: Project, origin: string | undefined): void {
+	if (project.worker) {
+		throw new HostError("detach_failed", "--detach cannot take this program's own worker along.");
+	}
 	if (origin) return;
 	throw new HostError(
 		"detach_failed",

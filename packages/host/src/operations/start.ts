@@ -13,7 +13,7 @@ import {
 	type RunNotes,
 	settingsOf,
 } from "../project/context.ts";
-import { usageError } from "../project/errors.ts";
+import { noEffect, usageError } from "../project/errors.ts";
 import { isTrusted, makeOriginMark, refuseUntrusted } from "../project/origin.ts";
 import { DIRECT_DYNAMIC, sourceOf, toStoredPath } from "../project/sources.ts";
 import { grantsFor, workerFor } from "../project/worker.ts";
@@ -75,6 +75,7 @@ export async function launch(
 	const source = path && toStoredPath(project, path);
 	if (source) await requireConsentForInput(context, source, input);
 	const origin = makeOriginMark(project);
+	if (worker && project.worker) throw noEffect("worker", "in a program that has its own");
 	if (parked) checkDetachable(project, origin);
 	const options: StartOptions = {
 		model: model ?? earlier.model,

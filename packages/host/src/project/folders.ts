@@ -1,7 +1,7 @@
 import { realpathSync } from "node:fs";
 import { homedir } from "node:os";
 import { isAbsolute, join, relative, resolve, sep } from "node:path";
-import type { StoreLocation, WorkflowEngine } from "@piw/engine/internal";
+import type { AgentWorker, StoreLocation, WorkflowEngine } from "@piw/engine/internal";
 import type { CommandPrefix } from "@piw/views/internal";
 
 // Pi's start loads this file, so it imports nothing of ours at run time.
@@ -43,6 +43,8 @@ export interface GraphHosting {
 export interface Project extends StoreFolders {
 	/** Present if graphs run in a child process. */
 	graphHosting?: GraphHosting;
+	/** An embedding program's own, in place of Pi's. */
+	worker?: AgentWorker;
 	store: ProjectStore;
 	commandPrefix: CommandPrefix;
 	engine: WorkflowEngine;

@@ -94,7 +94,8 @@ function ownStore(folders: StoreFolders): ProjectStore {
 			return inUse;
 		},
 		// A run that another program stored may work anywhere, and has no source.
-		folderOf: ({ metadata }) => (metadata?.source === undefined ? undefined : cwd),
+		folderOf: ({ metadata }) =>
+			(metadata?.source ?? metadata?.inline) === undefined ? undefined : cwd,
 		path: () => inUse ?? forReading().path,
 		takeNews() {
 			const untold = [...news].filter(([, { isTold }]) => !isTold).map(([text]) => text);

@@ -25,6 +25,7 @@ export async function workerFor(
 	grants: Grants = {},
 ): Promise<AgentWorker> {
 	const { project, caller } = context;
+	if (project.worker) return project.worker;
 	const { createWorker } = await import("@piw/workers");
 	const settings = await settingsOf({ ...context, log: () => {} });
 	return createWorker(name, {

@@ -1,0 +1,40 @@
+import { createScriptedWorker } from "@piw/engine";
+import { expect, it } from "vitest";
+import { useHost } from "./host.fixture.ts";
+
+const script = `export const meta = { name: "s", description: "" };
+return [await agent("one"), await agent("two")];`;
+
+const ASKS = `import { checkpoint, compute, defineWorkflow } from "@piw/engine";
+export default defineWorkflow({ name: "asks", startAt: "ask", edges: [{ from: "ask", to: "end" }],
+	nodes: { ask: checkpoint({ summary: "Go?" }), end: compute({ run: ({ input }) => input }) } });`;
+
+it("resumes, on its own worker, what an earlier host left unfinished", async () => {
+	const { open, project, agentDir } = await useHost();
+	const reached = Promise.withResolvers();
+	const slow = createScriptedWorker(({ text }) =>
+		text.startsWith("one") ? "1" : new Promise(reached.resolve),
+	);
+	const first = open(project, agentDir, { worker: slow }).host;
+	const { runId } = await first.start({ script });
+	await reached.promise;
+	await first.close();
+
+	const worker = createScriptedWorker(() => "2");
+	const { host } = open(project, agentDir, { worker });
+	expect(host.dueRuns()).toMatchObject([{ runId }]);
+	expect((await (await host.resume(runId)).done).finalOutput).toEqual(["1", "2"]);
+	expect((await (await host.rerun(runId)).done).finalOutput).toEqual(["1", "2"]);
+	expect(worker.requests).toHaveLength(1);
+});
+
+it("answers a checkpoint, asks consent for a model, and refuses an unknown option", async () => {
+	const { host } = await useHost({ "workflows/asks.workflow.ts": ASKS });
+	await expect(host.start({ workflow: "asks" }, { by: "model" })).rejects.toMatchObject({
+		code: "consent_required",
+	});
+	await expect(host.start({ workflow: "asks", budgetUsd: 1 })).rejects.toThrow('"budgetUsd"');
+	const { runId, done } = await host.start({ workflow: "asks" });
+	expect((await done).status).toBe("waiting");
+	expect((await (await host.answer(runId, { value: "yes" })).done).finalOutput).toBe("yes");
+});
