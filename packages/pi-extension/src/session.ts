@@ -105,7 +105,7 @@ export class Session implements OpenSession {
 			this.#refresh();
 			void this.#project.host.notify();
 			if (output.closed.aborted || !ctx.hasUI) return;
-			await this.#hostControllers();
+			output.guard(() => this.#hostControllers());
 			await this.#dueRuns.resumeParked();
 			if (output.closed.aborted) return;
 			const unfinished = reason === "startup" && describeUnfinished(runs);

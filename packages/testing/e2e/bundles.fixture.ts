@@ -9,7 +9,7 @@ export const WORKFLOWS = fileURLToPath(new URL("../../../workflows", import.meta
 
 const firstPrompt = (request) => request.messages[0].text;
 
-export const stageOf = (request) => /of stage (\S+)\. /.exec(firstPrompt(request))[1];
+export const stageOf = (request) => /of stage (\S+)\.\s/.exec(firstPrompt(request))[1];
 
 /**
  * A model that plays each stage from a table of controls. An entry may be a generator, which yields

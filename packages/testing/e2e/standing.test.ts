@@ -45,7 +45,7 @@ it("hands a controller from a killed Pi to a supervisor, and repeats nothing", a
 	await supervisor.waitForOutput("Hosting");
 	await pi.process.kill();
 	gate.open();
-	await supervisor.waitForOutput("is completed");
+	await supervisor.waitForOutput(" completed.");
 	const get = async () => (await box.piwJson(["controller", "get", "greeter", "world"])).json;
 	await expect.poll(get).toMatchObject({
 		status: { conditions: [{ reason: "succeeded" }] },
@@ -82,7 +82,7 @@ it("reviews a new commit and tags a release, as the manual shows", async () => {
 	await commitAll(box);
 	expect((await paste(box, release)).exitCode).toBe(0);
 	const supervisor = box.startPiw(["supervise", "--all"]);
-	await supervisor.waitForOutput(/is completed.*is completed/s);
+	await supervisor.waitForOutput(/ completed\..* completed\./s);
 	await expect
 		.poll(async () => (await box.piw(["controller", "list"])).stdout)
 		.toMatch(/Tagged=true.*Reviewed=true/s);

@@ -172,7 +172,7 @@ export class ChildRuns {
 				tables.wake(uid, Math.floor(shelf.clock.now()));
 				addEvent(shelf, uid, `run_${seen}`, why ? `${row.runId}: ${why}` : row.runId);
 			});
-			log(`${nameOf(resource)}: run ${row.runId} is ${news}`);
+			log(`${nameOf(resource)}: ${row.runId} ${news}`);
 		});
 	}
 
@@ -246,7 +246,7 @@ export class ChildRuns {
 		try {
 			const title = `${nameOf(resource)}: ${key}`;
 			this.#follow(await launcher.start(resource, request, { runId, title, budget }));
-			log(`${nameOf(resource)}: started run ${runId}.`);
+			log(`${nameOf(resource)}: started ${runId}.`);
 		} catch (error) {
 			if (error instanceof StoreError) throw error;
 			// An owner that was replaced while it started the run may have stored it after all.
@@ -265,7 +265,7 @@ export class ChildRuns {
 		await claim.write(() => {});
 		try {
 			this.#follow(await launcher.resume(resource, row.runId));
-			log(`${nameOf(resource)}: resumed run ${row.runId}.`);
+			log(`${nameOf(resource)}: resumed ${row.runId}.`);
 		} catch (error) {
 			// Someone else has taken it, or stopped it.
 			if (!isDue() || Object(error).code === "claimed") return;

@@ -184,8 +184,11 @@ export const supervise: Command = {
 	arguments: [{ ...RUN, optional: true }],
 	flags: [
 		{ name: "all", help: "Look after every run, schedule and controller of the project" },
-		{ name: "stay", help: "With --all, wait for work even when there is none" },
-		{ name: "print-service", help: "Print a systemd or launchd unit that runs --all --stay" },
+		{
+			name: "standing",
+			help: "With --all: host only schedules and controllers, and stay for good",
+		},
+		{ name: "print-service", help: "Print a systemd or launchd unit that runs --all --standing" },
 		{ name: "poll-ms", value: "N", help: `How often to look for work (${DEFAULT_POLL_MS})` },
 		{ name: "max-runtime-ms", value: "N", help: "Park the runs and leave after this long" },
 	],
@@ -197,14 +200,15 @@ export const supervise: Command = {
 			return ok(service, service.text);
 		}
 		if ((run === undefined) === !flags.all) throw usageError("Give either a run or --all.");
-		if (!flags.all) refuseFlags(flags, ["stay"], "without --all");
+		if (!flags.all) refuseFlags(flags, ["standing"], "without --all");
+		if (flags.standing) refuseFlags(flags, ["no-project", "poll-ms"], "with --standing");
 		const pollMs = readDelayMs(textFlag(flags, "poll-ms"), "--poll-ms");
 		const maxRuntimeMs = readDelayMs(textFlag(flags, "max-runtime-ms"), "--max-runtime-ms");
 		const pace = { pollMs, maxRuntimeMs };
 		if (!flags.all) return outcomeResult(await operations.supervise({ run, ...pace }), style);
 		const { runs, wasCutShort } = await operations.superviseAll({
 			...pace,
-			stay: flags.stay === true,
+			standingOnly: flags.standing === true,
 		});
 		const codes = runs.map(({ status }) => exitCodeOf(status));
 		const isShort = wasCutShort || codes.includes(EXIT.unfinished);

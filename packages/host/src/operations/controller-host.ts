@@ -15,6 +15,8 @@ import type { Followed } from "./follow.ts";
 import { launch } from "./start.ts";
 import { locate } from "./workflows.ts";
 
+const CLOSE_WITHIN_MS = 2_000;
+
 /** Loads controllers for one caller. The files' processes last until it is closed. */
 export class Controllers {
 	readonly #context: Context;
@@ -122,6 +124,12 @@ export async function hostControllers(context: Context): Promise<{ close(): Prom
 		},
 	});
 	await host.look();
+	const close = async (): Promise<void> => {
+		// A file that never finishes loading must not hold Pi's exit up.
+		const timer = setTimeout(() => controllers.close(), CLOSE_WITHIN_MS);
+		await host.close().finally(() => clearTimeout(timer));
+		await controllers.close();
+	};
 	let closed: Promise<void> | undefined;
-	return { close: () => (closed ??= host.close().finally(() => controllers.close())) };
+	return { close: () => (closed ??= close()) };
 }

@@ -3,7 +3,7 @@ import { join } from "node:path";
 import { WorkflowEngine } from "@piw/engine";
 import { isAlive } from "@piw/testing";
 import { expect, it, vi } from "vitest";
-import { graphFile, helperBundle, TRIPWIRE, useHost } from "../host.fixture.ts";
+import { graphFile, HELD, helperBundle, TRIPWIRE, useHost } from "../host.fixture.ts";
 
 const controllerFile = (body, head = "") => `${head}
 import { conditionTrue, defineController } from "@osolmaz/pi-workflows/controllers";
@@ -102,6 +102,21 @@ it("keeps a schedule to the workflow and the code that were approved, also in a 
 	expect(new Set(moved.host.engine.runs.list().map(({ kind }) => kind)).size).toBe(2);
 });
 
+it("waits for a first schedule with --standing, and leaves a person's parked run alone", async () => {
+	const { piw, start, host, open } = await useHost({ ...ECHO, "workflows/held.workflow.ts": HELD });
+	const { runId } = (await start("run held")).handle;
+	await host.engine.park(runId);
+	const stop = new AbortController();
+	const supervised = open().piw("supervise --all --standing", { signal: stop.signal });
+	await piw("schedule add s echo --every 1s");
+	const lastRun = async () => (await piw("schedule list")).data.schedules[0].lastRun?.status;
+	await expect.poll(lastRun, quickly).toBe("completed");
+	expect(host.engine.runs.summary(runId).reason.code).toBe("parked");
+	stop.abort();
+	await supervised;
+	expect((await piw("schedule list")).data.host).toBeNull();
+});
+
 it("caps each run and each day, and keeps the caps when a schedule is replaced", async () => {
 	const { piw } = await useHost(ECHO);
 	const add = async (flags) => {
@@ -153,7 +168,7 @@ it("refuses what cannot work, and stores nothing", async () => {
 		["controller apply bare k {}", "initialStatus is required"],
 		["controller apply bare k {} --no-project", 'no controller "bare"'],
 		["controller apply review-commits k {branch:1}", "not valid JSON"],
-		["supervise last --stay", "--stay has no effect"],
+		["supervise last --standing", "--standing has no effect"],
 	]) {
 		expect(await piw(line), line).toMatchObject({
 			exitCode: 2,

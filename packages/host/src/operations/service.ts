@@ -20,8 +20,10 @@ interface Service {
 function systemdUnit({ name, cwd, command, env, home }: Service): string {
 	const bare = (text: string): string => text.replaceAll("%", "%%");
 	const quoted = (text: string): string => `"${bare(text).replace(/["\\]/g, "\\$&")}"`;
-	// Systemd takes few characters in a program's path, and looks for none in the unit's PATH.
-	const words = command.map((word) => quoted(word).replaceAll("$", "$$$$"));
+	const words = command.map((word) =>
+		/^[\w@./=-]+$/.test(word) ? word : quoted(word).replaceAll("$", "$$$$"),
+	);
+	// Env starts the program, since systemd would not look for it in the unit's PATH.
 	return `# Save this as ~/.config/systemd/user/${name}.service, and then:
 #   systemctl --user enable --now ${name}
 #   loginctl enable-linger      # so that it runs while you are logged out
@@ -76,14 +78,14 @@ ${env.map(([key, value]) => `\t\t<key>${key}</key>${string(value)}`).join("\n")}
 </plist>`;
 }
 
-/** A unit for the system's service manager that supervises this project. It writes nothing. */
+/** A unit for the system's service manager that hosts this project's controllers. It writes nothing. */
 export async function describeService(
 	{ project, caller }: Context,
 	platform: NodeJS.Platform = process.platform,
 ): Promise<{ format: "systemd" | "launchd"; fileName: string; text: string }> {
 	if (platform === "win32") {
 		throw usageError(
-			"Windows has no such unit. Have Task Scheduler run piw supervise --all --stay.",
+			"Windows has no such unit. Have Task Scheduler run piw supervise --all --standing.",
 		);
 	}
 	const cwd = realPath(project.cwd);
@@ -98,7 +100,7 @@ export async function describeService(
 	const service: Service = {
 		name: ["piw", slug, hash("sha256", cwd).slice(0, 6)].filter(Boolean).join("-"),
 		cwd,
-		command: [...ownCommand("supervisor-main"), "supervise", "--all", "--stay"],
+		command: [...ownCommand("supervisor-main"), "supervise", "--all", "--standing"],
 		env: Object.entries(variables).filter((pair): pair is [string, string] => !!pair[1]),
 		home: join(project.agentDir, "piw"),
 	};

@@ -149,15 +149,18 @@ function standBy(context: Context, stay: boolean): Standing & { end(): Promise<v
 	};
 }
 
-/** Gives the runs that it drove, or that could not go on. */
+/**
+ * Gives the runs that it drove, or that could not go on. `standingOnly` is for a supervisor that is
+ * always there: it must not resume a run that a person has just left with Ctrl-C.
+ */
 export async function superviseAll(
 	context: Context,
-	{ stay = false, ...pace }: Pace & { stay?: boolean },
+	{ standingOnly = false, ...pace }: Pace & { standingOnly?: boolean },
 ): Promise<{ runs: RunSummary[]; wasCutShort: boolean }> {
 	const { runs } = context.project.engine;
 	const candidates = (): RunSummary[] =>
-		runs.list({ statuses: ["running", "interrupted", "waiting"] }).reverse();
-	const standing = standBy(context, stay);
+		standingOnly ? [] : runs.list({ statuses: ["running", "interrupted", "waiting"] }).reverse();
+	const standing = standBy(context, standingOnly);
 	const { driven, refused, wasCutShort } = await keepGoing(
 		context,
 		candidates,

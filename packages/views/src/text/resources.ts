@@ -23,7 +23,7 @@ export function hostingNotice(host: Hosting | null, options: TextOptions = {}): 
 		? `Process ${host.pid}, on another machine or in a container, was hosting. If it has ended, nothing will run.`
 		: "Nothing is hosting, so nothing will run.";
 	const { theme } = styleOf(options);
-	return `${theme.fg("warning", state)} Keep Pi open here, or run: piw supervise --all`;
+	return `${theme.fg("warning", state)} Keep Pi open here, or run: piw supervise --all --standing`;
 }
 
 function runText({ status, startedAt, usage, runId }: ResourceRun, { theme, now }: Style): string {
