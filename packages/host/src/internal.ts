@@ -1,5 +1,6 @@
 // What piw's own front doors share. It may change in any release.
 export { failure, startedResult, statusResult } from "./commands/outcome.ts";
+export { answerTyped, steeredResult } from "./commands/steering.ts";
 export { postsResult } from "./kinds/table.ts";
 export type { Operations } from "./operations/table.ts";
 export type { Caller } from "./project/context.ts";

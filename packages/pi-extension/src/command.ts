@@ -13,11 +13,13 @@ interface CommandParts {
 	output: Output;
 	execute: Execute;
 	askDecision(runId: string): Promise<void>;
+	askAgain(runId: string): Promise<void>;
 	/** Resolves once the conversation has no run going, and no turn of ours taken or waiting. */
 	whenQuiet(): Promise<void>;
 }
 
 const LINE_BATCH_MS = 100;
+const OPEN = ["waiting", "running", "blocked", "paused", "interrupted"] as const;
 
 /** Lines that come together make one entry of the transcript. */
 async function printLines(output: Output, lines: AsyncIterable<string>): Promise<void> {
@@ -38,30 +40,41 @@ async function printLines(output: Output, lines: AsyncIterable<string>): Promise
 	}
 }
 
-/** The open decision that `answer` or `answer <run>`, with no answer after it, asks to see again. */
-function decisionToReopen(
-	runs: RunReader,
-	conversationId: string,
-	line: string,
-): string | undefined {
+/** The run whose decision or questions `answer` or `answer <run>`, with no answer after it, asks to see again. */
+function runToReopen(runs: RunReader, conversationId: string, line: string): string | undefined {
 	const match = /^answer(?:\s+(last|workflow_\w*))?$/.exec(line.trim());
 	if (!match) return undefined;
-	const runId = match[1]
-		? runs.resolve(match[1])
-		: runs.list({ conversationId, statuses: ["waiting"], limit: 1 })[0]?.runId;
-	return runId && isOpenDecision(runs.view(runId)) ? runId : undefined;
+	const runIds = match[1]
+		? [runs.resolve(match[1])]
+		: runs
+				.list({ conversationId, statuses: OPEN })
+				.flatMap((run) => (run.relation === "nested" ? [] : run.runId));
+	return runIds.find(
+		(runId) => runs.questions(runId).length > 0 || isOpenDecision(runs.view(runId)),
+	);
 }
 
 /** Carries out what follows `/workflow`. Without a UI it stays until the run stops. */
 export async function runCommand(
-	{ ctx, runs, conversationId, board, output, execute, askDecision, whenQuiet }: CommandParts,
+	{
+		ctx,
+		runs,
+		conversationId,
+		board,
+		output,
+		execute,
+		askDecision,
+		askAgain,
+		whenQuiet,
+	}: CommandParts,
 	line: string,
 ): Promise<void> {
 	const { hasUI, mode } = ctx;
-	const decision = hasUI && decisionToReopen(runs, conversationId, line);
-	if (decision) {
-		output.printStatus(decision);
-		return output.guard(() => askDecision(decision));
+	const asking = hasUI && runToReopen(runs, conversationId, line);
+	if (asking) {
+		if (runs.questions(asking).length > 0) return output.guard(() => askAgain(asking));
+		output.printStatus(asking);
+		return output.guard(() => askDecision(asking));
 	}
 
 	let result = await execute(line, "person");

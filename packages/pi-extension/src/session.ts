@@ -10,10 +10,11 @@ import { BoardOverlay } from "./pi/board-overlay.ts";
 import { LiveWidget } from "./pi/live-widget.ts";
 import type { PiSession } from "./pi/modules.ts";
 import { Output } from "./pi/output.ts";
-import { askDecision, isOpenDecision } from "./runs/decision-dialog.ts";
+import { askDecision, type DialogParts, isOpenDecision } from "./runs/decision-dialog.ts";
 import { DueRuns } from "./runs/due-runs.ts";
 import { callerOf, type Execute, executeAndFollow } from "./runs/launch.ts";
 import { type DrivenRun, type OpenSession, Project } from "./runs/project.ts";
+import { QuestionDialogs } from "./runs/question-dialog.ts";
 import { type Audience, reportEnding, reportEndingElsewhere } from "./runs/run-endings.ts";
 import { RunWatch } from "./runs/run-watch.ts";
 import { createSpendBook } from "./runs/spend.ts";
@@ -36,6 +37,8 @@ export class Session implements OpenSession {
 	readonly #watch: RunWatch;
 	readonly #dueRuns: DueRuns;
 	readonly #audience: Audience;
+	readonly #dialogParts: DialogParts;
+	readonly #questions: QuestionDialogs;
 	/** The runs that this process has driven while the session was open. */
 	readonly #heardFrom = new Set<string>();
 	#changed = Promise.withResolvers<void>();
@@ -60,6 +63,15 @@ export class Session implements OpenSession {
 		this.#notifications = new Notifications(inPi, engine, this.chat);
 		this.#bookSpend = createSpendBook(inPi, project);
 		this.#dueRuns = new DueRuns({ project, conversationId, output, execute: this.#execute });
+		this.#dialogParts = {
+			ctx,
+			runs: engine.runs,
+			board: this.board,
+			output,
+			execute: this.#execute,
+			refresh: this.#refresh,
+		};
+		this.#questions = new QuestionDialogs(this.#dialogParts);
 		this.#audience = {
 			engine,
 			conversationId,
@@ -83,7 +95,11 @@ export class Session implements OpenSession {
 				this.#deliver();
 				this.#bookSpend();
 				alert?.();
-				if (hasUI) this.#dueRuns.schedule();
+				if (!hasUI) return;
+				this.#dueRuns.schedule();
+				const own = engine.runs.list({ conversationId, statuses: ["running", "blocked"] });
+				const roots = own.flatMap(({ runId, relation }) => (relation === "nested" ? [] : runId));
+				output.guard(() => this.#questions.offer([...roots, ...driven.keys()]));
 			},
 			onStoppedElsewhere: (run) => output.guard(() => reportEndingElsewhere(this.#audience, run)),
 		});
@@ -130,6 +146,7 @@ export class Session implements OpenSession {
 			output,
 			execute: this.#execute,
 			askDecision: this.#askDecision,
+			askAgain: (runId: string) => this.#questions.offer([runId], { again: true }),
 			whenQuiet: () => this.#until(() => this.#isQuiet()),
 		};
 		output.allowRepeat();
@@ -203,14 +220,7 @@ export class Session implements OpenSession {
 		return result;
 	};
 
-	readonly #askDecision = (runId: string): Promise<void> => {
-		const { inPi, board, output } = this;
-		const { runs } = this.#project.engine;
-		return askDecision(
-			{ ctx: inPi.ctx, runs, board, output, execute: this.#execute, refresh: this.#refresh },
-			runId,
-		);
-	};
+	readonly #askDecision = (runId: string): Promise<void> => askDecision(this.#dialogParts, runId);
 
 	readonly #refresh = (): void => this.output.guard(() => this.#watch.refresh());
 

@@ -8,7 +8,10 @@ export const WORKFLOW_ACTIONS = {
 	pause: ["runId"],
 	resume: ["runId"],
 	cancel: ["runId"],
-	answer: ["input", "runId"],
+	answer: ["input", "runId", "task"],
+	steer: ["task", "message", "runId"],
+	skip: ["task", "runId"],
+	retry: ["task", "message", "runId"],
 	update: ["step", "attempt", "update"],
 	submit: ["step", "attempt", "output"],
 } as const;
@@ -25,7 +28,8 @@ export const TOOL_DEFINITIONS = [
 			"submit {step, attempt, output}: finish the step. Copy step and attempt from its message.",
 			"list {offset?}. start {workflow, task?, input?}: only when the user asks.",
 			"status, result {runId?, offset?}; pause, resume, cancel {runId?}: the default is this conversation's latest run.",
-			"answer {input, runId?}: answer a checkpoint. Human decisions are for the user alone.",
+			"answer {input, runId?, task?}: answer a checkpoint or a task's question. Human decisions and guards' questions are for the user alone.",
+			"steer {task, message, runId?}: tell a task or stage something; a finished task goes on. skip {task, runId?}. retry {task, message?, runId?}: start it afresh.",
 		].join("\n"),
 		// Flat, because several providers refuse a union at the root.
 		parameters: {
@@ -39,6 +43,7 @@ export const TOOL_DEFINITIONS = [
 				workflow: { type: "string" },
 				task: { type: "string" },
 				input: { description: "Any JSON" },
+				message: { type: "string" },
 				runId: { type: "string" },
 				offset: { type: "integer", minimum: 0 },
 			},

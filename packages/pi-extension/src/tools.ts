@@ -2,14 +2,15 @@ import type { AgentToolResult as PiToolResult } from "@earendil-works/pi-coding-
 import type { AgentTool, JsonObject, JsonValue, RunView } from "@piw/engine/internal";
 import {
 	isBlank,
+	type Operations,
 	postsResult,
-	readAnswer,
 	readNamedStart,
 	readStart,
 	requiredField,
 	type Start,
 	startedResult,
 	statusResult,
+	steeredResult,
 } from "@piw/host/internal";
 import { renderDigest, safeLine } from "@piw/views";
 import type { Notifications } from "./conversation/notifications.ts";
@@ -137,6 +138,21 @@ function control(action: "pause" | "cancel"): Handler {
 	};
 }
 
+function steering(
+	act: (
+		operations: Operations,
+		ref: { run?: string; task: string },
+		input: JsonObject,
+	) => ReturnType<Operations["steer"]>,
+): Handler {
+	return (session, input, call) => {
+		const ref = { run: runOf(input), task: requiredField(input, "task") };
+		const request: Request = async (operations, style) =>
+			steeredResult(await act(operations, ref, input), style);
+		return launch(session, request, call);
+	};
+}
+
 function start(session: ToolSession, begin: Start, call: ToolCall): Promise<ToolResult> {
 	return launch(
 		session,
@@ -166,9 +182,16 @@ const ACTIONS: Record<Action, Handler> = {
 	answer(session, { input, ...rest }, call) {
 		if (input === undefined || (typeof input === "string" && !input.trim()))
 			throw new Error("input is required");
-		const value = typeof input === "string" ? readAnswer(input) : input;
-		return launch(session, answering(runOf(rest), value), call);
+		const task = String(rest.task ?? "").trim() || undefined;
+		return launch(session, answering(runOf(rest), input, task), call);
 	},
+	steer: steering((operations, ref, input) =>
+		operations.steer({ ...ref, message: requiredField(input, "message") }),
+	),
+	skip: steering((operations, ref) => operations.skip(ref)),
+	retry: steering((operations, ref, { message }) =>
+		operations.retry({ ...ref, note: String(message ?? "").trim() || undefined }),
+	),
 	update: stepAction,
 	submit: stepAction,
 };

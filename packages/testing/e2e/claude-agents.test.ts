@@ -20,7 +20,7 @@ function expectTheAgent({ model }) {
 	const [request] = model.requests;
 	expect([`scripted/${request.model}`, request.tools.toSorted()]).toEqual([
 		MODELS.unpriced,
-		["find", "grep", "read", "workflow"],
+		["ask", "find", "grep", "read", "workflow"],
 	]);
 }
 

@@ -133,7 +133,7 @@ it("has a guard in Pi judge a workflow's agents, and leaves the chat's extension
 					pi.on(name, () => appendFileSync(${JSON.stringify(log)}, name + " " + loads + "\\n"));
 			};`,
 	});
-	await box.piPrint("/workflow run w Go.");
+	await box.piPrint("/workflow run w Go. --no-questions");
 	const results = box.model.requests.flatMap(({ toolResults }) => toolResults);
 	expect(results).toEqual(Array(2).fill(expect.stringContaining("needs a person's approval")));
 	expect(readFileSync(log, "utf8")).toBe("session_start 1\nsession_shutdown 1\n");

@@ -7,6 +7,7 @@ export type { CommandPrefix, TextOptions } from "./style/theme.ts";
 export { safeJson } from "./style/untrusted.ts";
 export { type Compared, type Comparison, renderComparison, type Side } from "./text/comparison.ts";
 export type { Preview } from "./text/preview.ts";
+export { questionTitle, renderAsked } from "./text/questions.ts";
 export {
 	hostingNotice,
 	renderResource,

@@ -28,6 +28,7 @@ export function runFacts(identity: RunIdentity, setup: RunSetup, tasks: TaskTabl
 		conversationId: identity.conversationId ?? undefined,
 		dryRun: identity.dryRun === 1,
 		createdAt: identity.createdAt,
+		isFollowUp: setup.followUp !== undefined,
 		input: setup.input,
 		cwd: setup.cwd,
 		startedIn: setup.startedIn,

@@ -151,6 +151,8 @@ export interface PlanContext {
 	readonly thinking?: ThinkingLevel;
 	readonly conversationId?: string;
 	readonly dryRun: boolean;
+	/** It is a rerun that sends a finished task back to work. */
+	readonly isFollowUp?: boolean;
 	readonly createdAt: number;
 	readonly clock: Clock;
 	/** The run as of its last commit. Before the first, as that one would store it. */

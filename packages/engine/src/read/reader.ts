@@ -25,6 +25,7 @@ import type {
 	TaskResult,
 	TraceEvent,
 } from "../model/run-view.ts";
+import type { Question } from "../model/steering.ts";
 import { toSummary } from "../model/summary.ts";
 import { hasEnded } from "../model/task.ts";
 import { toTime, toTraceEvent, toUpdateRecord } from "../model/trace.ts";
@@ -134,6 +135,11 @@ export class RunReader {
 	): Promise<RehearsedTask[]> {
 		const row = this.#read(runId, (_store, row) => row);
 		return rehearse({ store: this.#store(), clock: this.#clock }, row, createPlan, rerun);
+	}
+
+	/** Those of the view, at far less cost. */
+	questions(runId: string): Question[] {
+		return this.#read(runId, (store, row) => showSteering(store, row, this.#summarize(row), []));
 	}
 
 	state(runId: string): WorkflowRunState {

@@ -20,8 +20,6 @@ import {
 	PREVIEW,
 	RESUME_AGENT_FLAGS,
 	RUN,
-	readAnswer,
-	readBudget,
 	readDelayMs,
 	readJson,
 	readRunOptions,
@@ -136,12 +134,13 @@ export const resume: Command = {
 			);
 			return previewed(context, await operations.previewResume({ run: args.run }));
 		}
-		const { model, thinking, maxTurns, budget, grants } = readRunOptions(flags);
+		const { model, thinking, maxTurns, questions, budget, grants } = readRunOptions(flags);
 		const started = await operations.resume({
 			run: args.run,
 			model,
 			thinking,
 			maxTurns,
+			questions,
 			budget,
 			grants,
 			yes: flags.yes ? true : undefined,
@@ -150,18 +149,6 @@ export const resume: Command = {
 			occasion: "resume",
 			failOn: textFlag(flags, "fail-on"),
 		});
-	},
-};
-
-export const answer: Command = {
-	name: "answer",
-	summary: "Answer a waiting run, in text or JSON",
-	arguments: [OWN_RUN, { name: "answer", rest: true }],
-	flags: BUDGET_FLAGS,
-	async run({ operations, args, flags, style }) {
-		const value = readAnswer(args.answer as string);
-		const started = await operations.answer({ run: args.run, value, budget: readBudget(flags) });
-		return startedResult(started, style, { occasion: "answer" });
 	},
 };
 

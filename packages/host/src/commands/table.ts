@@ -3,20 +3,10 @@ import { type Command, ok } from "../syntax/command.ts";
 import { commandHelp, generalHelp } from "../syntax/help.ts";
 import { findCommand } from "../syntax/parse.ts";
 import { apply, diff, discard } from "./changes.ts";
-import {
-	answer,
-	cancel,
-	dynamic,
-	pause,
-	rerun,
-	resume,
-	run,
-	stop,
-	supervise,
-	wait,
-} from "./driving.ts";
+import { cancel, dynamic, pause, rerun, resume, run, stop, supervise, wait } from "./driving.ts";
 import { compare, events, exportRun, inspect, logs, report, status, view } from "./reading.ts";
 import { controller, schedule } from "./standing.ts";
+import { answer, retry, skip, steer } from "./steering.ts";
 import { doctor, prune } from "./upkeep.ts";
 import { agents, graph, init, list, roles, save, show, validate } from "./workflows.ts";
 
@@ -58,6 +48,9 @@ export const COMMANDS: readonly Command[] = [
 	stop,
 	cancel,
 	resume,
+	steer,
+	skip,
+	retry,
 	answer,
 	rerun,
 	compare,

@@ -28,7 +28,7 @@ it("keeps a graph's edits from the user's files, across a checkpoint, until they
 	const review = box.model.requests.at(-1);
 	expect([review.model, review.tools, review.toolResults]).toEqual([
 		expect.stringContaining("free"),
-		["read", "workflow"],
+		["read", "workflow", "ask"],
 		["edited\n"],
 	]);
 	expect(JSON.stringify(review)).not.toContain("Edit it.");

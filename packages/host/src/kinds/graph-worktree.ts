@@ -18,7 +18,9 @@ export async function openGraphWorktree(
 ): ReturnType<GraphWorktrees> {
 	const { relation, parentRunId = "" } = context.summary();
 	const changes =
-		relation === "continuation" ? (project.engine.runs.view(parentRunId).branches ?? []) : [];
+		relation === "continuation" || context.isFollowUp
+			? (project.engine.runs.view(parentRunId).branches ?? [])
+			: [];
 	const worktrees = lazyWorktrees(context, () => worktreesDirOf(project), true);
 	await worktrees.get().snapshot();
 	const files = new ProjectFiles(context, []);
@@ -43,7 +45,7 @@ export async function openGraphWorktree(
 						lost.status === "missing"
 							? "are gone"
 							: `conflict with your edits to ${lost.conflicts.join(", ")}`;
-					throw new TaskError("worktree_failed", `The changes from before the checkpoint ${why}.`);
+					throw new TaskError("worktree_failed", `The changes of the earlier steps ${why}.`);
 				}
 				const bounds = { root: path, readable: borrowed };
 				const settings = { cwd, checkout: path, original, env, bounds };

@@ -15,7 +15,13 @@ import { finderOf } from "../kinds/lookup.ts";
 import { KINDS } from "../kinds/table.ts";
 import { requireWithin } from "../project/budget.ts";
 import { askPerson } from "../project/consent.ts";
-import { type Context, contextOfRun, type Grants, notesOf } from "../project/context.ts";
+import {
+	type Context,
+	contextOfRun,
+	type Grants,
+	isUnattended,
+	notesOf,
+} from "../project/context.ts";
 import { usageError } from "../project/errors.ts";
 import { type Project, realPath } from "../project/folders.ts";
 import { foreignRun, refuseUntrusted, wasStartedHere } from "../project/origin.ts";
@@ -28,7 +34,7 @@ import { wasDiscarded } from "./select-changes.ts";
 type ContinueRequest = RunRef & { budget?: Budget };
 
 /** What a resume may change about a run. */
-type Terms = Pick<ResumeOptions, "budget" | "model" | "thinking" | "maxTurns"> & {
+type Terms = Pick<ResumeOptions, "budget" | "model" | "thinking" | "maxTurns" | "questions"> & {
 	grants?: Grants;
 	yes?: boolean;
 };
@@ -176,7 +182,10 @@ export async function resume(
 	const runId = selectUnfinished(context, { run });
 	if (terms.budget)
 		await requireWithin(context, terms.budget, runs.view(runId).budget, `resume ${runId}`);
-	const handle = await resumeRun(context, runId, terms).catch((error) => {
+	const handle = await resumeRun(context, runId, {
+		...terms,
+		questions: terms.questions ?? (isUnattended() ? false : undefined),
+	}).catch((error) => {
 		const isClaimed = error instanceof StoreError && error.code === "claimed";
 		if (!isClaimed || runs.summary(runId).status !== "paused") throw error;
 		throw new StoreError(
@@ -211,7 +220,7 @@ export async function previewResume(context: Context, ref: RunRef): Promise<Prev
 }
 
 /** Answers a waiting run, and follows its continuation. */
-export async function answer(
+export async function answerCheckpoint(
 	given: Context,
 	{ value, budget, ...ref }: ContinueRequest & { value: JsonValue },
 ): Promise<Followed> {

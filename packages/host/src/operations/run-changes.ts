@@ -93,6 +93,7 @@ export function listChanges(
 		const {
 			worktree,
 			control,
+			conversation,
 			branches = [],
 			replaces = [],
 		} = Object(output) as Partial<StageTaskOutput>;
@@ -102,8 +103,10 @@ export function listChanges(
 			reachable ??= withinReach(runs, runId, nested);
 			if (reachable.has(String(control.runId))) addNested(String(control.runId), namesOf(task));
 		}
-		// A controller's helpers have no task of their own.
-		for (const { key, branch, keptAt } of task.parent === undefined ? branches : []) {
+		// A controller's helpers have no task of their own, nor has an agent's work before a follow-up.
+		for (const { key, branch, keptAt } of task.parent === undefined || conversation
+			? branches
+			: []) {
 			const whole = `${task.key}/${key}`;
 			changes.set(branch, { key: whole, names: [whole, ...namesOf(task)], branch, keptAt });
 		}

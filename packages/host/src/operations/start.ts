@@ -1,4 +1,4 @@
-import type { Budget, JsonValue, StartOptions } from "@piw/engine/internal";
+import type { Budget, FollowUpOptions, JsonValue, StartOptions } from "@piw/engine/internal";
 import type { Preview } from "@piw/views/internal";
 import type { AgentChoices, InputRequest, Kind, Workflow } from "../kinds/kind.ts";
 import { finderOf } from "../kinds/lookup.ts";
@@ -9,12 +9,13 @@ import {
 	type Context,
 	contextOfRun,
 	type Grants,
+	isUnattended,
 	notesOf,
 	type RunNotes,
 	settingsOf,
 } from "../project/context.ts";
 import { noEffect, usageError } from "../project/errors.ts";
-import { isTrusted, makeOriginMark, refuseUntrusted } from "../project/origin.ts";
+import { foreignRun, isTrusted, makeOriginMark, refuseUntrusted } from "../project/origin.ts";
 import { DIRECT_DYNAMIC, sourceOf, toStoredPath } from "../project/sources.ts";
 import { grantsFor, workerFor } from "../project/worker.ts";
 import { previewOf } from "./continue.ts";
@@ -30,6 +31,8 @@ export interface RunOptions extends AgentChoices {
 	budget?: Budget;
 	grants?: Grants;
 	maxTurns?: number;
+	/** Whether questions go to a person. By default they do, except in CI. */
+	questions?: boolean;
 	/** Leaves the run to a process of its own. */
 	detach?: boolean;
 }
@@ -42,6 +45,7 @@ type RerunRequest = RunRef &
 		from?: string;
 		/** The stages to reuse whatever files have changed. */
 		keep?: string[];
+		followUp?: FollowUpOptions;
 		/** A text or a file that takes the place of the run's workflow, and of its `args` if it has any of its own. */
 		edited?: Partial<{ script: string } & WorkflowRef> & Pick<InputRequest, "task" | "input">;
 	};
@@ -66,6 +70,7 @@ export async function launch(
 		worker,
 		budget,
 		maxTurns,
+		questions,
 		grants = {},
 		detach: parked = false,
 	}: RunOptions,
@@ -82,6 +87,7 @@ export async function launch(
 		thinking: thinking ?? earlier.thinking,
 		budget: dryRun ? undefined : await budgetFor(context, settings, budget, earlier.budget),
 		maxTurns: maxTurns ?? settings.maxTurns,
+		questions: questions ?? !isUnattended(),
 		conversationId: caller.conversationId,
 		yes,
 		dryRun,
@@ -184,13 +190,16 @@ async function prepareRerun(
 		? KINDS[kind].load(context, sourceAt(context, path))
 		: loadText(context, KINDS[kind], text as string));
 	const mayReuse = isTrusted(project, runId);
+	if (!mayReuse && request.followUp) throw foreignRun(project, runId);
 	if (!mayReuse) context.log(`Run ${runId} was not started by you, so none of it is reused.`);
 	const { force, keep, preview, ...before } = await workflow.rerunOf(runId, request, mayReuse);
 	const hasInput = edited && (edited.task ?? edited.input) !== undefined;
 	const input = hasInput ? await workflow.inputFor(edited) : before.input;
 	const { model, thinking } = project.engine.runs.setup(runId);
 	const earlier = { model, thinking, budget, worker: notesOf(project, runId).worker };
-	const rerun = mayReuse ? { runId, ...(force && { force }), ...(keep && { keep }) } : undefined;
+	const rerun = mayReuse
+		? { runId, ...(force && { force }), ...(keep && { keep }), followUp: request.followUp }
+		: undefined;
 	return {
 		start: () => launch(context, { workflow, path, input, dryRun, rerun, earlier }, request),
 		async preview() {

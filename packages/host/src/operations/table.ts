@@ -1,8 +1,9 @@
 import { safeText } from "@piw/views";
 import type { Caller, Context } from "../project/context.ts";
 import type { Project } from "../project/folders.ts";
+import { answer, isAtCheckpoint } from "./answer.ts";
 import { apply, diff, undoApply } from "./changes.ts";
-import { answer, previewResume, resume } from "./continue.ts";
+import { previewResume, resume } from "./continue.ts";
 import { wait } from "./follow.ts";
 import { followTurns, logs } from "./logs.ts";
 import {
@@ -19,6 +20,7 @@ import {
 } from "./runs.ts";
 import { choices, choose } from "./select-changes.ts";
 import { previewRerun, rerun, start, startDynamic, startScript } from "./start.ts";
+import { retry, skip, steer } from "./steering.ts";
 import { supervise, superviseAll } from "./supervise.ts";
 import { listAgents, listWorkflows, outline, readSource, roles, validate } from "./workflows.ts";
 
@@ -49,6 +51,10 @@ const OPERATIONS = {
 	resume,
 	previewResume,
 	answer,
+	isAtCheckpoint,
+	steer,
+	skip,
+	retry,
 	supervise,
 	superviseAll,
 	wait,

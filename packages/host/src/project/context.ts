@@ -72,6 +72,11 @@ export function contextOfRun(context: Context, runId: string): Context {
 	return { ...context, project: { ...project, ignoreProject } };
 }
 
+/** In CI nobody would see a question. */
+export function isUnattended(): boolean {
+	return !["", "0", "false"].includes((process.env.CI ?? "").toLowerCase());
+}
+
 export async function settingsOf({ project, log }: Context): Promise<Settings> {
 	return (await import("./settings.ts")).readSettings(project, log);
 }

@@ -28,6 +28,11 @@ export const AGENT_FLAGS: readonly Flag[] = [
 	{ name: "model", value: "MODEL", help: "The model of every agent" },
 	{ name: "thinking", value: "LEVEL", choices: LEVELS, help: "The thinking level of every agent" },
 	{ name: "max-turns", value: "N", help: "Fail an agent's task after this many replies (1000)" },
+	{
+		name: "no-questions",
+		help: "Have agents decide, and refuse what a guard would ask (default in CI)",
+	},
+	{ name: "questions", help: "Let agents and guards ask, even in CI" },
 	{ name: "worker", value: "WORKER", choices: Object.keys(WORKERS), help: "How agents are run" },
 	{ name: "writable", value: "PATH", repeats: true, help: "Let agents write there too" },
 	{ name: "unconfined", help: "Run agents' commands with no sandbox" },
@@ -126,7 +131,9 @@ export function readBudget(flags: Flags, name = "budget"): Budget | undefined {
 export function readRunOptions(flags: Flags): RunOptions {
 	if (flags.detach)
 		refuseFlags(flags, ["fail-on"], "with --detach, though it does on the wait command");
+	if (flags["no-questions"]) refuseFlags(flags, ["questions"], "with --no-questions");
 	return {
+		questions: flags["no-questions"] ? false : flags.questions ? true : undefined,
 		model: textFlag(flags, "model"),
 		thinking: textFlag(flags, "thinking") as ThinkingLevel | undefined,
 		worker: textFlag(flags, "worker") as WorkerName | undefined,

@@ -1,6 +1,6 @@
 import type { AgentTurn } from "@piw/engine/internal";
 import { watchActivity } from "@piw/workers/internal";
-import type { PiSession } from "../pi/modules.ts";
+import { ENTRY_TYPES, type PiSession } from "../pi/modules.ts";
 import type { Turn } from "./turn.ts";
 
 /** Pi has no event for the end of every kind of busyness, so a waiting turn looks this often. */
@@ -161,6 +161,14 @@ export class Chat {
 		pi.on("message_end", ({ message }) => {
 			if (message.role === "assistant") active()?.onReply(message);
 			active()?.show(message);
+		});
+		pi.on("turn_end", async ({ toolResults }) => {
+			const host = toolResults.length > 0 ? active()?.host : undefined;
+			for (const content of (await host?.interjections?.()) ?? []) {
+				host?.record?.({ role: "user", text: content });
+				const message = { customType: ENTRY_TYPES.continuation, content, display: true };
+				pi.sendMessage(message, { deliverAs: "steer" });
+			}
 		});
 		pi.on("tool_execution_start", showActivity);
 		pi.on("tool_execution_update", showActivity);

@@ -7,7 +7,7 @@ import { answering, type Execute } from "./launch.ts";
 
 type Decision = NonNullable<WaitingOn["decision"]>;
 
-interface DialogParts {
+export interface DialogParts {
 	ctx: ExtensionContext;
 	runs: RunReader;
 	board: BoardOverlay;
@@ -18,13 +18,40 @@ interface DialogParts {
 }
 
 /** First in the list: the dialog opens unasked, and a stray Enter must decide nothing. */
-const LATER = "Decide later";
+export const LATER = "Decide later";
 const ANSWERED_CHECK_MS = 1_000;
 
 export function isOpenDecision({ status, waitingOn }: RunView): boolean {
 	const decision = status === "waiting" ? waitingOn?.decision : undefined;
 	const closesAt = decision?.expiresAt ?? decision?.defaultsAt;
 	return decision !== undefined && (!closesAt || Date.parse(closesAt) > Date.now());
+}
+
+/** A dialog gives back the label that was picked, so no two may be alike. */
+export function labelsFor(choices: string[], others: string[] = []): string[] {
+	const plain = choices.map((choice) => safeLine(choice));
+	const all = [LATER, ...others, ...plain];
+	return new Set(all).size === all.length
+		? plain
+		: plain.map((label, index) => `${index + 1}. ${label}`);
+}
+
+/** Shows a dialog, and closes it if what it asks is settled some other way, or the session ends. */
+export async function whileOpen<T>(
+	{ output, refresh }: DialogParts,
+	isOpen: () => boolean,
+	show: (signal: AbortSignal) => Promise<T>,
+): Promise<{ answer: T; wasClosed: boolean }> {
+	const settled = new AbortController();
+	const check = (): void => {
+		if (isOpen()) return;
+		settled.abort();
+		refresh();
+	};
+	const timer = setInterval(() => output.guard(check), ANSWERED_CHECK_MS);
+	const signal = AbortSignal.any([settled.signal, output.closed]);
+	const answer = await show(signal).finally(() => clearInterval(timer));
+	return { answer, wasClosed: signal.aborted };
 }
 
 async function choose(
@@ -34,9 +61,7 @@ async function choose(
 	signal: AbortSignal,
 ): Promise<JsonObject | undefined> {
 	const { title, choices } = waitingOn.decision as Decision;
-	const plain = choices.map(({ label }) => safeLine(label));
-	const areDistinct = new Set([LATER, ...plain]).size > plain.length;
-	const labels = areDistinct ? plain : plain.map((label, index) => `${index + 1}. ${label}`);
+	const labels = labelsFor(choices.map(({ label }) => label));
 	// A terminal has the whole question in the transcript, just above, where it can be scrolled.
 	const question = ctx.mode === "tui" ? safeLine(title) : renderQuestion(waitingOn);
 	await board.whenClosed(signal);
@@ -58,25 +83,17 @@ async function choose(
 	return undefined;
 }
 
-/** Puts a human decision to the person. The dialog closes if it is settled some other way. */
-export async function askDecision(
-	{ ctx, runs, board, output, execute, refresh }: DialogParts,
-	runId: string,
-): Promise<void> {
+/** Puts a human decision to the person. */
+export async function askDecision(parts: DialogParts, runId: string): Promise<void> {
+	const { ctx, runs, board, output, execute } = parts;
 	const view = runs.view(runId);
 	if (!isOpenDecision(view)) return;
-	const settled = new AbortController();
-	const check = (): void => {
-		if (isOpenDecision(runs.view(runId))) return;
-		settled.abort();
-		refresh();
-	};
-	const timer = setInterval(() => output.guard(check), ANSWERED_CHECK_MS);
-	const signal = AbortSignal.any([settled.signal, output.closed]);
-	const answer = await choose(ctx, board, view.waitingOn as WaitingOn, signal).finally(() =>
-		clearInterval(timer),
+	const { answer, wasClosed } = await whileOpen(
+		parts,
+		() => isOpenDecision(runs.view(runId)),
+		(signal) => choose(ctx, board, view.waitingOn as WaitingOn, signal),
 	);
-	if (signal.aborted) return;
+	if (wasClosed) return;
 	if (!answer) return output.print({ text: `To decide: /workflow answer ${runId}` });
 	const result = await execute(answering(runId, answer), "person");
 	output.printResult(result);

@@ -1,6 +1,6 @@
 import type { JsonValue, RunView } from "@piw/engine";
 import { type CommandResult, peekFlags } from "@piw/host";
-import { type Caller, startedResult } from "@piw/host/internal";
+import { answerTyped, type Caller, startedResult, steeredResult } from "@piw/host/internal";
 import { safeText } from "@piw/views";
 import { ConversationWorker } from "../conversation/worker.ts";
 import { askApproval, nobodyToAsk } from "../pi/approval.ts";
@@ -24,9 +24,9 @@ export function resuming(run: string | undefined): Request {
 		startedResult(await operations.resume({ run }), style, { occasion: "resume" });
 }
 
-export function answering(run: string | undefined, value: JsonValue): Request {
+export function answering(run: string | undefined, value: JsonValue, task?: string): Request {
 	return async (operations, style) =>
-		startedResult(await operations.answer({ run, value }), style, { occasion: "answer" });
+		steeredResult(await answerTyped(operations, { run, task, value }), style);
 }
 
 /**

@@ -23,7 +23,7 @@ export function describeUnfinished(runs: RunReader, nowMs = Date.now()): string 
 	if (unfinished.length === 0) return undefined;
 	const lines = unfinished.slice(0, MAX_LISTED).map(({ runId, workflow, status }) => {
 		const hint =
-			status === "waiting"
+			status === "waiting" || runs.questions(runId).length > 0
 				? `/workflow answer ${runId}`
 				: nextSteps(runs.view(runId), "/workflow").at(-1)?.command;
 		return `  ${safeLine(workflow, 40)} (${status.replace("_", " ")}): ${hint}`;

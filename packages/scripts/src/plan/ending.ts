@@ -1,4 +1,10 @@
-import type { PlanChange, PlanContext, RunReason, Task } from "@piw/engine/internal";
+import {
+	isSkippedOnRequest,
+	type PlanChange,
+	type PlanContext,
+	type RunReason,
+	type Task,
+} from "@piw/engine/internal";
 import { changesOf, clip } from "@piw/tasks/internal";
 import { outlineOf, type ScriptOutput } from "./script-run.ts";
 
@@ -9,15 +15,19 @@ const MAX_POSTED_CHARS = 4_000;
 function reasonFor(lead: Task, calls: Task[]): RunReason | undefined {
 	const causeOf = ({ error, statusDetail, status }: Task): string =>
 		clip(error?.message ?? statusDetail ?? status, MAX_CAUSE_CHARS);
-	const failed = calls.find(({ status }) => status === "failed");
+	const skipped = calls.filter(isSkippedOnRequest);
+	const failed = calls.find(({ status }) => status === "failed") ?? skipped[0];
+	const also = skipped.length > 0 ? `, ${skipped.length} skipped` : "";
 	const done = calls.filter(({ status }) => status === "completed").length;
 	const shortfall =
-		failed && `${done} of ${calls.length} tasks completed. ${failed.key}: ${causeOf(failed)}`;
+		failed &&
+		`${done} of ${calls.length} tasks completed${also}. ${failed.key}: ${causeOf(failed)}`;
 	if (lead.status !== "completed") {
 		const message = [causeOf(lead), shortfall].filter(Boolean).join(" ");
 		return { code: lead.statusDetail ?? "script_error", message };
 	}
-	if (shortfall) return { code: "task_failed", message: shortfall };
+	if (shortfall)
+		return { code: failed === skipped[0] ? "task_skipped" : "task_failed", message: shortfall };
 	const { dropped } = lead.output as ScriptOutput;
 	if (!dropped) return undefined;
 	const items = dropped.count === 1 ? "1 item" : `${dropped.count} items`;

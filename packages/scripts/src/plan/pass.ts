@@ -88,11 +88,17 @@ export class Pass {
 			const [input, script] = next;
 			// Counting tokens reads whole transcripts, so it is done only for scripts that can ask.
 			this.#readsBudget ||= /\b(budget|workflow\s*\()/.test(script?.source ?? "");
-			const effects = await this.#sandbox.step(input, script);
-			for (const effect of effects) await this.#carryOut(effect);
+			const step = this.#step(input, script);
+			const effects = await (this.#parts.attempt?.meanwhile(step) ?? step);
 			const returned = effects.find((effect) => effect.type === "returned");
 			if (returned) return this.#finish(returned.value ?? null);
 		}
+	}
+
+	async #step(input: Input, script: Script | undefined): Promise<Effect[]> {
+		const effects = await this.#sandbox.step(input, script);
+		for (const effect of effects) await this.#carryOut(effect);
+		return effects;
 	}
 
 	#failure(stack: string, message: string): TaskError {

@@ -6,6 +6,7 @@ import {
 	type Plan,
 	type PlanChange,
 	type ProgramSetup,
+	REOPENED,
 	type Task,
 	WorkflowError,
 } from "@piw/engine/internal";
@@ -101,7 +102,10 @@ export async function preparePlan(
 	// A run that was only cut short replays its failures, since paid work may rest on those nulls.
 	function resume(): PlanChange[] {
 		const outline: PlanChange = { type: "outline", outline: outlineOf(phases) };
-		if (context.task(LEAD)?.status === "pending") return [outline];
+		if (context.task(LEAD)?.status === "pending") {
+			const reopened = stored.filter(({ statusDetail }) => statusDetail === REOPENED);
+			return [outline, ...reopened.map(({ key }) => ({ type: "supersede", key }) as const)];
+		}
 		// A failure that another call took up stays, since that call's work rests on it.
 		const takenUp = new Set(
 			stored.flatMap((task) =>

@@ -7,6 +7,7 @@ import { dotted, formatDuration } from "../style/figures.ts";
 import { clamp, type TuiKit } from "../style/layout.ts";
 import { type Style, styleOf, type Theme } from "../style/theme.ts";
 import { safeLine, safeText } from "../style/untrusted.ts";
+import { questionsSection } from "../text/questions.ts";
 import { failureLine, firstOf, reasonLines } from "../text/sections.ts";
 import { drawPanes } from "./panes.ts";
 
@@ -90,12 +91,20 @@ export function createProgressPrinter(options: ProgressPrinterOptions): Progress
 				5,
 				style,
 			);
+			const unseen = (view.questions ?? []).filter(({ id }) => !reported.has(id));
+			for (const { id } of unseen) reported.add(id);
+			// A run that has stopped ends with its questions.
+			const asked =
+				view.status === "running" ? questionsSection({ ...view, questions: unseen }, style) : [];
 			const why = view.pausing && view.pausing.code !== pausingCode ? reasonLines(view, style) : [];
 			pausingCode = view.pausing?.code;
-			if (!tui) return redraw([...failures, ...why, ...dueLines(view, style)], []);
+			if (!tui) return redraw([...failures, ...asked, ...why, ...dueLines(view, style)], []);
 			const width = (stream.columns || 80) - 1;
 			const height = clamp((stream.rows || 24) - 2, 1, MAX_BAR_LINES);
-			redraw(failures, drawPanes([view], style, { width, height, tui, offset: 0 }).lines);
+			redraw(
+				[...failures, ...asked],
+				drawPanes([view], style, { width, height, tui, offset: 0 }).lines,
+			);
 		},
 		log: (text) => redraw([safeText(text).trimEnd()], frame),
 		clear: () => redraw([], []),

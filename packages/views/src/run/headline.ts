@@ -1,4 +1,5 @@
 import type { Budget, Forecast, RunSummary, RunView } from "@piw/engine/internal";
+import { isSkippedOnRequest } from "@piw/engine/internal";
 import { formatCount, formatRemaining, formatRemainingRange } from "@piw/updates-core";
 import { dotted, formatDuration, formatTokens, formatUsd, plural } from "../style/figures.ts";
 import { mark, statusWord } from "../style/marks.ts";
@@ -30,7 +31,13 @@ export function headline(view: RunView, style: Style): string {
 }
 
 /** `37 of 40 tasks done, 3 failed`. A graph's length is not known ahead, so it has no total. */
-export function tally({ counts, stepwise }: RunSummary): string {
+export function tally({
+	counts,
+	stepwise,
+	tasks = [],
+	questions = [],
+}: RunSummary & Partial<RunView>): string {
+	const skipped = tasks.filter(isSkippedOnRequest).length;
 	const { completed, total, running, failed } = counts;
 	const done = stepwise
 		? `${plural(completed, "step")} done`
@@ -39,6 +46,8 @@ export function tally({ counts, stepwise }: RunSummary): string {
 		done,
 		!stepwise && running > 0 && `${formatCount(running)} running`,
 		failed > 0 && `${formatCount(failed)} failed`,
+		skipped > 0 && `${formatCount(skipped)} skipped`,
+		questions.length > 0 && plural(questions.length, "question"),
 	]
 		.filter(Boolean)
 		.join(", ");

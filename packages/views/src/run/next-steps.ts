@@ -55,6 +55,10 @@ function unblocking(run: RunSummary | RunView, step: StepMaker): NextStep[] {
 	const again = step("To try again", "resume");
 	const newList = (from: string): NextStep =>
 		step("For a new list", "rerun", `--from ${safeLine(from)}`);
+	if (code === "question") {
+		const isOpen = !("outline" in run) || run.questions !== undefined;
+		return [isOpen ? step("To answer", "answer", "<text>") : step("To go on", "resume")];
+	}
 	if (APPROVALS.includes(code)) return [step("To approve it, in Pi or a terminal", "resume")];
 	if (code === "needs_attention" || code === "dynamic_budget_blocked") return [afterEditing];
 	if (rerunFrom) return [newList(rerunFrom), afterEditing];
@@ -104,6 +108,7 @@ export function nextSteps(run: RunSummary | RunView, commandPrefix: CommandPrefi
 			return [step("To go on", "resume")];
 		case "failed":
 		case "timed_out":
+			if (code === "task_skipped") return [step("To run it after all", "retry", "<task>")];
 			if (code === "loop_unmet") {
 				return [
 					step("To see why", "inspect", "--results"),

@@ -18,7 +18,7 @@ export function isTrouble(task: TaskView): boolean {
 }
 
 export function failedTasks(view: RunView): TaskView[] {
-	return view.tasks.filter(isTrouble);
+	return view.tasks.filter((task) => isTrouble(task) && !task.question);
 }
 
 /** The task that a blocked run's reason is about. */
@@ -42,6 +42,7 @@ export function shortfallOf(task: TaskView): string | undefined {
 }
 
 export function causeOf(task: TaskView): string {
+	if (task.question) return `asks: ${safeLine(task.question.text)}`;
 	return safeLine(task.error?.message ?? "") || inWords(task.statusDetail ?? task.status);
 }
 

@@ -6,6 +6,7 @@ import { trackFacts, tracksOf } from "../run/tracks.ts";
 import { dotted } from "../style/figures.ts";
 import { plainTheme, styleOf, type TextOptions } from "../style/theme.ts";
 import { clip, safeLine, safeText } from "../style/untrusted.ts";
+import { isForPerson, questionTitle } from "./questions.ts";
 import { changesLines, splitResult } from "./result.ts";
 import { firstOf, nextLines, reasonLines, resultTitle } from "./sections.ts";
 
@@ -86,12 +87,23 @@ export function renderDigest(view: RunView, options: DigestOptions = {}): string
 		.filter((update) => update.type !== "progress")
 		.map(({ type, key, data }) => `${type} ${key} ${safeLine(JSON.stringify(data), 200)}`)
 		.reverse();
+	const questions = (view.questions ?? []).map((question) => {
+		const { id, text, call, choices } = question;
+		const whose = isForPerson(question) ? "only the user can answer" : `task ${id}`;
+		const words = dotted(
+			safeLine(text, 500),
+			call && safeLine(call, 200),
+			choices && safeLine(choices.join(" | ")),
+		);
+		return `${questionTitle(question)} (${whose}): ${words}`;
+	});
 	const details = [
 		...(view.status === "waiting" && waitingOn
 			? [
 					`${asks} at ${safeLine(waitingOn.nodeId)}: ${safeLine(waitingOn.decision?.title ?? waitingOn.summary)}`,
 				]
-			: reasonLines(view, style)),
+			: reasonLines(view, style).filter(() => questions.length === 0 || view.status !== "blocked")),
+		...firstOf(questions, 3, style),
 		...forecastLines(view, style)
 			.slice(0, 1)
 			.map((line) => `Forecast: ${line}`),

@@ -1,4 +1,9 @@
-import type { RunReason, RunView, TaskView } from "@piw/engine/internal";
+import {
+	isSkippedOnRequest,
+	type RunReason,
+	type RunView,
+	type TaskView,
+} from "@piw/engine/internal";
 import { formatCount } from "@piw/updates-core";
 import { groupCells, summarizeGroups } from "../run/groups.ts";
 import { forecastLines, headline, spending, tally, waitsForStore } from "../run/headline.ts";
@@ -87,9 +92,9 @@ export function failuresSection(view: RunView, style: Style, limit: number): str
 }
 
 /** A result that rests on only some of the tasks says so. */
-export function resultTitle({ counts, stepwise, dryRun }: RunView): string {
+export function resultTitle({ counts, stepwise, dryRun, tasks }: RunView): string {
 	if (dryRun) return "Result (dry run: made up)";
-	if (stepwise || counts.failed === 0) return "Result";
+	if (stepwise || (counts.failed === 0 && !tasks.some(isSkippedOnRequest))) return "Result";
 	return `Result (from ${formatCount(counts.completed)} of ${formatCount(counts.total)} tasks)`;
 }
 

@@ -5,6 +5,7 @@ import { paragraphs } from "../style/layout.ts";
 import { type Style, styleOf, type TextOptions } from "../style/theme.ts";
 import { safeLine } from "../style/untrusted.ts";
 import { questionLines } from "./decision.ts";
+import { questionsSection } from "./questions.ts";
 import { changesLines, resultSection } from "./result.ts";
 import {
 	failuresSection,
@@ -21,7 +22,9 @@ export function closing(view: RunView, style: Style): string[] {
 	if (view.status === "waiting" && view.waitingOn) {
 		return paragraphs(questionLines(view.waitingOn, style.theme), next);
 	}
-	return paragraphs(changesLines(view, style), [...reasonLines(view, style), ...next]);
+	const questions = questionsSection(view, style);
+	if (questions.length > 0 && view.reason?.code === "question") return questions;
+	return paragraphs(changesLines(view, style), questions, [...reasonLines(view, style), ...next]);
 }
 
 /** Without limits, every failure and the whole result are shown. */
