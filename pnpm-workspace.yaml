@@ -15,6 +15,8 @@ catalog:
   "@jitl/quickjs-wasmfile-release-sync": ^0.32.0
   # For the SARIF schema that it holds.
   "@microsoft/jest-sarif": 1.0.0-beta.0
+  # The version that pi-web-access pins, so that an install has one copy.
+  "@modelcontextprotocol/sdk": 1.32.1
   "@opentelemetry/api": ^1.10.0
   "@opentelemetry/exporter-trace-otlp-grpc": ^0.302.0
   "@opentelemetry/exporter-trace-otlp-http": ^0.302.0

@@ -22,6 +22,7 @@ import { isTerminal, themeFor } from "./terminal.ts";
 const GRACE_MS = 3000;
 
 interface Session {
+	cwd: string;
 	host: Host;
 	progress: Progress;
 	signal: AbortSignal;
@@ -42,8 +43,11 @@ async function stayWithRun(session: Session, started: CommandResult): Promise<Co
 }
 
 async function present(session: Session, result: CommandResult): Promise<void> {
-	const { host, progress, signal, output, wantsJson } = session;
-	if (result.lines) {
+	const { cwd, host, progress, signal, output, wantsJson } = session;
+	if (result.servesMcp) {
+		const { serveMcp } = await import("./mcp/server.ts");
+		await serveMcp({ cwd, version: version(), output, signal, log: (text) => progress.log(text) });
+	} else if (result.lines) {
 		for await (const line of result.lines) if (!(await output(`${line}\n`))) break;
 	} else if (result.board && isTerminal(process.stdout) && process.stdin.isTTY) {
 		const { showBoard } = await import("./board.ts");
@@ -89,7 +93,7 @@ export async function main(argv: readonly string[], output: ResultOutput): Promi
 	const log = (text: string): void => progress.log(text);
 	const interrupts = watchInterrupts(log);
 	const { signal } = interrupts;
-	const session: Session = { host, progress, signal, output, wantsJson: flags.json === true };
+	const session: Session = { cwd, host, progress, signal, output, wantsJson: flags.json === true };
 	const caller: Caller = {
 		// Pi sets this for its model's bash tool, and not for the commands that a person types.
 		by: process.env.PI_SESSION_ID ? "model" : "person",

@@ -112,7 +112,10 @@ export class WorkflowEngine {
 		if (own) checkStored(this.#services, runId, workflow, options);
 		const { questions = own?.rules.questions, ...others } = rulesOf(options);
 		const changesTerms =
-			options.budget || Object.keys(others).length > 0 || questions !== own?.rules.questions;
+			options.budget ||
+			options.parked ||
+			Object.keys(others).length > 0 ||
+			questions !== own?.rules.questions;
 		if (handle && own?.pauseReason && !own.ended && !changesTerms) {
 			own.carryOn();
 			await own.writer.commit();

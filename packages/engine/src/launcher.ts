@@ -153,6 +153,7 @@ export async function answer(
 		budget: raised(readKernelDocument(store, row.id, "budget"), options.budget),
 		rules: { ...readKernelDocument(store, row.id, "agents"), ...rulesOf(options) },
 		worker: options.worker,
+		parked: options.parked,
 	}).catch((error: unknown) => {
 		throw error instanceof StoreError && error.code === "already_continued"
 			? notWaiting(services, runId)

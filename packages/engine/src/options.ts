@@ -51,6 +51,8 @@ export interface ResumeOptions {
 	resolveWorkflow?: ResolveWorkflow;
 	/** For a graph with `worktree`. `@piw/host` supplies it. */
 	worktrees?: GraphWorktrees;
+	/** Stores the run and starts no task, so that another process can resume it. */
+	parked?: boolean;
 }
 
 export interface AnswerOptions extends ResumeOptions {
@@ -75,8 +77,6 @@ export interface StartOptions extends ResumeOptions {
 	metadata?: JsonObject;
 	/** Links the run to an earlier one, whose results it may reuse except in the `force` groups. */
 	rerun?: { runId: string; force?: string[]; keep?: string[]; followUp?: FollowUpOptions };
-	/** Stores the run and starts no task, so that another process can resume it. */
-	parked?: boolean;
 }
 
 export interface RunResult {
@@ -113,6 +113,7 @@ const resume = () => ({
 	sourceHash: string(),
 	resolveWorkflow: callback(),
 	worktrees: callback(),
+	parked: flag(),
 });
 
 const SHAPES = {
@@ -136,7 +137,6 @@ const SHAPES = {
 			{ runId: text(), force: v.optional(list(text())), keep: v.optional(list(text())) },
 			"must name a run",
 		),
-		parked: flag(),
 	}),
 	resume,
 	answer: (): Shapes<AnswerOptions> => ({ ...resume(), by: oneOf(["person", "model"]) }),

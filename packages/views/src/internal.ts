@@ -1,6 +1,7 @@
 // What piw's own packages share. It may change in any release.
 
 export { createAlerts, renderNotice } from "./live/alerts.ts";
+export { progressLine } from "./run/headline.ts";
 export { plural } from "./style/figures.ts";
 export { columns } from "./style/layout.ts";
 export type { CommandPrefix, TextOptions } from "./style/theme.ts";

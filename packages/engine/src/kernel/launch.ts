@@ -31,6 +31,7 @@ interface Ownership {
 	/** What changes in the rules of the run's agents. */
 	rules?: AgentRules;
 	parent?: Parent;
+	parked?: boolean;
 }
 
 /** Where a nested run belongs. */
@@ -48,7 +49,6 @@ interface NewRun extends Ownership {
 	conversationId?: string;
 	dryRun?: boolean;
 	link?: { runId: string; relation: RunRelation };
-	parked?: boolean;
 }
 
 export const RESUMABLE: readonly RunStatus[] = [
@@ -155,11 +155,7 @@ async function setUp(
 	services.owned.add(run);
 }
 
-async function drive(
-	{ closing }: Services,
-	run: Run,
-	{ parent, parked }: Pick<NewRun, "parent" | "parked">,
-): Promise<Run> {
+async function drive({ closing }: Services, run: Run, { parent, parked }: Ownership): Promise<Run> {
 	if (parent) follow(parent, run);
 	if (parked || closing) run.control("park");
 	await run.writer.commit();

@@ -7,7 +7,7 @@ import { cancel, dynamic, pause, rerun, resume, run, stop, supervise, wait } fro
 import { compare, events, exportRun, inspect, logs, report, status, view } from "./reading.ts";
 import { controller, schedule } from "./standing.ts";
 import { answer, retry, skip, steer } from "./steering.ts";
-import { doctor, prune } from "./upkeep.ts";
+import { doctor, mcp, prune } from "./upkeep.ts";
 import { agents, graph, init, list, roles, save, show, validate } from "./workflows.ts";
 
 const help: Command = {
@@ -64,6 +64,7 @@ export const COMMANDS: readonly Command[] = [
 	exportRun,
 	init,
 	save,
+	mcp,
 	prune,
 	doctor,
 	help,

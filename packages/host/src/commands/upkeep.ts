@@ -160,3 +160,13 @@ export const doctor: Command = {
 		};
 	},
 };
+
+export const mcp: Command = {
+	name: "mcp",
+	summary: "Serve this project's workflows to another agent, over MCP on stdio",
+	async run({ flags, style }) {
+		refuseFlags(flags, ["json", "no-project"], "with mcp");
+		if (style.commandPrefix === "piw") return { ...ok({}, ""), servesMcp: true };
+		throw usageError("Pi has its own workflow tools. Have another agent start: piw mcp");
+	},
+};

@@ -167,7 +167,8 @@ export async function resumeRun(
 	const kind = KINDS[project.engine.runs.summary(runId).kind];
 	const { program, options } = await kind.reopen(context, runId, finderOf(context));
 	checkResumable(context, runId);
-	return project.engine.resume(runId, program, { worker, ...terms, ...options });
+	const parked = context.caller.handsOver;
+	return project.engine.resume(runId, program, { worker, parked, ...terms, ...options });
 }
 
 function selectUnfinished(context: Context, ref: RunRef): string {
@@ -238,6 +239,7 @@ export async function answerCheckpoint(
 	const options = {
 		worker,
 		budget,
+		parked: context.caller.handsOver,
 		by: context.caller.by === "person" ? "person" : "model",
 	} as const;
 	return follow(context, await kind.answer(context, runId, finderOf(context), { value, options }));

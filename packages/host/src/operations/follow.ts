@@ -4,6 +4,7 @@ import type { DryRunReport } from "@piw/stages/internal";
 import { KINDS } from "../kinds/table.ts";
 import type { Context } from "../project/context.ts";
 import { shownPath } from "../project/folders.ts";
+import { detach } from "./detach.ts";
 import { type RunRef, selectRun } from "./runs.ts";
 
 /** A run that has stopped. */
@@ -43,8 +44,10 @@ export function follow(
 	{ runId, done: stopped }: { runId: string; done: Promise<{ view: RunView }> },
 ): Followed {
 	const done = stopped
-		.then(({ view }) => {
+		.then(async ({ view }) => {
 			warnOfLostStore(context);
+			if (context.caller.handsOver && view.reason?.code === "parked")
+				return (await detach(context, runId)).view;
 			return outcomeOf(context, view);
 		})
 		.catch((error) => Promise.reject(withWayOn(context, runId, error)));
@@ -67,5 +70,6 @@ export function wait(
 		if (timeout?.aborted) context.log(`Gave up waiting after ${timeoutMs} ms. The run goes on.`);
 		return project.engine.runs.view(runId);
 	});
-	return follow(context, { runId, done: stopped.then((view) => ({ view })) });
+	const onlooker = { ...context, caller: { ...caller, handsOver: false } };
+	return follow(onlooker, { runId, done: stopped.then((view) => ({ view })) });
 }

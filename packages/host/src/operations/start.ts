@@ -72,10 +72,11 @@ export async function launch(
 		maxTurns,
 		questions,
 		grants = {},
-		detach: parked = false,
+		detach: detaches,
 	}: RunOptions,
 ): Promise<Started> {
 	const { project, caller } = context;
+	const parked = detaches || caller.handsOver;
 	const settings = await settingsOf(context);
 	const source = path && toStoredPath(project, path);
 	if (source) await requireConsentForInput(context, source, input);
@@ -110,7 +111,7 @@ export async function launch(
 		worker: own?.worker ?? (await workerFor(context, notes.worker, notes)),
 		metadata: { ...notes, ...own?.metadata },
 	});
-	if (!parked) return follow(context, handle);
+	if (!detaches) return follow(context, handle);
 	await handle.done;
 	return detach(context, handle.runId);
 }

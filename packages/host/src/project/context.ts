@@ -12,6 +12,8 @@ export interface Caller {
 	hasShell?: boolean;
 	/** The hashes of the code that a person approved when they set standing work up. */
 	approved?: readonly string[];
+	/** It drives no run. What it starts or resumes goes to a supervisor, and `done` resolves then. */
+	handsOver?: boolean;
 	/** Receives the notifications of the runs that it starts. */
 	conversationId?: string;
 	/** Runs a graph's agent steps in that conversation. */

@@ -47,6 +47,8 @@ export interface CommandResult {
 	handle?: { runId: string; done: Promise<CommandResult> };
 	/** Asks for the board. `text` is for front doors that cannot show it. */
 	board?: { runId?: string };
+	/** Asks the front door to serve MCP on its standard streams. */
+	servesMcp?: true;
 	/** Lines to print as they come, in place of `text`. */
 	lines?: AsyncIterable<string>;
 }

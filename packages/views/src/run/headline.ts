@@ -117,3 +117,8 @@ export function liveHeadline(view: RunView, style: Style): string {
 		.filter(Boolean)
 		.join("  ");
 }
+
+/** `12 of 40 tasks done, 8 running · $1.23 of $5.00 · ~6m left`, with no colour. */
+export function progressLine(view: RunView): string {
+	return dotted(tally(view), spending(view, true), briefForecast(view.forecast));
+}
