@@ -81,6 +81,10 @@ it("skips the ticks that come while a run is going, also after it is replaced", 
 	await world.pass(2 * HOUR);
 	expect(world.starts()).toEqual(["01T01:00", "01T04:00"]);
 	expect(world.view().skipped).toBeUndefined();
+	expect(world.view()).toMatchObject({
+		currentRun: { status: "running" },
+		lastRun: { status: "completed" },
+	});
 });
 
 it("skips ticks once the day's budget is spent, and starts none at midnight for them", async () => {

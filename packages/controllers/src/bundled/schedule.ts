@@ -25,7 +25,7 @@ interface ScheduleStatus {
 type Schedule = Resource<ScheduleSpec, ScheduleStatus>;
 
 export type ScheduleView = ScheduleSpec &
-	Pick<ResourceView, "budget" | "dailyBudget" | "error" | "lastRun"> & {
+	Pick<ResourceView, "budget" | "dailyBudget" | "error" | "currentRun" | "lastRun"> & {
 		name: string;
 		/** It lies in the past if it was missed. */
 		nextAt?: string;
@@ -40,7 +40,7 @@ function dueTick({ metadata, spec, status }: Schedule): number | undefined {
 }
 
 export function scheduleViewOf(resource: ResourceView): ScheduleView {
-	const { metadata, status, budget, dailyBudget, error, lastRun } = resource;
+	const { metadata, status, budget, dailyBudget, error, currentRun, lastRun } = resource;
 	const tick = dueTick(resource as Schedule);
 	const skipped = status.conditions.find(({ reason }) => reason === "Skipped")?.message;
 	return {
@@ -51,6 +51,7 @@ export function scheduleViewOf(resource: ResourceView): ScheduleView {
 		...(tick !== undefined && { nextAt: new Date(tick).toISOString() }),
 		...(skipped && { skipped }),
 		...(error && { error }),
+		...(currentRun && { currentRun }),
 		...(lastRun && { lastRun }),
 	};
 }

@@ -28,6 +28,9 @@ export interface ResourceView extends Resource, Terms {
 	nextReconcileAt?: string;
 	/** What the last reconcile threw. */
 	error?: string;
+	/** Its newest run, while that is running. */
+	currentRun?: ResourceRun;
+	/** The newest that has stopped, if it is one of the last two. */
 	lastRun?: ResourceRun;
 }
 
@@ -88,7 +91,9 @@ function runsOf(shelf: Shelf, runs: RunReader, uid: string, limit: number): Reso
 
 export function viewOf(shelf: Shelf, runs: RunReader, row: ResourceRow): ResourceView {
 	const { budget, dailyBudget, timeZone }: Terms = JSON.parse(row.terms);
-	const [lastRun] = runsOf(shelf, runs, row.uid, 1);
+	const latest = runsOf(shelf, runs, row.uid, 2);
+	const currentRun = latest[0]?.status === "running" && latest[0];
+	const lastRun = latest.find(({ status }) => status !== "running");
 	return {
 		...toResource(row),
 		budget,
@@ -96,6 +101,7 @@ export function viewOf(shelf: Shelf, runs: RunReader, row: ResourceRow): Resourc
 		timeZone,
 		...(row.dueAt !== null && { nextReconcileAt: toTime(row.dueAt) }),
 		...(row.error !== null && { error: row.error }),
+		...(currentRun && { currentRun }),
 		...(lastRun && { lastRun }),
 	};
 }

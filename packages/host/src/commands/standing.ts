@@ -27,6 +27,7 @@ import {
 	readRunOptions,
 	refuseFlags,
 	textFlag,
+	YES,
 } from "../syntax/flags.ts";
 
 // The commands for work that goes on by itself.
@@ -49,13 +50,14 @@ const TERMS_FLAGS: readonly Flag[] = [
 		help: "Such as Europe/Berlin (the default is this machine's)",
 	},
 	...AGENT_FLAGS,
+	YES,
 ];
 
 function readTerms(flags: Flags): StandingOptions {
-	const { model, thinking, worker, maxTurns, budget, grants } = readRunOptions(flags);
+	const { detach: _, ...options } = readRunOptions(flags);
 	const dailyBudget = readBudget(flags, "daily-budget");
 	const timeZone = textFlag(flags, "time-zone");
-	return { model, thinking, worker, maxTurns, budget, grants, dailyBudget, timeZone };
+	return { ...options, dailyBudget, timeZone };
 }
 
 /** A command whose first word chooses what it does. With none, it lists. */

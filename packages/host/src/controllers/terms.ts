@@ -11,6 +11,7 @@ const DEFAULT_DAILY_USD = 50;
 
 /** What a person can say of a resource's runs. */
 export interface StandingOptions extends AgentChoices {
+	yes?: boolean;
 	maxTurns?: number;
 	budget?: Budget;
 	dailyBudget?: Terms["dailyBudget"];
@@ -33,7 +34,7 @@ export interface StandingTerms extends Terms, Approval {
 	ignoreProject?: true;
 }
 
-/** An option that is not given stays as it was, except for what widens an agent's reach. */
+/** An option that is not given stays as it was, except for those that take a safeguard away. */
 export function mergedOptions(
 	context: Context,
 	given: StandingOptions,
@@ -43,6 +44,7 @@ export function mergedOptions(
 	return {
 		...earlier,
 		...Object.fromEntries(said),
+		yes: given.yes,
 		grants: grantsFor(context, given.grants ?? {}),
 	};
 }

@@ -60,7 +60,7 @@ function unapproved(project: Project, { controller, key }: ResourceRow, path: st
 	const name = /^[\w./:@-]+$/.test(key) ? key : JSON.stringify(key);
 	return new HostError(
 		"consent_required",
-		`The code of ${shownPath(project, path)} has changed since you approved it. To let it run: ${project.commandPrefix} controller reconcile ${controller} ${name}`,
+		`${shownPath(project, path)}, or code that it uses, has changed since you approved it. To let it run: ${project.commandPrefix} controller reconcile ${controller} ${name}`,
 	);
 }
 
@@ -69,7 +69,7 @@ function contextFor({ project, caller, log }: Context, resource: ResourceRow): C
 	const { controller, hashes, ignoreProject } = termsOf(resource);
 	const unattended: Caller = {
 		by: "schedule",
-		approved: hashes,
+		approves: (hash) => hashes.includes(hash),
 		// A person's own controller is code that can run anything.
 		hasShell: controller.scope !== "bundled",
 		pi: caller.pi && { ...caller.pi, model: undefined, thinking: undefined },

@@ -75,8 +75,14 @@ it("outlives a controller that exits, throws or never yields, and ends its comma
 });
 
 it("keeps a schedule to the workflow and the code that were approved, also in a moved project", async () => {
-	const { piw, host, open, project, write } = await useHost({ ...ECHO, ...helperBundle("job") });
-	await piw('schedule add graph echo --every 1s --input-json {"n": 1}');
+	const { piw, host, open, project, write } = await useHost({
+		...ECHO,
+		...helperBundle("job"),
+		"workflows/calls.js":
+			'export const meta = { name: "calls", description: "Calls." }; return workflow("echo", args);',
+	});
+	const added = await piw('schedule add graph calls --every 1s --input-json {"n": 1}');
+	expect(added.text).toContain("Added graph");
 	await piw("schedule add stages job Do it. --every 1s --daily-budget-tokens 500");
 	await write({
 		"workflows/echo.workflow.ts": graphFile("echo", "return 2;"),
@@ -94,12 +100,13 @@ it("keeps a schedule to the workflow and the code that were approved, also in a 
 			{ error: expect.stringContaining("piw controller reconcile schedule graph") },
 			{ lastRun: { status: "completed", digest: "ok" } },
 		]);
+	await moved.piw("schedule remove stages");
 	await moved.piw("controller reconcile schedule graph");
 	await expect.poll(async () => (await list())[0].lastRun?.status, quickly).toBe("completed");
 	expect((await moved.piw("schedule list")).text).not.toContain("Nothing is hosting");
-	for (const name of ["graph", "stages"]) await moved.piw(`schedule remove ${name}`);
+	await moved.piw("schedule remove graph");
 	expect((await supervised).exitCode).toBe(0);
-	expect(new Set(moved.host.engine.runs.list().map(({ kind }) => kind)).size).toBe(2);
+	expect(new Set(moved.host.engine.runs.list().map(({ kind }) => kind)).size).toBe(3);
 });
 
 it("waits for a first schedule with --standing, and leaves a person's parked run alone", async () => {

@@ -18,7 +18,7 @@ import {
 	type StandingOptions,
 	type StandingTerms,
 } from "../controllers/terms.ts";
-import type { Admit, InputRequest } from "../kinds/kind.ts";
+import type { InputRequest } from "../kinds/kind.ts";
 import { requirePerson } from "../project/consent.ts";
 import { type Context, settingsOf } from "../project/context.ts";
 import { didYouMean, usageError } from "../project/errors.ts";
@@ -91,18 +91,21 @@ export async function getResource(
 
 /** Loads the workflow that a bundled controller's spec names as a run would, and starts nothing. */
 async function approveWorkflow(
-	context: Context,
+	given: Context,
 	spec: unknown,
 	earlier?: Approval["workflow"],
 ): Promise<Approval> {
-	const { project } = context;
+	const { project } = given;
+	const hashes: string[] = [];
+	const context = {
+		...given,
+		caller: { ...given.caller, approves: (hash: string) => hashes.push(hash) > 0 },
+	};
 	const { workflow: ref, task, input }: InputRequest & { workflow?: string } = Object(spec);
-	if (ref === undefined) return { hashes: [] };
+	if (ref === undefined) return { hashes };
 	const where = earlier ? fromStoredPath(project, earlier.path) : ref;
 	const { kind, source } = await locate(context, { workflow: where });
-	const hashes: string[] = [];
-	const admit: Admit = ({ hash }) => void hashes.push(hash);
-	const workflow = await kind.load(context, { ...source, admit });
+	const workflow = await kind.load(context, source);
 	await workflow.program({
 		input: await workflow.inputFor({ task, input }),
 		options: {},

@@ -65,8 +65,8 @@ export async function requireConsent(
 	hasTask: boolean,
 ): Promise<void> {
 	const { project, caller } = context;
-	if (caller.by === "person" || caller.hasShell || scopeOf(project, path) !== "project") return;
-	if (caller.approved?.includes(hash)) return;
+	if (scopeOf(project, path) !== "project" || caller.approves?.(hash)) return;
+	if (caller.by === "person" || caller.hasShell) return;
 	const record = recordOf(project, `${realPath(path)}\0${hash}`);
 	if (existsSync(record)) return;
 	const file = safeLine(shownPath(project, path), 300);

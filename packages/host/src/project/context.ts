@@ -10,8 +10,8 @@ export interface Caller {
 	by: "person" | "model" | "schedule";
 	/** A model that gives the command through a shell can run any code, so it needs no consent. */
 	hasShell?: boolean;
-	/** The hashes of the code that a person approved when they set standing work up. */
-	approved?: readonly string[];
+	/** Of standing work: hears of each piece of a project's code, and says if a person approved it. */
+	approves?(hash: string): boolean;
 	/** It drives no run. What it starts or resumes goes to a supervisor, and `done` resolves then. */
 	handsOver?: boolean;
 	/** Receives the notifications of the runs that it starts. */

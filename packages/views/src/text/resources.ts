@@ -66,7 +66,8 @@ function problem(error: string | undefined, { theme }: Style): string | undefine
 /** `lead` says what has just been done to it. */
 export function renderSchedule(view: ScheduleView, options: TextOptions = {}, lead = ""): string {
 	const style = styleOf(options);
-	const { name, workflow, task, cron, every, timeZone, nextAt, lastRun, skipped } = view;
+	const { name, workflow, task, cron, every, timeZone, nextAt, currentRun, lastRun, skipped } =
+		view;
 	// Swedish writes a date and a time as ISO 8601 does.
 	const local = new Intl.DateTimeFormat("sv", { timeZone, dateStyle: "short", timeStyle: "short" });
 	const next = nextAt && `${local.format(new Date(nextAt))} ${timeZone}`;
@@ -76,7 +77,8 @@ export function renderSchedule(view: ScheduleView, options: TextOptions = {}, le
 		[
 			["Task", task && safeLine(task, 200)],
 			["Next", nextAt ? dotted(next, untilText(nextAt, style.now)) : "never"],
-			["Last", lastRun ? runText(lastRun, style) : !lead && "no run yet"],
+			["Now", currentRun && runText(currentRun, style)],
+			["Last", lastRun ? runText(lastRun, style) : !lead && "no result yet"],
 			["Result", lastRun && outcomeOf(lastRun)],
 			["Skipped", skipped && style.theme.fg("warning", safeLine(skipped))],
 			["Problem", !lead && problem(view.error, style)],
@@ -115,11 +117,12 @@ function nameOf({ metadata }: ResourceView, { theme }: Style): string {
 
 /** A resource's name and state, and under it each condition, its last run and its problem. */
 export function resourceLines(view: ResourceView, style: Style): string[] {
-	const { status, lastRun, error } = view;
+	const { status, currentRun, lastRun, error } = view;
 	const lines = [
 		...status.conditions.map((each) =>
 			dotted(conditionText(each, style), safeLine(each.message ?? "", 200)),
 		),
+		currentRun && `Now ${runText(currentRun, style)}`,
 		lastRun && dotted(`Last run ${runText(lastRun, style)}`, outcomeOf(lastRun)),
 		problem(error, style),
 	];
@@ -158,7 +161,7 @@ export function renderResource(view: ResourceDetail, options: TextOptions = {}, 
 		style,
 	);
 	return paragraphs(
-		resourceLines({ ...view, lastRun: undefined }, style),
+		resourceLines({ ...view, currentRun: undefined, lastRun: undefined }, style),
 		facts,
 		section(
 			"Runs",
