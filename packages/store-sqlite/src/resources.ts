@@ -197,9 +197,17 @@ export class ResourceTables {
 	}
 
 	/** Newest first. */
-	runsOf(uid: string, { since = 0, limit = -1 } = {}): ResourceRunRow[] {
-		const rest = "AND created_at >= ? ORDER BY created_at DESC, rowid DESC LIMIT ?";
-		return this.runs.all({ uid }, rest, since, limit);
+	runsOf(uid: string, limit: number): ResourceRunRow[] {
+		return this.runs.all({ uid }, "ORDER BY created_at DESC, rowid DESC LIMIT ?", limit);
+	}
+
+	/** What a resource's runs that started from this time on have spent. */
+	spentSince(uid: string, since: number): { tokens: number; costUsd: number } {
+		const sql = `SELECT total(asked.tokens) + total(runs.tokens) AS tokens,
+				total(asked.cost_usd) + total(runs.cost_usd) AS costUsd
+			FROM resource_runs AS asked LEFT JOIN runs USING (run_id)
+			WHERE uid = ? AND asked.created_at >= ?`;
+		return this.#connection.get(sql, uid, since) ?? { tokens: 0, costUsd: 0 };
 	}
 
 	/** Newest first. */

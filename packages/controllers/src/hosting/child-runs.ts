@@ -1,23 +1,20 @@
 import {
+	addUsage,
 	type Budget,
 	messageOf,
+	NO_USAGE,
 	type RunStatus,
 	type RunSummary,
 	randomIds,
 	StoreError,
 	shapes,
+	type Usage,
 	type WorkflowEngine,
 } from "@piw/engine/internal";
 import type { ResourceRow, ResourceRunRow } from "@piw/store-sqlite/internal";
 import * as v from "valibot";
 import type { Port } from "../model/context.ts";
-import {
-	capWithin,
-	LONGEST_DAY_MS,
-	nextMidnight,
-	startedToday,
-	type Terms,
-} from "../model/day-budget.ts";
+import { capWithin, lastMidnight, nextMidnight, type Terms } from "../model/day-budget.ts";
 import type { ChildRun, RunRequest } from "../model/define.ts";
 import { check, clipped, fingerprintOf, keyReused, name } from "../model/values.ts";
 import { addEvent, type Shelf } from "../store/resources.ts";
@@ -90,6 +87,8 @@ export function nameOf({ controller, key }: ResourceRow): string {
 export class ChildRuns {
 	readonly #parts: ChildRunsParts;
 	readonly #driven = new Set<string>();
+	/** Of waiting runs, where it never changes and is slow to read. */
+	readonly #defaultsAt = new Map<string, number | undefined>();
 	/** One resource's starts and resumes take turns, so that each counts those before it. */
 	readonly #turns = new Map<string, Promise<unknown>>();
 
@@ -196,7 +195,11 @@ export class ChildRuns {
 	}
 
 	#dueAt(row: ResourceRunRow, run: RunSummary | undefined): number | undefined {
-		return run && row.refusal === null ? this.#parts.launcher.dueAt(run) : undefined;
+		if (!run || row.refusal !== null) return undefined;
+		const { launcher } = this.#parts;
+		if (run.status !== "waiting") return launcher.dueAt(run);
+		if (!this.#defaultsAt.has(run.runId)) this.#defaultsAt.set(run.runId, launcher.dueAt(run));
+		return this.#defaultsAt.get(run.runId);
 	}
 
 	/** The runs that are running, or that will go on with nobody's help. */
@@ -210,14 +213,23 @@ export class ChildRuns {
 
 	#capFor(uid: string, terms: Terms): Budget | undefined {
 		const { store, clock } = this.#parts.shelf;
-		const now = clock.now();
-		const open = new Set(this.#underWay().map(({ runId }) => runId));
-		const recent = store.controllers.runsOf(uid, { since: now - LONGEST_DAY_MS }).map((row) => ({
-			startedAt: row.createdAt,
-			usage: usageOf(row, this.#summary(row)),
-			...(open.has(row.runId) && { cap: { usd: row.capUsd ?? 0, tokens: row.capTokens ?? 0 } }),
-		}));
-		return capWithin(terms, startedToday(terms.timeZone, recent, now));
+		const since = lastMidnight(terms.timeZone, clock.now());
+		const isTodays = (row: ResourceRunRow): boolean => row.uid === uid && row.createdAt >= since;
+		const usedBy = (row: ResourceRunRow): Usage => usageOf(row, this.#summary(row));
+		const unspent = this.#underWay()
+			.filter(isTodays)
+			.map((row) => {
+				const { tokens, costUsd } = usedBy(row);
+				return {
+					tokens: Math.max(0, (row.capTokens ?? 0) - tokens),
+					costUsd: Math.max(0, (row.capUsd ?? 0) - costUsd),
+				};
+			});
+		return capWithin(terms, {
+			spent: store.controllers.spentSince(uid, since),
+			...(unspent.length > 0 && { reserved: unspent.reduce(addUsage) }),
+			last: store.controllers.runsOf(uid, 1).filter(isTodays).map(usedBy)[0] ?? NO_USAGE,
+		});
 	}
 
 	async #start(

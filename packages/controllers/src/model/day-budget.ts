@@ -2,7 +2,7 @@ import type { Budget, Usage } from "@piw/engine/internal";
 import { Cron } from "croner";
 
 /** No calendar day is longer, whatever the clocks do. */
-export const LONGEST_DAY_MS = 27 * 3_600_000;
+const LONGEST_DAY_MS = 27 * 3_600_000;
 
 /** What a person allowed the runs of a resource. Its host keeps more beside these. */
 export interface Terms {
@@ -14,11 +14,13 @@ export interface Terms {
 	timeZone: string;
 }
 
+/** Of the runs that have started today. */
 export interface Spending {
-	startedAt: number;
-	usage: Usage;
-	/** Present while the run may go on to spend it. */
-	cap?: Budget;
+	spent: Usage;
+	/** What those that are under way may yet spend. Absent if there are none. */
+	reserved?: Usage;
+	/** What the newest has cost. */
+	last: Usage;
 }
 
 const UNITS = [
@@ -30,26 +32,25 @@ export function nextMidnight(timeZone: string, now: number): number {
 	return (new Cron("0 0 * * *", { timezone: timeZone }).nextRun(new Date(now)) as Date).getTime();
 }
 
-export function startedToday(timeZone: string, runs: Spending[], now: number): Spending[] {
-	const { format } = new Intl.DateTimeFormat("en", { timeZone });
-	const today = format(now);
-	return runs.filter(({ startedAt }) => format(startedAt) === today);
+export function lastMidnight(timeZone: string, now: number): number {
+	const first = nextMidnight(timeZone, now - LONGEST_DAY_MS);
+	const second = nextMidnight(timeZone, first);
+	return second <= now ? second : first;
 }
 
 /**
  * The cap of one more run, or undefined if the day has no room for it. A run that is bound to pause
  * half done would be money wasted, so what is left must cover what the last one cost.
  */
-export function capWithin(terms: Terms, today: Spending[]): Budget | undefined {
+export function capWithin(terms: Terms, { spent, reserved, last }: Spending): Budget | undefined {
 	const cap = { ...terms.budget };
 	for (const [unit, field] of UNITS) {
 		const daily = terms.dailyBudget[unit];
 		if (daily === undefined) continue;
-		const held = today.map((run) => Math.max(run.usage[field], run.cap?.[unit] ?? 0));
-		const left = Number(held.reduce((rest, amount) => rest - amount, daily).toFixed(9));
+		const left = Number((daily - spent[field] - (reserved?.[field] ?? 0)).toFixed(9));
 		const full = Math.min(cap[unit] ?? daily, daily);
 		// A run that is under way may leave most of its cap unspent.
-		const needed = today.some((run) => run.cap) ? full : Math.min(full, held[0] ?? 0);
+		const needed = reserved ? full : Math.min(full, last[field]);
 		if (left <= 0 || left < needed) return undefined;
 		cap[unit] = Math.min(full, left);
 	}

@@ -63,7 +63,7 @@ export function usageOf({ tokens, costUsd }: ResourceRunRow, run?: RunSummary): 
 
 function runsOf(shelf: Shelf, runs: RunReader, uid: string, limit: number): ResourceRun[] {
 	// One more, since the newest may not have started yet.
-	const rows = shelf.store.controllers.runsOf(uid, { limit: limit + 1 });
+	const rows = shelf.store.controllers.runsOf(uid, limit + 1);
 	return rows
 		.values()
 		.flatMap((row): ResourceRun[] => {
