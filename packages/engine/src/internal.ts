@@ -101,6 +101,14 @@ export { randomIds } from "./model/ids.ts";
 export { isJsonObject, type JsonObject, type JsonValue, toJson } from "./model/json.ts";
 export { NOTICE_EVENTS, type Notice } from "./model/notice.ts";
 export type { Outline, OutlineEdge, OutlineGroup } from "./model/outline.ts";
+export {
+	type Cut,
+	describeCuts,
+	isPartial,
+	type PilotRecord,
+	pilotNotice,
+	type WholeRun,
+} from "./model/pilot.ts";
 export type {
 	Agent,
 	AgentOptions,

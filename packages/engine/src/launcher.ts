@@ -102,6 +102,8 @@ export async function start(
 		setup,
 		title,
 		link,
+		// To correct one task of a pilot is not to ask for all the rest.
+		limit: options.limit ?? (rerun?.followUp && services.runs.summary(rerun.runId).limit),
 	});
 }
 

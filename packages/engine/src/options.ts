@@ -73,6 +73,8 @@ export interface StartOptions extends ResumeOptions {
 	conversationId?: string;
 	/** Labels a run whose worker is not real, and keeps it out of reuse and forecasts. */
 	dryRun?: boolean;
+	/** Makes it a pilot, which runs at most this many items of each fan-out. */
+	limit?: number;
 	/** Kept with the run, for the host's own use. */
 	metadata?: JsonObject;
 	/** Links the run to an earlier one, whose results it may reuse except in the `force` groups. */
@@ -132,6 +134,7 @@ const SHAPES = {
 		title: string(),
 		conversationId: string(),
 		dryRun: flag(),
+		limit: count(),
 		metadata: object(),
 		rerun: v.looseObject(
 			{ runId: text(), force: v.optional(list(text())), keep: v.optional(list(text())) },

@@ -18,6 +18,7 @@ export interface PreviewOptions extends Pick<Rehearsal, "worker"> {
 		keep?: readonly string[];
 		/** These default to the earlier run's. */
 		input?: JsonValue;
+		limit?: number;
 		model?: string;
 		thinking?: ThinkingLevel;
 	};

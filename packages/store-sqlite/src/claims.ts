@@ -26,11 +26,11 @@ export function insertRun(connection: Connection, run: RunIdentity): Claim {
 	const { lastInsertRowid } = connection
 		.prepare(
 			`INSERT INTO runs (run_id, workflow, kind, title, conversation_id, parent_run_id, relation,
-				nested_key, dry_run, created_at, owner)
+				nested_key, dry_run, item_limit, created_at, owner)
 			VALUES (@runId, @workflow, @kind, @title, @conversationId, @parentRunId, @relation,
-				@nestedKey, @dryRun, @createdAt, @owner)`,
+				@nestedKey, @dryRun, @itemLimit, @createdAt, @owner)`,
 		)
-		.run({ ...run, owner: thisProcess() });
+		.run({ ...run, itemLimit: run.itemLimit ?? null, owner: thisProcess() });
 	return { id: Number(lastInsertRowid), runId: run.runId, fence: 1, revision: 0 };
 }
 

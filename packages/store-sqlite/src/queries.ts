@@ -14,7 +14,7 @@ import type {
 
 const SELECT_RUN = `SELECT id, run_id AS runId, workflow, kind, title,
 	conversation_id AS conversationId, parent_run_id AS parentRunId, relation,
-	nested_key AS nestedKey, dry_run AS dryRun, created_at AS createdAt,
+	nested_key AS nestedKey, dry_run AS dryRun, item_limit AS itemLimit, created_at AS createdAt,
 	continued_by AS continuedBy, revision, fence, owner, lease_until AS leaseUntil, status, reason,
 	updated_at AS updatedAt, last_seq AS lastSeq, total_tasks AS totalTasks,
 	completed_tasks AS completedTasks, failed_tasks AS failedTasks, running_tasks AS runningTasks,
@@ -182,7 +182,7 @@ export class Queries {
 	groupSizes(workflow: string, window: HistoryWindow): GroupSizeRow[] {
 		return this.#connection.all(
 			`SELECT run, group_id AS "group", count(*) AS size
-			FROM tasks WHERE run IN (${latestRuns("status IN ('completed', 'waiting')")})
+			FROM tasks WHERE run IN (${latestRuns("status IN ('completed', 'waiting') AND item_limit IS NULL")})
 				AND status <> 'superseded' AND NOT structural
 			GROUP BY run, group_id`,
 			{ ...window, workflow, before: window.before ?? Number.MAX_SAFE_INTEGER },

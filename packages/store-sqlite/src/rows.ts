@@ -14,6 +14,8 @@ export interface RunIdentity {
 	/** Tells a parent's nested runs apart. */
 	nestedKey: string | null;
 	dryRun: number;
+	/** The most items of each fan-out that may run. */
+	itemLimit?: number | null;
 	createdAt: number;
 }
 

@@ -1,6 +1,7 @@
 import type { Store } from "@piw/store-sqlite";
 import type { JsonObject, JsonValue } from "../model/json.ts";
 import type { Outline } from "../model/outline.ts";
+import type { PilotRecord } from "../model/pilot.ts";
 import type { AgentSettings, ResolvedModel, ThinkingLevel } from "../model/port.ts";
 import type { Budget } from "../model/run-view.ts";
 import type { SteeringRequest } from "../model/steering.ts";
@@ -17,7 +18,7 @@ export interface RunSetup {
 	sourceHash?: string;
 	/** The host's own notes on the run. */
 	metadata?: JsonObject;
-	/** For a rerun: the groups that may not reuse earlier results. */
+	/** For a rerun: the groups, and the keys of tasks, that may not reuse earlier results. */
 	force?: readonly string[];
 	/** For a rerun: the groups whose results are reused whatever has become of what they read. */
 	keep?: readonly string[];
@@ -64,7 +65,7 @@ interface KernelDocuments {
 	models: Record<string, ResolvedModel>;
 	/** Present once an agent has been allowed commands with no sandbox. */
 	unconfined: true;
-	result: { finalOutput?: JsonValue; waitingOn?: JsonObject };
+	result: { finalOutput?: JsonValue; waitingOn?: JsonObject; pilot?: PilotRecord };
 }
 
 export const KERNEL_PREFIX = "piw:";

@@ -1,4 +1,5 @@
 import type { JsonObject, JsonValue } from "../model/json.ts";
+import type { PilotRecord } from "../model/pilot.ts";
 import type { RunReason, RunStatus } from "../model/run-view.ts";
 import { QUESTION } from "../model/steering.ts";
 
@@ -7,6 +8,7 @@ export interface Ending {
 	reason?: RunReason;
 	finalOutput?: JsonValue;
 	waitingOn?: JsonObject;
+	pilot?: PilotRecord;
 }
 
 export type ControlAction = "pause" | "stop" | "cancel" | "park";

@@ -48,6 +48,7 @@ interface NewRun extends Ownership {
 	title?: string;
 	conversationId?: string;
 	dryRun?: boolean;
+	limit?: number;
 	link?: { runId: string; relation: RunRelation };
 }
 
@@ -78,6 +79,7 @@ export async function startRun(
 		relation: link?.relation ?? null,
 		nestedKey: parent?.key ?? null,
 		dryRun: options.dryRun ? 1 : 0,
+		itemLimit: options.limit,
 		createdAt,
 	};
 	const continues = link?.relation === "continuation" ? link.runId : undefined;
@@ -150,7 +152,7 @@ async function setUp(
 	await checkRules(run);
 	run.planner.plan = await program.createPlan(programSetup(services, run, documents));
 	run.planner.earlier = parent
-		? parent.run.planner.earlier?.within(parent.attempt.task.group, parent.key)
+		? parent.run.planner.earlier?.within(parent.attempt.task, parent.key)
 		: EarlierResults.of(services.store, run.writer.identity, run.setup);
 	services.owned.add(run);
 }
@@ -275,6 +277,7 @@ async function driveChild(
 				},
 				conversationId: writer.identity.conversationId ?? undefined,
 				dryRun: writer.identity.dryRun === 1,
+				limit: writer.identity.itemLimit ?? undefined,
 				link: { runId: run.runId, relation: "nested" },
 				worker,
 				parent,

@@ -17,6 +17,7 @@ import type { Recorder } from "./writer.ts";
 export interface RehearsedRerun
 	extends Partial<Pick<RunSetup, "input" | "model" | "thinking" | "force" | "keep">> {
 	documents: Readonly<Record<string, string>>;
+	limit?: number;
 }
 
 /** The part of a plan's context that says what the run is, and lists its tasks. */
@@ -27,6 +28,7 @@ export function runFacts(identity: RunIdentity, setup: RunSetup, tasks: TaskTabl
 		title: identity.title ?? undefined,
 		conversationId: identity.conversationId ?? undefined,
 		dryRun: identity.dryRun === 1,
+		limit: identity.itemLimit ?? undefined,
 		createdAt: identity.createdAt,
 		isFollowUp: setup.followUp !== undefined,
 		input: setup.input,
@@ -66,6 +68,7 @@ export async function rehearse(
 				relation: "rerun",
 				parentRunId: row.runId,
 				dryRun: 0,
+				itemLimit: rerun.limit,
 			}
 		: row;
 	const rows = rerun ? [] : store.read.tasks(row.id, { values: true });
@@ -128,7 +131,7 @@ export async function rehearse(
 		runs: task.queued,
 		inputHash: task.nextHash,
 		staleBecause: task.staleBecause,
-		isForced: isForced(force, task.group),
+		isForced: isForced(force, task),
 		last: rows[task.number - 1] ?? planner.earlier?.latest(task.key),
 	}));
 }

@@ -5,9 +5,22 @@ import { ownRequests } from "./standing.ts";
 
 type Choices = Pick<RunSetup, "force" | "keep">;
 
-/** Whether a group is one of those named, or lies inside one. */
-export function isForced(force: readonly string[], group: string): boolean {
-	return force.some((id) => `${group}.`.startsWith(`${id}.`));
+function isAmong(groups: readonly string[], group: string): boolean {
+	return groups.some((id) => `${group}.`.startsWith(`${id}.`));
+}
+
+/** Whether a task is one of those named, or in a group that is named or lies inside one. */
+export function isForced(
+	force: readonly string[],
+	{ key, group }: { key: string; group: string },
+): boolean {
+	return isAmong(force, group) || force.includes(key);
+}
+
+/** A pilot's nested run was limited too. Its own tasks serve a rerun, but not its result. */
+function cutShortIn({ read }: Store, { runId, itemLimit }: RunRow): (key: string) => boolean {
+	const nested = itemLimit ? read.nestedRuns(runId) : [];
+	return (key) => nested.some(({ nestedKey }) => `${nestedKey}:`.startsWith(`${key}:`));
 }
 
 interface Entry {
@@ -64,24 +77,32 @@ export class EarlierResults {
 		};
 		// A result from before a task was corrected must not come back in place of the later one.
 		const corrected = new Set<string | undefined>();
+		// An item may have had another key in an older run.
+		const outdated = new Set<string>();
 		for (const { row, stale } of runs) {
-			for (const task of store.read.tasks(row.id, { values: false })) {
-				if (isForced(stale, task.group)) continue;
+			const isCutShort = cutShortIn(store, row);
+			const tasks = store.read.tasks(row.id, { values: false });
+			for (const task of tasks) {
+				if (isForced(stale, task) || isCutShort(task.key)) continue;
+				if (outdated.has(`${task.group} ${task.inputHash}`)) continue;
 				if (corrected.has(task.key)) continue;
 				file(this.#byKey, task.key, { run: row.id, task });
 				file(this.#byHash, `${task.group} ${task.inputHash}`, { run: row.id, task });
+			}
+			for (const { key, group, inputHash } of tasks) {
+				if (inputHash && stale.includes(key)) outdated.add(`${group} ${inputHash}`);
 			}
 			for (const { task } of ownRequests(store, row.id)) corrected.add(task);
 		}
 	}
 
-	/** For the run that a task of this group nests under `key`: the runs that were nested there before. */
-	within(group: string, key: string): EarlierResults {
+	/** For the run that this task nests under `key`: the runs that were nested there before. */
+	within(task: { key: string; group: string }, key: string): EarlierResults {
 		const runs = this.#runs.flatMap(({ row, stale }) => {
-			const child = isForced(stale, group) ? undefined : this.#store.read.nestedRun(row.runId, key);
+			const child = isForced(stale, task) ? undefined : this.#store.read.nestedRun(row.runId, key);
 			return child ? { row: child, stale: [] } : [];
 		});
-		return new EarlierResults(this.#store, runs, this.isKept(group) ? "all" : []);
+		return new EarlierResults(this.#store, runs, this.isKept(task.group) ? "all" : []);
 	}
 
 	/** The same results, with none of them taken. */
@@ -91,7 +112,7 @@ export class EarlierResults {
 
 	/** Whether the group's results are taken without a look at what they read. */
 	isKept(group: string): boolean {
-		return this.#keep === "all" || isForced(this.#keep, group);
+		return this.#keep === "all" || isAmong(this.#keep, group);
 	}
 
 	latest(key: string): TaskRow | undefined {
@@ -103,7 +124,10 @@ export class EarlierResults {
 		const [newest] = this.#runs;
 		const rows = newest ? this.#store.read.tasks(newest.row.id, { values: true }) : [];
 		return rows.flatMap(({ key, group, status, inputHash, output }) =>
-			status === "completed" && inputHash && output && !isForced(newest?.stale ?? [], group)
+			status === "completed" &&
+			inputHash &&
+			output &&
+			!isForced(newest?.stale ?? [], { key, group })
 				? { key, group, inputHash, output: JSON.parse(output) }
 				: [],
 		);

@@ -206,7 +206,7 @@ export class Run {
 	}
 
 	/** Stops now. The run and its unfinished tasks settle in one commit. */
-	end({ status, reason, finalOutput, waitingOn }: Ending): void {
+	end({ status, reason, finalOutput, waitingOn, pilot }: Ending): void {
 		if (this.ended) return;
 		this.ended = true;
 		this.planner.halt();
@@ -222,8 +222,8 @@ export class Run {
 		const { writer } = this;
 		writer.status = status;
 		writer.reason = reason;
-		if (finalOutput !== undefined || waitingOn) {
-			writer.push("documents", kernelDocument("result", { finalOutput, waitingOn }));
+		if (finalOutput !== undefined || waitingOn || pilot) {
+			writer.push("documents", kernelDocument("result", { finalOutput, waitingOn, pilot }));
 		}
 		writer.event(`run_${status}`, undefined, reason && { ...reason });
 		writer.batch.release = true;

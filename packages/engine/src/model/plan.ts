@@ -6,6 +6,7 @@ import type {
 import type { Clock } from "./clock.ts";
 import type { JsonObject, JsonValue } from "./json.ts";
 import type { Outline } from "./outline.ts";
+import type { PilotRecord } from "./pilot.ts";
 import type {
 	AgentMessage,
 	AgentSettings,
@@ -111,6 +112,7 @@ export type PlanChange =
 			reason?: RunReason;
 			finalOutput?: JsonValue;
 			waitingOn?: JsonObject;
+			pilot?: PilotRecord;
 	  };
 
 /** Decides what comes next. The kernel does everything else. */
@@ -153,6 +155,8 @@ export interface PlanContext {
 	readonly dryRun: boolean;
 	/** It is a rerun that sends a finished task back to work. */
 	readonly isFollowUp?: boolean;
+	/** The most items of each fan-out that may run. */
+	readonly limit?: number;
 	readonly createdAt: number;
 	readonly clock: Clock;
 	/** The run as of its last commit. Before the first, as that one would store it. */

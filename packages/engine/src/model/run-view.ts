@@ -1,6 +1,7 @@
 import type { ProgressEstimate, WorkflowUpdateRecord } from "@piw/updates-core/internal";
 import type { JsonObject, JsonValue } from "./json.ts";
 import type { Outline } from "./outline.ts";
+import type { Pilot } from "./pilot.ts";
 import type { Question, SteeringMessage } from "./steering.ts";
 import type { TaskFailure, TaskStatus } from "./task.ts";
 import type { Usage } from "./usage.ts";
@@ -70,6 +71,8 @@ export interface RunSummary {
 	/** The conversation that started the run, and that receives its notifications. */
 	conversationId?: string;
 	dryRun?: true;
+	/** It is a pilot, which runs at most this many items of each fan-out. */
+	limit?: number;
 	/** It visits one group at a time, along routes, so its number of tasks is not known ahead. */
 	stepwise?: true;
 	createdAt: string;
@@ -194,6 +197,7 @@ export interface RunView extends RunSummary {
 	updates: WorkflowUpdateRecord[];
 	progress: ProgressEstimate[];
 	forecast?: Forecast;
+	pilot?: Pilot;
 }
 
 /** A numbered fact about a run. `nodeId` is the task's group. */

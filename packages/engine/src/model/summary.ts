@@ -32,6 +32,7 @@ export function toSummary<Row extends RunIdentity & RunHead & Pick<RunRow, "cont
 		...(row.continuedBy !== null && { continuedBy: row.continuedBy }),
 		...(row.conversationId !== null && { conversationId: row.conversationId }),
 		...(row.dryRun === 1 && { dryRun: true }),
+		...(row.itemLimit && { limit: row.itemLimit }),
 		...(row.kind === "graph" && { stepwise: true }),
 		createdAt: toTime(row.createdAt),
 		updatedAt: toTime(row.updatedAt),

@@ -37,6 +37,7 @@ import {
 } from "./forecast/forecaster.ts";
 import { storedState } from "./graph-state.ts";
 import { noticesSince } from "./notices.ts";
+import { readPilot } from "./pilot.ts";
 import { showSteering, unheardBy } from "./steering.ts";
 import { assembleView, toHistory, toTaskView } from "./view.ts";
 
@@ -110,7 +111,8 @@ export class RunReader {
 			const now = this.#clock.now();
 			const view = assembleView(store, row, this.#summarize(row), now);
 			const forecast = this.#forecaster.ofRun(store, row, view, now);
-			return forecast ? { ...view, forecast } : view;
+			const pilot = readPilot(store, row);
+			return { ...view, ...(forecast && { forecast }), ...(pilot && { pilot }) };
 		});
 	}
 

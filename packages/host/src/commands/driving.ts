@@ -1,3 +1,4 @@
+import type { JsonValue } from "@piw/engine/internal";
 import { renderPreview, renderRuns } from "@piw/views";
 import type { Preview } from "@piw/views/internal";
 import type { Started } from "../operations/start.ts";
@@ -8,6 +9,7 @@ import {
 	type CommandContext,
 	type CommandResult,
 	EXIT,
+	type Flags,
 	ok,
 } from "../syntax/command.ts";
 import {
@@ -15,6 +17,7 @@ import {
 	BUDGET_FLAGS,
 	DETACH,
 	FAIL_ON,
+	LIMIT,
 	listFlag,
 	OWN_RUN,
 	PREVIEW,
@@ -41,6 +44,11 @@ function launched({ flags, style, log }: CommandContext, started: Started): Comm
 	return startedResult(started, style, { failOn: textFlag(flags, "fail-on") });
 }
 
+function readInput(flags: Flags): JsonValue | undefined {
+	const json = textFlag(flags, "input-json");
+	return json === undefined ? undefined : readJson(json, "--input-json");
+}
+
 function previewed({ style }: CommandContext, preview: Preview): CommandResult {
 	return ok(preview, renderPreview(preview, style));
 }
@@ -51,6 +59,7 @@ export const run: Command = {
 	arguments: [WORKFLOW, { name: "task", optional: true, rest: true }],
 	flags: [
 		{ name: "input-json", value: "JSON", help: "The workflow's input" },
+		LIMIT,
 		...AGENT_FLAGS,
 		...BUDGET_FLAGS,
 		YES,
@@ -62,11 +71,10 @@ export const run: Command = {
 	async run(context) {
 		const { operations, args, flags } = context;
 		if (!flags["dry-run"]) refuseFlags(flags, ["fixtures"], "without --dry-run");
-		const json = textFlag(flags, "input-json");
 		const started = await operations.start({
 			workflow: args.workflow as string,
 			task: args.task,
-			input: json === undefined ? undefined : readJson(json, "--input-json"),
+			input: readInput(flags),
 			dryRun: flags["dry-run"] ? { fixtures: textFlag(flags, "fixtures") } : undefined,
 			...readRunOptions(flags),
 		});
@@ -88,9 +96,11 @@ export const dynamic: Command = {
 export const rerun: Command = {
 	name: "rerun",
 	summary: "Run the workflow as it is now, reusing unchanged tasks",
-	arguments: [RUN],
+	arguments: [RUN, { name: "task", optional: true, rest: true }],
 	flags: [
-		{ name: "from", value: "STAGE", help: "Redo this stage, and whatever then changes" },
+		{ name: "input-json", value: "JSON", help: "The keys of the input to change" },
+		LIMIT,
+		{ name: "from", value: "NAME", help: "Redo this stage or task, and whatever then changes" },
 		{
 			name: "keep",
 			value: "STAGE",
@@ -109,6 +119,8 @@ export const rerun: Command = {
 		if (flags.preview) refuseFlags(flags, ["detach", "fail-on"], "with --preview");
 		const request = {
 			run: args.run,
+			task: args.task,
+			input: readInput(flags),
 			from: textFlag(flags, "from"),
 			keep: listFlag(flags, "keep"),
 			...readRunOptions(flags),

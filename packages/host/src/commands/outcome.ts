@@ -1,4 +1,5 @@
 import {
+	isPartial,
 	messageOf,
 	type RunStatus,
 	type RunView,
@@ -87,6 +88,8 @@ function gate(result: CommandResult, view: RunView, severity: string): CommandRe
 		return say(`${what} ${severity} or worse.`, EXIT.findings);
 	}
 	if (view.status !== "completed") return result;
+	if (isPartial(view))
+		return say("--fail-on cannot pass a pilot, which left items out.", EXIT.failed);
 	if (Object(view.finalOutput).complete === false) {
 		return say("--fail-on cannot pass this run: its result is incomplete.", EXIT.failed);
 	}

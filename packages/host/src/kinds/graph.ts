@@ -15,6 +15,7 @@ import { type Project, shownPath } from "../project/folders.ts";
 import { sourceOf } from "../project/sources.ts";
 import type { GraphWorkflow } from "./graph-loader.ts";
 import type { Find, InputRequest, Kind, Launch, PreviewTask, Source, Workflow } from "./kind.ts";
+import { layOver } from "./kind.ts";
 
 const SUFFIX = /\.workflow\.(ts|js|mts|mjs)$/;
 const STRUCTURAL = ["include", "exit"];
@@ -124,10 +125,14 @@ async function load(context: Context, source: Source): Promise<Workflow> {
 		name: definition.name,
 		outline,
 		inputFor: async (request) => inputFor(request),
-		async rerunOf(runId, { from, keep = [] }) {
-			const flag = from !== undefined ? "from" : keep.length > 0 && "keep";
+		hasNoFanOut: "on a graph, which has no fan-out",
+		async rerunOf(runId, { from, fromTask, keep = [], ...asked }) {
+			const flag = (from ?? fromTask) !== undefined ? "from" : keep.length > 0 && "keep";
 			if (flag) throw noEffect(flag, "on a graph, which reruns from its start");
-			const input = notesOf(project, runId).input as JsonValue;
+			const input = inputFor({
+				task: asked.task,
+				input: layOver(notesOf(project, runId).input, asked.input),
+			});
 			return { input, preview: async () => planRerun(outline) };
 		},
 		program: async (launch) => programOf(context, loaded, launch),

@@ -11,6 +11,7 @@ import type {
 	WorkflowEngine,
 	WorkflowKind,
 } from "@piw/engine/internal";
+import { isJsonObject } from "@piw/engine/internal";
 import type { DryRunReport, SpecIssue, StageWorkflow } from "@piw/stages/internal";
 import type { WorkerName } from "@piw/workers/internal";
 import type { Context, RunNotes } from "../project/context.ts";
@@ -117,12 +118,10 @@ export interface Workflow {
 	name: string;
 	outline: Outline;
 	inputFor(request: InputRequest): Promise<JsonValue>;
-	/** What a rerun of an earlier run starts from. `from` is the group to do again. */
-	rerunOf(
-		runId: string,
-		stages: { from?: string; keep?: string[] },
-		mayReuse: boolean,
-	): Promise<Rerun>;
+	/** What a rerun of an earlier run starts from. */
+	rerunOf(runId: string, changes: RerunChanges, mayReuse: boolean): Promise<Rerun>;
+	/** Where a limit would leave nothing out, as the end of the message that refuses it. */
+	hasNoFanOut?: string;
 	/** Its options are laid over the launch's, and its `metadata` is added to the run's notes. */
 	program(launch: Launch): Promise<Runnable<StartOptions & { metadata?: RunNotes }>>;
 }
@@ -140,11 +139,28 @@ export interface AgentChoices {
 	worker?: WorkerName;
 }
 
+/** `task` replaces the earlier run's, and `input` is laid over its input. */
+export interface RerunChanges extends Pick<InputRequest, "task" | "input"> {
+	/** The group to do again, or else the key of one task. */
+	from?: string;
+	fromTask?: string;
+	keep?: string[];
+}
+
+/** Key by key if both are objects. */
+export function layOver(
+	earlier: JsonValue | undefined,
+	given: JsonValue | undefined,
+): JsonValue | undefined {
+	if (given === undefined) return earlier;
+	return isJsonObject(earlier) && isJsonObject(given) ? { ...earlier, ...given } : given;
+}
+
 export interface Rerun {
 	input: JsonValue;
 	force?: string[];
 	keep?: string[];
-	preview(choices: AgentChoices): Promise<PreviewTask[]>;
+	preview(choices: AgentChoices & { input: JsonValue; limit?: number }): Promise<PreviewTask[]>;
 }
 
 export interface Launch {

@@ -1,6 +1,6 @@
 import { readFileSync } from "node:fs";
 import { basename } from "node:path";
-import type { JsonValue, ThinkingLevel } from "@piw/engine/internal";
+import { isJsonObject, type JsonValue, type ThinkingLevel } from "@piw/engine/internal";
 import type { PreviewOptions, Script, ScriptHost, ScriptInput } from "@piw/scripts/internal";
 import { safeLine } from "@piw/views";
 import { type Context, notesOf } from "../project/context.ts";
@@ -9,6 +9,7 @@ import { shownPath } from "../project/folders.ts";
 import { worktreesDirOf } from "../project/project-id.ts";
 import { exportRun, inputFor as withTask } from "./graph.ts";
 import type { Find, InputRequest, Kind, PreviewTask, Workflow } from "./kind.ts";
+import { layOver } from "./kind.ts";
 import type { ScriptCalls } from "./script-calls.ts";
 import { agentFoldersOf, groupsToRedo, previewWorker, tellOfChangedFiles } from "./stages.ts";
 
@@ -64,15 +65,25 @@ function asStarter(context: Context, runId: string): Context {
 	return { ...context, caller: { ...caller, by, hasShell } };
 }
 
+function argsOf({ task, input }: InputRequest): JsonValue | undefined {
+	if (input === undefined) return task || undefined;
+	return task ? withTask({ task, input }) : input;
+}
+
+/** Earlier `args` that are a string were the task. */
+function changedInput(earlier: ScriptInput, { task, input }: InputRequest): JsonValue {
+	if (task === undefined && input === undefined) return earlier as JsonValue;
+	const wasTask = typeof earlier.args === "string" && (input === undefined || isJsonObject(input));
+	const args = wasTask
+		? argsOf({ task: task ?? (earlier.args as string), input })
+		: argsOf({ task, input: layOver(earlier.args, input) });
+	return { ...earlier, args } as JsonValue;
+}
+
 function inputFor({ caller }: Context, { task, input, dryRun }: InputRequest): JsonValue {
 	if (dryRun?.fixtures) throw noEffect("fixtures", "on a script");
 	const { model, thinking } = caller.pi ?? {};
-	const args =
-		task && input !== undefined
-			? withTask({ task, input })
-			: input === undefined
-				? task || undefined
-				: input;
+	const args = argsOf({ task, input });
 	const current = {
 		...(model && { model: `${model.provider}/${model.id}` }),
 		...(thinking && { thinking: thinking as ThinkingLevel }),
@@ -99,13 +110,16 @@ async function workflowOf(context: Context, script: Script, find: Find): Promise
 		name: script.meta.name,
 		outline,
 		inputFor: async (request) => inputFor(context, request),
+		...(!/\b(parallel|pipeline|workflow)\b/.test(script.source) && {
+			hasNoFanOut: "on a script that calls neither parallel() nor pipeline()",
+		}),
 		async rerunOf(runId, asked, mayReuse) {
 			const earlier = runs.view(runId).outline;
 			const groups = await groupsToRedo(earlier, asked, mayReuse);
 			const { total } = snapshotOf({ document: (name) => runs.document(runId, name) });
 			const snapshot = { script, total, follows: runId };
 			return {
-				input: runs.setup(runId).input,
+				input: changedInput(runs.setup(runId).input as ScriptInput, asked),
 				...groups,
 				preview: (choices) => preview(context, runId, find, { ...choices, ...groups, snapshot }),
 			};

@@ -17,7 +17,15 @@ import { type Folders, resolveTyped, runsDirOf } from "../project/folders.ts";
 import { worktreesDirOf } from "../project/project-id.ts";
 import type { Settings } from "../project/settings.ts";
 import { workerFor } from "../project/worker.ts";
-import type { InputRequest, Kind, PreviewTask, Source, Workflow } from "./kind.ts";
+import {
+	type InputRequest,
+	type Kind,
+	layOver,
+	type PreviewTask,
+	type RerunChanges,
+	type Source,
+	type Workflow,
+} from "./kind.ts";
 
 const MAX_NAMED_FILES = 10;
 const DEFAULT_SCAFFOLD = "foreach-reduce";
@@ -88,7 +96,9 @@ async function stagesNamed(flag: string, name: string, outline: Outline): Promis
 	const ids = outline.groups.map(({ id }) => id);
 	if (!ids.includes(name)) {
 		const hint = (await didYouMean(name, ids)) || ` The stages are ${ids.join(", ")}.`;
-		throw usageError(`--${flag}: there is no stage "${name.slice(0, 80)}".${hint}`);
+		throw usageError(
+			`--${flag}: there is no stage${flag === "from" ? " or task" : ""} "${name.slice(0, 80)}".${hint}`,
+		);
 	}
 	return ids.filter((id) => id === name || id.startsWith(`${name}.`));
 }
@@ -96,14 +106,17 @@ async function stagesNamed(flag: string, name: string, outline: Outline): Promis
 /** The groups that a rerun does again, and those that it reuses unchecked. */
 export async function groupsToRedo(
 	outline: Outline,
-	{ from, keep: kept = [] }: { from?: string; keep?: string[] },
+	{ from, fromTask, keep: kept = [] }: RerunChanges,
 	mayReuse: boolean,
 ): Promise<{ force: string[]; keep: string[] }> {
 	const named = from === undefined ? [] : await stagesNamed("from", from, outline);
 	const keep = (await Promise.all(kept.map((name) => stagesNamed("keep", name, outline)))).flat();
 	const both = keep.find((id) => named.includes(id));
 	if (both) throw usageError(`The stage ${both} cannot be both redone and kept.`);
-	return { force: mayReuse ? named : outline.groups.map(({ id }) => id), keep };
+	return {
+		force: mayReuse ? named.concat(fromTask ?? []) : outline.groups.map(({ id }) => id),
+		keep,
+	};
 }
 
 /** A resume keeps what is finished. What a task read after another's changes is not in the project. */
@@ -155,15 +168,26 @@ async function load(context: Context, { path, admit }: Source): Promise<Workflow
 		inputFor: (request) => inputFor(context, workflow, request),
 		async rerunOf(runId, asked, mayReuse) {
 			const { force, keep } = await groupsToRedo(workflow.outline, asked, mayReuse);
+			const earlier = runs.setup(runId).input as StageRunInput;
+			const input = layOver(earlier.input, asked.input);
 			return {
-				input: runs.setup(runId).input,
+				input: {
+					...earlier,
+					task: asked.task ?? earlier.task,
+					...(input !== undefined && { input }),
+				},
 				force,
 				keep,
-				preview: ({ model, thinking }) =>
-					preview(context, runId, { workflow, force, keep, model, thinking }),
+				preview: (choices) => preview(context, runId, { ...choices, workflow, force, keep }),
 			};
 		},
-		async program({ options: { rerun }, settings }) {
+		...(!workflow.outline.groups.some(({ kind }) => kind === "foreach" || kind === "dynamic") && {
+			hasNoFanOut: "on a workflow with no foreach stage",
+		}),
+		async program({ options: { rerun, limit }, settings }) {
+			for (const { id, kind } of limit ? workflow.outline.groups : []) {
+				if (kind === "dynamic") log(`--limit does not hold for the agents that ${id} asks for.`);
+			}
 			if (workflow.hasCode) await admit({ path: workflow.specPath, hash: workflow.sourceHash });
 			for (const warning of workflow.warnings) log(`Warning: ${formatIssue(warning)}`);
 			const host = await hostFor(context, settings);

@@ -1,3 +1,4 @@
+import { isPartial } from "@piw/engine/internal";
 import { safeLine } from "@piw/views";
 import type {
 	BranchDiff,
@@ -127,7 +128,8 @@ function asRefusal(error: unknown): never {
 }
 
 function refuseFailed({ project }: Context, runId: string): void {
-	const { status, reason, counts } = project.engine.runs.summary(runId);
+	const view = project.engine.runs.view(runId);
+	const { status, reason, counts } = view;
 	// A block, a pause or a stop can come after a failure, and hide it.
 	const hasFailedTask = status !== "completed" && counts.failed > 0;
 	const states: Record<string, string> = {
@@ -135,13 +137,15 @@ function refuseFailed({ project }: Context, runId: string): void {
 		timed_out: "timed out",
 		blocked: "is blocked",
 	};
-	const state = states[status] ?? (hasFailedTask && "has a task that failed");
+	const state =
+		states[status] ?? (hasFailedTask ? "has a task that failed" : isPartial(view) && "is a pilot");
 	if (!state) return;
 	const command = (verb: string): string => `${project.commandPrefix} ${verb} ${runId}`;
 	const lines = [
 		`Run ${runId} ${state}, so its changes may be broken or incomplete, and nothing was applied.`,
 		reason?.message ?? "",
 		`To see them: ${command("diff")}`,
+		isPartial(view) ? `To run the rest: ${command("rerun")}` : "",
 		`To take one task's: ${command("apply")} --task <key>`,
 		`To take them all the same: ${command("apply")} --force`,
 	];

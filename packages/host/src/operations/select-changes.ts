@@ -1,4 +1,4 @@
-import type { TaskView } from "@piw/engine/internal";
+import { describeCuts, type TaskView } from "@piw/engine/internal";
 import { safeLine } from "@piw/views";
 import { KINDS } from "../kinds/table.ts";
 import { requirePerson } from "../project/consent.ts";
@@ -141,13 +141,14 @@ function describeLeft(left: Choice[]): string[] {
 }
 
 function describeShortfall({ project }: Context, runId: string, all: Change[]): string[] {
-	const { status, counts, reason } = project.engine.runs.summary(runId);
+	const { status, counts, reason, pilot } = project.engine.runs.view(runId);
 	const state =
 		counts.completed < counts.total
 			? `The run is ${status}, with ${counts.completed} of ${counts.total} tasks completed. Only those count here.`
 			: `The run is ${status}. ${reason?.message ?? ""}`;
 	return [
 		...(status === "completed" ? [] : [state]),
+		...(pilot?.cuts.length ? [`The run is a pilot, which ran only ${describeCuts(pilot)}.`] : []),
 		...all
 			.filter(({ unfinished }) => unfinished)
 			.map(

@@ -1,6 +1,6 @@
-import type { Budget, FollowUpOptions, JsonValue, StartOptions } from "@piw/engine/internal";
+import type { Budget, FollowUpOptions, JsonValue, RunReader, StartOptions } from "@piw/engine/internal";
 import type { Preview } from "@piw/views/internal";
-import type { AgentChoices, InputRequest, Kind, Workflow } from "../kinds/kind.ts";
+import type { AgentChoices, InputRequest, Kind, RerunChanges, Workflow } from "../kinds/kind.ts";
 import { finderOf } from "../kinds/lookup.ts";
 import { DEFAULT_KIND, KINDS, TEXT_KIND } from "../kinds/table.ts";
 import { budgetFor } from "../project/budget.ts";
@@ -20,6 +20,7 @@ import { DIRECT_DYNAMIC, sourceOf, toStoredPath } from "../project/sources.ts";
 import { grantsFor, workerFor } from "../project/worker.ts";
 import { previewOf } from "./continue.ts";
 import { checkDetachable, type Detached, detach } from "./detach.ts";
+import { findTask } from "./find-task.ts";
 import { type Followed, follow } from "./follow.ts";
 import { type RunRef, selectRun } from "./runs.ts";
 import { locate, sourceAt, type WorkflowRef } from "./workflows.ts";
@@ -33,6 +34,8 @@ export interface RunOptions extends AgentChoices {
 	maxTurns?: number;
 	/** Whether questions go to a person. By default they do, except in CI. */
 	questions?: boolean;
+	/** Runs at most this many items of each fan-out. A rerun does not keep it. */
+	limit?: number;
 	/** Leaves the run to a process of its own. */
 	detach?: boolean;
 }
@@ -40,8 +43,9 @@ export interface RunOptions extends AgentChoices {
 export type Started = Followed | Detached;
 
 type RerunRequest = RunRef &
-	RunOptions & {
-		/** A stage to do again. */
+	RunOptions &
+	Pick<InputRequest, "task" | "input"> & {
+		/** A stage or a task to do again. */
 		from?: string;
 		/** The stages to reuse whatever files have changed. */
 		keep?: string[];
@@ -71,12 +75,14 @@ export async function launch(
 		budget,
 		maxTurns,
 		questions,
+		limit,
 		grants = {},
 		detach: detaches,
 	}: RunOptions,
 ): Promise<Started> {
 	const { project, caller } = context;
 	const parked = detaches || caller.handsOver;
+	if (limit && workflow.hasNoFanOut) throw noEffect("limit", workflow.hasNoFanOut);
 	const settings = await settingsOf(context);
 	const source = path && toStoredPath(project, path);
 	if (source) await requireConsentForInput(context, source, input);
@@ -91,6 +97,7 @@ export async function launch(
 		questions: questions ?? !isUnattended(),
 		conversationId: caller.conversationId,
 		yes,
+		limit,
 		dryRun,
 		rerun,
 		parked,
@@ -161,6 +168,24 @@ export async function startDynamic(
 	return launch(context, { workflow, path: DIRECT_DYNAMIC, input }, options);
 }
 
+/** A stage's name comes first. What is neither is left for the kind to refuse as a stage. */
+function startingPoint(
+	runs: RunReader,
+	runId: string,
+	workflow: Workflow,
+	from: string | undefined,
+): Pick<RerunChanges, "from" | "fromTask"> {
+	const groups = [workflow.outline, runs.view(runId).outline].flatMap((outline) => outline.groups);
+	if (from === undefined || groups.some(({ id }) => id === from)) return { from };
+	try {
+		const { key, group, structural } = findTask(runs, runId, from);
+		return structural ? { from: group } : { from: undefined, fromTask: key };
+	} catch (error) {
+		if (Object(error).code !== "task_not_found") throw error;
+		return { from };
+	}
+}
+
 async function prepareRerun(
 	given: Context,
 	request: RerunRequest,
@@ -193,7 +218,13 @@ async function prepareRerun(
 	const mayReuse = isTrusted(project, runId);
 	if (!mayReuse && request.followUp) throw foreignRun(project, runId);
 	if (!mayReuse) context.log(`Run ${runId} was not started by you, so none of it is reused.`);
-	const { force, keep, preview, ...before } = await workflow.rerunOf(runId, request, mayReuse);
+	if (request.task?.trim() === "")
+		throw usageError("The new task is empty. Leave it out to keep the old one.");
+	const changes = {
+		...request,
+		...startingPoint(project.engine.runs, runId, workflow, request.from),
+	};
+	const { force, keep, preview, ...before } = await workflow.rerunOf(runId, changes, mayReuse);
 	const hasInput = edited && (edited.task ?? edited.input) !== undefined;
 	const input = hasInput ? await workflow.inputFor(edited) : before.input;
 	const { model, thinking } = project.engine.runs.setup(runId);
@@ -205,6 +236,8 @@ async function prepareRerun(
 		start: () => launch(context, { workflow, path, input, dryRun, rerun, earlier }, request),
 		async preview() {
 			const work = await preview({
+				input,
+				limit: request.limit,
 				model: request.model ?? model,
 				thinking: request.thinking ?? thinking,
 			});

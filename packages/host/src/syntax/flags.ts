@@ -50,6 +50,11 @@ export const BUDGET_FLAGS: readonly Flag[] = [
 
 export const YES: Flag = { name: "yes", help: "Approve the workflow's checkpoints without asking" };
 
+export const LIMIT: Flag = {
+	name: "limit",
+	value: "N",
+	help: "A pilot: run only this many items of each fan-out",
+};
 export const DETACH: Flag = { name: "detach", help: "Leave the run to a process of its own" };
 export const PREVIEW: Flag = { name: "preview", help: "Say what would run, and start nothing" };
 
@@ -139,6 +144,7 @@ export function readRunOptions(flags: Flags): RunOptions {
 		worker: textFlag(flags, "worker") as WorkerName | undefined,
 		yes: flags.yes ? true : undefined,
 		maxTurns: readNumber(textFlag(flags, "max-turns"), "--max-turns"),
+		limit: readNumber(textFlag(flags, "limit"), "--limit"),
 		budget: readBudget(flags),
 		grants: {
 			writable: listFlag(flags, "writable"),

@@ -13,6 +13,7 @@
  * @property {unknown} input
  * @property {boolean} dryRun
  * @property {boolean} interim
+ * @property {number} leftOut
  * @property {AbortSignal} signal
  * @property {SourceStatus[]} sourceStatuses
  * @property {(name: string, text: string) => Promise<string>} saveFile

@@ -150,7 +150,7 @@ export async function locateFindings(call) {
 		.map((finding) => ({ ...finding, diff: diffAround(collected.analysis, finding) }));
 	const unlocated = standing.filter(({ problem }) => problem);
 	const gaps = unfinished(call);
-	const isWhole = gaps.length + unlocated.length === 0 && !context.interim;
+	const isWhole = gaps.length + unlocated.length === 0 && !context.interim && !context.leftOut;
 	if (collected.remembers && coverage && isWhole) {
 		await rememberReview(context, { ...coverage, findings: distinct, unchecked: [...unchecked] });
 	}

@@ -73,7 +73,9 @@ export function readReview(call, others = []) {
 		.map(({ id }) => id)
 		.concat(others);
 	const complete =
-		gaps.length + unanswered.length + unconfirmed.length === 0 && !call.context.interim;
+		gaps.length + unanswered.length + unconfirmed.length === 0 &&
+		!call.context.interim &&
+		!call.context.leftOut;
 	return { ...partition, gaps, unanswered, unconfirmed, complete };
 }
 
@@ -105,6 +107,7 @@ export async function reviewReport(call, { lead, sections = [], unconfirmed: oth
 	const merged = raised - findings.length - dropped.length - dismissed.length;
 	const shortfalls = [
 		context.interim && "The run paused before its end, so this is what it had by then.",
+		context.leftOut > 0 && `This is a pilot, which left out ${count(context.leftOut, "task")}.`,
 		gaps.length > 0 && `These tasks did not finish: ${gaps.map(code).join(", ")}.`,
 		unanswered.length > 0 && `No usable verdict came for ${unanswered.join(", ")}.`,
 		unconfirmed.length > 0 && `A quote was not found for ${unconfirmed.join(", ")}.`,

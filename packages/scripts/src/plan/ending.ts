@@ -1,5 +1,7 @@
 import {
 	isSkippedOnRequest,
+	type PilotRecord,
+	pilotNotice,
 	type PlanChange,
 	type PlanContext,
 	type RunReason,
@@ -40,7 +42,12 @@ function reasonFor(lead: Task, calls: Task[]): RunReason | undefined {
 /** Ends a run whose script has returned or failed. `tell` reaches a person who has no chat. */
 export function endRun(
 	context: PlanContext,
-	{ name, phases, lead }: { name: string; phases: ReadonlySet<string>; lead: Task },
+	{
+		name,
+		phases,
+		lead,
+		pilot,
+	}: { name: string; phases: ReadonlySet<string>; lead: Task; pilot?: PilotRecord },
 	tell?: (line: string) => void,
 ): PlanChange[] {
 	const { runId } = context;
@@ -60,7 +67,7 @@ export function endRun(
 				true,
 			),
 		},
-		{ type: "end", status, reason, finalOutput },
+		{ type: "end", status, reason, finalOutput, pilot },
 	];
 	const hasNested = calls.some(
 		({ data, output }) => Object(data).workflow && Object(output).value?.worktrees,
@@ -76,6 +83,7 @@ export function endRun(
 	const message = [
 		`${context.dryRun ? "Dry run of" : "Workflow"} ${name} (${runId}): ${status}.`,
 		reason?.message,
+		pilotNotice(runId, pilot),
 		result?.slice(0, MAX_POSTED_CHARS).toWellFormed(),
 		result?.length > MAX_POSTED_CHARS &&
 			`That is ${MAX_POSTED_CHARS} of ${result.length} characters. For the rest, call the workflow tool with ${JSON.stringify({ action: "result", runId, offset: MAX_POSTED_CHARS })}, or type /workflow inspect ${runId} --results`,

@@ -17,6 +17,7 @@ import type { Effect, Input } from "../sandbox/globals.ts";
 import { Sandbox } from "../sandbox/sandbox.ts";
 import { refOf, type Script } from "../source/script.ts";
 import type { AnswerOrder } from "./order.ts";
+import type { PilotNotes } from "./pilot.ts";
 import {
 	type Called,
 	groupOf,
@@ -38,6 +39,7 @@ export interface PassParts {
 	agents: Agents;
 	workFor(call: Call): Work;
 	order: AnswerOrder;
+	pilot?: PilotNotes;
 	/** The run's groups, which a pass adds to. */
 	phases: Set<string>;
 	/** Absent in a rehearsal, which stores nothing and stops where the script would have to wait. */
@@ -76,7 +78,7 @@ export class Pass {
 			const { args } = context.input as ScriptInput;
 			return await Promise.race([
 				aborted.promise,
-				this.#drive({ type: "start", args, total }, script),
+				this.#drive({ type: "start", args, total, limit: context.limit }, script),
 			]);
 		} finally {
 			await this.#sandbox.close();
@@ -106,6 +108,7 @@ export class Pass {
 	}
 
 	async #carryOut(effect: Effect): Promise<void> {
+		this.#parts.pilot?.heard(effect);
 		if (effect.type === "call" || effect.type === "workflow") {
 			const { type, stack } = effect;
 			if (++this.#counts[type] > MAX[type]) {
@@ -171,6 +174,7 @@ export class Pass {
 		this.#addPhase(group);
 		this.#asked.set(key, { id, entry });
 		order.asked(key);
+		this.#parts.pilot?.asked(id, entry);
 		const status = context.task(key)?.status ?? "superseded";
 		if (status === "superseded") {
 			const definition = await workFor(call).prepare(call);

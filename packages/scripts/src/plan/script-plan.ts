@@ -24,6 +24,7 @@ import type { Script } from "../source/script.ts";
 import { endRun } from "./ending.ts";
 import { AnswerOrder } from "./order.ts";
 import { Pass, type PassParts } from "./pass.ts";
+import { PilotNotes } from "./pilot.ts";
 import {
 	LEAD,
 	outlineOf,
@@ -95,6 +96,7 @@ export async function preparePlan(
 	const phases = new Set([...phasesOf(script), ...stored.map(({ group }) => group)]);
 	let journal: JsonValue[] = [];
 	let order: AnswerOrder | undefined;
+	let pilot: PilotNotes | undefined;
 	/** Calls that were cut short start again beside the script, and may do so before it. */
 	const startedEarly: string[] = [];
 	let signalled: PlanChange[] = [];
@@ -128,7 +130,10 @@ export async function preparePlan(
 	function startPass(own: (order: AnswerOrder) => Pick<PassParts, "attempt" | "apply">) {
 		order = new AnswerOrder(journal, follows ? journalOf(follows) : []);
 		for (const key of startedEarly) order.started(key);
-		return new Pass({ context, host, agents, workFor, order, phases, ...own(order) }).run(snapshot);
+		if (context.limit) pilot = new PilotNotes();
+		return new Pass({ context, host, agents, workFor, order, pilot, phases, ...own(order) }).run(
+			snapshot,
+		);
 	}
 
 	function runScript(attempt: Attempt): Promise<JsonValue> {
@@ -199,7 +204,11 @@ export async function preparePlan(
 					return signalled.splice(0);
 				case "settled":
 					if (event.task.key !== LEAD) return judgeGate(event.task);
-					return endRun(context, { name: script.meta.name, phases, lead: event.task }, host.onLog);
+					return endRun(
+						context,
+						{ name: script.meta.name, phases, lead: event.task, pilot: pilot?.record() },
+						host.onLog,
+					);
 				default:
 					return [];
 			}

@@ -3,10 +3,18 @@ import type { Global } from "../source/options.ts";
 
 /** What a script is told. After each, it runs until it has nothing more to do. */
 export type Input =
-	| { type: "start"; args?: JsonValue; total: number | null }
+	| { type: "start"; args?: JsonValue; total: number | null; limit?: number }
 	| { type: "answer"; id: number; value: JsonValue; spent: number }
 	/** Answers `workflow()`: the script that was sent along is to run, unless there is an `error`. */
 	| { type: "enter"; id: number; error?: string };
+
+/** In a pilot, the fan-out that a call is in, and how many calls of the whole run it stands for. */
+export interface Scope {
+	cut?: number;
+	weights: [low: number, high: number];
+	/** The last fan-out that was made here: its size, and by how much the whole run's may be larger. */
+	last?: { total: number; growth: number };
+}
 
 /** What a script did. `stack` says where, and `script` counts the scripts in order of loading. */
 export type Effect =
@@ -20,6 +28,7 @@ export type Effect =
 			options: JsonValue;
 			phase?: string;
 			stack: string;
+			scope?: Scope;
 	  }
 	| {
 			type: "workflow";
@@ -28,7 +37,9 @@ export type Effect =
 			args?: JsonValue;
 			phase?: string;
 			stack: string;
+			scope?: Scope;
 	  }
+	| { type: "cut"; cut: number; ran: number; total: number }
 	| { type: "phase"; title: string }
 	| { type: "log"; text: string }
 	/** `parallel` or `pipeline` turned a throw into `null`. */
@@ -55,6 +66,10 @@ export function install(unrepeatable: string): Port {
 	let effects: string[] = [];
 	let [ids, scripts, spent] = [0, 0, 0];
 	let total: number | null = null;
+	let limit = Number.POSITIVE_INFINITY;
+	/** Of the code that is running. Each answer and each fan-out sets it for what follows. */
+	let scope: Scope | undefined;
+	let cuts = 0;
 
 	const refuse = (message: string) =>
 		function refused(): never {
@@ -75,7 +90,11 @@ export function install(unrepeatable: string): Port {
 	Object.assign(globalThis, { eval: noEval, Function: noEval });
 	for (const name of ["WeakRef", "FinalizationRegistry"]) Reflect.deleteProperty(globalThis, name);
 
-	const emit = (effect: Effect): void => void effects.push(stringify(effect));
+	const scopeOf = new Map<number, Scope>();
+	function emit(effect: Effect): void {
+		if (scope && "id" in effect) scopeOf.set(effect.id, scope);
+		effects.push(stringify(effect));
+	}
 	const here = (): string => new Error().stack ?? "";
 	const show = (value: unknown): string =>
 		typeof value === "object" && !(value instanceof Error) ? stringify(value) : String(value);
@@ -105,26 +124,70 @@ export function install(unrepeatable: string): Port {
 
 	const isFunction = (value: unknown): boolean => typeof value === "function";
 
+	/** The scope of the items of a fan-out of this size. `isAlone`: nothing else runs beside them. */
+	function scopeFor(size: number, isAlone = true): Scope | undefined {
+		if (!scope || size === 0) return scope;
+		const ran = Math.min(size, limit);
+		const { last, weights } = scope;
+		// A list of the same size is the same list, and not one made from the last fan-out's results.
+		const growth = (size / ran) * (isAlone && last && last.total !== size ? last.growth : 1);
+		if (growth > 1) scope.last = { total: size, growth };
+		if (ran < size) emit({ type: "cut", cut: ++cuts, ran, total: size });
+		const cut = ran < size ? cuts : scope.cut;
+		return { cut, weights: [(weights[0] * size) / ran, weights[1] * growth] };
+	}
+
+	async function fanOut<T>(items: T[], pass: (item: T, index: number) => Promise<unknown>) {
+		const outer = scope;
+		const results = Promise.all(items.map((item, index) => pass(item, index).catch(dropped)));
+		scope = outer;
+		await results;
+		scope = outer;
+		return results;
+	}
+
+	/** Functions with the same text are one fan-out's items. Others are separate branches. */
+	function withinLimit(thunks: (() => unknown)[]): (() => unknown)[] {
+		const sizes = new Map<string, number>();
+		const ranks = thunks.map((thunk) => {
+			const rank = sizes.get(String(thunk)) ?? 0;
+			sizes.set(String(thunk), rank + 1);
+			return rank;
+		});
+		const scopes = new Map(
+			[...sizes].map(([text, size]) => [text, scopeFor(size, sizes.size === 1)]),
+		);
+		return thunks
+			.filter((_thunk, index) => (ranks[index] ?? 0) < limit)
+			.map((thunk) => () => {
+				scope = scopes.get(String(thunk));
+				return thunk();
+			});
+	}
+
 	async function parallel(thunks: (() => unknown)[]): Promise<unknown[]> {
 		const usage = "parallel() takes a list of functions, such as [() => agent(…)].";
 		need(Array.isArray(thunks) && thunks.every(isFunction), usage);
-		return Promise.all(thunks.map((thunk) => (async () => thunk())().catch(dropped)));
+		return fanOut(scope ? withinLimit(thunks) : thunks, async (thunk) => thunk());
 	}
 
 	async function pipeline(items: unknown[], ...stages: Stage[]): Promise<unknown[]> {
 		const usage = "pipeline() takes a list of items, and then a function for each stage.";
 		need(Array.isArray(items) && stages.every(isFunction), usage);
-		async function pass(item: unknown, index: number): Promise<unknown> {
+		const inner = scopeFor(items.length);
+		return fanOut(items.slice(0, limit), async (item, index) => {
 			let value = item;
-			for (const stage of stages) value = await stage(value, item, index);
+			for (const stage of stages) {
+				scope = inner;
+				value = await stage(value, item, index);
+			}
 			return value;
-		}
-		return Promise.all(items.map((item, index) => pass(item, index).catch(dropped)));
+		});
 	}
 
 	function enter(ref: JsonValue, given: unknown, phase?: string): Promise<unknown> {
 		const args = given === undefined ? undefined : parse(stringify(given));
-		emit({ type: "workflow", id: ++ids, ref, args, phase, stack: here() });
+		emit({ type: "workflow", id: ++ids, ref, args, phase, stack: here(), scope });
 		const refusal = new Error();
 		return new Promise((resolve, reject) => {
 			open.set(ids, (input, body) => {
@@ -140,7 +203,7 @@ export function install(unrepeatable: string): Port {
 		let phase: string | undefined;
 		const call = (global: Global) => (text: JsonValue, given?: JsonValue) => {
 			const options = given ?? {};
-			emit({ type: "call", global, id: ++ids, script, text, options, phase, stack: here() });
+			emit({ type: "call", global, id: ++ids, script, text, options, phase, stack: here(), scope });
 			return new Promise((resolve) => open.set(ids, (input) => resolve(Object(input).value)));
 		};
 		return body({
@@ -170,12 +233,14 @@ export function install(unrepeatable: string): Port {
 			const input: Input = parse(json);
 			if (input.type === "start") {
 				total = input.total;
+				if (input.limit) [limit, scope] = [input.limit, { weights: [1, 1] }];
 				run(body as Body, input.args)
 					.then((value) => effects.push(stringify({ type: "returned", value }, onlyJson)))
 					.catch((error) => emit({ type: "threw", ...fault(error) }));
 				return;
 			}
 			if (input.type === "answer") spent = input.spent;
+			scope = scopeOf.get(input.id);
 			open.get(input.id)?.(input, body);
 			open.delete(input.id);
 		},

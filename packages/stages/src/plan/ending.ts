@@ -2,10 +2,12 @@ import { join } from "node:path";
 import {
 	isSkippedOnRequest,
 	type PlanChange,
+	pilotNotice,
 	type RunReason,
 	type Task,
 } from "@piw/engine/internal";
 import { changesOf, clip, lastOfEach, outputOf } from "@piw/tasks/internal";
+import { pilotRecord } from "../steps/pilot.ts";
 import type { StageRun } from "../steps/stage-run.ts";
 import { isLive, isPassedOver, succeeded } from "../steps/task-state.ts";
 
@@ -101,6 +103,7 @@ export function endRun(run: EndingRun): PlanChange[] {
 	const last = lastTask(run);
 	const control = outputOf(last)?.control;
 	const reason = failed ? explain(tasks, failed) : findUnmetLoop(run);
+	const pilot = pilotRecord(run);
 	const branches = lastOfEach(changesOf(tasks));
 	const command = (verb: string): string => `/workflow ${verb} ${run.context.runId}`;
 	return end(
@@ -109,9 +112,11 @@ export function endRun(run: EndingRun): PlanChange[] {
 			type: "end",
 			status: reason ? "failed" : "completed",
 			reason,
+			pilot,
 			finalOutput: branches.length > 0 ? { worktrees: branches, ...control } : control,
 		},
 		[
+			pilotNotice(run.context.runId, pilot),
 			typeof control?.digest === "string" ? control.digest : undefined,
 			whereToRead(run, last),
 			branches.length > 0

@@ -12,14 +12,19 @@ import { allEnded, skipStage } from "./gate.ts";
 import { type ItemInputs, itemInputs } from "./item-inputs.ts";
 import { itemIdOf, itemLimit, keyById, keysFor, listItems } from "./items.ts";
 
-function summarize(stage: ForeachStage, members: string[], tasks: Task[]): StageTaskOutput {
+function summarize(
+	stage: ForeachStage,
+	members: string[],
+	tasks: Task[],
+	leftOut: number,
+): StageTaskOutput {
 	const completed = tasks.filter(({ status }) => status === "completed").length;
 	const skipped = tasks.filter(isLeftOut).length;
-	const digest = `${stage.id}: ${completed} of ${members.length} items completed${skipped ? `, ${skipped} skipped` : ""}.`;
+	const digest = `${stage.id}: ${completed} of ${members.length} items completed${skipped ? `, ${skipped} skipped` : ""}.${leftOut > 0 ? ` This is a pilot, which left out ${leftOut} more.` : ""}`;
 	const failed = members.length - completed - skipped;
 	const counts = { total: members.length, completed, failed, ...(skipped > 0 && { skipped }) };
 	return {
-		control: { schema: "foreach-result-v1", digest, ...counts },
+		control: { schema: "foreach-result-v1", digest, ...counts, ...(leftOut > 0 && { leftOut }) },
 		analysis: digest,
 		refs: [],
 		members,
@@ -57,8 +62,17 @@ export const foreach: StageKind<ForeachStage> = async (stage, run) => {
 		return undefined;
 	}
 
+	/** A pilot takes the first items, unless others were published early and have tasks already. */
+	function withinLimit(keys: string[]): Set<string> {
+		const { limit = Infinity } = context;
+		if (keys.length <= limit) return new Set(keys);
+		const begun = keys.filter((key) => isLive(context.task(key)));
+		const taken = new Set([...new Set([...begun, ...keys])].slice(0, limit));
+		return new Set(keys.filter((key) => taken.has(key)));
+	}
+
 	/** Brings the stage's tasks into line with its source's final items. */
-	function expand(): { changes: PlanChange[]; keys: string[] } {
+	function expand(): { changes: PlanChange[]; keys: string[]; leftOut?: number } {
 		final ??= listItems(
 			stage,
 			sources,
@@ -81,15 +95,19 @@ export const foreach: StageKind<ForeachStage> = async (stage, run) => {
 				keys: [],
 			};
 		}
+		const keys = withinLimit([...items.keys()]);
 		const outdated = run
 			.childrenOf(lead)
-			.filter((task) => !isDeepStrictEqual(items.get(task.key), dataOf(task).item));
+			.filter(
+				(task) => !keys.has(task.key) || !isDeepStrictEqual(items.get(task.key), dataOf(task).item),
+			);
 		const replaced = new Set(outdated.map(({ key }) => key));
 		const changes = outdated.map(supersede);
-		items.forEach((item, key) => {
-			if (replaced.has(key) || !isLive(context.task(key))) changes.push(add(key, item));
-		});
-		return { changes, keys: [...items.keys()] };
+		for (const key of keys) {
+			if (replaced.has(key) || !isLive(context.task(key)))
+				changes.push(add(key, items.get(key) ?? null));
+		}
+		return { changes, keys: [...keys], leftOut: items.size - keys.size };
 	}
 
 	function offer(producer: Task, { path, items }: PartialItems): PlanChange[] {
@@ -110,7 +128,12 @@ export const foreach: StageKind<ForeachStage> = async (stage, run) => {
 			// An id that was published before is passed over, whatever comes with it this time.
 			const isOurs = (key: string) => !early.has(key) || itemIdOf(early.get(key)?.item) === item.id;
 			const key = usual && keysFor(usual, item).find(isOurs);
-			if (key === undefined || early.has(key) || early.size >= itemLimit(stage)) continue;
+			if (
+				key === undefined ||
+				early.has(key) ||
+				early.size >= Math.min(itemLimit(stage), context.limit ?? Infinity)
+			)
+				continue;
 			early.set(key, { item, producer: producer.key });
 			waiting.push(add(key, item));
 		}
@@ -134,10 +157,14 @@ export const foreach: StageKind<ForeachStage> = async (stage, run) => {
 				}));
 				return [{ type: "hash", key: task.key, inputHash: hash, anyKey: true, check }];
 			}
-			const { changes, keys } = expand();
+			const { changes, keys, leftOut = 0 } = expand();
 			if (changes.length > 0) return changes;
 			return [
-				{ type: "complete", key: lead, output: summarize(stage, keys, run.childrenOf(lead)) },
+				{
+					type: "complete",
+					key: lead,
+					output: summarize(stage, keys, run.childrenOf(lead), leftOut),
+				},
 			];
 		},
 		execute: (task, attempt) =>

@@ -5,6 +5,7 @@ import type { Source, Workplace } from "@piw/tasks/internal";
 import { OUTPUT_INVALID, outputOf, publishFor } from "@piw/tasks/internal";
 import type { WorkflowUpdateInput, WorkflowUpdateReceipt } from "@piw/updates-core";
 import { recall, remember } from "./memory.ts";
+import { pilotRecord } from "./pilot.ts";
 import type { SourcePort, StageRun } from "./stage-run.ts";
 
 export type HelperHost = Pick<
@@ -61,6 +62,8 @@ export interface HelperContext {
 	dryRun: boolean;
 	/** The run is pausing, and asks for what there is so far. */
 	interim: boolean;
+	/** How many items a pilot's limit has left out so far. */
+	leftOut: number;
 	/** Aborts on a timeout, a stop or a cancellation. */
 	signal: AbortSignal;
 	/** Every source, including those that did not complete. */
@@ -149,6 +152,7 @@ export function helperFacts(
 		input: run.input ?? {},
 		dryRun: context.dryRun,
 		interim: place.interim === true,
+		leftOut: pilotRecord(run)?.cuts.reduce((sum, { ran, total }) => sum + total - ran, 0) ?? 0,
 		sourceStatuses: run.sources.for(task).list.map(statusOf),
 		hasWeb: Boolean(run.web),
 	};

@@ -89,7 +89,9 @@ function stagesScreen(board: BoardContext, runId: string): Screen {
 	const failures = (): number =>
 		reader.remember(`failures ${runId}`, () => failedTasks(view()).length);
 	return listScreen(board, {
-		crumb: safeLine(view().workflow, 60) + (view().dryRun ? " [dry run]" : ""),
+		crumb:
+			safeLine(view().workflow, 60) +
+			(view().dryRun ? " [dry run]" : view().limit ? " [pilot]" : ""),
 		hints: ["enter open", "b back", "[ ] run", ...RUN_KEYS],
 		hasSiblings: true,
 		restsAt(groups) {

@@ -3,6 +3,7 @@ import { formatCount } from "@piw/updates-core";
 import { outputsOf, promptsOf } from "../run/artifacts.ts";
 import { groupCount, summarizeGroups } from "../run/groups.ts";
 import { forecastLines, runDurationMs, spending, tally } from "../run/headline.ts";
+import { pilotLines } from "../run/pilot.ts";
 import type { RunSource } from "../run/source.ts";
 import { causeOf, failedTasks, taskDurationMs } from "../run/tasks.ts";
 import { createTranscript } from "../run/transcript.ts";
@@ -30,11 +31,12 @@ function header(view: RunView, style: Style): Html {
 		["Time", formatDuration(runDurationMs(view, style.now))],
 		["Work", tally(view)],
 		["Cost", spending(view)],
+		["Pilot", pilotLines(view).join("; ")],
 		["Model", view.dryRun ? "" : view.model],
 		["Forecast", forecastLines(view, style).join(", ")],
 	].map(([name, value]) => !!value && html`<div><dt>${name}</dt><dd>${value}</dd></div>`);
 	return html`<p class="notice">This file holds private run data: prompts, outputs and logs. Read it before you share it.</p>
-	<h1>${view.workflow}<span class="${toneOf(view.status)}">${view.status.replace("_", " ")}</span>${view.dryRun && html`<span class="warning">dry run</span>`}</h1>
+	<h1>${view.workflow}<span class="${toneOf(view.status)}">${view.status.replace("_", " ")}</span>${view.dryRun && html`<span class="warning">dry run</span>`}${!!view.limit && html`<span class="warning">pilot</span>`}</h1>
 	${view.title && html`<p>${view.title}</p>`}
 	<small>${view.runId} · started ${formatTime(view.createdAt)}</small>
 	<dl class="cards">${cards}</dl>

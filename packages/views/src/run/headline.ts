@@ -10,8 +10,13 @@ export function runDurationMs(run: RunSummary, now: number): number {
 	return (run.status === "running" ? now : Date.parse(run.updatedAt)) - Date.parse(run.createdAt);
 }
 
+/** Marks a run whose result is not the real, whole one. */
+export function tagOf({ dryRun, limit }: RunSummary): string {
+	return dryRun ? "[dry run]" : limit ? "[pilot]" : "";
+}
+
 export function runName(run: RunSummary, { theme }: Style): string {
-	const label = run.dryRun ? ` ${theme.fg("warning", "[dry run]")}` : "";
+	const label = tagOf(run) && ` ${theme.fg("warning", tagOf(run))}`;
 	return `${mark(run.status, theme)} ${theme.bold(safeLine(run.workflow, 60))}${label}`;
 }
 

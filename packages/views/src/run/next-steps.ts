@@ -1,4 +1,5 @@
 import type { RunSummary, RunView, WaitingOn } from "@piw/engine/internal";
+import { isPartial } from "@piw/engine/internal";
 import type { CommandPrefix } from "../style/theme.ts";
 import { safeLine } from "../style/untrusted.ts";
 import { blockerOf } from "./tasks.ts";
@@ -83,6 +84,9 @@ export function nextSteps(run: RunSummary | RunView, commandPrefix: CommandPrefi
 	const code = run.reason?.code;
 	if (run.continuedBy) {
 		return [{ purpose: "Continued in", command: `${commandPrefix} status ${run.continuedBy}` }];
+	}
+	if (run.status === "completed" && run.relation !== "nested" && isPartial(run)) {
+		return [step("To run the rest", "rerun")];
 	}
 	if (run.status === "running" || run.status === "completed") return [];
 	if (run.relation === "nested" && run.parentRunId) {

@@ -1,6 +1,7 @@
 import type { RunView } from "@piw/engine";
 import { groupCount, phaseOf, summarizeGroups } from "../run/groups.ts";
-import { forecastLines, spending, tally } from "../run/headline.ts";
+import { forecastLines, spending, tagOf, tally } from "../run/headline.ts";
+import { pilotLines } from "../run/pilot.ts";
 import { causeOf, failedTasks } from "../run/tasks.ts";
 import { trackFacts, tracksOf } from "../run/tracks.ts";
 import { dotted } from "../style/figures.ts";
@@ -59,10 +60,11 @@ export function renderDigest(view: RunView, options: DigestOptions = {}): string
 					),
 				];
 
-	const name = `${safeLine(view.workflow, 60)}${view.dryRun ? " [dry run]" : ""}`;
+	const name = `${safeLine(view.workflow, 60)} ${tagOf(view)}`.trim();
 	const head = [
 		`${name} ${view.status.replace("_", " ")} (${view.runId})`,
 		dotted(tally(view), spending(view)),
+		...(view.pilot ? [`Pilot: ${pilotLines(view).join("; ")}`] : []),
 	].join("\n");
 	const steps = [...changesLines(view, style), ...nextLines(view, style)];
 	const tail = firstOf(steps, 6, style).map((line) => clip(line, 300));

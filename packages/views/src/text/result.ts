@@ -1,4 +1,5 @@
 import type { JsonObject, JsonValue, RunView } from "@piw/engine";
+import { isPartial } from "@piw/engine/internal";
 import { formatCount } from "@piw/updates-core";
 import { plural } from "../style/figures.ts";
 import { columns, paragraphs } from "../style/layout.ts";
@@ -45,7 +46,9 @@ export function changesLines(view: RunView, { theme, commandPrefix }: Style): st
 				]
 			: []),
 		`To see them: ${command("diff")}`,
-		...(view.status === "completed" ? [`To take them: ${command("apply")}`] : []),
+		...(view.status === "completed" && !isPartial(view)
+			? [`To take them: ${command("apply")}`]
+			: []),
 	];
 }
 

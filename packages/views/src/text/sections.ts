@@ -1,4 +1,5 @@
 import {
+	isPartial,
 	isSkippedOnRequest,
 	type RunReason,
 	type RunView,
@@ -8,6 +9,7 @@ import { formatCount } from "@piw/updates-core";
 import { groupCells, summarizeGroups } from "../run/groups.ts";
 import { forecastLines, headline, spending, tally, waitsForStore } from "../run/headline.ts";
 import { nextSteps } from "../run/next-steps.ts";
+import { pilotLines } from "../run/pilot.ts";
 import { blockerOf, causeOf, failedTasks, shortfallOf } from "../run/tasks.ts";
 import { freshness, trackCells, trackEvidence, tracksOf } from "../run/tracks.ts";
 import { dotted } from "../style/figures.ts";
@@ -53,6 +55,7 @@ export function overview(view: RunView, style: Style): string[] {
 		],
 		["Work", [tally(view) + (reused > 0 ? `, ${formatCount(reused)} reused` : "")]],
 		["Cost", [dotted(spending(view), uncapped && "no budget")]],
+		["Pilot", pilotLines(view)],
 		["Sandbox", [view.unconfined ? "none: its agents' commands are unconfined" : ""]],
 		["Forecast", forecastLines(view, style)],
 	];
@@ -92,8 +95,10 @@ export function failuresSection(view: RunView, style: Style, limit: number): str
 }
 
 /** A result that rests on only some of the tasks says so. */
-export function resultTitle({ counts, stepwise, dryRun, tasks }: RunView): string {
+export function resultTitle(view: RunView): string {
+	const { counts, stepwise, dryRun, tasks } = view;
 	if (dryRun) return "Result (dry run: made up)";
+	if (isPartial(view)) return "Result (pilot: from only some items)";
 	if (stepwise || (counts.failed === 0 && !tasks.some(isSkippedOnRequest))) return "Result";
 	return `Result (from ${formatCount(counts.completed)} of ${formatCount(counts.total)} tasks)`;
 }

@@ -70,6 +70,7 @@ export function renderOpening(
 				named.length > 0 && `model ${named.join(", ")}`,
 				budget ? `budget ${budget}` : "no budget",
 				view.unconfined && "unconfined",
+				!!view.limit && `pilot, with a limit of ${view.limit}`,
 			);
 	return `${OPENINGS[options.occasion ?? "start"]} ${view.runId} of ${theme.bold(safeLine(view.workflow, 60))} · ${terms}`;
 }
