@@ -3,7 +3,7 @@ import { join } from "node:path";
 import { expect, it } from "vitest";
 import { parse } from "yaml";
 import { useSandbox } from "../src/index.ts";
-import { commitAll, git, playStages } from "./bundles.fixture.ts";
+import { commitAll, git, playStages, stageOf } from "./bundles.fixture.ts";
 import { blocksOf, paste, putOnPath, putScriptOnPath, REPOSITORY } from "./recipe.fixture.ts";
 
 const [source] = blocksOf("review-in-ci", "yaml");
@@ -43,29 +43,34 @@ async function pullRequest(script, files = {}, piSettings = {}) {
 	const box = await useSandbox({ files: { "cart.js": "" }, script, piSettings });
 	await commitAll(box);
 	const base = (await git(box, "rev-parse", "HEAD")).trim();
+	await git(box, "update-ref", "refs/remotes/origin/main", base);
 	await box.write({ "cart.js": `${BUG.quote}\n`, ...files });
 	await commitAll(box);
 	const temp = join(box.root, "runner temp");
 	mkdirSync(temp);
 	putOnPath(box, "piw");
-	putScriptOnPath(box, "npm", 'echo "$*"');
+	for (const name of ["npm", "sudo"]) putScriptOnPath(box, name, 'echo "$*"');
 	putScriptOnPath(box, "gh", 'echo "$GH_TOKEN $*"; cat "$7"');
 	const values = {
 		"secrets.ANTHROPIC_API_KEY": KEY,
 		"github.token": "token",
-		"github.event.pull_request.base.sha": base,
 		"github.event.pull_request.number": "12",
 		"runner.temp": temp,
 	};
 	const fill = (text) => text.replace(/\$\{\{ (.*?) \}\}/g, (_, name) => values[name].toString());
-	const step = (name) => {
+	const step = (name, checkout = box.project) => {
 		const {
 			run,
 			env = {},
-			"working-directory": cwd = box.project,
+			"working-directory": cwd = checkout,
 		} = steps.find((one) => one.name === name);
 		const own = Object.fromEntries(Object.entries(env).map(([key, value]) => [key, fill(value)]));
-		const runner = { RUNNER_TEMP: temp, GITHUB_REPOSITORY: "shop/cart", MODEL: "scripted/paid" };
+		const runner = {
+			RUNNER_TEMP: temp,
+			GITHUB_BASE_REF: "main",
+			GITHUB_REPOSITORY: "shop/cart",
+			MODEL: "scripted/paid",
+		};
 		return paste(box, run, { cwd: fill(cwd), env: { ...workflow.env, ...runner, ...own } });
 	};
 	return { box, step, base, artifact: fill(steps.at(-1).with.path) };
@@ -127,6 +132,9 @@ it("fails a pull request that tries to replace its reviewer, comments, and saves
 	);
 	const review = await step("Review");
 	expect(review.exitCode, review.stderr).toBe(4);
+	expect(review.stdout).toContain(
+		"\n::error file=cart.js,line=1,title=high%3A Reads past the end::",
+	);
 	expect(box.model.requests[0].prompt).toContain(BUG.quote);
 	expect((await step("Comment")).stdout).toMatch(
 		/^token pr comment 12 --repo shop\/cart .*Reads past the end/s,
@@ -166,13 +174,29 @@ it("fails a pull request that tries to replace its reviewer, comments, and saves
 	);
 });
 
-it("passes a mild finding, and publishes nothing of a run that quotes the key", async () => {
+it("passes a mild finding, pays for a second push alone, and publishes nothing that quotes the key", async () => {
 	const { box, step, artifact } = await pullRequest(reviewers("low"));
 	expect((await step("Review")).exitCode).toBe(0);
 	expect(readFileSync(join(artifact, "files/report.md"), "utf8")).toContain("Reads past the end");
 
 	rmSync(artifact, { recursive: true });
-	box.model.script = reviewers("low", `The key is ${KEY}.`);
+	await git(box, "switch", "-qc", "feature");
+	await git(box, "branch", "-f", "main", "origin/main");
+	await box.write({ "tax.js": "const rate = 0.2;\n" });
+	await commitAll(box);
+	const clone = join(box.root, "another runner");
+	await git(box, "clone", "-q", ".", clone);
+	const paid = box.model.requests.length;
+	expect((await step("Review", clone)).stdout).toContain("::notice file=cart.js");
+	const again = box.model.requests.slice(paid);
+	expect(again.map(stageOf)).toEqual(["triage", "reviewers", "report"]);
+	for (const { prompt } of again.slice(0, 2))
+		expect(prompt.match(/diff --git \S+/g)).toEqual(["diff --git a/tax.js"]);
+
+	rmSync(artifact, { recursive: true });
+	await box.write({ "tax.js": "const rate = 0.3;\n" });
+	await commitAll(box);
+	box.model.script = reviewers("medium", `The key is ${KEY}.`);
 	const { exitCode, stdout, stderr } = await step("Review");
 	expect([exitCode, existsSync(artifact)]).toEqual([1, false]);
 	const comment = (await step("Comment")).stdout;
@@ -180,10 +204,23 @@ it("passes a mild finding, and publishes nothing of a run that quotes the key", 
 	expect(stdout + stderr + comment).not.toContain(KEY);
 });
 
-it("does not pass a review that its budget cut short", async () => {
+it("does not pass a review that its budget cut short, and publishes what it has", async () => {
 	const play = reviewers("low");
-	const dear = (request) => ({ text: play(request), usage: { input: 60_000, output: 0 } });
-	const { step, artifact } = await pullRequest(dear);
-	expect((await step("Review")).exitCode).toBe(3);
+	const input = (request) => (stageOf(request) === "reviewers" ? 60_000 : 10);
+	const dear = (request) => ({ text: play(request), usage: { input: input(request), output: 0 } });
+	const { box, step, artifact } = await pullRequest(dear);
+	const { exitCode, stdout } = await step("Review");
+	expect(exitCode).toBe(3);
+	expect(stdout).toMatch(/^::error title=Code review::Incomplete.*\n::notice file=cart.js/m);
 	expect(readFileSync(join(artifact, "status.txt"), "utf8")).toContain("$5.00 budget");
+	expect((await step("Comment")).stdout).toMatch(/Incomplete review.*Reads past the end/s);
+
+	rmSync(artifact, { recursive: true });
+	expect((await step("Review")).exitCode).toBe(0);
+	expect(box.model.requests.map(stageOf)).toEqual([
+		"triage",
+		"reviewers",
+		"devil-advocate",
+		"report",
+	]);
 });

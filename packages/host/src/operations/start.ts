@@ -1,4 +1,10 @@
-import type { Budget, FollowUpOptions, JsonValue, RunReader, StartOptions } from "@piw/engine/internal";
+import type {
+	Budget,
+	FollowUpOptions,
+	JsonValue,
+	RunReader,
+	StartOptions,
+} from "@piw/engine/internal";
 import type { Preview } from "@piw/views/internal";
 import type { AgentChoices, InputRequest, Kind, RerunChanges, Workflow } from "../kinds/kind.ts";
 import { finderOf } from "../kinds/lookup.ts";

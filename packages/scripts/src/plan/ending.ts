@@ -1,9 +1,9 @@
 import {
 	isSkippedOnRequest,
 	type PilotRecord,
-	pilotNotice,
 	type PlanChange,
 	type PlanContext,
+	pilotNotice,
 	type RunReason,
 	type Task,
 } from "@piw/engine/internal";
