@@ -4,6 +4,7 @@ const LAYERS = {
 	kit: ["base", "quotes", "review"],
 	host: ["project", "traces", "kinds", "controllers", "operations", "syntax", "commands"],
 	"pi-extension": ["pi", "conversation", "runs"],
+	remote: ["link", "owner", "runner"],
 	code: ["modules", "thread", "replay"],
 	controllers: ["model", "store", "hosting", "bundled"],
 	scripts: ["source", "sandbox", "calls", "plan"],
@@ -17,7 +18,7 @@ const LAYERS = {
 	tasks: ["values", "output", "sources", "place", "agents", "brief", "command"],
 	views: ["style", "run", "text", "live", "board", "report"],
 	workers: ["base", "pi", "session", "bridge"],
-	workspace: ["git", "reads", "branches", "apply", "checkouts", "confinement"],
+	workspace: ["git", "reads", "branches", "apply", "checkouts", "mirrors", "confinement"],
 };
 
 const layerRules = Object.entries(LAYERS).flatMap(([name, folders]) =>

@@ -120,6 +120,7 @@ export async function main(argv: readonly string[], output: ResultOutput): Promi
 				throw new Error(`The output could not be written. ${messageOf(error)}`);
 			});
 			exitCode = result.exitCode;
+			if (result.endsOnSignal && interrupts.exitCode !== 1) interrupts.exitCode = undefined;
 		}
 		await host.close();
 	} catch (error) {

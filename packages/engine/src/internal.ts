@@ -170,7 +170,13 @@ export type {
 	WorkflowKind,
 	WorkflowNotification,
 } from "./model/run-view.ts";
-export type { RemoteTask, RunnerRequest, Runners } from "./model/runners.ts";
+export type {
+	OpenRunnerTools,
+	RemoteTask,
+	RunnerRequest,
+	Runners,
+	RunnerTaskTools,
+} from "./model/runners.ts";
 export * as shapes from "./model/shapes.ts";
 export {
 	type Ask,

@@ -5,6 +5,7 @@ import type {
 	Attempt,
 	PlanContext,
 	ProgramSetup,
+	ResolvedModel,
 	Task,
 	TaskDefinition,
 	ToolCall,
@@ -13,7 +14,7 @@ import type {
 } from "@piw/engine/internal";
 import { Answer, conversationOf } from "@piw/engine/internal";
 import { type CompiledAgent, type ModelChoice, workerSettings } from "./agents/settings.ts";
-import { canWrite, hasShell } from "./agents/tools.ts";
+import { canWrite, DEFAULT_CEILING, hasShell } from "./agents/tools.ts";
 import type { Brief } from "./brief/brief.ts";
 import { diffAt, showDiff } from "./brief/diff.ts";
 import { OWN_HEADING } from "./brief/prompt.ts";
@@ -27,6 +28,7 @@ import {
 } from "./place/place.ts";
 import { READS } from "./place/reads.ts";
 import type { Recheck, Standpoint } from "./place/recheck.ts";
+import { type Travel, whyWritesStay } from "./place/remote.ts";
 import type { Identity } from "./reuse.ts";
 import { sentBack } from "./sent-back.ts";
 import { hashOf } from "./values/hash.ts";
@@ -79,6 +81,15 @@ function wroteFiles(turns: readonly Turn[]): boolean {
 	return wrote;
 }
 
+/** An agent with no built-in tool has nothing to do on a runner. */
+function travelOf(agent: CompiledAgent, resolved: ResolvedModel | undefined): Travel | undefined {
+	const { tools, fallbackTools, writable = [] } = agent;
+	if (tools && ![...tools, ...fallbackTools].some(({ name }) => DEFAULT_CEILING.includes(name)))
+		return undefined;
+	const stays = resolved?.staysLocal && "an extension takes the place of one of their tools";
+	return { hasShell: hasShell(agent), stays: stays ?? whyWritesStay(writable) };
+}
+
 /** Rejects if the agent's model or one of its tools does not exist. */
 export async function prepareAgent(host: TaskHost, agent: CompiledAgent): Promise<PreparedAgent> {
 	const { context } = host;
@@ -93,6 +104,7 @@ export async function prepareAgent(host: TaskHost, agent: CompiledAgent): Promis
 	const settings = { ...wanted, model, thinking: wanted.thinking ?? resolved?.thinking };
 	const { file, pinned, fallback, maxRuntimeMs, block, follows, ...traits } = agent;
 	const writes = canWrite(agent) && !agent.readOnly;
+	const travel = travelOf(agent, resolved);
 	const leaving = new Map<string, Promise<unknown>>();
 
 	/** A read-only agent with a shell may write in its checkout, since nothing there is kept. */
@@ -125,6 +137,7 @@ export async function prepareAgent(host: TaskHost, agent: CompiledAgent): Promis
 				placement: agent,
 				dir: agent.cwd,
 				canWrite: writes,
+				travel,
 				isScratch: agent.readOnly && hasShell(agent),
 				carriesOn: attempt.continues || back?.hasBranch === true,
 				records: {
@@ -161,8 +174,10 @@ export async function prepareAgent(host: TaskHost, agent: CompiledAgent): Promis
 						if (use.input && hash) reads?.source(use.input, hash);
 						return;
 					}
+					if (!DEFAULT_CEILING.includes(use.name)) place.remote?.expectLocalChanges();
 					await guard?.(use);
-					await reads?.before(use);
+					// Only the runner knows what a file there holds.
+					if (!(place.remote && use.name === "read")) await reads?.before(use);
 				}
 				const conversation = context.dryRun
 					? { send: async () => ({ text: standIn() }) }
@@ -174,6 +189,7 @@ export async function prepareAgent(host: TaskHost, agent: CompiledAgent): Promis
 							maxTurns: agent.maxTurns,
 							canContinue: (turns) => !(place.isBlank && wroteFiles(turns)),
 							beforeTool,
+							remote: place.remote,
 							onSearched: (use, hash) => reads?.searched(use, hash),
 						});
 				const repairs = context.dryRun ? undefined : rules.repairs;

@@ -6,6 +6,7 @@ import { checkCommands, commandFailed, describeExit, runCommandIn } from "./comm
 import type { StageTaskOutput } from "./output/result.ts";
 import { type PlaceOptions, type Workplace, workIn } from "./place/place.ts";
 import type { Standpoint } from "./place/recheck.ts";
+import { whyWritesStay } from "./place/remote.ts";
 import type { Identity } from "./reuse.ts";
 import { hashOf } from "./values/hash.ts";
 
@@ -69,6 +70,7 @@ export function prepareCommand(host: TaskHost, spec: CompiledCommand): PreparedC
 				placement: spec,
 				dir: spec.cwd,
 				canWrite: true,
+				travel: { hasShell: true, stays: whyWritesStay(spec.writable) },
 				isScratch: !spec.keepChanges,
 				carriesOn: false,
 				records: {},

@@ -61,6 +61,7 @@ export {
 export { ProjectFiles } from "./place/project-files.ts";
 export { ReadRecord } from "./place/reads.ts";
 export { changedSince, Recheck, type Standpoint } from "./place/recheck.ts";
+export type { Machines } from "./place/remote.ts";
 export {
 	changesOf,
 	commitsOf,
@@ -103,6 +104,7 @@ export {
 	type Problem,
 	picking,
 	problemsWith,
+	runsOn,
 	stringOr,
 	text,
 	thinking,

@@ -70,6 +70,15 @@ async function tourInPi(box, expect) {
 	return dirname(dirname(guide));
 }
 
+async function expectNoDbos(box, bin, expect) {
+	const find = ["find", box.root, "-name", "@dbos-inc", "-o", "-path", "*/node_modules/pg"];
+	expect(await succeed(box, find)).toBe("");
+	const { stderr } = await box.run([bin, "runners", "--database-url", "postgres://u@127.0.0.1/d"]);
+	expect(stderr).toContain(
+		`npm install --prefix '${box.agentDir}/piw/dbos' --save-exact @dbos-inc/`,
+	);
+}
+
 async function expectVersionsChecked(box, bin, expect) {
 	expect(await succeed(box, [bin, "--version"])).toBe(`${manifestIn(ROOT).version}\n`);
 	const pretend = 'Object.defineProperty(process.versions, "node", { value: "20.19.0" })';
@@ -111,6 +120,7 @@ describe.concurrent("following docs/install.md", { timeout: 600_000 }, () => {
 		const box = await newUser(test);
 		await followManual(box, "The CLI from git", { cwd: checkout, env });
 		await takeTour(box, throughCli(box, join(box.home, "bin/piw")), test.expect);
+		await expectNoDbos(box, join(box.home, "bin/piw"), test.expect);
 		await expectVersionsChecked(box, join(box.home, "bin/pi-workflow"), test.expect);
 	});
 
@@ -119,6 +129,7 @@ describe.concurrent("following docs/install.md", { timeout: 600_000 }, () => {
 		await followManual(box, "The CLI from tarballs", { env });
 		const bin = join(box.project, "node_modules/.bin");
 		await takeTour(box, throughCli(box, join(bin, "piw")), test.expect);
+		await expectNoDbos(box, join(bin, "piw"), test.expect);
 		await expectVersionsChecked(box, join(bin, "pi-workflow"), test.expect);
 
 		// The extension's types are Pi's, which this project does not have.

@@ -18,6 +18,7 @@ export {
 	type ModelScript,
 } from "./model-script.ts";
 export { MODELS, type ModelServer, startModelServer } from "./model-server.ts";
+export { type Postgres, startPostgres } from "./postgres.ts";
 export type { PiRpc, RpcRecord } from "./rpc.ts";
 export {
 	type CommandOptions,

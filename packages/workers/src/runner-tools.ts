@@ -1,21 +1,15 @@
-import type { AgentSettings, Workspace } from "@piw/engine/internal";
+import type { OpenRunnerTools } from "@piw/engine/internal";
 import { SetupError } from "./base/setup-error.ts";
 import { createPermissions } from "./permissions.ts";
 import { INSTALL_PI } from "./pi/locate.ts";
 import type { WorkerOptions } from "./pi/sdk.ts";
+import { rewritePaths } from "./session/steady-prompt.ts";
 import { commandRequest, localWorkspace } from "./session/workspace.ts";
 import { loadSdk } from "./session-worker.ts";
 
-/** One task's tools on a runner. */
-export interface TaskTools extends Workspace {
-	run(command: string, onOutput: (chunk: Buffer) => unknown, signal: AbortSignal): Promise<number>;
-	/** Ends the commands that are still running. Never rejects. */
-	close(): Promise<void>;
-}
-
 export interface RunnerTools {
 	isUnconfined: boolean;
-	open(settings: AgentSettings, hidden: string[]): Promise<TaskTools>;
+	open: OpenRunnerTools;
 }
 
 /** Pi's built-in tools with no model, under this user's settings. Rejects if commands may not run. */
@@ -34,12 +28,28 @@ export async function loadRunnerTools(options: WorkerOptions): Promise<RunnerToo
 	const pi = { sdk, settings: own };
 	return {
 		isUnconfined,
-		async open(settings, hidden) {
+		async open(settings, { hidden, knownAs }) {
+			const { cwd, checkout } = settings;
 			const host = { tools: [], hidden, trackProcessGroup: () => () => {} };
 			const access = await permissions.accessFor(settings, host);
+			const workspace = localWorkspace(pi, cwd, access);
 			return {
-				...localWorkspace(pi, settings.cwd, access),
-				run: (command, ...rest) => access.run(commandRequest(pi, command, settings.cwd), ...rest),
+				async call({ path, ...call }, signal) {
+					// Only the owner knows where its own "~" leads.
+					const isPlain = !path || !/^@?(~|file:)/.test(String(call.input.path));
+					const input = { ...call.input, ...(!isPlain && { path }) };
+					rewritePaths(input, [knownAs], checkout);
+					const result = await workspace.call({ ...call, input }, signal);
+					// What a file holds is given as it is, or an edit would not find it.
+					for (const part of call.name === "read" && !result.isError ? [] : result.content)
+						if (part.type === "text") part.text = part.text.split(checkout).join(knownAs);
+					return result;
+				},
+				run(command, onOutput, signal) {
+					const input = { command };
+					rewritePaths(input, [knownAs], checkout);
+					return access.run(commandRequest(pi, input.command, cwd), onOutput, signal);
+				},
 				close: access.close,
 			};
 		},

@@ -44,6 +44,6 @@ export { probeSandbox, type SandboxState } from "./confinement/sandbox.ts";
 export { WorktreeError, type WorktreeErrorCode } from "./errors.ts";
 export { isInside, removeAll } from "./git/disk.ts";
 export { fingerprintWorkingTree } from "./git/fingerprint.ts";
-export { inheritedEnv } from "./git/git.ts";
+export { inheritedEnv, toBytes } from "./git/git.ts";
 export { hashFile } from "./reads/file-hash.ts";
 export { type TreeState, TreeWatch } from "./reads/tree-state.ts";

@@ -5,6 +5,7 @@ import { forecast } from "./forecast.ts";
 import { memory } from "./memory.ts";
 import { piStartup } from "./pi-startup.ts";
 import { rerun } from "./rerun.ts";
+import { runners } from "./runners.ts";
 import { scaling } from "./scaling.ts";
 import { scripts } from "./scripts.ts";
 import { status } from "./status.ts";
@@ -22,6 +23,7 @@ export const BENCHMARKS: readonly Benchmark[] = [
 	turns,
 	rerun,
 	scripts,
+	runners,
 	status,
 	eventLoop,
 	memory,

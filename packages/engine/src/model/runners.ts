@@ -1,5 +1,6 @@
 import type { Attempt } from "./plan.ts";
-import type { RemoteCall, RemoteWorkspace } from "./workspace.ts";
+import type { AgentSettings } from "./port.ts";
+import type { RemoteCall, RemoteWorkspace, WorkspaceResult } from "./workspace.ts";
 
 /** What a task asks of a runner. `Worktree` is the type of @piw/workspace. */
 export interface RunnerRequest<Worktree> {
@@ -17,8 +18,9 @@ export interface RunnerRequest<Worktree> {
 	label?: string;
 	setup?: string;
 	hasShell: boolean;
-	/** With the hash of the file as the runner had it. */
-	onRead(call: RemoteCall, hash: string): void;
+	mayWrite: boolean;
+	/** For each `read`, before its result is given. Without a hash, the file is this machine's. */
+	onRead(call: RemoteCall, hash: string | undefined): void;
 }
 
 export interface RemoteTask extends RemoteWorkspace {
@@ -34,3 +36,21 @@ export interface Runners<Worktree> {
 	/** Resolves once a runner is ready for the task's first call, however long that takes. */
 	open(request: RunnerRequest<Worktree>): Promise<RemoteTask>;
 }
+
+/** One task's tools on a runner, within its bounds. */
+export interface RunnerTaskTools {
+	call(call: RemoteCall, signal: AbortSignal): Promise<WorkspaceResult>;
+	run(
+		command: string,
+		onOutput: (chunk: Uint8Array) => unknown,
+		signal: AbortSignal,
+	): Promise<number>;
+	/** Ends the commands that are still running. Never rejects. */
+	close(): Promise<void>;
+}
+
+/** The model knows the checkout by the path `knownAs`, on whichever runner it is. */
+export type OpenRunnerTools = (
+	settings: AgentSettings & { checkout: string },
+	more: { hidden: string[]; knownAs: string },
+) => Promise<RunnerTaskTools>;

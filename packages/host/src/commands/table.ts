@@ -5,6 +5,7 @@ import { findCommand } from "../syntax/parse.ts";
 import { apply, diff, discard } from "./changes.ts";
 import { cancel, dynamic, pause, rerun, resume, run, stop, supervise, wait } from "./driving.ts";
 import { compare, events, exportRun, inspect, logs, report, status, view } from "./reading.ts";
+import { runner, runners } from "./runners.ts";
 import { controller, schedule } from "./standing.ts";
 import { answer, retry, skip, steer } from "./steering.ts";
 import { doctor, mcp, prune } from "./upkeep.ts";
@@ -65,6 +66,8 @@ export const COMMANDS: readonly Command[] = [
 	init,
 	save,
 	mcp,
+	runner,
+	runners,
 	prune,
 	doctor,
 	help,

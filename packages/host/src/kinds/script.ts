@@ -3,10 +3,11 @@ import { basename } from "node:path";
 import { isJsonObject, type JsonValue, type ThinkingLevel } from "@piw/engine/internal";
 import type { PreviewOptions, Script, ScriptHost, ScriptInput } from "@piw/scripts/internal";
 import { safeLine } from "@piw/views";
-import { type Context, notesOf } from "../project/context.ts";
+import { type Context, notesOf, settingsOf } from "../project/context.ts";
 import { noEffect } from "../project/errors.ts";
 import { shownPath } from "../project/folders.ts";
 import { worktreesDirOf } from "../project/project-id.ts";
+import { machinesFor, widthFor } from "../project/runners.ts";
 import { exportRun, inputFor as withTask } from "./graph.ts";
 import type { Find, InputRequest, Kind, PreviewTask, Workflow } from "./kind.ts";
 import { layOver } from "./kind.ts";
@@ -53,6 +54,8 @@ async function hostFor(context: Context, find: Find): Promise<ScriptHost & Scrip
 		runs: project.engine.runs,
 		agents: agentFoldersOf(project),
 		worktreesDir: () => worktreesDirOf(project),
+		width: (await widthFor(context)).usual,
+		machines: await machinesFor(context, await settingsOf({ ...context, log: () => {} })),
 		onLog: (line: string) => log(safeLine(line, MAX_LOGGED_CHARS)),
 	});
 }

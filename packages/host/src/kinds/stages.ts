@@ -15,6 +15,7 @@ import { type Context, type Grants, notesOf, settingsOf } from "../project/conte
 import { didYouMean, usageError } from "../project/errors.ts";
 import { type Folders, resolveTyped, runsDirOf } from "../project/folders.ts";
 import { worktreesDirOf } from "../project/project-id.ts";
+import { machinesFor, widthFor } from "../project/runners.ts";
 import type { Settings } from "../project/settings.ts";
 import { workerFor } from "../project/worker.ts";
 import {
@@ -52,15 +53,15 @@ export function agentFoldersOf({ cwd, agentDir, ignoreProject }: Folders): Stage
 }
 
 /** What a run is lent each time that it starts or goes on. */
-async function hostFor(
-	{ project, caller, log }: Context,
-	{ allowPrivateHosts, trustCustomFetch }: Settings,
-): Promise<StageHost> {
+async function hostFor(context: Context, settings: Settings): Promise<StageHost> {
+	const { project, caller, log } = context;
+	const { allowPrivateHosts, trustCustomFetch } = settings;
 	const { createRunWeb } = await import("@piw/workers");
 	const { cwd, agentDir } = project;
 	return {
 		runsDir: runsDirOf(cwd),
 		worktreesDir: () => worktreesDirOf(project),
+		machines: await machinesFor(context, settings),
 		kitDir: BUNDLED_KIT_DIR,
 		web: (documents) => createRunWeb({ documents, agentDir, allowPrivateHosts, trustCustomFetch }),
 		confirm: caller.confirm,
@@ -161,7 +162,8 @@ async function load(context: Context, { path, admit }: Source): Promise<Workflow
 	const { formatIssue, loadStageWorkflow, rerunStageProgram, stageProgram } = await import(
 		"@piw/stages"
 	);
-	const workflow = await loadStageWorkflow(path, agentFoldersOf(project));
+	const width = await widthFor(context);
+	const workflow = await loadStageWorkflow(path, { ...agentFoldersOf(project), width });
 	return {
 		name: workflow.name,
 		outline: workflow.outline,
@@ -240,12 +242,12 @@ export const stages: Kind = {
 	takesPath: () => true,
 	describe,
 	load,
-	async validate({ project }, { path }) {
+	async validate(context, { path }) {
 		const { validateStageWorkflow } = await import("@piw/stages");
-		const { issues, warnings, workflow } = await validateStageWorkflow(
-			path,
-			agentFoldersOf(project),
-		);
+		const { issues, warnings, workflow } = await validateStageWorkflow(path, {
+			...agentFoldersOf(context.project),
+			width: await widthFor(context),
+		});
 		return { issues, warnings, name: workflow?.name };
 	},
 	async roles({ project }, { path }) {

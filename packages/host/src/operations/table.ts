@@ -91,6 +91,8 @@ const OPERATIONS = {
 	listSchedules: lazy(async () => (await import("./resources.ts")).listSchedules),
 	addSchedule: lazy(async () => (await import("./resources.ts")).addSchedule),
 	describeService: lazy(async () => (await import("./service.ts")).describeService),
+	listRunners: lazy(async () => (await import("./runners.ts")).listRunners),
+	becomeRunner: lazy(async () => (await import("./runners.ts")).becomeRunner),
 	diagnose: lazy(async () => (await import("./doctor.ts")).diagnose),
 } satisfies Record<string, Operation>;
 

@@ -9,6 +9,10 @@ import { type Folders, shownPath } from "./folders.ts";
 const text = v.string("must be a string");
 const flag = v.boolean("must be true or false");
 const cap = v.pipe(v.number("must be a number"), v.gtValue(0, "must be above zero"));
+const whole = v.pipe(cap, v.integer("must be a whole number"));
+
+/** The most tasks that a run with runners has at work. */
+export const MAX_WIDTH = 1_000;
 
 const settingsShape = v.partial(
 	v.object({
@@ -17,7 +21,7 @@ const settingsShape = v.partial(
 		budgetUsd: cap,
 		budgetTokens: cap,
 		defaultBudget: cap,
-		maxTurns: v.pipe(cap, v.integer("must be a whole number")),
+		maxTurns: whole,
 		modelAliases: v.record(
 			text,
 			v.pipe(text, v.nonEmpty("must name a model")),
@@ -31,6 +35,15 @@ const settingsShape = v.partial(
 		writable: v.array(text, "must be a list of paths"),
 		unconfined: flag,
 		passEnv: v.array(text, "must be a list of variable names"),
+		runners: v.strictObject(
+			{
+				databaseUrl: v.optional(v.pipe(text, v.nonEmpty("must not be empty"))),
+				maxConcurrency: v.optional(
+					v.pipe(whole, v.maxValue(MAX_WIDTH, `must be at most ${MAX_WIDTH}`)),
+				),
+			},
+			"must be an object with no other keys than databaseUrl and maxConcurrency",
+		),
 	}),
 );
 
@@ -44,6 +57,7 @@ const USER_ONLY = [
 	"writable",
 	"unconfined",
 	"passEnv",
+	"runners",
 ] as const;
 
 function invalid(file: string, problem: string): HostError {

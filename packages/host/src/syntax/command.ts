@@ -51,6 +51,8 @@ export interface CommandResult {
 	servesMcp?: true;
 	/** Lines to print as they come, in place of `text`. */
 	lines?: AsyncIterable<string>;
+	/** A signal is how it is meant to end, so `exitCode` holds after one. */
+	endsOnSignal?: true;
 }
 
 /** How the front door shows text. */

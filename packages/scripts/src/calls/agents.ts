@@ -58,7 +58,10 @@ function findAgent(defined: AgentDefinition[], name: string): AgentDefinition {
 	throw new Error(`There is no agentType ${quote(name)}.${hint}`);
 }
 
-function compile(agent: AgentDefinition, { model, effort, isolation }: AgentChoice): CompiledAgent {
+function compile(
+	agent: AgentDefinition,
+	{ model, effort, isolation, runsOn }: AgentChoice,
+): CompiledAgent {
 	const { name, file, readOnly, systemPrompt, systemPromptMode, maxTurns } = agent;
 	const lists = agent.tools || readOnly ? [] : [DEFAULT_CEILING];
 	const { tools = [], fallbacks, errors } = selectTools(agent, lists, readOnly);
@@ -77,6 +80,7 @@ function compile(agent: AgentDefinition, { model, effort, isolation }: AgentChoi
 		...kit,
 		...(readOnly && canWrite(kit) && { readOnly }),
 		...(isIsolated && { worktree: { fromUpstream: false } }),
+		...(runsOn && { runsOn }),
 		inheritProjectContext: agent.inheritProjectContext,
 		inheritSkills: agent.inheritSkills,
 		pinned: firstChoice([{ model, thinking: effort === "max" ? "xhigh" : effort }, agent]),
@@ -131,6 +135,6 @@ export class Agents {
 	}
 }
 
-function nameOf({ agentType, model, effort, isolation }: AgentChoice): string {
-	return JSON.stringify([agentType, model, effort, isolation]);
+function nameOf({ agentType, model, effort, isolation, runsOn }: AgentChoice): string {
+	return JSON.stringify([agentType, model, effort, isolation, runsOn]);
 }

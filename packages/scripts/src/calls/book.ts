@@ -90,7 +90,13 @@ export class CallBook {
 		const { label = "", schema, agentType, model, effort, isolation, conversation, changes } = call;
 		const parts = [call.prompt, label, schema, agentType?.toLowerCase(), model, effort, isolation];
 		const basis = conversation || changes ? [conversation, idsOf(changes ?? []), call.diff] : [];
-		return this.#enter(label.trim() || "agent", [...parts, ...basis], group, call, line);
+		return this.#enter(
+			label.trim() || "agent",
+			[...parts, ...basis, ...(call.runsOn ? [call.runsOn] : [])],
+			group,
+			call,
+			line,
+		);
 	}
 
 	async shell(command: string, options: Options<"shell">, group: string): Promise<Entry> {
@@ -208,7 +214,7 @@ export class CallBook {
 	async #resuming(line: Line, prompt: string, options: Options<"agent">): Promise<AgentCall> {
 		const last = line.entries.findLast(isAgent);
 		if (!last) throw new Error(`resume: the call ${quote(options.resume ?? "")} is not an agent.`);
-		const { agentType, model, effort, isolation, after, label } = last.call;
+		const { agentType, model, effort, isolation, runsOn, after, label } = last.call;
 		const isIsolated = (await this.#agents.prepare(last.call)).placement.worktree !== undefined;
 		if (options.from && !isIsolated) {
 			throw new Error(
@@ -220,7 +226,7 @@ export class CallBook {
 		const tip = line.entries.at(-1) as Entry;
 		const news = tip === last ? "" : describeGate(this.#task(tip));
 		return {
-			...{ label, ...options, agentType, model, effort, isolation, after },
+			...{ label, ...options, agentType, model, effort, isolation, runsOn, after },
 			// One that never began has no conversation, so its prompt is still to be given.
 			prompt: conversation ? `${news}${prompt}` : `${last.call.prompt}\n\n${prompt}`,
 			conversation: conversation ?? last.call.conversation,
@@ -237,6 +243,7 @@ export class CallBook {
 		const changes = await this.#changesOf([line]);
 		const gate: CommandCall = {
 			command,
+			...(call.runsOn && { runsOn: call.runsOn }),
 			judges: line.entries.filter(isAgent).map(({ key }) => key),
 			...(placement.worktree && { isolation: "worktree", after: call.after, changes }),
 		};

@@ -46,8 +46,9 @@ export function endRun(
 		name,
 		phases,
 		lead,
+		width,
 		pilot,
-	}: { name: string; phases: ReadonlySet<string>; lead: Task; pilot?: PilotRecord },
+	}: { name: string; phases: ReadonlySet<string>; lead: Task; pilot?: PilotRecord; width?: number },
 	tell?: (line: string) => void,
 ): PlanChange[] {
 	const { runId } = context;
@@ -64,6 +65,7 @@ export function endRun(
 			type: "outline",
 			outline: outlineOf(
 				[...phases].filter((id) => used.has(id)),
+				{ width },
 				true,
 			),
 		},

@@ -140,10 +140,10 @@ export class Pass {
 	}
 
 	#addPhase(group: string): void {
-		const { phases } = this.#parts;
+		const { phases, host } = this.#parts;
 		if (phases.has(group)) return;
 		if (phases.size >= MAX.phases) throw new Error(`A run may have at most ${MAX.phases} phases.`);
-		this.#changes.push({ type: "outline", outline: outlineOf(phases.add(group)) });
+		this.#changes.push({ type: "outline", outline: outlineOf(phases.add(group), host) });
 	}
 
 	#log(text: string): void {

@@ -82,7 +82,7 @@ export async function preparePlan(
 	const { script, follows } = snapshot;
 	const stored = [...context.tasks()].filter(({ key }) => key !== LEAD);
 	const files = new ProjectFiles(context, [script.file]);
-	const place = { ...lent, context, files, worktrees, mayIsolate: true };
+	const place = { ...lent, context, files, worktrees, machines: host.machines, mayIsolate: true };
 	const recheck = new Recheck(place, (run) => preparePlan({ ...setup, run }, host, worktrees));
 	const { current = {} } = context.input as ScriptInput;
 	const taskHost = { ...place, recheck, current };
@@ -103,7 +103,7 @@ export async function preparePlan(
 
 	// A run that was only cut short replays its failures, since paid work may rest on those nulls.
 	function resume(): PlanChange[] {
-		const outline: PlanChange = { type: "outline", outline: outlineOf(phases) };
+		const outline: PlanChange = { type: "outline", outline: outlineOf(phases, host) };
 		if (context.task(LEAD)?.status === "pending") {
 			const reopened = stored.filter(({ statusDetail }) => statusDetail === REOPENED);
 			return [outline, ...reopened.map(({ key }) => ({ type: "supersede", key }) as const)];
@@ -190,7 +190,7 @@ export async function preparePlan(
 			switch (event.type) {
 				case "start":
 					return [
-						{ type: "outline", outline: outlineOf(phases) },
+						{ type: "outline", outline: outlineOf(phases, host) },
 						{ type: "add", task: { key: LEAD, group: LEAD, structural: true } },
 					];
 				case "resume":
@@ -206,7 +206,13 @@ export async function preparePlan(
 					if (event.task.key !== LEAD) return judgeGate(event.task);
 					return endRun(
 						context,
-						{ name: script.meta.name, phases, lead: event.task, pilot: pilot?.record() },
+						{
+							width: host.width,
+							name: script.meta.name,
+							phases,
+							lead: event.task,
+							pilot: pilot?.record(),
+						},
 						host.onLog,
 					);
 				default:

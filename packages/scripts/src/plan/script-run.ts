@@ -1,5 +1,5 @@
 import type { JsonValue, Outline, PlanContext, RunReader } from "@piw/engine/internal";
-import type { AgentFolders, ModelChoice, WorktreesDir } from "@piw/tasks/internal";
+import type { AgentFolders, Machines, ModelChoice, WorktreesDir } from "@piw/tasks/internal";
 import { tidyName } from "../calls/call.ts";
 import type { Nest } from "../calls/work.ts";
 import type { Script } from "../source/script.ts";
@@ -19,6 +19,9 @@ export interface ScriptHost {
 	runs: Pick<RunReader, "turns" | "journal" | "rehearse" | "view">;
 	agents: AgentFolders;
 	worktreesDir?: WorktreesDir;
+	machines?: Machines;
+	/** How many tasks run at once. */
+	width?: number;
 	/** Finds what `workflow()` names: a script, or the path of another kind. The script can catch a rejection. */
 	find(ref: string): Promise<Called>;
 	nest: Nest;
@@ -59,8 +62,12 @@ export function phasesOf({ meta }: Script): string[] {
 }
 
 /** Only the script knows how many calls are to come, until it `isOver`. */
-export function outlineOf(phases: Iterable<string>, isOver = false): Outline {
+export function outlineOf(
+	phases: Iterable<string>,
+	{ width = WIDTH }: Pick<ScriptHost, "width"> = {},
+	isOver = false,
+): Outline {
 	const grows = isOver ? "none" : "open";
 	const groups = Array.from(phases, (id) => ({ id, kind: "phase", grows }) as const);
-	return { width: WIDTH, groups: [{ id: LEAD, kind: "script" }, ...groups], edges: [] };
+	return { width, groups: [{ id: LEAD, kind: "script" }, ...groups], edges: [] };
 }

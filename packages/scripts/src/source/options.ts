@@ -11,12 +11,17 @@ import {
 	oneOf,
 	type Problem,
 	problemsWith,
+	runsOn,
 	text,
 } from "@piw/tasks/internal";
 import * as v from "valibot";
 
 const naming = { label: v.optional(v.string("must be a string.")), phase: v.optional(text) };
-const placing = { isolation: v.optional(oneOf(["worktree"])), from: v.optional(listOf(text)) };
+const placing = {
+	isolation: v.optional(oneOf(["worktree"])),
+	from: v.optional(listOf(text)),
+	runsOn: v.optional(runsOn),
+};
 
 /** The options of each global that makes a task. */
 const SHAPES = {
@@ -44,7 +49,7 @@ const SHAPES = {
 export type Global = keyof typeof SHAPES;
 export type Options<G extends Global> = v.InferOutput<(typeof SHAPES)[G]>;
 
-const CHOICES = ["agentType", "model", "effort", "isolation"] as const;
+const CHOICES = ["agentType", "model", "effort", "isolation", "runsOn"] as const;
 
 /** The options that decide which agent does the work. */
 export type AgentChoice = Pick<Options<"agent">, (typeof CHOICES)[number]>;

@@ -8,6 +8,8 @@ export const GLOBAL_TYPES = `interface CallOptions {
 	isolation?: "worktree";
 	/** It works in a checkout that has the changes of the calls with these labels. */
 	from?: string[];
+	/** The label that its runner must have. With "local", it stays on this machine. */
+	runsOn?: string;
 }
 
 interface ShellOptions extends CallOptions {

@@ -60,14 +60,18 @@ export function compilePlacement(
 	const setup = setting(layers, "worktreeSetup").value;
 	const fromUpstream = base.value === "upstream";
 	const follows = policy !== "off" && base.value === undefined;
+	const worktreeFiles = setting(layers, "worktreeFiles").value;
+	const runsOn = setting(layers, "runsOn").value;
+	const more = { ...(worktreeFiles && { worktreeFiles }), ...(runsOn && { runsOn }) };
 	if (policy === "on" || (policy !== "off" && (isolates || fromUpstream))) {
-		return { worktree: { setup, fromUpstream }, ...(follows && { follows: { setup } }) };
+		return { worktree: { setup, fromUpstream }, ...(follows && { follows: { setup } }), ...more };
 	}
 	if (fromUpstream) context.error(base.at, 'needs a worktree, but worktreePolicy is "off".');
 	const ownSetup = setting(layers.slice(-1), "worktreeSetup");
-	if (follows) return { follows: { setup: runsCode ? setup : ownSetup.value } };
-	if (ownSetup.value) context.warn(ownSetup.at, "has no effect on a stage that gets no worktree.");
-	return {};
+	if (follows) return { follows: { setup: runsCode ? setup : ownSetup.value }, ...more };
+	for (const { value, at } of [ownSetup, setting(layers.slice(-1), "worktreeFiles")])
+		if (value) context.warn(at, "has no effect on a stage that gets no worktree.");
+	return more;
 }
 
 function compileRoleNames(context: AgentContext, layers: readonly Layer[]): string[] {

@@ -24,6 +24,7 @@ export interface CompileContext extends AgentContext {
 	/** The stages and dags compiled so far. */
 	stages: Map<string, Stage>;
 	dags: CompiledWorkflow["dags"];
+	width?: { usual?: number; most?: number };
 	/** These three add files to the snapshot. `code` returns the hash of a module and its imports. */
 	code(ref: string, at: Place): string;
 	file(ref: string, at: Place): void;

@@ -116,7 +116,7 @@ async function compileSupport(
 	const placement = compilePlacement(context, layers, spec.worktreePolicy, how);
 	warnUnused(context, spec, at, "support", [
 		...["prompt", "injectRuntimeTask", "agent", "role", "model", "thinking", "tools", "readOnly"],
-		...["approvalMode", "writable", "maxItems", "maxConcurrency"],
+		...["approvalMode", "writable", "runsOn", "maxItems", "maxConcurrency"],
 		...["inputPolicy", "sourceProjection", "inputKeys"],
 	]);
 	warnUnused(context, spec.output ?? {}, [...at, "output"], "support", ["partial"]);

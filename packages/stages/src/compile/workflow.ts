@@ -6,7 +6,7 @@ import type { CompileContext } from "./context.ts";
 import { compileLevel } from "./graph.ts";
 import { type CompiledRole, compileRole } from "./roles.ts";
 
-const MAX_WIDTH = 16;
+const WIDTH = 16;
 
 function compileRoles(context: CompileContext, spec: Spec): CompiledRole[] {
 	return Object.entries(spec.roles ?? {}).map(([name, role]) => {
@@ -25,9 +25,10 @@ function compileRoles(context: CompileContext, spec: Spec): CompiledRole[] {
 
 function compileWidth(context: CompileContext, spec: Spec): number {
 	const owner = spec.artifactGraph.maxConcurrency ? "artifactGraph" : "defaults";
-	const width = spec[owner]?.maxConcurrency ?? MAX_WIDTH;
-	if (width > MAX_WIDTH) context.warn([owner, "maxConcurrency"], `is capped at ${MAX_WIDTH}.`);
-	return Math.min(width, MAX_WIDTH);
+	const { usual = WIDTH, most = WIDTH } = context.width ?? {};
+	const width = spec[owner]?.maxConcurrency ?? usual;
+	if (width > most) context.warn([owner, "maxConcurrency"], `is capped at ${most}.`);
+	return Math.min(width, most);
 }
 
 function compileFailFast(context: CompileContext, spec: Spec): CompiledWorkflow["failFast"] {

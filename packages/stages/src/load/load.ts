@@ -31,6 +31,8 @@ const MAX_ISSUES = 200;
 export interface StageFolders extends AgentFolders {
 	/** The folder of `@piw/workflows/kit`. The default is that of `@piw/kit`. */
 	kitDir?: string;
+	/** The default and the limit of `maxConcurrency`, which are otherwise 16. */
+	width?: CompileContext["width"];
 }
 
 /** A valid spec, compiled, with a snapshot of the files that it uses. */
@@ -142,6 +144,7 @@ async function validateSpec(path: string, folders: StageFolders): Promise<StageV
 	const context: CompileContext = {
 		agents: await listAgents(folders),
 		roles: [],
+		width: folders.width,
 		stages: new Map(),
 		dags: [],
 		error,

@@ -139,6 +139,7 @@ export async function preparePlan(
 		files,
 		search,
 		worktrees: parts.worktrees,
+		machines: parts.host.machines,
 		mayIsolate: workflow.stages.some(mayIsolate),
 	};
 	const run: StageRun = {

@@ -12,6 +12,7 @@ import {
 	mapOf,
 	oneOf,
 	picking,
+	runsOn,
 	stringOr,
 	text,
 	thinking,
@@ -33,6 +34,11 @@ import {
 
 const names = v.optional(stringOr(text, v.array(text, "must be a name or an array of names.")));
 
+const insideProject = v.pipe(
+	anyText,
+	v.regex(/^(?![/~]|(.*\/)?\.\.(\/|$)|.*\\)\S/, "must lie in the project, with / between folders."),
+);
+
 const eachSettings = {
 	agent: v.optional(text),
 	model: v.optional(text),
@@ -41,6 +47,8 @@ const eachSettings = {
 	readOnly: v.optional(flag),
 	worktreePolicy: v.optional(oneOf(["auto", "on", "off"])),
 	worktreeSetup: v.optional(text),
+	worktreeFiles: v.optional(listOf(insideProject)),
+	runsOn: v.optional(runsOn),
 	maxRuntimeMs: v.optional(count),
 };
 
@@ -149,6 +157,8 @@ const KINDS = {
 		maxRuntimeMs: settings.maxRuntimeMs,
 		worktreePolicy: settings.worktreePolicy,
 		worktreeSetup: settings.worktreeSetup,
+		worktreeFiles: settings.worktreeFiles,
+		runsOn: settings.runsOn,
 		worktreeBase: common.worktreeBase,
 	}),
 	checkpoint: stageOf("checkpoint", {

@@ -13,6 +13,7 @@ import type {
 } from "@piw/engine/internal";
 import type {
 	Identity,
+	Machines,
 	PartialItems,
 	Particulars,
 	PlaceOptions,
@@ -66,6 +67,7 @@ export interface StageHost {
 	 * when it is first needed. The default is in the system's temporary folder.
 	 */
 	worktreesDir?: string | (() => string);
+	machines?: Machines;
 	/** For a resume: the `kitDir` that a spec would be loaded with. */
 	kitDir?: string;
 	web?(run: PlanContext): RunWeb;

@@ -114,6 +114,7 @@ export async function runCommandIn(
 	const exitCode = await shell
 		.run({ cwd: place.cwd, checkout, original, env, bounds }, command, {
 			signal: attempt.signal,
+			remote: place.remote,
 			trackProcessGroup: (pid) => attempt.trackProcessGroup(pid),
 			confirm: async ({ position: _position, ...question }) =>
 				(await attempt.ask({ kind: "guard", ...question }))?.text,

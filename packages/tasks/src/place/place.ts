@@ -4,11 +4,11 @@ import {
 	type Attempt,
 	messageOf,
 	type PlanContext,
+	type RemoteTask,
 	runSetup,
 	TaskError,
 	type ToolUse,
 } from "@piw/engine/internal";
-import type { RunWorktrees } from "@piw/workspace/internal";
 import {
 	inheritedEnv,
 	listTaskBranches,
@@ -21,18 +21,23 @@ import {
 import type { StageTaskOutput } from "../output/result.ts";
 import { hashOf } from "../values/hash.ts";
 import { clip, untrusted } from "../values/text.ts";
-import type { ProjectFiles } from "./project-files.ts";
 import { ReadRecord } from "./reads.ts";
+import {
+	onRunner,
+	planDeparture,
+	planReading,
+	type RemoteHost,
+	sayWhyLocal,
+	type Travel,
+} from "./remote.ts";
 import type { Placement, Upstream } from "./upstream.ts";
 import { lastOfEach } from "./upstream.ts";
 
 const MAX_LISTED_CHARS = 4000;
 
 /** What a task's place takes from its run. */
-export interface PlaceHost {
+export interface PlaceHost extends RemoteHost {
 	readonly context: Pick<PlanContext, "cwd" | "dryRun">;
-	readonly files: ProjectFiles;
-	worktrees(): RunWorktrees;
 	/** Some task of the run may get a worktree, so edits to the project itself must be noticed. */
 	readonly mayIsolate: boolean;
 }
@@ -64,12 +69,15 @@ export interface PlaceRequest extends PlaceOptions {
 	isScratch?: boolean;
 	/** Keeps a record of what it reads, after `earlier` if it goes on. */
 	records?: { earlier?: string };
+	/** With this, it works on a runner if it can. It must then act through `Workplace.remote`. */
+	travel?: Travel;
 }
 
 /** Where a task does its work. */
 export interface Workplace {
 	cwd: string;
 	reads?: ReadRecord;
+	remote?: RemoteTask;
 	worktree?: {
 		branch: string;
 		path: string;
@@ -119,16 +127,24 @@ function setupFor(command: string, attempt: Attempt): Setup {
 
 /** A rerun must know what this work does to the project, and so must a worktree that is made later. */
 async function inProject<T>(
-	{ context, files, mayIsolate }: PlaceHost,
+	run: PlaceHost,
 	attempt: Attempt,
 	cwd: string,
-	{ canWrite, records }: PlaceRequest,
+	request: PlaceRequest,
 	work: Work<T>,
 ): Promise<[T, Changes]> {
+	const { context, files, mayIsolate } = run;
+	const { canWrite, records } = request;
 	if (context.dryRun) return [await work({ cwd }), {}];
 	const before = canWrite ? await files.look() : undefined;
 	const tree = async (): Promise<TreeState | undefined> => before ?? files.tree();
 	const reads = records && new ReadRecord(attempt, { folder: context.cwd, tree }, records.earlier);
+	if (canWrite) sayWhyLocal(run, request, "it works in the project itself");
+	const [departure, site] = (canWrite ? undefined : await planReading(run, request, cwd)) ?? [];
+	if (departure && site) {
+		const there = { ...site, attempt, reads };
+		return [await onRunner(departure, there, (remote) => work({ cwd, reads, remote })), {}];
+	}
 	const result = await work({ cwd, reads });
 	if (!canWrite) return [result, {}];
 	const did = { written: reads?.written ?? [], hadCommands: reads?.hasTree ?? true };
@@ -193,6 +209,8 @@ export async function workIn<T>(
 	// What a task did before it started afresh is taken out, or it would be done twice.
 	const startsOver = !carriesOn && (shared?.mayBeStale ?? true);
 	const backTo = startsOver ? shared?.done : undefined;
+	const snapshot = upstream.inPlace.length > 0 ? hashOf(upstream.inPlace) : undefined;
+	const departure = await planDeparture(run, request, { snapshot, setup: command }).catch(failed);
 	const open = async (): Promise<Worktree> => {
 		const worktrees = run.worktrees();
 		if (startsOver && shared) await worktrees.close(owner);
@@ -201,7 +219,9 @@ export async function workIn<T>(
 			from: [...keys.keys()],
 			fresh: startsOver && !backTo,
 			backTo,
-			snapshot: upstream.inPlace.length > 0 ? hashOf(upstream.inPlace) : undefined,
+			snapshot,
+			files: placement.worktreeFiles,
+			mirror: departure,
 		});
 	};
 	const worktree = await open().catch(failed);
@@ -216,7 +236,12 @@ export async function workIn<T>(
 		const reads = request.records && new ReadRecord(attempt, place, request.records.earlier);
 		// The steps that share a branch can only be reused together.
 		if (shared) await reads?.wholeTree({ alone: true });
-		result = await inWorktree(worktree, cwd, keys, (at, guard) => work({ ...at, reads }, guard));
+		const mayWrite = request.canWrite || request.isScratch === true;
+		result = await inWorktree(worktree, cwd, keys, (at, guard) => {
+			if (!departure) return work({ ...at, reads }, guard);
+			const there = { worktree, cwd: at.cwd, setup: command, mayWrite, attempt, reads };
+			return onRunner(departure, there, (remote) => work({ ...at, reads, remote }, guard));
+		});
 		reuse = !attempt.signal.aborted;
 	} finally {
 		const stays = shared && !request.isScratch;

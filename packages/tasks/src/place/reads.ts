@@ -82,18 +82,24 @@ export class ReadRecord {
 		this.#isClosed ||= alone;
 	}
 
-	file(absolute: string, { offset, limit }: JsonObject = {}, writes?: true): void {
+	/** `hash` is for a file that was read on another machine. */
+	file(
+		absolute: string,
+		{ offset, limit }: JsonObject = {},
+		{ writes, hash }: { writes?: true; hash?: string } = {},
+	): void {
 		const path = this.#nameOf(absolute);
 		// What it reads back is its own work. A checkout gets its packages only when it needs them.
 		const isCopied = this.#place.root && /(^|\/)node_modules\//.test(path) && !isAbsolute(path);
 		const mayBeOwn =
 			this.written.has(path) || (this.#place.root && this.hasTree && !isAbsolute(path));
-		if (mayBeOwn || isCopied) return;
+		// A runner's other files are as unknown as what its commands read.
+		if (mayBeOwn || isCopied || (hash && this.hasTree)) return;
 		const range = {
 			...(typeof offset === "number" && { offset }),
 			...(typeof limit === "number" && { limit }),
 		};
-		this.#add({ of: "file", path, ...range, hash: hashFile(absolute, range), writes });
+		this.#add({ of: "file", path, ...range, hash: hash ?? hashFile(absolute, range), writes });
 	}
 
 	/** Before a call of any tool that is not the run's own. */
@@ -108,7 +114,7 @@ export class ReadRecord {
 			return this.#place.root && isTouched ? this.wholeTree() : undefined;
 		}
 		if (name === "read") return this.file(path, input);
-		this.file(path, {}, true);
+		this.file(path, {}, { writes: true });
 		this.written.add(this.#nameOf(path));
 	}
 

@@ -14,6 +14,10 @@ export interface Placement {
 	worktree?: WorktreeRule;
 	/** It starts from the changes of the tasks before it, and gets a worktree if there are any. */
 	follows?: Pick<WorktreeRule, "setup">;
+	/** Patterns of the user's ignored files that its worktree gets a copy of. */
+	worktreeFiles?: string[];
+	/** The label that its runner must have. With `local`, it gets none. */
+	runsOn?: string;
 }
 
 /** Each completed task's changes, in task order. The steps of a loop repeat one branch. */

@@ -129,3 +129,9 @@ export function problemsWith(shape: v.GenericSchema, input: unknown): Problem[] 
 		message,
 	}));
 }
+
+/** A runner's label, whose letter case does not count. */
+export const runsOn = v.pipe(
+	anyText,
+	v.regex(/^[\w.-]{1,63}$/, 'must be one label of a runner, such as "gpu", or else "local".'),
+);

@@ -1,8 +1,8 @@
 import { lstatSync } from "node:fs";
-import { join } from "node:path";
+import { join, posix } from "node:path";
 import { foldersOf, installerOf } from "../git/changes.ts";
 import { diskPath, statOf } from "../git/disk.ts";
-import { git, splitRecords, toText } from "../git/git.ts";
+import { type GitPlace, git, splitRecords, toText } from "../git/git.ts";
 import {
 	type ScratchIndex,
 	stageEverything,
@@ -48,18 +48,39 @@ export async function listIgnored(index: ScratchIndex): Promise<string[]> {
 	return paths.filter((path) => !holders.has(path));
 }
 
+/** The user's ignored files that these patterns name. They are git's, from the folder `cwd`. */
+export async function listNamed(
+	project: GitPlace,
+	cwd: string,
+	patterns: readonly string[],
+): Promise<string[]> {
+	if (patterns.length === 0) return [];
+	const names = patterns.map((pattern) => `:(glob)${posix.join(cwd, pattern)}`);
+	const listing = ["ls-files", "-z", "--others", "--ignored", "--exclude-standard", "--"];
+	return filesAmong(project.root, splitRecords(await git(project, [...listing, ...names])));
+}
+
 /** Neither installed packages nor a set-up's products are a task's change, whatever becomes of .gitignore. */
-export async function stageCheckout(
-	index: ScratchIndex,
-	{ packages, nested }: Snapshot,
+export function notTheTasks(
+	root: string,
+	{ packages }: Snapshot,
 	products?: Products,
-): Promise<Unstaged> {
+): (untracked: string) => boolean {
 	const installers = new Set<string | undefined>(packages);
 	const made = new Set(products?.paths);
 	const isProduct = (path: string): boolean =>
 		[path, ...foldersOf(path)].some((step) => made.has(step)) &&
-		lstatSync(diskPath(index.root, path)).ctimeMs <= (products?.beforeMs ?? 0);
-	const skip = (path: string): boolean => installers.has(installerOf(path)) || isProduct(path);
+		lstatSync(diskPath(root, path)).ctimeMs <= (products?.beforeMs ?? 0);
+	return (path) => installers.has(installerOf(path)) || isProduct(path);
+}
+
+export async function stageCheckout(
+	index: ScratchIndex,
+	snapshot: Snapshot,
+	products?: Products,
+): Promise<Unstaged> {
+	const { nested } = snapshot;
+	const skip = notTheTasks(index.root, snapshot, products);
 	// The checkout's names began as git's own, so one in another letter case has been renamed.
 	const unstaged = await stageEverything({ ...index, exactNames: true }, { skip });
 	if (nested.length === 0) return unstaged;

@@ -53,6 +53,8 @@ export interface Handover {
 	products?: Products;
 	/** It was lent to a read-only task, so it holds no work. */
 	isScratch?: boolean;
+	/** It mirrors a runner's checkout, whose set-up has not ended. So it holds no work yet. */
+	awaitsSetup?: boolean;
 	/** The branch's tip, and the task's tree there. A branch that has moved on outdates the checkout. */
 	saved: { tip?: string; tree: string };
 }
@@ -60,9 +62,12 @@ export interface Handover {
 export interface Setup {
 	/** Checkouts are shared among tasks whose command is the same. */
 	command: string;
-	/** `env` has the variables to set. */
-	run(cwd: string, env: Record<string, string>): Promise<void>;
+	/** `env` has the variables to set. If it gives `false`, the checkout serves this task alone. */
+	run(cwd: string, env: Record<string, string>): Promise<unknown>;
 }
+
+/** What a checkout is made from. A runner has this much, and no claim. */
+export type Ground = Pick<Base, "repository" | "snapshot" | "snapshotFolder" | "store">;
 
 /** What a task needs of a checkout. `cwd` is the project's folder, from the repository's root. */
 export interface Order {
@@ -71,6 +76,8 @@ export interface Order {
 	tree: string;
 	cwd: string;
 	setup: Setup | undefined;
+	/** Ignored files to copy in before the set-up, and the folder that has them. */
+	files: { from: string; paths: string[] };
 	pythonRoots: string[];
 }
 
@@ -109,8 +116,8 @@ async function hasProcessIn(root: string): Promise<boolean> {
 }
 
 /** A folder with the project's files, which serves one task after another. */
-export class Checkout {
-	readonly base: Base;
+export class Checkout<From extends Ground = Base> {
+	readonly base: From;
 	readonly folder: string;
 	readonly root: string;
 	/** Under the project's configuration, never the checkout's own. */
@@ -119,11 +126,13 @@ export class Checkout {
 	state: Prepared | undefined;
 	/** Something has run in it that could have changed any file. */
 	ranCommands = false;
+	/** The ignored files that it was given. */
+	listed: string[] = [];
 	/** What git cannot restore: dependencies, the set-up's products and the filtered files. */
 	readonly #products = { roots: new Set<string>(), stamps: new Map<string, string>() };
 	#dependencies: Promise<void> | undefined;
 
-	constructor(base: Base, folder: string, name: string = basename(base.repository.root) || "root") {
+	constructor(base: From, folder: string, name: string = basename(base.repository.root) || "root") {
 		this.base = base;
 		this.folder = folder;
 		this.root = join(folder, name);
@@ -170,7 +179,7 @@ export class Checkout {
 
 	/** Makes the folder ready for a task. It is new, or `restore` has just filled it with `tree`. */
 	async prepare(order: Order, templates: Templates): Promise<Prepared> {
-		const { start, tree, cwd, setup } = order;
+		const { start, tree, cwd, setup, files } = order;
 		const last = this.state;
 		if (!last) for (const folder of [this.folder, this.root]) await mkdir(folder);
 		// Before any file, since filters may look for their keys there.
@@ -185,9 +194,17 @@ export class Checkout {
 		await mkdir(join(this.root, cwd), { recursive: true });
 		await this.#writeIndex(start.view, last?.tree === tree ? last.prepared : tree);
 		await this.#writeNested(templates);
+		this.listed = files.paths;
+		for (const path of files.paths) {
+			const target = diskPath(this.root, path);
+			if (!(await statOf(target))) await copyEntry(diskPath(files.from, path), target);
+		}
 		if (last?.tree === tree) return last;
 
-		await setup?.run(join(this.root, cwd), await this.environment(order.pythonRoots));
+		const isGood = await setup?.run(
+			join(this.root, cwd),
+			await this.environment(order.pythonRoots),
+		);
 		// Neither the set-up's work, nor what a filter or a line end does on the way back, is the task's.
 		const { repositories, submodules } = await stageCheckout(this.index, this.base.snapshot);
 		const products = setup && { paths: await listIgnored(this.index), beforeMs: Date.now() };
@@ -198,7 +215,8 @@ export class Checkout {
 		const state = { tree, setup: setup?.command, prepared, foreign, products };
 		if (setup) await this.#remember([...(await this.#untracked()), ...submodules]);
 		// Submodules that the set-up fetched would not survive the next task's new `.git`.
-		this.state = (await statOf(join(this.root, ".git/modules"))) ? undefined : state;
+		const isSpent = isGood === false || (await statOf(join(this.root, ".git/modules")));
+		this.state = isSpent ? undefined : state;
 		return state;
 	}
 
@@ -264,9 +282,10 @@ export class Checkout {
 	}
 
 	/** Whether `restore` could make it ready for this. A set-up's products may depend on any file. */
-	fits(base: Base, tree: string, setup: Setup | undefined): boolean {
+	fits(base: From, { tree, setup, files }: Pick<Order, "tree" | "setup" | "files">): boolean {
 		const { absent, filtered } = this.base.snapshot;
 		if (base !== this.base || !this.state || this.state.setup !== setup?.command) return false;
+		if (this.listed.join("\0") !== files.paths.join("\0")) return false;
 		return this.state.tree === tree || (!setup && absent.length + filtered.length === 0);
 	}
 

@@ -8,6 +8,7 @@ import { namesIn, removeAll, statOf } from "../git/disk.ts";
 import { git, joinRecords, toText } from "../git/git.ts";
 import { emptyTree, readCommit } from "../git/repository.ts";
 import { checkOut, withScratchIndex } from "../git/scratch-index.ts";
+import { listNamed } from "./capture.ts";
 import { Checkout, type Handover, type Order, readHandover, type Setup } from "./checkout.ts";
 import { type Base, baseOf, CLAIM_PREFIX, type Claim, requireOwner } from "./claim.ts";
 import { migrateCheckouts } from "./format-1.ts";
@@ -18,6 +19,13 @@ import { combineUpstream, type Start, takeUpWork, type Upstream } from "./start.
 export interface OpenOptions {
 	/** Prepares each new checkout. What it writes is not among the task's changes. */
 	setup?: Setup;
+	/** Patterns, from the project's folder, of the user's ignored files that it gets a copy of. */
+	files?: string[];
+	/**
+	 * The task works on a runner, and this checkout only mirrors that one. So `setup` does not run
+	 * here. `hasShell` says that the runner installs the project's packages.
+	 */
+	mirror?: { hasShell: boolean };
 	/** Task branches, upstream first, whose combined changes the worktree starts from. */
 	from?: string[];
 	/** Starts again rather than from the task's earlier work, which moves to a branch of its own. */
@@ -114,7 +122,8 @@ export class Pool {
 		options: OpenOptions,
 	): Promise<Lease & Pick<Upstream, "combined">> {
 		const { claim } = this;
-		const { setup, from = [], fresh = false, backTo } = options;
+		const { from = [], fresh = false, backTo, mirror } = options;
+		const setup = mirror ? undefined : options.setup;
 		requireOwner(claim);
 		for (const lease of this.#unsaved) if (lease.handover.task === task) await this.#salvage(lease);
 		const base = await this.base(options.snapshot && slug(options.snapshot));
@@ -125,7 +134,18 @@ export class Pool {
 		const latest = await takeUpWork(base, task, start, fresh);
 		const tree = (backTo && (await readCommit(base.store, backTo))?.tree) || latest;
 		const earlier = claim.branches.get(task);
-		const checkout = await this.#fill(base, tree, setup);
+		const { repository } = base;
+		const paths = await listNamed(repository, cwd, options.files ?? []);
+		const order = {
+			task,
+			start,
+			tree,
+			cwd,
+			setup,
+			files: { from: repository.root, paths },
+			pythonRoots,
+		};
+		const checkout = await this.#fill(base, order);
 		try {
 			const templates = await once(this.#templates, base, () =>
 				readTemplates(
@@ -133,10 +153,7 @@ export class Pool {
 					base.snapshot.nested.map(({ path }) => path),
 				),
 			);
-			const { prepared, foreign, products } = await checkout.prepare(
-				{ task, start, tree, cwd, setup, pythonRoots },
-				templates,
-			);
+			const { prepared, foreign, products } = await checkout.prepare(order, templates);
 			const all =
 				earlier?.ignored &&
 				(await readDelta(base.store, await emptyTree(base.store), earlier.ignored.tree));
@@ -158,6 +175,7 @@ export class Pool {
 				prepared,
 				foreign,
 				products,
+				awaitsSetup: mirror && (mirror.hasShell || options.setup !== undefined),
 				saved: { tip: earlier?.tip.id, tree: latest },
 			};
 			requireOwner(claim);
@@ -258,10 +276,10 @@ export class Pool {
 	}
 
 	/** An idle checkout that fits, or else a new one in the place of one that does not. */
-	async #fill(base: Base, tree: string, setup: Setup | undefined): Promise<Checkout> {
-		const at = this.#idle.findIndex((idle) => idle.fits(base, tree, setup));
+	async #fill(base: Base, order: Order): Promise<Checkout> {
+		const at = this.#idle.findIndex((idle) => idle.fits(base, order));
 		const [idle] = this.#idle.splice(Math.max(at, 0), 1);
-		if (idle && at >= 0 && (await idle.restore(tree).catch(() => false))) return idle;
+		if (idle && at >= 0 && (await idle.restore(order.tree).catch(() => false))) return idle;
 		if (idle) await removeAll(idle.folder);
 		return new Checkout(base, this.#nextFolder());
 	}

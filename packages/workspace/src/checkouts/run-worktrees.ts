@@ -14,6 +14,7 @@ import { findInstalled, findOutdating } from "./dependencies.ts";
 import { findPythonRoots } from "./environment.ts";
 import { linkedWorktrees } from "./format-1.ts";
 import { type Lease, noteWrites, type OpenOptions, Pool } from "./pool.ts";
+import { whyNotPortable } from "./portable.ts";
 import { damaged, keptFolder, type SavedWork } from "./save.ts";
 
 const READING_TOOLS = ["read", "grep", "find", "ls"];
@@ -45,6 +46,9 @@ export interface Worktree {
 	combined: TaskOutcome[];
 	/** Whether it was opened with earlier work of the task. */
 	hasEarlierWork: boolean;
+	/** It was opened with `mirror`. A `Mirror` works on its `lease`. */
+	isMirror: boolean;
+	lease: Lease;
 	/** This checkout's counterpart of a folder of the user's, absolute or from the project. */
 	cwdFor(folder: string): Promise<string>;
 	/**
@@ -68,7 +72,11 @@ export interface Worktree {
 export interface RunWorktrees {
 	/** Records the user's files as they are now, once per run, and gives the id of that commit. */
 	snapshot(): Promise<string>;
-	/** While a task's worktree is open, gives that same worktree, whatever the options. */
+	/** Why a task's files could not be had on another machine, if they could not. */
+	whyLocal(
+		needs: Pick<OpenOptions, "snapshot"> & { packages: boolean },
+	): Promise<string | undefined>;
+	/** While a task's worktree is open, gives that same one, unless only one of the two is a mirror. */
 	open(taskId: string, options?: OpenOptions): Promise<Worktree>;
 	/** Closes a task's worktree, if it is open. */
 	close(taskId: string): Promise<void>;
@@ -161,8 +169,9 @@ export function createRunWorktrees(options: RunWorktreesOptions): RunWorktrees {
 		pool: Pool,
 		folder: string,
 		lease: Lease,
-		hasSetup: boolean,
+		{ setup, mirror }: OpenOptions,
 	): Omit<Worktree, "combined" | "env"> {
+		const hasSetup = setup !== undefined || mirror?.hasShell;
 		const { checkout, handover } = lease;
 		const { repository, snapshot, store } = checkout.base;
 		const { root } = checkout;
@@ -170,6 +179,8 @@ export function createRunWorktrees(options: RunWorktreesOptions): RunWorktrees {
 		return {
 			branch: pool.branchOf(handover.task),
 			path: root,
+			isMirror: mirror !== undefined,
+			lease,
 			hasEarlierWork: pool.claim.branches.has(handover.task),
 			cwd: join(root, folder),
 			original: repository.root,
@@ -215,29 +226,39 @@ export function createRunWorktrees(options: RunWorktreesOptions): RunWorktrees {
 		};
 	}
 
+	function open(task: string, openOptions: OpenOptions): Promise<Worktree> {
+		const worktree =
+			worktrees.get(task) ??
+			inOrder(task, async () => {
+				const { pool, folder, pythonRoots } = await own();
+				const where = { cwd: folder, pythonRoots };
+				const { combined, ...lease } = await pool.lease(task, where, openOptions);
+				const env = await lease.checkout.environment(pythonRoots);
+				return { ...describe(pool, folder, lease, openOptions), combined, env };
+			}).catch((error: unknown) => {
+				worktrees.delete(task);
+				throw error;
+			});
+		worktrees.set(task, worktree);
+		return worktree;
+	}
+
 	const inspect = async (): Promise<LeftCheckouts> =>
 		(await inspectCheckouts(cwd, directory))(runId);
 
 	return {
 		snapshot: async () => (await (await own()).pool.base()).snapshot.base.id,
 
-		open(taskId, openOptions = {}) {
-			const task = slug(taskId);
-			const worktree =
-				worktrees.get(task) ??
-				inOrder(task, async () => {
-					const { pool, folder, pythonRoots } = await own();
-					const where = { cwd: folder, pythonRoots };
-					const { combined, ...lease } = await pool.lease(task, where, openOptions);
-					const env = await lease.checkout.environment(pythonRoots);
-					const hasSetup = openOptions.setup !== undefined;
-					return { ...describe(pool, folder, lease, hasSetup), combined, env };
-				}).catch((error: unknown) => {
-					worktrees.delete(task);
-					throw error;
-				});
-			worktrees.set(task, worktree);
-			return worktree;
+		async whyLocal({ snapshot, packages }) {
+			const { pool, folder } = await own();
+			return whyNotPortable(await pool.base(snapshot && slug(snapshot)), folder, packages);
+		},
+
+		async open(taskId, openOptions = {}) {
+			const worktree = await open(slug(taskId), openOptions);
+			if (worktree.isMirror === (openOptions.mirror !== undefined)) return worktree;
+			await worktree.close();
+			return open(slug(taskId), { ...openOptions, fresh: false, backTo: undefined });
 		},
 
 		close: async (taskId) => void (await (await worktrees.get(slug(taskId)))?.close()),

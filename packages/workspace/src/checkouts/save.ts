@@ -270,7 +270,7 @@ export async function saveWork(checkout: Checkout, handover: Handover): Promise<
 	};
 	const earlier = base.branches.get(task)?.ignored?.tree;
 	requireIntact();
-	if (handover.isScratch) return savedOf(base, task);
+	if (handover.isScratch || handover.awaitsSetup) return savedOf(base, task);
 	// A folder that is being removed can fail in any way, or show only some of its files.
 	const [files, agent] = await Promise.all([
 		readWritten(checkout).then((written) => capture(checkout, handover, written)),

@@ -1,0 +1,38 @@
+import type * as Dbos from "@dbos-inc/dbos-sdk";
+import type * as Receivers from "@dbos-inc/dbos-sdk/eventreceiver";
+import type { Client } from "pg";
+import { type Database, DBOS } from "./database.ts";
+
+// DBOS and its PostgreSQL driver. No type of theirs may reach this package's entry, since few have them.
+
+const CONNECT_TIMEOUT_MS = 10_000;
+
+/** The settings of DBOS that owners and runners share. */
+export const SHARED = {
+	systemDatabaseSchemaName: "piw",
+	// A machine that is lost in a transaction must not keep the others from its rows.
+	systemDatabaseIdleTransactionTimeoutMs: 10_000,
+	// It would write into Pi's screen, and what matters of it reaches us as errors.
+	logger: { info() {}, debug() {}, warn() {}, error() {} },
+};
+
+export const dbosOf = ({ load }: Database): typeof Dbos => load(DBOS);
+
+export const receiversOf = ({ load }: Database): typeof Receivers => load(`${DBOS}/eventreceiver`);
+
+/** Its errors reach whoever has a query open. */
+export function newConnection({ load, url }: Database): Client {
+	const pg: { Client: typeof Client } = load("pg");
+	const connection = new pg.Client({
+		connectionString: url,
+		application_name: "piw",
+		connectionTimeoutMillis: CONNECT_TIMEOUT_MS,
+		query_timeout: CONNECT_TIMEOUT_MS,
+	});
+	return connection.on("error", () => {});
+}
+
+export function newClient(database: Database, poolSize: number): Promise<Dbos.DBOSClient> {
+	const own = { systemDatabaseUrl: database.url, systemDatabasePoolSize: poolSize };
+	return dbosOf(database).DBOSClient.create({ ...SHARED, ...own });
+}
