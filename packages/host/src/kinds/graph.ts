@@ -103,7 +103,7 @@ function planRerun(outline: Outline): PreviewTask[] {
 	return [{ key: `${group}#1`, group, action: "run", why }, ...stepsAhead(outline, group)];
 }
 
-function planResume({ tasks, outline }: RunView): PreviewTask[] {
+function planResume({ tasks, outline }: RunView, why?: string): PreviewTask[] {
 	const last = tasks.at(-1);
 	const steps = tasks
 		.filter(({ structural }) => !structural)
@@ -112,7 +112,12 @@ function planResume({ tasks, outline }: RunView): PreviewTask[] {
 				return { key, group, action: "reuse", why: "it is finished" };
 			}
 			const unfinished = attempts > 0 ? "it was cut short" : "it has not run yet";
-			return { key, group, action: "run", why: status === "failed" ? "it failed" : unfinished };
+			return {
+				key,
+				group,
+				action: "run",
+				why: why ?? (status === "failed" ? "it failed" : unfinished),
+			};
 		});
 	return [...steps, ...stepsAhead(outline, last?.group)];
 }
@@ -127,13 +132,30 @@ async function load(context: Context, source: Source): Promise<Workflow> {
 		inputFor: async (request) => inputFor(request),
 		hasNoFanOut: "on a graph, which has no fan-out",
 		async rerunOf(runId, { from, fromTask, keep = [], ...asked }) {
-			const flag = (from ?? fromTask) !== undefined ? "from" : keep.length > 0 && "keep";
-			if (flag) throw noEffect(flag, "on a graph, which reruns from its start");
+			if (keep.length > 0)
+				throw noEffect("keep", "on a graph, which reuses steps only before --from");
+			if (from !== undefined)
+				throw usageError(`--from: the run has no step "${from.slice(0, 80)}".`);
 			const input = inputFor({
 				task: asked.task,
 				input: layOver(notesOf(project, runId).input, asked.input),
 			});
-			return { input, preview: async () => planRerun(outline) };
+			if (fromTask === undefined) return { input, preview: async () => planRerun(outline) };
+			if ((asked.task ?? asked.input) !== undefined) {
+				throw usageError(
+					"Every step of a graph sees its input, so a new one cannot go with --from.",
+				);
+			}
+			const view = project.engine.runs.view(runId);
+			const kept = view.tasks.slice(0, view.tasks.findIndex(({ key }) => key === fromTask) + 1);
+			const again = kept.map((task) =>
+				task.key === fromTask ? { ...task, status: "pending" as const } : task,
+			);
+			return {
+				input,
+				followUp: { action: "retry", task: fromTask },
+				preview: async () => planResume({ ...view, outline, tasks: again }, "it is forced to run"),
+			};
 		},
 		program: async (launch) => programOf(context, loaded, launch),
 	};

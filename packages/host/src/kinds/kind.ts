@@ -1,5 +1,6 @@
 import type {
 	AnswerOptions,
+	FollowUpOptions,
 	JsonValue,
 	Outline,
 	PlannedWork,
@@ -158,6 +159,7 @@ export function layOver(
 
 export interface Rerun {
 	input: JsonValue;
+	followUp?: FollowUpOptions;
 	force?: string[];
 	keep?: string[];
 	preview(choices: AgentChoices & { input: JsonValue; limit?: number }): Promise<PreviewTask[]>;

@@ -50,3 +50,19 @@ it("lays a rerun's task and input over the earlier ones", async () => {
 		expect(await result("rerun", "last", "new")).toEqual({ task: "new", a: 1, b: 2 });
 	}
 });
+
+it("takes a graph again from one step", async () => {
+	const { piw } = await useHost({
+		"workflows/g.workflow.ts": `import { action, defineWorkflow } from "@piw/engine";
+const step = action({ run: () => Math.random() });
+export default defineWorkflow({ name: "g", startAt: "one", nodes: { one: step, two: step, three: step },
+	edges: [{ from: "one", to: "two" }, { from: "two", to: "three" }] });`,
+	});
+	const { runId } = (await piw("run g")).data;
+	const { tasks } = (await piw("rerun last --from two --preview")).data;
+	expect(tasks.map(({ action }) => action)).toEqual(["reuse", "run", "unknown"]);
+	await piw("rerun last --from two");
+	const compared = (await piw(`compare ${runId} last`)).data.tasks;
+	expect(compared.map(({ change }) => change)).toEqual(["same", "changed", "changed"]);
+	expect((await piw("rerun last --from four")).exitCode).toBe(2);
+});

@@ -181,7 +181,8 @@ function startingPoint(
 	workflow: Workflow,
 	from: string | undefined,
 ): Pick<RerunChanges, "from" | "fromTask"> {
-	const groups = [workflow.outline, runs.view(runId).outline].flatMap((outline) => outline.groups);
+	const { outline, stepwise } = runs.view(runId);
+	const groups = stepwise ? [] : [...workflow.outline.groups, ...outline.groups];
 	if (from === undefined || groups.some(({ id }) => id === from)) return { from };
 	try {
 		const { key, group, structural } = findTask(runs, runId, from);
@@ -236,7 +237,12 @@ async function prepareRerun(
 	const { model, thinking } = project.engine.runs.setup(runId);
 	const earlier = { model, thinking, budget, worker: notesOf(project, runId).worker };
 	const rerun = mayReuse
-		? { runId, ...(force && { force }), ...(keep && { keep }), followUp: request.followUp }
+		? {
+				runId,
+				...(force && { force }),
+				...(keep && { keep }),
+				followUp: request.followUp ?? before.followUp,
+			}
 		: undefined;
 	return {
 		start: () => launch(context, { workflow, path, input, dryRun, rerun, earlier }, request),
