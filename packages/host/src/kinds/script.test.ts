@@ -114,3 +114,9 @@ it("keeps nested workflows within its own width", async () => {
 	});
 	expect((await piw("run s.js")).data.finalOutput).toBe(16);
 });
+
+it("tells a script that lacks its meta so, and takes a path in any letter case", async () => {
+	const { piw } = await useHost({ "bare.js": "return 1;", "S.JS": script("return 1;") });
+	expect((await piw("validate bare.js")).text).toContain("A script opens with");
+	expect((await piw("validate S.JS")).data.ok).toBe(true);
+});

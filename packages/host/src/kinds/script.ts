@@ -19,9 +19,12 @@ const MAX_LOGGED_CHARS = 2_000;
 
 const isNamedAsOne = (name: string): boolean => /(?<!\.workflow)\.js$/.test(name);
 
+/** One that exports nothing is no graph either, and is best told what a script opens with. */
 function takesPath(path: string): boolean {
 	try {
-		return isNamedAsOne(path) && MARKER.test(readFileSync(path, "utf8").replaceAll("\0", ""));
+		if (!isNamedAsOne(path.toLowerCase())) return false;
+		const text = readFileSync(path, "utf8").replaceAll("\0", "");
+		return MARKER.test(text) || !/\b(default|exports)\b/.test(text);
 	} catch {
 		return false;
 	}
@@ -201,7 +204,8 @@ export const script: Kind = {
 	exportRun,
 	async reportDryRun(runs, runId) {
 		const prompts = runs.view(runId).tasks.flatMap(({ key, taskId }) => {
-			const prompt = runs.task(runId, taskId).artifacts["task.md"];
+			const { data, artifacts } = runs.task(runId, taskId);
+			const prompt = Object(data).prompt && artifacts["task.md"];
 			return prompt ? { key, chars: prompt.length } : [];
 		});
 		return { prompts, warnings: [] };

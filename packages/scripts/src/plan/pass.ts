@@ -221,9 +221,13 @@ export class Pass {
 	#outputTokens(key: string): number | undefined {
 		const { attempt, context, host } = this.#parts;
 		if (!this.#readsBudget || !attempt) return undefined;
-		return host.runs
-			.turns(context.runId, (context.task(key) as Task).taskId)
-			.reduce((sum, { usage }) => sum + (usage?.outputTokens ?? 0), 0);
+		const { taskId, output } = context.task(key) as Task;
+		const { runs } = host;
+		const nested: string | undefined = Object(output).control?.runId;
+		const turns = nested
+			? runs.view(nested).tasks.flatMap((task) => runs.turns(nested, task.taskId))
+			: runs.turns(context.runId, taskId);
+		return turns.reduce((sum, { usage }) => sum + (usage?.outputTokens ?? 0), 0);
 	}
 
 	/** A script that is called is stored, so that a resume does not depend on its file. */

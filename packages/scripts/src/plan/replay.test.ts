@@ -15,6 +15,7 @@ const piece = fc.oneof(
 		(all) =>
 			`{ const all = ${all}.map(ask); late.push(...all); await ask("won " + await Promise.race(all)); }`,
 	),
+	fc.constant('await ask("a", { label: "x" }); await ask("b", { resume: "x" });'),
 	fc
 		.nat(12)
 		.map(
@@ -24,7 +25,7 @@ const piece = fc.oneof(
 );
 const body = fc.array(piece, { minLength: 1, maxLength: 4 }).map(
 	(pieces) => `const seen = [], late = [];
-	const ask = async (x) => { const got = await agent(x + " after " + seen); seen.push(got, budget.spent()); return got; };
+	const ask = async (x, o) => { const got = await agent(x + " after " + seen, typeof o === "object" ? o : {}); seen.push(got, budget.spent()); return got; };
 	${pieces.join("\n")} await Promise.all(late); return seen;`,
 );
 const delays = fc.array(fc.nat(6), { minLength: 5, maxLength: 5 });

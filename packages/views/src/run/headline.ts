@@ -79,8 +79,8 @@ export function spending({ usage, budget }: RunView, brief = false): string {
 	);
 }
 
-function range({ remainingLowMs, remainingHighMs }: Forecast): string | undefined {
-	if (remainingLowMs === undefined || remainingHighMs === undefined) return undefined;
+function range({ remainingLowMs, remainingHighMs, atLeast }: Forecast): string | undefined {
+	if (atLeast || remainingLowMs === undefined || remainingHighMs === undefined) return undefined;
 	const text = formatRemainingRange(remainingLowMs, remainingHighMs);
 	return text.includes("–") ? text : undefined;
 }

@@ -56,6 +56,8 @@ export function forecastRun(input: ForecastInput): Forecast {
 		if (!found) return unavailable(`nothing like ${state.group.id} has finished yet`);
 		evidence.set(state, found);
 	}
+	const isOpen = growth.some((each) => each.isOpen);
+	if (isOpen && evidence.size === 0) return unavailable("the next tasks are not known yet");
 	const paces = [...evidence].flatMap(([state, { timings }]) =>
 		timings ? { state, draw: fitPace(timings) } : [],
 	);
@@ -98,6 +100,6 @@ export function forecastRun(input: ForecastInput): Forecast {
 		remainingLowMs: quantile(0.1),
 		remainingHighMs: quantile(0.9),
 		costUsd: Number(costUsd.toFixed(6)),
-		...(growth.some(({ isOpen }) => isOpen) && { atLeast: true }),
+		...(isOpen && { atLeast: true }),
 	};
 }
