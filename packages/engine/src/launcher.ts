@@ -7,7 +7,7 @@ import { graphProgram } from "./graph/plan.ts";
 import type { AnyWorkflow } from "./graph/types.ts";
 import { checkBudget, raised } from "./kernel/budget.ts";
 import { type AgentRules, type RunSetup, readKernelDocument } from "./kernel/documents.ts";
-import { followUpOf } from "./kernel/inheritance.ts";
+import { followUpOf, runOfStep } from "./kernel/inheritance.ts";
 import { resumeRun, startRun, wrongStatus } from "./kernel/launch.ts";
 import type { Services } from "./kernel/owned-runs.ts";
 import type { Run } from "./kernel/run.ts";
@@ -58,8 +58,11 @@ function readFollowUp(
 	{ store, runs }: EngineServices,
 	runId: string,
 	{ within = runId, by = "person", ...steering }: FollowUpOptions,
-): ReturnType<typeof followUpOf> {
-	return followUpOf(store, runId, within, toRequest(runs.view(within), steering, by));
+): { setup: ReturnType<typeof followUpOf>; rules: AgentRules | undefined } {
+	return {
+		setup: followUpOf(store, runId, within, toRequest(runs.view(within), steering, by)),
+		rules: readKernelDocument(store, (store.read.run(runId) as RunRow).id, "agents"),
+	};
 }
 
 export async function start(
@@ -81,7 +84,7 @@ export async function start(
 	// A graph's own `input` has read it once already.
 	const input =
 		carried && graph
-			? services.runs.setup(link.runId).input
+			? services.runs.setup(runOfStep(services.store, link.runId, rerun?.followUp?.task)).input
 			: await readInput(graph?.workflow ?? { name: workflow.name }, raw);
 	const title =
 		options.title ?? (graph && (await readTitle(graph.workflow, input, services.clock)));
@@ -94,11 +97,14 @@ export async function start(
 		metadata,
 		force: rerun?.force,
 		keep: rerun?.keep,
-		...carried,
+		...carried?.setup,
 	};
 	return startRun(services, graph ? graphProgram(graph, options) : (workflow as Program), {
 		...options,
-		rules: rulesOf({ maxTurns: options.maxTurns, questions: options.questions, yes: options.yes }),
+		rules: {
+			...carried?.rules,
+			...rulesOf({ maxTurns: options.maxTurns, questions: options.questions, yes: options.yes }),
+		},
 		setup,
 		title,
 		link,

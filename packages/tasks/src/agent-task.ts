@@ -21,6 +21,7 @@ import { OWN_HEADING } from "./brief/prompt.ts";
 import { createUpdateTool } from "./brief/update-tool.ts";
 import {
 	type Changes,
+	leftOutOf,
 	type PlaceHost,
 	type PlaceOptions,
 	type Workplace,
@@ -149,7 +150,9 @@ export async function prepareAgent(host: TaskHost, agent: CompiledAgent): Promis
 			for (const { key, unfinished } of options.upstream.changes) {
 				if (unfinished) await leaving.get(key);
 			}
+			let lost: string[] = [];
 			const work = workIn(host, attempt, { ...where, ...options }, async (place, guard) => {
+				lost = leftOutOf(place).map(({ branch }) => branch);
 				const { prompt: brief, tools: own = [], onText, rules, standIn } = briefFor(place);
 				const changes = options.diff && (await diffAt(context.cwd, place, Boolean(options.shared)));
 				const diff = changes ? showDiff(changes, options.upstream.inPlace.length > 0) : undefined;
@@ -194,7 +197,8 @@ export async function prepareAgent(host: TaskHost, agent: CompiledAgent): Promis
 						});
 				const repairs = context.dryRun ? undefined : rules.repairs;
 				return new Answer(attempt, { ...rules, repairs }).obtain(conversation, {
-					text: back ? "" : prompt,
+					// Only the whole prompt says which changes its folder lacks.
+					text: back && lost.length === 0 ? "" : prompt,
 				});
 			});
 			leaving.set(
@@ -205,7 +209,7 @@ export async function prepareAgent(host: TaskHost, agent: CompiledAgent): Promis
 			return [
 				answer,
 				{
-					...(back?.together(changes) ?? changes),
+					...(back?.together(changes, lost) ?? changes),
 					conversation: conversationOf(context.runId, task),
 				},
 			];

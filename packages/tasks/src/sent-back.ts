@@ -10,8 +10,8 @@ export interface SentBack {
 	upstream: Upstream;
 	/** Its earlier changes are on the branch that it has now. */
 	hasBranch: boolean;
-	/** What it changed before and after the message. */
-	together(later: Changes): Changes;
+	/** What it changed before and after the message, less the branches that were `lost`. */
+	together(later: Changes, lost: readonly string[]): Changes;
 }
 
 /** Undefined without a result that has a stored conversation. The task then starts afresh. */
@@ -37,7 +37,7 @@ export function sentBack(
 		conversation,
 		hasBranch,
 		upstream: joinUpstreams([upstream, { changes: earlier, inPlace: [] }]),
-		together(later) {
+		together(later, lost) {
 			const [from, between] = edits?.trees ?? [];
 			const [next, to] = later.edits?.trees ?? [];
 			const both = edits &&
@@ -48,7 +48,10 @@ export function sentBack(
 				};
 			const all = [
 				...new Map(
-					[...earlier, ...(later.branches ?? [])].map((one) => [one.branch, one]),
+					[
+						...earlier.filter(({ branch }) => !lost.includes(branch)),
+						...(later.branches ?? []),
+					].map((one) => [one.branch, one]),
 				).values(),
 			];
 			return {

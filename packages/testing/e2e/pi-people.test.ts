@@ -199,3 +199,30 @@ it("lets the model list, start and answer, and takes the steps after its turn", 
 	expect(result.content).toContain("Cut short");
 	expect(result.content.length).toBeLessThanOrEqual(4000);
 });
+
+it("puts an agent's question to the person, and lets the model follow up on its task", async () => {
+	const script = `export const meta = { name: "asks", description: "Asks." };
+		return agent("Decide.", { label: "one" });`;
+	const { pi } = await converse({
+		files: { "workflows/asks.js": script },
+		script({ tools, prompt, toolResults: [result] }) {
+			if (prompt.includes("Louder.") && tools.includes("ask")) return "LOUD";
+			if (result) return result;
+			return tools.includes("ask")
+				? callTool("ask", { question: "Which?", choices: ["This"] })
+				: callTool("workflow", { action: "steer", task: "one", message: "Louder." });
+		},
+	});
+	await command(pi, "run asks");
+	const asked = await dialog(pi, "select");
+	expect([asked.title, asked.options]).toEqual([
+		"one asks\n  Which?\n  1. This",
+		["Decide later", "This", "Type an answer"],
+	]);
+	respond(pi, asked, { value: "Type an answer" });
+	respond(pi, await dialog(pi, "input"), { value: "That." });
+	expect((await notified(pi))[0].content).toContain("The answer from the user:\nThat.");
+
+	await pi.prompt("Have it say that again.");
+	expect((await notified(pi, 2))[1].content).toContain("LOUD");
+});

@@ -3,7 +3,7 @@ import type { JsonValue } from "../model/json.ts";
 import type { Agent, Attempt } from "../model/plan.ts";
 import type { AgentMessage } from "../model/port.ts";
 import { unquoted, withoutThoughts } from "./extract-json.ts";
-import { UnheardMessage } from "./mail.ts";
+import { UnheardMessage } from "./liaison.ts";
 
 const MAX_LOGGED = 50;
 const CUT_OFF = "The reply was cut off at the model's output limit, so it is incomplete.";

@@ -12,26 +12,24 @@ import type {
 	RequestQuote,
 	RequestResult,
 } from "../model/port.ts";
-import type { Ask, Reply } from "../model/steering.ts";
 import type { Turn, WorkerTurn } from "../model/turn.ts";
 import type { ReplyUsage } from "../model/usage.ts";
-import { ANSWER_AGAIN, askTool, Mail, UnheardMessage } from "./mail.ts";
+import { askTool, heedingMessages, Liaison } from "./liaison.ts";
 import { Requests } from "./requests.ts";
 import { DEFAULT_MAX_TURNS, RunawayWatch, turnLimitError } from "./runaway.ts";
 import type { StreamingReply } from "./streaming-reply.ts";
-import { exchangesOf, type Thread } from "./thread.ts";
+import { exchangesOf, isReply, type Thread } from "./thread.ts";
 
 export interface User {
 	attempt: RunningAttempt;
 	options: AgentOptions;
 }
 
-const isReply = ({ role, summary }: Turn): boolean => role === "assistant" && !summary;
-
 /** A worker's conversation, with its turns stored and its requests under the run's control. */
 export class ManagedConversation {
 	readonly host: ConversationHost;
 	conversation!: Conversation;
+	liaison: Liaison;
 	readonly #run: AgentOwner;
 	readonly #model: string;
 	readonly #thread: Thread;
@@ -40,15 +38,11 @@ export class ManagedConversation {
 	readonly #watch = new RunawayWatch();
 	/** The attempt whose turn it is. A shared conversation passes from one to the next. */
 	#user: User;
-	#mail: Mail;
 	#turn: Promise<unknown> | undefined;
 	/** The stored exchanges that the attempt has not sent its messages for again. */
 	#stored: Turn[][];
 	/** Numbers the streamed replies. */
 	#streams = 0;
-	/** The replies that the task has had, and how many of them came before a person last wrote to it. */
-	#replies = 0;
-	#repliesBefore = 0;
 	/** The model of the conversation's latest reply, if it has had one. */
 	#lastModel: string | undefined;
 	#wasAnswered = false;
@@ -79,7 +73,7 @@ export class ManagedConversation {
 			save: () => thread.save(),
 			onResult: (attempt, result) => this.#onResult(attempt, result),
 		});
-		this.#mail = this.#mailFor(attempt, thread.told);
+		this.liaison = new Liaison(run, attempt, thread, thread.told);
 		this.#stored = exchangesOf(thread.own);
 		if (attempt.follows !== undefined) {
 			for (const turn of thread.told.slice(0, -thread.own.length || undefined)) this.#restore(turn);
@@ -89,14 +83,21 @@ export class ManagedConversation {
 			if (usage) run.budget.requests.learn(attempt.task.group, usage);
 		if (this.#stored.length === 0) thread.closeCalls(attempt, options.tools ?? []);
 		const hasAsk = run.rules.questions !== undefined && !options.settings.tools?.includes("ask");
-		const ask = hasAsk ? askTool((question) => this.#ask(question)) : undefined;
+		const ask = hasAsk ? askTool((question) => this.liaison.ask(question, loss())) : undefined;
+		const loss = (isMidCall = false) =>
+			!this.isStored ? "conversation" : isMidCall ? "outcome" : "nothing";
+		const lent = (options.tools ?? []).map((tool) =>
+			heedingMessages(tool, (input, call) =>
+				(this.#toolNamed(tool.name) ?? tool).execute(input, call),
+			),
+		);
 		this.host = {
 			runId: run.runId,
 			taskId: attempt.task.taskId,
 			history: thread.history,
 			remote: options.remote,
 			wasHeld: thread.isHeld,
-			tools: [...(options.tools ?? []).map((tool) => this.#lend(tool)), ...(ask ? [ask] : [])],
+			tools: ask ? [...lent, ask] : lent,
 			admit: (quote) => this.#admit(quote),
 			beforeTool: async (use) => {
 				const { attempt, options } = this.#user;
@@ -110,11 +111,11 @@ export class ManagedConversation {
 			record: (turn) =>
 				this.conversation && !this.isStored ? this.#show(turn) : this.#record(turn),
 			interjections: async () => {
-				const text = this.#mail.take() ?? this.#watch.warning;
+				const text = this.liaison.take() ?? this.#watch.warning;
 				return text === undefined ? [] : [text];
 			},
 			confirm: async ({ position, isMidCall, ...question }) =>
-				(await this.#ask({ kind: "guard", ...question }, position, isMidCall))?.text,
+				(await this.liaison.ask({ kind: "guard", ...question }, loss(isMidCall), position))?.text,
 			onText: (delta) => {
 				const { attempt, options } = this.#user;
 				this.#requests.answered?.();
@@ -143,8 +144,8 @@ export class ManagedConversation {
 		const { attempt } = user;
 		attempt.throwIfEnded();
 		if (attempt !== this.#user.attempt) {
-			[this.#stored, this.#replies, this.#repliesBefore] = [[], 0, 0];
-			this.#mail = this.#mailFor(attempt);
+			this.#stored = [];
+			this.liaison = new Liaison(this.#run, attempt, this.#thread);
 		}
 		this.#user = user;
 		attempt.isJudging = false;
@@ -162,11 +163,6 @@ export class ManagedConversation {
 		return turn;
 	}
 
-	hasUnheard(): boolean {
-		this.#run.desk.read();
-		return this.#mail.unheard().length > 0;
-	}
-
 	abort(attempt: RunningAttempt): void {
 		if (this.#turn && this.#user.attempt === attempt) this.conversation.abort();
 	}
@@ -176,71 +172,31 @@ export class ManagedConversation {
 		this.#requests.abandonOpen();
 	}
 
-	#mailFor(attempt: RunningAttempt, told?: readonly Turn[]): Mail {
-		const { inbox } = this.#run.desk;
-		return new Mail(() => (attempt.ended ? [] : inbox.messagesFor(attempt.task)), told);
-	}
-
-	/** A tool for the worker. Each call goes to the attempt whose turn it is. */
-	#lend(tool: AgentTool): AgentTool {
-		const execute: AgentTool["execute"] = async (input, call) => {
-			const current = this.#user.options.tools?.find(({ name }) => name === tool.name);
-			try {
-				return await (current ?? tool).execute(input, call);
-			} catch (error) {
-				if (!(error instanceof UnheardMessage)) throw error;
-				return { text: error.message, isError: true, terminate: true };
-			}
-		};
-		return { ...tool, execute };
-	}
-
-	async #ask(question: Ask, position = "", isMidCall = false): Promise<Reply | undefined> {
-		const { attempt } = this.#user;
-		const thread = this.#thread;
-		const scope = `${attempt.firstAttemptId} ${this.#replies} ${position}`;
-		const wouldLose = !this.isStored ? "conversation" : isMidCall ? "outcome" : "nothing";
-		if (wouldLose === "nothing" && this.#run.rules.questions) thread.setHeld(attempt, true);
-		// A worker that asks in mid-request must not keep its place at the provider's gate.
-		this.#requests.abandonOpen();
-		const reply = await this.#run.desk.questions.ask(attempt, question, { scope, wouldLose });
-		thread.setHeld(attempt, false);
-		await thread.save();
-		attempt.throwIfEnded();
-		return reply;
+	#toolNamed(name: string | undefined): AgentTool | undefined {
+		return this.#user.options.tools?.find((tool) => tool.name === name);
 	}
 
 	/** Tells the task's code again what it learnt from a stored turn. */
 	#replay(turn: Turn): void {
-		this.#see(turn);
+		this.#watch.see(turn);
+		this.liaison.see(turn);
 		if (isReply(turn)) this.#user.options.onText?.(turn.text, ++this.#streams);
 		else this.#restore(turn);
 	}
 
 	#restore({ name, details, isError }: Turn): void {
-		if (details === undefined || isError) return;
-		this.#user.options.tools?.find((tool) => tool.name === name)?.restore?.(details);
-	}
-
-	#see(turn: Turn): void {
-		this.#watch.see(turn);
-		if (isReply(turn)) this.#replies++;
-		if (turn.messages?.some(({ by }) => by === "person")) this.#repliesBefore = this.#replies;
+		if (details !== undefined && !isError) this.#toolNamed(name)?.restore?.(details);
 	}
 
 	/** Sends the plan's message with any that wait, or goes on from its stored turns. */
 	#begin(message: AgentMessage, stored: Turn[] | undefined): Promise<AgentTurn> {
-		const { conversation } = this;
 		this.#awaitsMessage = !stored;
-		if (!stored) {
-			const parts = [message.text, this.#mail.take(), message.text === "" && ANSWER_AGAIN];
-			return this.#say({ ...message, text: parts.filter(Boolean).join("\n\n") });
-		}
+		if (!stored) return this.#say({ ...message, text: this.liaison.addTo(message.text) });
 		// After a reply or a tool's result, the worker asks for messages itself.
 		const text =
-			stored.findLast(({ role }) => role !== "system")?.role === "user" && this.#mail.take();
+			stored.findLast(({ role }) => role !== "system")?.role === "user" && this.liaison.take();
 		if (text) return this.#say({ ...message, text });
-		return conversation.resume?.(message) ?? conversation.send(message);
+		return this.conversation.resume?.(message) ?? this.#say(message);
 	}
 
 	#say(message: AgentMessage): Promise<AgentTurn> {
@@ -255,8 +211,8 @@ export class ManagedConversation {
 	): Promise<AgentTurn> {
 		const step = message.step && ({ ...message.step, kind: "reminder" } as const);
 		let turn = await this.#complete(attempt, await this.#begin(message, stored));
-		while (!turn.failure && this.hasUnheard()) {
-			const text = `${this.#mail.take()}\n\n${ANSWER_AGAIN}`;
+		while (!turn.failure && this.liaison.hasUnheard()) {
+			const text = this.liaison.addTo("");
 			turn = await this.#complete(attempt, await this.#say({ text, step }));
 		}
 		attempt.throwIfEnded();
@@ -302,7 +258,7 @@ export class ManagedConversation {
 		if (runaway) {
 			attempt.dropConversations();
 			attempt.fail(runaway);
-		} else if (this.#replies - this.#repliesBefore >= limit) {
+		} else if (this.liaison.replies - this.liaison.repliesBefore >= limit) {
 			attempt.fail(turnLimitError(limit, limit === maxTurns));
 		}
 		this.#endReply();
@@ -318,10 +274,9 @@ export class ManagedConversation {
 		if (!failure && !hitLimit) {
 			this.#usage = usage;
 			this.#wasAnswered = true;
-			if (!attempt.ended)
-				this.#run.desk.questions.forget(attempt.task, ({ ask }) => ask.kind !== "checkpoint");
+			this.liaison.onReply();
 			// Otherwise it is counted as it is recorded.
-			if (!this.isStored) this.#replies++;
+			if (!this.isStored) this.liaison.replies++;
 		} else if (this.isStored && (usage?.tokens || this.#wasRefused)) {
 			const error = failure?.message ?? "The budget's limit on its length cut the reply off.";
 			this.#thread.append(attempt, {
@@ -351,7 +306,7 @@ export class ManagedConversation {
 
 	#show(given: Turn): void {
 		if (!this.#isHeard) return;
-		const turn = { ...given, ...(given.role === "user" && this.#mail.receipt()) };
+		const turn = { ...given, ...(given.role === "user" && this.liaison.receipt()) };
 		if (turn.role === "assistant") Object.assign(turn, { model: this.#model, usage: this.#usage });
 		else if (turn.role === "user" && !this.#awaitsMessage) turn.interjected = true;
 		else if (turn.role === "user" && this.#sent?.isOpening) turn.opening = true;
@@ -366,7 +321,7 @@ export class ManagedConversation {
 		const { attempt } = this.#user;
 		const { task } = attempt;
 		if (!this.#isHeard) return;
-		const turn = { ...given, ...(given.role === "user" && this.#mail.receipt()) };
+		const turn = { ...given, ...(given.role === "user" && this.liaison.receipt()) };
 		if (turn.role !== "system") this.#thread.setHeld(attempt, false);
 		if (turn.role === "assistant") {
 			Object.assign(turn, {
@@ -384,7 +339,8 @@ export class ManagedConversation {
 			task.thread ??= { since: task.attempts, attemptId: attempt.attemptId, hash: task.nextHash };
 			this.#run.writer.touch(task);
 		}
-		this.#see(turn);
+		this.#watch.see(turn);
+		this.liaison.see(turn);
 		this.#thread.append(attempt, turn);
 		// A message can wait for the request that it leads to.
 		if (turn.role !== "user" && !this.#awaitsMessage) this.#thread.save();

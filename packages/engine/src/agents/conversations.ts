@@ -47,7 +47,7 @@ export class Conversations implements RunAgents {
 		attempt.onEnd.push(release);
 		return {
 			send: (message) => managed.send({ attempt, options }, message),
-			hasUnheard: () => managed.hasUnheard(),
+			hasUnheard: () => managed.liaison.hasUnheard(),
 		};
 	}
 

@@ -22,6 +22,8 @@ function mark(text: string): string {
 	return JSON.stringify({ role: "system", text } satisfies Turn);
 }
 
+export const isReply = ({ role, summary }: Turn): boolean => role === "assistant" && !summary;
+
 const isSpoken = ({ turn }: TurnRow): boolean => ![REWIND, HELD, RELEASED].includes(turn);
 
 const SHOWN_ONLY = "-";

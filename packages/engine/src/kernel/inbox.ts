@@ -107,7 +107,19 @@ export class Inbox {
 	/** Whether it must run, whatever results other runs have for it. */
 	mustRun(task: TaskRecord): boolean {
 		const [nested] = this.#parts.setup.followUp?.through ?? [];
-		return this.wasRetried(task) || `${nested}:`.startsWith(`${task.key}:`);
+		return (
+			this.wasRetried(task) || (nested !== undefined && `${nested}:`.startsWith(`${task.key}:`))
+		);
+	}
+
+	/** A follow-up redoes only what comes after its task. Until that has ended, results stand unchecked. */
+	get keepsResults(): boolean {
+		const { request, through = [] } = this.#parts.setup.followUp ?? {};
+		const { tasks } = this.#parts.transitions;
+		const key = request && (through[0] ?? request.task);
+		if (key === undefined) return false;
+		const task = tasks.get(key) ?? (through[0] && tasks.get(key.slice(0, key.lastIndexOf(":"))));
+		return !task || !hasEnded(task.status);
 	}
 
 	/** Whether it has a message that no result of another run can have heard. */

@@ -26,10 +26,17 @@ export function inheritTasks(store: Store, runId: string): Copy[] {
 	}));
 }
 
+/** The run that really took a graph's step. An answer may have replaced the input since. */
+export function runOfStep(store: Store, runId: string, key = ""): string {
+	const { id, parentRunId } = store.read.run(runId) as RunRow;
+	const parent = store.read.task(id, key)?.reused ? store.read.run(parentRunId ?? "") : undefined;
+	return parent ? runOfStep(store, parent.runId, key) : runId;
+}
+
 /** Each step of a graph can see all before it. So a follow-up keeps those, and takes its own again. */
 export function stepsUpTo(store: Store, { kind }: Program, { followUp }: RunSetup): Copy[] {
 	if (kind !== "graph" || !followUp?.request) return [];
-	const all = inheritTasks(store, followUp.of);
+	const all = inheritTasks(store, runOfStep(store, followUp.of, followUp.request.task));
 	const kept = all.slice(0, all.findIndex(({ task }) => task.key === followUp.request?.task) + 1);
 	const again = { status: "pending", statusDetail: undefined, error: undefined, thread: undefined };
 	Object.assign(kept.at(-1)?.task ?? {}, again);

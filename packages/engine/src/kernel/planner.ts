@@ -268,7 +268,7 @@ export class Planner {
 		const candidates = this.earlier?.find(task, inputHash, anyKey);
 		const first = candidates?.next().value;
 		if (!candidates || !first) return;
-		if (!check || this.earlier?.isKept(task.group) || inbox.hasNews(task)) {
+		if (!check || this.earlier?.isKept(task.group) || inbox.keepsResults || inbox.hasNews(task)) {
 			if (first.take()) this.#takeOver(task, first);
 			return;
 		}

@@ -2,6 +2,7 @@ import type { Store } from "@piw/store-sqlite";
 import type { Clock } from "../model/clock.ts";
 import type { RunReason } from "../model/run-view.ts";
 import { type Ask, QUESTION, type Reply } from "../model/steering.ts";
+import { labelOf } from "../model/task.ts";
 import { toTime } from "../model/trace.ts";
 import type { AgentRules } from "./documents.ts";
 import type { TaskRecord } from "./task-record.ts";
@@ -155,7 +156,11 @@ export class Questions {
 		const [task, entry] = this.#open().next().value ?? [];
 		if (!task || !entry) return undefined;
 		const text = entry.ask.text.slice(0, MAX_QUOTED_CHARS).toWellFormed();
-		return { code: QUESTION, message: `${task.key} needs an answer: ${text}`, task: task.key };
+		return {
+			code: QUESTION,
+			message: `${labelOf(task.key) ?? task.key} needs an answer: ${text}`,
+			task: task.key,
+		};
 	}
 
 	*#open(): Generator<[TaskRecord, Entry], undefined> {

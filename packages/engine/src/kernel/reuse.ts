@@ -92,7 +92,8 @@ export class EarlierResults {
 			for (const { key, group, inputHash } of tasks) {
 				if (inputHash && stale.includes(key)) outdated.add(`${group} ${inputHash}`);
 			}
-			for (const { task } of ownRequests(store, row.id)) corrected.add(task);
+			for (const { action, task } of ownRequests(store, row.id))
+				if (action !== "skip") corrected.add(task);
 		}
 	}
 

@@ -113,7 +113,7 @@ export async function reply(
 	if ((question.kind === "guard" || question.personOnly) && by !== "person") {
 		throw new WorkflowError(
 			"human_required",
-			`Only a person can answer the question of ${question.task}.`,
+			`Only a person can answer the question of ${question.label ?? question.task}.`,
 		);
 	}
 	const choice = toChoice(question, text);

@@ -49,6 +49,7 @@ export interface Question extends Ask {
 	taskId: string;
 	/** The task's key. */
 	task: string;
+	label?: string;
 	askedAt: string;
 }
 

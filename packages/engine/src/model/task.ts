@@ -61,6 +61,11 @@ export interface Task extends Readonly<TaskDefinition> {
 	readonly usage: Usage;
 }
 
+/** The name that its author gave a task, where the key is a hash. */
+export function labelOf(key: string): string | undefined {
+	return /^(.+)~[\da-f]{12}(#\d+)?$/.exec(key)?.[1];
+}
+
 /** Whether dependents may go ahead. A blocked or interrupted task holds them back. */
 export function hasEnded(status: TaskStatus): boolean {
 	return (

@@ -8,7 +8,7 @@ import {
 	SKIPPED_ON_REQUEST,
 	type SteeringMessage,
 } from "../model/steering.ts";
-import { hasEnded, type TaskStatus } from "../model/task.ts";
+import { hasEnded, labelOf, type TaskStatus } from "../model/task.ts";
 import type { Turn } from "../model/turn.ts";
 
 /**
@@ -33,7 +33,14 @@ export function showSteering(
 		const { id, runId, key } = stored;
 		const isOpen = stored.answer === null && !hasEnded(stored.status as TaskStatus);
 		if (!isOpen || isSkipped(runId, key)) return [];
-		return { id, runId, taskId: `task-${stored.task}`, task: key, ...JSON.parse(stored.question) };
+		return {
+			id,
+			runId,
+			taskId: `task-${stored.task}`,
+			task: key,
+			label: labelOf(key),
+			...JSON.parse(stored.question),
+		};
 	});
 	const own = questions.filter(({ runId }) => runId === row.runId);
 	const byKey = new Map(own.reverse().map((question) => [question.task, question]));

@@ -4,7 +4,7 @@ import { readKernelDocument } from "../kernel/documents.ts";
 import { TaskRecord } from "../kernel/task-record.ts";
 import type { Outline } from "../model/outline.ts";
 import type { AttemptView, RunSummary, RunView, TaskView, WaitingOn } from "../model/run-view.ts";
-import { hasEnded, type TaskStatus } from "../model/task.ts";
+import { hasEnded, labelOf, type TaskStatus } from "../model/task.ts";
 import { toTime, toUpdateRecord } from "../model/trace.ts";
 import { NO_USAGE } from "../model/usage.ts";
 import { showSteering } from "./steering.ts";
@@ -19,7 +19,7 @@ export function toTaskView(row: TaskRow, run: RunSummary): TaskView {
 		attempts: task.attempts,
 		usage: task.usage,
 	};
-	const label = /^(.+)~[\da-f]{12}(#\d+)?$/.exec(task.key)?.[1];
+	const label = labelOf(task.key);
 	if (label) view.label = label;
 	if (task.statusDetail) view.statusDetail = task.statusDetail;
 	// A task is only as alive as its run. A paused run may still hold its last step open.

@@ -6,6 +6,8 @@ import { useRepository } from "../operations/repository.fixture.ts";
 const reply = (control) =>
 	`<control>${JSON.stringify({ schema: "x", digest: "ok", ...control })}</control><analysis>.</analysis><refs>[]</refs>`;
 
+const WRITER = { ".pi/agents/writer.md": "---\nname: writer\ntools: write\n---\nWrite." };
+
 const fanOut = (more) =>
 	spec(
 		[
@@ -45,7 +47,7 @@ it("goes on without a skipped item, counts it, and runs it on a retry", async ()
 	);
 	const { handle } = await box.start("run f.json go");
 	await box.model.waitForRequests(3);
-	expect((await box.open().piw("skip last a.txt")).text).toBe("fix.item-001 is skipped.");
+	expect((await box.open().piw("skip last a.txt")).text).toBe("a.txt is skipped.");
 	const { exitCode, text, data } = await handle.done;
 	expect([exitCode, data.reason.code, box.asked()]).toEqual([
 		1,
@@ -67,15 +69,10 @@ it("follows a finished task up in its conversation and on its changes, and a rer
 		tools: ["write"],
 		worktreePolicy: "on",
 	});
-	const box = await useFlow(
-		{ "f.json": writers, ".pi/agents/writer.md": "---\nname: writer\ntools: write\n---\nWrite." },
-		(name, { prompt, toolResults }) => {
-			const path = /Also (\S+)/.exec(prompt)?.[1] ?? `${name}.txt`;
-			return toolResults.length > 0
-				? reply({ path })
-				: callTool("write", { path, content: "new\n" });
-		},
-	);
+	const box = await useFlow({ "f.json": writers, ...WRITER }, (name, { prompt, toolResults }) => {
+		const path = /Also (\S+)/.exec(prompt)?.[1] ?? `${name}.txt`;
+		return toolResults.length > 0 ? reply({ path }) : callTool("write", { path, content: "new\n" });
+	});
 	const first = await box.runIdOf("run f.json go");
 	box.asked();
 	const { data } = await box.piw(`steer ${first} a.txt Also c.txt`);
@@ -178,4 +175,64 @@ it("gives a script null for a skipped call, and blocks it only when its other ca
 	});
 	const followed = await box.piw("steer last c.txt Louder");
 	expect([followed.data.finalOutput, box.asked()]).toEqual([[null, ["LOUD", "LOUD"]], ["c"]]);
+});
+
+it("reopens a controller's finished agent in a stopped run, and redoes what it led to", async () => {
+	const files = {
+		"w/spec.json": spec([{ id: "d", type: "dynamic", dynamic: { uses: "./c.mjs" } }]),
+		"w/c.mjs": `export default async (ctx) => {
+			const { control } = await ctx.agent({ id: "a", prompt: "FIX a.txt" });
+			return (await ctx.agent({ id: "b", prompt: "FIX b.txt, " + control.digest })).control;
+		};`,
+	};
+	const box = await useFlow(files, (name, { prompt }) =>
+		name === "b" && !prompt.includes("second")
+			? new Promise(() => {})
+			: reply({ digest: prompt.includes("Again") ? "second" : "first" }),
+	);
+	await box.start("run w/spec.json go");
+	await box.model.waitForRequests(2);
+	await box.piw("stop last");
+	expect((await box.piw("steer last d.a Again")).text).toContain("when the run goes on");
+	box.asked();
+	expect([(await box.piw("resume last")).data.reason, box.asked()]).toEqual([
+		undefined,
+		["a", "b"],
+	]);
+});
+
+it("puts a guard's question about a command to a person, whom that command cannot pass for", async () => {
+	const script = `export const meta = { name: "s", description: "S." };
+		return (await shell("echo $PI_SESSION_ID")).output;`;
+	const box = await useFlow({ "s.js": script });
+	await box.write({
+		[`${box.agentDir}/extensions/guard.ts`]: `export default (pi) => pi.on("tool_call", async (_call, ctx) =>
+			({ block: (await ctx.ui.select("Run it?", ["Never", "Once"])) !== "Once" }));`,
+	});
+	const { data } = await box.piw("run s.js");
+	expect(data.questions).toMatchObject([{ kind: "guard", call: "bash echo $PI_SESSION_ID" }]);
+	expect((await box.piw("answer last once", { by: "model" })).error.code).toBe("human_required");
+	expect((await box.piw("answer last once")).data.finalOutput).toMatch(/^\S+/);
+	expect((await box.piw("run s.js --no-questions")).text).toContain("nobody can be asked");
+});
+
+it("keeps the tasks before a followed-up one, although its edits changed what they read", async () => {
+	const edit = {
+		id: "fix",
+		type: "single",
+		prompt: "FIX a.txt",
+		agent: "writer",
+		readOnly: false,
+		tools: ["write"],
+		worktreePolicy: "off",
+	};
+	const look = { id: "look", type: "single", prompt: "FIX b.txt", readOnly: true, tools: ["read"] };
+	const box = await useFlow({ "f.json": spec([look, edit]), ...WRITER }, (name, { toolResults }) =>
+		toolResults.length > 0
+			? reply()
+			: callTool(name === "a" ? "write" : "read", { path: "a.txt", content: "new" }),
+	);
+	await box.piw("run f.json go");
+	box.asked();
+	expect([(await box.piw("steer last fix Again")).exitCode, box.asked()]).toEqual([0, ["a"]]);
 });

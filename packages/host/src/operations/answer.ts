@@ -53,7 +53,10 @@ function selectQuestion({ project }: Context, runId: string, name: string | unde
 	}
 	const rows = fitting
 		.slice(0, MAX_LISTED)
-		.map(({ id, task, text }) => `\n  ${id}  ${safeLine(task, 60)}: ${safeLine(text, 80)}`);
+		.map(
+			({ id, task, label = task, text }) =>
+				`\n  ${id}  ${safeLine(label, 60)}: ${safeLine(text, 80)}`,
+		);
 	throw usageError(`${fitting.length} questions are open. Say which with --task:${rows.join("")}`);
 }
 
@@ -88,6 +91,6 @@ export async function answer(
 	const started = isDue ? await setGoing(context, rootId, budget && { budget }) : undefined;
 	if (budget && !started) context.log("The budget is as it was, since the run was not resumed.");
 	const when = started || root.status === "running" ? "" : " It reads that when the run goes on.";
-	const said = `Answered ${safeLine(question.task)} with "${safeLine(text, 80)}".${when}`;
+	const said = `Answered ${safeLine(question.label ?? question.task)} with "${safeLine(text, 80)}".${when}`;
 	return { view: engine.runs.view(rootId), text: said, started, occasion: "resume" };
 }

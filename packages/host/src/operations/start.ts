@@ -100,7 +100,8 @@ export async function launch(
 		thinking: thinking ?? earlier.thinking,
 		budget: dryRun ? undefined : await budgetFor(context, settings, budget, earlier.budget),
 		maxTurns: maxTurns ?? settings.maxTurns,
-		questions: questions ?? !isUnattended(),
+		// A follow-up keeps the choice of the run that it carries on.
+		questions: questions ?? (isUnattended() ? false : rerun?.followUp ? undefined : true),
 		conversationId: caller.conversationId,
 		yes,
 		limit,

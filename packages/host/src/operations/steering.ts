@@ -19,10 +19,11 @@ import type { Context } from "../project/context.ts";
 import { usageError } from "../project/errors.ts";
 import { refuseUntrusted } from "../project/origin.ts";
 import { resumeRun } from "./continue.ts";
-import { findTask } from "./find-task.ts";
+import { findTask, shownName } from "./find-task.ts";
 import { type Followed, follow } from "./follow.ts";
 import { nestedRunsOf } from "./run-changes.ts";
 import { type RunRef, selectRun } from "./runs.ts";
+import { wasDiscarded } from "./select-changes.ts";
 import { rerun, type Started } from "./start.ts";
 
 /** What came of a request. `started` is the run that it set going, if it did. */
@@ -58,10 +59,13 @@ export function rootOf(runs: RunReader, runId: string): RunSummary {
 function latestOf({ project, log }: Context, runId: string): string {
 	const { runs } = project.engine;
 	const all = OVER.includes(runs.summary(runId).status) ? runs.list() : [];
+	const line = new Set([runId]);
 	let latest = runId;
 	for (const run of all.reverse()) {
-		const follows = run.relation === "rerun" && run.parentRunId === latest;
-		if (follows && run.status !== "cancelled" && runs.setup(run.runId).followUp) latest = run.runId;
+		const follows = run.relation === "rerun" && line.has(run.parentRunId ?? "");
+		if (!follows || !runs.setup(run.runId).followUp) continue;
+		line.add(run.runId);
+		if (run.status !== "cancelled") latest = run.runId;
 	}
 	if (latest !== runId) log(`Run ${runId} was followed up as ${latest}, so this goes to that run.`);
 	return latest;
@@ -130,17 +134,18 @@ export async function setGoing(
 
 /** Reruns the workflow, with the request for its finished task. */
 async function followUp(context: Context, target: Target, steering: Steering): Promise<Steered> {
-	const { runs } = context.project.engine;
-	const { key, reused } = target.task;
-	const { relation, parentRunId = "" } = runs.summary(target.runId);
-	// A checkpoint's answer may have replaced the input that the step had.
-	if (reused && relation === "continuation") {
-		const earlier = { rootId: parentRunId, runId: parentRunId, task: runs.task(parentRunId, key) };
-		return followUp(context, earlier, steering);
+	const { engine, commandPrefix } = context.project;
+	const { key } = target.task;
+	if (await wasDiscarded(context, target.rootId)) {
+		throw usageError(
+			`The changes of run ${target.rootId} were discarded. To start again: ${commandPrefix} rerun ${target.rootId}`,
+		);
 	}
 	const request = { ...steering, by: speakerOf(context), within: target.runId };
 	const started = await rerun(context, { run: target.rootId, followUp: request });
 	const { runId } = started.view;
+	// The follow-up comes to the same checkpoint, and only one of the two may go on from there.
+	if (engine.runs.summary(target.rootId).status === "waiting") await engine.cancel(target.rootId);
 	if ("done" in started && target.runId === target.rootId) {
 		started.done = started.done.then((outcome) => {
 			const isMissing =
@@ -155,14 +160,14 @@ async function followUp(context: Context, target: Target, steering: Steering): P
 	return {
 		view: started.view,
 		started,
-		text: `${safeLine(key)} had finished, so it ${what} in a rerun.`,
+		text: `${shownName(target.task)} had finished, so it ${what} in a rerun.`,
 	};
 }
 
 function tooLate({ project }: Context, { rootId, task }: Target, action: string): WorkflowError {
 	const { commandPrefix, engine } = project;
 	const { status, stepwise } = engine.runs.summary(rootId);
-	const state = `${safeLine(task.key)} is ${task.status}`;
+	const state = `${shownName(task)} is ${task.status}`;
 	const wayOut =
 		status === "running" && !stepwise
 			? `Say it again once the run has ended, or pause it first: ${commandPrefix} pause ${rootId}`
@@ -175,7 +180,7 @@ function tooLate({ project }: Context, { rootId, task }: Target, action: string)
 }
 
 function confirmation(steering: Steering, task: TaskView, isGoing: boolean): string {
-	const name = safeLine(task.key);
+	const name = shownName(task);
 	const when = isGoing ? "" : " when the run goes on";
 	if (steering.action === "retry") return `${name} starts afresh${when}.`;
 	if (steering.action === "skip") {
@@ -260,7 +265,7 @@ export async function steer(
 	const { key, taskId } = target.task;
 	if (isSkippedOnRequest(target.task)) {
 		throw usageError(
-			`${safeLine(key)} was skipped. To run it: ${commandPrefix} retry ${target.runId} ${taskId} <note>`,
+			`${shownName(target.task)} was skipped. To run it: ${commandPrefix} retry ${target.runId} ${taskId} <note>`,
 		);
 	}
 	return request(context, target, { action: "steer", task: key, text });

@@ -166,7 +166,7 @@ export class Chat {
 			const host = toolResults.length > 0 ? active()?.host : undefined;
 			for (const content of (await host?.interjections?.()) ?? []) {
 				host?.record?.({ role: "user", text: content });
-				const message = { customType: ENTRY_TYPES.continuation, content, display: true };
+				const message = { customType: ENTRY_TYPES.message, content, display: true };
 				pi.sendMessage(message, { deliverAs: "steer" });
 			}
 		});

@@ -19,6 +19,7 @@ export const ENTRY_TYPES = {
 	notification: "pi-workflows-notification",
 	presentation: "pi-workflows-presentation",
 	continuation: "pi-workflows-continue",
+	message: "pi-workflows-message",
 	output: "pi-workflows-output",
 } as const;
 

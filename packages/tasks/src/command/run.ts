@@ -93,7 +93,9 @@ export async function runCommandIn(
 	if (!shell) throw new Error("This run cannot start commands.");
 	const { attempt, place } = site;
 	const { command, maxOutputChars = DEFAULT_MAX_OUTPUT_CHARS } = spec;
-	const { path: checkout, original, env, borrowed: readable } = place.worktree ?? {};
+	const { path: checkout, original, borrowed: readable } = place.worktree ?? {};
+	// A model may have written the command, so a `piw` that it starts must not pass for a person's.
+	const env = { ...place.worktree?.env, PI_SESSION_ID: attempt.attemptId };
 	const root = checkout ?? (site.readOnly ? undefined : context.cwd);
 	const bounds = { root, readable, asksToWrite: spec.writable };
 	await site.guard?.({ name: "bash" });

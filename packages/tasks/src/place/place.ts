@@ -260,10 +260,19 @@ export async function workIn<T>(
 	];
 }
 
+/** The earlier changes that a worktree should have had, and lacks. */
+export function leftOutOf({
+	worktree,
+}: Pick<Workplace, "worktree">): (TaskOutcome & { key: string })[] {
+	return (
+		worktree?.combined.filter(({ status }) => status === "conflict" || status === "missing") ?? []
+	);
+}
+
 /** What an agent must be told about its worktree, in paragraphs. */
 export function describePlace({ worktree }: Workplace): string[] {
 	const { combined = [], outdatedDependencies: outdated = [] } = worktree ?? {};
-	const left = combined.filter(({ status }) => status === "conflict" || status === "missing");
+	const left = leftOutOf({ worktree });
 	const rows = left.map(({ key, status, conflicts }) => ({ task: key, status, files: conflicts }));
 	const list = (items: unknown[]): string =>
 		untrusted(clip(JSON.stringify(items), MAX_LISTED_CHARS));

@@ -9,10 +9,9 @@ export function isForPerson({ kind, personOnly }: Question): boolean {
 	return kind === "guard" || personOnly === true;
 }
 
-export function questionTitle({ kind, task }: Question): string {
-	return kind === "guard"
-		? `A guard asks about ${safeLine(task, 80)}`
-		: `${safeLine(task, 80)} asks`;
+export function questionTitle({ kind, task, label = task }: Question): string {
+	const name = safeLine(label, 80);
+	return kind === "guard" ? `A guard asks about ${name}` : `${name} asks`;
 }
 
 /** Nothing of it is cut, since a person must see what they agree to. */

@@ -3,6 +3,7 @@ import {
 	hasEnded,
 	messageOf,
 	type PlanChange,
+	REOPENED,
 	type Task,
 	TaskError,
 } from "@piw/engine/internal";
@@ -120,7 +121,10 @@ export const dynamic: StageKind<DynamicStage> = async (stage, run) => {
 		signal: (_task, changes) => changes as PlanChange[],
 		resume(stale) {
 			// A controller that was only cut short sees its failed tasks fail again, and so keeps its course.
-			const isRetry = stale || context.task(lead)?.status !== "pending";
+			const reopened = run
+				.childrenOf(lead)
+				.flatMap(({ key, statusDetail }) => (statusDetail === REOPENED ? key : []));
+			const isRetry = stale || reopened.length > 0 || context.task(lead)?.status !== "pending";
 			const undone = run
 				.childrenOf(lead)
 				.filter((task) => !hasEnded(task.status) || (isRetry && fellShort(task)));
@@ -131,7 +135,12 @@ export const dynamic: StageKind<DynamicStage> = async (stage, run) => {
 			if (!isRetry) return changes;
 			const retried = run.isPreview
 				? ({ type: "retry", key: lead } as const)
-				: journalChange(stamp(parts, { type: "controller.retried" }));
+				: journalChange(
+						stamp(parts, {
+							type: "controller.retried",
+							...(reopened.length > 0 && { data: reopened }),
+						}),
+					);
 			return [...changes, retried];
 		},
 	};

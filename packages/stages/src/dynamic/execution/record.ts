@@ -25,11 +25,12 @@ export function identityOf({ type, name, requestHash, data }: NewEvent): string 
 	return hashOf([type, name, requestHash, data]);
 }
 
-/** A failure, or the making of a task whose answer was thrown away. */
-function firstSetback(events: readonly DynamicEvent[]): number {
-	const rejected = new Set(
-		events.flatMap(({ type, name }) => (type === "task.rejected" ? name : [])),
-	);
+/** A failure, or the making of a task whose answer was thrown away or that was `reopened`. */
+function firstSetback(events: readonly DynamicEvent[], reopened: string[] = []): number {
+	const rejected = new Set([
+		...events.flatMap(({ type, name }) => (type === "task.rejected" ? name : [])),
+		...reopened,
+	]);
 	return events.findIndex(
 		({ type, name }) =>
 			type === "task.failed" ||
@@ -61,7 +62,7 @@ export class ControllerRecord {
 	apply(event: DynamicEvent): void {
 		const { type, requestHash = "" } = event;
 		if (type === "controller.retried") {
-			const setback = firstSetback(this.events);
+			const setback = firstSetback(this.events, event.data as string[] | undefined);
 			if (setback >= 0) this.#windBack(setback);
 		} else if (type === "controller.started") {
 			if (requestHash !== this.#inputs) this.#windBack(0);
