@@ -64,7 +64,7 @@ async function tourInPi(box, expect) {
 		expect.arrayContaining(["workflow", "skill:execution-router", "skill:workflow-guide"]),
 	);
 	const guide = commands.find(({ name }) => name === "skill:workflow-guide").sourceInfo.path;
-	expect(readdirSync(join(dirname(guide), "scaffolds/migrate"))).toContain("spec.json");
+	expect(readdirSync(join(dirname(guide), "scaffolds/matrix-dag"))).toContain("spec.json");
 	await takeTour(box, throughPi(pi), expect);
 	expect((await pi.quit()).stderr).toBe("");
 	return dirname(dirname(guide));

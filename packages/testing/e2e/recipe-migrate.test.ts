@@ -1,43 +1,43 @@
-import { readFileSync, writeFileSync } from "node:fs";
+import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, it } from "vitest";
 import { callTool, useSandbox } from "../src/index.ts";
 import { commitAll, git } from "./bundles.fixture.ts";
 import { blocksOf, paste, putOnPath, putScriptOnPath } from "./recipe.fixture.ts";
 
-/** Even the short form has each worktree serve several tasks. */
-const FILES = process.env.PIW_SOAK === "1" ? 300 : 30;
+/** Even the short form has some worktrees serve several tasks. */
+const FILES = process.env.PIW_SOAK === "1" ? 300 : 20;
 const PATHS = Array.from({ length: FILES }, (_, n) => `src/m${String(n).padStart(3, "0")}.js`);
-const RIVALS = [PATHS[7], PATHS[25]];
+const RIVALS = [PATHS[7], PATHS[15]];
 const SOURCE = `oldLog("start");\n\n\n\n\nexport const mine = false;\n`;
 
 const DONE = `<control>{"schema": "edit-v1", "digest": "Done.", "outcome": "changed"}</control><analysis>Done.</analysis><refs>[]</refs>`;
 
-const editor = ({ path }) => {
+function editor({ messages, prompt, toolResults }) {
+	if (toolResults.length > 0) return '{"outcome": "changed", "summary": "Done."}';
+	const [, path] = /Your file: (.*)/.exec(messages.find(({ role }) => role === "user").text);
 	const edit = (file, oldText, newText) => ({
 		name: "edit",
 		input: { path: file, edits: [{ oldText, newText }] },
 	});
-	const shared = RIVALS.includes(path) ? [edit("NOTES.md", "nobody", path)] : [];
+	const notes = prompt.includes("conflicted") ? [RIVALS[0], "both"] : ["nobody", path];
+	const shared = RIVALS.includes(path) ? [edit("NOTES.md", ...notes)] : [];
 	return { toolCalls: [edit(path, "oldLog", "log.info"), ...shared] };
-};
+}
 
 it("takes many files to one branch, past a dirty working tree and two tasks that conflict", async () => {
-	const [run, take, merge, settle, cleanUp] = blocksOf("migrate", "sh");
+	const [run, take] = blocksOf("migrate", "sh");
 	const box = await useSandbox({
 		files: {
 			...Object.fromEntries(PATHS.map((path) => [path, SOURCE])),
 			"NOTES.md": "By nobody.\n",
 			"staged.txt": "",
+			"package.json": { scripts: { test: "any" } },
 		},
-		script: (request) =>
-			request.toolResults.length > 0
-				? DONE
-				: editor(JSON.parse(/Your item:\n<untrusted-data>\n(.*)/.exec(request.prompt)[1])),
+		script: editor,
 	});
 	putOnPath(box, "piw");
-	// Passes only on the combined changes, which lack the task in conflict.
-	putScriptOnPath(box, "npm", 'test "$(grep -l oldLog src/* | wc -l)" -eq 1');
+	putScriptOnPath(box, "npm", "grep -L oldLog src/* | wc -l | sed 's/$/ passed/'");
 	await commitAll(box);
 	const dirty = {
 		[PATHS[0]]: SOURCE.replace("false", "true"),
@@ -47,7 +47,7 @@ it("takes many files to one branch, past a dirty working tree and two tasks that
 	await box.write(dirty);
 	await git(box, "add", "staged.txt");
 	const stateOfMine = async () => [
-		await git(box, "status", "--short", "--branch", "--", ":!workflows"),
+		await git(box, "status", "--short", "--branch"),
 		await git(box, "diff"),
 		await git(box, "diff", "--cached"),
 		readFileSync(join(box.project, "draft.txt"), "utf8"),
@@ -56,29 +56,22 @@ it("takes many files to one branch, past a dirty working tree and two tasks that
 
 	const ran = await paste(box, run);
 	expect(ran.exitCode, ran.stdout + ran.stderr).toBe(0);
-	expect(ran.stdout).toContain(
-		`Changed ${FILES - 1} of ${FILES} files, with 1 left for a person. The tests passed.`,
-	);
-	expect(box.model.requests).toHaveLength(2 * FILES);
+	expect(ran.stdout).toContain(`Changed ${FILES} of ${FILES} files. The tests pass.`);
+	expect(box.model.requests).toHaveLength(2 * FILES + 2);
 	expect((await git(box, "worktree", "list")).trim().split("\n")).toHaveLength(1);
 
 	const taken = await paste(box, take);
-	expect(taken.exitCode).toBe(1);
+	expect(taken.exitCode, taken.stdout).toBe(0);
 	expect(taken.stdout.match(/^\+log\.info/gm)).toHaveLength(FILES);
 	expect(taken.stdout).not.toMatch(/private|^\+.*mine = true/m);
-	expect(taken.stdout).toContain(
-		`Applied ${FILES - 1} tasks to branch migrate-logging: 0 files added, ${FILES} changed, 0 deleted.`,
-	);
-	const [, key] = /^ {2}(\S*m025\S*) {2}NOTES\.md$/m.exec(taken.stdout);
+	expect(taken.stdout).toContain(`0 files added, ${FILES + 1} changed, 0 deleted.`);
 	const tip = await git(box, "rev-parse", "migrate-logging");
 	expect((await box.piw(["apply", "last", "--branch", "migrate-logging"])).stdout).toContain(
-		`Already there: ${FILES - 1}`,
+		`Already there: ${FILES}`,
 	);
 	expect(await git(box, "rev-parse", "migrate-logging")).toBe(tip);
 
-	expect((await paste(box, merge.replace("KEY", key))).stderr).toContain("U NOTES.md");
-	writeFileSync(join(box.root, "settle/NOTES.md"), "By both.\n");
-	expect((await paste(box, settle)).exitCode).toBe(0);
+	expect(await git(box, "show", "migrate-logging:NOTES.md")).toBe("By both.\n");
 	expect(
 		(await git(box, "grep", "-l", "log.info", "migrate-logging")).trim().split("\n"),
 	).toHaveLength(FILES);
@@ -86,11 +79,7 @@ it("takes many files to one branch, past a dirty working tree and two tasks that
 		(await box.run(["git", "grep", "-E", "private|mine = true|oldLog", "migrate-logging"])).stdout,
 	).toBe("");
 
-	const unmerged = (await box.piw(["prune", "last"])).stdout.match(/refs\/piw\/workflow\S+/g);
-	expect(unmerged).toHaveLength(1);
-	expect((await paste(box, cleanUp.replace("BRANCH", unmerged[0]))).stdout).toContain(
-		`${FILES - 1} merged branches`,
-	);
+	expect((await box.piw(["prune", "last", "--yes"])).stdout).toContain("merged branches");
 	expect(await git(box, "branch")).toBe("* main\n  migrate-logging\n");
 	expect(await stateOfMine()).toEqual(before);
 }, 600_000);

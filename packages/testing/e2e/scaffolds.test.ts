@@ -3,15 +3,7 @@ import { cp, readFile } from "node:fs/promises";
 import { dirname, join } from "node:path";
 import { expect, it } from "vitest";
 import { useSandbox } from "../src/index.ts";
-import {
-	commitAll,
-	complete,
-	git,
-	playStages,
-	serveSite,
-	stageOf,
-	WORKFLOWS,
-} from "./bundles.fixture.ts";
+import { complete, playStages, serveSite, stageOf, WORKFLOWS } from "./bundles.fixture.ts";
 
 /** A project with a copy of a scaffold, as the workflow "mine". */
 async function withScaffold(name, stages, files = {}) {
@@ -150,51 +142,4 @@ it.each([
 	await box.write({ [join(box.agentDir, "web-search.json")]: search });
 	await complete(box, ["run", "mine", `Compare us with ${origin}/guide.`]);
 	expect(lastPrompt(box)).toContain("Use port 8080");
-});
-
-async function migration(testCommand) {
-	const files = {
-		"src/a.js": "old()\n",
-		"src/é b.js": "old()\n",
-		"src/c.js": "old()\n",
-		"src/d.js": "other()\n",
-		"log.md": "none\n",
-	};
-	const box = await withScaffold(
-		"migrate",
-		{
-			*edit({ path }) {
-				yield ["write", { path, content: "fresh()\n" }];
-				if (path !== "src/c.js") yield ["write", { path: "log.md", content: `${path}\n` }];
-				return { outcome: "changed", digest: "Renamed the call." };
-			},
-		},
-		files,
-	);
-	await editSpec(box, (stages) =>
-		Object.assign(stages.at(-1), { worktreeSetup: "touch installed" }),
-	);
-	await commitAll(box);
-	const input = JSON.stringify({ containing: "old(", testCommand });
-	return { box, args: ["run", "mine", "Rename old to fresh.", "--input-json", input] };
-}
-
-it("migrates files, and tests the changes together without keeping what the tests write", async () => {
-	const { box, args } = await migration(
-		"test -f installed && cat src/a.js src/c.js && echo x | tee out.log src/d.js",
-	);
-	const { result, report } = await complete(box, args);
-	expect(report).toContain("fresh()\nfresh()\n");
-	expect(result).toMatchObject({ changed: 2, open: [{ path: "src/é b.js", outcome: "conflict" }] });
-	expect(result.worktrees.map(({ key }) => key.split(".")[0])).toEqual(["edit", "edit", "edit"]);
-	expect(await git(box, "status", "--porcelain")).toBe("");
-});
-
-it("fails a migration whose tests fail, and keeps its changes", async () => {
-	const { box, args } = await migration("echo 1 test failed; exit 1");
-	const { json, exitCode } = await box.piwJson(args);
-	expect(exitCode).toBe(1);
-	const [, reportPath] = /The tests failed.* See (.*)/.exec(json.reason.message);
-	expect(await readFile(reportPath, "utf8")).toContain("\n1 test failed\n");
-	expect((await git(box, "for-each-ref", "refs/piw/*/task/*")).trim().split("\n")).toHaveLength(3);
 });

@@ -1,7 +1,7 @@
 import { rmSync } from "node:fs";
 import { DatabaseSync } from "node:sqlite";
 import { describe, expect, it } from "vitest";
-import { createGate, isAlive, waitFor } from "../src/index.ts";
+import { callTool, createGate, isAlive, waitFor } from "../src/index.ts";
 import { asked, statusOf, storeOf } from "./cli.fixture.ts";
 import { bash, editor, shell, useRepository, write } from "./worktrees.fixture.ts";
 
@@ -107,29 +107,23 @@ describe.for(["npm", "pnpm"])("in a workspace that %s has installed", (tool) => 
 	};
 
 	it("runs the migration's tests against the worktree's own packages", async () => {
-		let [path, content] = ["packages/lib/index.js", "garbage ("];
-		const box = await useRepository([], {
-			files,
-			tasks: {
-				*"*"() {
-					yield write(path, content);
-					return { outcome: "changed" };
-				},
-			},
-		});
+		let content = "garbage (";
+		const box = await useRepository([], { files });
+		box.model.script = ({ toolResults }) =>
+			toolResults.length > 0
+				? '{"outcome": "changed", "summary": "Done."}'
+				: callTool("write", { path: "packages/lib/index.js", content });
 		await box.sh(`rm -r workflows; ${tool} install --offline`);
-		await box.piw(["init", "migrate", "--scaffold", "migrate"]);
 		const before = box.files();
-		const input = { paths: ["packages"], containing: "oldLog", testCommand: `${tool} test` };
+		const input = { containing: "oldLog", maxRounds: 0 };
 		const migrate = () => box.piw(["run", "migrate", "Go.", "--input-json", JSON.stringify(input)]);
 
 		const broken = await migrate();
-		expect([broken.exitCode, broken.stdout]).toEqual([1, expect.stringContaining("tests failed")]);
+		expect([broken.exitCode, broken.stdout]).toEqual([1, expect.stringContaining("1 new failure")]);
+		expect(broken.stderr).toContain(`Testing with: CI=true ${tool} run test`);
 		expect((await box.piw(["apply", "last"])).stderr).toContain("nothing was applied");
 		content = "export const two = 1 + 1;\n";
-		expect((await migrate()).stdout).toContain("The tests passed.");
-		[path, content] = ["packages/app/package.json", '{"dependencies": {"other": "1"}}'];
-		expect((await migrate()).stdout).toContain("call for other packages");
+		expect((await migrate()).stdout).toContain("The tests pass.");
 		expect(box.files()).toEqual(before);
 	});
 });

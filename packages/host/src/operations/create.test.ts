@@ -52,9 +52,9 @@ describe("init", () => {
 			"status --graph": "is a command",
 			"../out": "A name is",
 			café: "A name is",
-			"d --scaffold migrat": 'Did you mean "migrate"?',
+			"d --scaffold matrix-da": 'Did you mean "matrix-dag"?',
 			"d --scaffold ../agents": "The scaffolds are",
-			"d --graph --scaffold migrate": "no effect with --graph",
+			"d --graph --scaffold matrix-dag": "no effect with --graph",
 			"--graph": "Give the new workflow a name",
 		};
 		for (const [words, text] of Object.entries(refusals)) {

@@ -17,7 +17,13 @@ import { requirePerson } from "../project/consent.ts";
 import type { Context } from "../project/context.ts";
 import { type Project, realPath, runsDirOf } from "../project/folders.ts";
 import { worktreesDirOf } from "../project/project-id.ts";
-import { listChanges, mayHaveBranches, type NestedRuns, nestedRunsOf } from "./run-changes.ts";
+import {
+	listChanges,
+	mayHaveBranches,
+	type NestedRuns,
+	nestedRunsOf,
+	replacedIn,
+} from "./run-changes.ts";
 
 export interface PruneRequest {
 	/** Only this run, whatever its status, with what is nested in it or continues it. */
@@ -111,7 +117,10 @@ function branchJudge(
 			...(own.get(runId) ?? []),
 			...used.flatMap(({ branch }) => byName.get(branch) ?? []),
 		];
-		return [...new Set(all)].filter(({ status }) => status !== "merged");
+		const replaced = all.length > 0 ? replacedIn(engine.runs, runId) : [];
+		return [...new Set(all)].filter(
+			({ status, branch }) => status !== "merged" && !replaced.includes(branch),
+		);
 	};
 }
 
@@ -223,12 +232,15 @@ export async function prune(
 	const only = new Set(shown.remove.map(({ runId }) => runId));
 	const plan = await planPrune(context, { ...request, only });
 	const runIds = plan.remove.map(({ runId }) => runId);
+	const inGit = new Set(await listRunsInGit(cwd).catch(() => []));
+	const replaced = runIds.flatMap((runId) =>
+		inGit.has(runId) ? replacedIn(engine.runs, runId) : [],
+	);
 	// The store goes first, since it refuses them all if one has just been claimed.
 	if (runIds.length > 0) await engine.deleteRuns(runIds);
-	const inGit = new Set(await listRunsInGit(cwd).catch(() => []));
 	for (const runId of runIds) {
 		await worktreesOf(runId, false).discard();
-		if (inGit.has(runId)) await pruneRunBranches(cwd, runId);
+		if (inGit.has(runId)) await pruneRunBranches(cwd, runId, replaced);
 		if (RUN_FOLDER.test(runId))
 			await rm(join(runsDirOf(cwd), runId), { recursive: true, force: true });
 	}

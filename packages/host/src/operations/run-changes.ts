@@ -57,6 +57,15 @@ export function mayHaveBranches(runs: RunReader, { runId, kind, dryRun }: RunSum
 	return !dryRun && (KINDS[kind].hasWorktrees || runs.setup(runId).metadata?.worktree === true);
 }
 
+/** The branches whose work conflicted with other changes, and was done again. */
+export function replacedIn(runs: RunReader, runId: string): string[] {
+	// A graph's outputs are its author's.
+	if (!KINDS[runs.summary(runId).kind].hasWorktrees) return [];
+	return runs
+		.results(runId)
+		.flatMap(({ status, output }) => (status === "completed" && Object(output).replaces) || []);
+}
+
 /** The changes of a run's completed tasks, reused and nested ones included, earliest first. */
 export function listChanges(
 	runs: RunReader,
@@ -85,19 +94,11 @@ export function listChanges(
 		if (["completed", "superseded"].includes(status) || statusDetail === "finished_later") continue;
 		for (const judged of Object(runs.task(runId, taskId).data).judges ?? []) gates.set(judged, key);
 	}
-	const replaced: string[] = [];
 	let reachable: Set<string> | undefined;
 
 	for (const task of inStageOrder(tasks).filter(({ status }) => status === "completed")) {
 		const { output, data } = runs.task(runId, task.taskId);
-		const {
-			worktree,
-			control,
-			conversation,
-			branches = [],
-			replaces = [],
-		} = Object(output) as Partial<StageTaskOutput>;
-		replaced.push(...replaces);
+		const { worktree, control, conversation, branches = [] } = Object(output) as Partial<StageTaskOutput>;
 		if (control?.schema === "nested-workflow-v1") {
 			// An agent can write any control, so the id counts only if it is one of this run's own.
 			reachable ??= withinReach(runs, runId, nested);
@@ -127,6 +128,6 @@ export function listChanges(
 	for (const child of runs.summary(runId).status === "completed" ? [] : (nested.get(runId) ?? [])) {
 		if (child.status !== "completed") addNested(child.runId, [child.runId]);
 	}
-	for (const branch of replaced) changes.delete(branch);
+	for (const branch of replacedIn(runs, runId)) changes.delete(branch);
 	return [...changes.values()];
 }

@@ -49,11 +49,14 @@ export function promptOf({ prompt, schema }: AgentCall): string {
 }
 
 export function briefFor(key: string, call: AgentCall, place: Workplace): Brief<JsonValue> {
-	const { schema } = call;
+	const { schema, hint } = call;
+	const prompt = hint ? `${call.prompt}\n\n${hint}` : call.prompt;
 	const seed = hash("sha256", key).slice(0, 8);
 	return {
 		// An agent that goes on with its own work alone knows what its folder holds.
-		prompt: [promptOf(call), ...(call.from ? describePlace(place) : [])].join("\n\n"),
+		prompt: [promptOf({ ...call, prompt }), ...(call.from ? describePlace(place) : [])].join(
+			"\n\n",
+		),
 		rules: {
 			readReply(text) {
 				if (schema) return readObject(text, schema);

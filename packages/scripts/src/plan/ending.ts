@@ -26,7 +26,9 @@ function reasonFor(lead: Task, calls: Task[]): RunReason | undefined {
 		`${done} of ${calls.length} tasks completed${also}. ${failed.key}: ${causeOf(failed)}`;
 	if (lead.status !== "completed") {
 		const message = [causeOf(lead), shortfall].filter(Boolean).join(" ");
-		return { code: lead.statusDetail ?? "script_error", message };
+		// A resume can help a script that gave up over a failed call.
+		const code = failed && lead.statusDetail === "gave_up" ? "task_failed" : lead.statusDetail;
+		return { code: code ?? "script_error", message };
 	}
 	if (shortfall)
 		return { code: failed === skipped[0] ? "task_skipped" : "task_failed", message: shortfall };

@@ -135,6 +135,7 @@ export class Pass {
 				return this.#log(first);
 			}
 			case "threw":
+				if (effect.isText) throw new TaskError("gave_up", effect.message);
 				throw this.#failure(effect.stack, effect.message);
 		}
 	}

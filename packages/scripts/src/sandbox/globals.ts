@@ -44,7 +44,7 @@ export type Effect =
 	| { type: "log"; text: string }
 	/** `parallel` or `pipeline` turned a throw into `null`. */
 	| { type: "dropped"; message: string; stack: string }
-	| { type: "threw"; message: string; stack: string }
+	| { type: "threw"; message: string; stack: string; isText: boolean }
 	| { type: "returned"; value?: JsonValue };
 
 type Body = (globals: object) => () => Promise<unknown>;
@@ -236,7 +236,9 @@ export function install(unrepeatable: string): Port {
 				if (input.limit) [limit, scope] = [input.limit, { weights: [1, 1] }];
 				run(body as Body, input.args)
 					.then((value) => effects.push(stringify({ type: "returned", value }, onlyJson)))
-					.catch((error) => emit({ type: "threw", ...fault(error) }));
+					.catch((error) =>
+						emit({ type: "threw", ...fault(error), isText: typeof error === "string" }),
+					);
 				return;
 			}
 			if (input.type === "answer") spent = input.spent;

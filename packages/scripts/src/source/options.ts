@@ -35,6 +35,7 @@ const SHAPES = {
 		diff: v.optional(flag),
 		gate: v.optional(text),
 		resume: v.optional(text),
+		hint: v.optional(text),
 	}),
 	shell: closed({
 		...naming,

@@ -49,6 +49,8 @@ interface AgentOptions extends CallOptions {
 	gate?: string;
 	/** The label of an earlier call, whose conversation and files this one goes on with. */
 	resume?: string;
+	/** More for the prompt. A rerun reuses the call whatever this says. */
+	hint?: string;
 	/** Shows the agent the changes that it starts from. */
 	diff?: boolean;
 }

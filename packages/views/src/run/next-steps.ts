@@ -113,6 +113,7 @@ export function nextSteps(run: RunSummary | RunView, commandPrefix: CommandPrefi
 		case "failed":
 		case "timed_out":
 			if (code === "task_skipped") return [step("To run it after all", "retry", "<task>")];
+			if (code === "gave_up") return [step("To see its tasks", "inspect", "--results")];
 			if (code === "loop_unmet") {
 				return [
 					step("To see why", "inspect", "--results"),

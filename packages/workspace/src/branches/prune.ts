@@ -42,13 +42,22 @@ export async function inspectRunBranches(cwd: string, runId: string): Promise<Ru
 	return tasks.map(({ refs, status }) => ({ branch: refs.branch, status }));
 }
 
-/** Removes a run's merged branches, and its other refs once no branch is left. Not for a live run. */
-export async function pruneRunBranches(cwd: string, runId: string): Promise<PruneResult> {
+/**
+ * Removes a run's merged branches, and its other refs once no branch is left. Not for a live run.
+ * `replaced` are branches whose work was done again, and they go too.
+ */
+export async function pruneRunBranches(
+	cwd: string,
+	runId: string,
+	replaced: string[] = [],
+): Promise<PruneResult> {
 	const repository = await findRepository(cwd);
 	const run = slug(runId);
 	const tasks = await judge(repository, run);
-	const merged = tasks.filter(({ status }) => status === "merged");
-	const kept = tasks.filter(({ status }) => status !== "merged");
+	const merged = tasks.filter(
+		({ status, refs }) => status === "merged" || replaced.includes(refs.branch),
+	);
+	const kept = tasks.filter((task) => !merged.includes(task));
 	const shared = (["base", "merges", "owner", "discarded"] as const).map((name) =>
 		runRef(run, name),
 	);
