@@ -35,12 +35,12 @@ function isProgram(workflow: Runnable): workflow is Program {
 export async function nestable(
 	workflow: Runnable,
 	raw: unknown,
-	{ resolveWorkflow }: Pick<StartOptions, "resolveWorkflow"> = {},
+	{ resolveWorkflow, worktrees }: Pick<StartOptions, "resolveWorkflow" | "worktrees"> = {},
 ): Promise<{ program: Program; input: JsonValue }> {
 	if (isProgram(workflow))
 		return { program: workflow, input: await readInput({ name: workflow.name }, raw) };
 	const graph = await compileGraph(workflow, resolveWorkflow);
-	return { program: graphProgram(graph), input: await readInput(graph.workflow, raw) };
+	return { program: graphProgram(graph, { worktrees }), input: await readInput(graph.workflow, raw) };
 }
 
 /** The rules that the options set, and no others. */

@@ -38,3 +38,15 @@ it("keeps a graph's edits from the user's files, across a checkpoint, until they
 	expect((await box.piw("apply last")).exitCode).toBe(0);
 	expect([box.read("a.txt"), box.read("b.txt")]).toEqual(["edited\n", "edited\n"]);
 });
+
+it("gives a script the changes of a graph that it calls, and keeps them from prune", async () => {
+	const inner = `import { defineWorkflow, shell } from "@piw/engine";
+export default defineWorkflow({ name: "inner", startAt: "copy", edges: [], worktree: true,
+	nodes: { copy: shell({ exec: () => ({ command: "cp", args: ["a.txt", "b.txt"] }) }) } });`;
+	const outer = 'export const meta = { name: "outer", description: "" }; await workflow("inner");';
+	const box = await useRepository([], { "workflows/inner.workflow.ts": inner, "workflows/outer.js": outer });
+	const { text, data } = await box.piw("run outer");
+	expect(text).toContain("To take them: piw apply");
+	expect((await box.piw(`prune ${data.runId} --yes`)).data.remove).toEqual([]);
+	expect((await box.piw(`diff ${data.runId}`)).text).toContain("-b\n+a");
+});

@@ -1,4 +1,4 @@
-import type { RunReader, RunSummary, TaskView } from "@piw/engine/internal";
+import { BRANCHES_DOCUMENT, type RunReader, type RunSummary, type TaskView } from "@piw/engine/internal";
 import type { StageTaskOutput } from "@piw/stages/internal";
 import { KINDS } from "../kinds/table.ts";
 
@@ -54,7 +54,10 @@ function inStageOrder(tasks: readonly TaskView[]): TaskView[] {
 }
 
 export function mayHaveBranches(runs: RunReader, { runId, kind, dryRun }: RunSummary): boolean {
-	return !dryRun && (KINDS[kind].hasWorktrees || runs.setup(runId).metadata?.worktree === true);
+	if (dryRun || KINDS[kind].hasWorktrees) return !dryRun;
+	// A nested graph has no notes of its own.
+	const hasList = runs.document(runId, BRANCHES_DOCUMENT) !== undefined;
+	return hasList || runs.setup(runId).metadata?.worktree === true;
 }
 
 /** The branches whose work conflicted with other changes, and was done again. */
