@@ -40,7 +40,10 @@ export async function nestable(
 	if (isProgram(workflow))
 		return { program: workflow, input: await readInput({ name: workflow.name }, raw) };
 	const graph = await compileGraph(workflow, resolveWorkflow);
-	return { program: graphProgram(graph, { worktrees }), input: await readInput(graph.workflow, raw) };
+	return {
+		program: graphProgram(graph, { worktrees }),
+		input: await readInput(graph.workflow, raw),
+	};
 }
 
 /** The rules that the options set, and no others. */

@@ -189,7 +189,7 @@ export interface RunView extends RunSummary {
 	budget?: Budget;
 	/** Some of its agents' commands run, or ran, with no sandbox. */
 	unconfined?: true;
-	/** For a graph that works in a worktree: where its changes are, earliest first. */
+	/** For a script, or a graph that works in a worktree: where its changes are, earliest first. */
 	branches?: { key: string; branch: string }[];
 	outline: Outline;
 	tasks: TaskView[];

@@ -44,7 +44,10 @@ it("gives a script the changes of a graph that it calls, and keeps them from pru
 export default defineWorkflow({ name: "inner", startAt: "copy", edges: [], worktree: true,
 	nodes: { copy: shell({ exec: () => ({ command: "cp", args: ["a.txt", "b.txt"] }) }) } });`;
 	const outer = 'export const meta = { name: "outer", description: "" }; await workflow("inner");';
-	const box = await useRepository([], { "workflows/inner.workflow.ts": inner, "workflows/outer.js": outer });
+	const box = await useRepository([], {
+		"workflows/inner.workflow.ts": inner,
+		"workflows/outer.js": outer,
+	});
 	const { text, data } = await box.piw("run outer");
 	expect(text).toContain("To take them: piw apply");
 	expect((await box.piw(`prune ${data.runId} --yes`)).data.remove).toEqual([]);

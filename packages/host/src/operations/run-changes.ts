@@ -1,4 +1,9 @@
-import { BRANCHES_DOCUMENT, type RunReader, type RunSummary, type TaskView } from "@piw/engine/internal";
+import {
+	BRANCHES_DOCUMENT,
+	type RunReader,
+	type RunSummary,
+	type TaskView,
+} from "@piw/engine/internal";
 import type { StageTaskOutput } from "@piw/stages/internal";
 import { KINDS } from "../kinds/table.ts";
 
@@ -101,7 +106,12 @@ export function listChanges(
 
 	for (const task of inStageOrder(tasks).filter(({ status }) => status === "completed")) {
 		const { output, data } = runs.task(runId, task.taskId);
-		const { worktree, control, conversation, branches = [] } = Object(output) as Partial<StageTaskOutput>;
+		const {
+			worktree,
+			control,
+			conversation,
+			branches = [],
+		} = Object(output) as Partial<StageTaskOutput>;
 		if (control?.schema === "nested-workflow-v1") {
 			// An agent can write any control, so the id counts only if it is one of this run's own.
 			reachable ??= withinReach(runs, runId, nested);

@@ -1,13 +1,16 @@
 import {
+	BRANCHES_DOCUMENT,
 	isSkippedOnRequest,
 	type PilotRecord,
 	type PlanChange,
 	type PlanContext,
 	pilotNotice,
+	type RunReader,
 	type RunReason,
 	type Task,
 } from "@piw/engine/internal";
-import { changesOf, clip } from "@piw/tasks/internal";
+import { changesOf, clip, lastOfEach, outputOf } from "@piw/tasks/internal";
+import type { CallOutput } from "../calls/call.ts";
 import { outlineOf, type ScriptOutput } from "./script-run.ts";
 
 const MAX_CAUSE_CHARS = 500;
@@ -41,7 +44,27 @@ function reasonFor(lead: Task, calls: Task[]): RunReason | undefined {
 	};
 }
 
-/** Ends a run whose script has returned or failed. `tell` reaches a person who has no chat. */
+/** Lists where the run's changes are, nested runs' too, so that its status can offer them. */
+export async function noteBranches(
+	context: PlanContext,
+	runs: Pick<RunReader, "view">,
+): Promise<void> {
+	const tasks = [...context.tasks()];
+	const nested = tasks.flatMap((task) => {
+		const { control, value } = (outputOf(task) ?? {}) as CallOutput;
+		if (!Object(task.data).workflow || !control) return [];
+		return runs.view(String(control.runId)).branches ?? Object(value).worktrees ?? [];
+	});
+	const replaced = tasks.flatMap((task) => outputOf(task)?.replaces ?? []);
+	const branches = lastOfEach([...changesOf(tasks), ...nested]).flatMap(
+		({ key, branch, ignored }) => (replaced.includes(branch) ? [] : { key, branch, ignored }),
+	);
+	const text = JSON.stringify(branches);
+	if (text !== (context.document(BRANCHES_DOCUMENT) ?? "[]"))
+		await context.saveDocument(BRANCHES_DOCUMENT, text);
+}
+
+/** Ends a run whose script has returned or failed. */
 export function endRun(
 	context: PlanContext,
 	{
@@ -51,7 +74,6 @@ export function endRun(
 		width,
 		pilot,
 	}: { name: string; phases: ReadonlySet<string>; lead: Task; pilot?: PilotRecord; width?: number },
-	tell?: (line: string) => void,
 ): PlanChange[] {
 	const { runId } = context;
 	const calls = [...context.tasks()].filter(
@@ -73,15 +95,8 @@ export function endRun(
 		},
 		{ type: "end", status, reason, finalOutput, pilot },
 	];
-	const hasNested = calls.some(
-		({ data, output }) => Object(data).workflow && Object(output).value?.worktrees,
-	);
-	const kept =
-		(hasNested || changesOf(calls).length > 0) && "Its changes are not in the project's files yet.";
-	if (context.conversationId === undefined) {
-		if (kept) tell?.(`${kept} The diff command shows them, and apply brings them in.`);
-		return changes;
-	}
+	if (context.conversationId === undefined) return changes;
+	const hasChanges = (context.document(BRANCHES_DOCUMENT) ?? "[]") !== "[]";
 	const result =
 		typeof finalOutput === "string" ? finalOutput : JSON.stringify(finalOutput ?? undefined);
 	const message = [
@@ -91,7 +106,8 @@ export function endRun(
 		result?.slice(0, MAX_POSTED_CHARS).toWellFormed(),
 		result?.length > MAX_POSTED_CHARS &&
 			`That is ${MAX_POSTED_CHARS} of ${result.length} characters. For the rest, call the workflow tool with ${JSON.stringify({ action: "result", runId, offset: MAX_POSTED_CHARS })}, or type /workflow inspect ${runId} --results`,
-		kept && `${kept} To see them: /workflow diff ${runId}`,
+		hasChanges &&
+			`Its changes are not in the project's files yet. To see them: /workflow diff ${runId}`,
 		calls.some((call) => call.status === "failed") &&
 			`To retry what failed: /workflow resume ${runId}`,
 	]

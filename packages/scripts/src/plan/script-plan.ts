@@ -21,7 +21,7 @@ import { Agents } from "../calls/agents.ts";
 import { type AgentCall, callOf } from "../calls/call.ts";
 import { createWork, judgeGate } from "../calls/work.ts";
 import type { Script } from "../source/script.ts";
-import { endRun } from "./ending.ts";
+import { endRun, noteBranches } from "./ending.ts";
 import { AnswerOrder } from "./order.ts";
 import { Pass, type PassParts } from "./pass.ts";
 import { PilotNotes } from "./pilot.ts";
@@ -152,7 +152,7 @@ export async function preparePlan(
 					);
 				}
 			},
-		}));
+		})).finally(() => attempt.ended || noteBranches(context, host.runs));
 	}
 
 	const rehearse: Plan["rehearse"] = async (carryOut) => {
@@ -204,17 +204,13 @@ export async function preparePlan(
 					return signalled.splice(0);
 				case "settled":
 					if (event.task.key !== LEAD) return judgeGate(event.task);
-					return endRun(
-						context,
-						{
-							width: host.width,
-							name: script.meta.name,
-							phases,
-							lead: event.task,
-							pilot: pilot?.record(),
-						},
-						host.onLog,
-					);
+					return endRun(context, {
+						width: host.width,
+						name: script.meta.name,
+						phases,
+						lead: event.task,
+						pilot: pilot?.record(),
+					});
 				default:
 					return [];
 			}
