@@ -1,6 +1,7 @@
 import { collectDiff, locateFindings, partitionVerdicts } from "@piw/kit";
 import { createProject } from "@piw/testing/helper-call";
 import { expect, it } from "vitest";
+import locateByLens from "../deep-review/helpers/locate-findings.mjs";
 import impactReport from "../impact-review/helpers/report.mjs";
 import checkCoverage from "../spec-review/helpers/check-coverage.mjs";
 
@@ -196,4 +197,28 @@ it("counts a requirement as met or tested only on code that is there", async () 
 		"unknown",
 	]);
 	expect(coverage.filter((row) => row.isUnconfirmed).map(({ id }) => id)).toEqual(["2", "3"]);
+});
+
+it.each([
+	[["b.js"], ["b.js"]],
+	[
+		["a.js", "b.js"],
+		["a.js", "b.js"],
+	],
+	[["elsewhere.js"], ["a.js", "b.js"]],
+])("after a lens on %j was cut short, shows the next review %j", async (files, shown) => {
+	const project = createProject().commit({ "old.js": "" });
+	project.write({ ...FILES, "b.js": "one();\n" });
+	const collect = () => collectDiff(project.call({}, { options: { incremental: true } }));
+	const collected = await collect();
+	const sources = {
+		"collect-diff": collected,
+		"brief-reviewers": { ...collected, reviewLenses: [{ files: ["a.js"] }, { files }] },
+		"r.1-logic": raise(finding("Reads past the end")),
+		"r.2-other": null,
+	};
+	await locateByLens(project.call(sources, { options: { reviewers: ["r"] } }));
+	project.write({ "b.js": "two();\n" });
+	const { diff, earlier } = await collect();
+	expect([diff.match(/(?<=^diff --git a\/)\S+/gm), earlier.findings.length]).toEqual([shown, 1]);
 });

@@ -17,6 +17,7 @@ export * from "./quotes/citations.js";
 export * from "./quotes/evidence.js";
 export * from "./quotes/quotable-text.js";
 export * from "./review/collect-diff.js";
+export { isAbout } from "./review/earlier-review.js";
 export * from "./review/locate-findings.js";
 export * from "./review/partition-verdicts.js";
 export * from "./review/review-report.js";

@@ -105,7 +105,8 @@ export async function compare(
 			: [{ field: "its changes" }, ...fields];
 	}
 
-	const tasks = pairs.map(([one, other]): Compared => {
+	const begun = pairs.filter((sides) => sides.some((one) => one && one.side.status !== "pending"));
+	const tasks = begun.map(([one, other]): Compared => {
 		const { group, name } = (other ?? one) as Entry;
 		const found = one && other ? differences(one, other) : [];
 		const change = !one ? "added" : !other ? "removed" : found.length > 0 ? "changed" : "same";

@@ -24,7 +24,7 @@ import { branchRange, namedRange, uncommittedRange } from "./range.js";
  * @property {string} analysis All the pages.
  * @property {boolean} isCovered It is empty, or an earlier review has seen all of it.
  * @property {import("./earlier-review.js").Coverage} [coverage]
- * @property {import("./earlier-review.js").Outcome} [earlier] Of the review that this one builds on.
+ * @property {import("./earlier-review.js").Outcome & {seen: string[]}} [earlier] Of the review that this one builds on.
  * @property {boolean} [remembers] A later review may build on this one.
  */
 
@@ -122,8 +122,9 @@ async function collect(place, commits, paths, memory) {
 	// A rerun must also notice a change in what the diff leaves out.
 	const coverage = coverageOf(commits, paths, parts);
 	const earlier = memory && (await earlierReview(memory, coverage));
+	const known = new Set(earlier?.seen);
 	const { seen = [], touched = [] } = Object.groupBy(parts, ([heading]) =>
-		earlier?.files[heading] === coverage.files[heading] ? "seen" : "touched",
+		known.has(heading) ? "seen" : "touched",
 	);
 	const { text, notShown: unseen } = numberDiff(touched.map(([, part]) => part).join(""));
 	const rest = numberDiff(seen.map(([, part]) => part).join(""));
@@ -150,7 +151,10 @@ async function collect(place, commits, paths, memory) {
 		page === text
 			? [text]
 			: ["Files:", ...abridge(files, MAX_LISTED_FILES), "", `${page}continuesAt: ${page.length}`];
-	const standing = (earlier?.findings ?? []).map(({ file, title }) => `- ${file}: ${title}`);
+	// A review of everything keeps its prompts, so that work which still holds is reused.
+	const standing = (seen.length > 0 && earlier ? earlier.findings : []).map(
+		({ file, title }) => `- ${file}: ${title}`,
+	);
 	const prefix = (await git(place, "rev-parse", "--show-prefix")).replace(/\n$/, "");
 	return {
 		digest: `Diff: ${summary}.`,
@@ -165,7 +169,7 @@ async function collect(place, commits, paths, memory) {
 		analysis: whole,
 		coverage,
 		...(memory && { remembers: true }),
-		...(earlier && { earlier: { findings: earlier.findings, unchecked: earlier.unchecked } }),
+		...(earlier && { earlier }),
 	};
 }
 
@@ -173,7 +177,7 @@ async function collect(place, commits, paths, memory) {
  * Collects the change under review, which agents with read-only tools cannot do themselves. With no
  * `base`, that is what is uncommitted, or else the branch. With `optional`, a review needs no
  * change: the branch is left alone, and a project with no repository is fine too. With
- * `incremental`, reviewers of a rerun get only the files that the last whole review did not see.
+ * `incremental`, reviewers of a rerun get only the files that the last review did not see as they are.
  * @param {import("../base/stage-sources.js").Call<{optional?: boolean, incremental?: boolean} | undefined>} call
  * @returns {Promise<Collected>}
  */

@@ -9,7 +9,8 @@ import { createHash } from "node:crypto";
  * @typedef {object} Coverage What a review looked at.
  * @property {string} key Equal only for the same diff between the same commits.
  * @property {string} setting The base and the paths. Reviews that differ in it share nothing.
- * @property {Record<string, string>} files A hash of each file's patch, by its heading.
+ * @property {Record<string, string>} files A hash of each file's patch, by its heading. In a
+ * review that was cut short, it is empty for a file that was not seen.
  *
  * @typedef {{findings: Raised[], unchecked: string[]}} Outcome What its reviewers said, before any verdict.
  * @typedef {Coverage & Outcome} Review
@@ -52,23 +53,38 @@ async function reviewBefore(context, now) {
 	return latest?.key === now.key ? before : latest;
 }
 
+/** @type {(heading: string, file: string) => boolean} */
+export const isAbout = (heading, file) => heading.endsWith(` b/${file}`);
+
 /**
- * The review that this one can build on. There is none once a file has left the diff: the rest may
- * have needed that change, and no diff would show its loss.
+ * What this review can take from the one before. It takes no file as seen once the base has moved or
+ * a file has left the diff: the rest may have needed that change, and no diff would show its loss.
  * @param {Pick<Context, "recall">} context
  * @param {Coverage} now
+ * @returns {Promise<Outcome & {seen: string[]} | undefined>}
  */
 export async function earlierReview(context, now) {
 	const review = await reviewBefore(context, now);
-	const fits =
-		review?.setting === now.setting && Object.keys(review.files).every((one) => one in now.files);
-	return fits ? review : undefined;
+	if (!review) return undefined;
+	const { files, findings, unchecked } = review;
+	const headings = Object.keys(now.files);
+	if (review.setting === now.setting && Object.keys(files).every((one) => one in now.files)) {
+		return { findings, unchecked, seen: headings.filter((one) => files[one] === now.files[one]) };
+	}
+	const inDiff = findings.filter(({ file }) => headings.some((one) => isAbout(one, file)));
+	return { findings: inDiff, unchecked: [], seen: [] };
 }
 
 /**
  * @param {Pick<Context, "recall" | "remember">} context
- * @param {Review} latest
+ * @param {Review} review
+ * @param {(heading: string) => boolean} wasSeen
  */
-export async function rememberReview(context, latest) {
-	await context.remember({ latest, before: await reviewBefore(context, latest) });
+export async function rememberReview(context, review, wasSeen) {
+	const files = Object.entries(review.files).map(([heading, hash]) => [
+		heading,
+		wasSeen(heading) ? hash : "",
+	]);
+	const latest = { ...review, files: Object.fromEntries(files) };
+	await context.remember({ latest, before: await reviewBefore(context, review) });
 }

@@ -101,13 +101,14 @@ it("shows a second push's reviewers only what it touched, and keeps the findings
 	expect((await again([], { reviewers: { "r.2": null } })).complete).toBe(false);
 
 	project.commit({ "d.js": "more();\n" });
-	const third = await again([finding()]);
+	const third = await again([finding({ title: "Off by one" })]);
 	expect([filesIn(third), third.ids]).toEqual([["b.js", "d.js", "keep.js"], [first.ids[0]]]);
 	expect((await again()).diff).toBe(third.diff);
 
 	// What the others were reviewed against is gone, and no diff would show it.
 	project.commit({ "keep.js": "old(code);\n" });
-	expect(filesIn(await again())).toEqual(["a.js", "b.js", "c.js", "d.js"]);
+	const last = await again();
+	expect([filesIn(last), last.ids]).toEqual([["a.js", "b.js", "c.js", "d.js"], third.ids]);
 });
 
 it("writes valid SARIF and annotations that no finding's text can break out of", async () => {

@@ -71,6 +71,32 @@ function mergeRepeats(raised, carried) {
 }
 
 /**
+ * What an earlier review and this one each say of one line is taken for one finding, however it is
+ * worded, or it would come back under a new id after every push. The graver stays, or else the newer.
+ * @param {Raised[]} distinct
+ * @param {Set<Raised>} carried
+ */
+function dropRewordings(distinct, carried) {
+	/** @type {(a: Raised, b: Raised) => boolean} */
+	const reaches = (a, b) => a.line <= b.line && b.line < a.line + a.quote.split("\n").length;
+	const unpaired = new Set(distinct.filter((one) => !carried.has(one) && !one.problem));
+	/** @type {Set<Raised>} */
+	const dropped = new Set();
+	for (const old of distinct.filter((one) => carried.has(one))) {
+		const twin = [...unpaired].find(
+			(one) =>
+				one.file === old.file &&
+				one.removed === old.removed &&
+				(reaches(one, old) || reaches(old, one)),
+		);
+		if (!twin) continue;
+		unpaired.delete(twin);
+		dropped.add(SEVERITIES.indexOf(old.severity) < SEVERITIES.indexOf(twin.severity) ? twin : old);
+	}
+	return distinct.filter((one) => !dropped.has(one));
+}
+
+/**
  * Gives each finding its id, and sets the dismissed ones apart.
  * @param {import("../base/stage-sources.js").Context} context
  * @param {Collected["change"]} change
@@ -110,9 +136,11 @@ async function identify(context, change, distinct) {
  * Checks where each finding points, and merges repeats. One whose quote is not there goes to no
  * verifier, and is reported as unconfirmed. An earlier review's stand while their code does.
  * @param {import("../base/stage-sources.js").Call<{reviewers: string[]}>} call
+ * @param {(reviewers: string[]) => (heading: string) => boolean} [seenBy] For a review that is cut
+ * short: which files these reviewers, who did finish, have dealt with.
  * @returns {Promise<Located>}
  */
-export async function locateFindings(call) {
+export async function locateFindings(call, seenBy) {
 	const { options, context } = call;
 	const { earlier, ...collected } = /** @type {Collected} */ (required(call, "collect-diff"));
 	const { change, coverage } = collected;
@@ -128,22 +156,24 @@ export async function locateFindings(call) {
 		return { severity, title, ...place, problemStatement, fix, raisedBy };
 	};
 	/** @type {Raised[]} */
-	const raised = [];
-	for (const before of earlier?.findings ?? []) {
-		const now = await locate(before, before.raisedBy);
-		if (!now.problem && now.removed === before.removed) raised.push(now);
-	}
-	const carried = new Set(raised);
+	const fresh = [];
 	const unchecked = new Set(earlier?.unchecked);
 	for (const { key, control } of reviews) {
 		const review = /** @type {{findings: (Statement & Citation)[], unchecked: string[]}} */ (
 			control
 		);
-		for (const finding of review.findings) raised.push(await locate(finding, [key]));
+		for (const finding of review.findings) fresh.push(await locate(finding, [key]));
 		for (const part of review.unchecked) unchecked.add(part);
 	}
 
-	const distinct = mergeRepeats(raised, carried);
+	/** @type {Set<Raised>} */
+	const carried = new Set();
+	for (const before of earlier?.findings ?? []) {
+		const now = await locate(before, before.raisedBy);
+		if (!now.problem && now.removed === before.removed) carried.add(now);
+	}
+	const raised = [...carried, ...fresh];
+	const distinct = dropRewordings(mergeRepeats(raised, carried), carried);
 	const { standing, dismissed, notes } = await identify(context, change, distinct);
 	const findings = standing
 		.filter(({ problem }) => !problem)
@@ -151,8 +181,20 @@ export async function locateFindings(call) {
 	const unlocated = standing.filter(({ problem }) => problem);
 	const gaps = unfinished(call);
 	const isWhole = gaps.length + unlocated.length === 0 && !context.interim && !context.leftOut;
-	if (collected.remembers && coverage && isWhole) {
-		await rememberReview(context, { ...coverage, findings: distinct, unchecked: [...unchecked] });
+	if (collected.remembers && coverage) {
+		const sound = reviews.flatMap(({ key }) =>
+			unlocated.some(({ raisedBy }) => raisedBy.includes(key)) ? [] : key,
+		);
+		const [seen, isNowSeen] = [new Set(earlier?.seen), seenBy?.(sound)];
+		const outcome = {
+			findings: distinct.filter(({ problem }) => !problem),
+			unchecked: [...unchecked],
+		};
+		await rememberReview(
+			context,
+			{ ...coverage, ...outcome },
+			(heading) => isWhole || seen.has(heading) || isNowSeen?.(heading) === true,
+		);
 	}
 	return {
 		...collected,

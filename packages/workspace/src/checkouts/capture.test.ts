@@ -1,7 +1,7 @@
 import * as fs from "node:fs";
 import { join } from "node:path";
 import { expect, it, vi } from "vitest";
-import { applyToWorkingTree, diffBranches } from "../index.ts";
+import { applyToWorkingTree, netDiff } from "../internal.ts";
 import { commitAll, createProject, git, read, shell, write } from "../project.fixture.ts";
 
 it("takes a rename that changes only letter case", async () => {
@@ -55,10 +55,9 @@ it("shows an encrypted file's changes in plain text", async () => {
 	for (const way of ["clean", "smudge"])
 		git(root, "config", `filter.crypt.${way}`, "tr a-z n-za-m");
 	git(root, "config", "diff.crypt.textconv", "cat");
-	const [diff] = await diffBranches(root, [await task("t", { "a.key": "secret\n" })], {
-		readable: true,
-	});
-	expect(Buffer.from(diff.patch).toString()).toContain("+secret");
+	git(root, "config", "diff.crypt.binary", "true");
+	const { readable } = await netDiff(root, [await task("t", { "a.key": "secret\n" })]);
+	expect(Buffer.from(readable).toString()).toContain("+secret");
 });
 
 it("runs the user's copy of a filter's script, and never the task's", async () => {
