@@ -1,6 +1,6 @@
 import { createScriptedWorker } from "@piw/engine";
 import { expect, it } from "vitest";
-import { useHost } from "./host.fixture.ts";
+import { spec, useHost } from "./host.fixture.ts";
 
 const script = `export const meta = { name: "s", description: "" };
 return [await agent("one"), await agent("two")];`;
@@ -37,4 +37,19 @@ it("answers a checkpoint, asks consent for a model, and refuses an unknown optio
 	const { runId, done } = await host.start({ workflow: "asks" });
 	expect((await done).status).toBe("waiting");
 	expect((await (await host.answer(runId, { value: "yes" })).done).finalOutput).toBe("yes");
+});
+
+it("counts a nested run's output in a script's budget, and the same when it is reused", async () => {
+	const { open, project, agentDir } = await useHost({
+		"workflows/one.json": spec([{ id: "a", type: "single", prompt: "Go." }]),
+	});
+	const worker = createScriptedWorker(() => ({
+		text: '<control>{"digest": "ok"}</control><analysis>Done.</analysis><refs>[]</refs>',
+		usage: { tokens: 9, outputTokens: 4, costUsd: 0 },
+	}));
+	const { host } = open(project, agentDir, { worker });
+	const body = 'await workflow("one", "Go."); return budget.spent();';
+	const first = await (await host.start({ script: script.replace(/return.*/, body) })).done;
+	const again = await (await host.rerun(first.runId)).done;
+	expect([first.finalOutput, again.finalOutput, worker.requests.length]).toEqual([4, 4, 1]);
 });

@@ -65,10 +65,10 @@ export class AnswerOrder {
 
 	/**
 	 * Waits for the next answer, of which there must be one to come. `isNew` says that it must be
-	 * journaled. `measure` counts the output tokens of one that has no record.
+	 * journaled. `measure` counts the output tokens of one that has run, given what it had before.
 	 */
 	async next(
-		measure: (key: string) => number | undefined,
+		measure: (key: string, before: number | undefined) => number | undefined,
 	): Promise<{ entry: Answered; isNew: boolean }> {
 		let key = this.#pick();
 		for (; key === undefined; key = this.#pick()) {
@@ -82,7 +82,14 @@ export class AnswerOrder {
 		const known = this.#started.has(key) ? undefined : this.#known.get(key);
 		const isNew = !known || this.#recorded[at] !== known;
 		if (isNew) this.#recorded.length = Math.min(at, this.#recorded.length);
-		return { entry: { at, key, outputTokens: known?.outputTokens ?? measure(key) }, isNew };
+		return {
+			entry: {
+				at,
+				key,
+				outputTokens: known?.outputTokens ?? measure(key, this.#known.get(key)?.outputTokens),
+			},
+			isNew,
+		};
 	}
 
 	#pick(): string | undefined {

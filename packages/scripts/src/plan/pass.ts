@@ -206,7 +206,7 @@ export class Pass {
 		const { attempt, context, order } = this.#parts;
 		if (order.open.size === 0 || !(attempt || order.hasAnswer))
 			throw this.#failure("", "It awaits a promise that nothing will settle.");
-		const { entry: answered, isNew } = await order.next((key) => this.#outputTokens(key));
+		const { entry: answered, isNew } = await order.next((...call) => this.#outputTokens(...call));
 		if (isNew) this.#changes.push({ type: "journal", entry: answered });
 		const { key, status, error } = context.task(answered.key) as Task;
 		if (status === "blocked")
@@ -219,12 +219,14 @@ export class Pass {
 		return [{ type: "answer", id, value: outcome.value, spent: this.#spent }];
 	}
 
-	#outputTokens(key: string): number | undefined {
+	#outputTokens(key: string, before: number | undefined): number | undefined {
 		const { attempt, context, host } = this.#parts;
 		if (!this.#readsBudget || !attempt) return undefined;
-		const { taskId, output } = context.task(key) as Task;
+		const { taskId, output, usage: own } = context.task(key) as Task;
 		const { runs } = host;
 		const nested: string | undefined = Object(output).control?.runId;
+		// A nested run that reused everything must leave a loop on `budget` where it was.
+		if (nested && own.tokens === 0) return before;
 		const turns = nested
 			? runs.view(nested).tasks.flatMap((task) => runs.turns(nested, task.taskId))
 			: runs.turns(context.runId, taskId);
