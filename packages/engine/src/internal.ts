@@ -190,6 +190,7 @@ export {
 	type SteeringMessage,
 } from "./model/steering.ts";
 export {
+	familiarNames,
 	hasEnded,
 	type Task,
 	type TaskDefinition,

@@ -2,7 +2,7 @@ import type { Store } from "@piw/store-sqlite";
 import type { Clock } from "../model/clock.ts";
 import type { RunReason } from "../model/run-view.ts";
 import { type Ask, QUESTION, type Reply } from "../model/steering.ts";
-import { labelOf } from "../model/task.ts";
+import { familiarNames, labelOf } from "../model/task.ts";
 import { toTime } from "../model/trace.ts";
 import type { AgentRules } from "./documents.ts";
 import type { TaskRecord } from "./task-record.ts";
@@ -12,6 +12,10 @@ import type { Recorder } from "./writer.ts";
 /** An agent that waits keeps its process and its worktree. Past this many, it gives them up. */
 const MAX_WAITING = 16;
 const MAX_QUOTED_CHARS = 200;
+
+function nameOf({ key, data }: TaskRecord): string {
+	return (familiarNames({ label: labelOf(key), data })[0] ?? key).slice(0, MAX_QUOTED_CHARS);
+}
 
 /** The attempt that asks. */
 export interface Asker {
@@ -75,7 +79,11 @@ export class Questions {
 		if (!rules.questions) return undefined;
 		if (!entry) {
 			entry = this.#add(task, id, ask);
-			const question = JSON.stringify({ ...ask, askedAt: toTime(clock.now()) });
+			const question = JSON.stringify({
+				...ask,
+				label: nameOf(task),
+				askedAt: toTime(clock.now()),
+			});
 			recorder.push("questions", { id, task: task.number, question });
 			recorder.event("question_asked", task, { id, kind: ask.kind, text: ask.text });
 		}
@@ -158,7 +166,7 @@ export class Questions {
 		const text = entry.ask.text.slice(0, MAX_QUOTED_CHARS).toWellFormed();
 		return {
 			code: QUESTION,
-			message: `${labelOf(task.key) ?? task.key} needs an answer: ${text}`,
+			message: `${nameOf(task)} needs an answer: ${text}`,
 			task: task.key,
 		};
 	}

@@ -49,6 +49,7 @@ export interface Question extends Ask {
 	taskId: string;
 	/** The task's key. */
 	task: string;
+	/** What a person would call the task. */
 	label?: string;
 	askedAt: string;
 }

@@ -1,4 +1,4 @@
-import type { JsonValue } from "./json.ts";
+import { isJsonObject, type JsonValue } from "./json.ts";
 import type { Usage } from "./usage.ts";
 
 export type TaskStatus =
@@ -64,6 +64,17 @@ export interface Task extends Readonly<TaskDefinition> {
 /** The name that its author gave a task, where the key is a hash. */
 export function labelOf(key: string): string | undefined {
 	return /^(.+)~[\da-f]{12}(#\d+)?$/.exec(key)?.[1];
+}
+
+const ITEM_FIELDS = ["path", "file", "name", "title", "label", "id"];
+
+/** What people call a task, best first: its label, or its item's text, path, name or id. */
+export function familiarNames({ label, data }: { label?: string; data?: JsonValue }): string[] {
+	const item = isJsonObject(data) ? data.item : undefined;
+	const values = isJsonObject(item) ? ITEM_FIELDS.map((field) => item[field]) : [item];
+	return [label, ...values].flatMap((value) =>
+		typeof value === "number" || (typeof value === "string" && value) ? String(value) : [],
+	);
 }
 
 /** Whether dependents may go ahead. A blocked or interrupted task holds them back. */

@@ -8,7 +8,7 @@ import {
 	SKIPPED_ON_REQUEST,
 	type SteeringMessage,
 } from "../model/steering.ts";
-import { hasEnded, labelOf, type TaskStatus } from "../model/task.ts";
+import { hasEnded, type TaskStatus } from "../model/task.ts";
 import type { Turn } from "../model/turn.ts";
 
 /**
@@ -38,7 +38,6 @@ export function showSteering(
 			runId,
 			taskId: `task-${stored.task}`,
 			task: key,
-			label: labelOf(key),
 			...JSON.parse(stored.question),
 		};
 	});

@@ -132,7 +132,7 @@ it("blocks on the questions of a nested run, takes answers from another host, an
 	const blocked = await box.piw("run w/spec.json go");
 	expect([blocked.exitCode, blocked.data.status]).toEqual([3, "blocked"]);
 	expect(blocked.text).toMatch(
-		/fix\.item-001 asks\n +Keep a\?\n +1\. Keep\n +2\. Drop\nTo answer: piw answer/,
+		/a\.txt asks\n +Keep a\?\n +1\. Keep\n +2\. Drop\nTo answer: piw answer/,
 	);
 	const later = box.open();
 	expect((await later.piw("answer last Keep")).text).toContain("2 questions are open");

@@ -1,5 +1,6 @@
 import { isDeepStrictEqual } from "node:util";
 import {
+	familiarNames,
 	isJsonObject,
 	type JsonObject,
 	type JsonValue,
@@ -9,7 +10,6 @@ import type { Compared, Comparison, Side } from "@piw/views/internal";
 import { diffBranches } from "@piw/workspace/internal";
 import type { Context } from "../project/context.ts";
 import { usageError } from "../project/errors.ts";
-import { familiarNames } from "./find-task.ts";
 import { listChanges } from "./run-changes.ts";
 import { selectRun } from "./runs.ts";
 

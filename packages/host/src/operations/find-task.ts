@@ -1,5 +1,5 @@
 import {
-	isJsonObject,
+	familiarNames,
 	type RunReader,
 	type TaskResult,
 	type TaskView,
@@ -7,19 +7,9 @@ import {
 } from "@piw/engine/internal";
 import { safeLine } from "@piw/views";
 
-const ITEM_FIELDS = ["path", "file", "name", "title", "label", "id"];
 const MAX_LISTED = 8;
 
 type Named = Pick<TaskResult, "key" | "label" | "data">;
-
-/** What people call a task, best first: its label, or its item's text, path, name or id. */
-export function familiarNames({ label, data }: Named): string[] {
-	const item = isJsonObject(data) ? data.item : undefined;
-	const values = isJsonObject(item) ? ITEM_FIELDS.map((field) => item[field]) : [item];
-	return [label, ...values].flatMap((value) =>
-		typeof value === "number" || (typeof value === "string" && value) ? String(value) : [],
-	);
-}
 
 /** For a list that a person reads. */
 export function shownName(task: Named): string {
