@@ -1,37 +1,12 @@
-import { existsSync, readFileSync } from "node:fs";
 import { mkdir, symlink } from "node:fs/promises";
-import { dirname, join, resolve } from "node:path";
+import { dirname, join } from "node:path";
 import { describe, expect, it } from "vitest";
 import { inOrder, piPackageDir, useSandbox } from "../src/index.ts";
 import { commitAll } from "./bundles.fixture.ts";
-import { PUBLIC_PACKAGES, ROOT, succeed, treeFiles } from "./install.fixture.ts";
+import { PAGES } from "./examples.fixture.ts";
+import { PUBLIC_PACKAGES, ROOT, succeed } from "./install.fixture.ts";
 import { sections, submit } from "./pi.fixture.ts";
 import { blocksIn, paste, putOnPath } from "./recipe.fixture.ts";
-
-const PAGES = (await treeFiles()).filter((file) =>
-	/^docs\/.*\.md$|(README|CONTRIBUTING)\.md$/.test(file),
-);
-
-const proseOf = (path) => readFileSync(path, "utf8").replace(/^```.*?^```$/gms, "");
-const anchorsOf = (path) =>
-	[...proseOf(path).matchAll(/^#+ (.*)$/gm)].map(([, title]) =>
-		title
-			.toLowerCase()
-			.replace(/[^\w -]/g, "")
-			.replaceAll(" ", "-"),
-	);
-
-it("links only to files and headings that exist", () => {
-	const broken = PAGES.flatMap((page) =>
-		[...proseOf(join(ROOT, page)).matchAll(/(?:\]\(|src=")(?!https:)([^)"#]*)(?:#([^)]*))?/g)]
-			.filter(([, file, anchor]) => {
-				const target = file ? resolve(ROOT, dirname(page), file) : join(ROOT, page);
-				return !existsSync(target) || (anchor && !anchorsOf(target).includes(anchor));
-			})
-			.map(([link]) => `${page}: ${link}`),
-	);
-	expect(broken).toEqual([]);
-});
 
 /** A project that has the built packages installed. */
 async function projectWith(files, script?) {

@@ -8,9 +8,9 @@ export const REPOSITORY = fileURLToPath(new URL("../../..", import.meta.url));
 /** The fenced blocks of one language in a page, in order. */
 export function blocksIn(page, language) {
 	const text = readFileSync(join(REPOSITORY, page), "utf8");
-	return [...text.matchAll(new RegExp(`^\`\`\`${language}\n(.*?)^\`\`\`$`, "gms"))].map(
-		([, block]) => block,
-	);
+	return [
+		...text.matchAll(new RegExp(`^\`\`\`${language}(?: [\\w-]+)?\n(.*?)^\`\`\`$`, "gms")),
+	].map(([, block]) => block);
 }
 
 export const blocksOf = (recipe, language) => blocksIn(`docs/recipes/${recipe}.md`, language);
