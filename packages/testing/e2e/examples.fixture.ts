@@ -12,12 +12,14 @@ export const read = (file) => readFileSync(join(ROOT, file), "utf8");
 
 /** Every fenced block of the manual. A fence opens with its language and its name: ```sh first-run */
 export const EXAMPLES = PAGES.flatMap((page) =>
-	[...read(page).matchAll(/^```(\w*) ?(.*)\n([^]*?)^```$/gm)].map(([, language, name, code]) => ({
-		page,
-		language,
-		name,
-		code,
-	})),
+	[...read(page).matchAll(/^```(\w*) ?(.*)\n([\s\S]*?)^```$/gm)].map(
+		([, language, name, code]) => ({
+			page,
+			language,
+			name,
+			code,
+		}),
+	),
 );
 
 export function example(name) {
