@@ -71,7 +71,7 @@ describe.skipIf(!existsSync(BUN))("a Pi that Bun compiled", () => {
 
 	it("moves a format 1 store", async () => {
 		const box = await useArchive("format-1.tar.gz");
-		const { stdout, stderr } = await box.piPrint("/workflow status");
+		const { stdout, stderr } = await box.piPrint("/workflow status --limit 20");
 		for (const { view } of box.expected.runs) expect(stdout + stderr).toContain(view.runId);
 		expect(existsSync(join(box.project, OLD_STORE))).toBe(false);
 	});

@@ -70,7 +70,7 @@ it("keeps a worktree's changes through a rerun, for diff and apply", async () =>
 		},
 	});
 	await commitAll(box);
-	expect((await box.piw(["run", "s.js"])).stderr).toContain("not in the project's files yet");
+	expect((await box.piw(["run", "s.js"])).stdout).toContain("To take them: piw apply");
 	const before = box.model.requests.length;
 	expect((await box.piwJson(["rerun", "last"])).json.status).toBe("completed");
 	expect(box.model.requests).toHaveLength(before);

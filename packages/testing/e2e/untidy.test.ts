@@ -18,7 +18,7 @@ const gistOf = ({ sarifPath, annotationsPath, reportPath, answer, ...rest }) => 
 
 it.for([
 	["deep-review", ["deep-review"], ["reviewers.2-input"], THREE_KEPT],
-	["spec-review", ["spec-review", "Check it."], ["verify-findings.finding-707b1074"], THREE_KEPT],
+	["spec-review", ["spec-review", "Check it."], ["verify-findings.finding-b45c763e"], THREE_KEPT],
 	["impact-review", ["impact-review"], ["api-contract-impact.main"], THREE_KEPT],
 	["deep-research", ["deep-research", "How?", ...QUICK], ["verify-claims.claim-002"], ALL_VERIFIED],
 	["batched research", [BATCHED, "How?", ...QUICK], ["verify-claims.batch-002"], ALL_VERIFIED],

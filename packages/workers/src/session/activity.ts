@@ -1,5 +1,5 @@
-import type { AgentSessionEvent } from "@earendil-works/pi-coding-agent";
 import { subjectOf } from "@piw/engine/internal";
+import type { Sdk } from "../pi/sdk.ts";
 
 const MAX_CHARS = 100;
 /** How often unchanged work is reported again, to show that it goes on. */
@@ -7,8 +7,8 @@ const REPEAT_MS = 5_000;
 
 type Watched = "message_update" | `tool_execution_${"start" | "update" | "end"}`;
 export type ActivityEvent =
-	| Extract<AgentSessionEvent, { type: Watched }>
-	| { type: Exclude<AgentSessionEvent["type"], Watched> };
+	| Extract<Sdk.AgentSessionEvent, { type: Watched }>
+	| { type: Exclude<Sdk.AgentSessionEvent["type"], Watched> };
 
 function describeCall(name: string, input: unknown): string {
 	const line = [name, subjectOf(input)].filter(Boolean).join(": ").slice(0, MAX_CHARS);
