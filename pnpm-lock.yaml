@@ -426,6 +426,9 @@ importers:
 
   packages/bench:
     dependencies:
+      '@earendil-works/pi-tui':
+        specifier: 'catalog:'
+        version: 1.11.0
       '@piw/engine':
         specifier: workspace:^
         version: link:../engine
@@ -444,6 +447,9 @@ importers:
       '@piw/updates-core':
         specifier: workspace:^
         version: link:../updates-core
+      '@piw/views':
+        specifier: workspace:^
+        version: link:../views
       '@piw/workers':
         specifier: workspace:^
         version: link:../workers

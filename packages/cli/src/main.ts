@@ -24,6 +24,7 @@ const GRACE_MS = 3000;
 interface Session {
 	cwd: string;
 	host: Host;
+	caller: Caller;
 	progress: Progress;
 	signal: AbortSignal;
 	output: ResultOutput;
@@ -51,7 +52,7 @@ async function present(session: Session, result: CommandResult): Promise<void> {
 		for await (const line of result.lines) if (!(await output(`${line}\n`))) break;
 	} else if (result.board && isTerminal(process.stdout) && process.stdin.isTTY) {
 		const { showBoard } = await import("./board.ts");
-		await showBoard(host.engine.runs, result.board.runId, signal);
+		await showBoard(host, session.caller, result.board.runId, signal);
 	} else if (result.bytes && !process.stdout.isTTY) {
 		await output(result.bytes);
 	} else if (result.error && !wantsJson) {
@@ -93,7 +94,6 @@ export async function main(argv: readonly string[], output: ResultOutput): Promi
 	const log = (text: string): void => progress.log(text);
 	const interrupts = watchInterrupts(log);
 	const { signal } = interrupts;
-	const session: Session = { cwd, host, progress, signal, output, wantsJson: flags.json === true };
 	const caller: Caller = {
 		// Pi sets this for its model's bash tool, and not for the commands that a person types.
 		by: process.env.PI_SESSION_ID ? "model" : "person",
@@ -103,6 +103,8 @@ export async function main(argv: readonly string[], output: ResultOutput): Promi
 		signal,
 		log,
 	};
+	const wantsJson = flags.json === true;
+	const session: Session = { cwd, host, caller, progress, signal, output, wantsJson };
 	printNotifications(host.engine, log);
 	const givenUp = once(signal, "abort").then(() => sleep(GRACE_MS, undefined));
 	let exitCode = 1;

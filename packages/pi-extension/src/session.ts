@@ -2,6 +2,7 @@ import type { SessionShutdownEvent, SessionStartEvent } from "@earendil-works/pi
 import type { AutocompleteItem } from "@earendil-works/pi-tui";
 import type { JsonObject, Notice, TraceEvent } from "@piw/engine/internal";
 import type { CommandResult } from "@piw/host";
+import { boardActions } from "@piw/host/internal";
 import { createAlerts } from "@piw/views/internal";
 import { runCommand } from "./command.ts";
 import { Chat } from "./conversation/chat.ts";
@@ -56,7 +57,14 @@ export class Session implements OpenSession {
 		this.conversationId = conversationId;
 		this.output = output;
 		this.chat = new Chat(inPi, () => this.#wake());
-		this.board = new BoardOverlay(inPi, engine.runs);
+		this.board = new BoardOverlay(
+			inPi,
+			engine.runs,
+			boardActions(
+				(invocation) => this.#execute(invocation, "person"),
+				project.host.operations({ by: "person", conversationId }),
+			),
+		);
 		this.#project = project;
 		this.#mayStartTurn = hasUI;
 		this.#widget = hasUI ? new LiveWidget(inPi) : undefined;

@@ -1,7 +1,12 @@
 // What piw's own packages share. It may change in any release.
 
+export type { BoardActions } from "./board/actions.ts";
 export { createAlerts, renderNotice } from "./live/alerts.ts";
+
 export { progressLine } from "./run/headline.ts";
+
+export { paintDiff } from "./style/diff.ts";
+
 export { plural } from "./style/figures.ts";
 export { columns } from "./style/layout.ts";
 export type { CommandPrefix, TextOptions } from "./style/theme.ts";

@@ -206,7 +206,7 @@ export const UNSAFE = /[^\P{Cc}\n]|\p{Bidi_Control}/u;
 
 /** A source over views in memory. `reads` counts what was asked of it. */
 export function sourceOf(views: RunView[], histories: WorkflowUpdateRecord[] = []) {
-	const state = { views, version: 1, reads: 0 };
+	const state = { views, version: 1, reads: 0, turns: {}, draft: "" };
 	const view = (runId: string) => {
 		state.reads++;
 		const found = state.views.find((each) => each.runId === runId);
@@ -217,12 +217,15 @@ export function sourceOf(views: RunView[], histories: WorkflowUpdateRecord[] = [
 		version: () => state.version,
 		document: () => undefined,
 		documentNames: () => [],
-		turns: () => [],
+		turns: (_runId, taskId, { after = 0 } = {}) =>
+			(state.turns[taskId] ?? []).filter(({ id }) => id > after),
+		draft: () => state.draft,
 		list() {
 			state.reads++;
 			return state.views;
 		},
 		view,
+		summary: view,
 		task(runId, taskId) {
 			const found = view(runId).tasks.find((each) => each.taskId === taskId) as TaskView;
 			const analysis = Array.from(

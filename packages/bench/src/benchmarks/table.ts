@@ -1,5 +1,6 @@
 import type { Benchmark } from "../harness/benchmark.ts";
 import { agents } from "./agents.ts";
+import { board } from "./board.ts";
 import { eventLoop } from "./event-loop.ts";
 import { forecast } from "./forecast.ts";
 import { memory } from "./memory.ts";
@@ -25,6 +26,7 @@ export const BENCHMARKS: readonly Benchmark[] = [
 	scripts,
 	runners,
 	status,
+	board,
 	eventLoop,
 	memory,
 	piStartup,

@@ -18,7 +18,7 @@ import { askTool, heedingMessages, Liaison } from "./liaison.ts";
 import { Requests } from "./requests.ts";
 import { DEFAULT_MAX_TURNS, RunawayWatch, turnLimitError } from "./runaway.ts";
 import type { StreamingReply } from "./streaming-reply.ts";
-import { exchangesOf, isReply, type Thread } from "./thread.ts";
+import { exchangesOf, isReply, openingAfter, type Thread } from "./thread.ts";
 
 export interface User {
 	attempt: RunningAttempt;
@@ -114,8 +114,12 @@ export class ManagedConversation {
 				const text = this.liaison.take() ?? this.#watch.warning;
 				return text === undefined ? [] : [text];
 			},
-			confirm: async ({ position, isMidCall, ...question }) =>
-				(await this.liaison.ask({ kind: "guard", ...question }, loss(isMidCall), position))?.text,
+			confirm: async ({ position, isMidCall, ...ask }) => {
+				const reply = await this.liaison.ask({ kind: "guard", ...ask }, loss(isMidCall), position);
+				if (reply)
+					thread.note(this.#user.attempt, { role: "user", text: reply.text, question: ask.text });
+				return reply?.text;
+			},
 			onText: (delta) => {
 				const { attempt, options } = this.#user;
 				this.#requests.answered?.();
@@ -335,7 +339,7 @@ export class ManagedConversation {
 			turn.interjected = true;
 		} else if (turn.role === "user") {
 			this.#awaitsMessage = false;
-			if (this.#sent?.isOpening) turn.opening = true;
+			if (this.#sent?.isOpening) Object.assign(turn, openingAfter(this.#user.options.after));
 			task.thread ??= { since: task.attempts, attemptId: attempt.attemptId, hash: task.nextHash };
 			this.#run.writer.touch(task);
 		}

@@ -33,6 +33,16 @@ export function conversationOf(runId: string, { taskId, attempts }: Task): strin
 	return `${runId}/${taskId}/${attempts}`;
 }
 
+function partsOf(name: string): NonNullable<Turn["follows"]> {
+	const [, runId = "", taskId = "", attempt] = /^(.+)\/(task-\d+)\/(\d+)$/.exec(name) ?? [];
+	return { runId, taskId, attempt: Number(attempt) };
+}
+
+/** What marks a task's first message, given the name of the conversation that it continues. */
+export function openingAfter(name: string | undefined): Pick<Turn, "opening" | "follows"> {
+	return { opening: true, ...(name !== undefined && { follows: partsOf(name) }) };
+}
+
 function toTurn({ turn, data }: TurnRow): WorkerTurn {
 	return { ...JSON.parse(turn), ...(data !== null && { data: JSON.parse(data) }) };
 }
@@ -41,11 +51,11 @@ function toTurn({ turn, data }: TurnRow): WorkerTurn {
 function readConversation({ read }: Store, name: string): WorkerTurn[] {
 	const parts: TurnRow[][] = [];
 	for (let next: string | null = name; next !== null; ) {
-		const [, runId = "", task, attempts]: string[] = /^(.+)\/task-(\d+)\/(\d+)$/.exec(next) ?? [];
+		const { runId, taskId, attempt: attempts } = partsOf(next);
 		const run = read.run(runId);
-		const filter = { conversation: "#1", task: Number(task), data: true };
+		const filter = { conversation: "#1", task: Number(taskId.slice(5)), data: true };
 		const all = run ? read.turns(run.id, filter) : [];
-		const rows: TurnRow[] = all.filter(({ attempt }) => attempt <= Number(attempts));
+		const rows: TurnRow[] = all.filter(({ attempt }) => attempt <= attempts);
 		const start = rows.findLastIndex(({ turn }) => turn === RESET);
 		parts.push(rows.slice(start + 1));
 		next = JSON.parse(rows[start]?.data ?? "null");

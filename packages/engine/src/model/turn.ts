@@ -26,8 +26,12 @@ export interface Turn {
 
 	// The engine adds the rest.
 
+	/** A guard's question, to which `text` is the person's answer. The model sees neither. */
+	question?: string;
 	/** The message that gives a task its work. A fresh start has one of its own. */
 	opening?: true;
+	/** Of an opening: the task whose conversation it continues, as that attempt left it. */
+	follows?: { runId: string; taskId: string; attempt: number };
 	/** A message that was put in between two requests, and is not one of the plan's own. */
 	interjected?: true;
 	/** What it passes on to the agent from the people around the run. */

@@ -1,5 +1,5 @@
-import { plainTheme, safeLine, safeText, type Theme } from "@piw/views";
-import { columns, plural } from "@piw/views/internal";
+import { plainTheme, safeLine, safeText } from "@piw/views";
+import { columns, paintDiff, plural } from "@piw/views/internal";
 import type { FileCounts, FileStat, Undone } from "@piw/workspace/internal";
 import { type AppliedTask, netCounts } from "../operations/changes.ts";
 import type { DiscardPlan } from "../operations/discard.ts";
@@ -95,20 +95,13 @@ function describeUndone(undone: Undone): string[] {
 /** A conversation has no pager. */
 const MAX_LINES_IN_PI = 400;
 
-function paint(line: string, theme: Theme): string {
-	if (/^(diff --git |--- |\+\+\+ )/.test(line)) return theme.bold(line);
-	if (line.startsWith("@@")) return theme.fg("accent", line);
-	if (line.startsWith("+")) return theme.fg("success", line);
-	return line.startsWith("-") ? theme.fg("error", line) : line;
-}
-
 function toText(
 	{ commandPrefix, theme = plainTheme }: Style,
 	runId: string,
 	lines: string[],
 ): string {
 	const shown = commandPrefix === "piw" ? lines : lines.slice(0, MAX_LINES_IN_PI);
-	const text = shown.map((line) => paint(line, theme)).join("\n");
+	const text = shown.map((line) => paintDiff(line, theme)).join("\n");
 	if (shown.length === lines.length) return text;
 	const more = plural(lines.length - shown.length, "more line");
 	return `${text}\n… and ${more}. Add --task <key>, or in a shell: piw diff ${runId}`;

@@ -1,6 +1,7 @@
 import { once } from "node:events";
 import type { RunReader } from "@piw/engine/internal";
 import { type Board, createBoard } from "@piw/views";
+import type { BoardActions } from "@piw/views/internal";
 import type { PiSession } from "./modules.ts";
 
 /**
@@ -10,11 +11,13 @@ import type { PiSession } from "./modules.ts";
 export class BoardOverlay {
 	readonly #inPi: PiSession;
 	readonly #runs: RunReader;
+	readonly #actions: BoardActions;
 	/** Aborts when the open board closes. */
 	#open: AbortController | undefined;
 	#questions = 0;
 
-	constructor(inPi: PiSession, runs: RunReader) {
+	constructor(inPi: PiSession, runs: RunReader, actions: BoardActions) {
+		this.#actions = actions;
 		this.#inPi = inPi;
 		this.#runs = runs;
 	}
@@ -27,6 +30,7 @@ export class BoardOverlay {
 			(screen, theme, _keys, done) => {
 				const board = createBoard({
 					source: this.#runs,
+					actions: this.#actions,
 					tui,
 					theme,
 					runId,

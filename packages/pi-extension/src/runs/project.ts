@@ -1,7 +1,13 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import type { RunStatus, TraceEvent, Usage, WorkflowEngine } from "@piw/engine/internal";
 import { type CommandResult, createHost, type Host } from "@piw/host";
-import { type Caller, failure, type Operations, type Style } from "@piw/host/internal";
+import {
+	type Caller,
+	failure,
+	type Invocation,
+	type Operations,
+	type Style,
+} from "@piw/host/internal";
 import type { Chat } from "../conversation/chat.ts";
 import type { StepConversation, StepProject } from "../conversation/step-conversation.ts";
 import type { BoardOverlay } from "../pi/board-overlay.ts";
@@ -14,7 +20,8 @@ import { openProjects } from "./open-projects.ts";
 const SWITCH_MS = 10_000;
 
 /** A line that a person typed, or a call of the host's operations. */
-export type Request = string | ((operations: Operations, style: Style) => Promise<CommandResult>);
+export type Request =
+	string | Invocation | ((operations: Operations, style: Style) => Promise<CommandResult>);
 
 /** A run that this process drives. */
 export interface DrivenRun {
@@ -84,7 +91,7 @@ export class Project implements StepProject {
 	/** Never rejects. */
 	execute(request: Request, caller: Caller): Promise<CommandResult> {
 		const style = { theme: caller.theme, commandPrefix: "/workflow" } as const;
-		return typeof request === "string"
+		return typeof request !== "function"
 			? this.host.execute(request, caller)
 			: request(this.host.operations(caller), style).catch(failure);
 	}

@@ -1,16 +1,13 @@
 import * as tui from "@earendil-works/pi-tui";
-import type { RunView } from "@piw/engine";
-import type { WorkflowUpdateRecord } from "@piw/updates-core";
 import * as fc from "fast-check";
-import { afterEach, expect, it, onTestFinished, vi } from "vitest";
-import { ansiTheme, createBoard } from "../index.ts";
+import { afterEach, expect, it, vi } from "vitest";
+import { createBoard } from "../index.ts";
 import {
 	ago,
 	fanOut,
 	graph,
 	HOSTILE,
 	history,
-	NOW,
 	RUN_ID,
 	sourceOf,
 	tainted,
@@ -18,57 +15,9 @@ import {
 	UNSAFE,
 	withTracks,
 } from "../runs.fixture.ts";
-import { headlessTerminal } from "../terminal.fixture.ts";
-import type { BoardOptions } from "./board.ts";
-
-const KEYS: Record<string, string> = {
-	enter: "\r",
-	esc: "\x1b",
-	up: "\x1b[A",
-	down: "\x1b[B",
-	right: "\x1b[C",
-	left: "\x1b[D",
-	home: "\x1b[H",
-	end: "\x1b[F",
-	pageDown: "\x1b[6~",
-};
+import { KEYS, openBoard as open } from "./board.fixture.ts";
 
 const twoRuns = () => [fanOut(), graph({ runId: "workflow_mq224pi7_000001" })];
-
-/** The board under pi-tui, in a terminal emulator. */
-function open(
-	views: RunView[],
-	options: Partial<BoardOptions> = {},
-	histories: WorkflowUpdateRecord[] = [],
-) {
-	const terminal = headlessTerminal(80, 20);
-	const host = new tui.TuiAltScreen(terminal);
-	const { source, state } = sourceOf(views, histories);
-	const onClose = vi.fn();
-	const board = createBoard({
-		source,
-		tui,
-		theme: ansiTheme,
-		now: () => NOW,
-		rows: () => terminal.rows,
-		requestRender: () => host.requestRender(),
-		onClose,
-		...options,
-	});
-	host.addChild(board);
-	host.setFocus(board);
-	host.start();
-	onTestFinished(() => {
-		board.dispose();
-		host.stop();
-	});
-	const press = (...keys: string[]) => {
-		for (const key of keys) terminal.type(KEYS[key] ?? key);
-		host.renderNow();
-		return terminal.screen();
-	};
-	return { press, terminal, state, onClose };
-}
 
 /** The title bar, and the selected row or tab. */
 function place(screen: string) {
@@ -119,7 +68,7 @@ it("answers every key", async () => {
 		["left", "Runs › review 2/3 | verify"],
 		["s", "Runs › review › Status 1–16/16 | undefined"],
 		["g", "Runs › review › Progress | undefined"],
-		["?", "Runs › review › Progress › Keys 1–12/12 | undefined"],
+		["?", "Runs › review › Progress › Keys 1–13/13 | undefined"],
 		["b", "Runs › review › Progress | undefined"],
 		["b", "Runs › review 2/3 | verify"],
 		["esc", "Runs 1/2 | review"],

@@ -2,15 +2,21 @@ import type { RunSource } from "../run/source.ts";
 import { fit, type TuiKit, table } from "../style/layout.ts";
 import { type CommandPrefix, styleOf, type Theme } from "../style/theme.ts";
 import { safeLine } from "../style/untrusted.ts";
+import type { BoardActions } from "./actions.ts";
+import { createChanges } from "./changes.ts";
+import { createDialog } from "./dialog.ts";
 import { runsScreen } from "./levels.ts";
 import { createReader } from "./reader.ts";
 import { progressScreen, statusScreen, traceScreen } from "./run-views.ts";
 import type { BoardContext, Drawing, Motion, Screen } from "./screen.ts";
+import { pressSteeringKey, STEERING_HELP } from "./steering-keys.ts";
 import { textScreen } from "./text-screen.ts";
 
 export interface BoardOptions {
 	source: RunSource;
 	tui: TuiKit;
+	/** What the keys that act on a run do. Without it, the board only reads. */
+	actions?: BoardActions;
 	theme?: Theme;
 	commandPrefix?: CommandPrefix;
 	/** Opens on this run's stages. It must be a whole id. */
@@ -26,7 +32,7 @@ export interface BoardOptions {
 	now?(): number;
 }
 
-/** A read-only pi-tui component that fills the screen. It refreshes each second until disposed. */
+/** A pi-tui component that fills the screen. It keeps itself current until it is disposed. */
 export interface Board {
 	render(width: number): string[];
 	handleInput(data: string): void;
@@ -37,6 +43,8 @@ export interface Board {
 }
 
 const TICK_MS = 1000;
+/** For a conversation that is on show. */
+const POLL_MS = 100;
 const MOTIONS = new Set(["up", "down", "pageUp", "pageDown", "home", "end"]);
 const ALIASES: Record<string, string> = {
 	k: "up",
@@ -44,6 +52,9 @@ const ALIASES: Record<string, string> = {
 	p: "[",
 	n: "]",
 	space: "pageDown",
+	// As tmux, screen and the Linux console send them. pi-tui has no name for these.
+	"\x1b[1~": "home",
+	"\x1b[4~": "end",
 	"shift+?": "?",
 	"ctrl+c": "q",
 };
@@ -59,7 +70,8 @@ const KEYS = [
 	["↑ ↓, k j", "Move, or scroll"],
 	["PgUp PgDn, Home End", "Move by a page, or to either end"],
 	["[ ], p n", "Previous or next run, stage or task"],
-	["← →", "In a task: switch between output and prompt"],
+	["← →", "In a task: switch between its tabs"],
+	["Enter, e", "In a conversation: expand one part, or all"],
 	["f", "Next failure in the list"],
 	["g", "The run's progress tracks"],
 	["t", "The run's trace"],
@@ -71,15 +83,29 @@ const KEYS = [
 export function createBoard(options: BoardOptions): Board {
 	const { tui, theme, commandPrefix, now = Date.now } = options;
 	const reader = createReader(options.source);
+	const { actions } = options;
+	let isOpen = true;
+	const redraw = (): void => {
+		if (isOpen) options.requestRender();
+	};
+	const finished = (runId: string): number =>
+		reader.remember(`finished ${runId}`, (source) => source.summary(runId).counts.completed);
 	const board: BoardContext = {
 		reader,
 		tui,
 		style: () => styleOf({ theme, commandPrefix, now: now() }),
-		taskTab: "output",
+		taskTab: "conversation",
+		changes: createChanges(actions, finished, redraw),
+		canAct: actions !== undefined,
 	};
+	const dialog = createDialog(tui, () => {
+		reader.refresh(true);
+		redraw();
+	});
 	const root = runsScreen(board, options.runId);
 	const stack: Screen[] = [root];
-	const help = textScreen(board, { crumb: "Keys", hints: ["b back"], lines: () => table(KEYS) });
+	const keys = table([...KEYS, ...(actions ? STEERING_HELP : [])]);
+	const help = textScreen(board, { crumb: "Keys", hints: ["b back"], lines: () => keys });
 	const top = (): Screen => stack.at(-1) ?? root;
 	/** Why the last key failed. A run may be pruned, or the store unreadable, at any moment. */
 	let problem: string | undefined;
@@ -100,12 +126,21 @@ export function createBoard(options: BoardOptions): Board {
 		guarded(() => reader.refresh(false));
 		options.requestRender();
 	}, TICK_MS).unref();
-	const dispose = (): void => clearInterval(timer);
+	const poller = setInterval(() => guarded(() => top().poll?.() && redraw()), POLL_MS).unref();
+	const dispose = (): void => {
+		isOpen = false;
+		clearInterval(timer);
+		clearInterval(poller);
+	};
 	const close = (): void => {
 		dispose();
 		options.onClose();
 	};
 
+	const refresh = (): void => {
+		reader.refresh(true);
+		board.changes.forget();
+	};
 	const sibling = (motion: Motion): void => {
 		const parent = stack.at(-2);
 		if (!parent) root.move(motion);
@@ -121,6 +156,20 @@ export function createBoard(options: BoardOptions): Board {
 		runView = screen;
 		push(screen);
 	};
+	const showChanges = (): void => {
+		const [runId, task] = [top().runId(), top().focus?.().task];
+		if (!runId || !task) dialog.say("Open a stage, and put the cursor on a task first.");
+		else {
+			board.taskTab = "changes";
+			push(top().open?.());
+		}
+	};
+	const act = (key: string): void => {
+		const runId = actions && top().runId();
+		if (!actions || !runId) return;
+		if (key === "d") showChanges();
+		else pressSteeringKey(key, { board, actions, dialog, runId, ...top().focus?.() });
+	};
 	const press = (key: string): void => {
 		const view = RUN_VIEWS[key];
 		if (top().press?.(key)) return;
@@ -130,9 +179,10 @@ export function createBoard(options: BoardOptions): Board {
 		else if (key === "b" || key === "escape" || key === "left")
 			stack.length = Math.max(1, stack.length - 1);
 		else if (key === "[" || key === "]") sibling(key === "[" ? "up" : "down");
-		else if (key === "r") reader.refresh(true);
+		else if (key === "r") refresh();
 		else if (key === "?" && top() !== help) push(help);
 		else if (view) showRunView(view);
+		else act(key);
 	};
 
 	const titleBar = (position: string, width: number): string => {
@@ -146,10 +196,10 @@ export function createBoard(options: BoardOptions): Board {
 		const gap = " ".repeat(Math.max(1, width - tui.visibleWidth(path) - position.length));
 		return path + gap + style.theme.fg("muted", position);
 	};
-	const hintBar = (width: number): string => {
+	const hintBar = ({ hints: first = [] }: Drawing, width: number): string => {
 		const notice = options.notice?.();
 		if (notice) return board.style().theme.fg("warning", notice);
-		const hints = [...top().hints, "? keys", "q close"];
+		const hints = [...first, ...top().hints, "? keys", "q close"];
 		while (hints.length > 2 && hints.join("  ").length > width) hints.splice(-3, 1);
 		return board.style().theme.fg("muted", hints.join("  "));
 	};
@@ -164,26 +214,30 @@ export function createBoard(options: BoardOptions): Board {
 		handleInput(data) {
 			const key = tui.parseKey(data) ?? data;
 			problem = undefined;
-			guarded(() => press(ALIASES[key] ?? key));
+			const named = key.replace(/^shift\+([a-z])$/, (_all, letter: string) => letter.toUpperCase());
+			guarded(() => dialog.press(key, data) || press(ALIASES[named] ?? named));
 			options.requestRender();
 		},
 		render(width) {
 			const { theme: colours } = board.style();
 			const rows = Math.max(1, options.rows());
-			const height = Math.max(1, rows - 3);
+			const foot = dialog.lines(width, colours);
+			const height = Math.max(1, rows - 2 - Math.max(1, foot.length));
 			let drawing: Drawing = { lines: [], position: "" };
 			const keyProblem = problem;
 			guarded(() => {
-				drawing = top().draw(width, height);
+				drawing = (dialog.prompt?.screen ?? top()).draw(width, height);
 			});
-			const footer = problem ? colours.fg("error", `Cannot read: ${problem}`) : hintBar(width);
+			const footer = problem
+				? colours.fg("error", `Cannot read: ${problem}`)
+				: hintBar(drawing, width);
 			problem = keyProblem;
 			const body = Array.from({ length: height }, (_, row) => drawing.lines[row] ?? "");
 			const lines = [
 				titleBar(drawing.position, width),
 				colours.fg("muted", "─".repeat(Math.max(0, width))),
 				...body,
-				footer,
+				...(foot.length > 0 ? foot : [footer]),
 			];
 			return lines.slice(0, rows).map((line) => fit(line, width, tui));
 		},

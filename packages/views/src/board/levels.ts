@@ -1,4 +1,5 @@
 import type { RunView, TaskView } from "@piw/engine/internal";
+import { formatCount } from "@piw/updates-core";
 import { trackLines } from "../live/panes.ts";
 import { activeGroups, type GroupSummary, groupCells } from "../run/groups.ts";
 import { forecastLines, headline, liveHeadline, spending, tally } from "../run/headline.ts";
@@ -6,16 +7,17 @@ import { failedTasks, isTrouble, taskNote } from "../run/tasks.ts";
 import { tracksOf } from "../run/tracks.ts";
 import { dotted, formatUsd } from "../style/figures.ts";
 import { indent, paragraphs, table, wrap } from "../style/layout.ts";
-import type { Style } from "../style/theme.ts";
 import { safeLine } from "../style/untrusted.ts";
 import { TASK_FIGURE_COLUMNS, taskCells, taskFacts } from "../text/inspect.ts";
 import { noRuns, RUN_FIGURE_COLUMNS, RUN_HEADINGS, runCells } from "../text/runs.ts";
 import { failureLine, firstOf, nextLines, reasonLines } from "../text/sections.ts";
+import { leftNote } from "./changes.ts";
 import { listScreen } from "./list-screen.ts";
 import type { BoardContext, Screen } from "./screen.ts";
-import { taskScreen } from "./task-detail.ts";
+import { taskKeys, taskScreen } from "./task-detail.ts";
 
 const RUN_KEYS = ["g progress", "t trace", "s status"];
+const isRunning = ({ status }: TaskView): boolean => status === "running";
 const TRACK_ROWS = 4;
 const FAILURE_ROWS = 3;
 
@@ -55,7 +57,17 @@ export function runsScreen(board: BoardContext, start?: string): Screen {
 	});
 }
 
-function runHead(view: RunView, style: Style): string[] {
+function askingLines({ questions = [] }: RunView, board: BoardContext): string[] {
+	const [first, ...others] = questions;
+	if (!first) return [];
+	const more = others.length > 0 ? ` (and ${formatCount(others.length)} more)` : "";
+	const key = board.canAct ? "Press a to answer " : "";
+	const line = `? ${key}${safeLine(first.task, 60)}${more}: ${safeLine(first.text, 200)}`;
+	return [board.style().theme.fg("warning", line)];
+}
+
+function runHead(view: RunView, board: BoardContext): string[] {
+	const style = board.style();
 	const [figures, ...basis] = forecastLines(view, style);
 	const asks = view.status === "waiting" ? view.waitingOn : undefined;
 	return [
@@ -67,9 +79,10 @@ function runHead(view: RunView, style: Style): string[] {
 			...(asks
 				? [style.theme.fg("warning", safeLine(asks.decision?.title ?? asks.summary))]
 				: reasonLines(view, style)),
-			...(asks?.decision
-				? ["Press s for the whole question and its answers."]
-				: nextLines(view, style)),
+			...askingLines(view, board),
+			...(asks && board.canAct ? ["Press a to answer."] : []),
+			...(asks?.decision ? ["Press s for the whole question and its answers."] : []),
+			...(asks?.decision || (view.questions && board.canAct) ? [] : nextLines(view, style)),
 		]),
 	];
 }
@@ -92,7 +105,8 @@ function stagesScreen(board: BoardContext, runId: string): Screen {
 		crumb:
 			safeLine(view().workflow, 60) +
 			(view().dryRun ? " [dry run]" : view().limit ? " [pilot]" : ""),
-		hints: ["enter open", "b back", "[ ] run", ...RUN_KEYS],
+		hints: ["enter open", "b back", ...(board.canAct ? ["m message"] : []), "[ ] run", ...RUN_KEYS],
+		focus: (summary) => ({ groupId: summary?.group.id }),
 		hasSiblings: true,
 		restsAt(groups) {
 			if (view().status === "completed") return 0;
@@ -103,7 +117,7 @@ function stagesScreen(board: BoardContext, runId: string): Screen {
 		runId: () => runId,
 		items: () => reader.groups(runId),
 		id: (summary) => summary.group.id,
-		head: (width) => runHead(view(), board.style()).flatMap((line) => wrap(line, width, tui)),
+		head: (width) => runHead(view(), board).flatMap((line) => wrap(line, width, tui)),
 		rows: (visible, width) => stageRows(visible, board, width),
 		detail: {
 			height() {
@@ -136,14 +150,17 @@ function tasksScreen(board: BoardContext, runId: string, groupId: string): Scree
 		key.startsWith(`${groupId}.`) ? key.slice(groupId.length + 1) : key;
 	return listScreen(board, {
 		crumb: safeLine(groupId, 60),
-		hints: ["enter open", "b back", "[ ] stage", "f next failure", ...RUN_KEYS],
+		hints: ["b back", "f next failure", "[ ] stage", ...RUN_KEYS],
+		hintsFor: (task) => ["enter open", ...taskKeys(board, runId, task)],
+		focus: (task) => ({ groupId, task }),
 		hasSiblings: true,
-		start: items().find((task) => task.status === "running")?.taskId,
+		start: (items().find(({ question }) => question) ?? items().find(isRunning))?.taskId,
 		runId: () => runId,
 		items,
 		id: (task) => task.taskId,
 		head: (width) => [
 			liveHeadline(reader.view(runId), board.style()),
+			...indent(askingLines(reader.view(runId), board)),
 			...indent(
 				stageRows(
 					group().map((summary) => ({ ...summary, depth: 0 })),
@@ -153,14 +170,25 @@ function tasksScreen(board: BoardContext, runId: string, groupId: string): Scree
 			),
 		],
 		rows(tasks, width) {
-			// The id is in the lines below, which leaves the row's room to the note.
-			const rows = tasks.map((task) =>
-				taskCells({ ...task, key: shortKey(task) }, board.style()).with(1, ""),
-			);
-			return table(rows, {
+			const style = board.style();
+			const layout = {
 				tui,
 				right: TASK_FIGURE_COLUMNS,
 				maxWidths: { 0: Math.max(16, Math.floor(width * 0.4)) },
+			};
+			// The id is in the lines below, which leaves the row's room to the note.
+			const cells = tasks.map((task) =>
+				taskCells({ ...task, key: shortKey(task) }, style).with(1, ""),
+			);
+			const figures = table(
+				cells.map((row) => row.with(4, "_")),
+				layout,
+			);
+			return tasks.map((task, at) => {
+				const start = figures[at]?.slice(0, -1) ?? "";
+				const left = style.theme.fg("warning", leftNote(board.changes.choiceOf(runId, task)));
+				const room = { columns: width - tui.visibleWidth(start), tui };
+				return (start + (left || taskNote(task, style, room))).trimEnd();
 			});
 		},
 		detail: {

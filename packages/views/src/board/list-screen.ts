@@ -1,9 +1,11 @@
 import { formatCount } from "@piw/updates-core";
 import { clamp, indent } from "../style/layout.ts";
-import { type BoardContext, distance, type Screen } from "./screen.ts";
+import { type BoardContext, distance, type Focus, type Screen } from "./screen.ts";
 
 export interface ListSpec<T> extends Pick<Screen, "crumb" | "hints" | "hasSiblings"> {
 	runId(selected: T | undefined): string | undefined;
+	focus?(selected: T | undefined): Focus;
+	hintsFor?(selected: T): string[];
 	items(): readonly T[];
 	/** The cursor stays on its item while rows come and go. */
 	id(item: T): string;
@@ -53,6 +55,7 @@ export function listScreen<T>(board: BoardContext, spec: ListSpec<T>): Screen {
 		hints: spec.hints,
 		hasSiblings: spec.hasSiblings,
 		runId: () => spec.runId(selected()),
+		focus: () => spec.focus?.(selected()) ?? {},
 		move(motion) {
 			selected();
 			restsAt = undefined;
@@ -102,6 +105,7 @@ export function listScreen<T>(board: BoardContext, spec: ListSpec<T>): Screen {
 			const detail = detailRoom > 0 ? (spec.detail?.lines(item, width - 2) ?? []) : [];
 			return {
 				lines: [...head, ...list, "", ...indent(detail.slice(0, detailRoom))],
+				hints: spec.hintsFor?.(item),
 				position: `${formatCount(index + 1)}/${formatCount(items.length)}`,
 			};
 		},

@@ -7,6 +7,7 @@ const EVENT_PAGE = 5000;
 
 /** Reads the source once per change, however many keys are pressed and frames drawn. */
 export interface Reader {
+	source: RunSource;
 	runs(): RunSummary[];
 	view(runId: string): RunView;
 	groups(runId: string): GroupSummary[];
@@ -37,6 +38,7 @@ export function createReader(source: RunSource): Reader {
 		remember(`view ${runId}`, () => watch(source.view(runId)));
 
 	return {
+		source,
 		remember,
 		view,
 		runs: () => remember("runs", () => source.list({ limit: MAX_RUNS }).map(watch)),

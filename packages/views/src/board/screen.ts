@@ -1,5 +1,7 @@
+import type { TaskView } from "@piw/engine/internal";
 import type { TuiKit } from "../style/layout.ts";
 import type { Style } from "../style/theme.ts";
+import type { Changes } from "./changes.ts";
 import type { Reader } from "./reader.ts";
 
 export interface BoardContext {
@@ -7,13 +9,24 @@ export interface BoardContext {
 	tui: TuiKit;
 	style(): Style;
 	/** Which side of a task is on show. It is kept while moving between tasks. */
-	taskTab: "output" | "prompt";
+	taskTab: "conversation" | "output" | "prompt" | "changes";
+	changes: Changes;
+	/** Whether keys can act on a run. */
+	canAct: boolean;
+}
+
+/** What a key that acts on a run is aimed at. */
+export interface Focus {
+	groupId?: string;
+	task?: TaskView;
 }
 
 export interface Drawing {
 	lines: string[];
 	/** Where the cursor or the view is, such as `3/40`. */
 	position: string;
+	/** Keys for what is on show now. They come before the screen's own. */
+	hints?: string[];
 }
 
 export type Motion = "up" | "down" | "pageUp" | "pageDown" | "home" | "end";
@@ -27,6 +40,9 @@ export interface Screen {
 	hasSiblings?: boolean;
 	/** The run that it shows, or that its cursor is on. */
 	runId(): string | undefined;
+	focus?(): Focus;
+	/** Called several times a second. Returns whether there is something new to draw. */
+	poll?(): boolean;
 	draw(width: number, height: number): Drawing;
 	move(motion: Motion): void;
 	/** The screen behind the selected row. */

@@ -1,4 +1,11 @@
-import { filesOf, type RunView, type TaskDetail, type TaskView } from "@piw/engine/internal";
+import {
+	filesOf,
+	hasEnded,
+	type RunView,
+	type TaskDetail,
+	type TaskView,
+	type Turn,
+} from "@piw/engine/internal";
 import { outputsOf, promptsOf } from "../run/artifacts.ts";
 import { taskNote } from "../run/tasks.ts";
 import { formatDuration, formatTime, formatUsd } from "../style/figures.ts";
@@ -9,6 +16,8 @@ import { safeLine, safeLines } from "../style/untrusted.ts";
 import { taskFacts } from "../text/inspect.ts";
 import { section } from "../text/sections.ts";
 import { failureLines } from "../text/stack.ts";
+import { leftNote } from "./changes.ts";
+import { conversationScreen, createFeed } from "./conversation.ts";
 import type { BoardContext, Screen } from "./screen.ts";
 import { textScreen } from "./text-screen.ts";
 
@@ -45,12 +54,25 @@ function outputLines(task: TaskDetail, view: RunView, style: Style): string[] {
 	return lines.length > 0 ? lines : ["No output yet."];
 }
 
-function promptLines(task: TaskDetail, style: Style): string[] {
-	const lines = paragraphs(...documents(promptsOf(task), style));
+function promptLines(task: TaskDetail, turns: Turn[], style: Style): string[] {
+	const artifacts = { ...task.artifacts, ...filesOf(turns) };
+	const lines = paragraphs(...documents(promptsOf({ artifacts }), style));
 	return lines.length > 0
 		? lines
 		: [task.attempts > 0 ? "This task has no prompt." : "No prompt yet."];
 }
+
+/** The keys that are of most use on this task. */
+export function taskKeys(board: BoardContext, runId: string, task: TaskView): string[] {
+	if (!board.canAct) return [];
+	if (task.question) return ["a answer", "x skip"];
+	const diff = board.changes.choiceOf(runId, task) ? ["d diff"] : [];
+	if (task.status === "completed") return [...diff, ...(task.model ? ["m follow up"] : [])];
+	if (hasEnded(task.status)) return ["R retry"];
+	return [...(task.model ? ["m message"] : []), "x skip", "R retry"];
+}
+
+type Tab = BoardContext["taskTab"];
 
 export function taskScreen(
 	board: BoardContext,
@@ -58,51 +80,85 @@ export function taskScreen(
 	{ taskId, key }: TaskView,
 	crumb: string,
 ): Screen {
-	const { reader } = board;
+	const { reader, changes } = board;
 	const task = (): TaskDetail =>
-		reader.remember(`task ${runId} ${taskId}`, (source) => {
-			const detail = source.task(runId, taskId);
-			const files = filesOf(source.turns(runId, taskId));
-			return { ...detail, artifacts: { ...detail.artifacts, ...files } };
-		});
+		reader.remember(`task ${runId} ${taskId}`, (source) => source.task(runId, taskId));
+	const feed = createFeed(board, runId, task);
+	feed.poll();
+
+	const tabs = (): Tab[] => {
+		const { model, status, question } = task();
+		const talks = feed.turns.length > 0 || ((model ?? question) !== undefined && !hasEnded(status));
+		// Once it is asked for, the tab also says why a task has no changes.
+		const hasChanges = board.taskTab === "changes" || changes.choiceOf(runId, task());
+		return [
+			...(talks ? (["conversation"] as const) : []),
+			"output",
+			"prompt",
+			...(hasChanges ? (["changes"] as const) : []),
+		];
+	};
+	const shown = (): Tab => tabs().find((tab) => tab === board.taskTab) ?? (tabs()[0] as Tab);
 
 	const head = (): string[] => {
 		const style = board.style();
 		const { theme } = style;
 		const { status } = task();
-		const tab = (name: BoardContext["taskTab"], title: string): string =>
-			board.taskTab === name
+		const titles = tabs().map((tab) => {
+			const title = tab.replace(/^./, (first) => first.toUpperCase());
+			return tab === shown()
 				? theme.bold(theme.fg("accent", `[${title}]`))
 				: theme.fg("muted", ` ${title} `);
-		const note = status === "running" ? taskNote(task(), style) : "";
+		});
+		const left = theme.fg("warning", leftNote(changes.choiceOf(runId, task())));
+		const note = status === "running" ? taskNote(task(), style) : left;
 		return [
 			`${mark(status, theme)} ${theme.bold(safeLine(key))}  ${statusWord(status, theme)}  ${note}`.trimEnd(),
 			`  ${theme.fg("muted", taskFacts(task(), style.now))}`,
 			"",
-			`${tab("output", "Output")} ${tab("prompt", "Prompt")}`,
+			titles.join(" "),
 		];
 	};
-	const pane = (tab: string, lines: () => string[]): Screen =>
+	const frame = { crumb: safeLine(crumb, 60), hints: [], runId, head };
+	const pane = (tab: Tab, lines: () => string[]): Screen =>
 		textScreen(board, {
-			crumb: safeLine(crumb, 60),
-			hints: ["←→ output/prompt", "↑↓ scroll", "b back", "[ ] task"],
-			hasSiblings: true,
-			runId,
-			head,
-			lines: () => reader.remember(`${tab} ${runId} ${taskId}`, lines),
+			...frame,
+			lines: () => reader.remember(`${tab} ${runId} ${taskId} ${feed.turns.length}`, lines),
 		});
-	const panes = {
+	const panes: Record<Tab, Screen> = {
+		conversation: conversationScreen(board, frame, feed, task),
 		output: pane("output", () => outputLines(task(), reader.view(runId), board.style())),
-		prompt: pane("prompt", () => promptLines(task(), board.style())),
+		prompt: pane("prompt", () => promptLines(task(), feed.turns, board.style())),
+		changes: textScreen(board, {
+			...frame,
+			lines: () => changes.diffLines(runId, task(), board.style().theme),
+		}),
+	};
+	const hintsFor = (tab: Tab): string[] => {
+		const keys = taskKeys(board, runId, task());
+		if (tab === "changes") return ["T take", "L leave", "↑↓ scroll", "b back"];
+		if (tab === "conversation") return ["enter expand", ...keys, "b back", "e expand all"];
+		return ["↑↓ scroll", "b back", ...keys];
 	};
 
 	return {
-		...panes.output,
-		draw: (width, height) => panes[board.taskTab].draw(width, height),
-		move: (motion) => panes[board.taskTab].move(motion),
+		crumb: frame.crumb,
+		hints: ["[ ] task"],
+		hasSiblings: true,
+		runId: () => runId,
+		focus: () => ({ groupId: task().group, task: task() }),
+		poll: feed.poll,
+		draw: (width, height) => ({
+			...panes[shown()].draw(width, height),
+			hints: ["←→ tab", ...hintsFor(shown())],
+		}),
+		move: (motion) => panes[shown()].move(motion),
 		press(pressed) {
-			if (pressed !== "left" && pressed !== "right") return false;
-			board.taskTab = board.taskTab === "output" ? "prompt" : "output";
+			if (pressed !== "left" && pressed !== "right")
+				return panes[shown()].press?.(pressed) ?? false;
+			const all = tabs();
+			const next = all.indexOf(shown()) + (pressed === "left" ? -1 : 1);
+			board.taskTab = all.at(next % all.length) as Tab;
 			return true;
 		},
 	};

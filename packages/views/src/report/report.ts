@@ -106,10 +106,11 @@ const IN_TURNS = ["task.md", "output.log"];
 
 function conversation(turns: TranscriptTurn[], artifact: ShowArtifact): Html {
 	const blocks = turns.map(createTranscript()).map((entry) => {
-		const { attempt, title, tone, facts, isResult, text, calls } = entry;
+		const { attempt, title, tone, facts, isResult, text, calls, messages } = entry;
 		const body = [text.trimEnd(), ...calls.map((call) => `→ ${call}`)].filter(Boolean).join("\n");
 		return html`${attempt && html`<p class="muted">Attempt ${attempt}</p>`}
-		<div class="turn ${isResult && "result"} ${tone}">${artifact([dotted(title, facts), body], isResult ? ARTIFACT_LIMITS.result : undefined)}</div>`;
+		${title && html`<div class="turn ${isResult && "result"} ${tone}">${artifact([dotted(title, facts), body], isResult ? ARTIFACT_LIMITS.result : undefined)}</div>`}
+		${messages.map((each) => html`<div class="turn">${artifact([each.title, each.text])}</div>`)}`;
 	});
 	return html`<h3 class="talk">Conversation</h3>${blocks}`;
 }

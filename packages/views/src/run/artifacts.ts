@@ -4,7 +4,7 @@ type Artifact = [name: string, text: string];
 
 const PROMPTS = ["task.md", "system-prompt.md"];
 
-export function promptsOf({ artifacts }: TaskDetail): Artifact[] {
+export function promptsOf({ artifacts }: Pick<TaskDetail, "artifacts">): Artifact[] {
 	return PROMPTS.flatMap((name): Artifact[] => (artifacts[name] ? [[name, artifacts[name]]] : []));
 }
 

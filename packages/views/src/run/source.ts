@@ -11,10 +11,13 @@ import type { WorkflowUpdateRecord } from "@piw/updates-core";
 export interface RunSource {
 	/** Newest first. */
 	list(options: { limit: number }): RunSummary[];
+	summary(runId: string): RunSummary;
 	view(runId: string): RunView;
 	task(runId: string, taskId: string): TaskDetail;
 	/** An agent's conversation, oldest turn first. */
-	turns(runId: string, taskId: string): TranscriptTurn[];
+	turns(runId: string, taskId: string, options?: { after?: number }): TranscriptTurn[];
+	/** The reply that a running task is streaming. */
+	draft(runId: string, task: TaskDetail): string;
 	/** The events after the given `seq`, oldest first. */
 	events(runId: string, options: { after: number; limit: number }): TraceEvent[];
 	/** The latest `limit` records, oldest first. */

@@ -1,5 +1,6 @@
 import type { RunView, TaskView } from "@piw/engine/internal";
 import { formatDuration } from "../style/figures.ts";
+import { fit, type TuiKit } from "../style/layout.ts";
 import { toneOf } from "../style/marks.ts";
 import type { Style } from "../style/theme.ts";
 import { safeLine } from "../style/untrusted.ts";
@@ -52,21 +53,28 @@ export function quietMs({ status, activity }: TaskView, now: number): number | u
 	return ms >= QUIET_MS ? ms : undefined;
 }
 
-function activityNote(task: TaskView, { theme, now }: Style, maxChars: number): string {
+/** The width that a note has. An activity's words give way, so that its time always shows. */
+interface Room {
+	columns: number;
+	tui: TuiKit;
+}
+
+function activityNote(task: TaskView, { theme, now }: Style, room?: Room): string {
 	const { text = "", at = "" } = task.activity ?? {};
 	const quiet = quietMs(task, now);
-	const seconds = Math.max(0, Math.floor((now - Date.parse(at)) / 1000));
-	const mark = quiet ? theme.fg("warning", `quiet ${formatDuration(quiet).split(" ")[0]}: `) : "";
-	const time = seconds > 0 ? `, ${formatDuration(seconds * 1000)}` : "";
-	return mark + safeLine(text, maxChars) + theme.fg("muted", time);
+	const ms = now - Date.parse(at);
+	const mark = quiet ? `quiet ${formatDuration(quiet).split(" ")[0]}: ` : "";
+	const time = ms >= 1000 ? `, ${formatDuration(ms)}` : "";
+	const words = safeLine(text);
+	const shown = room ? fit(words, room.columns - mark.length - time.length, room.tui) : words;
+	return theme.fg("warning", mark) + shown + theme.fg("muted", time);
 }
 
 /** The one thing worth knowing: what a running task is doing and for how long, or a failure's cause. */
-export function taskNote(task: TaskView, style: Style, maxActivityChars = 200): string {
+export function taskNote(task: TaskView, style: Style, room?: Room): string {
 	const { theme } = style;
 	if (isTrouble(task)) return theme.fg(toneOf(task.status), causeOf(task));
-	if (task.status === "running" && task.activity)
-		return activityNote(task, style, maxActivityChars);
+	if (task.status === "running" && task.activity) return activityNote(task, style, room);
 	if (task.reused) return theme.fg("muted", "reused");
 	const usual = ["running", "completed", "pending"].includes(task.status);
 	const detail = task.statusDetail === task.status ? "" : inWords(task.statusDetail ?? "");

@@ -1,4 +1,4 @@
-import type { ToolCall, TranscriptTurn } from "@piw/engine/internal";
+import type { Speaker, ToolCall, TranscriptTurn } from "@piw/engine/internal";
 import { dotted, formatTokens, formatUsd } from "../style/figures.ts";
 import type { Tone } from "../style/theme.ts";
 import { safeLine } from "../style/untrusted.ts";
@@ -14,6 +14,14 @@ export interface TranscriptEntry {
 	isResult: boolean;
 	text: string;
 	calls: string[];
+	/** It is long and of piw's making, so a display may show only its start. */
+	isFolded: boolean;
+	/** What people said with this turn. One that is nothing else has no title and no text. */
+	messages: { title: string; text: string }[];
+}
+
+export function titleOfMessage(by: Speaker): string {
+	return by === "person" ? "Your message" : "Message from a model";
 }
 
 const SUBJECTS = ["command", "pattern", "path", "query", "url"];
@@ -24,6 +32,22 @@ function describeCall({ name, input }: ToolCall): string {
 	return `${name} ${isPlain ? value : key === undefined ? "" : JSON.stringify(input)}`.trimEnd();
 }
 
+const isOnlyMessages = ({ interjected, messages, question }: TranscriptTurn): boolean =>
+	question !== undefined || (interjected === true && messages !== undefined);
+
+function messagesOf({
+	question,
+	text,
+	messages = [],
+}: TranscriptTurn): TranscriptEntry["messages"] {
+	if (question === undefined)
+		return messages.map(({ by, text }) => ({ title: titleOfMessage(by), text }));
+	return [
+		{ title: "Question from a guard", text: question },
+		{ title: "Answer", text },
+	];
+}
+
 /** Gives a function that takes a task's turns in order. It numbers the replies as they come. */
 export function createTranscript(): (turn: TranscriptTurn) => TranscriptEntry {
 	let attempt = 1;
@@ -32,6 +56,8 @@ export function createTranscript(): (turn: TranscriptTurn) => TranscriptEntry {
 	let model: string | undefined;
 
 	function heading(turn: TranscriptTurn): Pick<TranscriptEntry, "title" | "tone"> {
+		if (isOnlyMessages(turn)) return { title: "" };
+		if (turn.follows) return { title: "Follow-up" };
 		if (turn.role === "user") return { title: turn.interjected ? "Message" : "Prompt" };
 		if (turn.role === "tool") {
 			const call = calls.shift();
@@ -56,7 +82,9 @@ export function createTranscript(): (turn: TranscriptTurn) => TranscriptEntry {
 				!!usage?.tokens && `${about}${formatTokens(usage.tokens)} tokens`,
 			),
 			isResult: turn.role === "tool",
-			text: turn.error ?? turn.text,
+			text: isOnlyMessages(turn) ? "" : (turn.error ?? turn.text),
+			isFolded: turn.role !== "assistant" || turn.summary === true,
+			messages: messagesOf(turn),
 			calls: toolCalls.map(describeCall),
 		};
 		attempt = turn.attempt;

@@ -9,6 +9,13 @@ export interface TuiKit {
 	truncateToWidth(text: string, width: number, ellipsis?: string): string;
 	wrapTextWithAnsi(text: string, width: number): string[];
 	parseKey(data: string): string | undefined;
+	Input: new () => {
+		focused: boolean;
+		getValue(): string;
+		setValue(value: string): void;
+		handleInput(data: string): void;
+		render(width: number): string[];
+	};
 }
 
 /** Never returns more than `width` columns. An over-wide line would crash Pi. */
@@ -26,6 +33,18 @@ export function wrap(line: string, width: number, tui: TuiKit): string[] {
 	const text = line.trimStart();
 	const margin = Math.min(line.length - text.length, width >> 1);
 	return indent(tui.wrapTextWithAnsi(text, width - margin), margin);
+}
+
+/** Well above a piece, even one of astral characters, so that no piece is broken again. */
+const MAX_LINE_CHARS = 5_000;
+// biome-ignore lint/suspicious/noControlCharactersInRegex: a colour code must stay whole.
+const PIECE = /(?:\x1b\[[0-9;:]*m|.){1,2000}/gsu;
+
+/** Breaks huge lines up, so that showing part of one costs no more than showing a short one. */
+export function inPieces(lines: readonly string[]): readonly string[] {
+	const isHuge = (line: string): boolean => line.length > MAX_LINE_CHARS;
+	if (!lines.some(isHuge)) return lines;
+	return lines.flatMap((line) => (isHuge(line) && line.match(PIECE)) || line);
 }
 
 export interface TableLayout {

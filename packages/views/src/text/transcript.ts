@@ -25,7 +25,7 @@ export function createTranscriptPrinter(
 	const { theme } = style;
 	const describe = createTranscript();
 	return (turn) => {
-		const { attempt, title, tone, facts, isResult, text, calls } = describe(turn);
+		const { attempt, title, tone, facts, isResult, text, calls, messages } = describe(turn);
 		const name = tone ? theme.fg(tone, title) : isResult ? theme.fg("muted", title) : title;
 		const lines = [
 			isResult ? name : `${theme.bold(name)}  ${theme.fg("muted", facts)}`.trimEnd(),
@@ -34,7 +34,8 @@ export function createTranscriptPrinter(
 		];
 		return [
 			...(attempt ? ["", theme.fg("muted", `── attempt ${attempt} ──`)] : []),
-			...(isResult ? indent(lines) : ["", ...lines]),
+			...(isResult ? indent(lines) : title ? ["", ...lines] : []),
+			...messages.flatMap((each) => ["", theme.bold(each.title), ...indent(safeLines(each.text))]),
 		];
 	};
 }

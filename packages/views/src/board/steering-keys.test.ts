@@ -1,0 +1,97 @@
+import { expect, it, vi } from "vitest";
+import { fanOut, graph, RUN_ID } from "../runs.fixture.ts";
+import { openBoard } from "./board.fixture.ts";
+
+function open(view = fanOut()) {
+	const choice = { names: ["task-3"], taken: true };
+	const done = () => vi.fn(async () => "Done.");
+	const actions = {
+		...{ steer: done(), skip: done(), retry: done(), answer: done() },
+		choices: async () => [{ ...choice }],
+		diff: async () => ({ text: "-old\n+new \x1b[2J", notes: [] }),
+		choose: async (_run, _task, take) => Object.assign(choice, { taken: take }),
+	};
+	return { actions, ...openBoard([view], { runId: RUN_ID, actions }) };
+}
+
+it("sends a message to a stage or a task, with the board's own keys as plain letters", async () => {
+	const { press, actions, onClose } = open();
+	await press(
+		"m",
+		..."quix b",
+		"enter",
+		"enter",
+		"m",
+		"enter",
+		"\x1b[200~漢\x1b[2J\x1b[201~",
+		"enter",
+	);
+	await press("M", "a", "enter", "m", "z", "esc");
+	expect(actions.steer.mock.calls).toEqual([
+		[RUN_ID, "verify", "quix b"],
+		[RUN_ID, "task-16", "漢␛[2J"],
+		[RUN_ID, "verify", "a"],
+	]);
+	expect(onClose).not.toHaveBeenCalled();
+});
+
+it("skips only after a y, and retries with or without a note", async () => {
+	const { press, actions } = open();
+	expect(await press("x")).toContain("put the cursor on a task first");
+	await press("enter", "x", "enter", "x", "n");
+	expect(actions.skip).not.toHaveBeenCalled();
+	await press("x", "y", "f", "R", "enter", "R", "k", "enter");
+	expect(actions.skip.mock.calls).toEqual([[RUN_ID, "task-16"]]);
+	expect(actions.retry.mock.calls).toEqual([
+		[RUN_ID, "task-15", undefined],
+		[RUN_ID, "task-15", "k"],
+	]);
+});
+
+it("says why a message was refused, and keeps what was typed", async () => {
+	const { press, actions } = open();
+	actions.steer.mockRejectedValueOnce(new Error("The store is busy."));
+	await press("m", ..."keep me", "enter");
+	expect(await press()).toMatch(/The store is busy\.[\s\S]*> keep me/);
+	await press("enter");
+	expect(await press()).toContain("Done.");
+});
+
+it("shows a question whole, chooses nothing unasked, and answers the one that it showed", async () => {
+	const question = {
+		id: "q1",
+		task: "verify.claim-14",
+		text: "Allow it?",
+		call: "bash: rm -r out",
+	};
+	const { press, actions, state } = open(
+		fanOut({ questions: [{ ...question, choices: ["yes", "no"] }] }),
+	);
+	expect(await press("a", "enter")).toMatch(/Allow it\?\s+bash: rm -r out\s+• yes\n• no/);
+	state.views = [fanOut({ questions: [{ ...question, id: "q2" }] })];
+	await press("down", "down", "enter");
+	expect(actions.answer.mock.calls).toEqual([[RUN_ID, "q1", "no"]]);
+});
+
+it("answers a graph's decision, with the text that its choice asks for", async () => {
+	const input = { name: "why", prompt: "What should change?", minLength: 1, maxLength: 99 };
+	const choices = [{ id: "amend", label: "Amend", input }];
+	const decision = { audience: "operator", title: "Ship?", presentation: {}, choices };
+	const waitingOn = { nodeId: "load", summary: "Ready.", decision };
+	const { press, actions } = open(graph({ status: "waiting", waitingOn }));
+	expect(await press("a", "down", "enter")).toContain("What should change?");
+	await press("x", "enter");
+	expect(actions.answer.mock.calls).toEqual([
+		[RUN_ID, undefined, { choice: "amend", input: { why: "x" } }],
+	]);
+});
+
+it("shows a task's diff, and leaves and takes it", async () => {
+	const { press } = open();
+	await press("enter", "home", "d");
+	await expect.poll(() => press()).toMatch(/\[Changes\]\s+-old\n\+new ␛\[2J/);
+	await press("L", "b");
+	await expect.poll(() => press()).toMatch(/claim-1 .*left out/);
+	await press("T");
+	await expect.poll(() => press()).not.toMatch(/claim-1 .*left out/);
+});
