@@ -4,3 +4,4 @@ export { type Database, openDatabase, RunnersError } from "./link/database.ts";
 export { type Fleet, listRunners } from "./owner/fleet.ts";
 export { createRunners } from "./owner/task.ts";
 export { startRunner } from "./runner/runner.ts";
+export { forgetPassword } from "./runner/secrets.ts";

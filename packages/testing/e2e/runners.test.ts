@@ -78,6 +78,7 @@ it("gives the same results, reads and changes on a runner that sees nothing of t
 	for (const [part, here] of Object.entries(local.same))
 		expect(remote.same[part], part).toEqual(here);
 	expect(remote.run.json.tasks.map(({ runner }) => runner)).toEqual(STAGES.map(() => "far"));
+	expect(remote.run.stderr).not.toMatch(/warning|waiting|this machine/i);
 	expect(fleet.rowsLeft()).toBe(0);
 
 	expect(leak).toContain("RUNNER=far");

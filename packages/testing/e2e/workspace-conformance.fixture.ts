@@ -71,7 +71,7 @@ export const callsFor = ({ project, root, agentDir }) => ({
 	],
 	edit: [
 		[read("a.txt"), /^one\ntwo\nthree/],
-		[["ls", { path: "src" }], /né w.txt/],
+		[["ls", { path: "src", constructor: 1 }], /né w.txt/],
 		[["grep", { pattern: "untracked", glob: "*.txt" }], /^untracked.txt:1/],
 		[read(".env"), /ENOENT|not found/i],
 		[read(`${root}/notes.txt`), /beside/],

@@ -326,8 +326,14 @@ export class RunningAttempt implements Attempt {
 		this.#attempts.flushSoon(this);
 	}
 
-	excuse<T>(wait: Promise<T>): Promise<T> {
-		return this.deadline.excuse(wait);
+	excuse<T>(wait: Promise<T>, { isIdle = false } = {}): Promise<T> {
+		const excused = this.deadline.excuse(wait);
+		if (!isIdle) return excused;
+		this.canPause = true;
+		this.obeyPause();
+		return excused.finally(() => {
+			this.canPause = false;
+		});
 	}
 
 	trackProcessGroup(pid: number): () => void {

@@ -314,8 +314,11 @@ export interface Attempt {
 	reportActivity(text: string): void;
 	/** The machine that it works on from now. One with no sandbox marks the run `unconfined`. */
 	reportRunner(runner: { name: string; isUnconfined: boolean } | undefined): void;
-	/** Waits for something that is not the attempt's fault. The deadline stands still meanwhile. */
-	excuse<T>(wait: Promise<T>): Promise<T>;
+	/**
+	 * Waits for something that is not the attempt's fault. The deadline stands still meanwhile. With
+	 * `isIdle`, no work is under way, so a pause interrupts the attempt.
+	 */
+	excuse<T>(wait: Promise<T>, options?: { isIdle: boolean }): Promise<T>;
 	/** Records a process group, so that a later owner can end it. Call the result when it ends. */
 	trackProcessGroup(pid: number): () => void;
 }

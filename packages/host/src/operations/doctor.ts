@@ -8,6 +8,7 @@ import type { PiHost, PiReport } from "@piw/workers/internal";
 import { discoverWorkflows } from "../kinds/lookup.ts";
 import type { Context } from "../project/context.ts";
 import { type Folders, type Project, shownPath } from "../project/folders.ts";
+import { databaseAt, runnersUrlOf } from "../project/runners.ts";
 import { readSettings, type Settings } from "../project/settings.ts";
 import { traceSettings } from "../traces/feed.ts";
 
@@ -250,6 +251,25 @@ function checkTraces(): Check[] {
 	return [fine("Traces", `Go to ${host} by ${settings.protocol}, ${content}.`)];
 }
 
+async function checkRunners(project: Project): Promise<Check[]> {
+	const url = runnersUrlOf(await readSettings(project).catch((): Settings => ({})));
+	if (!url) return [];
+	try {
+		const database = await databaseAt({ project }, url);
+		const { runners } = await (await import("@piw/remote/internal")).listRunners(database);
+		const ready = runners.filter(({ state }) => state === "ready").length;
+		const detail = `${ready} ready at ${database.shown}.`;
+		return [
+			ready > 0
+				? fine("Runners", detail)
+				: warning("Runners", detail, "Run piw runner on a machine."),
+		];
+	} catch (error) {
+		const [detail = "", fix = "Check the URL and the server."] = messageOf(error).split("\n");
+		return [problem("Runners", detail, fix.trim())];
+	}
+}
+
 type Checker = (project: Project, pi?: PiHost) => Check | Check[] | Promise<Check | Check[]>;
 
 const CHECKERS: Record<string, Checker> = {
@@ -266,6 +286,7 @@ const CHECKERS: Record<string, Checker> = {
 	rg: checkRipgrep,
 	fd: checkFd,
 	Traces: checkTraces,
+	Runners: checkRunners,
 };
 
 /** Makes every check, whatever the others find. */

@@ -1,6 +1,12 @@
 import { mkdir } from "node:fs/promises";
 import { join } from "node:path";
-import { type Database, type Fleet, listRunners as list, startRunner } from "@piw/remote/internal";
+import {
+	type Database,
+	type Fleet,
+	forgetPassword,
+	listRunners as list,
+	startRunner,
+} from "@piw/remote/internal";
 import { type Context, settingsOf } from "../project/context.ts";
 import { usageError } from "../project/errors.ts";
 import { databaseAt, runnersUrlOf } from "../project/runners.ts";
@@ -39,6 +45,7 @@ export async function becomeRunner(
 	// The folder that it was started in is no project of its.
 	const settings = await settingsOf({ ...context, project: { ...project, ignoreProject: true } });
 	const database = await databaseFor(context, settings, databaseUrl);
+	forgetPassword(database);
 	const directory = join(project.agentDir, "piw", "runners");
 	const projectDir = join(directory, "empty");
 	await mkdir(projectDir, { recursive: true, mode: 0o700 });

@@ -1,7 +1,9 @@
 import { join } from "node:path";
+import { messageOf } from "@piw/engine";
 import type { Database } from "@piw/remote/internal";
 import type { StageHost } from "@piw/stages/internal";
 import type { Context } from "./context.ts";
+import { HostError } from "./errors.ts";
 import type { Settings } from "./settings.ts";
 
 /** The database of the user's runners, if they have any. A project's settings cannot name one. */
@@ -17,9 +19,16 @@ export async function widthFor(context: Context): Promise<{ usual?: number; most
 }
 
 /** Rejects if the URL is not one, or DBOS is not installed. It connects to nothing. */
-export async function databaseAt({ project }: Context, url: string): Promise<Database> {
+export async function databaseAt(
+	{ project }: Pick<Context, "project">,
+	url: string,
+): Promise<Database> {
 	const { openDatabase } = await import("@piw/remote/internal");
-	return openDatabase(url, join(project.agentDir, "piw", "dbos"));
+	try {
+		return openDatabase(url, join(project.agentDir, "piw", "dbos"));
+	} catch (error) {
+		throw new HostError("invalid_settings", messageOf(error));
+	}
 }
 
 /** For one start or resume of a run. */

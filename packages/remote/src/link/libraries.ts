@@ -7,14 +7,27 @@ import { type Database, DBOS } from "./database.ts";
 
 const CONNECT_TIMEOUT_MS = 10_000;
 
-/** The settings of DBOS that owners and runners share. */
-export const SHARED = {
+const SHARED = {
 	systemDatabaseSchemaName: "piw",
-	// A machine that is lost in a transaction must not keep the others from its rows.
-	systemDatabaseIdleTransactionTimeoutMs: 10_000,
+	// Its way of setting this makes the driver print a warning, so `sharedSettings` uses the URL.
+	systemDatabaseIdleTransactionTimeoutMs: 0,
+	// DBOS's own refuses keys such as "constructor", which a model may put in a call.
+	serializer: {
+		name: (): string => "piw_json",
+		stringify: (value: unknown): string => JSON.stringify(value ?? null),
+		parse: (text: string | null | undefined): unknown => JSON.parse(text ?? "null"),
+	},
 	// It would write into Pi's screen, and what matters of it reaches us as errors.
 	logger: { info() {}, debug() {}, warn() {}, error() {} },
 };
+
+/** The settings of DBOS that owners and runners share. */
+export function sharedSettings(database: Database): typeof SHARED & { systemDatabaseUrl: string } {
+	const url = new URL(database.url);
+	// A machine that is lost in a transaction must not keep the others from its rows.
+	url.searchParams.set("idle_in_transaction_session_timeout", "10000");
+	return { ...SHARED, systemDatabaseUrl: url.href };
+}
 
 export const dbosOf = ({ load }: Database): typeof Dbos => load(DBOS);
 
@@ -33,6 +46,8 @@ export function newConnection({ load, url }: Database): Client {
 }
 
 export function newClient(database: Database, poolSize: number): Promise<Dbos.DBOSClient> {
-	const own = { systemDatabaseUrl: database.url, systemDatabasePoolSize: poolSize };
-	return dbosOf(database).DBOSClient.create({ ...SHARED, ...own });
+	return dbosOf(database).DBOSClient.create({
+		...sharedSettings(database),
+		systemDatabasePoolSize: poolSize,
+	});
 }

@@ -67,7 +67,8 @@ export class Presence {
 				this.#report(undefined);
 			} catch (error) {
 				this.#disconnect();
-				const why = `${database.shown}: ${database.describe(error)}`;
+				const hint = Object(error).code === "3D000" ? ". No runner has started there yet." : "";
+				const why = `${database.shown}: ${database.describe(error)}${hint}`;
 				// A wrong password, or a server too old for the settings below.
 				const isFinal = /^(28|42704)/.test(Object(error).code) || /SASL/.test(why);
 				if (isFinal && this.#tick === 0) reject(new RunnersError(`PostgreSQL at ${why}`));

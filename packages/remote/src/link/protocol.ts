@@ -28,6 +28,8 @@ export interface Card {
 }
 
 export interface Order {
+	/** For the runner's log. */
+	title: string;
 	layout: Layout;
 	label?: string;
 	/** The task's folder, from the checkout's root. */

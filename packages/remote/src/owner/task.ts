@@ -41,6 +41,31 @@ interface Seat {
 
 type Done = ToOwner & { type: "done" };
 
+/** For a task's row, and for the person if they have to do something about it. */
+function whyWaiting(
+	{ shown }: Database,
+	{ outage, cards }: Hub,
+	label: string | undefined,
+): { text?: string; advice?: string } {
+	if (outage) {
+		const advice = `Tasks are waiting for PostgreSQL at ${outage.why}`;
+		return { text: "waiting for the runners' database", advice };
+	}
+	if (!cards) return {};
+	const fitting = cards.filter(
+		(card) => !card.isDraining && (!label || card.labels.includes(label)),
+	);
+	if (fitting.some(({ protocol }) => protocol === PROTOCOL))
+		return { text: "waiting for a free slot on a runner" };
+	const wanted = label ? `has the label ${label}` : "is available";
+	const lack = `no runner ${fitting.length > 0 ? "has this version of piw" : wanted}`;
+	const start = label ? `piw runner --label ${label}` : "piw runner";
+	return {
+		text: `waiting: ${lack}`,
+		advice: `Tasks are waiting, since ${lack} at ${shown}. To start one: ${start}`,
+	};
+}
+
 /** One task, on one runner after another. Its worktree holds all that the next one needs. */
 class Task implements RemoteTask {
 	readonly failed: Promise<never>;
@@ -77,28 +102,10 @@ class Task implements RemoteTask {
 
 	readonly #sayWhyWaiting = (): void => {
 		const { attempt, label } = this.#request;
-		const { outage, cards } = this.#hub;
-		const ready = cards?.filter((card) => card.protocol === PROTOCOL && !card.isDraining) ?? [];
-		let [text, advice]: (string | undefined)[] = [];
-		if (outage && (this.#open > 0 || this.#isQueued)) {
-			[text, advice] = [
-				"waiting for PostgreSQL",
-				`Tasks are waiting for PostgreSQL at ${outage.why}`,
-			];
-			if (text !== this.#told) void attempt.excuse(outage.over.promise);
-		} else if (!this.#isQueued || !cards) {
-			text = undefined;
-		} else if (ready.some(({ labels }) => !label || labels.includes(label))) {
-			text = "waiting for a free slot on a runner";
-		} else {
-			const lack = label
-				? `no runner has the label ${label}`
-				: cards.some(({ protocol }) => protocol !== PROTOCOL)
-					? "no runner has this version of piw"
-					: "no runner is available";
-			text = `waiting: ${lack}`;
-			advice = `Tasks are waiting, since ${lack} at ${this.#database.shown}. To start one: piw runner${label ? ` --label ${label}` : ""}`;
-		}
+		const { outage } = this.#hub;
+		const isWaiting = this.#isQueued || (outage !== undefined && this.#open > 0);
+		const { text, advice } = isWaiting ? whyWaiting(this.#database, this.#hub, label) : {};
+		if (outage && text && text !== this.#told) void attempt.excuse(outage.over.promise);
 		if (text === this.#told) return;
 		if (text || this.#open > 0) attempt.reportActivity(text ?? "going on");
 		if (advice) this.#options.warn(advice);
@@ -115,6 +122,7 @@ class Task implements RemoteTask {
 		const [mirror, layout] = [this.#mirror, await this.#mirror.layout()];
 		const order: Order = {
 			...{ layout, label, setup, hasShell, mayWrite },
+			title: `${this.#request.readsProject ? "a read-only task" : layout.task} of ${layout.run}`,
 			cwd: relative(worktree.path, this.#request.cwd),
 			knownAs: this.#knownAs,
 			hidden: this.#options.hidden(),
@@ -122,14 +130,14 @@ class Task implements RemoteTask {
 		this.#isQueued = true;
 		attempt.reportRunner(undefined);
 		this.#sayWhyWaiting();
-		const stay = await attempt.excuse(this.#hub.enqueue(order, this.#signal));
+		const stay = await attempt.excuse(this.#hub.enqueue(order, this.#signal), { isIdle: true });
 		const inbox = mirror.inbox();
 		const log = (chunk: Buffer): void => attempt.appendArtifact("setup.log", chunk.toString());
 		try {
 			let runner = "";
 			for (;;) {
 				const receiving = stay.line.receive(inbox, log);
-				const message = await (runner ? receiving : attempt.excuse(receiving));
+				const message = await (runner ? receiving : attempt.excuse(receiving, { isIdle: true }));
 				if (message.type === "failed") {
 					throw new TaskError("worktree_failed", `On runner ${runner}: ${message.message}`);
 				} else if (message.type === "claimed") {

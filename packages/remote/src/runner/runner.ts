@@ -7,7 +7,7 @@ import type { OpenRunnerTools } from "@piw/engine/internal";
 import { removeAll } from "@piw/workspace/internal";
 import { Replicas } from "@piw/workspace/mirrors";
 import { type Database, RunnersError } from "../link/database.ts";
-import { dbosOf, receiversOf, SHARED } from "../link/libraries.ts";
+import { dbosOf, receiversOf, sharedSettings } from "../link/libraries.ts";
 import { Presence, repeat } from "../link/presence.ts";
 import {
 	APPLICATION,
@@ -24,7 +24,7 @@ import {
 	WORKFLOW,
 } from "../link/protocol.ts";
 import { untilAborted } from "../link/waiting.ts";
-import { forgetPassword, pathsWithPassword } from "./secrets.ts";
+import { pathsWithPassword } from "./secrets.ts";
 import { serve } from "./serve.ts";
 
 const POOL_SIZE = 6;
@@ -132,7 +132,7 @@ class Runner {
 		const ending = new AbortController();
 		const { signal } = ending;
 		const line = this.#lineFor(id, ending);
-		const what = `${order.layout.task} of ${order.layout.name}`;
+		const what = order.title;
 		const openTools: OpenRunnerTools = (settings, { hidden, knownAs }) =>
 			this.#options.openTools(settings, {
 				knownAs,
@@ -227,12 +227,11 @@ async function launch(runner: Runner, { database, labels }: RunnerOptions): Prom
 		Object.defineProperty(queue, "workerConcurrency", { get: () => runner.limitFor(label) });
 	}
 	DBOS.setConfig({
-		...SHARED,
+		...sharedSettings(database),
 		name: APPLICATION,
 		applicationVersion: PROTOCOL,
 		// New at each start, so DBOS recovers nothing: a dead runner's tasks are their owners' to move.
 		executorID: String(runner.presence.id),
-		systemDatabaseUrl: database.url,
 		systemDatabasePoolSize: POOL_SIZE,
 		maxConcurrentQueueDispatches: 1,
 		// Owners are told by `Presence`, each on a channel of its own.
@@ -246,10 +245,9 @@ async function launch(runner: Runner, { database, labels }: RunnerOptions): Prom
 	runner.isListed = true;
 }
 
-/** Resolves once the runner takes tasks. `done` resolves when it has drained. */
+/** Call `forgetPassword` first. Resolves once the runner takes tasks. `done` resolves when it has drained. */
 export async function startRunner(options: RunnerOptions): Promise<{ done: Promise<void> }> {
 	const { database, drain, log } = options;
-	forgetPassword(database);
 	const folder = await makeFolder(options.directory);
 	const runner = new Runner(options, folder);
 	const stopping = new AbortController();

@@ -132,7 +132,7 @@ export async function serve(visit: Visit): Promise<void> {
 		while (!reuse) {
 			const request = await line.receive(inbox);
 			signal.throwIfAborted();
-			outbox.agree(inbox.commit());
+			await outbox.agreeBeforeWork(inbox.commit());
 			if (request.type === "call") {
 				const [done, files] = await answer(visit, replica, tools, request.call);
 				if (request.call.name === "bash") {

@@ -63,9 +63,13 @@ const CONFIG = [
 const REDIRECTS =
 	/^GIT_(DIR|WORK_TREE|INDEX_FILE|COMMON_DIR|OBJECT_DIRECTORY|PREFIX|NAMESPACE|DIFF_OPTS|\w+_PATHSPECS)$/;
 
-/** This process's environment, less what would send git to another repository. */
+/** This process's environment, less what would send git to another repository, and the runners' password. */
 export function inheritedEnv(): NodeJS.ProcessEnv {
-	return Object.fromEntries(Object.entries(process.env).filter(([name]) => !REDIRECTS.test(name)));
+	return Object.fromEntries(
+		Object.entries(process.env).filter(
+			([name]) => !REDIRECTS.test(name) && name !== "PIW_RUNNERS_URL",
+		),
+	);
 }
 
 interface GitProcess {

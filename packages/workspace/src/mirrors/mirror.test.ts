@@ -3,7 +3,7 @@ import { existsSync, readdirSync } from "node:fs";
 import { join } from "node:path";
 import { expect, it } from "vitest";
 import { Mirror, Replicas } from "../mirrors.ts";
-import { commitAll, createProject, git, read, scratch, write } from "../project.fixture.ts";
+import { commitAll, createProject, git, read, scratch, shell, write } from "../project.fixture.ts";
 import { Inbox } from "./pieces.ts";
 
 const MIRROR = { mirror: { hasShell: false } };
@@ -150,4 +150,16 @@ it("keeps a task here whose files no runner could have", async () => {
 
 	const filtered = createProject({ ".gitattributes": "*.key filter=crypt\n", "a.key": "secret" });
 	expect(await filtered.run.whyLocal({ packages: false })).toMatch(/git filter/);
+});
+
+it("sets a shared worktree up here when a local step follows a remote one, and keeps the work", async () => {
+	const { run } = createProject({ ".gitignore": "out\n", "a.txt": "a\n" });
+	const setup = shell("echo built > out");
+	const mirrored = await run.open("loop", { ...MIRROR, setup });
+	expect(read(mirrored.path).out).toBeUndefined();
+	const mirror = new Mirror(mirrored);
+	await mirror.takeSetup(mirror.inbox());
+	await (await visit(new Replicas(scratch(), 1), mirrored)).sh("echo b > a.txt");
+	const local = await run.open("loop", { setup, fresh: true });
+	expect(read(local.path)).toMatchObject({ "a.txt": "b\n", out: "built\n" });
 });

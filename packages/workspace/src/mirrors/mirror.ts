@@ -30,6 +30,7 @@ export interface Layout {
 	/** The name of the checkout's folder, and the project's folder in that. */
 	name: string;
 	folder: string;
+	run: string;
 	task: string;
 	start: Start;
 	tree: string;
@@ -81,6 +82,7 @@ export class Mirror {
 			wants: [...new Set([start.view.id, start.view.tree, tree, ...tips])],
 			name: basename(root),
 			folder,
+			run: base.run,
 			task,
 			start,
 			tree,

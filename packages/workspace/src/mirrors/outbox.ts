@@ -36,6 +36,12 @@ export class Outbox {
 		for (const path of paths) this.#agreed.set(path, stampOf(entryAt(this.#checkout.root, path)));
 	}
 
+	/** As `agree`, and resolves once any further write to them would show. */
+	async agreeBeforeWork(paths: string[]): Promise<void> {
+		this.agree(paths);
+		if (paths.length > 0) await sleep(TICK_MS);
+	}
+
 	/** These paths, ignored or not. They are watched from now on. */
 	async *only(paths: string[]): AsyncGenerator<Piece> {
 		for (const path of paths) {
