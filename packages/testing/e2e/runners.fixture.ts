@@ -49,8 +49,10 @@ export async function useFleet(postgres) {
 		rowsLeft() {
 			const tables = ["workflow_status", "workflow_input", "workflow_output", "operation_outputs"];
 			const all = [...tables, "notifications", "workflow_events", "workflow_events_history"];
-			return Number(
-				this.query(`SELECT ${all.map((name) => `(SELECT count(*) FROM piw.${name})`).join(" + ")}`),
+			return this.query(
+				all
+					.map((name) => `SELECT '${name}', left(t::text, 200) FROM piw.${name} t`)
+					.join(" UNION ALL "),
 			);
 		},
 	};

@@ -79,7 +79,7 @@ it("gives the same results, reads and changes on a runner that sees nothing of t
 		expect(remote.same[part], part).toEqual(here);
 	expect(remote.run.json.tasks.map(({ runner }) => runner)).toEqual(STAGES.map(() => "far"));
 	expect(remote.run.stderr).not.toMatch(/warning|waiting|this machine/i);
-	expect(fleet.rowsLeft()).toBe(0);
+	expect(fleet.rowsLeft()).toBe("");
 
 	expect(leak).toContain("RUNNER=far");
 	expect(leak + remote.run.stdout + remote.run.stderr).not.toContain(postgres.password);
@@ -179,6 +179,6 @@ it("carries one task through the loss of its runner, of PostgreSQL and of its ow
 		["outage.txt", "b\nlate\n"],
 		["second.txt", "a\n"],
 	]);
-	expect(fleet.rowsLeft()).toBe(0);
+	expect(fleet.rowsLeft()).toBe("");
 	expect(readdirSync(join(fleet.machine.agentDir, "piw/runners"))).toEqual(["empty"]);
 }, 240_000);

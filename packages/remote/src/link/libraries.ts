@@ -51,3 +51,15 @@ export function newClient(database: Database, poolSize: number): Promise<Dbos.DB
 		systemDatabasePoolSize: poolSize,
 	});
 }
+
+/**
+ * DBOS deletes a workflow's payloads before it locks the workflow, so what a runner writes in between
+ * would stay for ever. Cancelling first waits for a write under way, and refuses all later ones.
+ */
+export async function removeWorkflows(
+	dbos: Pick<Dbos.DBOSClient, "cancelWorkflows" | "deleteWorkflows">,
+	ids: string[],
+): Promise<void> {
+	await dbos.cancelWorkflows(ids);
+	await dbos.deleteWorkflows(ids);
+}

@@ -1,7 +1,7 @@
 import { EventEmitter, once } from "node:events";
 import type { DBOSClient } from "@dbos-inc/dbos-sdk";
 import type { Database } from "../link/database.ts";
-import { newClient } from "../link/libraries.ts";
+import { newClient, removeWorkflows } from "../link/libraries.ts";
 import { Presence, repeat } from "../link/presence.ts";
 import {
 	APPLICATION,
@@ -153,7 +153,7 @@ export class Hub {
 			if (stay.runner) await this.#presence.tell(stay.runner, id);
 			await enqueued.catch(() => {});
 			// What is left behind here, a runner removes once this process is gone.
-			await client.deleteWorkflow(id).catch(() => {});
+			await removeWorkflows(client, [id]).catch(() => {});
 		};
 		const stay: Watched = {
 			isEnqueued: false,

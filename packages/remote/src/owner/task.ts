@@ -17,7 +17,8 @@ import { Hub, RunnerLost, type Stay } from "./hub.ts";
 
 /** A task that takes down every runner that it meets must not go on to the rest. */
 const MAX_LOSSES_IN_A_ROW = 4;
-const ABORT_GRACE_MS = 1_000;
+/** How long a task's end waits for its rows to go. Any that outlast the owner, a runner removes. */
+const REMOVAL_MS = { usual: 10_000, hurried: 1_000 };
 
 const OUTCOME_UNKNOWN =
 	"The machine that ran this command was lost, so its outcome is unknown: it may or may not have happened, in whole or in part. It was not run again. Check before you repeat it.";
@@ -297,7 +298,9 @@ class Task implements RemoteTask {
 		this.#closing.abort();
 		this.#hub.events.off("change", this.#sayWhyWaiting);
 		const ended = Promise.all([...this.#ends, seat?.stay.end()]);
-		await Promise.race([ended, sleep(ABORT_GRACE_MS, undefined, { ref: false })]);
+		const isHurried = this.#request.attempt.signal.aborted || this.#hub.outage !== undefined;
+		const waitMs = isHurried ? REMOVAL_MS.hurried : REMOVAL_MS.usual;
+		await Promise.race([ended, sleep(waitMs, undefined, { ref: false })]);
 		void ended.then(() => this.#hub.release());
 	}
 }

@@ -7,7 +7,7 @@ import type { OpenRunnerTools } from "@piw/engine/internal";
 import { removeAll } from "@piw/workspace/internal";
 import { Replicas } from "@piw/workspace/mirrors";
 import { type Database, RunnersError } from "../link/database.ts";
-import { dbosOf, receiversOf, sharedSettings } from "../link/libraries.ts";
+import { dbosOf, receiversOf, removeWorkflows, sharedSettings } from "../link/libraries.ts";
 import { Presence, repeat } from "../link/presence.ts";
 import {
 	APPLICATION,
@@ -189,7 +189,7 @@ class Runner {
 		const left = all
 			.map(({ workflowID }) => workflowID)
 			.filter((id) => presence.isGone(ownerOf(id)));
-		if (left.length + stranded.length > 0) await DBOS.deleteWorkflows([...left, ...stranded]);
+		if (left.length + stranded.length > 0) await removeWorkflows(DBOS, [...left, ...stranded]);
 		const ids = (await presence.query<{ id: number }>("SELECT id FROM piw.runners")).map(
 			({ id }) => id,
 		);
