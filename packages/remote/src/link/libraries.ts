@@ -6,6 +6,7 @@ import { type Database, DBOS } from "./database.ts";
 // DBOS and its PostgreSQL driver. No type of theirs may reach this package's entry, since few have them.
 
 const CONNECT_TIMEOUT_MS = 10_000;
+const RETRY_SECONDS = { initialBackoffSec: 0.25, maxBackoffSec: 2 };
 
 const SHARED = {
 	systemDatabaseSchemaName: "piw",
@@ -29,7 +30,11 @@ export function sharedSettings(database: Database): typeof SHARED & { systemData
 	return { ...SHARED, systemDatabaseUrl: url.href };
 }
 
-export const dbosOf = ({ load }: Database): typeof Dbos => load(DBOS);
+export function dbosOf({ load }: Database): typeof Dbos {
+	// It has no setting for this, and would stay away for up to 90 s after an outage is over.
+	Object.assign(load("./utils").dbRetryConfig, RETRY_SECONDS);
+	return load(DBOS);
+}
 
 export const receiversOf = ({ load }: Database): typeof Receivers => load(`${DBOS}/eventreceiver`);
 

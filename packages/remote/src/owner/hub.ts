@@ -23,6 +23,8 @@ import { CARDS, isUnprepared } from "./fleet.ts";
 const POOL_SIZE = 8;
 const WATCH_MS = 500;
 const LINGER_MS = 2_000;
+/** Given 0 seconds, DBOS may set a negative timer, and Node then prints a warning. */
+const NO_WAIT = -1;
 
 /** The runner has died, or has given the task up. */
 export class RunnerLost extends Error {}
@@ -200,7 +202,9 @@ export class Hub {
 			stay.signal.throwIfAborted();
 			const { promise: woken, resolve } = Promise.withResolvers<void>();
 			stay.wake = resolve;
-			const frame = await client.getEvent<Frame<ToOwner>>(id, String(number), 0).catch(() => null);
+			const frame = await client
+				.getEvent<Frame<ToOwner>>(id, String(number), NO_WAIT)
+				.catch(() => null);
 			if (frame) return frame;
 			const timer = setTimeout(resolve, POLL_MS);
 			await woken;
