@@ -1,6 +1,10 @@
 // What piw's own packages share. It may change in any release.
 
-export { REVIEW_COMMITS, reviewCommitsController } from "./bundled/review-commits.ts";
+export {
+	REVIEW_COMMITS,
+	reviewCommitsController,
+	reviewRequest,
+} from "./bundled/review-commits.ts";
 export {
 	SCHEDULE,
 	type ScheduleSpec,

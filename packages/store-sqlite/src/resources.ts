@@ -202,12 +202,21 @@ export class ResourceTables {
 	}
 
 	/** What a resource's runs that started from this time on have spent. */
-	spentSince(uid: string, since: number): { tokens: number; costUsd: number } {
-		const sql = `SELECT total(asked.tokens) + total(runs.tokens) AS tokens,
-				total(asked.cost_usd) + total(runs.cost_usd) AS costUsd
-			FROM resource_runs AS asked LEFT JOIN runs USING (run_id)
-			WHERE uid = ? AND asked.created_at >= ?`;
-		return this.#connection.get(sql, uid, since) ?? { tokens: 0, costUsd: 0 };
+	spentSince(uid: string, since: number): Record<"tokens" | "costUsd" | "unpricedTokens", number> {
+		const sql = `SELECT total(tokens) AS tokens, total(cost) AS costUsd,
+				total(tokens) FILTER (WHERE cost = 0) AS unpricedTokens
+			FROM (SELECT asked.tokens + coalesce(runs.tokens, 0) AS tokens,
+					asked.cost_usd + coalesce(runs.cost_usd, 0) AS cost
+				FROM resource_runs AS asked LEFT JOIN runs USING (run_id)
+				WHERE uid = ? AND asked.created_at >= ?)`;
+		return this.#connection.get(sql, uid, since) ?? { tokens: 0, costUsd: 0, unpricedTokens: 0 };
+	}
+
+	/** A resource's runs that started from this time on, and have not ended. */
+	unendedSince(uid: string, since: number): ResourceRunRow[] {
+		const rest = `AND created_at >= ? AND (SELECT status FROM runs WHERE run_id = resource_runs.run_id)
+			NOT IN ('completed', 'cancelled', 'failed', 'timed_out')`;
+		return this.runs.all({ uid }, rest, since);
 	}
 
 	/** Newest first. */

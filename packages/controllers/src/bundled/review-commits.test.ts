@@ -1,49 +1,32 @@
-import { execFileSync } from "node:child_process";
-import { writeFileSync } from "node:fs";
-import { join } from "node:path";
 import { expect, it } from "vitest";
-import { oneStep, scratchFolder, useWorld } from "../hosting/hosting.fixture.ts";
+import { oneStep, scratchRepository, useWorld } from "../hosting/hosting.fixture.ts";
 import { reviewCommitsController } from "./review-commits.ts";
 
 async function useRepository() {
-	const cwd = scratchFolder();
-	const flags = [
-		"-c",
-		"user.name=T",
-		"-c",
-		"user.email=t@example.com",
-		"-c",
-		"commit.gpgSign=false",
-	];
-	const git = (...args) =>
-		execFileSync("git", [...flags, ...args], { cwd, encoding: "utf8", stdio: "pipe" }).trim();
-	const commit = (name) => {
-		writeFileSync(join(cwd, name), name);
-		git("add", name);
-		git("commit", "-m", name);
-	};
-	git("init", "-b", "main");
-	commit("old");
+	const { cwd, git, commit } = scratchRepository();
 	const reviewed = [];
-	const review = oneStep("builtin:deep-review", ({ input }) => {
+	const review = oneStep("builtin:deep-review", async ({ input, now, sleepUntil }) => {
 		const files = git("diff", "--name-only", input.base, input.head).replaceAll("\n", "+");
 		reviewed.push(files);
 		if (files === "bad") throw new Error("No answer.");
+		if (files === "slow") await sleepUntil(now() + 1000);
 	});
 	const controller = reviewCommitsController(cwd);
 	const world = useWorld({ controller, workflows: [review], inMemory: true });
 	/** Gives the reviews that the branch's new commits led to. */
 	const look = async () => {
+		const tip = git("rev-parse", "main");
 		await world.wake("main");
 		const isDone = () => {
 			const { status, nextReconcileAt } = world.get("main");
 			const isLater = Date.parse(nextReconcileAt) > world.clock.now();
-			return isLater && status.controllerStatus.waiting.length === 0;
+			const { done, current } = status.controllerStatus;
+			return isLater && !current && done === tip;
 		};
 		await expect.poll(isDone, { interval: 10 }).toBe(true);
 		return reviewed.splice(0);
 	};
-	return { ...world, git, commit, look };
+	return { ...world, git, commit, look, reviewed };
 }
 
 it("reviews each change of a branch once, through merges, rebases and resets", async () => {
@@ -85,4 +68,45 @@ it("goes back to `since`, and reviews no commit again under a new spec", async (
 	expect(await look()).toEqual(["b"]);
 	await apply("main", { branch: "main", since: "main~2", task: "Look harder." });
 	expect(await look()).toEqual(["a"]);
+});
+
+it("reviews only what a push brings when its author had merged the branch first", async () => {
+	const { apply, host, git, commit, look } = await useRepository();
+	await apply("main", { branch: "main" });
+	await host();
+	git("branch", "theirs");
+	commit("a");
+	expect(await look()).toEqual(["a"]);
+	git("switch", "theirs");
+	commit("b");
+	git("merge", "main");
+	git("switch", "main");
+	git("merge", "--ff-only", "theirs");
+	expect(await look()).toEqual(["b"]);
+});
+
+it("knows a change that comes back after a force push, but not one that differs by a space", async () => {
+	const { apply, host, git, commit, look } = await useRepository();
+	await apply("main", { branch: "main" });
+	await host();
+	commit("a", "pass");
+	expect(await look()).toEqual(["a"]);
+	git("reset", "--hard", "HEAD~1");
+	commit("b");
+	expect(await look()).toEqual(["b"]);
+	commit("a", "pass");
+	expect(await look()).toEqual([]);
+	commit("a", "  pass", "--amend");
+	expect(await look()).toEqual(["a"]);
+});
+
+it("pays for no commit that a force push took away while it waited", async () => {
+	const { apply, host, git, commit, look, pass, reviewed } = await useRepository();
+	await apply("main", { branch: "main" });
+	for (const name of ["slow", "dropped", "kept"]) commit(name);
+	await host();
+	await expect.poll(() => reviewed).toEqual(["slow"]);
+	git("rebase", "--onto", "HEAD~2", "HEAD~1");
+	await pass(1000);
+	expect(await look()).toEqual(["slow", "kept"]);
 });

@@ -1,5 +1,5 @@
 import { shapes, WorkflowError } from "@piw/engine/internal";
-import { type GitPlace, git } from "@piw/kit";
+import type { GitPlace } from "@piw/kit";
 import * as v from "valibot";
 import {
 	type ChildRun,
@@ -8,13 +8,18 @@ import {
 	conditionFalse,
 	conditionTrue,
 	conditionUnknown,
+	type RunRequest,
 } from "../model/define.ts";
 import { check, KEY_REUSED } from "../model/values.ts";
+import { changeOf, changesBetween, commitOf, type Step, stepsBetween } from "./history.ts";
 import { durationMs } from "./timing.ts";
 
 export const REVIEW_COMMITS = "review-commits";
 
-const MAX_WAITING = 1_000;
+/** Of those that wait, and of those that a rewrite took away. */
+const MAX_COMMITS = 1_000;
+/** A long rebase costs a diff for each commit. */
+const TIMEOUT_MS = 300_000;
 
 interface ReviewSpec {
 	branch: string;
@@ -27,12 +32,14 @@ interface ReviewSpec {
 }
 
 interface ReviewStatus {
-	/** The `branch` and `since` that the rest comes from. */
+	/** The `branch` and `since` that `done` comes from. */
 	watching: string;
-	/** The commits up to this one have been reviewed, or are in `waiting`. */
-	tip: string;
-	/** Oldest first. */
-	waiting: string[];
+	/** This commit and those before it need no further review. */
+	done: string;
+	/** The changes of such commits that the branch has since lost, which may come back as copies. */
+	lost: string[];
+	/** The review that is under way. */
+	current?: RunRequest;
 }
 
 const specShape = () =>
@@ -47,11 +54,6 @@ const specShape = () =>
 const everyMs = ({ every = "1m" }: ReviewSpec): number => durationMs(every, "every");
 const watchingOf = ({ branch, since = "" }: ReviewSpec): string => `${since}..${branch}`;
 
-async function commitOf(place: GitPlace, ref: string): Promise<string | undefined> {
-	const args = ["--ignore-missing", "--max-count=1", "--end-of-options", `${ref}^{commit}`, "--"];
-	return (await git(place, "rev-list", ...args)).trim() || undefined;
-}
-
 async function requireCommit(place: GitPlace, ref: string, field: string): Promise<string> {
 	const commit = await commitOf(place, ref);
 	if (commit) return commit;
@@ -60,31 +62,36 @@ async function requireCommit(place: GitPlace, ref: string, field: string): Promi
 
 async function beginning(place: GitPlace, spec: ReviewSpec): Promise<ReviewStatus> {
 	const head = await requireCommit(place, spec.branch, "branch");
-	const tip = spec.since ? await requireCommit(place, spec.since, "since") : head;
-	return { watching: watchingOf(spec), tip, waiting: [] };
+	const done = spec.since ? await requireCommit(place, spec.since, "since") : head;
+	return { watching: watchingOf(spec), done, lost: [] };
 }
 
-/** Adds the branch's new commits. One that a rebase or a new message only copied is not new. */
-async function caughtUp(
-	place: GitPlace,
-	spec: ReviewSpec,
-	status: ReviewStatus,
-): Promise<ReviewStatus> {
-	const tip = await requireCommit(place, spec.branch, "branch");
-	if (tip === status.tip) return status;
+/** Gives the commits that wait, and notes in `status` those that a rewrite has taken away. */
+async function catchUp(place: GitPlace, status: ReviewStatus, tip: string): Promise<Step[]> {
+	if (tip === status.done) return [];
 	const wayOut = 'Apply the resource again, with the last commit to leave out as "since".';
-	if (!(await commitOf(place, status.tip))) {
-		throw new Error(`The last commit that was seen, ${status.tip}, is gone. ${wayOut}`);
+	if (!(await commitOf(place, status.done))) {
+		throw new Error(`The last commit that was seen, ${status.done}, is gone. ${wayOut}`);
 	}
-	const flags = ["--reverse", "--first-parent", "--cherry-pick", "--right-only", "--min-parents=1"];
-	const found = await git(place, "rev-list", ...flags, `${status.tip}...${tip}`, "--");
-	const waiting = [...new Set([...status.waiting, ...found.split("\n").filter(Boolean)])];
-	if (waiting.length <= MAX_WAITING) return { ...status, tip, waiting };
-	throw new Error(`${waiting.length} commits wait, and the limit is ${MAX_WAITING}. ${wayOut}`);
+	const waiting = await stepsBetween(place, status.done, tip);
+	if (waiting.length > MAX_COMMITS) {
+		throw new Error(`${waiting.length} commits wait, and the limit is ${MAX_COMMITS}. ${wayOut}`);
+	}
+	const lost = await changesBetween(place, tip, status.done, MAX_COMMITS);
+	status.lost = [...lost, ...status.lost].slice(0, MAX_COMMITS);
+	status.done = waiting[0]?.base ?? tip;
+	return waiting;
+}
+
+export function reviewRequest(
+	{ workflow = "builtin:deep-review", task }: ReviewSpec,
+	input: Step,
+): RunRequest {
+	return { requestKey: input.head, workflow, task, input, alone: true };
 }
 
 function conditionOf(commit: string, run: ChildRun, waiting: number): ConditionInput {
-	const rest = waiting > 1 ? ` ${waiting - 1} more to come.` : "";
+	const rest = waiting > 0 ? ` ${waiting} more to come.` : "";
 	const text = `${commit.slice(0, 7)}: ${run.error ?? `run ${run.runId}.`}${rest}`;
 	if (run.state === "succeeded") return conditionTrue("Reviewed", "Completed", text);
 	if (run.state === "running") return conditionUnknown("Reviewed", "Reviewing", text);
@@ -95,6 +102,7 @@ function conditionOf(commit: string, run: ChildRun, waiting: number): ConditionI
 export function reviewCommitsController(cwd: string): Controller<ReviewSpec, ReviewStatus> {
 	return {
 		name: REVIEW_COMMITS,
+		timeoutMs: TIMEOUT_MS,
 		initialStatus(spec) {
 			check(specShape(), spec, "The spec");
 			everyMs(spec);
@@ -102,25 +110,31 @@ export function reviewCommitsController(cwd: string): Controller<ReviewSpec, Rev
 		},
 		async reconcile(ctx, { spec, status: { controllerStatus: stored } }) {
 			const place = { cwd, signal: ctx.signal };
-			const known = stored.watching === watchingOf(spec) ? stored : await beginning(place, spec);
-			const status = await caughtUp(place, spec, known);
-			const { workflow = "builtin:deep-review", task } = spec;
-			const { waiting } = status;
-			const conditions = [
-				conditionTrue("Watching", "BranchFound", `At ${status.tip.slice(0, 7)}.`),
-			];
-			for (let head = waiting[0]; head !== undefined; waiting.shift(), head = waiting[0]) {
-				const base = await commitOf(place, `${head}^`);
-				// Git has dropped it since the branch was rewritten.
-				if (!base) continue;
+			const fresh = stored.watching === watchingOf(spec) ? {} : await beginning(place, spec);
+			const status = { ...stored, ...fresh };
+			const tip = await requireCommit(place, spec.branch, "branch");
+			const waiting = await catchUp(place, status, tip);
+			const conditions = [conditionTrue("Watching", "BranchFound", `At ${tip.slice(0, 7)}.`)];
+
+			/** Undefined for a commit that has had its review, under an earlier spec. */
+			async function review(request: RunRequest): Promise<ChildRun["state"] | undefined> {
 				const run = await ctx.workflows
-					.ensure({ requestKey: head, workflow, task, input: { base, head }, alone: true })
-					// It has had its review, under an earlier spec.
+					.ensure(request)
 					.catch((error) => (error.code === KEY_REUSED ? undefined : Promise.reject(error)));
-				if (!run) continue;
+				if (!run) return undefined;
 				if (run.state === "failed" && !run.runId) throw new Error(run.error);
-				conditions[1] = conditionOf(head, run, waiting.length);
-				if (run.state === "running" || run.state === "pending") break;
+				conditions[1] = conditionOf(request.requestKey, run, waiting.length);
+				status.current = run.state === "running" ? request : undefined;
+				return run.state;
+			}
+
+			if (status.current) await review(status.current);
+			while (!status.current && waiting.length > 0) {
+				const step = waiting.shift() as Step;
+				const copied = status.lost[0] ? status.lost.indexOf(await changeOf(place, step)) : -1;
+				if (copied >= 0) status.lost.splice(copied, 1);
+				else if ((await review(reviewRequest(spec, step))) === "pending") break;
+				status.done = step.head;
 			}
 			return ctx.requeueAfter(everyMs(spec), { controllerStatus: status, conditions });
 		},

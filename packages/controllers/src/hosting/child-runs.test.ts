@@ -4,6 +4,8 @@ import { controllerOf, oneStep, PAID, useHosted, useWorld } from "./hosting.fixt
 
 const HOUR = 3_600_000;
 const SLOW = oneStep("slow", (c) => c.sleepUntil(Date.UTC(2026, 0, 1, 1)));
+const ask = checkpoint({ summary: "Go on?" });
+const ASKS = defineWorkflow({ name: "asks", startAt: "ask", edges: [], nodes: { ask } });
 
 /** Asks for a run for each key of its spec, and keeps the answers as its status. */
 async function ensureAll(ctx, { spec: { keys = ["k"], ...request } }) {
@@ -39,13 +41,11 @@ it("says why a run cannot start, and starts it once it can", async () => {
 });
 
 it("follows a run through its answer, and never starts a pruned one again", async () => {
-	const ask = checkpoint({ summary: "Go on?" });
-	const asks = defineWorkflow({ name: "asks", startAt: "ask", edges: [], nodes: { ask } });
-	const world = await useHosted(ensureAll, { workflows: [asks] });
+	const world = await useHosted(ensureAll, { workflows: [ASKS] });
 	const { engine } = world;
 	await world.apply("a", { workflow: "asks" });
 	expect(states(world)).toEqual(["waiting"]);
-	const { runId } = await (await engine.answer(answers(world)[0].runId, asks, "yes")).done;
+	const { runId } = await (await engine.answer(answers(world)[0].runId, ASKS, "yes")).done;
 	await engine.deleteRuns(engine.runs.list().map((run) => run.runId));
 	await world.pass();
 	expect(answers(world)).toMatchObject([{ runId, state: "succeeded" }]);
@@ -101,6 +101,28 @@ it("holds runs back once the day's budget is spent, until midnight in its time z
 	await expect
 		.poll(() => world.pass().then(() => states(world)))
 		.toEqual(Array(5).fill("succeeded"));
+});
+
+it("keeps a share of the day for a run that waits for an answer, until someone gives it up", async () => {
+	const world = await useHosted(ensureAll, { workflows: [ASKS] });
+	const terms = { budget: { usd: 2 }, dailyBudget: { usd: 5 } };
+	await world.apply("a", { workflow: "asks", keys: ["1", "2", "3"] }, terms);
+	await world.wake("a");
+	expect(states(world)).toEqual(["waiting", "waiting", "pending"]);
+	await world.engine.cancel(answers(world)[0].runId);
+	await world.pass();
+	expect(states(world)).toEqual(["failed", "waiting", "waiting"]);
+});
+
+it("counts the tokens of runs that cost no dollars against the day", async () => {
+	const world = useWorld({ controller: controllerOf(ensureAll), workflows: [PAID], costUsd: 0 });
+	await world.host();
+	const budget = { usd: 10, unpricedTokens: 150 };
+	const terms = { budget, dailyBudget: { usd: 50, unpricedTokens: 250 } };
+	await world.apply("a", { workflow: "paid", keys: ["1", "2", "3"] }, terms);
+	await expect
+		.poll(() => world.pass().then(() => states(world)))
+		.toEqual(["succeeded", "succeeded", "pending"]);
 });
 
 it("publishes an update only when asked to, and only on a run that it is running", async () => {

@@ -24,6 +24,9 @@ import type { HostClaim } from "./claim.ts";
 /** Neither a run's owner's death nor its lease's end is a commit. */
 const RUNNING_POLL_MS = 2_000;
 
+/** A run that stopped for one of these keeps no share of the day's budget. */
+const GIVEN_UP = ["budget", "stopped"];
+
 const STATES: Record<RunStatus, ChildRun["state"]> = {
 	running: "running",
 	paused: "waiting",
@@ -122,7 +125,7 @@ export class ChildRuns {
 			const budget = this.#capFor(uid, terms);
 			if (budget) return this.#start(resource, request, { fingerprint, budget, earlier: row });
 			pass.holdUntil(nextMidnight(terms.timeZone, shelf.clock.now()));
-			return pending("The day's budget has no room for another run.");
+			return pending("The day's budget is spent, or is kept for runs that have not ended.");
 		});
 	}
 
@@ -214,10 +217,11 @@ export class ChildRuns {
 	#capFor(uid: string, terms: Terms): Budget | undefined {
 		const { store, clock } = this.#parts.shelf;
 		const since = lastMidnight(terms.timeZone, clock.now());
-		const isTodays = (row: ResourceRunRow): boolean => row.uid === uid && row.createdAt >= since;
 		const usedBy = (row: ResourceRunRow): Usage => usageOf(row, this.#summary(row));
-		const unspent = this.#underWay()
-			.filter(isTodays)
+		// An answer, or a new key, sets a run going again under the cap that it has.
+		const unspent = store.controllers
+			.unendedSince(uid, since)
+			.filter((row) => !GIVEN_UP.includes(this.#summary(row)?.reason?.code ?? ""))
 			.map((row) => {
 				const { tokens, costUsd } = usedBy(row);
 				return {
@@ -225,10 +229,11 @@ export class ChildRuns {
 					costUsd: Math.max(0, (row.capUsd ?? 0) - costUsd),
 				};
 			});
+		const [newest] = store.controllers.runsOf(uid, 1);
 		return capWithin(terms, {
 			spent: store.controllers.spentSince(uid, since),
 			...(unspent.length > 0 && { reserved: unspent.reduce(addUsage) }),
-			last: store.controllers.runsOf(uid, 1).filter(isTodays).map(usedBy)[0] ?? NO_USAGE,
+			last: newest && newest.createdAt >= since ? usedBy(newest) : NO_USAGE,
 		});
 	}
 

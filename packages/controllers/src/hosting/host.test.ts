@@ -1,18 +1,8 @@
-import { spawn } from "node:child_process";
 import { once } from "node:events";
-import { identify, Store } from "@piw/store-sqlite/internal";
 import { expect, it, onTestFinished, vi } from "vitest";
 import { conditionTrue } from "../index.ts";
-import { hostingOf, scheduleController } from "../internal.ts";
-import { controllerOf, oneStep, useWorld } from "./hosting.fixture.ts";
-
-/** A process for a host to pass for. */
-function standIn() {
-	const child = spawn("sleep", ["600"]);
-	onTestFinished(() => child.kill());
-	const kill = () => child.kill() && once(child, "exit");
-	return { pid: child.pid, identity: identify(child.pid), kill };
-}
+import { hostingOf } from "../internal.ts";
+import { controllerOf, standIn, useWorld } from "./hosting.fixture.ts";
 
 /** Makes a store's writes wait, as those of a suspended process do. Gives the way to go on. */
 function suspend({ shelf: { store } }) {
@@ -98,94 +88,4 @@ it("takes over from a suspended owner, but not the resource that it is in the mi
 	await second.pass(2_000);
 	expect(seen.applied).toEqual(["b", "a"]);
 	expect(second.get("a").status.conditions).toMatchObject([{ status: true }]);
-});
-
-/** Kills the store that makes the Nth write, just `before` or `after` it lands. */
-function armCrash(store, nth, when) {
-	const state = { count: 0, isDead: false };
-	for (const method of ["create", "commit", "claim", "release", "transact"]) {
-		store[method] = async (...args) => {
-			const isFatal = !state.isDead && ++state.count === nth;
-			if (isFatal && when === "after") await Store.prototype[method].apply(store, args);
-			state.isDead ||= isFatal;
-			if (state.isDead) throw new Error("Simulated crash");
-			return Store.prototype[method].apply(store, args);
-		};
-	}
-	return state;
-}
-
-/** `prepare` gives a world, what to do in it before a host comes, and what must hold in the end. */
-async function crashAtEveryCommit(prepare) {
-	for (let nth = 1; ; nth++) {
-		for (const when of ["before", "after"]) {
-			const { world, begin, isDone, verify } = prepare();
-			const [doomed, next] = [standIn(), world.open()];
-			await begin(next);
-			const crash = armCrash(world.shelf.store, nth, when);
-			await world.host(doomed.identity);
-			while (!crash.isDead && !(await isDone(next))) await world.pass(1_000);
-			await Promise.all([world.close(), doomed.kill()]);
-			await world.clock.jump(31_000);
-			await next.host();
-			while (!(await isDone(next))) await next.pass(1_000);
-			verify(next, `a crash ${when} commit ${nth}`);
-			await next.close();
-			if (!crash.isDead) return nth;
-		}
-	}
-}
-
-it("starts no run twice and applies no effect twice, after a crash at any commit", async () => {
-	const commits = await crashAtEveryCommit(() => {
-		const outside = [];
-		const effect = (key) => ({
-			...{ key, kind: "post", request: key },
-			observe: () => ({ state: outside.includes(key) ? "applied" : "not_applied" }),
-			apply: () => outside.push(key) && { state: "applied" },
-		});
-		async function reconcile(ctx, { metadata }) {
-			if (metadata.deletionTimestamp) {
-				await ctx.effects.ensure(effect("withdraw"));
-				return ctx.settled({ finalizers: [] });
-			}
-			const run = await ctx.workflows.ensure({ requestKey: "build", workflow: "build" });
-			if (run.state !== "succeeded") return ctx.settled({ workflowRun: run });
-			await ctx.effects.ensure(effect("publish"));
-			return ctx.settled({ finalizers: ["withdraw"] });
-		}
-		const workflows = [oneStep("build", () => "built")];
-		return {
-			world: useWorld({ controller: controllerOf(reconcile), workflows }),
-			begin: (person) => person.apply("a"),
-			async isDone(person) {
-				const metadata = person.get("a")?.metadata;
-				if (metadata?.finalizers.length && !metadata.deletionTimestamp) await person.remove("a");
-				return !metadata;
-			},
-			verify({ engine }, label) {
-				const statuses = engine.runs.list().map(({ status }) => status);
-				expect([statuses, outside], label).toEqual([["completed"], ["publish", "withdraw"]]);
-			},
-		};
-	});
-	expect(commits).toBeGreaterThan(15);
-});
-
-it("runs a schedule's tick once, after a crash at any commit", async () => {
-	const commits = await crashAtEveryCommit(() => {
-		const world = useWorld({ controller: scheduleController, workflows: [oneStep("w", () => 1)] });
-		const spec = { workflow: "w", every: "1h", timeZone: "UTC", since: "2025-12-31T12:00:00Z" };
-		return {
-			world,
-			begin: (person) => person.apply("a", spec),
-			isDone: ({ get }) =>
-				get("a").lastRun?.status === "completed" && get("a").nextReconcileAt.includes("T01:00"),
-			verify({ engine, get }, label) {
-				expect(engine.runs.list(), label).toHaveLength(1);
-				expect(get("a").status.conditions, label).toMatchObject([{ reason: "Started" }]);
-			},
-		};
-	});
-	expect(commits).toBeGreaterThan(6);
 });

@@ -1,4 +1,6 @@
-import { mkdtempSync, rmSync } from "node:fs";
+import { execFileSync, spawn } from "node:child_process";
+import { once } from "node:events";
+import { mkdtempSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import {
@@ -9,6 +11,7 @@ import {
 	defineWorkflow,
 	WorkflowEngine,
 } from "@piw/engine";
+import { identify } from "@piw/store-sqlite/internal";
 import { onTestFinished } from "vitest";
 import {
 	applyResource,
@@ -43,8 +46,44 @@ export function scratchFolder() {
 	return folder;
 }
 
+/** A process for a host to pass for. */
+export function standIn() {
+	const child = spawn("sleep", ["600"]);
+	onTestFinished(() => child.kill());
+	const kill = () => child.kill() && once(child, "exit");
+	return { pid: child.pid, identity: identify(child.pid), kill };
+}
+
+export function scratchRepository() {
+	const cwd = scratchFolder();
+	const flags = [
+		"-c",
+		"user.name=T",
+		"-c",
+		"user.email=t@example.com",
+		"-c",
+		"commit.gpgSign=false",
+	];
+	const git = (...args) =>
+		execFileSync("git", [...flags, ...args], { cwd, encoding: "utf8", stdio: "pipe" }).trim();
+	const commit = (name, text = name, ...more) => {
+		writeFileSync(join(cwd, name), text);
+		git("add", name);
+		git("commit", "-m", name, ...more);
+	};
+	git("init", "-b", "main");
+	commit("old");
+	return { cwd, git, commit };
+}
+
 /** A store on disk and a virtual clock. Each `open()` stands for one more process. */
-export function useWorld({ controller, workflows = [], startMs = undefined, inMemory = false }) {
+export function useWorld({
+	controller,
+	workflows = [],
+	startMs = undefined,
+	inMemory = false,
+	costUsd = 1,
+}) {
 	const folder = scratchFolder();
 	const clock = createVirtualClock(startMs);
 	const definition = typeof controller === "function" ? controller(clock) : controller;
@@ -57,7 +96,7 @@ export function useWorld({ controller, workflows = [], startMs = undefined, inMe
 	};
 
 	function open() {
-		const worker = createScriptedWorker(() => ({ submit: {}, usage: { tokens: 100, costUsd: 1 } }));
+		const worker = createScriptedWorker(() => ({ submit: {}, usage: { tokens: 100, costUsd } }));
 		const storePath = inMemory ? ":memory:" : join(folder, ".state", "state.sqlite");
 		const engine = new WorkflowEngine({ storePath, clock, cwd: folder, worker });
 		const shelf = { store: WorkflowEngine.storeOf(engine).forWriting(), scope: "", clock };

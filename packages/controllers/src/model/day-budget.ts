@@ -1,4 +1,4 @@
-import type { Budget, Usage } from "@piw/engine/internal";
+import { type Budget, NO_USAGE, type Usage } from "@piw/engine/internal";
 import { Cron } from "croner";
 
 /** No calendar day is longer, whatever the clocks do. */
@@ -8,25 +8,20 @@ const LONGEST_DAY_MS = 27 * 3_600_000;
 export interface Terms {
 	/** For each run. */
 	budget: Budget;
-	/** For all the runs that start on one day. */
-	dailyBudget: Pick<Budget, "usd" | "tokens">;
+	/** For all the runs that start on one day. `unpricedTokens` counts those that cost no dollars. */
+	dailyBudget: Pick<Budget, "usd" | "tokens" | "unpricedTokens">;
 	/** Where that day begins and ends. */
 	timeZone: string;
 }
 
 /** Of the runs that have started today. */
 export interface Spending {
-	spent: Usage;
-	/** What those that are under way may yet spend. Absent if there are none. */
+	spent: Usage & { unpricedTokens: number };
+	/** What those that have not ended may yet spend. Absent if there are none. */
 	reserved?: Usage;
 	/** What the newest has cost. */
 	last: Usage;
 }
-
-const UNITS = [
-	["usd", "costUsd"],
-	["tokens", "tokens"],
-] as const;
 
 export function nextMidnight(timeZone: string, now: number): number {
 	return (new Cron("0 0 * * *", { timezone: timeZone }).nextRun(new Date(now)) as Date).getTime();
@@ -44,13 +39,25 @@ export function lastMidnight(timeZone: string, now: number): number {
  */
 export function capWithin(terms: Terms, { spent, reserved, last }: Spending): Budget | undefined {
 	const cap = { ...terms.budget };
-	for (const [unit, field] of UNITS) {
+	const open = reserved ?? NO_USAGE;
+	// Any run that has not ended may turn out to have no price, so it holds tokens as it does dollars.
+	const tokensPerUsd = cap.usd ? (cap.unpricedTokens ?? 0) / cap.usd : 0;
+	const units = [
+		["usd", spent.costUsd + open.costUsd, last.costUsd],
+		["tokens", spent.tokens + open.tokens, last.tokens],
+		[
+			"unpricedTokens",
+			spent.unpricedTokens + open.costUsd * tokensPerUsd,
+			last.costUsd > 0 ? 0 : last.tokens,
+		],
+	] as const;
+	for (const [unit, taken, lastCost] of units) {
 		const daily = terms.dailyBudget[unit];
 		if (daily === undefined) continue;
-		const left = Number((daily - spent[field] - (reserved?.[field] ?? 0)).toFixed(9));
+		const left = Number((daily - taken).toFixed(unit === "usd" ? 9 : 0));
 		const full = Math.min(cap[unit] ?? daily, daily);
-		// A run that is under way may leave most of its cap unspent.
-		const needed = reserved ? full : Math.min(full, last[field]);
+		// A run that has not ended may leave most of its cap unspent.
+		const needed = reserved ? full : Math.min(full, lastCost);
 		if (left <= 0 || left < needed) return undefined;
 		cap[unit] = Math.min(full, left);
 	}

@@ -1,10 +1,10 @@
 import type { Terms } from "@piw/controllers/internal";
 import type { Budget } from "@piw/engine/internal";
 import type { AgentChoices } from "../kinds/kind.ts";
-import { budgetFor } from "../project/budget.ts";
+import { budgetFor, TOKENS_PER_USD } from "../project/budget.ts";
 import { type Context, type Grants, settingsOf } from "../project/context.ts";
 import { usageError } from "../project/errors.ts";
-import { grantsFor } from "../project/worker.ts";
+import { grantsFor, workerFor } from "../project/worker.ts";
 import type { ControllerEntry } from "./lookup.ts";
 
 const DEFAULT_DAILY_USD = 50;
@@ -63,8 +63,11 @@ export async function budgetsFor(
 	const unwatched: Context = { ...context, caller: { by: "schedule" } };
 	const budget = { ...(asked ?? (await budgetFor(unwatched, await settingsOf(context)))) };
 	if (!daily) {
-		const usd = budget.usd && Math.max(budget.usd, DEFAULT_DAILY_USD);
-		return { budget, dailyBudget: usd ? { usd } : {} };
+		const caps = (["usd", "tokens", "unpricedTokens"] as const).flatMap((unit) => {
+			const least = DEFAULT_DAILY_USD * (unit === "usd" ? 1 : TOKENS_PER_USD);
+			return budget[unit] ? [[unit, Math.max(budget[unit], least)]] : [];
+		});
+		return { budget, dailyBudget: Object.fromEntries(caps) };
 	}
 	if (daily.usd !== undefined) {
 		// A model that has no price would spend past a cap in dollars unseen.
@@ -76,4 +79,24 @@ export async function budgetsFor(
 		budget.unpricedTokens &&= budget.tokens;
 	}
 	return { budget, dailyBudget: daily };
+}
+
+/** Says now, while a person is there, what would keep every run from starting. */
+export async function checkModel(
+	given: Context,
+	{ model, worker }: StandingOptions,
+	budget: Budget,
+): Promise<void> {
+	const needsPrice = budget.usd !== undefined && budget.unpricedTokens === undefined;
+	if (!model && !needsPrice) return;
+	const { project, caller, log } = given;
+	const pi = caller.pi && { ...caller.pi, model: undefined };
+	const agents = await workerFor({ ...given, caller: { ...caller, pi } }, worker);
+	const checked = agents.check({ cwd: project.cwd, model, tools: [] });
+	// The workflow may have no agents, or name their models itself.
+	const resolved = await (model ? checked : checked.catch(() => undefined));
+	if (!needsPrice || !resolved || resolved.priced) return;
+	const why = `${resolved.model} has no price, so no agent can run on it under a dollar budget. Give the budgets in tokens, or choose another with --model.`;
+	if (model) throw usageError(why);
+	log(`Warning: Pi's default model ${why}`);
 }

@@ -66,9 +66,10 @@ async function hostFor(context: Context, find: Find): Promise<ScriptHost & Scrip
 /** A script's calls need consent as its starter did, whoever resumes it. */
 function asStarter(context: Context, runId: string): Context {
 	const { caller, project } = context;
-	const hasShell = notesOf(project, runId).mayRunCode;
+	const { mayRunCode: hasShell, approved = [] } = notesOf(project, runId);
 	const by = caller.by === "person" && !hasShell ? "model" : caller.by;
-	return { ...context, caller: { ...caller, by, hasShell } };
+	const approves = (hash: string): boolean => approved.includes(hash) || !!caller.approves?.(hash);
+	return { ...context, caller: { ...caller, by, hasShell, approves } };
 }
 
 function argsOf({ task, input }: InputRequest): JsonValue | undefined {

@@ -86,7 +86,7 @@ function launcherOf(given: Context): Launcher {
 		resume: (resource, runId) => resumeRun(contextFor(given, resource), runId),
 		async start(resource, { workflow: ref, task, input: raw }, { budget, ...named }) {
 			const context = contextFor(given, resource);
-			const { options, workflow: pinned } = termsOf(resource);
+			const { options, hashes: approved, workflow: pinned } = termsOf(resource);
 			const where = pinned?.ref === ref ? fromStoredPath(project, pinned.path) : ref;
 			const { kind, source } = await locate(context, { workflow: where });
 			const { path } = source;
@@ -95,7 +95,7 @@ function launcherOf(given: Context): Launcher {
 				const input = await workflow.inputFor({ task, input: raw as JsonValue | undefined });
 				// The options are those of the person who applied the resource.
 				const asPerson: Context = { ...context, caller: { ...context.caller, by: "person" } };
-				const run = { workflow, path, input, named, earlier: { budget } };
+				const run = { workflow, path, input, named, approved, earlier: { budget } };
 				const { view, done } = (await launch(asPerson, run, { ...options, budget })) as Followed;
 				return { runId: view.runId, done };
 			} catch (error) {

@@ -109,6 +109,35 @@ it("keeps a schedule to the workflow and the code that were approved, also in a 
 	expect(new Set(moved.host.engine.runs.list().map(({ kind }) => kind)).size).toBe(3);
 });
 
+it("lets a scheduled script call the code that was approved, whoever resumes it", async () => {
+	const { piw, host, open, write } = await useHost({
+		"workflows/held.workflow.ts": HELD,
+		"workflows/calls.js":
+			'export const meta = { name: "calls", description: "Calls." }; return workflow("held");',
+	});
+	await piw("schedule add s calls --every 1s");
+	await host.hostControllers(HOST);
+	await expect.poll(() => host.engine.runs.list().length, quickly).toBeGreaterThan(0);
+	const { runId } = host.engine.runs.list().at(-1);
+	await host.close();
+	await write({ go: "" });
+	expect((await open().piw(`supervise ${runId}`)).data).toMatchObject({ finalOutput: "done" });
+});
+
+it("says at once that a dollar budget cannot hold a model with no price", async () => {
+	const { piw, write, agentDir, logged } = await useHost(ECHO);
+	vi.stubEnv("PI_CODING_AGENT_DIR", agentDir);
+	await write({
+		[join(agentDir, "settings.json")]: { defaultProvider: "scripted", defaultModel: "free" },
+	});
+	const add = (flags) => piw(`schedule add s echo --every 1h ${flags}`);
+	expect((await add("--budget-usd 2 --model scripted/free")).text).toMatch(/^scripted.free has no/);
+	expect([(await add("")).exitCode, logged]).toEqual([0, []]);
+	await add("--budget-usd 2");
+	vi.unstubAllEnvs();
+	expect(logged).toEqual([expect.stringContaining("default model scripted/free has no price")]);
+});
+
 it("waits for a first schedule with --standing, and leaves a person's parked run alone", async () => {
 	const { piw, start, host, open } = await useHost({ ...ECHO, "workflows/held.workflow.ts": HELD });
 	const { runId } = (await start("run held")).handle;
@@ -130,12 +159,15 @@ it("caps each run and each day, and keeps the caps when a schedule is replaced",
 		const { budget, dailyBudget } = (await piw(`schedule add s echo --every 1h ${flags}`)).data;
 		return [budget, dailyBudget];
 	};
-	expect(await add("")).toEqual([{ usd: 10, unpricedTokens: 5_000_000 }, { usd: 50 }]);
+	expect(await add("")).toEqual([
+		{ usd: 10, unpricedTokens: 5_000_000 },
+		{ usd: 50, unpricedTokens: 25_000_000 },
+	]);
 	expect(await add("--daily-budget-usd 4")).toEqual([{ usd: 4 }, { usd: 4 }]);
 	expect(await add("--budget-usd 1")).toEqual([{ usd: 1 }, { usd: 4 }]);
 	expect(await add("")).toEqual([{ usd: 1 }, { usd: 4 }]);
 	await piw("schedule remove s");
-	expect(await add("--budget-tokens 900")).toEqual([{ tokens: 900 }, {}]);
+	expect(await add("--budget-tokens 900")).toEqual([{ tokens: 900 }, { tokens: 25_000_000 }]);
 });
 
 it("shows a project only its own schedules in a store that it shares", async () => {

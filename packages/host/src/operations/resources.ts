@@ -14,6 +14,7 @@ import { shelfOf } from "../controllers/shelf.ts";
 import {
 	type Approval,
 	budgetsFor,
+	checkModel,
 	mergedOptions,
 	type StandingOptions,
 	type StandingTerms,
@@ -23,7 +24,6 @@ import { requirePerson } from "../project/consent.ts";
 import { type Context, settingsOf } from "../project/context.ts";
 import { didYouMean, usageError } from "../project/errors.ts";
 import { fromStoredPath, toStoredPath } from "../project/sources.ts";
-import { workerFor } from "../project/worker.ts";
 import { Controllers, termsOf } from "./controller-host.ts";
 import { locate } from "./workflows.ts";
 
@@ -92,6 +92,7 @@ export async function getResource(
 /** Loads the workflow that a bundled controller's spec names as a run would, and starts nothing. */
 async function approveWorkflow(
 	given: Context,
+	{ name }: ControllerEntry,
 	spec: unknown,
 	earlier?: Approval["workflow"],
 ): Promise<Approval> {
@@ -101,8 +102,9 @@ async function approveWorkflow(
 		...given,
 		caller: { ...given.caller, approves: (hash: string) => hashes.push(hash) > 0 },
 	};
-	const { workflow: ref, task, input }: InputRequest & { workflow?: string } = Object(spec);
-	if (ref === undefined) return { hashes };
+	const request =
+		name === SCHEDULE ? spec : standing.reviewRequest(Object(spec), { base: "HEAD", head: "HEAD" });
+	const { workflow: ref, task, input }: InputRequest & { workflow: string } = Object(request);
 	const where = earlier ? fromStoredPath(project, earlier.path) : ref;
 	const { kind, source } = await locate(context, { workflow: where });
 	const workflow = await kind.load(context, source);
@@ -158,15 +160,14 @@ async function store(
 		const controllerStatus = await loaded.initialStatus(spec);
 		const row = findRow(context, { controller, key });
 		const options = mergedOptions(context, given, row && termsOf(row).options);
-		const { model, worker } = options;
-		if (model)
-			await (await workerFor(context, worker)).check({ cwd: project.cwd, model, tools: [] });
+		const budgets = await budgetsFor(context, options);
+		await checkModel(context, options, budgets.budget);
 		const terms: StandingTerms = {
 			controller: entry,
 			options,
 			timeZone: standing.timeZoneOf(options.timeZone),
-			...(await budgetsFor(context, options)),
-			...(isBundled ? await approveWorkflow(context, spec) : { hashes }),
+			...budgets,
+			...(isBundled ? await approveWorkflow(context, entry, spec) : { hashes }),
 			...(project.ignoreProject && { ignoreProject: true }),
 		};
 		const shelf = shelfOf(project, "forWriting");
@@ -200,7 +201,7 @@ export async function reconcileResource(
 	const context = { ...given, project: { ...given.project, ignoreProject } };
 	const approval =
 		entry.scope === "bundled"
-			? await approveWorkflow(context, JSON.parse(row.spec), workflow)
+			? await approveWorkflow(context, entry, JSON.parse(row.spec), workflow)
 			: await approve(context, entry, async (_controller, hashes) => ({ hashes }));
 	await standing.wakeResource(shelfOf(context.project, "forWriting"), row.uid, approval);
 	await shareApproval(context, entry, approval.hashes);

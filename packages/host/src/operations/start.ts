@@ -62,6 +62,7 @@ type RerunRequest = RunRef &
 
 interface NewRun extends Pick<StartOptions, "dryRun" | "rerun"> {
 	named?: Pick<StartOptions, "runId" | "title">;
+	approved?: RunNotes["approved"];
 	workflow: Workflow;
 	/** Absent for one that was given as text. */
 	path?: string;
@@ -72,7 +73,7 @@ interface NewRun extends Pick<StartOptions, "dryRun" | "rerun"> {
 
 export async function launch(
 	context: Context,
-	{ workflow, path, input, dryRun, rerun, named, earlier = {} }: NewRun,
+	{ workflow, path, input, dryRun, rerun, named, approved, earlier = {} }: NewRun,
 	{
 		yes,
 		model,
@@ -114,6 +115,7 @@ export async function launch(
 		...(source ? { source } : { inline: true }),
 		worker: worker ?? earlier.worker ?? settings.worker ?? "session",
 		...(origin && { origin }),
+		...(approved && { approved }),
 		...(project.ignoreProject && { ignoreProject: true }),
 	};
 	const chosen = { model, thinking, worker };

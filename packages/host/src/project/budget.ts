@@ -5,7 +5,7 @@ import type { Settings } from "./settings.ts";
 
 const DEFAULT_USD = 10;
 /** What a dollar of the default stands for, on a model that has no price. */
-const TOKENS_PER_USD = 500_000;
+export const TOKENS_PER_USD = 500_000;
 
 /** Only a person raises a budget, so a model that asks for more than `allowed` needs their yes. */
 export async function requireWithin(

@@ -58,6 +58,8 @@ export type RunNotes = Grants & {
 	ignoreProject?: true;
 	/** Whoever started the script could have run any code, so what it calls needs no consent. */
 	mayRunCode?: true;
+	/** Of standing work: the hashes of the project's code that a person had approved at its start. */
+	approved?: string[];
 	/** Shows that this user started it in this folder. */
 	origin?: string;
 };
