@@ -20,7 +20,11 @@ const help: Command = {
 			return ok({ commands: COMMANDS }, generalHelp(COMMANDS, commandPrefix));
 		}
 		const command = findCommand(COMMANDS, args.command);
-		if (command) return ok({ commands: [command] }, commandHelp(command, commandPrefix));
+		if (command) {
+			const details = (await import("../help/details.ts")).DETAILS[command.name];
+			const text = [commandHelp(command, commandPrefix), details ?? []].flat().join("\n");
+			return ok({ commands: [{ ...command, details: details?.trim() }] }, text);
+		}
 		const hint = await didYouMean(
 			args.command,
 			COMMANDS.map(({ name }) => name),

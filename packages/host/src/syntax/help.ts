@@ -47,5 +47,6 @@ export function generalHelp(commands: readonly Command[], prefix: CommandPrefix)
 		"",
 		'A <workflow> is a name or a path. A <run> is an id, the start of one, or "last".',
 		shortcuts,
+		`For a command's flags and rules: ${prefix} help <command>`,
 	].join("\n");
 }
