@@ -80,10 +80,8 @@ export async function npmEnvironment() {
 	};
 }
 
-/** Runs the commands under a heading of docs/install.md. Global installs go into the home. */
-export function followManual(box, heading, { cwd, env }) {
-	const manual = readFileSync(join(ROOT, "docs/install.md"), "utf8");
-	const commands = manual.split(`# ${heading}\n`)[1].split("```sh\n")[1].split("```")[0];
+/** Runs an example of the manual. Global installs go into the home. */
+export function followManual(box, commands, { cwd, env }) {
 	const PATH = [join(box.home, "bin"), box.env.PATH].join(delimiter);
 	return succeed(box, ["bash", "-ec", commands], {
 		cwd,

@@ -5,6 +5,7 @@ import { createServer } from "node:http";
 import { dirname, join } from "node:path";
 import { afterAll, beforeAll, describe, it } from "vitest";
 import { createSandbox } from "../src/index.ts";
+import { example } from "./examples.fixture.ts";
 import {
 	followManual,
 	manifestIn,
@@ -93,7 +94,7 @@ async function expectVersionsChecked(box, bin, expect) {
 describe.concurrent("following docs/install.md", { timeout: 600_000 }, () => {
 	it("runs workflows in Pi from a git URL and a checkout, and says what a bare one lacks", async (test) => {
 		const first = await newUser(test);
-		await followManual(first, "Pi from a git URL", { env });
+		await followManual(first, example("install-pi-git"), { env });
 		const clone = join(await tourInPi(first, test.expect), "../../..");
 		test.expect(clone).toMatch(/team\/piw$/);
 
@@ -105,20 +106,20 @@ describe.concurrent("following docs/install.md", { timeout: 600_000 }, () => {
 		const bare = await box.piPrint("/workflow list", { extensions: [clone] });
 		test.expect(bare.stderr).toContain('not installed. Run "npm install --omit=dev');
 
-		await followManual(box, "Pi from a checkout", { cwd: clone, env });
+		await followManual(box, example("readme-install-pi"), { cwd: clone, env });
 		await tourInPi(box, test.expect);
 		test.expect(await succeed(box, ["git", "-C", clone, "status", "--porcelain"])).toBe("");
 	});
 
 	it("runs workflows in Pi from tarballs", async (test) => {
 		const box = await newUser(test);
-		await followManual(box, "Pi from tarballs", { env });
+		await followManual(box, example("install-pi-tarballs"), { env });
 		await tourInPi(box, test.expect);
 	});
 
 	it("runs workflows with the CLI from git", async (test) => {
 		const box = await newUser(test);
-		await followManual(box, "The CLI from git", { cwd: checkout, env });
+		await followManual(box, example("readme-install-cli"), { cwd: checkout, env });
 		await takeTour(box, throughCli(box, join(box.home, "bin/piw")), test.expect);
 		await expectNoDbos(box, join(box.home, "bin/piw"), test.expect);
 		await expectVersionsChecked(box, join(box.home, "bin/pi-workflow"), test.expect);
@@ -126,7 +127,7 @@ describe.concurrent("following docs/install.md", { timeout: 600_000 }, () => {
 
 	it("runs workflows with the CLI from tarballs, beside libraries whose types hold", async (test) => {
 		const box = await newUser(test);
-		await followManual(box, "The CLI from tarballs", { env });
+		await followManual(box, example("install-cli-tarballs"), { env });
 		const bin = join(box.project, "node_modules/.bin");
 		await takeTour(box, throughCli(box, join(bin, "piw")), test.expect);
 		await expectNoDbos(box, join(bin, "piw"), test.expect);
@@ -153,12 +154,12 @@ describe.concurrent("following docs/install.md", { timeout: 600_000 }, () => {
 	it("uses one library alone, and the engine without the rest", async (test) => {
 		const box = await newUser(test);
 		const print = (code) => succeed(box, ["node", "--input-type=module", "--eval", code]);
-		await followManual(box, "A single library", { env });
+		await followManual(box, example("install-library"), { env });
 		const count = await print(`import { formatCount } from "@piw/updates-core";
 			console.log(formatCount(1234));`);
 		test.expect(count).toBe("1,234\n");
 
-		await followManual(box, "A library that needs others", { env });
+		await followManual(box, example("install-engine"), { env });
 		const output =
 			await print(`import { compute, defineWorkflow, WorkflowEngine } from "@piw/engine";
 			const engine = new WorkflowEngine({ storePath: "runs.sqlite" });

@@ -7,29 +7,7 @@ import { ROOT } from "./install.fixture.ts";
 
 /** Pages whose examples have no names yet. */
 const UNNAMED = [
-	// Guides
-	"README.md",
-	"docs/board.md",
-	"docs/cli.md",
-	"docs/confinement.md",
-	"docs/install.md",
-	"docs/notifications.md",
-	"docs/pi.md",
-	"docs/recipes/implement.md",
-	"docs/recipes/mcp.md",
-	"docs/recipes/migrate.md",
-	"docs/recipes/review-in-ci.md",
-	"docs/recipes/traces.md",
-	"docs/recipes/watch.md",
-	"docs/recipes/write-your-own.md",
-	"docs/reliability.md",
 	"docs/runners.md",
-	"docs/schedules.md",
-	"docs/scripts.md",
-	"docs/steering.md",
-	"docs/store.md",
-	"docs/turns.md",
-	"docs/worktrees.md",
 	// Reference
 	"docs/bundled-workflows.md",
 	"docs/controllers.md",

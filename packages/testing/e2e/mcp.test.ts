@@ -3,12 +3,13 @@ import { StdioClientTransport } from "@modelcontextprotocol/sdk/client/stdio.js"
 import { ElicitRequestSchema } from "@modelcontextprotocol/sdk/types.js";
 import { expect, it, onTestFinished } from "vitest";
 import { callTool, createGate, isAlive, useSandbox, waitFor } from "../src/index.ts";
-import { blocksOf, putOnPath } from "./recipe.fixture.ts";
+import { example } from "./examples.fixture.ts";
+import { putOnPath } from "./recipe.fixture.ts";
 
 /** Starts the server as the recipe's configuration does. */
 async function connect(box, elicit?) {
 	putOnPath(box, "piw");
-	const { piw } = JSON.parse(blocksOf("mcp", "json")[0]).mcpServers;
+	const { piw } = JSON.parse(example("mcp-settings")).mcpServers;
 	const transport = new StdioClientTransport({
 		...piw,
 		cwd: box.project,

@@ -3,7 +3,8 @@ import { join } from "node:path";
 import { expect, it } from "vitest";
 import { callTool, useSandbox } from "../src/index.ts";
 import { commitAll, git } from "./bundles.fixture.ts";
-import { blocksOf, paste, putOnPath, putScriptOnPath } from "./recipe.fixture.ts";
+import { example } from "./examples.fixture.ts";
+import { paste, putOnPath, putScriptOnPath } from "./recipe.fixture.ts";
 
 /** Even the short form has some worktrees serve several tasks. */
 const FILES = process.env.PIW_SOAK === "1" ? 300 : 20;
@@ -26,7 +27,7 @@ function editor({ messages, prompt, toolResults }) {
 }
 
 it("takes many files to one branch, past a dirty working tree and two tasks that conflict", async () => {
-	const [run, take] = blocksOf("migrate", "sh");
+	const [run, take] = ["migrate-run", "migrate-take"].map(example);
 	const box = await useSandbox({
 		files: {
 			...Object.fromEntries(PATHS.map((path) => [path, SOURCE])),

@@ -4,9 +4,10 @@ import { expect, it } from "vitest";
 import { parse } from "yaml";
 import { useSandbox } from "../src/index.ts";
 import { commitAll, git, playStages, stageOf } from "./bundles.fixture.ts";
-import { blocksOf, paste, putOnPath, putScriptOnPath, REPOSITORY } from "./recipe.fixture.ts";
+import { example } from "./examples.fixture.ts";
+import { paste, putOnPath, putScriptOnPath, REPOSITORY } from "./recipe.fixture.ts";
 
-const [source] = blocksOf("review-in-ci", "yaml");
+const source = example("review-job");
 const workflow = parse(source);
 const steps = workflow.jobs.review.steps;
 const ACTIONLINT = join(REPOSITORY, ".toolchain/actionlint/bin/actionlint");

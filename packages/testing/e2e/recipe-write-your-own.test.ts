@@ -10,10 +10,11 @@ import {
 import { dirname, join } from "node:path";
 import { expect, it } from "vitest";
 import { callTool, piwCommand, useSandbox } from "../src/index.ts";
-import { blocksOf, paste, putOnPath, REPOSITORY } from "./recipe.fixture.ts";
+import { example } from "./examples.fixture.ts";
+import { paste, putOnPath, REPOSITORY } from "./recipe.fixture.ts";
 
-const [start, checkAndRun, stages, afterClone] = blocksOf("write-your-own", "sh");
-const [helper] = blocksOf("write-your-own", "js");
+const [start, checkAndRun, stages] = ["own-graph", "own-check", "own-stages"].map(example);
+const helper = example("own-helper");
 const CONTROLLER = `// @ts-check
 /** @type {import("@piw/stages").Controller} */
 export default async (ctx) => ({ control: { digest: ctx.task } });`;
@@ -91,7 +92,7 @@ it("writes, tests, type-checks and runs a workflow of each kind in an empty proj
 
 	rmSync(join(box.project, "workflows/.piw"), { recursive: true });
 	await box.write({ "package.json": { type: "commonjs" } });
-	expect(await succeed(`${afterClone}node --test`)).toMatch(/pass 1\b/);
+	expect(await succeed("piw init\nnode --test")).toMatch(/pass 1\b/);
 	await expectTypesToBeReal(box);
 });
 

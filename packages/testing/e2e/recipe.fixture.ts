@@ -13,8 +13,6 @@ export function blocksIn(page, language) {
 	].map(([, block]) => block);
 }
 
-export const blocksOf = (recipe, language) => blocksIn(`docs/recipes/${recipe}.md`, language);
-
 export function putScriptOnPath(box, name, body) {
 	writeFileSync(join(box.root, "bin", name), `#!/bin/sh\n${body}\n`, { mode: 0o755 });
 }

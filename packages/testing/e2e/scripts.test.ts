@@ -3,8 +3,8 @@ import { join } from "node:path";
 import { expect, it } from "vitest";
 import { callTool, hang, inOrder, useSandbox, waitFor } from "../src/index.ts";
 import { commitAll } from "./bundles.fixture.ts";
+import { example } from "./examples.fixture.ts";
 import { command, lastRun, notified, toolResults } from "./pi.fixture.ts";
-import { blocksIn } from "./recipe.fixture.ts";
 
 const script = (body) => `export const meta = { name: "s", description: "" };\n${body}`;
 const firstLine = ({ messages }) => messages[0].text.split("\n")[0];
@@ -12,7 +12,7 @@ const firstLine = ({ messages }) => messages[0].text.split("\n")[0];
 it("runs the manual's script, and repeats nothing finished after a kill", async () => {
 	let isHeld = true;
 	const box = await useSandbox({
-		files: { "audit.js": blocksIn("docs/scripts.md", "js")[0] },
+		files: { "audit.js": example("scripts-audit") },
 		script(request) {
 			const [, file] = /routes in (\S+)/.exec(request.prompt) ?? [];
 			if (file) return JSON.stringify({ findings: [`${file} is open`] });

@@ -3,6 +3,7 @@ import { join } from "node:path";
 import { expect, it } from "vitest";
 import { createGate, useSandbox } from "../src/index.ts";
 import { commitAll, git, playStages } from "./bundles.fixture.ts";
+import { example } from "./examples.fixture.ts";
 import { blocksIn, paste, putOnPath } from "./recipe.fixture.ts";
 
 const ASK = `export const meta = { name: "ask", description: "Asks once." };
@@ -61,7 +62,7 @@ it("hands a controller from a killed Pi to a supervisor, and repeats nothing", a
 it("reviews a new commit and tags a release, as the manual shows", async () => {
 	const [watch, release] = blocksIn("docs/controllers.md", "sh");
 	const [source] = blocksIn("docs/controllers.md", "ts");
-	const [nightly] = blocksIn("docs/schedules.md", "sh");
+	const nightly = example("schedules-add");
 	const box = await useSandbox({
 		files: { ".pi/controllers/release.controller.ts": source, "a.js": "let a = 1;\n" },
 		script: playStages({

@@ -4,6 +4,8 @@ import { createServer as createHttp2Server } from "node:http2";
 import { buffer } from "node:stream/consumers";
 import { expect, it, onTestFinished } from "vitest";
 import { callTool, hang, inOrder, useSandbox, waitFor } from "../src/index.ts";
+import { example } from "./examples.fixture.ts";
+import { paste, putOnPath } from "./recipe.fixture.ts";
 
 const script = (body) => `export const meta = { name: "audit", description: "d" };\n${body}`;
 
@@ -88,9 +90,11 @@ it.each([
 	],
 ])("sends by the protocol %j", async (protocol, create, path, type) => {
 	const { received, env } = await useCollector(create);
-	const box = await useSandbox({ files: { "a.js": script("return 1;") } });
+	const box = await useSandbox();
+	putOnPath(box, "piw");
+	const lines = example("traces-send").replace(/http:\S+/, env.OTEL_EXPORTER_OTLP_ENDPOINT);
 	const more = { OTEL_EXPORTER_OTLP_PROTOCOL: protocol, OTEL_SERVICE_NAME: "nightly" };
-	expect((await box.piw(["run", "a.js"], { env: { ...env, ...more } })).exitCode).toBe(0);
+	expect((await paste(box, lines, { env: more })).exitCode).toBe(0);
 	await waitFor(() => received.length > 0);
 	expect(received[0]).toMatchObject({ path, headers: { "content-type": type } });
 	expect(String(received[0].body)).toContain("nightly");

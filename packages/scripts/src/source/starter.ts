@@ -14,6 +14,7 @@ export const GLOBAL_TYPES = `interface CallOptions {
 
 interface ShellOptions extends CallOptions {
 	cwd?: string;
+	/** The default is 30 minutes. */
 	timeoutMs?: number;
 	progress?: "fraction" | "percent" | "ndjson";
 	/** Reads \`passed\` and \`failures\` from the output. */
@@ -33,6 +34,7 @@ interface ShellResult {
 	passed?: number;
 	failures?: { name: string; detail: string }[];
 	changedFiles?: string[];
+	/** The labels in \`from\` whose changes conflict with earlier ones. */
 	leftOut?: string[];
 	outdatedDependencies?: string[];
 	dryRun?: true;
@@ -44,10 +46,14 @@ interface AgentOptions extends CallOptions {
 	/** \`general-purpose\`, \`Explore\`, \`Plan\`, or the name of an agent's file. */
 	agentType?: string;
 	model?: string;
+	/** "max" means "xhigh". */
 	effort?: "minimal" | "low" | "medium" | "high" | "xhigh" | "max";
-	/** A command that must pass once the agent has finished. */
+	/** A command that must pass once the agent has finished. A resume sees its last 16,000 characters. */
 	gate?: string;
-	/** The label of an earlier call, whose conversation and files this one goes on with. */
+	/**
+	 * The label of an earlier call, whose conversation and files this one goes on with. Not with
+	 * \`agentType\`, \`model\`, \`effort\`, \`isolation\` or \`runsOn\`.
+	 */
 	resume?: string;
 	/** More for the prompt. A rerun reuses the call whatever this says. */
 	hint?: string;
@@ -79,7 +85,10 @@ declare function phase(title: string): void;
 declare function log(message: unknown): void;
 /** The run's task text, or its JSON input. */
 declare const args: any;
-/** In output tokens. */
+/**
+ * In output tokens. \`total\` is the \`--budget-tokens\` that the run started with. The run's own
+ * budget counts input too, so it can pause the run while \`remaining()\` is above zero.
+ */
 declare const budget: { total: number | null; spent(): number; remaining(): number };
 `;
 
