@@ -48,8 +48,8 @@ usage}.`,
 
 	doctor: `
 It checks Node.js, SQLite, the store, your settings, clashing workflow names,
-Pi, its models, clashing extensions, the sandbox, git, rg and fd. It calls no
-model, so it sees that a key exists but not that it works.
+Pi, its models, clashing extensions, the sandbox, git, rg, fd and your runners.
+It calls no model, so it sees that a key exists but not that it works.
 
 A problem stops runs, and makes it exit 1. A warning only limits them.
 
