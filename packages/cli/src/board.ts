@@ -1,11 +1,17 @@
 import * as tui from "@earendil-works/pi-tui";
-import type { Host } from "@piw/host";
+import type { CommandResult, Host } from "@piw/host";
 import { boardActions, type Caller } from "@piw/host/internal";
 import { createBoard } from "@piw/views";
 import { createAlerts } from "@piw/views/internal";
 import { themeFor } from "./terminal.ts";
 
 const ALERT_MS = 1000;
+
+/** Waits until a supervisor has the run that a command set going, and gives any failure of that. */
+async function handedOver(result: CommandResult): Promise<CommandResult> {
+	const outcome = await result.handle?.done;
+	return outcome?.error ? outcome : result;
+}
 
 /** Resolves when the person closes the board, or `signal` aborts. */
 export async function showBoard(
@@ -25,7 +31,12 @@ export async function showBoard(
 		handsOver: true,
 		log: (text) => asides.push(text),
 	};
-	const actions = boardActions((each) => host.execute(each, inBoard), host.operations(inBoard));
+	const pending: Promise<unknown>[] = [];
+	const actions = boardActions((invocation) => {
+		const work = host.execute(invocation, inBoard).then(handedOver);
+		pending.push(work);
+		return work;
+	}, host.operations(inBoard));
 	const alert = createAlerts(source, (codes) => process.stdout.write(codes));
 	const alerts = setInterval(() => {
 		try {
@@ -53,6 +64,6 @@ export async function showBoard(
 	clearInterval(alerts);
 	board.dispose();
 	screen.stop({ preserveScreen: true });
-	inBoard.log = caller.log;
+	await Promise.allSettled(pending);
 	for (const text of asides) caller.log?.(text);
 }

@@ -11,7 +11,7 @@ it("streams another process's agent, steers it, and answers it in a run that out
 	const box = await useSandbox({
 		files: {
 			"one.js": `export const meta = { name: "one", description: "One agent." };
-				return agent("Work.", { tools: ["read"] });`,
+				return agent("Work.");`,
 		},
 		async script({ index, prompt, toolResults }) {
 			if (index === 0) return { text: firstReply() };

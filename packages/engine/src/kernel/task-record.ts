@@ -3,7 +3,10 @@ import type { JsonValue } from "../model/json.ts";
 import type { Task, TaskDefinition, TaskFailure, TaskStatus } from "../model/task.ts";
 import { NO_USAGE, storedUsage, type Usage } from "../model/usage.ts";
 
-type TaskOptions = Pick<TaskDefinition, "dependsOn" | "parent" | "timeoutMs" | "keepsAttemptId">;
+type TaskOptions = Pick<
+	TaskDefinition,
+	"label" | "dependsOn" | "parent" | "timeoutMs" | "keepsAttemptId"
+>;
 
 /** The stored turns that a task's next attempt would continue. */
 export interface Thread {
@@ -24,6 +27,7 @@ export class TaskRecord implements Task {
 	readonly taskId: string;
 	readonly key: string;
 	group = "";
+	label: string | undefined;
 	dependsOn: string[] | undefined;
 	parent: string | undefined;
 	structural: boolean | undefined;
@@ -110,6 +114,7 @@ export class TaskRecord implements Task {
 
 	define(definition: TaskDefinition): void {
 		this.group = definition.group;
+		this.label = definition.label;
 		this.dependsOn = definition.dependsOn?.length ? definition.dependsOn : undefined;
 		this.parent = definition.parent;
 		this.structural = definition.structural;
@@ -120,7 +125,7 @@ export class TaskRecord implements Task {
 	}
 
 	toRow(): TaskRow {
-		const { dependsOn, parent, timeoutMs, keepsAttemptId } = this;
+		const { label, dependsOn, parent, timeoutMs, keepsAttemptId } = this;
 		// The whole row is replaced, so an output that was saved before must be written again.
 		this.unsavedOutput ??= JSON.stringify(this.output);
 		return Object.assign(this.toStateRow(), {
@@ -129,6 +134,7 @@ export class TaskRecord implements Task {
 			model: this.model ?? null,
 			structural: this.structural ? 1 : 0,
 			options: JSON.stringify({
+				label,
 				dependsOn,
 				parent,
 				timeoutMs,

@@ -85,7 +85,7 @@ export interface RunSummary {
 export interface TaskView {
 	taskId: string;
 	key: string;
-	/** The name that its author gave it, where the key is a hash. */
+	/** What people call it, where the key is a hash or a position. */
 	label?: string;
 	group: string;
 	status: TaskStatus;

@@ -15,6 +15,8 @@ export type TaskStatus =
 export interface TaskDefinition {
 	/** Stable within the run, and independent of timing. In `label~<12 hex digits>`, views find a label. */
 	key: string;
+	/** What people call it, where its key does not say. */
+	label?: string;
 	/** The id of the task's group in the outline, whose width it obeys. */
 	group: string;
 	/** Keys of tasks that must have ended first, in whatever way. They must exist already. */

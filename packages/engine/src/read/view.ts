@@ -19,7 +19,7 @@ export function toTaskView(row: TaskRow, run: RunSummary): TaskView {
 		attempts: task.attempts,
 		usage: task.usage,
 	};
-	const label = labelOf(task.key);
+	const label = task.label ?? labelOf(task.key);
 	if (label) view.label = label;
 	if (task.statusDetail) view.statusDetail = task.statusDetail;
 	// A task is only as alive as its run. A paused run may still hold its last step open.

@@ -5,7 +5,7 @@ import type { CommandResult, Invocation } from "../syntax/command.ts";
 /** The board's keys, as the commands that a person could type. `execute` follows what they start. */
 export function boardActions(
 	execute: (invocation: Invocation) => Promise<CommandResult>,
-	operations: Pick<Operations, "choices" | "choose" | "diff">,
+	operations: Pick<Operations, "choices" | "choose" | "diff" | "listResources" | "getResource">,
 ): BoardActions {
 	async function command(invocation: Invocation): Promise<string> {
 		const { text, error } = await execute(invocation);
@@ -23,5 +23,7 @@ export function boardActions(
 		choices: (run) => operations.choices({ run }),
 		diff: (run, task) => operations.diff({ run, task }),
 		choose: (run, task, take) => operations.choose({ run, task, take }),
+		resources: () => operations.listResources(),
+		resource: (controller, key) => operations.getResource({ controller, key }),
 	};
 }

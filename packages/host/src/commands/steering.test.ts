@@ -47,6 +47,7 @@ it("goes on without a skipped item, counts it, and runs it on a retry", async ()
 	);
 	const { handle } = await box.start("run f.json go");
 	await box.model.waitForRequests(3);
+	expect((await box.piw("inspect last")).text).toContain("fix.item-001 (a.txt)");
 	expect((await box.open().piw("skip last a.txt")).text).toBe("a.txt is skipped.");
 	const { exitCode, text, data } = await handle.done;
 	expect([exitCode, data.reason.code, box.asked()]).toEqual([

@@ -1,5 +1,5 @@
 import { isDeepStrictEqual } from "node:util";
-import type { JsonValue, PlanChange, Task } from "@piw/engine/internal";
+import { familiarNames, type JsonValue, type PlanChange, type Task } from "@piw/engine/internal";
 import type { PartialItems, StageTaskOutput } from "@piw/tasks/internal";
 import { canWrite, commitsOf, inputHash, seenFrom, type Upstream } from "@piw/tasks/internal";
 import { type ForeachStage, leadKey } from "../compile/compiled.ts";
@@ -11,6 +11,8 @@ import { dataOf, fellShort, isLeftOut, isLive } from "../steps/task-state.ts";
 import { allEnded, skipStage } from "./gate.ts";
 import { type ItemInputs, itemInputs } from "./item-inputs.ts";
 import { itemIdOf, itemLimit, keyById, keysFor, listItems } from "./items.ts";
+
+const MAX_LABEL_CHARS = 120;
 
 function summarize(
 	stage: ForeachStage,
@@ -46,10 +48,15 @@ export const foreach: StageKind<ForeachStage> = async (stage, run) => {
 	const upstream = (): Upstream => seenFrom(stage.agent, run.upstreamOf(stage));
 	const sharedBy = (task: Task): ItemInputs =>
 		(shared ??= itemInputs(stage, sources.seenBy(task), commitsOf(upstream())));
-	const add = (key: string, item: JsonValue): PlanChange => ({
-		type: "add",
-		task: { key, group: stage.id, parent: lead, ...step.definition, data: { item } },
-	});
+	function add(key: string, item: JsonValue): PlanChange {
+		const data = { item };
+		const name = keyById(stage, item) ? undefined : familiarNames({ data })[0];
+		const label = name?.slice(0, MAX_LABEL_CHARS).toWellFormed();
+		return {
+			type: "add",
+			task: { key, label, group: stage.id, parent: lead, ...step.definition, data },
+		};
+	}
 	const supersede = ({ key }: Task): PlanChange => ({ type: "supersede", key });
 
 	function brokenPromise(items: ReadonlyMap<string, JsonValue>): string | undefined {

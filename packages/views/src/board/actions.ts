@@ -1,3 +1,4 @@
+import type { Hosting, ResourceDetail, ResourceView } from "@piw/controllers/internal";
 import type { JsonValue } from "@piw/engine/internal";
 
 /** One of a run's changes. `names` has the ids of the tasks that made it. */
@@ -19,4 +20,6 @@ export interface BoardActions {
 	choices(runId: string): Promise<ChangeChoice[]>;
 	diff(runId: string, taskId: string): Promise<{ text: string; notes: string[] }>;
 	choose(runId: string, taskId: string, take: boolean): Promise<unknown>;
+	resources(): Promise<{ resources: ResourceView[]; host: Hosting | null }>;
+	resource(controller: string, key: string): Promise<ResourceDetail>;
 }

@@ -8,7 +8,7 @@ import { textScreen } from "./text-screen.ts";
 
 /** All of it, since a person must see what they agree to. It is not safe yet. */
 export function questionText({ text, call, choices = [] }: Question): string {
-	const options = choices.map((choice) => `• ${choice}`).join("\n");
+	const options = choices.map((choice) => `• ${safeLine(choice)}`).join("\n");
 	return [text, call, options].filter(Boolean).join("\n\n");
 }
 
@@ -22,10 +22,10 @@ function forQuestion(
 	runId: string,
 	question: Question,
 ): Prompt {
-	const { choices = [], id, task } = question;
+	const { choices = [], id, task, label = task } = question;
 	const shown = choices.map((choice) => safeLine(choice));
 	return {
-		title: `Your answer to ${safeLine(task, 60)}`,
+		title: `Your answer to ${safeLine(label, 60)}`,
 		verb: "answer",
 		choices: shown,
 		screen: above(board, runId, safeLines(questionText(question))),

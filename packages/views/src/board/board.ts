@@ -7,6 +7,7 @@ import { createChanges } from "./changes.ts";
 import { createDialog } from "./dialog.ts";
 import { runsScreen } from "./levels.ts";
 import { createReader } from "./reader.ts";
+import { resourcesScreen } from "./resources.ts";
 import { progressScreen, statusScreen, traceScreen } from "./run-views.ts";
 import type { BoardContext, Drawing, Motion, Screen } from "./screen.ts";
 import { pressSteeringKey, STEERING_HELP } from "./steering-keys.ts";
@@ -80,6 +81,8 @@ const KEYS = [
 	["q", "Close"],
 ];
 
+const RESOURCES_HELP = ["c", "Controllers' resources, and schedules"];
+
 export function createBoard(options: BoardOptions): Board {
 	const { tui, theme, commandPrefix, now = Date.now } = options;
 	const reader = createReader(options.source);
@@ -97,6 +100,7 @@ export function createBoard(options: BoardOptions): Board {
 		taskTab: "conversation",
 		changes: createChanges(actions, finished, redraw),
 		canAct: actions !== undefined,
+		redraw,
 	};
 	const dialog = createDialog(tui, () => {
 		reader.refresh(true);
@@ -104,7 +108,7 @@ export function createBoard(options: BoardOptions): Board {
 	});
 	const root = runsScreen(board, options.runId);
 	const stack: Screen[] = [root];
-	const keys = table([...KEYS, ...(actions ? STEERING_HELP : [])]);
+	const keys = table([...KEYS, ...(actions ? [RESOURCES_HELP, ...STEERING_HELP] : [])]);
 	const help = textScreen(board, { crumb: "Keys", hints: ["b back"], lines: () => keys });
 	const top = (): Screen => stack.at(-1) ?? root;
 	/** Why the last key failed. A run may be pruned, or the store unreadable, at any moment. */
@@ -181,6 +185,7 @@ export function createBoard(options: BoardOptions): Board {
 		else if (key === "[" || key === "]") sibling(key === "[" ? "up" : "down");
 		else if (key === "r") refresh();
 		else if (key === "?" && top() !== help) push(help);
+		else if (key === "c" && actions) stack.splice(1, Infinity, resourcesScreen(board, actions));
 		else if (view) showRunView(view);
 		else act(key);
 	};

@@ -25,7 +25,13 @@ export function runsScreen(board: BoardContext, start?: string): Screen {
 	const { reader, tui } = board;
 	return listScreen(board, {
 		crumb: "Runs",
-		hints: ["↑↓ move", "enter open", ...RUN_KEYS, "r refresh"],
+		hints: [
+			"↑↓ move",
+			"enter open",
+			...(board.canAct ? ["c controllers"] : []),
+			...RUN_KEYS,
+			"r refresh",
+		],
 		start,
 		restsAt: () => 0,
 		runId: (run) => run?.runId,
@@ -62,7 +68,7 @@ function askingLines({ questions = [] }: RunView, board: BoardContext): string[]
 	if (!first) return [];
 	const more = others.length > 0 ? ` (and ${formatCount(others.length)} more)` : "";
 	const key = board.canAct ? "Press a to answer " : "";
-	const line = `? ${key}${safeLine(first.task, 60)}${more}: ${safeLine(first.text, 200)}`;
+	const line = `? ${key}${safeLine(first.label ?? first.task, 60)}${more}: ${safeLine(first.text, 200)}`;
 	return [board.style().theme.fg("warning", line)];
 }
 
@@ -96,7 +102,7 @@ function stageRows(groups: readonly GroupSummary[], board: BoardContext, width: 
 	return table(rows, { tui: board.tui, right: [1, 3], maxWidths: { 0: Math.max(16, width >> 1) } });
 }
 
-function stagesScreen(board: BoardContext, runId: string): Screen {
+export function stagesScreen(board: BoardContext, runId: string): Screen {
 	const { reader, tui } = board;
 	const view = (): RunView => reader.view(runId);
 	const failures = (): number =>
@@ -111,7 +117,8 @@ function stagesScreen(board: BoardContext, runId: string): Screen {
 		restsAt(groups) {
 			if (view().status === "completed") return 0;
 			const failed = groups.find((each) => each.status === "failed" && !each.container);
-			const focus = failed ?? activeGroups(groups)[0];
+			// A script or a controller runs for as long as any of its tasks, and has none of its own.
+			const focus = failed ?? activeGroups(groups.filter(({ tasks }) => tasks.length > 0))[0];
 			return focus ? groups.indexOf(focus) : 0;
 		},
 		runId: () => runId,
@@ -145,9 +152,10 @@ function tasksScreen(board: BoardContext, runId: string, groupId: string): Scree
 	const { reader, tui } = board;
 	const group = (): GroupSummary[] =>
 		reader.groups(runId).filter((each) => each.group.id === groupId);
-	const items = () => group()[0]?.tasks ?? [];
-	const shortKey = ({ key }: TaskView): string =>
-		key.startsWith(`${groupId}.`) ? key.slice(groupId.length + 1) : key;
+	const items = (): TaskView[] =>
+		group().flatMap(({ tasks, lead }) => (tasks.length === 0 && lead ? [lead] : tasks));
+	const shortName = ({ key, label }: TaskView): string =>
+		label ?? (key.startsWith(`${groupId}.`) ? key.slice(groupId.length + 1) : key);
 	return listScreen(board, {
 		crumb: safeLine(groupId, 60),
 		hints: ["b back", "f next failure", "[ ] stage", ...RUN_KEYS],
@@ -177,9 +185,7 @@ function tasksScreen(board: BoardContext, runId: string, groupId: string): Scree
 				maxWidths: { 0: Math.max(16, Math.floor(width * 0.4)) },
 			};
 			// The id is in the lines below, which leaves the row's room to the note.
-			const cells = tasks.map((task) =>
-				taskCells({ ...task, key: shortKey(task) }, style).with(1, ""),
-			);
+			const cells = tasks.map((task) => taskCells(task, style, shortName(task)).with(1, ""));
 			const figures = table(
 				cells.map((row) => row.with(4, "_")),
 				layout,
@@ -202,7 +208,7 @@ function tasksScreen(board: BoardContext, runId: string, groupId: string): Scree
 			},
 		},
 		empty: "No tasks yet.",
-		open: (task) => taskScreen(board, runId, task, shortKey(task)),
+		open: (task) => taskScreen(board, runId, task, shortName(task)),
 		isTrouble,
 	});
 }

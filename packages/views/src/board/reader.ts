@@ -14,6 +14,8 @@ export interface Reader {
 	trace(runId: string): TraceEvent[];
 	/** Keeps any other result until the next refresh. */
 	remember<T>(key: string, read: (source: RunSource) => T): T;
+	/** Rises each time that the results are forgotten. */
+	epoch(): number;
 	/** Forgets what may have changed, or with `force`, everything. */
 	refresh(force: boolean): void;
 }
@@ -23,6 +25,7 @@ export function createReader(source: RunSource): Reader {
 	let version: unknown;
 	// A running run changes with no commit: its forecast ages, and its owner may die.
 	let live = false;
+	let epoch = 0;
 	let trace: { runId: string; events: TraceEvent[] } | undefined;
 
 	const remember = <T>(key: string, read: (source: RunSource) => T): T => {
@@ -53,6 +56,7 @@ export function createReader(source: RunSource): Reader {
 					if (page.length < EVENT_PAGE) return events;
 				}
 			}),
+		epoch: () => remember("epoch", () => ++epoch),
 		refresh(force) {
 			if (!force && !live && source.version() === version) return;
 			results.clear();

@@ -1,6 +1,7 @@
 import type { TraceEvent } from "@piw/engine/internal";
 import { trackLines } from "../live/panes.ts";
 import { liveHeadline } from "../run/headline.ts";
+import { taskTitle } from "../run/tasks.ts";
 import {
 	amountOf,
 	freshness,
@@ -119,7 +120,7 @@ export function traceScreen(board: BoardContext, runId: string): Screen {
 			const { theme } = board.style();
 			const keys = reader.remember(
 				`keys ${runId}`,
-				() => new Map(reader.view(runId).tasks.map((task) => [task.taskId, task.key])),
+				() => new Map(reader.view(runId).tasks.map((task) => [task.taskId, taskTitle(task)])),
 			);
 			const rows = events.map((event) => [
 				theme.fg("muted", String(event.seq)),

@@ -13,6 +13,8 @@ export interface BoardContext {
 	changes: Changes;
 	/** Whether keys can act on a run. */
 	canAct: boolean;
+	/** For what arrives between two ticks. */
+	redraw(): void;
 }
 
 /** What a key that acts on a run is aimed at. */

@@ -1,5 +1,5 @@
 import { expect, it, vi } from "vitest";
-import { fanOut, graph, RUN_ID } from "../runs.fixture.ts";
+import { fanOut, graph, RUN_ID, run, task } from "../runs.fixture.ts";
 import { openBoard } from "./board.fixture.ts";
 
 function open(view = fanOut()) {
@@ -94,4 +94,22 @@ it("shows a task's diff, and leaves and takes it", async () => {
 	await expect.poll(() => press()).toMatch(/claim-1 .*left out/);
 	await press("T");
 	await expect.poll(() => press()).not.toMatch(/claim-1 .*left out/);
+});
+
+it("opens a script at its agents, calls them by their labels, and reads blocked while it waits", async () => {
+	const key = "a.js~0123456789ab";
+	const question = { id: "q-1", task: key, label: "a.js", text: "Keep?", choices: ["Yes\n• No"] };
+	const script = (status) => [
+		task("script", status, { structural: true }),
+		task(key, "blocked", { group: "Fix", label: "a.js", question }),
+		task("b.js~0123456789ab", "failed", { group: "Fix", label: "b.js" }),
+	];
+	const { press, state } = open(run({ tasks: script("running"), questions: [question] }));
+	const screens = [await press(), await press("enter"), await press("enter"), await press("a")];
+	expect(screens[1]).toMatch(/❯ ! a\.js +42s +asks: Keep\?/);
+	expect(screens[3]).toContain("• Yes • No");
+	expect(screens.join()).not.toContain("~0123");
+	state.views = [run({ status: "blocked", tasks: script("interrupted"), questions: [question] })];
+	expect(await press("esc", "b", "b", "r")).toMatch(/! script +blocked/);
+	expect(await press("up", "enter")).toContain("task-1");
 });

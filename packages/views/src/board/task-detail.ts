@@ -7,7 +7,7 @@ import {
 	type Turn,
 } from "@piw/engine/internal";
 import { outputsOf, promptsOf } from "../run/artifacts.ts";
-import { taskNote } from "../run/tasks.ts";
+import { taskNote, taskTitle } from "../run/tasks.ts";
 import { formatDuration, formatTime, formatUsd } from "../style/figures.ts";
 import { paragraphs, table } from "../style/layout.ts";
 import { mark, statusWord } from "../style/marks.ts";
@@ -77,7 +77,7 @@ type Tab = BoardContext["taskTab"];
 export function taskScreen(
 	board: BoardContext,
 	runId: string,
-	{ taskId, key }: TaskView,
+	{ taskId }: TaskView,
 	crumb: string,
 ): Screen {
 	const { reader, changes } = board;
@@ -113,7 +113,7 @@ export function taskScreen(
 		const left = theme.fg("warning", leftNote(changes.choiceOf(runId, task())));
 		const note = status === "running" ? taskNote(task(), style) : left;
 		return [
-			`${mark(status, theme)} ${theme.bold(safeLine(key))}  ${statusWord(status, theme)}  ${note}`.trimEnd(),
+			`${mark(status, theme)} ${theme.bold(taskTitle(task()))}  ${statusWord(status, theme)}  ${note}`.trimEnd(),
 			`  ${theme.fg("muted", taskFacts(task(), style.now))}`,
 			"",
 			titles.join(" "),

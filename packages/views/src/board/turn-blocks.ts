@@ -126,7 +126,9 @@ function callLines(call: ToolCall, result: TranscriptTurn | undefined, look: Loo
 /** An agent's own question is a tool call, and the answer is its result. */
 function askLines(call: ToolCall, result: TranscriptTurn, theme: Theme): string[] {
 	const { question, choices } = call.input;
-	const options = Array.isArray(choices) ? choices.map((choice) => `\n• ${choice}`) : [];
+	const options = Array.isArray(choices)
+		? choices.map((choice) => `\n• ${safeLine(String(choice))}`)
+		: [];
 	return [
 		...spokenLines("Question", `${question}${options.join("")}`, theme),
 		...spokenLines("Answer", result.text, theme),

@@ -5,7 +5,7 @@ import { groupCount, summarizeGroups } from "../run/groups.ts";
 import { forecastLines, runDurationMs, spending, tally } from "../run/headline.ts";
 import { pilotLines } from "../run/pilot.ts";
 import type { RunSource } from "../run/source.ts";
-import { causeOf, failedTasks, taskDurationMs } from "../run/tasks.ts";
+import { causeOf, failedTasks, taskDurationMs, taskTitle } from "../run/tasks.ts";
 import { createTranscript } from "../run/transcript.ts";
 import { dotted, formatDuration, formatTime, formatTokens, formatUsd } from "../style/figures.ts";
 import { mark, type Status, toneOf } from "../style/marks.ts";
@@ -72,7 +72,7 @@ function costs(view: RunView, now: number): Content {
 
 function failures(view: RunView, style: Style): Content {
 	const blocks = failedTasks(view).map(
-		(task) => html`<p>${sign(task.status)} <a href="#${task.taskId}">${task.key}</a></p>
+		(task) => html`<p>${sign(task.status)} <a href="#${task.taskId}">${taskTitle(task)}</a></p>
 		<pre>${failureLines(task.error ?? { message: causeOf(task) }, style).join("\n")}</pre>`,
 	);
 	return blocks.length > 0 && titled("Failures", blocks);
@@ -131,7 +131,7 @@ function tasks(source: RunSource, view: RunView, now: number, artifact: ShowArti
 				.map((one) => artifact(one));
 			if (turns.length > 0) artifacts.push(conversation(turns, artifact));
 			// The id is inside the fold, so that following a link to it opens the fold.
-			return html`<details><summary>${sign(task.status)} ${task.key}<small>${taskFacts(task, now)}</small></summary>
+			return html`<details><summary>${sign(task.status)} ${taskTitle(task)}<small>${taskFacts(task, now)}</small></summary>
 			<div id="${task.taskId}">${artifacts.length > 0 ? artifacts : html`<p class="muted">No artifacts.</p>`}</div></details>`;
 		});
 	return titled("Tasks", blocks);

@@ -1,4 +1,5 @@
 import type { RunView } from "@piw/engine";
+import { taskTitle } from "../run/tasks.ts";
 import { formatDuration, plural } from "../style/figures.ts";
 import { criticalPath, type Span, spansOf } from "./critical-path.ts";
 import { type Html, html, percent, titled } from "./html.ts";
@@ -46,7 +47,7 @@ export function timeline(view: RunView, now: number): Html | undefined {
 	const bar = (span: Span): Html => {
 		const { task, start, end } = span;
 		const place = `left:${percent((start - origin) / lengthMs)};width:${percent((end - start) / lengthMs)}`;
-		const title = `${task.key}: ${task.status}, ${formatDuration(end - start)}`;
+		const title = `${taskTitle(task)}: ${task.status}, ${formatDuration(end - start)}`;
 		return html`<a class="${task.status}${critical.has(span) && " critical"}" href="#${task.taskId}" style="${place}" title="${title}"></a>`;
 	};
 	const byGroup = Map.groupBy(spans, (span) => span.task.group);
@@ -59,7 +60,10 @@ export function timeline(view: RunView, now: number): Html | undefined {
 	});
 	const named = path
 		.slice(0, NAMED_ON_PATH)
-		.map(({ task }, index) => html`${index > 0 && " → "}<a href="#${task.taskId}">${task.key}</a>`);
+		.map(
+			({ task }, index) =>
+				html`${index > 0 && " → "}<a href="#${task.taskId}">${taskTitle(task)}</a>`,
+		);
 	const busyMs = path.reduce((sum, span) => sum + span.end - span.start, 0);
 	return titled(
 		"Timeline",

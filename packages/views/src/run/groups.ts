@@ -88,6 +88,10 @@ export function summarizeGroups(view: RunView): GroupSummary[] {
 		if (view.status === "running" && summary.status === "pending" && summary.counts.completed) {
 			summary.status = isVisited(summary) ? "pending" : "running";
 		}
+		// A script that waits for an answer is set aside with its run.
+		if (view.status === "blocked" && summary.status === "interrupted" && summary.total === 0) {
+			summary.status = "blocked";
+		}
 		// A checkpoint's task has completed by the time that its question is open.
 		if (view.status === "waiting" && view.waitingOn?.nodeId === summary.group.id) {
 			summary.status = "waiting";

@@ -14,6 +14,12 @@ export function taskDurationMs(task: TaskView, now: number): number | undefined 
 	return Number.isNaN(end) ? undefined : Math.max(0, end - Date.parse(task.startedAt));
 }
 
+/** Names a task among all those of its run, with no hash in it. */
+export function taskTitle({ key, label }: TaskView): string {
+	if (label === undefined) return safeLine(key, 80);
+	return safeLine(key.startsWith(`${label}~`) ? label : `${key} (${label})`, 80);
+}
+
 export function isTrouble(task: TaskView): boolean {
 	return task.status === "failed" || task.status === "blocked";
 }

@@ -2,7 +2,7 @@ import type { RunView } from "@piw/engine";
 import { groupCount, phaseOf, summarizeGroups } from "../run/groups.ts";
 import { forecastLines, spending, tagOf, tally } from "../run/headline.ts";
 import { pilotLines } from "../run/pilot.ts";
-import { causeOf, failedTasks } from "../run/tasks.ts";
+import { causeOf, failedTasks, taskTitle } from "../run/tasks.ts";
 import { trackFacts, tracksOf } from "../run/tracks.ts";
 import { dotted } from "../style/figures.ts";
 import { plainTheme, styleOf, type TextOptions } from "../style/theme.ts";
@@ -114,7 +114,7 @@ export function renderDigest(view: RunView, options: DigestOptions = {}): string
 			: []),
 		...list(
 			"Failures:",
-			failedTasks(view).map((task) => `${safeLine(task.key, 80)}: ${causeOf(task)}`),
+			failedTasks(view).map((task) => `${taskTitle(task)}: ${causeOf(task)}`),
 			3,
 		),
 		...(offset === undefined

@@ -1,6 +1,6 @@
 import type { RunView, TaskDetail, TaskView } from "@piw/engine/internal";
 import { resultsOf } from "../run/artifacts.ts";
-import { causeOf, failedTasks, taskDurationMs, taskNote } from "../run/tasks.ts";
+import { causeOf, failedTasks, taskDurationMs, taskNote, taskTitle } from "../run/tasks.ts";
 import { dotted, formatDuration, formatTokens, formatUsd, plural } from "../style/figures.ts";
 import { indent, paragraphs, table } from "../style/layout.ts";
 import { mark } from "../style/marks.ts";
@@ -24,10 +24,10 @@ export const TASK_FIGURE_COLUMNS = [2, 3];
 
 const runnerOf = ({ runner }: TaskView): string => (runner ? `on ${safeLine(runner, 64)}` : "");
 
-export function taskCells(task: TaskView, style: Style): string[] {
+export function taskCells(task: TaskView, style: Style, name = taskTitle(task)): string[] {
 	const ms = taskDurationMs(task, style.now);
 	return [
-		`${mark(task.status, style.theme)} ${safeLine(task.key, 80)}`,
+		`${mark(task.status, style.theme)} ${safeLine(name, 80)}`,
 		style.theme.fg("muted", task.taskId),
 		ms === undefined ? "" : formatDuration(ms),
 		task.usage.costUsd > 0 ? formatUsd(task.usage.costUsd) : "",
@@ -53,7 +53,7 @@ export function taskFacts(task: TaskView, now: number): string {
 
 function taskBlock(task: TaskView, body: string[], style: Style): string[] {
 	const { theme, now } = style;
-	const name = `${mark(task.status, theme)} ${theme.bold(safeLine(task.key))}`;
+	const name = `${mark(task.status, theme)} ${theme.bold(taskTitle(task))}`;
 	return [`${name}  ${theme.fg("muted", taskFacts(task, now))}`, ...indent(body)];
 }
 

@@ -130,16 +130,30 @@ export function resourceLines(view: ResourceView, style: Style): string[] {
 	return [title, ...indent(lines.filter((line) => line !== undefined))];
 }
 
+/** A resource on one line: its controller, key, state and conditions. */
+export function resourceCells(view: ResourceView, style: Style): string[] {
+	const { metadata, status, currentRun } = view;
+	return [
+		safeLine(metadata.controller, 60),
+		safeLine(metadata.key, 80),
+		currentRun && !view.error ? statusWord("running", style.theme) : stateOf(view, style),
+		dotted(...status.conditions.map((each) => conditionText(each, style))),
+	];
+}
+
+export function noResources({ commandPrefix }: Style): string {
+	return `No resources yet. To add one: ${commandPrefix} controller apply <name> <key> <json>`;
+}
+
 export function renderResources(
 	list: { resources: readonly ResourceView[]; controllers: readonly { name: string }[] },
 	options: TextOptions = {},
 ): string {
 	const style = styleOf(options);
 	const names = [...new Set(list.controllers.map(({ name }) => safeLine(name, 60)))];
-	const none = `No resources yet. To add one: ${style.commandPrefix} controller apply <name> <key> <json>`;
 	const blocks = list.resources.map((view) => resourceLines(view, style));
 	const known = style.theme.fg("muted", `Controllers: ${names.join(", ")}`);
-	return paragraphs(...(blocks.length > 0 ? blocks : [[none]]), [known]).join("\n");
+	return paragraphs(...(blocks.length > 0 ? blocks : [[noResources(style)]]), [known]).join("\n");
 }
 
 /** With `lead`, it only says what has just been done to the resource. */

@@ -10,7 +10,7 @@ import { groupCells, summarizeGroups } from "../run/groups.ts";
 import { forecastLines, headline, spending, tally, waitsForStore } from "../run/headline.ts";
 import { nextSteps } from "../run/next-steps.ts";
 import { pilotLines } from "../run/pilot.ts";
-import { blockerOf, causeOf, failedTasks, shortfallOf } from "../run/tasks.ts";
+import { blockerOf, causeOf, failedTasks, shortfallOf, taskTitle } from "../run/tasks.ts";
 import { freshness, trackCells, trackEvidence, tracksOf } from "../run/tracks.ts";
 import { dotted } from "../style/figures.ts";
 import { indent, table } from "../style/layout.ts";
@@ -82,7 +82,7 @@ export function progressSection(view: RunView, style: Style): string[] {
 }
 
 export function failureLine(task: TaskView, { theme }: Style): string {
-	return `${mark(task.status, theme)} ${safeLine(task.key, 80)}: ${causeOf(task)}`;
+	return `${mark(task.status, theme)} ${taskTitle(task)}: ${causeOf(task)}`;
 }
 
 export function failuresSection(view: RunView, style: Style, limit: number): string[] {
