@@ -6,6 +6,21 @@ export const APPLICATION_ID = 0x50495731;
 // A commit is slower for every page it writes. So the tables that a transition writes are keyed by
 // integers, have no secondary index and grow at their end. A column of type ANY holds either
 // text or, for a large value, the hash of a blob.
+//
+// runs                      identity, status, claim, counts and usage
+// tasks, earlier_attempts   each task with its latest attempt, and the attempts before that
+// events                    the trace
+// workflow_updates          every update; current_updates has each key's latest, and its estimator
+// turns                     each agent's conversation, only ever appended to
+// artifacts                 logs and answers, as appended chunks
+// documents                 a run's input, outline, result, bundle snapshot and fetched sources
+// journal, timers           a plan's notes and durable timers
+// outbox                    messages for a conversation, until and after they are delivered
+// notices                   the events for which the user's `notify` is still owed a call
+// control_requests          another process's wish for a pause, a stop or a cancellation
+// process_groups            the commands that a new owner must kill
+// resources, resource_*     controllers' resources, with their runs, effects, events and hosts
+// blobs, blob_users         text over 8,192 characters, stored once under its SHA-256
 export const MIGRATIONS: readonly string[] = [
 	`
 CREATE TABLE runs (

@@ -3,8 +3,8 @@ import { join } from "node:path";
 import { expect, it } from "vitest";
 import { callTool, useSandbox } from "../src/index.ts";
 import { commitAll, git } from "./bundles.fixture.ts";
-import { example } from "./examples.fixture.ts";
-import { paste, putOnPath, putScriptOnPath } from "./recipe.fixture.ts";
+import { example, usePiw } from "./examples.fixture.ts";
+import { putOnPath, putScriptOnPath } from "./recipe.fixture.ts";
 
 /** Even the short form has some worktrees serve several tasks. */
 const FILES = process.env.PIW_SOAK === "1" ? 300 : 20;
@@ -37,7 +37,7 @@ it("takes many files to one branch, past a dirty working tree and two tasks that
 		},
 		script: editor,
 	});
-	putOnPath(box, "piw");
+	const piw = usePiw(box);
 	putScriptOnPath(box, "npm", "grep -L oldLog src/* | wc -l | sed 's/$/ passed/'");
 	await commitAll(box);
 	const dirty = {
@@ -55,21 +55,16 @@ it("takes many files to one branch, past a dirty working tree and two tasks that
 	];
 	const before = await stateOfMine();
 
-	const ran = await paste(box, run);
-	expect(ran.exitCode, ran.stdout + ran.stderr).toBe(0);
-	expect(ran.stdout).toContain(`Changed ${FILES} of ${FILES} files. The tests pass.`);
+	expect(await piw(run)).toContain(`Changed ${FILES} of ${FILES} files. The tests pass.`);
 	expect(box.model.requests).toHaveLength(2 * FILES + 2);
 	expect((await git(box, "worktree", "list")).trim().split("\n")).toHaveLength(1);
 
-	const taken = await paste(box, take);
-	expect(taken.exitCode, taken.stdout).toBe(0);
-	expect(taken.stdout.match(/^\+log\.info/gm)).toHaveLength(FILES);
-	expect(taken.stdout).not.toMatch(/private|^\+.*mine = true/m);
-	expect(taken.stdout).toContain(`0 files added, ${FILES + 1} changed, 0 deleted.`);
+	const taken = await piw(take);
+	expect(taken.match(/^\+log\.info/gm)).toHaveLength(FILES);
+	expect(taken).not.toMatch(/private|^\+.*mine = true/m);
+	expect(taken).toContain(`0 files added, ${FILES + 1} changed, 0 deleted.`);
 	const tip = await git(box, "rev-parse", "migrate-logging");
-	expect((await box.piw(["apply", "last", "--branch", "migrate-logging"])).stdout).toContain(
-		`Already there: ${FILES}`,
-	);
+	expect(await piw("piw apply last --branch migrate-logging")).toContain(`Already there: ${FILES}`);
 	expect(await git(box, "rev-parse", "migrate-logging")).toBe(tip);
 
 	expect(await git(box, "show", "migrate-logging:NOTES.md")).toBe("By both.\n");
@@ -80,7 +75,7 @@ it("takes many files to one branch, past a dirty working tree and two tasks that
 		(await box.run(["git", "grep", "-E", "private|mine = true|oldLog", "migrate-logging"])).stdout,
 	).toBe("");
 
-	expect((await box.piw(["prune", "last", "--yes"])).stdout).toContain("merged branches");
+	expect(await piw("piw prune last --yes")).toContain("merged branches");
 	expect(await git(box, "branch")).toBe("* main\n  migrate-logging\n");
 	expect(await stateOfMine()).toEqual(before);
 }, 600_000);

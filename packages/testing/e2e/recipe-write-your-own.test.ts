@@ -10,7 +10,7 @@ import {
 import { dirname, join } from "node:path";
 import { expect, it } from "vitest";
 import { callTool, piwCommand, useSandbox } from "../src/index.ts";
-import { example } from "./examples.fixture.ts";
+import { example, usePiw } from "./examples.fixture.ts";
 import { paste, putOnPath, REPOSITORY } from "./recipe.fixture.ts";
 
 const [start, checkAndRun, stages] = ["own-graph", "own-check", "own-stages"].map(example);
@@ -87,7 +87,7 @@ it("writes, tests, type-checks and runs a workflow of each kind in an empty proj
 	const { box, succeed } = await emptyProject(() => piwCommand());
 	expect(await succeed(start)).toMatch(/pass 1\b/);
 	expect(await succeed(checkAndRun)).toContain("Two fixes.");
-	expect(await succeed(stages)).toContain("audit is valid");
+	expect(await usePiw(box)(stages)).toContain("audit is valid");
 	expect(readdirSync(box.project).sort()).toEqual([".pi", "tsconfig.json", "workflows"]);
 
 	rmSync(join(box.project, "workflows/.piw"), { recursive: true });

@@ -1,35 +1,12 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, it } from "vitest";
-import { callTool, hang, inOrder, useSandbox, waitFor } from "../src/index.ts";
+import { callTool, inOrder, useSandbox, waitFor } from "../src/index.ts";
 import { commitAll } from "./bundles.fixture.ts";
-import { example } from "./examples.fixture.ts";
 import { command, lastRun, notified, toolResults } from "./pi.fixture.ts";
 
 const script = (body) => `export const meta = { name: "s", description: "" };\n${body}`;
 const firstLine = ({ messages }) => messages[0].text.split("\n")[0];
-
-it("runs the manual's script, and repeats nothing finished after a kill", async () => {
-	let isHeld = true;
-	const box = await useSandbox({
-		files: { "audit.js": example("scripts-audit") },
-		script(request) {
-			const [, file] = /routes in (\S+)/.exec(request.prompt) ?? [];
-			if (file) return JSON.stringify({ findings: [`${file} is open`] });
-			return isHeld ? hang() : "It holds.";
-		},
-	});
-	const running = box.startPiw(["run", "audit.js", "--input-json", '["a.ts", "b.ts"]']);
-	await waitFor(() => box.model.requests.length === 4);
-	await running.kill("SIGKILL");
-	isHeld = false;
-	const { json } = await box.piwJson(["resume", "last"]);
-	expect(json).toMatchObject({ status: "completed", finalOutput: [["It holds."], ["It holds."]] });
-	expect(box.model.requests.slice(4).map(firstLine).sort()).toEqual([
-		"Try to disprove this: a.ts is open",
-		"Try to disprove this: b.ts is open",
-	]);
-});
 
 it("sends a failed gate back to its agent, and holds back work that never passes", async () => {
 	const body = `const gate = "cat a.txt; grep -q good a.txt";

@@ -146,8 +146,9 @@ cannot start, list says why. It starts once you have put that right.
 
 A day is counted in the schedule's time zone. A run's cap is lowered to what is
 left of the day's. A tick is skipped if what is left is less than the last run
-cost. If runs have no cap in dollars, the day has none by default. For a model
-with no price, give the caps in tokens.
+cost. A run that waits keeps its share of the day. On a model with no price,
+each dollar of a default cap stands for 500,000 tokens; give your own caps in
+tokens.
 
 When add replaces a schedule, its budgets, time zone and agent flags stay unless
 you give new ones. But --yes, --writable and --unconfined must be given again.

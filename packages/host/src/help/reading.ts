@@ -77,7 +77,8 @@ text of a conversation is cut to 24 lines or 2,000 characters. Of other logs, it
 prints the last 80 lines. A number after the task keeps only that many lines.
 
 --json gives {runId, taskId, key, logs, turns, writing?}, with the turns uncut.
-With --follow, it prints one turn a line. A turn has:
+With --follow, it prints one turn a line. From code, call
+engine.runs.turns(runId, task, {after}). A turn has:
 - role (user, assistant or tool) and text
 - id, which rises with each turn; attempt; at
 - toolCalls: a reply's calls, as {id, name, input}. Their results follow in that
