@@ -39,9 +39,15 @@ import { engineClosed, StoreHandle } from "./store-handle.ts";
 
 const WAIT_POLL_MS = 200;
 
-/** Runs any number of workflows on one store. It prints nothing and installs no signal handler. */
+/**
+ * Runs any number of workflows on one store. It prints nothing and installs no signal handler. An
+ * unknown option is an error. A refused request throws a `WorkflowError`, and a failure of the
+ * store a `StoreError`. Both have a `code`.
+ */
 export class WorkflowEngine {
+	/** Synchronous reads of any process's runs. */
 	readonly runs: RunReader;
+	/** The messages of `notify` nodes. */
 	readonly outbox: Outbox;
 	readonly #store: StoreHandle;
 	readonly #services: EngineServices;
@@ -157,7 +163,10 @@ export class WorkflowEngine {
 		return steer(this.#services, runId, steering, by);
 	}
 
-	/** Answers one of a run's `questions`, and gives the answer as it was read. A stopped run stays so. */
+	/**
+	 * Answers one of a run's `questions`, and gives the answer as it was read. A stopped run stays
+	 * so. A run has questions only with the option `questions: true`.
+	 */
 	reply(
 		runId: string,
 		questionId: string,
@@ -204,7 +213,10 @@ export class WorkflowEngine {
 		return () => void this.#services.listeners.delete(listener);
 	}
 
-	/** Publishes for a running attempt of a run that this engine owns. */
+	/**
+	 * Publishes for a running attempt of a run that this engine owns. Repeating an `idempotencyKey`
+	 * within an attempt gives the first receipt.
+	 */
 	async publishUpdate(
 		runId: string,
 		attemptId: string,

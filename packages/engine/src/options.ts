@@ -18,6 +18,10 @@ export interface WorkflowEngineOptions {
 	storePath: string | StoreLocation;
 	/** Runs agents. Give this or `executor`, or neither if no workflow has an agent. */
 	worker?: AgentWorker;
+	/**
+	 * The short way to bring a model for graphs. It reports no usage, so a run with a budget is
+	 * refused.
+	 */
 	executor?: AgentStepExecutor;
 	/** The default working directory of runs. */
 	cwd?: string;

@@ -31,6 +31,13 @@ const RSYNC_FILES_LEFT = /\b(?:to-chk|ir-chk|to-check)=$/;
 /**
  * Reads `420/1000` anywhere in a line. Of several fractions it takes the one beside a tqdm bar,
  * else the one with the largest total, which moves most often.
+ * - It also reads `1,234 / 5,000`, `3 of 10`, `12MB/80MB`, `45.0M/2.50G` and rsync's `to-chk=1/4`.
+ *   The unit defaults to items, bytes or files. `M` is a million unless it is written `MiB`.
+ * - git's titles, such as "Receiving objects", become the phase.
+ * - A count that reaches its total reads `completed`, even if it was rounded. A lower count reopens
+ *   the track, so `completed` does not mean that the command is done.
+ * - Dates, paths, versions and addresses are not fractions, though a bare `3/15` is taken for one.
+ *   A total such as `5.000` is skipped, since countries read it differently.
  */
 export function fractionParser(options: FractionParserOptions = {}): LineParser<ProgressUpdate> {
 	checkOptions("fractionParser", options, ["key", "label", "unit"]);

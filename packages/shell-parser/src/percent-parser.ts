@@ -14,7 +14,10 @@ const PERCENT =
 const CURL_ROW =
 	/^ {0,2}(\d{1,3}) +[\d.]+[kMGTP]? +(\d{1,3}) +[\d.]+[kMGTP]? +(\d{1,3})(?: +[\d.]+[kMGTP]?){3} +(?:--:--|\d+:\d\d|\d+[dh] )/;
 
-/** Reads the first percentage in a line, or a row of curl's progress table, as a count out of 100. */
+/**
+ * Reads the first percentage in a line, or a row of curl's progress table, as a count out of 100.
+ * Give rsync `--info=progress2`, or its percentage starts again with each file.
+ */
 export function percentParser(options: TrackOptions = {}): LineParser<ProgressUpdate> {
 	checkOptions("percentParser", options, ["key", "label"]);
 	return progressParser(options, readPercent);

@@ -60,9 +60,9 @@ it("hands a controller from a killed Pi to a supervisor, and repeats nothing", a
 });
 
 it("reviews a new commit and tags a release, as the manual shows", async () => {
-	const [watch, release] = blocksIn("docs/controllers.md", "sh");
-	const [source] = blocksIn("docs/controllers.md", "ts");
-	const nightly = example("schedules-add");
+	const [watch, release] = ["controllers-commits", "controllers-apply"].map(example);
+	const source = example("controllers-release");
+	const [nightly] = blocksIn("docs/schedules.md", "sh");
 	const box = await useSandbox({
 		files: { ".pi/controllers/release.controller.ts": source, "a.js": "let a = 1;\n" },
 		script: playStages({

@@ -3,7 +3,12 @@ import { describeFault, fieldPath, findJsonFault, isPlainObject } from "./json.t
 import { UPDATE_LIMITS } from "./limits.ts";
 import { validateProgressData, withoutAbsent } from "./progress-data.ts";
 
-/** What a publisher sends. `data` is the whole current state of the `(type, key)` pair. */
+/**
+ * What a publisher sends. `data` is the whole current state of the `(type, key)` pair, as plain
+ * JSON. `type` matches `[a-z][a-z0-9.-]{0,63}`, and `key` matches
+ * `[A-Za-z0-9][A-Za-z0-9._:/-]{0,127}`. No other field is allowed. A resumed run keeps its updates.
+ * The run that continues a checkpoint starts with none.
+ */
 export type WorkflowUpdateInput = { type: string; key: string; data: Record<string, unknown> };
 
 /** An accepted update, with the fields that the runtime adds. */

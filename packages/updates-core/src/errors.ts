@@ -1,3 +1,10 @@
+/**
+ * - `invalid_update`: it breaks a rule, or its data is nested more than 512 levels deep.
+ * - `update_too_large`, `too_many_keys`, `rate_limited`: see `UPDATE_LIMITS`. An invalid update
+ *   does not count against the rate.
+ * - `inactive_attempt`: the attempt is unknown or has ended.
+ * - `malformed_line`: a command printed a line that could not be read or parsed.
+ */
 export type WorkflowUpdateErrorCode =
 	| "invalid_update"
 	| "update_too_large"

@@ -4,7 +4,12 @@ import { parseTimestamp } from "./timestamp.ts";
 
 export type ProgressConfidence = "low" | "medium" | "high";
 
-/** Rates are in `data.unit` per millisecond. Remaining times count from `updatedAt`. */
+/**
+ * Rates are in `data.unit` per millisecond. Remaining times count from `updatedAt`. The 25th and
+ * 75th percentile rates are interpolated linearly. Intervals with no progress and time spent
+ * waiting count, and one in which no time passed does not. A measured ETA changes only with a new
+ * sample, and a source ETA counts down.
+ */
 export type ProgressEstimate = {
 	key: string;
 	/** The latest sample's data, never extrapolated. */

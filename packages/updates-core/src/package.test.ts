@@ -5,7 +5,7 @@ import { JOBS } from "./jobs.fixture.ts";
 import { dateAt } from "./samples.fixture.ts";
 
 const read = (path) => readFileSync(new URL(path, import.meta.url), "utf8");
-const example = /```js\n(.*?)```/s.exec(read("../README.md"))[1];
+const example = /```js updates-core-line\n(.*?)```/s.exec(read("../README.md"))[1];
 
 afterEach(() => vi.useRealTimers());
 

@@ -17,19 +17,30 @@ const STATUSES = [
 
 export type ProgressStatus = (typeof STATUSES)[number];
 
-/** The data of a `progress` update. It is a snapshot: a field that is left out is cleared. */
+/**
+ * Any other field is an error. One that is left out or `undefined` is cleared. Text must not be
+ * blank or hold control characters, and an emoji or an accented letter counts as one character.
+ * Times are RFC 3339 with an offset, such as 2030-01-31T09:00:00Z.
+ */
 export type ProgressData = {
 	schema: typeof PROGRESS_SCHEMA;
 	status: ProgressStatus;
+	/** Shown in place of the key. Up to 200 characters. */
 	label?: string;
+	/** A name that stays the same for a stretch of work. Up to 128 characters. */
 	phase?: string;
+	/** A finite number, 0 or more. */
 	completed?: number;
+	/** A finite number above 0, and at least `completed`. */
 	total?: number;
-	/** Required with `completed` or `total`. */
+	/** Required with `completed` or `total`. Up to 32 characters. */
 	unit?: string;
 	/** When the observed job produced these facts. */
 	sourceUpdatedAt?: string;
-	/** When the observed job itself expects to finish. */
+	/**
+	 * When the observed job itself expects to finish. It counts only while it lies after both the
+	 * present and `sourceUpdatedAt`, or else the update's receipt.
+	 */
 	sourceEstimatedFinishAt?: string;
 };
 

@@ -23,7 +23,17 @@ export type ProgressSamplerOptions = {
 };
 
 export type ProgressSampler = {
-	/** Call it with every observation of one track. True means: publish or track this one. */
+	/**
+	 * Call it with every observation of one track. True means: publish or track this one.
+	 * - A steady job gets a sample every `minIntervalMs`, and a slow one whenever its count moves.
+	 * - A bursty job gets the first observation of each burst.
+	 * - A job that is fast and slow in turn gets samples up to half of `maxIntervalMs` apart.
+	 * - A stalled job gets one every `maxIntervalMs`, or every four of its usual pauses if that is
+	 *   longer. Five without progress withdraw the ETA.
+	 * - The first sample, a new status, a new epoch and the count that reaches the total pass at
+	 *   once.
+	 * - A new source estimate, or a sample without a count, passes every `minIntervalMs`.
+	 */
 	accept(sample: ProgressSample): boolean;
 	save(): ProgressSamplerState;
 };

@@ -17,13 +17,13 @@ import {
  * @property {Claim[]} claims
  * @property {string[]} gaps
  * @property {object} audit
- * @property {Record<string, number>} audit.counts
- * @property {string[]} audit.demoted
- * @property {string[]} audit.unconfirmed
- * @property {import("@piw/workflows/kit").RowAudit} audit.verifierRows
- * @property {number} audit.sourceRefJoinFailures
- * @property {{required: number, met: boolean}} audit.verifiedFloor
- * @property {string[]} audit.unfinished
+ * @property {Record<string, number>} audit.counts Claims by outcome.
+ * @property {string[]} audit.demoted The claims that the gate lowered.
+ * @property {string[]} audit.unconfirmed Those with a quote that was not found.
+ * @property {import("@piw/workflows/kit").RowAudit} audit.verifierRows Rows that are missing, doubled or unasked for.
+ * @property {number} audit.sourceRefJoinFailures Evidence whose `sourceRef` is not its page's.
+ * @property {{required: number, met: boolean}} audit.verifiedFloor Below it, the report warns of thin evidence.
+ * @property {string[]} audit.unfinished The tasks that failed.
  */
 
 /**

@@ -11,7 +11,9 @@ const WORDING = {
 };
 
 /**
- * Readiness follows from what passed the gates, so that no agent can talk a change into it.
+ * Readiness follows from what passed the gates, so that no agent can talk a change into it. Only
+ * findings above `low` count. A confirmed one needs work. An undecided one needs a person, and so
+ * does a review that is incomplete.
  * @param {ReturnType<typeof readReview>} review
  * @returns {keyof typeof WORDING}
  */

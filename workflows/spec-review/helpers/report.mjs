@@ -14,7 +14,11 @@ function describe({ id, requirement, status, implementation, test, note }) {
 	return `**${status.replace("_", " ")}** · ${text(`${id}: ${requirement}`)} (${facts.filter(Boolean).join("; ")})`;
 }
 
-/** @param {import("@piw/workflows/kit").ReportCall} call */
+/**
+ * Adds `requirements`, each `{id, text, status, tested}`. The status is `met`, `partly_met`,
+ * `not_met` or `unknown`. One is `met` or `tested` only if the code cited for that exists.
+ * @param {import("@piw/workflows/kit").ReportCall} call
+ */
 export default async function report(call) {
 	const { digest, coverage, omitted } =
 		/** @type {{digest: string, coverage: Coverage[], omitted: string[]}} */ (

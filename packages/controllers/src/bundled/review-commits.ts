@@ -21,10 +21,15 @@ const MAX_COMMITS = 1_000;
 /** A long rebase costs a diff for each commit. */
 const TIMEOUT_MS = 300_000;
 
+/**
+ * A merge is reviewed as one change. A commit that a rebase or a new message only copied is not
+ * reviewed again.
+ */
 interface ReviewSpec {
 	branch: string;
 	/** The commits after this one are reviewed. The default is the branch's tip when it is applied. */
 	since?: string;
+	/** The default is `deep-review`. It gets `{base, head}` as its input. */
 	workflow?: string;
 	task?: string;
 	/** How often to look at the branch. */

@@ -24,14 +24,18 @@ export interface Resource<Spec = unknown, Status = unknown> {
 		resourceVersion: number;
 		/** Rises when `spec` changes. */
 		generation: number;
+		/** A deleted resource stays until this is empty, unless it is deleted with `--force`. */
 		finalizers: string[];
+		/** Set once a person has deleted the resource. */
 		deletionTimestamp?: string;
 	};
+	/** JSON of up to 1 MiB. */
 	spec: Spec;
 	status: {
 		/** The generation that the last reconcile saw. Zero before the first. */
 		observedGeneration: number;
 		conditions: Condition[];
+		/** The controller's own JSON, of up to 1 MiB. It begins as `initialStatus(spec)`. */
 		controllerStatus: Status;
 		workflowRun?: Partial<ChildRun>;
 	};
@@ -52,6 +56,7 @@ export interface ReconcileResult<Status = unknown> {
 }
 
 export interface RunRequest {
+	/** Names the run within this resource. Using it again for something else is an error. */
 	requestKey: string;
 	/** A name or a path, as for `piw run`. */
 	workflow: string;
@@ -64,6 +69,14 @@ export interface RunRequest {
 export interface ChildRun {
 	/** Absent until it has started. */
 	runId?: string;
+	/**
+	 * - `pending`: the day's budget has no room, or `alone` holds it back. The resource is woken when
+	 *   that changes.
+	 * - `waiting`: it is paused, blocked or at a checkpoint.
+	 * - `interrupted`: someone stopped it, or it cannot be resumed.
+	 * - `failed`: it failed, timed out or was cancelled. With no `runId` it could not start, and the
+	 *   next `ensure` tries again.
+	 */
 	state: "pending" | "running" | "waiting" | "succeeded" | "failed" | "interrupted";
 	/** Rises each time that the run is taken up again. Zero until it has started. */
 	attempt: number;
@@ -75,11 +88,16 @@ type Answer<State> = { state: State; externalRef?: string; error?: string };
 type Eventually<T> = T | Promise<T>;
 
 export interface Effect {
+	/** Names the change within this resource. Using it again for something else is an error. */
 	key: string;
 	kind: string;
 	/** JSON that says what is to be done. */
 	request: unknown;
+	/**
+	 * Asked after a crash or an indeterminate answer. Only `not_applied` leads to another `apply`.
+	 */
 	observe(signal: AbortSignal): Eventually<Answer<"applied" | "not_applied" | "indeterminate">>;
+	/** Called once the intent is stored. A throw counts as `indeterminate`. */
 	apply(signal: AbortSignal): Eventually<Answer<"applied" | "rejected" | "indeterminate">>;
 }
 
@@ -103,6 +121,12 @@ export interface ReconcileContext<Status = unknown> {
 	};
 }
 
+/**
+ * Each controller file runs in a child process of its own, in the host's folder. If it exits, or
+ * goes on for 1.5 seconds after `signal` has aborted, that process and its commands are ended and
+ * its reconciles are retried. A host runs up to 8 reconciles at once. A resource keeps its last 100
+ * events, each cut at 64 KiB.
+ */
 export interface Controller<Spec = unknown, Status = unknown> {
 	name: string;
 	/** Throw to refuse a spec. */

@@ -134,6 +134,11 @@ function readingOf(
 /**
  * Brings a model's value into line with a schema, wherever it has only one reading. A part that
  * fits is never touched, nothing is added, and what cannot be read is left for validation to name.
+ * - A string becomes a listed value if only one matches, as "needs human" does NEEDS_HUMAN.
+ * - "122", "true", 7 and JSON inside a string become the type that the schema asks for.
+ * - A `null` is dropped from an optional property that does not allow it.
+ * - Prose over a `maxLength` of 20 or more is cut between words. A string that has a `pattern` or a
+ *   `format`, is not made of words, or has a name such as `path` or `patch` is never cut.
  */
 export function coerce(given: JsonValue, root: JsonSchema, fits: Fits, label: string): Mended {
 	function visitFields(object: JsonObject, schema: SchemaObject, path: string): Mended {

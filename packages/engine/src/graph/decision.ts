@@ -50,7 +50,10 @@ export function mendDecision(validate: Validator, output: JsonValue): Mended {
 }
 
 export function decision<Input>(..._: InferLast): () => Input;
-/** An agent node that must pick one of `choices`. */
+/**
+ * An agent node that must pick one of `choices`, in any letter case. Its output is `{route,
+ * reason}`, with `field` in place of `route` if that is given.
+ */
 export function decision<Input = unknown, const Choice extends string = string>(
 	options: DecisionOptions<Input, Choice>,
 ): AgentNode<Input>;

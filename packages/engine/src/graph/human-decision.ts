@@ -40,6 +40,7 @@ export type DecisionBlock =
 export type DecisionPresentation = {
 	schema: typeof SCHEMA;
 	summary: string;
+	/** At most 256, with 64,000 characters in all. */
 	blocks: DecisionBlock[];
 };
 
@@ -88,6 +89,9 @@ export interface TextInput {
 
 export interface HumanChoice {
 	label: string;
+	/**
+	 * Made by `textInput`. The answer is then JSON: `{"choice": "hold", "input": {"NAME": "text"}}`.
+	 */
 	input?: TextInput;
 }
 
@@ -102,6 +106,7 @@ export interface HumanDecisionRequest {
 	subject: unknown;
 	presentation: DecisionPresentation;
 	revision?: number;
+	/** Answers after this time are refused. */
 	expiresAt?: string;
 }
 
@@ -114,6 +119,10 @@ export interface HumanDecisionOptions<Input, Choice extends string> extends Node
 	audience: string | FromContext<Input, string>;
 	choices: Record<Choice, HumanChoice>;
 	request: FromContext<Input, HumanDecisionRequest>;
+	/**
+	 * A default answer, which applies when the run is resumed after `afterMs`. An open Pi and `piw
+	 * supervise` resume it by themselves.
+	 */
 	onTimeout?:
 		| DefaultAnswer<NoInfer<Choice>>
 		| FromContext<Input, DefaultAnswer<NoInfer<Choice>> | undefined>;

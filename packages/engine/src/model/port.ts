@@ -251,7 +251,15 @@ export interface CommandHost
 	onOutput(chunk: Uint8Array): unknown;
 }
 
-/** The engine's one port for agent work. */
+/**
+ * What runs agents. A worker that does nothing about turns still works, but its tasks start afresh,
+ * a pause waits for them, and each request is taken to cost as much as the dearest before it. To do
+ * better, use these parts of `ConversationHost`:
+ * - `record` and `history`, with the conversation's `resume`, for transcripts and for going on.
+ * - A quote for `admit`, and the permit's `maxOutputTokens`, for an exact budget.
+ * - `interjections`, for messages between two requests.
+ * - `confirm` and `wasHeld`, for the questions of guard extensions.
+ */
 export interface AgentWorker {
 	readonly name: string;
 	/** Workers in any process that name one folder back off together when a provider refuses one. */

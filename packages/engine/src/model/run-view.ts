@@ -141,7 +141,21 @@ export interface TaskDetail extends TaskResult {
 	artifacts: Record<string, string>;
 }
 
-/** The whole run's time and cost to go. It is separate from the estimates of progress tracks. */
+/**
+ * A stopped run is forecast from the moment it resumes. A dry run has no forecast. The same state
+ * always gives the same one. If a progress track under way says that more time is left, the
+ * forecast is raised to its ETA.
+ *
+ * What is not known yet is drawn from earlier completed runs. Without those:
+ * - A fan-out's size, a controller's size or a graph's choice of route makes it unavailable.
+ * - A script's further calls are left out, and `atLeast` is set.
+ * - Every round of a loop, up to `maxRounds`, is equally likely.
+ * - A stage that has finished nothing takes the pace of other tasks on its model.
+ *
+ * Steps with no agent or command count as instant until they have been timed. A graph is forecast
+ * as far as its next checkpoint. A stage with `when` is taken to run, and a streaming fan-out that
+ * is not yet at work to wait for its source.
+ */
 export interface Forecast {
 	/** What the figures rest on, in words. */
 	basis: string;

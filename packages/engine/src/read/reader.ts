@@ -116,7 +116,10 @@ export class RunReader {
 		});
 	}
 
-	/** The time and cost of the work that a resume or a rerun of this run would do. */
+	/**
+	 * The time and cost of the work that a resume or a rerun of this run would do. `work` says what
+	 * becomes of each group, as in `{group: "plan", action: "reuse"}`.
+	 */
 	forecast(
 		runId: string,
 		work: readonly PlannedWork[],

@@ -13,7 +13,9 @@ export interface CommandBatchItem {
 	id: string;
 	command: string;
 	args: string[];
+	/** An absolute path. */
 	cwd: string;
+	/** An hour at most. */
 	timeoutMs: number;
 	maxOutputChars: number;
 }
@@ -60,7 +62,10 @@ const requestShape = () =>
 		maxConcurrency: count(8),
 	});
 
-/** Runs a few commands side by side. A command's failure is in its result, and is never thrown. */
+/**
+ * Runs up to 64 commands, up to 8 at a time. A command's failure is in its result, and is never
+ * thrown. To show the batch live, publish a `commandBatchUpdate` from `onItemSettled`.
+ */
 export async function runCommandBatch(
 	request: { items: CommandBatchItem[]; maxConcurrency: number },
 	options: {

@@ -8,8 +8,10 @@ const TRUNCATION_MARK = "\n…[output truncated]";
 
 type StreamName = "stdout" | "stderr";
 
+/** To end a command, piw sends SIGTERM to its process group, and SIGKILL a second later. */
 export interface ShellCommand {
 	command: string;
+	/** They reach the command untouched, unless `shell` is set. */
 	args?: string[];
 	/** Relative to the run's working directory. */
 	cwd?: string;
@@ -18,9 +20,10 @@ export interface ShellCommand {
 	stdin?: string;
 	/** Has a shell parse `command` and `args`, so neither may hold untrusted text. */
 	shell?: boolean | string;
+	/** Without it, a non-zero exit or a signal fails the node. */
 	allowNonZeroExit?: boolean;
 	timeoutMs?: number;
-	/** For each stream. The default is 1,000,000. */
+	/** Each stream keeps this much of its start, and says if it was cut. The default is 1,000,000. */
 	maxOutputChars?: number;
 }
 

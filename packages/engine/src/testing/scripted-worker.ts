@@ -64,7 +64,10 @@ const plainShell: AgentWorker["shell"] = {
 	},
 };
 
-/** A worker whose model is a function. Its requests pass the same gate and budget as real ones. */
+/**
+ * A worker whose model is a function. Its requests pass the same gate and budget as real ones. The
+ * function returns text, or `{text, submit, usage, failure}`. `requests` lists what it was asked.
+ */
 export function createScriptedWorker(script: Script): ScriptedWorker {
 	const requests: ScriptedRequest[] = [];
 	const recorded: Script = (request) => {

@@ -114,7 +114,9 @@ function searchIn(files) {
 
 /**
  * Returns a function that checks a citation against the project. The quote must be in the file. A
- * path, a line, a quote or a `removed` that is slightly off is corrected.
+ * path, a line, a quote or a `removed` that is slightly off is corrected. The end of a path will
+ * do, if only one such file has the quote. Files over 16 MiB and the folders of runs cannot be
+ * cited.
  * @param {import("./project-files.js").Project} project
  * @param {Commits} [commits]
  * @returns {(citation: Citation) => Promise<CheckedCitation>}

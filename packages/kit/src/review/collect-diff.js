@@ -177,7 +177,13 @@ async function collect(place, commits, paths, memory) {
  * Collects the change under review, which agents with read-only tools cannot do themselves. With no
  * `base`, that is what is uncommitted, or else the branch. With `optional`, a review needs no
  * change: the branch is left alone, and a project with no repository is fine too. With
- * `incremental`, reviewers of a rerun get only the files that the last review did not see as they are.
+ * `incremental`, reviewers of a rerun get only the files that the last review did not see as they
+ * are.
+ *
+ * `base` reviews `head`, or HEAD, since their merge base. `paths` are git pathspecs, and each must
+ * match a file. Only changes under the project's folder count. Lines are cut at 500 characters.
+ * Reviewers get the first 24 KB in their prompt, and page through the rest. A diff of over
+ * 2,000,000 characters, an unknown ref or too shallow a clone fails before any model is asked.
  * @param {import("../base/stage-sources.js").Call<{optional?: boolean, incremental?: boolean} | undefined>} call
  * @returns {Promise<Collected>}
  */

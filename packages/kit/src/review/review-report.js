@@ -82,6 +82,11 @@ export function readReview(call, others = []) {
 /**
  * Writes a review's report, and returns the run's result. The findings come from the gates alone,
  * so the agent that summarises can neither add one nor leave one out.
+ *
+ * The result's `audit` counts the findings that were `raised`, `merged` and `refuted`, and those
+ * whose own quote was `unlocated`. It lists the ids that were `dismissed` or are `unconfirmed`, the
+ * tasks that are `unfinished`, and the faults in `verifierRows`. A finding with `removed` has its
+ * line in the file as it was before the change.
  * @param {ReportCall} call
  * @param {{lead?: string, sections?: string[], unconfirmed?: string[]}} [own] What one kind of
  * review adds: Markdown, and the ids of its own rows whose quotes failed.

@@ -23,6 +23,7 @@ export interface Choice
 	role?: string;
 	/** Takes the settings of this name from `decisionLoop`. */
 	profile?: ProfileName;
+	/** Adds that profile's instructions and schema to the task. */
 	outputProfile?: OutputProfile;
 }
 

@@ -37,7 +37,13 @@ function stateOf(run: RunData, stage: DynamicStage): Record<string, unknown> {
 	};
 }
 
-/** The part of a run folder that follows from the journal. */
+/**
+ * The part of a run folder that follows from the journal.
+ * - `events.jsonl` has each request with its hash, each result, decision and approval.
+ * - `state.json` has each controller's status, phase, tasks and counters.
+ * - `controller.log` has a JSON line for each `ctx.log`.
+ * - `STAGE/decision-*.json` and `STAGE/state-index-*.json` have every decision and index.
+ */
 export class DynamicFiles {
 	readonly #folder: string;
 	readonly #run: RunData;

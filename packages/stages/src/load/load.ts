@@ -27,7 +27,7 @@ import { COMPILED_DOCUMENT, prefixFor, readCompiled } from "./snapshot.ts";
 
 const MAX_ISSUES = 200;
 
-/** Where a spec's agents and kit are. */
+/** Where a spec's agents and kit are. With `cwd` alone, only the project's agents are found. */
 export interface StageFolders extends AgentFolders {
 	/** The folder of `@piw/workflows/kit`. The default is that of `@piw/kit`. */
 	kitDir?: string;

@@ -79,12 +79,27 @@ export interface HelperContext {
 	trackProcessGroup(pid: number): () => void;
 	/** Stores a text with the run, as `files/NAME`, and returns its path in the run folder. */
 	saveFile(name: string, text: string): Promise<string>;
-	/** Keeps one value for this run and its reruns, while the workflow, the task and the models are the same. */
+	/**
+	 * Keeps one value for this run and its reruns, while the workflow, the task and the models are
+	 * the same. Give a helper that recalls it `"reuse": false`.
+	 */
 	remember(value: JsonValue): Promise<void>;
 	recall(): Promise<JsonValue | undefined>;
 }
 
-/** The default export of a support helper. `sources` holds the controls of completed sources. */
+/**
+ * The default export of a support helper. `sources` holds the controls of completed sources,
+ * including those that the stage only comes `after`.
+ *
+ * The object that it returns is the control, of up to 64 MiB. Any other value becomes `{value}`.
+ * `schema` and `digest` get defaults. The analysis is the first of its `analysis`,
+ * `executiveMarkdown`, `markdown` and `summary`. The refs are its `refs` or `sourceUrls`. The
+ * stage's `output` rules apply, and nothing is mended.
+ *
+ * A throw fails the task as `support_failed`, with the stack in its `stderr.log`. Up to 1 MiB of
+ * what it prints is logged. If code that it left running throws later, the result stands with a
+ * warning. It runs in a thread, which gets no system signals.
+ */
 export type SupportHelper<Options = JsonValue | undefined> = (call: {
 	sources: Record<string, JsonObject>;
 	options: Options;

@@ -136,6 +136,13 @@ function translateTools(fields: JsonObject, isClaudes: boolean, notes: string[])
 /**
  * Frontmatter with piw's keys and tool names. `isClaudes` says that the file is in Claude Code's
  * folder. Throws for a restriction that could not be kept.
+ * - Tools are renamed by `TOOLS`. Any other is left out with a note, unless a spec lists it.
+ * - A part of a tool, allowed or denied, leaves the whole tool out. So does `disallowedTools`.
+ * - `model: inherit` names no model, and `effort` is `thinking`.
+ * - `isolation: worktree` always gives a worktree. `permissionMode: plan` keeps the tools that
+ *   read.
+ * - `hooks`, `permissions` and `permissionMode: dontAsk` refuse the agent.
+ * - `skills`, `mcpServers` and `memory` have no effect, and get a note.
  */
 export function translateFrontmatter(given: JsonObject, isClaudes: boolean): JsonObject {
 	const all = respell(given);

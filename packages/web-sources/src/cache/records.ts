@@ -19,6 +19,10 @@ export interface Records {
 	add(ref: string, url: URL, answer: Answer): Promise<void>;
 }
 
+/**
+ * `sources/` has each page's title and text, `redirects/` where a URL leads, and `negative/` the
+ * failures that would happen again. `index/` is a ledger with one entry for each, in order.
+ */
 const ROOT = "web-source-cache";
 const FOLDERS = ["sources", "redirects", "negative"] as const;
 const SCHEMA = "piw.web-source.v1";

@@ -30,6 +30,11 @@ export const NEXT_AFTER: Record<FailureStatus, string> = {
 	blocked: `Try another source for one that is blocked. If there is none: ${REPORT_BLOCKED}`,
 };
 
+/**
+ * Gives a `card` with `sourceRef`, the final `url`, `domain`, `title`, `preview`, `textChars`,
+ * `fullContentCached` and `duplicate`. A batch gives `cards` and a row of `results` for each URL.
+ * It also takes `title`, `titles` and `sources`, which the model is not shown.
+ */
 export function fetchSourceTool(budget: VisibleBudget, cache: SourceCache): AgentTool {
 	return defineTool(DEFINITION, async (input, signal) => {
 		const batch = [

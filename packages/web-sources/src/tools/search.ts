@@ -49,6 +49,11 @@ const noProvider: SearchProvider = async () => ({
 	message: "This run has no search provider.",
 });
 
+/**
+ * Gives `candidates`, each `{url, title, snippet, domain}`, and `failures` if only some queries
+ * worked. When the search cannot run, the status is `blocked` and the code is `no_web_provider`,
+ * `missing_web_capability` or `search_failed`.
+ */
 export function searchTool(budget: VisibleBudget, search = noProvider): AgentTool {
 	return defineTool(DEFINITION, async ({ query, queries = [], numResults = 5 }, signal) => {
 		const asked = [...new Set([query, ...queries].filter(isFilled))];

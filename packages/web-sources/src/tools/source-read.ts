@@ -51,6 +51,18 @@ const NEXT = {
 		"This task has no visible budget left, even for smaller queries. Finish with what you have read, and say what a fresh task should check.",
 };
 
+/**
+ * Gives `quote`, `startOffset`, `endOffset`, `matchType` and a status, or `results` for a batch.
+ * - `ok`: the words are there, `exact` or `normalized`.
+ * - `candidate`: the passage with the most terms, with `matchedTerms`, `missingTerms` and
+ *   `coverageRatio`. It proves nothing.
+ * - `truncated`: `maxChars` or the budget cut the passage.
+ * - `budget_exhausted`: there is a match, but the task may see no more text.
+ * - `not_found`: the source has neither the words nor the terms.
+ *
+ * It also takes `exact`, `exactText`, `exactTexts` and `text`, which the model is not shown. They
+ * match only the words themselves.
+ */
 export function sourceReadTool(budget: VisibleBudget, cache: SourceCache): AgentTool {
 	return defineTool(DEFINITION, async (input, signal) => {
 		const { sourceRef, queries = [], exactTexts = [], reads = [], ...single } = input;

@@ -5,6 +5,12 @@ import type { LegacyFetch, LegacyResults } from "./legacy-results.ts";
 import type { ProviderCall, ProviderThread } from "./provider-thread.ts";
 import { REFUSALS } from "./search.ts";
 
+/**
+ * They come from pi-web-access, and `code_search` is a `web_search` worded for code. One call of
+ * `fetch_content` shows 12,000 characters by default, and `get_search_content` reads the rest. Its
+ * pages are stored under `source-cache/fetch-content/`, but for GitHub's, whose clones are
+ * temporary. Search results do not survive a resume.
+ */
 export const LEGACY_TOOL_NAMES = [
 	"web_search",
 	"code_search",

@@ -17,7 +17,13 @@ export interface PreviewForecastOptions {
 const REMEMBERED_RUNS = 32;
 const HAS_WORK_AHEAD = new Set<RunStatus>(["running", "paused", "blocked", "interrupted"]);
 
-/** Forecasts runs from the store. It reads each run's history once. */
+/**
+ * Forecasts runs from the store. It reads each run's history once.
+ *
+ * History is the tasks of the same stage and model in the last ten runs, or fewer once they hold
+ * 10,000 tasks. Dry runs, reused tasks and failed tasks are ignored. So is a graph run that
+ * reported progress on another input.
+ */
 export class Forecaster {
 	readonly #histories = new Map<string, History>();
 

@@ -76,6 +76,10 @@ export function decisionSchema(): JsonSchema {
 	return jsonSchema;
 }
 
+/**
+ * A planner's answer. `round` counts from 0, and `ACTIONS_FOR` says which actions each status
+ * takes. A `synthesize` action receives all completed work. A `null` counts as absent.
+ */
 export type Decision = v.InferOutput<typeof decisionShape>;
 export type Action = Decision["nextActions"][number];
 export type TaskAction = Exclude<Action, { type: "stop" }>;

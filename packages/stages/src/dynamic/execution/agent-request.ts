@@ -36,15 +36,25 @@ export interface ArtifactRef {
 	};
 }
 
+/**
+ * A key whose value is `null` counts as absent. `tools` must be within the agent's own. Its default
+ * is the profile's list, then `defaults.tools`, each for the agent that it was written for, and
+ * then the agent's own.
+ */
 export interface AgentRequest extends Choice {
-	/** Unique within the stage. The task's key is `STAGE.id`. */
+	/** Unique within the stage. The task's key is `STAGE.id`, cleaned as a foreach item's id is. */
 	id: string;
 	prompt: string;
-	/** Replaces the stage's sources. */
+	/** Replaces the stage's sources and its `inputPolicy`. */
 	inputs?: (string | ArtifactRef)[];
+	/** As in a stage's `inputPolicy`. */
 	requiredReads?: (string | ReadRule)[];
-	/** Agents to wait for and to receive: earlier ones, or others of the same `parallel`. */
+	/**
+	 * Agents to wait for and to receive: earlier ones, or others of the same `parallel`. A cycle is
+	 * refused. If one fails, this task is skipped.
+	 */
 	dependsOn?: string[];
+	/** A label. */
 	branchId?: string;
 	/** Asks for a short answer. */
 	compact?: boolean;
