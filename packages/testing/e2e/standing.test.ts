@@ -4,7 +4,7 @@ import { expect, it } from "vitest";
 import { createGate, useSandbox } from "../src/index.ts";
 import { commitAll, git, playStages } from "./bundles.fixture.ts";
 import { example } from "./examples.fixture.ts";
-import { blocksIn, paste, putOnPath } from "./recipe.fixture.ts";
+import { paste, putOnPath } from "./recipe.fixture.ts";
 
 const ASK = `export const meta = { name: "ask", description: "Asks once." };
 return { summary: await agent("Say hello.") };`;
@@ -62,7 +62,7 @@ it("hands a controller from a killed Pi to a supervisor, and repeats nothing", a
 it("reviews a new commit and tags a release, as the manual shows", async () => {
 	const [watch, release] = ["controllers-commits", "controllers-apply"].map(example);
 	const source = example("controllers-release");
-	const [nightly] = blocksIn("docs/schedules.md", "sh");
+	const nightly = example("schedules-add");
 	const box = await useSandbox({
 		files: { ".pi/controllers/release.controller.ts": source, "a.js": "let a = 1;\n" },
 		script: playStages({

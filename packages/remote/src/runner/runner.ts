@@ -220,7 +220,8 @@ async function launch(runner: Runner, { database, labels }: RunnerOptions): Prom
 	const { DBOS } = dbosOf(database);
 	DBOS.registerWorkflow((order: Order) => runner.visit(order), { name: WORKFLOW });
 	for (const label of [undefined, ...labels]) {
-		// A queue that DBOS keeps in the database would have one limit for all runners.
+		// A queue that DBOS keeps in the database would have one limit for all runners. DBOS does not
+		// promise to keep this call, which is why its version must be exact.
 		const queue = receiversOf(database).registerInternalQueue(queueFor(label), {
 			minPollingIntervalMs: QUEUE_POLL_MS,
 		});

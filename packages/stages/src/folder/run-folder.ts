@@ -59,6 +59,7 @@ export class RunFolder {
 		const artifacts = this.#run.artifacts(task.key);
 		const repairs = Object.keys(artifacts).filter((name) => name.startsWith("raw.invalid")).length;
 		const retries = (artifacts["retries.jsonl"] ?? "").split("\n").length - 1;
+		// `outputRetry` counts the answers that were refused, and `launchRetry` the requests made again.
 		const details = {
 			outputRetry: repairs > 0 ? { attempts: repairs } : undefined,
 			launchRetry: retries > 0 ? { attempts: retries } : undefined,

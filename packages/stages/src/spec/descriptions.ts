@@ -25,7 +25,7 @@ const TOP = {
 	artifactGraph: "The stages, and how they run together.",
 	"artifactGraph.stages": "The stages. List each after those that it follows.",
 	"artifactGraph.maxConcurrency":
-		"How many tasks run at once. It overrides defaults.maxConcurrency. The default is 16, which is also the most without runners.",
+		"How many tasks run at once. It overrides defaults.maxConcurrency. The default is 16, which is also the most without runners. With them, the setting runners.maxConcurrency gives the default.",
 	failFast:
 		"Cancels everything unfinished at the first failure. By default, whatever does not need the failed task goes on.",
 	cancelSiblingsOnFailure:
