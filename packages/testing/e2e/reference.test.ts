@@ -60,7 +60,7 @@ it("shows programs that run", async () => {
 	await commitAll(box);
 	const programs = [
 		{ name: "engine-count", prints: /^completed { files: 4 }/ },
-		{ name: "store-list", prints: /^workflow_\w+ completed free/ },
+		{ name: "store-sqlite-list", prints: /^workflow_\w+ completed free/ },
 		{ name: "views-status", prints: /count.*completed/s },
 		{
 			name: "embedding-host",
