@@ -55,6 +55,8 @@ let plan = await agent(
 Read the code that it touches, and its tests. Then split the work into as few parts as make sense; a small change is one part. Separate agents build the parts at the same time, and each sees only the task and this plan. So settle here every name and signature that parts share. Give each part its own files, and the tests for its work. In "needs", name the parts whose code it cannot be written without.`,
 	{ label: "plan", agentType: "Plan", schema: PLAN },
 );
+const APPROVAL =
+	/^\s*((y|yes|yep|ok|okay|sure|lgtm|looks good|go|go ahead|approved?|(do|build) it|please|thanks)\b[\s,.!]*)+$/i;
 const amendments = [];
 for (;;) {
 	if (!plan) throw "No plan was made.";
@@ -68,7 +70,7 @@ for (;;) {
 	);
 	if (answer === null || /^\s*(n|no)\W*$/i.test(answer))
 		throw "The plan was not approved, so nothing was built. To be asked again, rerun with: --from approve";
-	if (/^\s*(y|yes|ok|okay)\W*$/i.test(answer)) break;
+	if (APPROVAL.test(answer)) break;
 	amendments.push(answer);
 	plan = await agent(`The person wants this changed:\n${answer}\n\nGive the whole plan again.`, {
 		resume: "plan",

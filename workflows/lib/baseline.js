@@ -60,7 +60,7 @@ function findCommand() {
 
 const command = testCommand ?? (probe.dryRun ? "npm test" : findCommand());
 if (!command) throw `This project has no test command that piw knows. ${HOW_TO_CORRECT}`;
-log(`Testing with: ${command}`);
+log(`The test command: ${command}`);
 const result = await shell(command, { label: "tests before", from: [], tests: true });
 if (!result) throw "The tests did not run to their end.";
 const { ok, exitCode, passed, failures, output, dryRun } = result;

@@ -120,7 +120,7 @@ describe.for(["npm", "pnpm"])("in a workspace that %s has installed", (tool) => 
 
 		const broken = await migrate();
 		expect([broken.exitCode, broken.stdout]).toEqual([1, expect.stringContaining("1 new failure")]);
-		expect(broken.stderr).toContain(`Testing with: CI=true ${tool} run test`);
+		expect(broken.stderr).toContain(`The test command: CI=true ${tool} run test`);
 		expect((await box.piw(["apply", "last"])).stderr).toContain("nothing was applied");
 		content = "export const two = 1 + 1;\n";
 		expect((await migrate()).stdout).toContain("The tests pass.");

@@ -45,6 +45,8 @@ export class EarlierResults {
 	readonly #byKey = new Map<string, Entry[]>();
 	readonly #byHash = new Map<string, Entry[]>();
 	readonly #taken = new Set<string>();
+	/** The tasks that were named to be done again, which no equal task's result may stand in for. */
+	readonly #named = new Set<string>();
 
 	/** Undefined for a run that may reuse nothing of other runs. */
 	static of(
@@ -90,7 +92,9 @@ export class EarlierResults {
 				file(this.#byHash, `${task.group} ${task.inputHash}`, { run: row.id, task });
 			}
 			for (const { key, group, inputHash } of tasks) {
-				if (inputHash && stale.includes(key)) outdated.add(`${group} ${inputHash}`);
+				if (!inputHash || !stale.includes(key)) continue;
+				outdated.add(`${group} ${inputHash}`);
+				this.#named.add(`${key} ${inputHash}`);
 			}
 			for (const { action, task } of ownRequests(store, row.id))
 				if (action !== "skip") corrected.add(task);
@@ -144,7 +148,8 @@ export class EarlierResults {
 		anyKey: boolean,
 	): Generator<Candidate> {
 		const own = this.#byKey.get(key)?.filter(({ task }) => task.inputHash === inputHash) ?? [];
-		const equal = anyKey ? (this.#byHash.get(`${group} ${inputHash}`) ?? []) : [];
+		const mayBorrow = anyKey && !this.#named.has(`${key} ${inputHash}`);
+		const equal = mayBorrow ? (this.#byHash.get(`${group} ${inputHash}`) ?? []) : [];
 		const others = equal.filter(({ run, task }) => run === equal[0]?.run && task.key !== key);
 		const { read } = this.#store;
 		for (const { run, task } of [...own, ...others]) {

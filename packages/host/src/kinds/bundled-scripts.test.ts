@@ -110,7 +110,10 @@ it("builds an amended plan, past a failing test and a review's objection", async
 	expect(asked.data.questions[0].text).toContain("Only a.");
 	const amended = await box.piw("answer last And c");
 	expect(amended.data.questions[0].text).toContain("2-c (src/c.txt), after 1-a");
-	expect((await box.piw("answer last yes")).data.status).toBe("completed");
+	expect((await box.piw("answer last no")).data.reason.message).toContain("--from approve");
+	const again = await box.piw("rerun last --from approve --questions");
+	expect(again.data.questions[0].text).toBe(amended.data.questions[0].text);
+	expect((await box.piw("answer last Yes, go ahead.")).data.status).toBe("completed");
 	// Two plans, two parts, the search for the cause, its fix, a review, its fix and a fresh review.
 	expect(box.requests.map(({ turn }) => turn)).toEqual([1, 2, 1, 1, 1, 2, 1, 2, 1]);
 	expect(box.git("status", "--porcelain")).toBe("");

@@ -1,5 +1,6 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
+import { createScriptedWorker } from "@piw/engine";
 import { expect, it } from "vitest";
 import { graphFile, helperBundle, useHost } from "../host.fixture.ts";
 
@@ -79,6 +80,41 @@ it("reruns a script that has no file, and saves it only under a free name", asyn
 	expect((await piw("save last util")).text).toContain("already exists");
 	await piw("save last mine");
 	expect((await piw("run mine hello")).data.finalOutput).toBe("hello");
+});
+
+it("takes a label for its latest call, and redoes that from where its conversation began", async () => {
+	const worker = createScriptedWorker(() => "ok");
+	const box = await useHost({
+		"s.js": script(`await agent("old", { label: "a" }); await agent("edit", { label: "a" });
+			await agent("fix", { resume: "a" }); await parallel(["x", "y"].map((x) => () => agent(x, { label: "b" })));`),
+	});
+	const { piw } = box.open(box.project, box.agentDir, { worker });
+	await piw("run s.js");
+	expect((await piw("logs last a")).text).toMatch(/Follow-up\s+fix/);
+	expect((await piw("logs last b")).text).toContain("fits 2 tasks");
+	await piw("rerun last --from a");
+	expect(worker.requests.slice(5).map(({ text }) => text.split("\n")[0])).toEqual(["edit", "fix"]);
+});
+
+it("notices a change in a folder called script, though a script without a file has that name", async () => {
+	const box = await useHost({ "script/build": "1" });
+	const source = script('return (await shell("cat script/build")).output;').slice(1);
+	await (await box.host.start({ script: source })).done;
+	await box.write({ "script/build": "2" });
+	expect((await box.piw("rerun last")).data.finalOutput).toBe("2");
+});
+
+it("never leaves a run and its rerun to do the same work", async () => {
+	const worker = createScriptedWorker(() => new Promise(() => {}));
+	const box = await useHost({ "s.js": script('await agent("Look.");') });
+	const first = box.open(box.project, box.agentDir, { worker });
+	const { runId } = await first.host.start({ workflow: "s.js" });
+	expect((await first.piw("rerun last")).text).toContain("is still running");
+	await first.host.close();
+	expect(box.host.dueRuns()).toMatchObject([{ runId }]);
+	await box.write({ "s.js": script("return 1;") });
+	expect((await box.piw("rerun last")).data.finalOutput).toBe(1);
+	expect(box.host.dueRuns()).toEqual([]);
 });
 
 it("calls a stage workflow and a graph, with the consent that its starter would need", async () => {

@@ -28,6 +28,8 @@ function fieldsOf({ runId, stepwise }: RunSummary, output: JsonValue = null): Js
 	if (stepwise) return isJsonObject(own) ? own : { value: own };
 	const { control, analysis, refs, value, edits } = Object(own);
 	const fields = isJsonObject(value) ? value : { ...control, value, analysis, refs };
+	// A test runner's output has timings, so tests are compared by their counts and failures.
+	if (control?.schema === "shell-result-v1" && control.failures) fields.output = undefined;
 	return JSON.parse(JSON.stringify({ ...fields, "its edits": edits?.files }));
 }
 

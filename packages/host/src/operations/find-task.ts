@@ -43,6 +43,12 @@ export function tasksCalled(tasks: TaskResult[], name: string): TaskResult[] {
 	return [];
 }
 
+/** In a script, a label that is used again, as by a fix or another round, means its latest call. */
+function latestOf(tasks: TaskResult[]): TaskResult[] {
+	const succeeded = new Set(tasks.map(({ data }) => Object(data).succeeds));
+	return tasks.filter(({ key }) => !succeeded.has(key));
+}
+
 function candidates(
 	tasks: TaskResult[],
 	name: string,
@@ -72,18 +78,31 @@ export function findTask(
 		if (Object(error).code !== "task_not_found") throw error;
 	}
 	const tasks = runs.results(runId);
-	const found = candidates(tasks, name, prefer);
+	const found = latestOf(candidates(tasks, name, prefer));
 	const [only] = found;
 	if (only && found.length === 1) return only;
 	const typed = safeLine(name, 80);
 	const listed = only ? found : tasks.filter(({ structural }) => !structural);
 	const rows = listed.slice(0, MAX_LISTED).map((task) => {
 		const [key, shown] = [safeLine(task.key, 120), shownName(task)];
-		return `\n  ${task.taskId}  ${key}${key.includes(shown) ? "" : `  ${shown}`}`;
+		const place = task.key.startsWith(task.group) ? "" : `  in ${safeLine(task.group, 60)}`;
+		return `\n  ${task.taskId}  ${key}${key.includes(shown) ? "" : `  ${shown}`}${place}`;
 	});
 	if (listed.length > rows.length) rows.push(`\n  and ${listed.length - rows.length} more`);
 	const lead = only
 		? `"${typed}" fits ${found.length} tasks. Name one by its id or key:`
 		: `Run ${runId} has no task "${typed}".${rows.length > 0 ? " It has:" : ""}`;
 	throw new WorkflowError(only ? "ambiguous_task" : "task_not_found", lead + rows.join(""));
+}
+
+/** The task to do again. A label stands for a call with all that resumed it, so that is the first of those. */
+export function findTaskToRedo(runs: RunReader, runId: string, name: string): TaskView {
+	const found = findTask(runs, runId, name);
+	if (name === found.key || name === found.taskId) return found;
+	let task = runs.task(runId, found.taskId);
+	for (;;) {
+		const { follows, succeeds } = Object(task.data);
+		if (!follows?.includes(succeeds)) return task;
+		task = runs.task(runId, succeeds);
+	}
 }

@@ -1,9 +1,10 @@
-import type {
-	Budget,
-	FollowUpOptions,
-	JsonValue,
-	RunReader,
-	StartOptions,
+import {
+	type Budget,
+	type FollowUpOptions,
+	type JsonValue,
+	type RunReader,
+	type StartOptions,
+	WorkflowError,
 } from "@piw/engine/internal";
 import type { Preview } from "@piw/views/internal";
 import type { AgentChoices, InputRequest, Kind, RerunChanges, Workflow } from "../kinds/kind.ts";
@@ -21,12 +22,13 @@ import {
 	settingsOf,
 } from "../project/context.ts";
 import { noEffect, usageError } from "../project/errors.ts";
+import type { Project } from "../project/folders.ts";
 import { foreignRun, isTrusted, makeOriginMark, refuseUntrusted } from "../project/origin.ts";
 import { DIRECT_DYNAMIC, sourceOf, toStoredPath } from "../project/sources.ts";
 import { grantsFor, workerFor } from "../project/worker.ts";
-import { previewOf } from "./continue.ts";
+import { dueAt, previewOf } from "./continue.ts";
 import { checkDetachable, type Detached, detach } from "./detach.ts";
-import { findTask } from "./find-task.ts";
+import { findTaskToRedo } from "./find-task.ts";
 import { type Followed, follow } from "./follow.ts";
 import { type RunRef, selectRun } from "./runs.ts";
 import { locate, sourceAt, type WorkflowRef } from "./workflows.ts";
@@ -188,12 +190,25 @@ function startingPoint(
 	const groups = stepwise ? [] : [...workflow.outline.groups, ...outline.groups];
 	if (from === undefined || groups.some(({ id }) => id === from)) return { from };
 	try {
-		const { key, group, structural } = findTask(runs, runId, from);
+		const { key, group, structural } = findTaskToRedo(runs, runId, from);
 		return structural ? { from: group } : { from: undefined, fromTask: key };
 	} catch (error) {
 		if (Object(error).code !== "task_not_found") throw error;
 		return { from };
 	}
+}
+
+/** A run and its rerun must not both pay for what is left. */
+async function retire(project: Project, runId: string): Promise<void> {
+	const { engine, commandPrefix } = project;
+	const run = engine.runs.summary(runId);
+	if (run.status === "running") {
+		throw new WorkflowError(
+			"wrong_status",
+			`Run ${runId} is still running, so a rerun would pay twice for what is left. Wait for it, or first: ${commandPrefix} pause ${runId}`,
+		);
+	}
+	if (dueAt(project, run) === 0) await engine.stop(runId);
 }
 
 async function prepareRerun(
@@ -204,7 +219,7 @@ async function prepareRerun(
 	refuseUntrusted(given.project, runId);
 	const context = contextOfRun(given, runId);
 	const { project } = context;
-	const { kind, budget, dryRun, relation, parentRunId } = project.engine.runs.view(runId);
+	const { kind, budget, dryRun, relation, parentRunId, stepwise } = project.engine.runs.view(runId);
 	if (relation === "nested") {
 		throw usageError(`Run ${runId} is nested in ${parentRunId}. Rerun that run instead.`);
 	}
@@ -248,7 +263,10 @@ async function prepareRerun(
 			}
 		: undefined;
 	return {
-		start: () => launch(context, { workflow, path, input, dryRun, rerun, earlier }, request),
+		async start() {
+			if (!stepwise) await retire(project, runId);
+			return launch(context, { workflow, path, input, dryRun, rerun, earlier }, request);
+		},
 		async preview() {
 			const work = await preview({
 				input,

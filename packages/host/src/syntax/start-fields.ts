@@ -55,6 +55,10 @@ export function readStart(given: JsonObject): Start {
 	const { resumeFromRunId, args, ...fields } = given;
 	// Models give a script a name or a path too, as peers' tools allow. The most exact one counts.
 	const source = SOURCES.findLast((field) => !isBlank(fields[field]));
+	if (!source && resumeFromRunId)
+		throw usageError(
+			"resumeFromRunId needs the edited script. To go on unchanged, resume the run.",
+		);
 	if (!source)
 		throw usageError("workflow or script is required. If the user has given neither, ask.");
 	if (source !== "workflow" && !isBlank(fields.workflow))

@@ -15,11 +15,13 @@ import type { Options } from "../source/options.ts";
 import type { Agents } from "./agents.ts";
 import {
 	type AgentCall,
+	basisOf,
 	type Call,
 	type CallOutput,
 	type CallReader,
 	type CommandCall,
 	FINISHED_LATER,
+	idsOf,
 	upstreamOf,
 	type WorkflowCall,
 } from "./call.ts";
@@ -46,10 +48,6 @@ interface Line {
 export type Outcome = { value: JsonValue; changes: PlanChange[] } | { gate: Entry };
 
 const isAgent = (entry: Entry): entry is Entry<AgentCall> => "prompt" in entry.call;
-
-/** Commits tell changes apart, in any run. Only the work of a failed task has none. */
-const idsOf = (changes: TaskBranch[]): string[] =>
-	changes.map(({ commit, branch }) => commit ?? branch);
 
 /** What an agent is told of a gate that it did not pass. */
 function describeGate({ status, output, error, inputHash }: Task): string {
@@ -87,16 +85,9 @@ export class CallBook {
 		const call: AgentCall = line
 			? await this.#resuming(line, prompt, options)
 			: { ...options, prompt, ...(await this.#startOf(options)) };
-		const { label = "", schema, agentType, model, effort, isolation, conversation, changes } = call;
+		const { label = "", schema, agentType, model, effort, isolation } = call;
 		const parts = [call.prompt, label, schema, agentType?.toLowerCase(), model, effort, isolation];
-		const basis = conversation || changes ? [conversation, idsOf(changes ?? []), call.diff] : [];
-		return this.#enter(
-			label.trim() || "agent",
-			[...parts, ...basis, ...(call.runsOn ? [call.runsOn] : [])],
-			group,
-			call,
-			line,
-		);
+		return this.#enter(label.trim() || "agent", [...parts, ...basisOf(call)], group, call, line);
 	}
 
 	async shell(command: string, options: Options<"shell">, group: string): Promise<Entry> {
@@ -162,13 +153,16 @@ export class CallBook {
 
 	#enter(name: string, parts: unknown[], group: string, call: Call, given?: Line): Entry {
 		const line = given ?? { entries: [], isOpen: true };
+		if (isFilled(call.label) && !("workflow" in call)) {
+			const other = this.#labelled.get(call.label);
+			const before = other?.entries.findLast((one) => one.call.label === call.label);
+			if (other !== line && other?.isOpen) line.isAmbiguous = true;
+			else if (before) call.succeeds = before.key;
+			this.#labelled.set(call.label, line);
+		}
 		const entry = { key: this.#reader.keyFor(name, parts), group, call, line };
 		line.entries.push(entry);
 		line.isOpen = true;
-		if (!isFilled(call.label) || "workflow" in call) return entry;
-		const other = this.#labelled.get(call.label);
-		if (other !== line && other?.isOpen) line.isAmbiguous = true;
-		this.#labelled.set(call.label, line);
 		return entry;
 	}
 

@@ -24,9 +24,13 @@ type Start = {
 	changes?: TaskBranch[];
 };
 
+/** The key of the call that had its label before it, and had ended. */
+type Successor = { succeeds?: string };
+
 // A task's `data` is one of these. They are stored formats.
 
 export type AgentCall = Options<"agent"> &
+	Successor &
 	Start & {
 		prompt: string;
 		/** What it goes on from, and the keys of the tasks whose work it takes up. */
@@ -37,13 +41,14 @@ export type AgentCall = Options<"agent"> &
 	};
 
 export type CommandCall = Options<"shell"> &
+	Successor &
 	Start & {
 		command: string;
 		/** Of a gate: the keys of the agents' tasks whose work it judges. */
 		judges?: string[];
 	};
 
-export type CheckpointCall = Options<"checkpoint"> & { question: string };
+export type CheckpointCall = Options<"checkpoint"> & Successor & { question: string };
 
 export type WorkflowCall = { label: string; workflow: string; args?: JsonValue };
 
@@ -59,6 +64,17 @@ export function callOf<T extends Call = Call>(task: Task): T {
 	return task.data as T;
 }
 
+/** Commits tell changes apart, in any run. Only the work of a failed task has none. */
+export function idsOf(changes: TaskBranch[]): string[] {
+	return changes.map(({ commit, branch }) => commit ?? branch);
+}
+
+/** What an agent builds on and where it runs, which its prompt and its settings do not show. */
+export function basisOf({ conversation, changes, diff, runsOn }: AgentCall): unknown[] {
+	const work = conversation || changes ? [conversation, idsOf(changes ?? []), diff] : [];
+	return runsOn ? [...work, runsOn] : work;
+}
+
 export function upstreamOf({ after, changes = [] }: Start): Upstream {
 	return { changes, inPlace: after === undefined ? [] : [after] };
 }
@@ -66,6 +82,14 @@ export function upstreamOf({ after, changes = [] }: Start): Upstream {
 /** A label or a title, on one line. */
 export function tidyName(name: string): string {
 	return clip(name.replaceAll(/[\p{Cc}\s]+/gu, " ").trim(), MAX_NAME_CHARS).toWellFormed();
+}
+
+/** A value that was joined to a text has left only its tag, and an agent would be paid to work without it. */
+export function refuseLostValue(global: Global, text: string): void {
+	const [tag, type] = /\[object (Object|Promise|Map|Set)\]/.exec(text) ?? [];
+	if (!tag) return;
+	const cure = type === "Promise" ? "Await it first." : "Put it in with JSON.stringify().";
+	throw new Error(`${global}(): a value became "${tag}" in its text. ${cure}`);
 }
 
 /** Reads the arguments of calls, which are not to be trusted, and gives each call its key. */

@@ -23,6 +23,7 @@ import type { Agents } from "./agents.ts";
 import { briefFor, promptOf } from "./brief.ts";
 import {
 	type AgentCall,
+	basisOf,
 	type Call,
 	type CallOutput,
 	type CheckpointCall,
@@ -54,9 +55,11 @@ function agentWork({ recheck }: TaskHost, agents: Agents): Work<AgentCall> {
 		prepare: async (call) => (await agents.prepare(call)).definition,
 		ready(key, call) {
 			const { identity, placement } = agents.get(call);
-			const inputHash = identity(hashOf(promptOf(call))).join(".");
+			const inputHash = identity(hashOf([promptOf(call), ...basisOf(call)])).join(".");
 			const check = recheck.from(() => ({ placement, upstream: upstreamOf(call) }));
-			return [{ type: "hash", key, inputHash, check }];
+			// A label is often an item's position, which moves when the list changes. With a hint, it
+			// may be all that tells two calls apart.
+			return [{ type: "hash", key, inputHash, anyKey: !call.hint, check }];
 		},
 		async run(task, attempt, call) {
 			const from = { upstream: upstreamOf(call), conversation: call.conversation, diff: call.diff };
@@ -78,7 +81,8 @@ function commandWork(host: TaskHost): Work<CommandCall> {
 	const placementOf = ({ isolation }: CommandCall) =>
 		isolation ? { worktree: { fromUpstream: false } } : {};
 	function commandFor(key: string, call: CommandCall): PreparedCommand {
-		const { label, phase, isolation, from, after, changes, judges, timeoutMs, ...options } = call;
+		const { label, phase, isolation, from, timeoutMs, ...rest } = call;
+		const { after, changes, judges, succeeds, ...options } = rest;
 		const spec = { allowFailure: true, ...options, ...placementOf(call), maxRuntimeMs: 0 };
 		const command = prepared.get(key) ?? prepareCommand(host, spec);
 		prepared.set(key, command);

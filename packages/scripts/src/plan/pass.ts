@@ -11,7 +11,7 @@ import {
 import { clip, hashOf } from "@piw/tasks/internal";
 import type { Agents } from "../calls/agents.ts";
 import { CallBook, type Entry } from "../calls/book.ts";
-import { type Call, CallReader } from "../calls/call.ts";
+import { type Call, CallReader, refuseLostValue } from "../calls/call.ts";
 import type { Work } from "../calls/work.ts";
 import type { Effect, Input } from "../sandbox/globals.ts";
 import { Sandbox } from "../sandbox/sandbox.ts";
@@ -161,6 +161,7 @@ export class Pass {
 
 	async #call({ global, id, script, text, options, phase }: Of<"call">): Promise<void> {
 		const [given, read] = this.#reader.read(global, text, options);
+		if (!this.#sandbox.hasSeenObjectTag) refuseLostValue(global, given);
 		const group = groupOf(read.phase ?? phase);
 		if (global === "shell") return this.#ask(id, await this.#book.shell(given, read, group));
 		if (global === "checkpoint") return this.#ask(id, this.#book.checkpoint(given, read, group));

@@ -91,6 +91,10 @@ it.each([
 	["await new Promise(() => {});", /nothing will settle/],
 	["return { all: new Map() };", /must be JSON, but "all" is a Map/],
 	["await parallel([1]);", /list of functions/],
+	['await phase("A", () => agent("a"));', /phase\(\) takes only a title/],
+	['await parallel([() => () => agent("a")]);', /^1 item threw.*gave a function/],
+	['await agent("Sum up " + agent("a"));', /became "\[object Promise]".*Await it/],
+	['await agent("Sum up " + [{ n: 1 }]);', /became "\[object Object]".*JSON.stringify/],
 ])("fails %j and says why", async (body, message) => {
 	const { status, reason } = await useRuns().run(body);
 	expect([status, reason.message]).toEqual(["failed", expect.stringMatching(message)]);
@@ -103,6 +107,32 @@ it.each([
 	const { run, asked } = useRuns();
 	await expect(run(`await agent("a");\nawait agent("b", ${options});`)).rejects.toThrow(message);
 	expect(asked).toEqual([]);
+});
+
+it("lets a prompt quote the tag of an object that an answer had", async () => {
+	const { run } = useRuns(() => "The page shows [object Object].");
+	expect((await run('await agent(await agent("a"));')).status).toBe("completed");
+});
+
+it("loses only one item when a failed call's null is the next prompt", async () => {
+	const { run } = useRuns((prompt) => (prompt === "a" ? FATAL : `${prompt}!`));
+	const view = await run('return pipeline(["a", "b"], (x) => agent(x), (p) => agent(p));');
+	expect([view.reason.code, view.finalOutput]).toEqual(["task_failed", [null, "b!!"]]);
+});
+
+it("reuses a call whose label has moved, but not in place of one that is to be redone", async () => {
+	const { run, asked } = useRuns();
+	const body = (more = "") =>
+		`return pipeline(args, (x, _, i) => agent(x, { label: "n" + i ${more} }));`;
+	const { runId, tasks } = await run(body(), { args: ["b", "c", "c"] });
+	asked.length = 0;
+	await run(body(), { args: ["a", "b", "c", "c", "c"], rerun: { runId } });
+	expect(asked).toEqual(["a", "c"]);
+	const rerun = { runId, force: [tasks[2].key] };
+	const redone = await run(body(), { args: ["b", "c", "c"], rerun });
+	expect(redone.tasks.slice(1).map(({ reused }) => !reused)).toEqual([false, true, false]);
+	const hinted = await run(body(', hint: "h" + i'), { args: ["a", "b"], rerun: { runId } });
+	expect(hinted.tasks.filter(({ reused }) => reused)).toEqual([]);
 });
 
 it("waits at its budget, and sees no null", async () => {

@@ -81,7 +81,8 @@ export async function preparePlan(
 	const snapshot = snapshotOf(context);
 	const { script, follows } = snapshot;
 	const stored = [...context.tasks()].filter(({ key }) => key !== LEAD);
-	const files = new ProjectFiles(context, [script.file]);
+	// One that was given as text has no file, and its name may be that of a folder of the project.
+	const files = new ProjectFiles(context, /\.js$/i.test(script.file) ? [script.file] : []);
 	const place = { ...lent, context, files, worktrees, machines: host.machines, mayIsolate: true };
 	const recheck = new Recheck(place, (run) => preparePlan({ ...setup, run }, host, worktrees));
 	const { current = {} } = context.input as ScriptInput;

@@ -108,6 +108,16 @@ export function install(unrepeatable: string): Port {
 	};
 	const log = (...parts: unknown[]): void => emit({ type: "log", text: parts.map(show).join(" ") });
 
+	const console = {
+		...Object.fromEntries(
+			["log", "info", "warn", "error", "debug", "trace", "dir", "table", "group"].map((name) => [
+				name,
+				log,
+			]),
+		),
+		groupEnd() {},
+	};
+
 	/** Refuses what `JSON.stringify` would lose in silence. */
 	function onlyJson(key: string, value: unknown): unknown {
 		const kind = Object.prototype.toString.call(value).slice(8, -1);
@@ -124,6 +134,12 @@ export function install(unrepeatable: string): Port {
 
 	const isFunction = (value: unknown): boolean => typeof value === "function";
 
+	/** One arrow too many would otherwise pass for an item that is done. */
+	function called(result: unknown): unknown {
+		need(!isFunction(result), "An item gave a function, which nothing calls. Remove its `() =>`.");
+		return result;
+	}
+
 	/** The scope of the items of a fan-out of this size. `isAlone`: nothing else runs beside them. */
 	function scopeFor(size: number, isAlone = true): Scope | undefined {
 		if (!scope || size === 0) return scope;
@@ -139,7 +155,9 @@ export function install(unrepeatable: string): Port {
 
 	async function fanOut<T>(items: T[], pass: (item: T, index: number) => Promise<unknown>) {
 		const outer = scope;
-		const results = Promise.all(items.map((item, index) => pass(item, index).catch(dropped)));
+		const results = Promise.all(
+			items.map((item, index) => pass(item, index).then(called).catch(dropped)),
+		);
 		scope = outer;
 		await results;
 		scope = outer;
@@ -202,6 +220,11 @@ export function install(unrepeatable: string): Port {
 		const script = scripts++;
 		let phase: string | undefined;
 		const call = (global: Global) => (text: JsonValue, given?: JsonValue) => {
+			// A failed call's null ends only its own item of a fan-out.
+			if (text === null || text === undefined || text === "") {
+				const message = `${global}() got ${text === "" ? "an empty string" : text} as its text.`;
+				return Promise.reject(new TypeError(message));
+			}
 			const options = given ?? {};
 			emit({ type: "call", global, id: ++ids, script, text, options, phase, stack: here(), scope });
 			return new Promise((resolve) => open.set(ids, (input) => resolve(Object(input).value)));
@@ -215,13 +238,14 @@ export function install(unrepeatable: string): Port {
 			pipeline,
 			workflow: (ref: JsonValue, given?: unknown) => enter(ref, given, phase),
 			log,
-			console: { log, info: log, warn: log, error: log, debug: log },
+			console,
 			budget: Object.freeze({
 				total,
 				spent: () => spent,
 				remaining: () => (total === null ? Number.POSITIVE_INFINITY : Math.max(0, total - spent)),
 			}),
-			phase(title: unknown): void {
+			phase(title: unknown, work?: unknown): void {
+				need(!isFunction(work), "phase() takes only a title. Put the work after it.");
 				phase = String(title);
 				emit({ type: "phase", title: phase });
 			},

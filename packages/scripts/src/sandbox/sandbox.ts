@@ -42,6 +42,8 @@ const { parentPort, workerData } = require("node:worker_threads");
 export class Sandbox {
 	/** In order of loading. */
 	readonly scripts: Script[] = [];
+	/** Whether its scripts, their args or their answers have had the words "[object". */
+	hasSeenObjectTag = false;
 	readonly #stepMs: number;
 	readonly #thread: Worker;
 	readonly #lost = new AbortController();
@@ -59,7 +61,9 @@ export class Sandbox {
 		};
 		const { signal } = this.#lost;
 		const timer = setTimeout(() => this.#lost.abort(this.#overtime()), this.#stepMs + GRACE_MS);
-		this.#thread.postMessage({ input: JSON.stringify(input), code } satisfies Request);
+		const json = JSON.stringify(input);
+		this.hasSeenObjectTag ||= [json, script?.source].some((text) => text?.includes("[object"));
+		this.#thread.postMessage({ input: json, code } satisfies Request);
 		const [reply] = (await once(this.#thread, "message", { signal })
 			.catch(() => Promise.reject(signal.reason))
 			.finally(() => clearTimeout(timer))) as [Reply];

@@ -86,10 +86,12 @@ export function failureLine(task: TaskView, { theme }: Style): string {
 }
 
 export function failuresSection(view: RunView, style: Style, limit: number): string[] {
-	// The closing lines give the whole of what blocked a run.
+	// The closing lines give the whole of what blocked a run, and of what its own code threw.
 	const told = blockerOf(view);
+	const isReason = ({ structural, error }: TaskView): boolean =>
+		Boolean(structural && error && view.reason?.message.startsWith(error.message));
 	const lines = failedTasks(view)
-		.filter((task) => task !== told)
+		.filter((task) => task !== told && !isReason(task))
 		.map((task) => failureLine(task, style));
 	return section("Failures", firstOf(lines, limit, style), style);
 }
