@@ -129,6 +129,7 @@ function stateValues(connection: Connection, run: number, task: TaskStateRow): u
 		task.activity,
 		task.activityAt,
 		task.heardAt,
+		task.waitedMs,
 		task.error,
 		pack(connection, run, task.output),
 		run,
@@ -138,12 +139,12 @@ function stateValues(connection: Connection, run: number, task: TaskStateRow): u
 
 const STATE_COLUMNS = `runner, status, detail, input_hash, reused, attempts, attempt_id, started_at,
 	finished_at, tokens, cost_usd, has_estimates, thread, in_flight, activity, activity_at, heard_at,
-	error, output`;
+	waited_ms, error, output`;
 const WRITE_TASK = `INSERT OR REPLACE INTO tasks
 	(key, group_id, model, structural, options, data, ${STATE_COLUMNS}, run, number)
-	VALUES (${"?, ".repeat(26)}?)`;
+	VALUES (${"?, ".repeat(27)}?)`;
 const WRITE_TASK_STATE = `UPDATE tasks
-	SET (${STATE_COLUMNS}) = (${"?, ".repeat(18)}coalesce(?, output))
+	SET (${STATE_COLUMNS}) = (${"?, ".repeat(19)}coalesce(?, output))
 	WHERE run = ? AND number = ?`;
 
 function writeTask(connection: Connection, run: number, task: TaskRow): void {

@@ -23,7 +23,8 @@ const SELECT_RUN = `SELECT id, run_id AS runId, workflow, kind, title,
 const TASK_COLUMNS = `number, key, group_id AS "group", model, structural, status, detail,
 	input_hash AS inputHash, reused, attempts, attempt_id AS attemptId, started_at AS startedAt,
 	finished_at AS finishedAt, tokens, cost_usd AS costUsd, activity, activity_at AS activityAt,
-	heard_at AS heardAt, has_estimates AS hasEstimates, thread, in_flight AS inFlight, runner, error, options`;
+	heard_at AS heardAt, waited_ms AS waitedMs, has_estimates AS hasEstimates, thread,
+	in_flight AS inFlight, runner, error, options`;
 
 const UPDATE_COLUMNS = `u.seq, u.at, u.update_id AS updateId, u.node_id AS nodeId,
 	u.attempt_id AS attemptId, u.type, u.key, u.data`;
@@ -168,8 +169,8 @@ export class Queries {
 	taskSamples(workflow: string, window: HistoryWindow & { perGroup: number }): TaskSampleRow[] {
 		return this.#connection.all(
 			`SELECT run, "group", model, durationMs, tokens, costUsd FROM (
-				SELECT run, group_id AS "group", model, finished_at - started_at AS durationMs, tokens,
-					cost_usd AS costUsd,
+				SELECT run, group_id AS "group", model, tokens, cost_usd AS costUsd,
+					max(0, finished_at - started_at - coalesce(waited_ms, 0)) AS durationMs,
 					row_number() OVER (PARTITION BY run, group_id ORDER BY number) AS position
 				FROM tasks WHERE run IN (${latestRuns("completed_tasks > 0")})
 					AND status = 'completed' AND NOT reused AND NOT structural AND finished_at >= started_at

@@ -77,6 +77,8 @@ export interface TaskStateRow {
 	activity: string | null;
 	activityAt: number | null;
 	heardAt: number | null;
+	/** How long the latest attempt waited for answers. */
+	waitedMs: number | null;
 	/** Where the turns begin that the next attempt would continue. */
 	thread: Json | null;
 	/** What to book for the task's open requests, should their owner die. */

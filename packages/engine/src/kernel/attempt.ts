@@ -265,8 +265,13 @@ export class RunningAttempt implements Attempt {
 		return this.#parts.desk.questions.ask(this, question, { scope, wouldLose: "outcome" });
 	}
 
-	standBy(start: (done: () => void) => void): Promise<void> {
-		return this.deadline.excuse(this.#parts.waits.suspend(this, start));
+	async standBy(start: (done: () => void) => void): Promise<void> {
+		const { clock, waits, writer } = this.#parts;
+		const [since, before] = [clock.now(), this.task.waitedMs ?? 0];
+		await this.deadline.excuse(waits.suspend(this, start));
+		if (this.ended) return;
+		this.task.waitedMs = before + Math.max(0, Math.floor(clock.now() - since));
+		writer.touch(this.task);
 	}
 
 	setAside(): void {

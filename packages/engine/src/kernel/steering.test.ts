@@ -229,6 +229,27 @@ describe("a question", () => {
 		expect(finalOutput).toEqual({ t0: "The answer from the user:\nThat.", t1: "Slow." });
 	});
 
+	it("leaves the wait for its answer out of this run's forecast, and of later ones", async () => {
+		const worker = createScriptedWorker(async ({ text, callTool }) => {
+			if (text !== "t0") return new Promise(() => {});
+			await callTool("ask", { question: "Which?" });
+			return new Promise((resolve) => clock.after(1_000, () => resolve("Done.")));
+		});
+		const { clock, engine } = virtualEngine({ worker });
+		const { runId } = await engine.start(agents(2), {}, { questions: true });
+		await until(() => engine.runs.questions(runId).length > 0);
+		await clock.advance(3_600_000);
+		await engine.reply(runId, engine.runs.questions(runId)[0].id, "That.");
+		await until(() => engine.runs.task(runId, "t0").waitedMs);
+		await clock.advance(1_000);
+		await until(() => engine.runs.task(runId, "t0").status === "completed");
+		await engine.stop(runId);
+		const later = await engine.start(agents(2), {}, { questions: true });
+		await engine.stop(later.runId);
+		for (const id of [runId, later.runId])
+			expect(engine.runs.view(id).forecast.remainingMedianMs).toBeLessThan(10_000);
+	});
+
 	it("blocks the run, and only the answered one of many tasks starts again", async () => {
 		const storePath = scratchStore();
 		const worker = asking();

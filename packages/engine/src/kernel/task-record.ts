@@ -47,6 +47,7 @@ export class TaskRecord implements Task {
 	attemptId: string | undefined;
 	startedAt: number | undefined;
 	finishedAt: number | undefined;
+	waitedMs: number | undefined;
 	usage: Usage = NO_USAGE;
 	activity: { text: string; at: number; heardAt?: number } | undefined;
 	runner: string | undefined;
@@ -96,6 +97,7 @@ export class TaskRecord implements Task {
 		task.attemptId = row.attemptId ?? undefined;
 		task.startedAt = row.startedAt ?? undefined;
 		task.finishedAt = row.finishedAt ?? undefined;
+		task.waitedMs = row.waitedMs ?? undefined;
 		task.usage = storedUsage(row);
 		task.runner = row.runner ?? undefined;
 		task.thread = parse(row.thread);
@@ -168,6 +170,7 @@ export class TaskRecord implements Task {
 			activity: this.activity?.text ?? null,
 			activityAt: this.activity?.at ?? null,
 			heardAt: this.activity?.heardAt ?? null,
+			waitedMs: this.waitedMs ?? null,
 		};
 	}
 

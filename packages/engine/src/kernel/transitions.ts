@@ -85,6 +85,7 @@ export class Transitions {
 		task.attempts++;
 		task.runner = undefined;
 		task.startedAt = Math.floor(this.#clock.now());
+		task.waitedMs = undefined;
 		task.finishedAt = undefined;
 		task.statusDetail = undefined;
 		task.inputHash = undefined;

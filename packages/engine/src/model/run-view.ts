@@ -102,6 +102,8 @@ export interface TaskView {
 	attemptId?: string;
 	startedAt?: string;
 	finishedAt?: string;
+	/** How much of that time it waited for answers. */
+	waitedMs?: number;
 	usage: Usage;
 	error?: TaskFailure;
 	/** What it waits to be told. */

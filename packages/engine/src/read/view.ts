@@ -36,6 +36,7 @@ export function toTaskView(row: TaskRow, run: RunSummary): TaskView {
 	if (task.status !== "pending" && task.startedAt !== undefined) {
 		view.attemptId = task.attemptId;
 		view.startedAt = toTime(task.startedAt);
+		if (task.waitedMs) view.waitedMs = task.waitedMs;
 		if (task.finishedAt !== undefined) view.finishedAt = toTime(task.finishedAt);
 	}
 	if (task.error) view.error = task.error;

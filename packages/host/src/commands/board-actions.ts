@@ -7,10 +7,10 @@ export function boardActions(
 	execute: (invocation: Invocation) => Promise<CommandResult>,
 	operations: Pick<Operations, "choices" | "choose" | "diff" | "listResources" | "getResource">,
 ): BoardActions {
-	async function command(invocation: Invocation): Promise<string> {
-		const { text, error } = await execute(invocation);
+	async function command(invocation: Invocation): ReturnType<BoardActions["skip"]> {
+		const { text, error, data } = await execute(invocation);
 		if (error) throw new Error(error.message);
-		return text;
+		return { text, runId: (data as { runId?: string }).runId };
 	}
 	return {
 		steer: (run, task, message) => command({ command: "steer", args: { run, task, message } }),

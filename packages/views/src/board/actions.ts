@@ -9,14 +9,20 @@ export interface ChangeChoice {
 	leftWith?: string;
 }
 
-/** What the board's keys ask of the front door. A string is what to tell the person. */
+/** What to tell the person, and the run in which the work goes on. */
+export interface Done {
+	text: string;
+	runId?: string;
+}
+
+/** What the board's keys ask of the front door. */
 export interface BoardActions {
 	/** `target` is a task's id, or a group's. */
-	steer(runId: string, target: string, message: string): Promise<string>;
-	skip(runId: string, taskId: string): Promise<string>;
-	retry(runId: string, taskId: string, note: string | undefined): Promise<string>;
+	steer(runId: string, target: string, message: string): Promise<Done>;
+	skip(runId: string, taskId: string): Promise<Done>;
+	retry(runId: string, taskId: string, note: string | undefined): Promise<Done>;
 	/** Without a question's id, it answers the checkpoint at which the run waits. */
-	answer(runId: string, questionId: string | undefined, value: JsonValue): Promise<string>;
+	answer(runId: string, questionId: string | undefined, value: JsonValue): Promise<Done>;
 	choices(runId: string): Promise<ChangeChoice[]>;
 	diff(runId: string, taskId: string): Promise<{ text: string; notes: string[] }>;
 	choose(runId: string, taskId: string, take: boolean): Promise<unknown>;

@@ -102,12 +102,15 @@ export function createBoard(options: BoardOptions): Board {
 		canAct: actions !== undefined,
 		redraw,
 	};
-	const dialog = createDialog(tui, () => {
+	const dialog = createDialog(tui, (runId) => {
 		reader.refresh(true);
+		if (runId && actedFrom === top() && !dialog.prompt) guarded(() => goOnIn(runId));
 		redraw();
 	});
-	const root = runsScreen(board, options.runId);
+	let root = runsScreen(board, options.runId);
 	const stack: Screen[] = [root];
+	/** The screen of the last key that acted on a run. */
+	let actedFrom: Screen | undefined;
 	const keys = table([...KEYS, ...(actions ? [RESOURCES_HELP, ...STEERING_HELP] : [])]);
 	const help = textScreen(board, { crumb: "Keys", hints: ["b back"], lines: () => keys });
 	const top = (): Screen => stack.at(-1) ?? root;
@@ -125,6 +128,16 @@ export function createBoard(options: BoardOptions): Board {
 	};
 	const push = (screen: Screen | undefined): void => {
 		if (screen) stack.push(screen);
+	};
+	/** A follow-up or an answer at a checkpoint starts another run, and the board goes with it. */
+	const goOnIn = (runId: string): void => {
+		let shown = reader.source.summary(top().runId() ?? runId);
+		while (shown.runId !== runId && shown.relation === "nested")
+			shown = reader.source.summary(shown.parentRunId as string);
+		if (shown.runId === runId) return;
+		root = runsScreen(board, runId);
+		stack.splice(0, Infinity, root);
+		push(root.open?.());
 	};
 	const timer = setInterval(() => {
 		guarded(() => reader.refresh(false));
@@ -171,6 +184,7 @@ export function createBoard(options: BoardOptions): Board {
 	const act = (key: string): void => {
 		const runId = actions && top().runId();
 		if (!actions || !runId) return;
+		actedFrom = top();
 		if (key === "d") showChanges();
 		else pressSteeringKey(key, { board, actions, dialog, runId, ...top().focus?.() });
 	};

@@ -2,6 +2,7 @@ import { messageOf } from "@piw/engine/internal";
 import { type TuiKit, wrap } from "../style/layout.ts";
 import type { Theme, Tone } from "../style/theme.ts";
 import { safeLine, safeText } from "../style/untrusted.ts";
+import type { Done } from "./actions.ts";
 import type { Screen } from "./screen.ts";
 
 /** Something that the board asks at its foot before it acts. All its text is safe. */
@@ -15,7 +16,7 @@ export interface Prompt {
 	/** Shown above it, in place of the present screen. */
 	screen?: Screen;
 	/** Gives what to tell the person, or the next thing to ask. */
-	submit(text: string): Promise<string> | Prompt;
+	submit(text: string): Promise<Done> | Prompt;
 }
 
 /** The foot of the board: a prompt, the work that it started, or how that ended. */
@@ -24,7 +25,7 @@ export interface Dialog {
 	ask(prompt: Prompt): void;
 	say(text: string, tone?: Tone): void;
 	/** Shows the outcome of work that needs no prompt. */
-	run(work: Promise<string>): void;
+	run(work: Promise<Done>): void;
 	/** Returns whether it took the key. */
 	press(key: string, data: string): boolean;
 	lines(width: number, theme: Theme): string[];
@@ -35,7 +36,7 @@ const MAX_MESSAGE_ROWS = 4;
 const SUCCESS_MS = 10_000;
 
 /** `onDone` hears that work has ended, and so may have changed the runs. */
-export function createDialog(tui: TuiKit, onDone: () => void): Dialog {
+export function createDialog(tui: TuiKit, onDone: (runId?: string) => void): Dialog {
 	let open: { prompt: Prompt; input: InstanceType<TuiKit["Input"]> } | undefined;
 	let message: { text: string; tone: Tone; at: number } | undefined;
 
@@ -45,18 +46,20 @@ export function createDialog(tui: TuiKit, onDone: () => void): Dialog {
 	const ask = (prompt: Prompt): void => {
 		open = { prompt, input: Object.assign(new tui.Input(), { focused: true }) };
 	};
-	function run(work: Promise<string>, from?: typeof open): void {
+	function run(work: Promise<Done>, from?: typeof open): void {
 		say("Working…", "muted");
-		work
-			.then(
-				(text) => say(text, "success"),
-				(error: unknown) => {
-					say(messageOf(error), "error");
-					// What was typed is not lost.
-					if (from?.input.getValue()) open ??= from;
-				},
-			)
-			.then(onDone);
+		work.then(
+			({ text, runId }) => {
+				say(text, "success");
+				onDone(runId);
+			},
+			(error: unknown) => {
+				say(messageOf(error), "error");
+				// What was typed is not lost.
+				if (from?.input.getValue()) open ??= from;
+				onDone();
+			},
+		);
 	}
 	function submit(from: NonNullable<typeof open>): void {
 		const text = from.input.getValue().trim();

@@ -1,4 +1,4 @@
-import type { RunView, TaskView } from "@piw/engine/internal";
+import { QUESTION, type RunView, type TaskView } from "@piw/engine/internal";
 import { formatCount } from "@piw/updates-core";
 import { trackLines } from "../live/panes.ts";
 import { activeGroups, type GroupSummary, groupCells } from "../run/groups.ts";
@@ -84,7 +84,9 @@ function runHead(view: RunView, board: BoardContext): string[] {
 			...(figures ? [`Forecast: ${figures}`, ...indent(basis, 10)] : []),
 			...(asks
 				? [style.theme.fg("warning", safeLine(asks.decision?.title ?? asks.summary))]
-				: reasonLines(view, style)),
+				: view.reason?.code === QUESTION
+					? []
+					: reasonLines(view, style)),
 			...askingLines(view, board),
 			...(asks && board.canAct ? ["Press a to answer."] : []),
 			...(asks?.decision ? ["Press s for the whole question and its answers."] : []),

@@ -4,7 +4,7 @@ import { openBoard } from "./board.fixture.ts";
 
 function open(view = fanOut()) {
 	const choice = { names: ["task-3"], taken: true };
-	const done = () => vi.fn(async () => "Done.");
+	const done = () => vi.fn(async () => ({ text: "Done." }));
 	const actions = {
 		...{ steer: done(), skip: done(), retry: done(), answer: done() },
 		choices: async () => [{ ...choice }],
@@ -46,6 +46,17 @@ it("skips only after a y, and retries with or without a note", async () => {
 		[RUN_ID, "task-15", undefined],
 		[RUN_ID, "task-15", "k"],
 	]);
+});
+
+it("goes to the run that a follow-up starts, and stays put otherwise", async () => {
+	const { press, actions, state } = open();
+	state.views.unshift(fanOut({ runId: "workflow_later", workflow: "again" }));
+	actions.steer.mockResolvedValueOnce({ text: "Sent.", runId: RUN_ID });
+	actions.steer.mockResolvedValueOnce({ text: "Followed up.", runId: "workflow_later" });
+	await press("enter", "m", "a", "enter");
+	expect(await press()).toMatch(/^Runs › review › verify .*Sent\./s);
+	await press("m", "a", "enter");
+	expect(await press()).toMatch(/^Runs › again .*Followed up\./s);
 });
 
 it("says why a message was refused, and keeps what was typed", async () => {

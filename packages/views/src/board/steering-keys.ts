@@ -46,7 +46,7 @@ const choose = (take: boolean): Key =>
 			? "are taken"
 			: "are left out of diff and apply, with those that build on them";
 		const chosen = actions.choose(runId, task.taskId, take).finally(board.changes.forget);
-		dialog.run(chosen.then(() => `The changes of ${nameOf(task)} ${outcome}.`));
+		dialog.run(chosen.then(() => ({ text: `The changes of ${nameOf(task)} ${outcome}.` })));
 		return undefined;
 	});
 

@@ -7,11 +7,13 @@ import { safeLine } from "../style/untrusted.ts";
 
 const QUIET_MS = 60_000;
 
-/** Of the latest attempt. Unknown for a task that never ran here, or whose owner died. */
+/** Of the latest attempt, less its waits for answers. Unknown for a task that never ran here, or whose owner died. */
 export function taskDurationMs(task: TaskView, now: number): number | undefined {
 	if (!task.startedAt || task.reused || task.status === "pending") return undefined;
 	const end = task.status === "running" ? now : Date.parse(task.finishedAt ?? "");
-	return Number.isNaN(end) ? undefined : Math.max(0, end - Date.parse(task.startedAt));
+	return Number.isNaN(end)
+		? undefined
+		: Math.max(0, end - Date.parse(task.startedAt) - (task.waitedMs ?? 0));
 }
 
 /** Names a task among all those of its run, with no hash in it. */

@@ -33,7 +33,8 @@ export class Forecaster {
 		const history = this.#histories.get(row.runId) ?? readHistory(store, row, row.id);
 		if (this.#histories.size >= REMEMBERED_RUNS) this.#histories.clear();
 		this.#histories.set(row.runId, history);
-		const time = (at: string | undefined): number | undefined => (at ? Date.parse(at) : undefined);
+		const time = (at?: string, laterMs = 0): number | undefined =>
+			at ? Date.parse(at) + laterMs : undefined;
 		const tasks = view.tasks.map(
 			({ group, status, structural, reused, model, usage, ...task }) => ({
 				group,
@@ -42,7 +43,8 @@ export class Forecaster {
 				reused,
 				model,
 				usage,
-				startedAt: time(task.startedAt),
+				// The time that a person took to answer says nothing about other tasks.
+				startedAt: time(task.startedAt, task.waitedMs),
 				finishedAt: time(task.finishedAt),
 			}),
 		);
