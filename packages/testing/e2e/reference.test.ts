@@ -92,7 +92,8 @@ it("shows programs that run", async () => {
 		),
 		"main.js": steps.join("\n"),
 	});
-	const printed = (await succeed(box, ["node", "main.js"])).split("<end>\n");
+	const env = { TMPDIR: box.home };
+	const printed = (await succeed(box, ["node", "main.js"], { env })).split("<end>\n");
 	programs.forEach(({ name, prints }, index) => {
 		expect(printed[index], name).toMatch(prints);
 	});

@@ -23,6 +23,7 @@ const WRITING_TOOLS = ["edit", "write"];
 export interface RunWorktreesOptions {
 	/** The project's folder, anywhere in a git checkout. */
 	cwd: string;
+	/** Names the run in the repository and in `directory`, so no other run there may have it. */
 	runId: string;
 	/** A folder for checkouts and nothing else. Runs may share it. Keep it outside the project. */
 	directory: string;
