@@ -33,8 +33,17 @@ it("answers a checkpoint, asks consent for a model, and refuses an unknown optio
 	await expect(host.start({ workflow: "asks" }, { by: "model" })).rejects.toMatchObject({
 		code: "consent_required",
 	});
-	await expect(host.start({ workflow: "asks", budgetUsd: 1 })).rejects.toThrow('"budgetUsd"');
-	const { runId, done } = await host.start({ workflow: "asks" });
+	for (const [terms, message] of [
+		[{ budgetUsd: 1 }, "budgetUsd is not a known field"],
+		[{ budget: 2 }, "budget must be an object"],
+		[{ budget: { USD: 2 } }, "budget.USD is not a known field"],
+		[{ budget: { usd: null } }, "budget.usd must be"],
+		[{ thinking: "lots" }, "thinking must be"],
+		[{ dryRun: "false" }, "dryRun must be true or false"],
+	]) {
+		await expect(host.start({ workflow: "asks", ...terms })).rejects.toThrow(message);
+	}
+	const { runId, done } = await host.start({ workflow: "asks", script: undefined });
 	expect((await done).status).toBe("waiting");
 	expect((await (await host.answer(runId, { value: "yes" })).done).finalOutput).toBe("yes");
 });

@@ -1,7 +1,15 @@
-import type { Budget, JsonValue, RunView, ThinkingLevel } from "@piw/engine/internal";
+import {
+	type Budget,
+	type JsonValue,
+	type RunView,
+	shapes,
+	type ThinkingLevel,
+} from "@piw/engine/internal";
+import * as v from "valibot";
 import type { Operations } from "./operations/table.ts";
 import type { Caller } from "./project/context.ts";
 import { usageError } from "./project/errors.ts";
+import { LEVELS } from "./syntax/flags.ts";
 
 /** A run that this host drives. */
 export interface HostRun {
@@ -40,12 +48,30 @@ export interface Embedding {
 type Going = { view: RunView; done?: Promise<RunView> };
 
 const PERSON: Caller = { by: "person" };
-const TERMS = ["budget", "model", "thinking", "maxTurns"];
 
-function only<T extends object>(method: string, given: T, known: string[]): T {
-	const unknown = Object.keys(given).find((key) => !known.includes(key));
-	if (unknown === undefined) return given;
-	throw usageError(`${method}: there is no option "${unknown}". It takes ${known.join(", ")}.`);
+const termsShape = () => ({
+	budget: v.partial(shapes.fields({ usd: shapes.positive(), tokens: shapes.positive() })),
+	model: shapes.text(),
+	thinking: shapes.oneOf(LEVELS),
+	maxTurns: shapes.count(),
+});
+
+const startShape = () => ({
+	workflow: shapes.text(),
+	script: shapes.text(),
+	task: v.string("must be a string"),
+	input: v.unknown(),
+	dryRun: shapes.flag(),
+	...termsShape(),
+});
+
+const answerShape = () => ({ value: v.unknown(), task: shapes.text() });
+
+/** A budget that is misspelled must not leave a run with none. */
+function checked<T>(method: string, given: T, entries: v.ObjectEntries): T {
+	const shape = v.partial(shapes.fields(entries));
+	shapes.checkShape(shape, given, `The options of ${method}()`, "invalid_input");
+	return given;
 }
 
 export function embedding(operationsFor: (caller: Caller) => Operations): Embedding {
@@ -62,19 +88,24 @@ export function embedding(operationsFor: (caller: Caller) => Operations): Embedd
 	return {
 		start: (request, caller = PERSON) =>
 			follow(caller, async (operations) => {
-				const known = ["workflow", "script", "task", "input", "dryRun", ...TERMS];
-				const given = { ...only("start", request, known), dryRun: request.dryRun ? {} : undefined };
-				if ("script" in given === "workflow" in given)
+				type Either = StartRequest & { workflow: string; script?: string };
+				const { script, dryRun, ...rest } = checked("start", request as Either, startShape());
+				if ((script === undefined) === (rest.workflow === undefined))
 					throw usageError("start takes either workflow or script.");
-				return "script" in given ? operations.startScript(given) : operations.start(given);
+				const given = { ...rest, dryRun: dryRun ? {} : undefined };
+				return script ? operations.startScript({ ...given, script }) : operations.start(given);
 			}),
 		resume: (run, terms = {}, caller = PERSON) =>
-			follow(caller, (operations) => operations.resume({ run, ...only("resume", terms, TERMS) })),
+			follow(caller, (operations) =>
+				operations.resume({ run, ...checked("resume", terms, termsShape()) }),
+			),
 		rerun: (run, terms = {}, caller = PERSON) =>
-			follow(caller, (operations) => operations.rerun({ run, ...only("rerun", terms, TERMS) })),
+			follow(caller, (operations) =>
+				operations.rerun({ run, ...checked("rerun", terms, termsShape()) }),
+			),
 		answer: (run, answer, caller = PERSON) =>
 			follow(caller, (operations) =>
-				operations.answer({ run, ...only("answer", answer, ["value", "task"]) }),
+				operations.answer({ run, ...checked("answer", answer, answerShape()) }),
 			),
 	};
 }

@@ -74,6 +74,7 @@ it("starts a script that outlives its client, and lets the next one steer, answe
 	expect(await call("watch", { runId })).toMatch(/^paint completed/);
 	expect(await call("result", { runId })).toMatch(/Blue\..*Two coats\..*pass offset 20000/s);
 	expect(await call("result", { runId, offset: 20_000 })).toMatch(/^x+ END$/);
+	expect(await call("result", { runId, task: "wall", offset: 20_000 })).toMatch(/^x+ END$/);
 	expect(box.model.requests).toHaveLength(2);
 });
 
@@ -111,9 +112,10 @@ it("runs a project's code, or goes over the default budget, only on the person's
 	expect(await call("start", { ...start, budgetUsd: 50 })).toMatch(
 		/^ERROR The user did not allow it/,
 	);
-	expect(await call("start", start)).not.toMatch(/^ERROR/);
+	const [runId] = /workflow_\w+/.exec(await call("start", start));
 	expect(asked).toEqual(["Run this workflow's code?", "Raise the budget?"]);
-	expect(await call("watch", { runId: "last" })).toMatch(/^gate waiting/);
-	await call("answer", { runId: "last", answer: { ship: true } });
-	expect(await call("watch", { runId: "last" })).toMatch(/^gate completed.*"ship":true/s);
+	expect(await call("watch", { runId })).toMatch(/^gate waiting/);
+	await call("answer", { runId, answer: { ship: true } });
+	expect(await call("watch", { runId })).toMatch(/^gate completed.*"ship":true/s);
+	expect(await call("result", { runId })).toBe('{"ship":true}');
 });

@@ -56,6 +56,7 @@ export async function serveMcp({ cwd, version, output, signal, log }: ServeOptio
 		{ capabilities: { tools: {} }, instructions: INSTRUCTIONS },
 	);
 	const calls = new Set<Promise<unknown>>();
+	const shown = new Set<string>();
 
 	server.setRequestHandler(ListToolsRequestSchema, () => ({
 		tools: Object.entries(TOOLS).map(([name, { description, input, readOnly = false }]) => ({
@@ -82,6 +83,7 @@ export async function serveMcp({ cwd, version, output, signal, log }: ServeOptio
 		const call: ToolCall = {
 			operations: host.operations(caller),
 			signal: extra.signal,
+			shown,
 			report(progress) {
 				if (progressToken === undefined) return;
 				extra

@@ -1,13 +1,11 @@
-import type { JsonObject, RunView } from "@piw/engine";
+import type { JsonObject, JsonValue, RunView } from "@piw/engine";
 import { type Operations, readAnswer, readStart } from "@piw/host/internal";
 import { renderDigest, renderRuns, safeLine } from "@piw/views";
 import * as v from "valibot";
-import { type Progress, watchRun } from "./watch.ts";
+import { type Watcher, watchRun } from "./watch.ts";
 
-export interface ToolCall {
+export interface ToolCall extends Watcher {
 	operations: Operations;
-	signal: AbortSignal;
-	report(progress: Progress): void;
 }
 
 interface Tool {
@@ -54,6 +52,12 @@ const task = text("A task's key, label or item");
 
 const digest = (view: RunView): string => renderDigest(view, { commandPrefix: "piw" });
 
+/** An answered checkpoint ends a run and starts another, which is the one that a client means. */
+function latest(operations: Operations, run: string): RunView {
+	const view = operations.status({ run });
+	return view.continuedBy ? latest(operations, view.continuedBy) : view;
+}
+
 /** Waits until a supervisor has the run. */
 async function handedOver(started: Started): Promise<string> {
 	const view = "done" in started ? await started.done : started.view;
@@ -66,9 +70,18 @@ async function steered({ text, view, started }: Steered): Promise<string> {
 	return `${text}\n${started ? await handedOver(started) : digest(view)}`.trimStart();
 }
 
+/** A graph's step gives its output bare. Other tasks store theirs beside piw's own notes. */
+function answerOf({ stepwise }: RunView, output: JsonValue | undefined): unknown {
+	const { value, control, analysis, refs } = stepwise ? {} : Object(output);
+	if (value !== undefined) return value;
+	return control === undefined ? output : { control, analysis, refs };
+}
+
 function pageOf(value: unknown, offset: number): string {
 	const whole = typeof value === "string" ? value : JSON.stringify(value);
-	const end = offset + PAGE_CHARS;
+	const full = offset + PAGE_CHARS;
+	// Half of a character is no valid text, and some clients refuse it.
+	const end = (whole.codePointAt(full - 1) ?? 0) > 0xffff ? full - 1 : full;
 	const more =
 		end < whole.length ? `\n(${whole.length - end} more characters: pass offset ${end}.)` : "";
 	return whole.slice(offset, end) + more;
@@ -126,8 +139,12 @@ export const TOOLS: Record<string, Tool> = {
 			),
 		},
 		async ({ runId: ref, waitSeconds }, call) => {
-			const { runId: run } = call.operations.status({ run: ref });
-			const look = (): RunView => call.operations.status({ run });
+			let run = ref;
+			const look = (): RunView => {
+				const view = latest(call.operations, run);
+				run = view.runId;
+				return view;
+			};
 			return digest(await watchRun(look, waitSeconds * 1000, call));
 		},
 	),
@@ -140,10 +157,10 @@ export const TOOLS: Record<string, Tool> = {
 			offset: v.optional(v.pipe(v.number(), v.integer(), v.minValue(0)), 0),
 		},
 		async ({ runId: run, task, offset }, { operations }) => {
-			const view = operations.status({ run });
+			const view = latest(operations, run);
 			const detail = task ? operations.readTask({ run: view.runId, task }) : undefined;
 			const { status } = detail ?? view;
-			const value = detail ? detail.output : view.finalOutput;
+			const value = detail ? answerOf(view, detail.output) : view.finalOutput;
 			const why = detail ? detail.error?.message : view.reason?.message;
 			const state = `Its status is ${status}${why ? `: ${why}` : "."}`;
 			if (value === undefined) return `There is no result. ${state}`;
@@ -160,7 +177,8 @@ export const TOOLS: Record<string, Tool> = {
 				"Send a message to a task's agent, or to every task of a group. A finished task goes on in a rerun.",
 		},
 		{ runId, task, message: v.string() },
-		async ({ runId: run, task, message }, { operations }) => {
+		async ({ runId, task, message }, { operations }) => {
+			const run = latest(operations, runId).runId;
 			return steered(await operations.steer({ run, task, message }));
 		},
 	),
@@ -187,7 +205,8 @@ export const TOOLS: Record<string, Tool> = {
 			action: v.picklist(["pause", "stop", "resume", "cancel", "skip", "retry"]),
 			task: v.optional(task),
 		},
-		async ({ runId: run, action, task }, { operations }) => {
+		async ({ runId, action, task }, { operations }) => {
+			const run = latest(operations, runId).runId;
 			if (action === "skip" || action === "retry") {
 				if (!task) throw new Error(`${action} needs a task.`);
 				return steered(await operations[action]({ run, task }));

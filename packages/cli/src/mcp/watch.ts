@@ -14,21 +14,27 @@ export interface Progress {
 	message: string;
 }
 
-/** Reports on a run until it stops, has a question or has been watched for `waitMs`. */
+export interface Watcher {
+	signal: AbortSignal;
+	report(progress: Progress): void;
+	/** The questions that an earlier watch has given this client. */
+	shown: Set<string>;
+}
+
+/** Reports on a run until it stops, has a new question or has been watched for `waitMs`. */
 export async function watchRun(
 	look: () => RunView,
 	waitMs: number,
-	{ signal, report }: { signal: AbortSignal; report(progress: Progress): void },
+	{ signal, report, shown }: Watcher,
 ): Promise<RunView> {
 	const endsAt = performance.now() + waitMs;
 	let last = { progress: -1, message: "", at: 0 };
-	let known: Set<string> | undefined;
 	for (;;) {
 		const at = performance.now();
 		const view = look();
-		const asked = (view.questions ?? []).map(({ id }) => id);
-		known ??= new Set(asked);
-		const hasNews = view.status !== "running" || asked.some((id) => !known?.has(id));
+		const known = shown.size;
+		for (const { id } of view.questions ?? []) shown.add(`${view.runId}/${id}`);
+		const hasNews = view.status !== "running" || shown.size > known;
 		if (hasNews || at >= endsAt) return view;
 		const message = progressLine(view);
 		if (message !== last.message || at - last.at >= HEARTBEAT_MS) {

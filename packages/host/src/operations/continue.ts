@@ -10,6 +10,7 @@ import {
 	WorkflowError,
 } from "@piw/engine/internal";
 import type { Preview } from "@piw/views/internal";
+import { shelfOf } from "../controllers/shelf.ts";
 import type { PreviewTask } from "../kinds/kind.ts";
 import { finderOf } from "../kinds/lookup.ts";
 import { KINDS } from "../kinds/table.ts";
@@ -131,6 +132,23 @@ function checkFolder(project: Project, runId: string): void {
 	);
 }
 
+/** A schedule goes on past a run that waits for someone, so that run must then wait its turn. */
+function refuseOverlap(project: Project, runId: string, verb: string): void {
+	const { store, scope } = shelfOf(project);
+	const { runs, resources } = store.controllers;
+	const uid = runs.get({ runId })?.uid;
+	const schedule = uid && resources.get({ uid, scope, controller: "schedule" });
+	if (!schedule) return;
+	for (const other of store.controllers.openRuns(scope)) {
+		if (other.uid !== uid || other.runId === runId || other.pruned) continue;
+		if (project.engine.runs.summary(other.runId).status !== "running") continue;
+		throw new WorkflowError(
+			"wrong_status",
+			`Run ${runId} cannot go on while ${other.runId} runs, since both belong to the schedule ${schedule.key}. Once that has stopped: ${project.commandPrefix} ${verb} ${runId}`,
+		);
+	}
+}
+
 async function prepare(
 	given: Context,
 	runId: string,
@@ -139,6 +157,7 @@ async function prepare(
 ): Promise<{ context: Context; worker: ResumeOptions["worker"] }> {
 	await checkCaller(given, runId, verb);
 	checkFolder(given.project, runId);
+	refuseOverlap(given.project, runId, verb);
 	const context = contextOfRun(given, runId);
 	const { caller, project } = context;
 	const notes = notesOf(project, runId);

@@ -124,6 +124,18 @@ it("lets a scheduled script call the code that was approved, whoever resumes it"
 	expect((await open().piw(`supervise ${runId}`)).data).toMatchObject({ finalOutput: "done" });
 });
 
+it("lets no run of a schedule go on while another is running", async () => {
+	const { piw, host } = await useHost({ "workflows/held.workflow.ts": HELD });
+	await piw("schedule add s held --every 1s");
+	await host.hostControllers(HOST);
+	const running = () => host.engine.runs.list({ statuses: ["running"] }).map(({ runId }) => runId);
+	await expect.poll(running, quickly).toHaveLength(1);
+	const [first] = running();
+	await piw(`stop ${first}`);
+	await expect.poll(running, quickly).toHaveLength(1);
+	expect((await piw(`resume ${first}`)).text).toContain(`cannot go on while ${running()} runs`);
+});
+
 it("says at once that a dollar budget cannot hold a model with no price", async () => {
 	const { piw, write, agentDir, logged } = await useHost(ECHO);
 	vi.stubEnv("PI_CODING_AGENT_DIR", agentDir);

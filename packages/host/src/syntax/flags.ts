@@ -19,7 +19,7 @@ export const COMMON_FLAGS: readonly Flag[] = [
 /** For front doors that are not tied to one project. */
 export const CWD: Flag = { name: "cwd", value: "DIR", help: "The project's folder" };
 
-const LEVELS: ThinkingLevel[] = ["off", "minimal", "low", "medium", "high", "xhigh"];
+export const LEVELS: ThinkingLevel[] = ["off", "minimal", "low", "medium", "high", "xhigh"];
 
 // Named here so that parsing a command does not load the workers.
 const WORKERS: Record<WorkerName, true> = { session: true, process: true, "pi-subagent": true };

@@ -160,6 +160,13 @@ describe("a forecast", () => {
 		expect(forecast(groups, [skipped]).minutes).toBe(0);
 	});
 
+	it("gives no time for a script that has made no call yet", () => {
+		const lead = { ...running("script"), structural: true };
+		expect(forecast([{ id: "script", kind: "script" }], [lead]).unavailableReason).toBe(
+			"the next tasks are not known yet",
+		);
+	});
+
 	it("spans a loop's possible rounds, one step at a time", () => {
 		const step = { parent: "l", grows: "per-round" as const };
 		const groups = [

@@ -120,6 +120,8 @@ export function growthOf(states: States, { outline, tasks, history }: ForecastIn
 		const routes = outline.edges.filter((edge) => edge.kind === "route");
 		return [route(states, routes, current.group, history.sizes)];
 	}
+	// A script that has made no call yet may make any number.
+	if (all.length === 1 && all[0]?.group.kind === "script") return [SO_FAR];
 	const loops = [
 		...Map.groupBy(growing("per-round"), ({ group }) => states.get(group.parent ?? "")),
 	];
