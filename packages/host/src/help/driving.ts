@@ -141,14 +141,16 @@ When the clocks skip a fixed time, such as 02:30, it runs when the gap ends.
 When they repeat it, it runs the first time. An expression with * or a step in
 its minute or hour also runs in a repeated hour.
 
-A run that waits for you, as at its budget, does not hold up the next. If a run
-cannot start, list says why. It starts once you have put that right.
+A run that waits for you does not hold up the next, and cannot go on while that
+one runs. If a run cannot start, list says why. It starts once you have put that
+right.
 
-A day is counted in the schedule's time zone. A run's cap is lowered to what is
-left of the day's. A tick is skipped if what is left is less than the last run
-cost. A run that waits keeps its share of the day. On a model with no price,
-each dollar of a default cap stands for 500,000 tokens; give your own caps in
-tokens.
+A day's budget covers the runs that start on that day, in the schedule's time
+zone. One that has not ended keeps the rest of its cap, unless it was stopped or
+has reached it. A new run's cap is lowered to what is left. A tick is skipped if
+that is less than the last run cost. Runs that are capped in tokens, or cost no
+dollars, get 25 million tokens a day by default. For a model with no price, give
+any caps in tokens.
 
 When add replaces a schedule, its budgets, time zone and agent flags stay unless
 you give new ones. But --yes, --writable and --unconfined must be given again.
