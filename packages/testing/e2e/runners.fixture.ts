@@ -1,14 +1,13 @@
 import { existsSync, mkdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { piwCommand, useSandbox, waitFor } from "../src/index.ts";
+import { piwCommand, startPostgres, useSandbox, waitFor } from "../src/index.ts";
 
-let databases = 0;
-
-/** A new database on the server, and a machine for its runners: another home, with no model. */
-export async function useFleet(postgres) {
-	const database = `fleet_${++databases}`;
-	const url = postgres.urlOf(database);
-	const machine = await useSandbox();
+/** A new server, and a machine for its runners: another home, with no model. */
+export async function useFleet(test) {
+	const postgres = await startPostgres();
+	test.onTestFinished(postgres.close);
+	const url = postgres.urlOf("fleet");
+	const machine = await useSandbox({}, test);
 	// The one place where a command may leave word for the test.
 	const mailbox = join(machine.root, "mailbox");
 	mkdirSync(mailbox);
@@ -20,6 +19,7 @@ export async function useFleet(postgres) {
 	const read = (name) =>
 		existsSync(join(mailbox, name)) && readFileSync(join(mailbox, name), "utf8");
 	return {
+		postgres,
 		url,
 		machine,
 		mailbox,
@@ -27,13 +27,13 @@ export async function useFleet(postgres) {
 		/** Its commands find its name in `$RUNNER`. `launcher` comes before the command. */
 		async start(name, flags = [], launcher = []) {
 			const command = piwCommand(["runner", "--database-url", url, "--name", name, ...flags]);
-			const runner = machine.start([...launcher, ...command], { env: { RUNNER: name } });
+			const runner = machine.start([...launcher, ...command], { env: { RUNNER: name, COPY: url } });
 			await runner.waitForOutput("is ready");
-			return runner;
+			return { ...runner, name };
 		},
 		/** A command that says it has begun, and waits for `release`. */
 		hold: (name) =>
-			`echo $$ >> '${mailbox}/${name}'; until [ -e '${mailbox}/${name}.go' ]; do sleep 0.3; done`,
+			`echo $$ >> '${mailbox}/${name}'; until [ -e '${mailbox}/${name}.go' ]; do sleep 0.1; done`,
 		/** The process ids of the commands that have begun to hold, once there are `count`. */
 		holders: (name, count = 1) =>
 			waitFor(
@@ -44,7 +44,7 @@ export async function useFleet(postgres) {
 				() => `a command that holds ${name}`,
 			),
 		release: (name) => writeFileSync(join(mailbox, `${name}.go`), ""),
-		query: (sql) => postgres.query(database, sql),
+		query: (sql) => postgres.query("fleet", sql),
 		/** The rows of every table of DBOS that holds a workflow's data. */
 		rowsLeft() {
 			const tables = ["workflow_status", "workflow_input", "workflow_output", "operation_outputs"];

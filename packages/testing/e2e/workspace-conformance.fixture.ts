@@ -19,6 +19,7 @@ export const STAGES = [
 		worktreeSetup: "mkdir -p out && cp .env out/built && echo made | tee made.txt >> lines.txt",
 	}),
 	editor("try", { readOnly: true }),
+	editor("stay", { readOnly: true, runsOn: "local" }),
 	{
 		id: "check",
 		type: "shell",
@@ -51,11 +52,13 @@ export const FILES = {
 	},
 	"lib/package.json": { name: "lib", version: "1.0.0" },
 	"lib/index.js": "module.exports = 'installed';",
+	"tools/where": 'echo "$0"\n',
 	"../notes.txt": "beside the project\n",
 };
 
 /** Leaves the user with packages, another branch, and work that is not committed. */
 export const PREPARE = `mkdir node_modules && ln -s ../lib node_modules/lib && git branch other
+	chmod +x tools/where
 	echo three >> a.txt && echo untracked > untracked.txt`;
 
 /** Each stage's calls, each with a pattern for its result. */
@@ -92,6 +95,7 @@ export const callsFor = ({ project, root, agentDir }) => ({
 		],
 		[["bash", { command: "echo early; sleep 30", timeout: 0.3 }], /^early.*timed out/s],
 		[bash(`node -p "require('lib')"`), /^installed/],
+		[bash("where"), /^CHECKOUT\/tools\/where/],
 		[bash("git log --format=%s; git branch --list other; git status -s"), /other.* M a.txt/s],
 		[
 			bash(`rm gone.txt to-folder; chmod +x run.sh; ln -s a.txt link; rm -r to-link; ln -s src to-link
@@ -109,4 +113,5 @@ export const callsFor = ({ project, root, agentDir }) => ({
 		[bash("cat a.txt kept.log made.txt; ls -A | grep env"), /^through.*ignored.*made\n\.env\n$/s],
 	],
 	try: [[bash("echo discarded | tee a.txt"), /^discarded/]],
+	stay: [],
 });

@@ -62,15 +62,18 @@ export function filesOf(folder) {
 }
 
 /** A committed project whose workflow `w` is these stages. */
-export async function useRepository(stages, { files = {}, tasks } = {}) {
-	const box = await useSandbox({
-		files: {
-			"workflows/w/spec.json": { schemaVersion: 1, artifactGraph: { stages } },
-			"workflows/w/shell.mjs": SHELL_HELPER,
-			...files,
+export async function useRepository(stages, { files = {}, tasks, test } = {}) {
+	const box = await useSandbox(
+		{
+			files: {
+				"workflows/w/spec.json": { schemaVersion: 1, artifactGraph: { stages } },
+				"workflows/w/shell.mjs": SHELL_HELPER,
+				...files,
+			},
+			script: tasks && playTasks(tasks),
 		},
-		script: tasks && playTasks(tasks),
-	});
+		test,
+	);
 	await commitAll(box);
 	return {
 		...box,

@@ -117,9 +117,12 @@ export async function createSandbox(options: SandboxOptions = {}): Promise<Sandb
 	return sandbox;
 }
 
-/** A sandbox that closes when the current Vitest test ends. Not for `it.concurrent`. */
-export async function useSandbox(options?: SandboxOptions): Promise<Sandbox> {
-	const { onTestFinished } = await import("vitest");
+/** A sandbox that closes when the current Vitest test ends. A concurrent test gives its context. */
+export async function useSandbox(
+	options?: SandboxOptions,
+	test?: { onTestFinished(end: () => Promise<void>): void },
+): Promise<Sandbox> {
+	const { onTestFinished } = test ?? (await import("vitest"));
 	const sandbox = await createSandbox(options);
 	onTestFinished(sandbox.close);
 	return sandbox;

@@ -79,9 +79,10 @@ export function createPermissions(options: WorkerOptions): Permissions {
 			const sandbox = await sandboxFor(settings);
 			const { root } = bounds;
 			const readable = [...(bounds.readable ?? []), settings.checkout ?? []].flat();
-			const { hidden } = host;
+			const { paths = [], variables: keys } = options.secrets?.() ?? {};
+			const hidden = [...(host.hidden ?? []), ...paths];
 			const limits = { project, agentDir, root, writable, readable, hidden };
-			const confinement = new Confinement({ ...limits, sandbox, env, passEnv });
+			const confinement = new Confinement({ ...limits, sandbox, env, passEnv, keys });
 			return openAccess(host, confinement, sandbox !== undefined);
 		},
 	};

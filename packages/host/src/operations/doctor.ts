@@ -41,7 +41,7 @@ async function ask(program: string, args: string[], cwd?: string): Promise<strin
 }
 
 /** Of the first of these programs that answers. */
-async function versionOf(...programs: string[]): Promise<string | undefined> {
+export async function versionOf(...programs: string[]): Promise<string | undefined> {
 	for (const program of programs) {
 		const version = /\d+(\.\d+)+/.exec(await ask(program, ["--version"]).catch(() => ""));
 		if (version) return version[0];
@@ -84,14 +84,14 @@ async function checkGit({ cwd }: Folders): Promise<Check> {
 
 // Pi keeps the programs that it downloads in its own folder, and looks there first.
 
-async function checkRipgrep({ agentDir }: Folders): Promise<Check> {
+export async function checkRipgrep({ agentDir }: Folders): Promise<Check> {
 	const version = await versionOf(join(agentDir, "bin", "rg"), "rg");
 	if (version) return fine("rg", version);
 	const detail = "Not found. Agents' grep tool needs it, and Pi can fetch it only when online.";
 	return warning("rg", detail, "apt install ripgrep, or brew install ripgrep");
 }
 
-async function checkFd({ agentDir }: Folders): Promise<Check> {
+export async function checkFd({ agentDir }: Folders): Promise<Check> {
 	const version = await versionOf(join(agentDir, "bin", "fd"), "fd", "fdfind");
 	if (!version) {
 		const detail = "Not found. Agents' find tool needs it, and Pi can fetch it only when online.";

@@ -1,6 +1,8 @@
+import { once } from "node:events";
+import { createServer } from "node:net";
 import { join } from "node:path";
 import { expect, it, onTestFinished, vi } from "vitest";
-import { helperBundle, useHost } from "../host.fixture.ts";
+import { helperBundle, spec, useHost } from "../host.fixture.ts";
 
 const WIDE = {
 	"workflows/wide.json": {
@@ -56,4 +58,28 @@ it("names the flag of a runner that is wrong, and starts none inside another pro
 			exitCode: 2,
 			text: expect.stringContaining(said),
 		});
+});
+
+/** The URL of a server that hangs up on everyone. */
+async function useDeadServer() {
+	const server = createServer((socket) => socket.destroy()).listen(0, "127.0.0.1");
+	await once(server, "listening");
+	onTestFinished(() => void server.close());
+	return `postgres://u:hunter2@127.0.0.1:${Object(server.address()).port}/d`;
+}
+
+it("lets a run pause while its task waits for the database", async () => {
+	const stage = { id: "a", type: "shell", command: "true", worktreePolicy: "on" };
+	const box = await useHost({ "workflows/w.json": spec([stage]) });
+	await box.run(["sh", "-c", "git init -q && git add . && git commit -qm Start"]);
+	const runners = { databaseUrl: await useDeadServer() };
+	await box.write({ [join(box.agentDir, "piw.json")]: { runners } });
+	vi.stubEnv("PI_CODING_AGENT_DIR", box.agentDir);
+	vi.stubEnv("PI_OFFLINE", "1");
+	onTestFinished(() => void vi.unstubAllEnvs());
+	const running = box.piw("run w Go.");
+	await expect.poll(() => box.logged.join()).toContain("waiting for PostgreSQL");
+	await box.piw("pause last");
+	expect((await running).text).toContain("Paused on request");
+	expect(box.logged.join()).not.toContain("hunter2");
 });

@@ -2,6 +2,7 @@ import { join } from "node:path";
 import { messageOf } from "@piw/engine";
 import type { Database } from "@piw/remote/internal";
 import type { StageHost } from "@piw/stages/internal";
+import type { WorkerOptions } from "@piw/workers/internal";
 import type { Context } from "./context.ts";
 import { HostError } from "./errors.ts";
 import type { Settings } from "./settings.ts";
@@ -29,6 +30,14 @@ export async function databaseAt(
 	} catch (error) {
 		throw new HostError("invalid_settings", messageOf(error));
 	}
+}
+
+/** What to keep from agents on this machine, since it would show them the runners' password. */
+export async function secretsFor(settings: Settings): Promise<WorkerOptions["secrets"]> {
+	const url = runnersUrlOf(settings);
+	if (!url) return undefined;
+	const { passwordsOf, placesOf } = await import("@piw/remote/internal");
+	return () => placesOf(passwordsOf(url));
 }
 
 /** For one start or resume of a run. */

@@ -5,6 +5,7 @@ import { allowOnce, requirePerson } from "./consent.ts";
 import { type Context, type Grants, notesOf, settingsOf } from "./context.ts";
 import { resolveTyped } from "./folders.ts";
 import { wasStartedHere } from "./origin.ts";
+import { secretsFor } from "./runners.ts";
 
 /** What is granted now, together with what the person granted when they started `runId`. */
 export function grantsFor(context: Context, given: Grants, runId?: string): Grants {
@@ -36,6 +37,7 @@ export async function workerFor(
 		writable: [...(settings.writable ?? []), ...(grants.writable ?? [])],
 		unconfined: grants.unconfined ?? settings.unconfined,
 		passEnv: settings.passEnv,
+		secrets: await secretsFor(settings),
 		rateLimitDir: join(project.agentDir, "piw", "rate-limits"),
 		allow: (question) => allowOnce(context, question),
 	});

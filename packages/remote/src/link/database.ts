@@ -2,6 +2,7 @@ import { existsSync, readFileSync } from "node:fs";
 import { createRequire } from "node:module";
 import { join } from "node:path";
 import { messageOf } from "@piw/engine/internal";
+import { passwordsOf } from "./secrets.ts";
 
 export const DBOS = "@dbos-inc/dbos-sdk";
 /** Exact, because runners use a part of it that promises nothing. */
@@ -41,14 +42,17 @@ function findDbos(folder: string): NodeJS.Require {
 	);
 }
 
-function readUrl(text: string): Pick<Database, "shown" | "secrets"> {
+function readUrl(text: string): Pick<Database, "shown" | "url"> {
 	try {
-		const { protocol, username, password, host, pathname, searchParams } = new URL(text);
+		const url = new URL(text);
+		const { protocol, username, password, host, pathname, searchParams } = url;
 		if (!/^postgres(ql)?:$/.test(protocol) || !username || !host) throw new Error();
 		// More than a name there is most likely the rest of a password with a slash in it.
 		if (!/^\/[^/@]+$/.test(pathname) || text.includes("#")) throw new Error();
-		const secrets = [password, decodeURIComponent(password), searchParams.get("password") ?? ""];
-		return { shown: host + pathname, secrets: secrets.filter((secret) => secret !== "") };
+		// A runner drops the variable, so the URL takes its value.
+		if (!decodeURIComponent(password) && !searchParams.has("password"))
+			url.password = encodeURIComponent(process.env.PGPASSWORD ?? "");
+		return { shown: host + pathname, url: url.href };
 	} catch {
 		throw new RunnersError(
 			"The runners' database URL must look like postgres://USER:PASSWORD@HOST:5432/DATABASE. Percent-encode any @ / # ? or % in the password.",
@@ -58,8 +62,8 @@ function readUrl(text: string): Pick<Database, "shown" | "secrets"> {
 
 /** Connects to nothing yet. `librariesDir` is where the user is told to install DBOS. */
 export function openDatabase(given: string, librariesDir: string): Database {
-	const url = given.trim();
-	const { shown, secrets } = readUrl(url);
+	const { shown, url } = readUrl(given.trim());
+	const secrets = passwordsOf(url);
 	return {
 		url,
 		shown,

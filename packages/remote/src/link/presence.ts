@@ -24,7 +24,7 @@ export interface Listeners {
 	/** Hears what others `tell` this process. */
 	onNotice(text: string): void;
 	/** With the reason when the database has gone out of reach, and with nothing when it is back. */
-	onOutage(why: string | undefined): void;
+	onOutage(why: string | undefined, isMissing: boolean): void;
 }
 
 /** Does `work` again and again until the signal aborts. A failure is left to the next round. */
@@ -49,7 +49,7 @@ export class Presence {
 	readonly #lastSeen = new Map<number, number>();
 	#connection: Client | undefined;
 	#queries: Promise<unknown> = Promise.resolve();
-	#outage: string | undefined;
+	#state: "reached" | "unreachable" | "missing" = "reached";
 	#tick = 0;
 	#lenientUntil = 0;
 
@@ -60,19 +60,21 @@ export class Presence {
 		this.joined = promise;
 		promise.catch(() => {});
 		void repeat(TICK_MS, this.#leaving.signal, async () => {
+			const wasConnected = this.#connection !== undefined;
 			try {
-				if (!this.#connection) await this.#connect();
+				if (!wasConnected) await this.#connect();
 				await this.#look();
 				resolve();
 				this.#report(undefined);
 			} catch (error) {
 				this.#disconnect();
-				const hint = Object(error).code === "3D000" ? ". No runner has started there yet." : "";
-				const why = `${database.shown}: ${database.describe(error)}${hint}`;
+				// The next try either connects, or has the real reason.
+				if (wasConnected) return;
+				const why = `${database.shown}: ${database.describe(error)}`;
 				// A wrong password, or a server too old for the settings below.
 				const isFinal = /^(28|42704)/.test(Object(error).code) || /SASL/.test(why);
 				if (isFinal && this.#tick === 0) reject(new RunnersError(`PostgreSQL at ${why}`));
-				else this.#report(why);
+				else this.#report(why, Object(error).code === "3D000");
 			}
 		});
 	}
@@ -101,10 +103,12 @@ export class Presence {
 			if (this.#tick - tick > TICKS_REMEMBERED) this.#lastSeen.delete(id);
 	}
 
-	#report(why: string | undefined): void {
-		const isNews = (why === undefined) !== (this.#outage === undefined);
-		this.#outage = why;
-		if (isNews && !this.#leaving.signal.aborted) this.#listeners.onOutage(why);
+	/** `isMissing` says that the server answers, and has no such database. */
+	#report(why: string | undefined, isMissing = false): void {
+		const state = why === undefined ? "reached" : isMissing ? "missing" : "unreachable";
+		const isNews = state !== this.#state && !this.#leaving.signal.aborted;
+		this.#state = state;
+		if (isNews) this.#listeners.onOutage(why, isMissing);
 	}
 
 	/** Rejects while the database is out of reach. */

@@ -6,7 +6,7 @@ import type { Inbox, Layout, Piece } from "@piw/workspace/mirrors";
 // task ends or the runner is lost, and DBOS then refuses whatever that runner still writes.
 
 /** DBOS gives a workflow only to a runner of the same version. Raise it when this file changes. */
-export const PROTOCOL = "piw-1";
+export const PROTOCOL = "piw-2";
 export const APPLICATION = "piw";
 export const WORKFLOW = "workspace";
 /** How often each side looks for a message, in case the notification of one was lost. */

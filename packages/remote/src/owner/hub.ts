@@ -67,9 +67,11 @@ export class Hub {
 		this.#client = newClient(database, POOL_SIZE);
 		this.#presence = new Presence(database, {
 			onNotice: (id) => this.#stays.get(id)?.wake?.(),
-			onOutage: (why) => {
+			onOutage: (why, isMissing) => {
 				this.outage?.over.resolve();
-				this.outage = why === undefined ? why : { why, over: Promise.withResolvers() };
+				// The first runner makes the database.
+				if (isMissing) this.cards = [];
+				this.outage = !why || isMissing ? undefined : { why, over: Promise.withResolvers() };
 				this.events.emit("change");
 			},
 		});

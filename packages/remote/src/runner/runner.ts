@@ -24,7 +24,7 @@ import {
 	WORKFLOW,
 } from "../link/protocol.ts";
 import { untilAborted } from "../link/waiting.ts";
-import { pathsWithPassword } from "./secrets.ts";
+import { whileAlone } from "./schema.ts";
 import { serve } from "./serve.ts";
 
 const POOL_SIZE = 6;
@@ -126,18 +126,13 @@ class Runner {
 
 	/** The body of the DBOS workflow. If it throws, the owner takes the task elsewhere. */
 	async visit(order: Order): Promise<void> {
-		const { database, name, isUnconfined, log } = this.#options;
+		const { database, name, isUnconfined, log, openTools } = this.#options;
 		const { DBOS } = dbosOf(database);
 		const id = DBOS.workflowID as string;
 		const ending = new AbortController();
 		const { signal } = ending;
 		const line = this.#lineFor(id, ending);
 		const what = order.title;
-		const openTools: OpenRunnerTools = (settings, { hidden, knownAs }) =>
-			this.#options.openTools(settings, {
-				knownAs,
-				hidden: [...hidden, ...pathsWithPassword(database)],
-			});
 		this.visits.set(id, { label: order.label, ending });
 		try {
 			// DBOS runs a workflow again if someone resumes it. No command may ever run twice.
@@ -238,10 +233,12 @@ async function launch(runner: Runner, { database, labels }: RunnerOptions): Prom
 		// Owners are told by `Presence`, each on a channel of its own.
 		notificationCoalesceMs: 5_000,
 	});
-	await DBOS.launch();
-	await runner.presence.joined;
-	await runner.presence.query(`SELECT pg_advisory_xact_lock(hashtext('piw.runners'));
-		CREATE TABLE IF NOT EXISTS piw.runners (id integer PRIMARY KEY, card jsonb NOT NULL)`);
+	await whileAlone(database, runner.presence, async () => {
+		await DBOS.launch();
+		await runner.presence.query(
+			"CREATE TABLE IF NOT EXISTS piw.runners (id integer PRIMARY KEY, card jsonb NOT NULL)",
+		);
+	});
 	await runner.announce();
 	runner.isListed = true;
 }

@@ -26,11 +26,11 @@ export interface Visit {
 
 function toolsIn(
 	{ order, openTools }: Visit,
-	{ root, objects }: Replica["paths"],
+	{ root, objects, env }: Replica["paths"],
 	folder: string,
 ): Promise<RunnerTaskTools> {
 	const bounds = { root: order.mayWrite ? root : undefined, readable: [objects] };
-	return openTools({ cwd: join(root, folder), checkout: root, bounds }, order);
+	return openTools({ cwd: join(root, folder), checkout: root, bounds, env }, order);
 }
 
 function pumpFor({ line, order }: Visit, root: string): OutputPump {
@@ -73,7 +73,8 @@ async function prepare(visit: Visit): Promise<{ replica: Replica; notice?: strin
 		const pump = pumpFor(visit, paths.root);
 		const log = (text: string): void => void pump.add(Buffer.from(text));
 		try {
-			if (setup) await runSetup(setup, { cwd, env: inheritedEnv(), signal }, log);
+			if (setup)
+				await runSetup(setup, { cwd, env: { ...inheritedEnv(), ...paths.env }, signal }, log);
 			else notice = await install(visit, paths, pump);
 			return notice === undefined;
 		} finally {

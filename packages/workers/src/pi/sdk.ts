@@ -44,6 +44,8 @@ export interface WorkerOptions {
 	unconfined?: boolean;
 	/** Variables that commands get although they look like a provider's key. */
 	passEnv?: readonly string[];
+	/** Further paths and variables to keep from agents. It is asked for each task. */
+	secrets?(): { paths: string[]; variables: string[] };
 	/** Workers in any process that name one folder back off together. */
 	rateLimitDir?: string;
 	/** Asks a person. Without it, an agent that needs their word is refused. */

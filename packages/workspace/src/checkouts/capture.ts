@@ -26,7 +26,11 @@ async function filesAmong(root: string, paths: string[]): Promise<string[]> {
 }
 
 /** Lists by the index and the ignore rules of the repository in `folder`. */
-async function listIn(index: ScratchIndex, folder: string, flags: string[]): Promise<string[]> {
+export async function listIn(
+	index: ScratchIndex,
+	folder: string,
+	flags: string[],
+): Promise<string[]> {
 	const root = join(index.root, toText(folder));
 	const indexFile = join(root, ".git", "index");
 	if (!(await statOf(indexFile))) return [];

@@ -29,6 +29,27 @@ export async function findPythonRoots(project: string, cwd: string): Promise<str
 	return [...roots];
 }
 
+/** The entries of each search path in `env` that lie in a folder, as paths from there. */
+export function searchedIn(folder: string, env: NodeJS.ProcessEnv): [string, string[]][] {
+	return SEARCH_PATHS.map((name) => {
+		const entries = env[name]?.split(delimiter) ?? [];
+		const own = entries.filter((entry) => isAbsolute(entry) && isInside(folder, entry));
+		return [name, own.map((entry) => relative(folder, entry))];
+	});
+}
+
+/** The variables that put such entries, in this folder, ahead of this process's own. */
+export function searchingIn(
+	folder: string,
+	searched: [string, string[]][],
+): Record<string, string> {
+	const changed = searched.flatMap(([name, paths]) => {
+		const entries = [...paths.map((path) => join(folder, path)), process.env[name] || []];
+		return paths.length > 0 ? [[name, entries.flat().join(delimiter)]] : [];
+	});
+	return Object.fromEntries(changed);
+}
+
 /**
  * The variables that a command in the checkout needs set. Each entry in the project gets its
  * counterpart ahead of it. The entry itself stays only for what a checkout lacks, such as a venv.

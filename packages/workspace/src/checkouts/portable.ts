@@ -1,8 +1,10 @@
+import { join } from "node:path";
 import { foldersOf } from "../git/changes.ts";
-import { namesIn } from "../git/disk.ts";
+import { namesIn, statOf } from "../git/disk.ts";
 import { git, splitRecords, toBytes, toText } from "../git/git.ts";
 import type { Base } from "./claim.ts";
 import { findInstalled } from "./dependencies.ts";
+import { searchedIn } from "./environment.ts";
 
 // What another machine needs to stand in for a checkout of this one.
 
@@ -23,14 +25,28 @@ export interface Install {
 
 interface Installs {
 	installs: Install[];
-	/** A node_modules of the user's that no lockfile accounts for. */
+	/** Says what commands would lack, if no lockfile accounts for some packages of the user's. */
 	unexplained?: string;
 }
 
 /** Each with a slash at its end, outermost first. The root is "". */
 const above = (path: string): string[] => ["", ...foldersOf(path).map((folder) => `${folder}/`)];
 
-async function readInstalls({ repository, snapshot, store }: Base, cwd: string): Promise<Installs> {
+/** A worktree here uses an ignored folder of the user's that is on a search path, such as a venv. */
+async function findBorrowed({ repository, snapshot, store }: Base): Promise<string | undefined> {
+	for (const [name, paths] of searchedIn(repository.root, process.env)) {
+		for (const path of paths) {
+			const isInstalled = path.split("/").includes("node_modules");
+			if (!path || isInstalled || !(await statOf(join(repository.root, path)))) continue;
+			if (!(await git(store, ["ls-tree", snapshot.base.tree, "--", `./${path}`])))
+				return `${name} leads to ${path}, which git ignores`;
+		}
+	}
+	return undefined;
+}
+
+async function readInstalls(base: Base, cwd: string): Promise<Installs> {
+	const { repository, snapshot, store } = base;
 	const installed: string[] = [];
 	for (const [path, source] of await findInstalled(repository.root, snapshot.packages)) {
 		if ((await namesIn(source)).some((name) => !name.startsWith("."))) installed.push(path);
@@ -47,7 +63,7 @@ async function readInstalls({ repository, snapshot, store }: Base, cwd: string):
 	const unexplained = installed.find((path) => !above(path).some((one) => commands.has(one)));
 	return {
 		installs: Array.from(commands, ([folder, command]) => ({ folder: toText(folder), command })),
-		unexplained: unexplained && toText(unexplained),
+		unexplained: unexplained ? `${toText(unexplained)} has no lockfile` : await findBorrowed(base),
 	};
 }
 
@@ -69,8 +85,8 @@ export async function whyNotPortable(
 ): Promise<string | undefined> {
 	const { filtered, absent } = base.snapshot;
 	if (filtered.length > 0)
-		return "the project has files with a git filter, such as git-crypt or LFS";
+		return "the project has files with a git filter, such as git-crypt or LFS, or with line ends that core.autocrlf changes";
 	if (absent.length > 0) return "the project is a sparse checkout";
-	const path = needsPackages && (await findInstalls(base, cwd)).unexplained;
-	return path ? `${path} has no lockfile, and no worktreeSetup installs it` : undefined;
+	const lack = needsPackages && (await findInstalls(base, cwd)).unexplained;
+	return lack ? `${lack}, and no worktreeSetup installs it` : undefined;
 }

@@ -140,3 +140,8 @@ it("passes paths to Seatbelt as parameters, with the deeper rule later", () => {
 	expect(lineFor("project")).toBeLessThan(lineFor("project/.git"));
 	expect(argv[2].split("\n")[lineFor("project/.git")]).toContain("(deny file-write*");
 });
+
+it("keeps a command from opening this process's debugger", () => {
+	useBounds(CHECKOUT).run("true");
+	expect(process.listenerCount("SIGUSR1")).toBe(1);
+});

@@ -23,6 +23,8 @@ export interface ConfinementOptions extends Bounds {
 	env?: Record<string, string>;
 	/** Variables that the person lets through as they are. */
 	passEnv?: readonly string[];
+	/** Further variables that no command gets. */
+	keys?: readonly string[];
 }
 
 export interface Command {
@@ -131,9 +133,11 @@ export class Confinement {
 
 	/** What to start in place of a command. */
 	command({ argv, cwd, env = process.env, keys = [] }: Command): Command {
-		const { sandbox, agentDir, project, passEnv = [] } = this.#options;
-		const plain = withoutKeys({ ...env, ...this.#options.env }, keys, passEnv);
+		const { sandbox, agentDir, project, passEnv = [], keys: own = [] } = this.#options;
+		const plain = withoutKeys({ ...env, ...this.#options.env }, [...keys, ...own], passEnv);
 		if (!sandbox) return { argv, cwd, env: plain };
+		// A command may signal this process, and on this signal Node would open its debugger to it.
+		if (process.listenerCount("SIGUSR1") === 0) process.on("SIGUSR1", () => {});
 		const rules = this.#rules;
 		const temporary = this.#temporaryFolder;
 		const cache = cacheFolder(agentDir);

@@ -1,7 +1,7 @@
 import { execFileSync } from "node:child_process";
 import { existsSync, readdirSync } from "node:fs";
 import { join } from "node:path";
-import { expect, it } from "vitest";
+import { expect, it, onTestFinished, vi } from "vitest";
 import { Mirror, Replicas } from "../mirrors.ts";
 import { commitAll, createProject, git, read, scratch, shell, write } from "../project.fixture.ts";
 import { Inbox } from "./pieces.ts";
@@ -52,6 +52,7 @@ it("sends a project's objects to a runner once, and then only what is new", asyn
 	const { root, run, own } = createProject({ "noise.bin": noise, "a.txt": "a\n" });
 	git(root, "remote", "add", "origin", "https://me:token@example.com/app.git");
 	git(root, "config", "deploy.secret", "token");
+	write(root, { "untracked.bin": Buffer.from(noise.toReversed()) });
 	const replicas = new Replicas(scratch(), 1);
 	const worktrees = await Promise.all(["1", "2"].map((task) => run.open(task, MIRROR)));
 	const first = await Promise.all(worktrees.map((worktree) => visit(replicas, worktree)));
@@ -60,7 +61,7 @@ it("sends a project's objects to a runner once, and then only what is new", asyn
 	expect(JSON.stringify(first[0].layout)).not.toContain("token");
 
 	write(root, { "a.txt": "committed\n" });
-	commitAll(root);
+	git(root, "-c", "user.name=A", "-c", "user.email=a@b", "commit", "-qam", "Later");
 	write(root, { "b.txt": "uncommitted\n" });
 	const later = await visit(replicas, await own(root, "later").open("1", MIRROR));
 	expect(later.bytes).toBeLessThan(5_000);
@@ -91,6 +92,31 @@ it("gives the next runner all that a task did, and sends each change once", asyn
 	expect(said).toBe("One\n2\n4\n M a.txt\n D d/b.txt\n?? inner/\n");
 	const saved = await worktree.close();
 	expect([await filesOf(saved), existsSync(saved.keptAt)]).toEqual([["a.txt", "d/b.txt"], true]);
+});
+
+it("gives a runner each submodule's history, and carries work in one to the next", async () => {
+	const noise = Buffer.from(crypto.getRandomValues(new Uint8Array(60_000)));
+	const inner = createProject({ "s.txt": "s\n", "noise.bin": noise });
+	const { root, run, own, filesOf } = createProject({ ".gitignore": "*.log\n" });
+	git(root, "-c", "protocol.file.allow=always", "submodule", "add", "-q", inner.root, "sub");
+	commitAll(root);
+	const worktree = await run.open("1", MIRROR);
+	const replicas = new Replicas(scratch(), 1);
+	const first = await visit(replicas, worktree);
+	const { said } = await first.sh(
+		"cd sub; git rev-parse HEAD; echo t > s.txt; git commit -qam Inner; echo l > new.log",
+	);
+	expect(said.trim()).toBe(git(inner.root, "rev-parse", "HEAD").trim());
+	expect(await first.sh("git submodule status | cut -c1")).toEqual({ said: "+\n", changed: [] });
+
+	const second = await visit(new Replicas(scratch(), 1), worktree);
+	const seen = await second.sh("cd sub; git log -1 --format=%s; git status -s");
+	expect(seen.said).toBe("Inner\n?? new.log\n");
+	expect(await filesOf(await worktree.close())).toEqual(["sub/new.log", "sub/s.txt"]);
+
+	write(root, { "b.txt": "b\n" });
+	const later = await visit(replicas, await own(root, "later").open("1", MIRROR));
+	expect(later.bytes).toBeLessThan(8_000);
 });
 
 it("prepares a runner's checkout once for tasks in a row, and again for other listed files", async () => {
@@ -147,6 +173,16 @@ it("keeps a task here whose files no runner could have", async () => {
 	expect((await locked.layout()).installs).toEqual([
 		{ folder: "web/", command: "pnpm install --frozen-lockfile" },
 	]);
+
+	const python = createProject({ ".gitignore": ".venv\n", "bin/tool": "" });
+	write(python.root, { ".venv/bin/pytest": "" });
+	onTestFinished(() => void vi.unstubAllEnvs());
+	vi.stubEnv("PATH", `${python.root}/bin:${python.root}/none:${process.env.PATH}`);
+	expect(await python.run.whyLocal({ packages: true })).toBeUndefined();
+	vi.stubEnv("PATH", `${python.root}/.venv/bin:${process.env.PATH}`);
+	expect(await python.run.whyLocal({ packages: true, snapshot: "active" })).toMatch(
+		/^PATH leads to .venv\/bin, which git ignores/,
+	);
 
 	const filtered = createProject({ ".gitattributes": "*.key filter=crypt\n", "a.key": "secret" });
 	expect(await filtered.run.whyLocal({ packages: false })).toMatch(/git filter/);

@@ -5,6 +5,7 @@ import { basename, join, relative } from "node:path";
 import { stageCheckout } from "../checkouts/capture.ts";
 import type { Ground } from "../checkouts/checkout.ts";
 import type { Base } from "../checkouts/claim.ts";
+import { searchedIn } from "../checkouts/environment.ts";
 import { type GitDirTemplate, readTemplates } from "../checkouts/git-dir.ts";
 import type { Lease } from "../checkouts/pool.ts";
 import { findInstalls, type Install } from "../checkouts/portable.ts";
@@ -12,14 +13,17 @@ import type { Worktree } from "../checkouts/run-worktrees.ts";
 import { damaged } from "../checkouts/save.ts";
 import type { Start } from "../checkouts/start.ts";
 import { namesIn } from "../git/disk.ts";
-import { git } from "../git/git.ts";
+import { type GitPlace, git } from "../git/git.ts";
+import { repositoryAt } from "../git/nested.ts";
 import { copyIndex, withScratchIndex, writeTree } from "../git/scratch-index.ts";
 import { Outbox } from "./outbox.ts";
 import { Inbox, type Piece, piecesOf } from "./pieces.ts";
 
 /** Other settings describe this machine, or may hold a credential. */
 const SETTINGS_THAT_TRAVEL =
-	/^(user\.(name|email)|extensions\.objectformat|core\.(repositoryformatversion|hookspath|fsmonitor|autocrlf)|(commit|tag)\.gpgsign|(gc|maintenance)\.auto|remote\..+\.(url|fetch))$/;
+	/^(user\.(name|email)|extensions\.objectformat|core\.(repositoryformatversion|hookspath|fsmonitor|autocrlf)|(commit|tag)\.gpgsign|(gc|maintenance)\.auto|(remote|submodule)\..+\.(url|fetch|active))$/;
+
+type PortableGit = Omit<GitDirTemplate, "keys">;
 
 /** All that a runner needs to make a task's checkout, apart from git's objects. Plain JSON. */
 export interface Layout {
@@ -35,7 +39,11 @@ export interface Layout {
 	start: Start;
 	tree: string;
 	snapshot: Ground["snapshot"];
-	git: Omit<GitDirTemplate, "keys">;
+	git: PortableGit;
+	/** The submodules and other repositories inside it. Their objects are among `wants`. */
+	nested: { path: string; commit: string; git: PortableGit }[];
+	/** The folders of the checkout that come first in each search path. */
+	searched: [string, string[]][];
 	/** The ignored files that the workflow lists. */
 	listed: string[];
 	installs: Install[];
@@ -43,14 +51,38 @@ export interface Layout {
 	awaitsSetup: boolean;
 }
 
-const templates = new WeakMap<Base, Promise<Layout["git"]>>();
+type Repositories = Pick<Layout, "git" | "nested">;
 
-async function readPortableGit({ repository }: Base): Promise<Layout["git"]> {
-	const { settings, files, refs } = (await readTemplates(repository, [])).project;
+const templates = new WeakMap<Base, Promise<Repositories>>();
+
+function portable({ settings, files, refs }: GitDirTemplate): PortableGit {
 	const kept = settings
 		.filter(([key = ""]) => SETTINGS_THAT_TRAVEL.test(key))
 		.map(([key, value = ""]) => [key, value.replace(/^(https?:\/\/)[^/]*@/i, "$1")]);
 	return { settings: [["core.autocrlf", "false"], ...kept], files, refs };
+}
+
+async function readRepositories({ repository, snapshot }: Base): Promise<Repositories> {
+	const paths = snapshot.nested.map(({ path }) => path);
+	const { project, nested } = await readTemplates(repository, paths);
+	return {
+		git: portable(project),
+		nested: nested.map(({ path, head, template }) => ({
+			path,
+			commit: head.commit,
+			git: portable(template),
+		})),
+	};
+}
+
+const tipsOf = ({ refs }: PortableGit): string[] =>
+	refs.map((line) => line.slice(0, line.indexOf(" ")));
+
+/** Those of the ids that a repository has. */
+async function foundIn(place: GitPlace, ids: string[]): Promise<string[]> {
+	const input = ids.flatMap((id) => (/^[0-9a-f]+$/.test(id) ? `${id}\n` : [])).join("");
+	const found = await git(place, ["cat-file", "--batch-check"], { input });
+	return found.match(/^\w+(?= (commit|tree|blob|tag) )/gm) ?? [];
 }
 
 /**
@@ -70,13 +102,14 @@ export class Mirror {
 		const { checkout, handover } = this.#lease;
 		const { base, root } = checkout;
 		const { task, start, opened: tree, awaitsSetup = false } = handover;
-		const reading = templates.get(base) ?? readPortableGit(base);
+		const reading = templates.get(base) ?? readRepositories(base);
 		templates.set(base, reading);
-		const template = await reading;
-		const shallow = template.files.find(([name]) => name === "shallow");
-		const tips = template.refs.map((line) => line.slice(0, line.indexOf(" ")));
+		const repositories = await reading;
+		const gits = [repositories, ...repositories.nested].map(({ git }) => git);
+		const shallow = gits.flatMap(({ files }) => files.filter(([name]) => name === "shallow"));
+		const tips = [...gits.flatMap(tipsOf), ...repositories.nested.map(({ commit }) => commit)];
 		const folder = relative(root, this.#worktree.cwd);
-		const { id, head, base: first, packages } = base.snapshot;
+		const { id, head, base: first, packages, nested } = base.snapshot;
 		return {
 			project: hash("sha256", JSON.stringify([hostname(), base.repository.commonDir, shallow])),
 			wants: [...new Set([start.view.id, start.view.tree, tree, ...tips])],
@@ -86,8 +119,9 @@ export class Mirror {
 			task,
 			start,
 			tree,
-			snapshot: { id, head, base: first, packages, absent: [], filtered: [], nested: [] },
-			git: template,
+			snapshot: { id, head, base: first, packages, absent: [], filtered: [], nested },
+			...repositories,
+			searched: searchedIn(root, this.#worktree.env),
 			listed: checkout.listed,
 			installs: (await findInstalls(base, folder)).installs,
 			awaitsSetup,
@@ -95,19 +129,20 @@ export class Mirror {
 	}
 
 	/** Under `pack/`, the objects that a runner lacks if it has `has`. Under `listed/`, those files. */
-	async *supplies({ wants, listed }: Layout, has?: string[]): AsyncGenerator<Piece> {
+	async *supplies({ wants, listed, nested }: Layout, has?: string[]): AsyncGenerator<Piece> {
 		const { checkout } = this.#lease;
 		for (const path of listed) yield* piecesOf(checkout.root, path, `listed/${path}`);
 		if (!has) return;
-		const { store } = checkout.base;
-		const ids = has.filter((id) => /^[0-9a-f]+$/.test(id)).map((id) => `${id}\n`);
-		const found = await git(store, ["cat-file", "--batch-check"], { input: ids.join("") });
-		const known = found.match(/^\w+(?= (commit|tree|tag) )/gm) ?? [];
-		const input = `${[...wants, ...known.map((id) => `^${id}`)].join("\n")}\n`;
+		const { store, repository } = checkout.base;
+		const inner = await Promise.all(nested.map(({ path }) => repositoryAt(repository, path)));
 		const folder = await mkdtemp(join(checkout.folder, ".pack-"));
 		try {
 			const args = ["pack-objects", "--revs", "-q", "--delta-base-offset", "--missing=allow-any"];
-			await git(store, [...args, join(folder, "pack")], { input });
+			for (const place of [store, ...inner.filter((one) => one !== undefined)]) {
+				const [own, known] = await Promise.all([foundIn(place, wants), foundIn(place, has)]);
+				const input = [...own, ...known.map((id) => `^${id}`)].map((line) => `${line}\n`).join("");
+				await git(place, [...args, join(folder, "pack")], { input });
+			}
 			for (const name of await namesIn(folder)) yield* piecesOf(folder, name, `pack/${name}`);
 		} finally {
 			await rm(folder, { recursive: true, force: true });

@@ -1,6 +1,6 @@
 import { statSync } from "node:fs";
 import { setTimeout as sleep } from "node:timers/promises";
-import { listForced } from "../checkouts/capture.ts";
+import { listForced, listIn } from "../checkouts/capture.ts";
 import { agentBranch, type Checkout, type Ground } from "../checkouts/checkout.ts";
 import { stampOf, walk } from "../git/disk.ts";
 import { git, splitRecords } from "../git/git.ts";
@@ -66,16 +66,30 @@ export class Outbox {
 		}
 	}
 
+	#isAsBegun(path: string): boolean {
+		return (entryAt(this.#checkout.root, path)?.ctimeMs ?? 0) < this.#handedOverMs;
+	}
+
 	async #candidates(): Promise<string[]> {
-		const { root, index } = this.#checkout;
+		const { root, index, base } = this.#checkout;
 		const { excludes, skip } = this.#options;
 		const paths = new Set(this.#agreed.keys());
-		const [listing] = await Promise.all([
-			git(index, ["ls-files", "-z", "-t", "--modified", "--others", ...excludes]),
-			walk(root, ".git", (path, stats) => {
-				if (path !== ".git" && !AGENT_GIT.test(path)) return false;
+		const nested = base.snapshot.nested.map(({ path }) => path);
+		const walkGitDir = (at: string): Promise<void> =>
+			walk(root, `${at}.git`, (path, stats) => {
+				if (path !== `${at}.git` && !AGENT_GIT.test(path.slice(at.length))) return false;
 				const isNews = stats.isFile() && stats.mtimeMs >= this.#handedOverMs;
 				return isNews && !path.endsWith(".lock") ? paths.add(path) : true;
+			});
+		const [listing] = await Promise.all([
+			git(index, ["ls-files", "-z", "-t", "--modified", "--others", ...excludes]),
+			walkGitDir(""),
+			...nested.map(async (folder) => {
+				if (!entryAt(root, `${folder}/.git`)?.isDirectory()) return;
+				await walkGitDir(`${folder}/`);
+				// The project's ignore rules do not reach into a submodule.
+				const own = await listIn(index, folder, ["--cached", "--others"]).catch(() => []);
+				for (const path of own) if (!this.#isAsBegun(path) && !skip?.(path)) paths.add(path);
 			}),
 		]);
 		for (const record of splitRecords(listing)) {

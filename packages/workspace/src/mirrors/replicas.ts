@@ -2,6 +2,7 @@ import { mkdir, mkdtemp, rename, writeFile } from "node:fs/promises";
 import { dirname, join } from "node:path";
 import { notTheTasks } from "../checkouts/capture.ts";
 import { Checkout, type Ground } from "../checkouts/checkout.ts";
+import { searchingIn } from "../checkouts/environment.ts";
 import { readDelta } from "../git/changes.ts";
 import { namesIn, removeAll } from "../git/disk.ts";
 import { git, toText } from "../git/git.ts";
@@ -18,11 +19,14 @@ import { Inbox, type Piece } from "./pieces.ts";
 
 const IDLE_CHECKOUT_MS = 10 * 60_000;
 const IDLE_PROJECT_MS = 24 * 3_600_000;
+const MAX_UNCOMMITTED = 20_000;
 
 interface Project {
 	folder: string;
 	/** It has these objects, and all that they lead to. */
 	has: Set<string>;
+	/** The same, for the last files that no commit of the user's had. A later snapshot has most of them too. */
+	uncommitted: string[];
 	/** One task at a time fetches, so that no object travels twice. */
 	turn: Promise<unknown>;
 	usedAt: number;
@@ -45,8 +49,8 @@ export interface ReplicaRequest {
 
 /** A task's checkout on a runner. */
 export interface Replica {
-	/** Its root, and the folder of objects that its git reads. */
-	paths: { root: string; objects: string };
+	/** Its root, the folder of objects that its git reads, and the search paths that lead into it. */
+	paths: { root: string; objects: string; env: Record<string, string> };
 	inbox: Inbox;
 	outbox: Outbox;
 	/** What the set-up has done to files that are not ignored. */
@@ -74,6 +78,7 @@ export class Replicas {
 		const project = this.#projects.get(layout.project) ?? {
 			folder: join(this.#folder, `project-${++this.#count}`),
 			has: new Set(),
+			uncommitted: [],
 			turn: Promise.resolve(),
 			usedAt: 0,
 			users: 0,
@@ -102,13 +107,14 @@ export class Replicas {
 
 	/** False if the project had all that the task needs. */
 	async #fetch(
-		{ folder, has }: Project,
+		project: Project,
 		{ layout, fetch }: ReplicaRequest,
 		inbox: Inbox,
 		supplies: string,
 	): Promise<boolean> {
+		const { folder, has } = project;
 		if (layout.wants.every((id) => has.has(id))) return false;
-		await fetch(inbox, [...has]);
+		await fetch(inbox, [...has, ...project.uncommitted]);
 		inbox.commit();
 		if (has.size === 0) {
 			const format = `--object-format=${layout.tree.length > 40 ? "sha256" : "sha1"}`;
@@ -119,6 +125,11 @@ export class Replicas {
 			await rename(join(supplies, "pack", name), join(folder, "objects", "pack", name));
 		}
 		for (const id of layout.wants) has.add(id);
+		const { head } = layout.snapshot;
+		const listing = ["rev-list", "--objects", "--no-object-names", "--missing=allow-any"];
+		const range = ["--ignore-missing", layout.tree, ...(head ? [`^${head.tree}`] : [])];
+		const ids = await git({ root: folder, gitDir: folder }, [...listing, ...range]);
+		project.uncommitted = ids.match(/\w+/g)?.slice(0, MAX_UNCOMMITTED) ?? [];
 		return true;
 	}
 
@@ -153,7 +164,16 @@ export class Replicas {
 		const contents = listed.map((path) => [path, hashFile(join(listedIn, toText(path)))]);
 		const key = JSON.stringify([snapshot.id, tree, contents, setup?.command]);
 		const checkout = await this.#checkoutFor(project, layout, key);
-		const paths = { root: checkout.root, objects };
+		const paths = {
+			root: checkout.root,
+			objects,
+			env: searchingIn(checkout.root, layout.searched),
+		};
+		const nested = layout.nested.map(({ path, commit, git }) => ({
+			path,
+			template: { ...git, keys: new Map() },
+			head: { commit, objects: [objects] },
+		}));
 		try {
 			const files = { from: listedIn, paths: listed };
 			const { prepared, products, foreign } = await checkout.prepare(
@@ -166,7 +186,7 @@ export class Replicas {
 					setup: setup && { ...setup, run: (at) => setup.run(at, paths) },
 					pythonRoots: [],
 				},
-				{ project: { ...layout.git, keys: new Map() }, nested: [] },
+				{ project: { ...layout.git, keys: new Map() }, nested },
 			);
 			await writeFile(checkout.tokenFile, "");
 			checkout.ranCommands = true;
