@@ -34,10 +34,10 @@ export function killGroup(pid: number): void {
 	}
 }
 
-function spawnHub(): ChildProcess {
+function spawnHub(cwd = process.cwd()): ChildProcess {
 	const isBun = Boolean(process.versions.bun);
 	const program = !isBun && basename(process.execPath) === "pi" ? "node" : process.execPath;
-	const source = `${PRELUDE}(${hub})(${JSON.stringify(process.cwd())})`;
+	const source = `${PRELUDE}(${hub})(${JSON.stringify(cwd)})`;
 	// Bun would download a package that an import names and nobody has installed.
 	return spawn(program, [...(isBun ? ["--no-install"] : []), "-e", source], {
 		// Bun would take settings, and code to preload, from the folder in which it starts.
@@ -57,10 +57,16 @@ function spawnHub(): ChildProcess {
  */
 export class CodeProcess {
 	readonly #tenants = new Map<number, Tenant>();
+	readonly #cwd: string | undefined;
 	#child: ChildProcess | undefined;
 	#lastId = 0;
 	/** Gets what commands print straight to the process's streams, which names no thread. */
 	#lastHeard: Tenant | undefined;
+
+	/** The code works in `cwd`, or else in this process's folder. */
+	constructor(cwd?: string) {
+		this.#cwd = cwd;
+	}
 
 	/** Returns the function by which to send the hub messages about this thread. */
 	admit(tenant: Tenant): (message: ToHub) => void {
@@ -100,7 +106,7 @@ export class CodeProcess {
 	}
 
 	#start(): ChildProcess {
-		const child = spawnHub();
+		const child = spawnHub(this.#cwd);
 		for (const stream of ["stdout", "stderr"] as const) {
 			child[stream]
 				?.setEncoding("utf8")

@@ -66,7 +66,12 @@ export class RemoteControllers {
 		};
 		const session = new CodeSession<ControllerRequest>(
 			"controller-thread",
-			{ listener: this.#listener, closed: new AbortController().signal },
+			// Pi may have opened the project from another folder, where an effect must not land.
+			{
+				listener: this.#listener,
+				closed: new AbortController().signal,
+				cwd: this.#context.project.cwd,
+			},
 			{ questions: {}, passing: { port } },
 		);
 		const lingering = setTimeout(() => session.isBusy || session.close(), LINGER_MS).unref();

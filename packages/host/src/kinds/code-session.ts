@@ -22,7 +22,7 @@ function threadEntry(name: string): { url: string; argument: object; execArgv?: 
 /** One thread's life in a process of its own, from loading a person's code until it is lost or closed. */
 export class CodeSession<Request> {
 	protected readonly underWay = new Set<Promise<unknown>>();
-	readonly #process = new CodeProcess();
+	readonly #process: CodeProcess;
 	readonly #thread: CodeThread;
 	readonly #started: Promise<number>;
 	readonly #over = new AbortController();
@@ -30,9 +30,10 @@ export class CodeSession<Request> {
 
 	constructor(
 		name: "graph-thread" | "controller-thread",
-		{ listener, closed }: GraphHosting,
+		{ listener, closed, cwd }: GraphHosting & { cwd?: string },
 		offers: Offers,
 	) {
+		this.#process = new CodeProcess(cwd);
 		closed.addEventListener("abort", () => this.close(), { signal: this.#over.signal });
 		const { execArgv, ...entry } = threadEntry(name);
 		this.#thread = new CodeThread(this.#process, {

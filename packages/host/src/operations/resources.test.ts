@@ -19,7 +19,7 @@ const quickly = { interval: 20 };
 
 it("runs nothing of a project's controller until a person applies it, nor after it changes", async () => {
 	const body = `const run = await ctx.workflows.ensure({ requestKey: "k", workflow: "echo", input: spec });
-		return ctx.settled({ workflowRun: run, conditions: [conditionTrue("Pid", "p" + process.pid)] });`;
+		return ctx.settled({ workflowRun: run, conditions: [conditionTrue("Pid", "p" + process.pid, process.cwd())] });`;
 	const { piw, host, project, write } = await useHost({
 		...ECHO,
 		[FILE]: `\ufeff${controllerFile(body, TRIPWIRE).replaceAll("\n", "\r\n")}`,
@@ -37,6 +37,7 @@ it("runs nothing of a project's controller until a person applies it, nor after 
 	await expect.poll(async () => (await get()).status.workflowRun?.state, quickly).toBe("succeeded");
 	const { status, lastRun } = await get();
 	expect(status.controllerStatus).toEqual({ first: { n: 1 } });
+	expect(status.conditions[0].message).toBe(project);
 	expect(status.conditions[0].reason).not.toBe(`p${process.pid}`);
 	expect(host.engine.runs.view(lastRun.runId)).toMatchObject({
 		finalOutput: { n: 1 },
