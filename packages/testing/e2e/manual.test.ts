@@ -6,7 +6,7 @@ import { EXAMPLES, FILES, PAGES, read } from "./examples.fixture.ts";
 import { ROOT } from "./install.fixture.ts";
 
 /** Pages whose examples have no names yet. */
-const UNNAMED = ["docs/runners.md", "docs/performance.md"];
+const UNNAMED = ["docs/performance.md"];
 
 const proseOf = (file) => read(file).replace(/^```.*?^```$/gms, "");
 const anchorsOf = (file) =>

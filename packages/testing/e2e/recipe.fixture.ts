@@ -1,17 +1,9 @@
-import { readFileSync, writeFileSync } from "node:fs";
+import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { piwCommand } from "../src/index.ts";
 
 export const REPOSITORY = fileURLToPath(new URL("../../..", import.meta.url));
-
-/** The fenced blocks of one language in a page, in order. */
-export function blocksIn(page, language) {
-	const text = readFileSync(join(REPOSITORY, page), "utf8");
-	return [
-		...text.matchAll(new RegExp(`^\`\`\`${language}(?: [\\w-]+)?\n(.*?)^\`\`\`$`, "gms")),
-	].map(([, block]) => block);
-}
 
 export function putScriptOnPath(box, name, body) {
 	writeFileSync(join(box.root, "bin", name), `#!/bin/sh\n${body}\n`, { mode: 0o755 });

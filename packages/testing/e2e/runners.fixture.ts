@@ -1,12 +1,14 @@
 import { existsSync, mkdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { piwCommand, startPostgres, useSandbox, waitFor } from "../src/index.ts";
+import { example } from "./examples.fixture.ts";
 
 /** A new server, and a machine for its runners: another home, with no model. */
 export async function useFleet(test) {
 	const postgres = await startPostgres();
 	test.onTestFinished(postgres.close);
 	const url = postgres.urlOf("fleet");
+	const withUrl = (text) => text.replace(/postgres:[^\s"]+/, url);
 	const machine = await useSandbox({}, test);
 	// The one place where a command may leave word for the test.
 	const mailbox = join(machine.root, "mailbox");
@@ -24,9 +26,11 @@ export async function useFleet(test) {
 		machine,
 		mailbox,
 		env: { PIW_RUNNERS_URL: url },
+		settings: JSON.parse(withUrl(example("runners-settings"))),
 		/** Its commands find its name in `$RUNNER`. `launcher` comes before the command. */
 		async start(name, flags = [], launcher = []) {
-			const command = piwCommand(["runner", "--database-url", url, "--name", name, ...flags]);
+			const [, ...words] = withUrl(example("runners-start")).trim().split(" ");
+			const command = piwCommand([...words, "--name", name, ...flags]);
 			const runner = machine.start([...launcher, ...command], { env: { RUNNER: name, COPY: url } });
 			await runner.waitForOutput("is ready");
 			return { ...runner, name };

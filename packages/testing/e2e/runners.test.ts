@@ -92,7 +92,7 @@ it.concurrent(
 		const far = await fleet.start("far", ["--label", "big", "--slots", "1"], launcher);
 		fleet.query(SLOW_OUTCOMES);
 		for (const machine of [box, fleet.machine]) await leaveTraces(machine, fleet.url);
-		await box.write({ [settings]: { writable, runners: { databaseUrl: fleet.url } } });
+		await box.write({ [settings]: { writable, ...fleet.settings } });
 		const remote = await outcome({ COPY: fleet.url });
 		for (const [part, here] of Object.entries(local.same))
 			expect(remote.same[part], part).toEqual(here);

@@ -91,6 +91,13 @@ builds on are the same, and the files that it read are unchanged. Its phase,
 gate and hint play no part. A checkpoint asks again unless every agent before it
 is reused. --from and --keep take a phase's title.
 
+A call whose label alone has changed is reused too, if it has the same phase and
+no hint. --from with a label redoes that call from the start of its
+conversation.
+
+A script or stage run that is still running is refused: pause it first. An
+interrupted run that you rerun stops resuming by itself.
+
 A stage workflow reuses its unchanged tasks, also when a script calls it. A
 graph starts from its first node, or keeps the steps before --from. After
 --from, no later rerun takes the older results.

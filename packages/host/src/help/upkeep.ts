@@ -68,4 +68,46 @@ It serves these tools:
 
 A client that supports elicitation asks you for consent. With any other, the
 model is given the command for you to type.`,
+
+	runner: `
+If the URL has no password, PGPASSWORD is used. A runner with no sandbox starts
+only with --unconfined, and marks the runs that it serves.
+
+A task keeps its slot while its model thinks, or waits for an answer. SIGTERM or
+Ctrl-C drains the runner: it finishes the tasks that it has, and exits 0. A
+second signal ends it at once.
+
+The first runner makes the schema piw, and the database too if it may. A task's
+rows are deleted when it ends. A runner keeps its files in piw/runners/ in Pi's
+agent folder, and removes them when it exits.
+
+These tasks stay on their owner's machine:
+- a helper, a graph's step, and a task that edits the project itself
+- one that asks for writable paths, or whose built-in tools an extension
+  replaces
+- a read-only agent outside git
+- every task of a sparse checkout, of a project with a git filter, or of one
+  with core.autocrlf=true and CRLF files
+- one with commands and no worktreeSetup, if node_modules has no lockfile, or
+  PATH leads to an ignored folder of the project, such as .venv
+- one with a runsOn label, if no database of runners is named. It gets a
+  warning.
+
+A file tool still reaches the owner's paths outside the worktree. A command does
+not.
+
+worktreeSetup runs on the runner. If installing from the lockfile fails, the
+first command's output says so. A prepared checkout serves the run's later
+tasks.
+
+A reply's calls run one after another. One call may change at most 4 GiB of
+files. That is also the limit of a repository's packed history.
+
+A runner counts as lost 3 seconds after it is killed, and 13 seconds after it
+freezes or is cut off. If it comes back, it can deliver nothing. The model is
+told that its open command's outcome is unknown. A workflow's own command starts
+again. A task that loses four runners in a row fails as runner_failed.
+
+Waiting for a runner does not count against a time limit, and does not hold up a
+pause.`,
 };
