@@ -192,6 +192,7 @@ export {
 export {
 	familiarNames,
 	hasEnded,
+	labelOf,
 	type Task,
 	type TaskDefinition,
 	type TaskFailure,

@@ -84,6 +84,7 @@ export class Answer<T> {
 			logMended(this.#attempt, mended);
 			if (!this.#submitted) this.#requireOpen();
 			this.#submitted = true;
+			this.#agent?.onAnswered?.();
 			this.#result.resolve(value);
 		}
 		await this.#attempt.whenSettled();

@@ -48,6 +48,9 @@ export class Conversations implements RunAgents {
 		return {
 			send: (message) => managed.send({ attempt, options }, message),
 			hasUnheard: () => managed.liaison.hasUnheard(),
+			onAnswered() {
+				attempt.isAnswered = true;
+			},
 		};
 	}
 

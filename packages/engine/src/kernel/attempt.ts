@@ -68,6 +68,8 @@ export class RunningAttempt implements Attempt {
 	ended = false;
 	/** Set while the plan holds a reply. If the attempt fails then, its conversation led nowhere. */
 	isJudging = false;
+	/** Set once its agent has submitted an answer that stands. */
+	isAnswered = false;
 	/** Set while a request waits to be sent, in a conversation that a pause would not lose. */
 	canPause = false;
 	/** Each books a request that is open, and is called as the attempt ends. */

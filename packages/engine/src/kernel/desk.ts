@@ -24,7 +24,10 @@ interface DeskRun {
 	readonly writer: RunWriter;
 	readonly waits: Waits;
 	readonly planner: { plan: Plan; isExpecting: boolean; drain(): void };
-	readonly attempts: { isBusy: boolean; all(): { task: TaskRecord; isJudging: boolean }[] };
+	readonly attempts: {
+		isBusy: boolean;
+		all(): { task: TaskRecord; isJudging: boolean; isAnswered: boolean }[];
+	};
 	readonly nested: ReadonlyMap<string, { desk: Desk } | undefined>;
 	end(ending: Ending): void;
 }
@@ -62,7 +65,8 @@ export class Desk {
 			recorder,
 			run: () => recorder.claim?.id,
 			isStepwise: recorder.identity.kind === "graph",
-			isAnswering: (task) => run.attempts.all().some((one) => one.task === task && one.isJudging),
+			isAnswering: (task) =>
+				run.attempts.all().some((one) => one.task === task && (one.isJudging || one.isAnswered)),
 			mayReopen: (task) => run.planner.plan.mayReopen?.(task) ?? false,
 			onRetry: (task) => this.questions.forget(task),
 		});

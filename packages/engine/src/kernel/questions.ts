@@ -13,8 +13,8 @@ import type { Recorder } from "./writer.ts";
 const MAX_WAITING = 16;
 const MAX_QUOTED_CHARS = 200;
 
-function nameOf({ key, data }: TaskRecord): string {
-	return (familiarNames({ label: labelOf(key), data })[0] ?? key).slice(0, MAX_QUOTED_CHARS);
+function nameOf({ key, data, label = labelOf(key) }: TaskRecord): string {
+	return (familiarNames({ label, data })[0] ?? key).slice(0, MAX_QUOTED_CHARS);
 }
 
 /** The attempt that asks. */

@@ -1,4 +1,5 @@
 import { describe, expect, it } from "vitest";
+import { Answer } from "../agents/answer.ts";
 import {
 	chain,
 	openEngine,
@@ -93,6 +94,31 @@ describe("a message", () => {
 			expect(await steered).toBe(isRepaired);
 			expect((await done).view.finalOutput.t0.includes("Use tabs.")).toBe(isRepaired);
 		}
+	});
+
+	it("is refused between a submitted answer and the end of its task, as while a worktree is saved", async () => {
+		const saved = Promise.withResolvers();
+		let isSaving = false;
+		const worker = createScriptedWorker(
+			async ({ callTool }) => (await callTool("submit", {})).text,
+		);
+		const engine = openEngine({ worker });
+		async function execute(_task, attempt) {
+			const answer = new Answer(attempt, { readSubmitted: async (output) => output });
+			const submit = async () => ({ text: await answer.submit("Spaces."), terminate: true });
+			const tools = [{ name: "submit", description: "", parameters: {}, execute: submit }];
+			const opened = await attempt.openAgent({ settings: { cwd: "/" }, tools });
+			const output = await answer.obtain(opened, { text: "Go." });
+			isSaving = true;
+			await saved.promise;
+			return output;
+		}
+		const { runId } = await engine.start(agents(1, { execute }));
+		await until(() => isSaving);
+		const steered = engine.steer(runId, say("t0", "Use tabs."));
+		await new Promise((resolve) => setTimeout(resolve, 10));
+		saved.resolve();
+		expect(await steered).toBe(false);
 	});
 
 	it("keeps a graph's step from being submitted unread", async () => {
@@ -224,6 +250,7 @@ describe("a question", () => {
 		await clock.advance(30_000);
 		const view = engine.runs.view(runId);
 		expect([statuses(view), view.counts.running]).toEqual([{ t0: "blocked", t1: "running" }, 1]);
+		expect(engine.runs.list()).toMatchObject([{ asking: 1, counts: { running: 1 } }]);
 		await engine.reply(runId, view.questions[0].id, "That.");
 		const { finalOutput } = (await clock.runUntil(done)).view;
 		expect(finalOutput).toEqual({ t0: "The answer from the user:\nThat.", t1: "Slow." });

@@ -250,6 +250,8 @@ export interface Agent {
 	send(message: AgentMessage): Promise<AgentTurn>;
 	/** Whether someone has sent the task a message that its agent has not been given. */
 	hasUnheard?(): boolean;
+	/** Says that an answer was accepted in the middle of a turn, so no message can change it now. */
+	onAnswered?(): void;
 }
 
 /** One try at a task. After it ends, whatever would write is refused or ignored. */

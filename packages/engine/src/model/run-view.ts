@@ -64,6 +64,8 @@ export interface RunSummary {
 	reason?: RunReason;
 	/** Set while a running run waits for its tasks to finish before it pauses, or for the store. */
 	pausing?: RunReason;
+	/** In a list of runs: how many questions a running run has open. */
+	asking?: number;
 	parentRunId?: string;
 	relation?: RunRelation;
 	/** The run that carries on from this one's answered checkpoint. */

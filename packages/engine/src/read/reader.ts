@@ -38,7 +38,7 @@ import {
 import { storedState } from "./graph-state.ts";
 import { noticesSince } from "./notices.ts";
 import { readPilot } from "./pilot.ts";
-import { showSteering, unheardBy } from "./steering.ts";
+import { showSteering, unheardBy, withAsking } from "./steering.ts";
 import { assembleView, toHistory, toTaskView } from "./view.ts";
 
 export interface RunListOptions {
@@ -97,7 +97,7 @@ export class RunReader {
 	list({ limit, conversationId, statuses, since }: RunListOptions = {}): RunSummary[] {
 		return this.#store()
 			.read.runs({ conversationId, updatedSince: since, limit: statuses ? undefined : limit })
-			.map((row) => this.#summarize(row))
+			.map((row) => withAsking(this.#store(), row, this.#summarize(row)))
 			.filter(({ status }) => !statuses || statuses.includes(status))
 			.slice(0, limit);
 	}

@@ -53,6 +53,18 @@ export function showSteering(
 	return questions;
 }
 
+/** For a list of runs, where one that goes on would otherwise hide that it asks. */
+export function withAsking(store: Store, row: RunRow, run: RunSummary): RunSummary {
+	const open = run.status === "running" ? showSteering(store, row, run, []) : [];
+	if (open.length === 0) return run;
+	const ids = new Set(open.map(({ id }) => id));
+	const waiting = store.steering
+		.questions(row.runId)
+		.filter(({ id, runId, status }) => ids.has(id) && runId === row.runId && status === "running");
+	const running = run.counts.running - new Set(waiting.map(({ key }) => key)).size;
+	return { ...run, asking: open.length, counts: { ...run.counts, running } };
+}
+
 /** The messages for a task that are in none of its turns. */
 export function unheardBy(
 	store: Store,

@@ -84,6 +84,12 @@ export function tidyName(name: string): string {
 	return clip(name.replaceAll(/[\p{Cc}\s]+/gu, " ").trim(), MAX_NAME_CHARS).toWellFormed();
 }
 
+/** For an agent's call that has no label, since a thousand rows of "agent" say nothing. */
+export function standInLabel(call: Call): string | undefined {
+	if (!("prompt" in call) || call.label?.trim()) return undefined;
+	return tidyName(call.prompt.trim().slice(0, 1000)) || undefined;
+}
+
 /** A value that was joined to a text has left only its tag, and an agent would be paid to work without it. */
 export function refuseLostValue(global: Global, text: string): void {
 	const [tag, type] = /\[object (Object|Promise|Map|Set)\]/.exec(text) ?? [];

@@ -11,7 +11,7 @@ import {
 import { clip, hashOf } from "@piw/tasks/internal";
 import type { Agents } from "../calls/agents.ts";
 import { CallBook, type Entry } from "../calls/book.ts";
-import { type Call, CallReader, refuseLostValue } from "../calls/call.ts";
+import { type Call, CallReader, refuseLostValue, standInLabel } from "../calls/call.ts";
 import type { Work } from "../calls/work.ts";
 import type { Effect, Input } from "../sandbox/globals.ts";
 import { Sandbox } from "../sandbox/sandbox.ts";
@@ -181,7 +181,10 @@ export class Pass {
 		if (status === "superseded") {
 			const definition = await workFor(call).prepare(call);
 			const data = call as JsonValue;
-			this.#changes.push({ type: "add", task: { key, group, data, ...definition } });
+			this.#changes.push({
+				type: "add",
+				task: { key, label: standInLabel(call), group, data, ...definition },
+			});
 		} else if (hasEnded(status)) {
 			order.arrived(key);
 			return;

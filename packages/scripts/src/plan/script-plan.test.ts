@@ -19,8 +19,8 @@ it("makes each call a task in its phase, and gives the script's result", async (
 	expect(view.tasks.slice(1).map(({ group, label }) => `${group}/${label}`)).toEqual([
 		"Find/find a",
 		"Find/find b",
-		"Check/agent",
-		"Check/agent",
+		"Check/re:a",
+		"Check/re:b",
 	]);
 	expect(logged).toEqual(["starting", 'n {"n":1}']);
 });

@@ -22,7 +22,7 @@ export interface BoardOptions {
 	commandPrefix?: CommandPrefix;
 	/** Opens on this run's stages. It must be a whole id. */
 	runId?: string;
-	/** Text that takes the place of the key hints, read at each render. */
+	/** Text to show under the title, read at each render. */
 	notice?(): string | undefined;
 	/** The terminal's height, read at each render. */
 	rows(): number;
@@ -215,9 +215,14 @@ export function createBoard(options: BoardOptions): Board {
 		const gap = " ".repeat(Math.max(1, width - tui.visibleWidth(path) - position.length));
 		return path + gap + style.theme.fg("muted", position);
 	};
-	const hintBar = ({ hints: first = [] }: Drawing, width: number): string => {
+	const rule = (width: number): string => {
+		const { theme: colours } = board.style();
 		const notice = options.notice?.();
-		if (notice) return board.style().theme.fg("warning", notice);
+		const text = notice ? `${notice} ` : "";
+		const line = "─".repeat(Math.max(0, width - tui.visibleWidth(text)));
+		return (text && colours.fg("warning", text)) + colours.fg("muted", line);
+	};
+	const hintBar = ({ hints: first = [] }: Drawing, width: number): string => {
 		const hints = [...first, ...top().hints, "? keys", "q close"];
 		while (hints.length > 2 && hints.join("  ").length > width) hints.splice(-3, 1);
 		return board.style().theme.fg("muted", hints.join("  "));
@@ -254,7 +259,7 @@ export function createBoard(options: BoardOptions): Board {
 			const body = Array.from({ length: height }, (_, row) => drawing.lines[row] ?? "");
 			const lines = [
 				titleBar(drawing.position, width),
-				colours.fg("muted", "─".repeat(Math.max(0, width))),
+				rule(width),
 				...body,
 				...(foot.length > 0 ? foot : [footer]),
 			];

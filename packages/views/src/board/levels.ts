@@ -59,7 +59,7 @@ export function runsScreen(board: BoardContext, start?: string): Screen {
 		},
 		empty: noRuns(board.style()),
 		open: (run) => stagesScreen(board, run.runId),
-		isTrouble: (run) => ["failed", "timed_out", "blocked"].includes(run.status),
+		isTrouble: (run) => !!run.asking || ["failed", "timed_out", "blocked"].includes(run.status),
 	});
 }
 

@@ -37,10 +37,10 @@ it("lists resources with their conditions as they change, and opens one down to 
 	];
 	const press = open(resources, null);
 	const list = await press("c");
-	expect(list).toMatch(/Nothing is hosting.*❯ release +v1 +running +Tagged=false running/s);
+	expect(list).toMatch(/Nothing is hosting.*❯ release +v1 +running +Tagged=false\n/s);
 	expect(list).toMatch(/release +v2 +failing.*Soon␛\[2J/s);
 	Object.assign(tagged, { status: true, reason: "Reviewed" });
-	expect(await press("r")).toMatch(/v1 +running +Tagged=true Reviewed/);
+	expect(await press("r")).toMatch(/v1 +running +Tagged=true\n.*Tagged=true Reviewed/s);
 	expect(await press("f")).toMatch(/❯ release +v2.*No such commit\./s);
 	expect(await press("up", "enter")).toMatch(/Spec +\{"tag":"v1"\}.*review-1 +running/s);
 	expect(await press("enter")).toMatch(/^Runs › Controllers › release v1 › review/);

@@ -1,8 +1,9 @@
 import { expect, it, vi } from "vitest";
 import { fanOut, graph, RUN_ID, run, task } from "../runs.fixture.ts";
+import { renderRuns } from "../text/runs.ts";
 import { openBoard } from "./board.fixture.ts";
 
-function open(view = fanOut()) {
+function open(view = fanOut(), options = {}) {
 	const choice = { names: ["task-3"], taken: true };
 	const done = () => vi.fn(async () => ({ text: "Done." }));
 	const actions = {
@@ -11,7 +12,7 @@ function open(view = fanOut()) {
 		diff: async () => ({ text: "-old\n+new \x1b[2J", notes: [] }),
 		choose: async (_run, _task, take) => Object.assign(choice, { taken: take }),
 	};
-	return { actions, ...openBoard([view], { runId: RUN_ID, actions }) };
+	return { actions, ...openBoard([view], { runId: RUN_ID, actions, ...options }) };
 }
 
 it("sends a message to a stage or a task, with the board's own keys as plain letters", async () => {
@@ -123,4 +124,10 @@ it("opens a script at its agents, calls them by their labels, and reads blocked 
 	state.views = [run({ status: "blocked", tasks: script("interrupted"), questions: [question] })];
 	expect(await press("esc", "b", "b", "r")).toMatch(/! script +blocked/);
 	expect(await press("up", "enter")).toContain("task-1");
+});
+
+it("marks a run that asks while it goes on, and shows a notice without hiding the keys", async () => {
+	const { press } = open(fanOut({ asking: 2 }), { notice: () => "A question is waiting." });
+	expect(await press("b")).toMatch(/waiting\. ─.*review +asks.*1 failed, 2 questi.*enter open/s);
+	expect(renderRuns([fanOut({ asking: 2 })])).toMatch(/2 questions open\n.*piw status workflow_/);
 });

@@ -41,6 +41,7 @@ export function tally({
 	stepwise,
 	tasks = [],
 	questions = [],
+	asking = questions.length,
 }: RunSummary & Partial<RunView>): string {
 	const skipped = tasks.filter(isSkippedOnRequest).length;
 	const { completed, total, running, failed } = counts;
@@ -52,7 +53,7 @@ export function tally({
 		!stepwise && running > 0 && `${formatCount(running)} running`,
 		failed > 0 && `${formatCount(failed)} failed`,
 		skipped > 0 && `${formatCount(skipped)} skipped`,
-		questions.length > 0 && plural(questions.length, "question"),
+		asking > 0 && plural(asking, "question"),
 	]
 		.filter(Boolean)
 		.join(", ");

@@ -1,4 +1,4 @@
-import type { RunView, TaskView } from "@piw/engine/internal";
+import { labelOf, type RunView, type TaskView } from "@piw/engine/internal";
 import { formatDuration } from "../style/figures.ts";
 import { fit, type TuiKit } from "../style/layout.ts";
 import { toneOf } from "../style/marks.ts";
@@ -19,7 +19,7 @@ export function taskDurationMs(task: TaskView, now: number): number | undefined 
 /** Names a task among all those of its run, with no hash in it. */
 export function taskTitle({ key, label }: TaskView): string {
 	if (label === undefined) return safeLine(key, 80);
-	return safeLine(key.startsWith(`${label}~`) ? label : `${key} (${label})`, 80);
+	return safeLine(labelOf(key) ? label : `${key} (${label})`, 80);
 }
 
 export function isTrouble(task: TaskView): boolean {

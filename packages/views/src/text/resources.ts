@@ -137,7 +137,7 @@ export function resourceCells(view: ResourceView, style: Style): string[] {
 		safeLine(metadata.controller, 60),
 		safeLine(metadata.key, 80),
 		currentRun && !view.error ? statusWord("running", style.theme) : stateOf(view, style),
-		dotted(...status.conditions.map((each) => conditionText(each, style))),
+		status.conditions.map((each) => conditionText({ ...each, reason: "" }, style)).join(""),
 	];
 }
 

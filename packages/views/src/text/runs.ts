@@ -16,7 +16,7 @@ export function runCells(run: RunSummary, style: Style): string[] {
 	const cost = run.usage.costUsd > 0 ? formatUsd(run.usage.costUsd) : theme.fg("muted", "–");
 	return [
 		runName({ ...run, dryRun: undefined }, style),
-		runStatus(run, style),
+		run.asking ? theme.fg("warning", "asks") : runStatus(run, style),
 		formatCount(completed) + (run.stepwise ? "" : `/${formatCount(total)}`),
 		run.dryRun ? theme.fg("warning", "dry run") : cost,
 		formatAge(run.createdAt, now).replace(" ago", ""),
@@ -49,16 +49,19 @@ export function renderRuns(runs: readonly RunSummary[], options: ListOptions = {
 	const { theme, commandPrefix } = style;
 	if (runs.length === 0) return noRuns(style);
 	const hints = runs
-		.filter((run) => UNFINISHED.has(run.status) && run.relation !== "nested")
+		.filter((run) => (run.asking || UNFINISHED.has(run.status)) && run.relation !== "nested")
 		.slice(0, 3)
 		.flatMap((run) => {
 			// A summary holds neither the question nor the budget, which `status` can show.
-			const needsView = run.status === "waiting" || run.reason?.code === "budget";
+			const needsView = run.asking || run.status === "waiting" || run.reason?.code === "budget";
 			const step = needsView
 				? { purpose: "To see how to go on", command: `${commandPrefix} status ${run.runId}` }
 				: nextSteps(run, commandPrefix)[0];
+			const state = run.asking
+				? `goes on, with ${plural(run.asking, "question")} open`
+				: run.status;
 			return [
-				`${runName(run, style)}: ${safeLine(run.reason?.message ?? run.status)}`,
+				`${runName(run, style)}: ${safeLine(run.reason?.message ?? state)}`,
 				`  ${step?.purpose}: ${theme.fg("accent", step?.command ?? "")}`,
 			];
 		});
