@@ -1,67 +1,65 @@
-import assert from "node:assert/strict";
+import { join } from "node:path";
+import { fileURLToPath } from "node:url";
+import { type Command, piCommand, piwCommand } from "@piw/testing";
 import { type Benchmark, inTurns } from "../harness/benchmark.ts";
-import { type Peaks, peaksDuring } from "../harness/process-memory.ts";
-import { figure, ratio } from "../harness/rows.ts";
-import { createAgentSandbox, ITEM_PROMPT } from "../workloads/agent-sandbox.ts";
-import { ITEM_ANSWER } from "../workloads/fan-out-project.ts";
+import { costOf, type ProcessCost } from "../harness/process-cost.ts";
+import { figure, type Row, ratio } from "../harness/rows.ts";
+import { createReaders, READERS_SCRIPT } from "../workloads/readers.ts";
 
-const ROUNDS = 3;
-/** A stage workflow's default. */
+const ROUNDS = 5;
+/** A script's default. */
 const WIDTH = 16;
 
-type Cost = Peaks & { seconds: number };
+const pathOf = (relative: string): string => fileURLToPath(new URL(relative, import.meta.url));
+
+function onPeer(): Command {
+	const [node, ...rest] = piCommand({
+		extensions: [pathOf("../../peers/node_modules/@tintinweb/pi-subagents")],
+		args: ["--print", `--subagents-workflow-file=${READERS_SCRIPT}`, "Wait."],
+	});
+	return [node, "--import", pathOf("../../peers/eighteen-cores.js"), ...rest];
+}
 
 export const agents: Benchmark = {
 	name: "agents",
+	needsPeers: true,
 	async run({ smoke }) {
 		const size = smoke ? 1 : 64;
-		const { box, takeFinished } = await createAgentSandbox(size);
-		const measured = (work: () => Promise<void>) => async (): Promise<Cost> => {
-			const began = performance.now();
-			const peaks = await peaksDuring(work);
-			const seconds = (performance.now() - began) / 1000;
-			assert.equal(takeFinished(), size);
-			return { ...peaks, seconds };
-		};
-		const onPiw = async (): Promise<void> => {
-			const { exitCode, stdout, stderr } = await box.piw(["run", "fan", "Fan out."]);
-			assert.equal(exitCode, 0, stdout + stderr);
-		};
-		const onProcesses = async (): Promise<void> => {
-			const options = { extensions: [], args: ["--no-session", "--tools", "read"] };
-			let left = size;
-			const lane = async (): Promise<void> => {
-				while (left-- > 0) {
-					const { stdout, stderr } = await box.piPrint(ITEM_PROMPT, options);
-					assert.equal(stdout.trim(), ITEM_ANSWER, stderr);
-				}
-			};
-			await Promise.all(Array.from({ length: WIDTH }, lane));
+		const { box, checkFinished, firstRequest } = await createReaders(size, smoke ? 1 : 10);
+		const side = (command: Command) => () => costOf(box, command).finally(checkFinished);
+		const first = join(box.root, "first.json");
+		const url = `${box.model.baseUrl}/chat/completions`;
+		const floor = [pathOf("../workloads/floor.ts"), url, first, `${size}`, `${WIDTH}`];
+		const onPiw = side(piwCommand(["run", READERS_SCRIPT]));
+		const sides = {
+			piw: onPiw,
+			floor: side([process.execPath, ...floor]),
+			...(!smoke && {
+				inPi: side(piCommand({ args: ["--print", `/workflow run ${READERS_SCRIPT}`] })),
+				peer: side(onPeer()),
+			}),
 		};
 		try {
-			// This fills the caches on disk that both sides use.
-			await box.piPrint("Hello.", { extensions: [] });
-			const { piw, processes } = await inTurns(smoke ? 1 : ROUNDS, {
-				piw: measured(onPiw),
-				processes: measured(onProcesses),
-			});
-			const compare = (label: string, field: keyof Cost, unit: string, atLeast?: number) => {
-				const [own = [], theirs = []] = [piw, processes].map((side) =>
-					side.map((cost) => cost[field]),
-				);
+			await onPiw();
+			await box.write({ [first]: firstRequest() ?? {} });
+			// This round fills the caches on disk.
+			if (!smoke) await inTurns(1, sides);
+			const costs = await inTurns(smoke ? 1 : ROUNDS, sides);
+			const compare = (label: string, field: Exclude<keyof ProcessCost, "stdout">, unit: string, atMost: number): Row[] => {
+				const of = (name: keyof typeof sides): number[] => (costs[name] ?? costs.piw).map((cost) => cost[field]);
 				return [
-					figure(`${label}: piw`, own, unit),
-					figure(`${label}: a process a task`, theirs, unit),
-					ratio(`${label}: processes ÷ piw`, theirs, own, atLeast ? { atLeast } : undefined),
+					figure(`${label}: \`piw run\``, of("piw"), unit),
+					figure(`${label}: piw in Pi`, of("inPi"), unit),
+					figure(`${label}: peer`, of("peer"), unit),
+					figure(`${label}: floor`, of("floor"), unit),
+					ratio(`${label}: \`piw run\` ÷ peer`, of("piw"), of("peer"), { atMost }),
+					ratio(`${label}: piw in Pi ÷ peer`, of("inPi"), of("peer"), { atMost }),
+					ratio(`${label}: \`piw run\` ÷ floor`, of("piw"), of("floor")),
 				];
 			};
-			const time = compare("Time", "seconds", " s", 15);
-			if (process.platform !== "linux") return time;
-			return [
-				...time,
-				...compare("Resident memory", "residentMb", " MiB", 8),
-				...compare("Shared files counted once", "distinctMb", " MiB"),
-			];
+			const cpu = compare("CPU", "cpuSeconds", " s", 0.6);
+			if (process.platform !== "linux" || smoke) return cpu;
+			return [...cpu, ...compare("Memory", "residentMb", " MiB", 0.8)];
 		} finally {
 			await box.close();
 		}
