@@ -76,8 +76,12 @@ export interface Inheritance {
 	apiKeys?: Record<string, string>;
 }
 
-export function isOlderThan({ VERSION }: PiSdk, version: string): boolean {
-	return VERSION.localeCompare(version, "en", { numeric: true }) < 0;
+export function isOlderThan({ VERSION }: PiSdk, version: `${number}.${number}`): boolean {
+	const [[major = 0, minor = 0], [wantedMajor = 0, wantedMinor = 0]] = [
+		VERSION.split(".").map(Number),
+		version.split(".").map(Number),
+	];
+	return (major - wantedMajor || minor - wantedMinor) < 0;
 }
 
 export function modelName({ provider, id }: { provider: string; id: string }): string {

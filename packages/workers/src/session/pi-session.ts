@@ -92,6 +92,15 @@ async function resourcesFor(runtime: PiRuntime, setup: SessionSetup): Promise<Re
 	};
 }
 
+/** Before each request, Pi copies the whole conversation for its extensions, even if none listens. */
+function skipIdleCopies({ extensionRunner: runner }: AgentSession): void {
+	const emit = runner.emitContext.bind(runner);
+	runner.emitContext = async (messages) =>
+		runner.hasHandlers("context") || runner.hasHandlers("context_with_system")
+			? emit(messages)
+			: messages.slice();
+}
+
 /** Starts a Pi session that lives in memory only. End it with `endSession`. */
 export async function startSession(runtime: PiRuntime, setup: SessionSetup): Promise<AgentSession> {
 	await pace();
@@ -110,6 +119,7 @@ export async function startSession(runtime: PiRuntime, setup: SessionSetup): Pro
 		),
 		resourceLoader: await resourcesFor(runtime, setup),
 	});
+	skipIdleCopies(session);
 	await session.bindExtensions({
 		mode: setup.ui ? "rpc" : "print",
 		uiContext: setup.ui?.(session.extensionRunner.getUIContext()),

@@ -1,3 +1,4 @@
+import { readFileSync, statSync } from "node:fs";
 import { access as checkAccess, constants, readFile } from "node:fs/promises";
 import { resolve } from "node:path";
 import { fileURLToPath } from "node:url";
@@ -14,6 +15,7 @@ import { hashOfSearch, isSearch, withoutHidden } from "./searches.ts";
 // Pi's built-in tools behind the `Workspace` port. They are the same in a session and on a runner.
 
 const MAX_TIMER_MS = 2 ** 31 - 1;
+const SMALL_BYTES = 256_000;
 const READS = ["read", "workflow_artifact"];
 
 /** A runner has no models, and so no keys of theirs. */
@@ -112,6 +114,24 @@ function unpackContext({ sessionId, ...rest }: JsonObject): Sdk.ExtensionToolCon
 	return { ...rest, sessionManager } as Sdk.ExtensionToolContext;
 }
 
+/** Pi's `read` goes to the thread pool ten times, which costs more than a small file's bytes do. */
+function smallText(path: string): Buffer | undefined {
+	try {
+		const stats = statSync(path);
+		if (!stats.isFile() || stats.size === 0 || stats.size > SMALL_BYTES) return undefined;
+		const bytes = readFileSync(path);
+		// Every format of image that Pi knows has one.
+		return bytes.includes(0) ? undefined : bytes;
+	} catch {
+		return undefined;
+	}
+}
+
+function readerOf({ sdk }: Pi, cwd: string, bytes: Buffer): Sdk.ToolDefinition {
+	const operations = { access: async () => {}, readFile: async () => bytes };
+	return sdk.createReadToolDefinition(cwd, { operations }) as Sdk.ToolDefinition;
+}
+
 /** The workspace in a folder of this machine. */
 export function localWorkspace(pi: Pi, cwd: string, access: Acting): Workspace {
 	const tools = builtInTools(pi, cwd, access);
@@ -127,7 +147,8 @@ export function localWorkspace(pi: Pi, cwd: string, access: Acting): Workspace {
 				if (!tool) throw new Error(`There is no built-in tool named ${name}.`);
 				const use = useOf(pi.sdk, name, input, cwd);
 				const { path, hidden } = await untilAborted(access.clear(use), signal);
-				const { content, details, isError } = (await tool
+				const small = name === "read" && use.path && smallText(path ?? use.path);
+				const { content, details, isError } = (await (small ? readerOf(pi, cwd, small) : tool)
 					.execute(
 						"",
 						{ ...input, ...(path && { path }) },
