@@ -115,6 +115,7 @@ export class Mirror {
 			this.#documents.delete(name);
 			if (this.#owner.isOwner()) this.#folder.writeDocument(name);
 		});
+		for (const task of this.#tasks) this.#folder.siblingsOf(task);
 		await inSlices([...this.#tasks], (task) => {
 			this.#tasks.delete(task);
 			if (task.status === "running") {

@@ -145,3 +145,20 @@ it("lets a run finish, with one warning, when its folder cannot be written", asy
 	expect((await flow.run()).status).toBe("completed");
 	expect(warnings).toEqual([expect.stringContaining("Cannot write the run folder")]);
 });
+
+it("keeps only the controls of very many siblings, until an export asks for more", async () => {
+	const names = Array.from({ length: 101 }, (_, n) => `i${n}`);
+	const stages = [single("plan"), fanOut("check", "plan", { sourcePolicy: "partial" })];
+	const answers = { plan: items(...names), "check.i7": () => Promise.reject(new Error("No.")) };
+	const flow = setUp(spec(stages), answers, { host });
+	const { runId, tasks } = await flow.run();
+	const folder = flow.path(`.pi/workflows/${runId}`);
+	const filesOf = (key) =>
+		readdirSync(join(folder, "tasks", tasks.find((task) => task.key === key).taskId));
+
+	expect(filesOf("check.i0")).toEqual(["control.json"]);
+	expect(filesOf("check.i7")).toContain("stderr.log");
+	expect(filesOf("plan.main")).toContain("analysis.md");
+	await exportStageRun(flow.engine.runs, runId, folder);
+	expect(filesOf("check.i0")).toEqual(filesOf("plan.main"));
+});

@@ -14,6 +14,8 @@ import { type RunData, runRecord, taskRecord } from "./records.ts";
 const TASKS_PER_WRITE = 250;
 /** Where one fan-out feeds another, whole manifests for every item would grow quadratically. */
 const MAX_ITEM_MANIFEST_ROWS = 20;
+/** A whole folder takes about 50 KB of disk, and longer to write than a quick task takes to run. */
+const MAX_WHOLE_SIBLINGS = 100;
 const RESULT_FILES = ["control.json", "analysis.md", "refs.json", "raw.md"];
 
 const pretty = (value: unknown): string => `${JSON.stringify(value, null, 2)}\n`;
@@ -27,6 +29,8 @@ export class RunFolder {
 	readonly #dynamic: DynamicFiles;
 	/** What `run.json` takes from each task's artifacts, so that it need not read them again. */
 	readonly #details = new Map<string, object>();
+	/** The keys of the tasks that run side by side. */
+	readonly #siblings = new Map<string, Set<string>>();
 	readonly #manifests = new WeakMap<SourceSet, Map<string, string>>();
 
 	constructor(path: string, run: RunData, workflow: CompiledWorkflow) {
@@ -45,8 +49,19 @@ export class RunFolder {
 		writeDocument(this.path, this.#run, name);
 	}
 
-	/** `result.json` goes last, so a folder whose `result.json` is current is complete. */
-	writeTask(task: Task, { force = task.status === "running" } = {}): void {
+	/** Notes a task, and gives those noted so far that run beside it. */
+	siblingsOf({ key, parent, dependsOn = [] }: Task): ReadonlySet<string> {
+		const name = parent ?? JSON.stringify(dependsOn);
+		const siblings = this.#siblings.get(name) ?? new Set();
+		this.#siblings.set(name, siblings.add(key));
+		return siblings;
+	}
+
+	/**
+	 * `result.json` goes last, so a folder whose `result.json` is current is complete. Unless `whole`,
+	 * one of very many siblings gets only `control.json`, as long as it does not fail.
+	 */
+	writeTask(task: Task, { whole = false } = {}): void {
 		const folder = join(this.path, "tasks", task.taskId);
 		if (!isLive(task)) {
 			rmSync(folder, { recursive: true, force: true });
@@ -60,12 +75,21 @@ export class RunFolder {
 		const repairs = Object.keys(artifacts).filter((name) => name.startsWith("raw.invalid")).length;
 		const retries = (artifacts["retries.jsonl"] ?? "").split("\n").length - 1;
 		// `outputRetry` counts the answers that were refused, and `launchRetry` the requests made again.
-		const details = {
+		const details: Record<string, unknown> = {
 			outputRetry: repairs > 0 ? { attempts: repairs } : undefined,
 			launchRetry: retries > 0 ? { attempts: retries } : undefined,
 			workerRecords: artifacts["worker-records.txt"],
 		};
 		this.#details.set(task.taskId, details);
+		const resultPath = join(folder, "result.json");
+		const hasResult = existed && existsSync(resultPath);
+		const isOneOfMany = this.siblingsOf(task).size > MAX_WHOLE_SIBLINGS;
+		if (isOneOfMany && !whole && !hasResult && task.status !== "failed") {
+			details.files = undefined;
+			if (output) writeFiles(folder, [["control.json", pretty(output.control)]]);
+			else if (existed) rmSync(folder, { recursive: true, force: true });
+			return;
+		}
 		const result = pretty({
 			...taskRecord(this.#run, task, stage),
 			...details,
@@ -73,10 +97,8 @@ export class RunFolder {
 			inputHash: task.inputHash,
 			artifacts: output ? RESULT_FILES.map((name) => `tasks/${task.taskId}/${name}`) : [],
 		});
-		const resultPath = join(folder, "result.json");
-		const isCurrent =
-			existed && existsSync(resultPath) && readFileSync(resultPath, "utf8") === result;
-		if (isCurrent && !force) return;
+		const isCurrent = hasResult && readFileSync(resultPath, "utf8") === result;
+		if (isCurrent && !whole && task.status !== "running") return;
 
 		const files: Record<string, string> = {
 			...(task.structural ? {} : this.#defaults(task, stage)),

@@ -71,6 +71,6 @@ export async function exportStageRun(
 	}
 	target.create();
 	await inSlices(run.documentNames(""), (name) => target.writeDocument(name));
-	await inSlices(run.tasks(), (task) => target.writeTask(task, { force: true }));
+	await inSlices(run.tasks(), (task) => target.writeTask(task, { whole: true }));
 	await target.writeRun();
 }
