@@ -24,14 +24,16 @@ export const agents: Benchmark = {
 	name: "agents",
 	needsPeers: true,
 	async run({ smoke }) {
+		const withMemory = process.platform === "linux";
 		const size = smoke ? 1 : 64;
 		const { box, checkFinished, firstRequest } = await createReaders(size, smoke ? 1 : 10);
-		const side = (command: Command) => () => costOf(box, command).finally(checkFinished);
+		const side = (command: Command) => () =>
+			costOf(box, command, { withMemory }).finally(checkFinished);
 		const first = join(box.root, "first.json");
 		const url = `${box.model.baseUrl}/chat/completions`;
 		const floor = [pathOf("../workloads/floor.ts"), url, first, `${size}`, `${WIDTH}`];
 		const onPiw = side(piwCommand(["run", READERS_SCRIPT]));
-		const sides = {
+		const sides: Record<string, () => Promise<ProcessCost>> = {
 			piw: onPiw,
 			floor: side([process.execPath, ...floor]),
 			...(!smoke && {
@@ -45,8 +47,14 @@ export const agents: Benchmark = {
 			// This round fills the caches on disk.
 			if (!smoke) await inTurns(1, sides);
 			const costs = await inTurns(smoke ? 1 : ROUNDS, sides);
-			const compare = (label: string, field: Exclude<keyof ProcessCost, "stdout">, unit: string, atMost: number): Row[] => {
-				const of = (name: keyof typeof sides): number[] => (costs[name] ?? costs.piw).map((cost) => cost[field]);
+			const compare = (
+				label: string,
+				field: Exclude<keyof ProcessCost, "stdout">,
+				unit: string,
+				atMost: number,
+			): Row[] => {
+				const of = (name: string): number[] =>
+					(costs[name] ?? costs.piw ?? []).map((cost) => cost[field]);
 				return [
 					figure(`${label}: \`piw run\``, of("piw"), unit),
 					figure(`${label}: piw in Pi`, of("inPi"), unit),
@@ -58,7 +66,7 @@ export const agents: Benchmark = {
 				];
 			};
 			const cpu = compare("CPU", "cpuSeconds", " s", 0.6);
-			if (process.platform !== "linux" || smoke) return cpu;
+			if (!withMemory) return cpu;
 			return [...cpu, ...compare("Memory", "residentMb", " MiB", 0.8)];
 		} finally {
 			await box.close();

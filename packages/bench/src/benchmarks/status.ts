@@ -1,37 +1,13 @@
 import assert from "node:assert/strict";
 import { fileURLToPath } from "node:url";
-import { action, defineWorkflow, WorkflowEngine } from "@piw/engine";
 import { type Command, createSandbox, piwCommand } from "@piw/testing";
 import { type Benchmark, inTurns } from "../harness/benchmark.ts";
 import { figure, ratio } from "../harness/rows.ts";
-import { nthUpdate } from "../workloads/progress.ts";
+import { fillStore } from "../workloads/full-store.ts";
 
 const ROUNDS = 31;
-/** As many as one burst may hold. */
-const UPDATES_PER_RUN = 100;
 const SOURCE_BIN = fileURLToPath(new URL("../../../source-entry/piw.js", import.meta.url));
 const TARGET = { atMost: 2.5 };
-
-async function fillStore(cwd: string, storePath: string, runs: number): Promise<void> {
-	const options = { size: UPDATES_PER_RUN, keys: 4 };
-	const publish = action({
-		async run({ publishUpdate }) {
-			const all = Array.from({ length: options.size }, (_, index) => nthUpdate(index, options));
-			await Promise.all(all.map((update) => publishUpdate(update)));
-		},
-	});
-	const workflow = defineWorkflow({
-		name: "stored",
-		startAt: "publish",
-		nodes: { publish },
-		edges: [],
-	});
-	const engine = new WorkflowEngine({ cwd, storePath });
-	for (let run = 0; run < runs; run++) {
-		assert.equal((await engine.run(workflow)).view.status, "completed");
-	}
-	await engine.close();
-}
 
 export const status: Benchmark = {
 	name: "status",
@@ -48,8 +24,7 @@ export const status: Benchmark = {
 				return ms;
 			};
 		try {
-			const { json: doctor } = await box.piwJson<{ storePath: string }>(["doctor"]);
-			await fillStore(box.project, doctor.storePath, runs);
+			await fillStore(box, { runs });
 			const { node, list, json, one, sources } = await inTurns(smoke ? 1 : ROUNDS, {
 				node: timed([process.execPath, "-e", "0"], () => {}),
 				list: timed(piwCommand(["status"]), (text) => assert.match(text, /stored/)),
@@ -64,11 +39,10 @@ export const status: Benchmark = {
 			const commands = { "piw status": list, "piw status --json": json, "piw status last": one };
 			return [
 				figure("`node -e 0`", node, " ms"),
-				...Object.entries(commands).flatMap(([command, times]) => [
-					figure(`\`${command}\``, times, " ms"),
+				...Object.entries(commands).map(([command, times]) =>
 					ratio(`\`${command}\` ÷ Node.js`, times, node, TARGET),
-				]),
-				figure("`piw status` from the sources (git install)", sources, " ms"),
+				),
+				ratio("`piw status`, installed from git ÷ Node.js", sources, node),
 			];
 		} finally {
 			await box.close();

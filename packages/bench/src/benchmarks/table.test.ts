@@ -6,8 +6,7 @@ import { BENCHMARKS } from "./table.ts";
 
 const page = readFileSync(new URL("../../../../docs/performance.md", import.meta.url), "utf8");
 
-// These measure nothing, so they may share the machine.
-it.concurrent.for(BENCHMARKS)(
+it.for(BENCHMARKS)(
 	"runs $name at a tiny size, with a place for its figures",
 	async (benchmark, { expect }) => {
 		const table = toTable(await benchmark.run({ smoke: true }));

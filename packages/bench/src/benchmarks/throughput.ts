@@ -1,67 +1,67 @@
-import type { Benchmark, Setup } from "../harness/benchmark.ts";
+import { type Benchmark, inTurns, type Setup } from "../harness/benchmark.ts";
 import { figure, median, type Row, ratio } from "../harness/rows.ts";
-import { BARE, type Entrant, LANGGRAPH, OPENWORKFLOW, PIW, race } from "../harness/side.ts";
+import { BARE, LANGGRAPH, OPENWORKFLOW, runAlone } from "../harness/side.ts";
+import { fanOut as helpers, series as steps, timeProject } from "../workloads/projects.ts";
 
 const SIZE = 1_000;
-const PEERS = [
-	{ name: "OpenWorkflow", module: OPENWORKFLOW },
-	{ name: "LangGraph", module: LANGGRAPH },
-];
-const PHASES = { warm: "Warm", first: "First run" } as const;
+const ROUNDS = 9;
 
-interface Contest {
-	workload: string;
-	/** The side that runs besides piw and the peers. */
-	other: Omit<Entrant, "workload" | "options"> & { options?: object };
-	/** How many times the faster peer's rate piw must reach. */
-	timesPeer: number;
-	/** How many times the other side's rate piw must reach. */
-	timesOther?: number;
+/** In milliseconds: of the work itself, and from launch to exit. */
+interface Times {
+	work: number;
+	whole: number;
 }
 
-async function compare(contest: Contest, setup: Setup): Promise<Row[]> {
-	const { workload, other, timesPeer, timesOther } = contest;
-	const size = setup.smoke ? 5 : SIZE;
-	const sides: Contest["other"][] = [
-		{ name: "piw", module: PIW },
-		other,
-		...(setup.smoke ? [] : PEERS),
+interface Targets {
+	timesPeer: number;
+	timesBare?: number;
+}
+
+async function compare(
+	workload: "series" | "fanOut",
+	{ timesPeer, timesBare }: Targets,
+	setup: Setup,
+): Promise<Row[]> {
+	const size = setup.smoke ? 4 : SIZE;
+	const project = workload === "series" ? steps : helpers;
+	const onPiw = async (): Promise<Times> => {
+		const whole = await timeProject(project, size);
+		const start = setup.smoke ? 0 : await timeProject(project, 1);
+		return { work: whole - start, whole };
+	};
+	const on = (module: URL) => async (): Promise<Times> => {
+		const began = performance.now();
+		const { ms } = await runAlone(module, { workload, options: { size } }, setup);
+		return { work: ms, whole: performance.now() - began };
+	};
+	const peers: Record<string, () => Promise<Times>> = setup.smoke
+		? {}
+		: { OpenWorkflow: on(OPENWORKFLOW), LangGraph: on(LANGGRAPH) };
+	const sides: typeof peers = { piw: onPiw, ...(timesBare && { "Bare loop": on(BARE) }), ...peers };
+	const times = await inTurns(setup.smoke ? 1 : ROUNDS, sides);
+	const rates = (name: string): number[] =>
+		times[name]?.map(({ work }) => (size / work) * 1000) ?? [];
+	const seconds = (name: string): number[] => times[name]?.map(({ whole }) => whole / 1000) ?? [];
+	const rows = Object.keys(sides).map((name) => figure(name, rates(name), "/s"));
+	if (timesBare)
+		rows.push(ratio("piw ÷ bare loop", rates("piw"), rates("Bare loop"), { atLeast: timesBare }));
+	const [faster] = Object.keys(peers).sort((a, b) => median(rates(b)) - median(rates(a)));
+	if (!faster) return rows;
+	return [
+		...rows,
+		ratio(`piw ÷ ${faster}`, rates("piw"), rates(faster), { atLeast: timesPeer }),
+		...["piw", faster].map((name) => figure(`Launch to exit: ${name}`, seconds(name), " s")),
 	];
-	const entrants = sides.map((side) => ({ ...side, workload, options: { ...side.options, size } }));
-	const results = await race(entrants, setup);
-	return (["warm", "first"] as const).flatMap((phase) => {
-		const rates = results.map((times) => times[phase].map((ms) => (size / ms) * 1000));
-		const [own = [], others = [], ...peers] = rates;
-		const [faster] = peers.sort((a, b) => median(b) - median(a));
-		const label = (text: string): string => `${PHASES[phase]}: ${text}`;
-		const rows = results.map(({ name }, index) => figure(label(name), rates[index] ?? [], "/s"));
-		if (faster) rows.push(ratio(label("piw ÷ faster peer"), own, faster, { atLeast: timesPeer }));
-		if (timesOther)
-			rows.push(ratio(label(`piw ÷ ${other.name}`), own, others, { atLeast: timesOther }));
-		return rows;
-	});
 }
 
 export const series: Benchmark = {
 	name: "series",
 	needsPeers: true,
-	run: (setup) =>
-		compare(
-			{
-				workload: "series",
-				other: { name: "bare loop", module: BARE },
-				timesPeer: 2,
-				timesOther: 0.6,
-			},
-			setup,
-		),
+	run: (setup) => compare("series", { timesPeer: 2, timesBare: 0.6 }, setup),
 };
 
 export const fanOut: Benchmark = {
 	name: "fan-out",
 	needsPeers: true,
-	run(setup) {
-		const other = { name: "piw with the run folder", module: PIW, options: { folder: true } };
-		return compare({ workload: "fanOut", other, timesPeer: 5 }, setup);
-	},
+	run: (setup) => compare("fanOut", { timesPeer: 5 }, setup),
 };

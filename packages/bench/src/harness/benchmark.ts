@@ -33,7 +33,7 @@ export async function inTurns<Name extends string, Sample>(
 }
 
 /** No side always goes first. */
-export function rotated<T>(items: readonly T[], round: number): T[] {
+function rotated<T>(items: readonly T[], round: number): T[] {
 	const start = round % items.length;
 	return [...items.slice(start), ...items.slice(0, start)];
 }

@@ -8,7 +8,7 @@ const SAMPLE_MS = 50;
 export interface ProcessCost {
 	seconds: number;
 	cpuSeconds: number;
-	/** The peak of their resident sizes, added up. It is 0 except on Linux. */
+	/** The peak of their resident sizes, added up. It is read from Linux's /proc, if asked for. */
 	residentMb: number;
 	stdout: string;
 }
@@ -27,7 +27,8 @@ function residentBelow(root: number): number {
 		.filter((name) => Number(name) > 0)
 		.map(statusOf)
 		.map((status) => {
-			const field = (name: string): number => Number(status.match(`\n${name}:\\s+(\\d+)`)?.[1] ?? 0);
+			const field = (name: string): number =>
+				Number(status.match(`\n${name}:\\s+(\\d+)`)?.[1] ?? 0);
 			return { pid: field("Pid"), parent: field("PPid"), kib: field("VmRSS") };
 		});
 	const below = (pid: number): number =>
@@ -35,13 +36,17 @@ function residentBelow(root: number): number {
 	return below(root) / 1024;
 }
 
-/** Runs a command that must succeed, from launch to exit. */
-export async function costOf(box: Sandbox, command: Command): Promise<ProcessCost> {
+/** Runs a command that must succeed, from launch to exit. Watching its memory takes some time. */
+export async function costOf(
+	box: Sandbox,
+	command: Command,
+	{ withMemory = false } = {},
+): Promise<ProcessCost> {
 	const began = performance.now();
 	const running = box.start(["bash", "-c", 'TIMEFORMAT="%U %S"; time "$@"', "-", ...command]);
 	let residentMb = 0;
 	const timer = setInterval(() => {
-		if (process.platform === "linux") residentMb = Math.max(residentMb, residentBelow(running.pid));
+		if (withMemory) residentMb = Math.max(residentMb, residentBelow(running.pid));
 	}, SAMPLE_MS);
 	const { exitCode, stdout, stderr } = await running.done.finally(() => clearInterval(timer));
 	const seconds = (performance.now() - began) / 1000;

@@ -4,13 +4,8 @@ import { once } from "node:events";
 import { basename } from "node:path";
 import type { Readable } from "node:stream";
 import { text } from "node:stream/consumers";
-import { rotated, type Setup } from "./benchmark.ts";
+import type { Setup } from "./benchmark.ts";
 import type { Job, Sample } from "./workload.ts";
-
-const PROCESSES = 5;
-/** After a process's first run, this many are thrown away, and then this many count as warm. */
-const WARM_UP_RUNS = 1;
-const WARM_RUNS = 2;
 
 export const PIW = new URL("../workloads/piw.ts", import.meta.url);
 export const BARE = new URL("../workloads/bare.ts", import.meta.url);
@@ -74,46 +69,4 @@ export class Side {
 export async function runAlone(module: URL, job: Job, setup: Setup): Promise<Sample> {
 	const side = await Side.start(module, setup);
 	return side.run(job).finally(() => side.close());
-}
-
-export interface Entrant extends Job {
-	name: string;
-	module: URL;
-}
-
-/** Times in milliseconds. */
-export interface Times {
-	name: string;
-	/** Of each process's first run, before the JIT compiler has seen the code. */
-	first: number[];
-	warm: number[];
-}
-
-/** Gives every entrant the same number of fresh processes and runs, and has them take turns. */
-export async function race(entrants: Entrant[], setup: Setup): Promise<Times[]> {
-	const [processes, warmUps, warmRuns] = setup.smoke
-		? [1, 0, 1]
-		: [PROCESSES, WARM_UP_RUNS, WARM_RUNS];
-	const results = entrants.map(({ name }): Times => ({ name, first: [], warm: [] }));
-	for (let round = 0; round < processes; round++) {
-		const lanes = await Promise.all(
-			entrants.map(async ({ module, workload, options }, index) => ({
-				side: await Side.start(module, setup),
-				job: { workload, options },
-				times: results[index] as Times,
-			})),
-		);
-		try {
-			for (let run = 0; run <= warmUps + warmRuns; run++) {
-				for (const { side, job, times } of rotated(lanes, round)) {
-					const { ms } = await side.run(job);
-					if (run === 0) times.first.push(ms);
-					else if (run > warmUps) times.warm.push(ms);
-				}
-			}
-		} finally {
-			await Promise.all(lanes.map(({ side }) => side.close()));
-		}
-	}
-	return results;
 }

@@ -1,8 +1,6 @@
 import { callTool, createSandbox, type Sandbox } from "@piw/testing";
 import { FAN_OUT_FILES, fanOutAnswers } from "./fan-out-project.ts";
 
-/** The prompt of an item, for a Pi that runs one by itself. */
-export const ITEM_PROMPT = "You are a task of stage work.";
 const FILE = { name: "item.txt", text: "The contents of an item." };
 
 export interface AgentSandbox {

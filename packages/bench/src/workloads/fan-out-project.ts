@@ -24,7 +24,7 @@ function answer(control: object): string {
 	return `<control>${json}</control><analysis>Nothing to add.</analysis><refs>[]</refs>`;
 }
 
-export const ITEM_ANSWER = answer({});
+const ITEM_ANSWER = answer({});
 
 /** Returns a function from a prompt to its answer. */
 export function fanOutAnswers(size: number): (prompt: string) => string {

@@ -1,78 +1,9 @@
 import assert from "node:assert/strict";
-import { mkdirSync, readdirSync, writeFileSync } from "node:fs";
-import { dirname, join } from "node:path";
-import {
-	type AgentWorker,
-	action,
-	compute,
-	defineWorkflow,
-	fractionParser,
-	shell,
-} from "@piw/engine/internal";
-import { loadStageWorkflow, stageProgram } from "@piw/stages";
+import { action, defineWorkflow, fractionParser, shell } from "@piw/engine";
 import { median } from "../harness/rows.ts";
 import type { Timing, Workload } from "../harness/workload.ts";
-import { FAN_OUT_FILES, FAN_OUT_SPEC, fanOutAnswers } from "./fan-out-project.ts";
 import { nthUpdate, UPDATE_GAP_MS, type UpdateOptions } from "./progress.ts";
 import { timeRun } from "./timed-run.ts";
-
-export const series: Workload<{ size: number }> = async (dir, { size }) => {
-	const step = compute({
-		run({ outputs }) {
-			const count = ((outputs.step as { count: number } | undefined)?.count ?? 0) + 1;
-			return { count, last: count === size - 1 };
-		},
-	});
-	const workflow = defineWorkflow({
-		name: "series",
-		startAt: "step",
-		maxSteps: size,
-		nodes: { step, last: step },
-		edges: [{ from: "step", switch: { on: "$.last", cases: { false: "step", true: "last" } } }],
-	});
-	const { ms, synchronous, view } = await timeRun(dir, {}, workflow);
-	assert.deepEqual(view.finalOutput, { count: size, last: false });
-	assert.equal(view.tasks.length, size);
-	return { ms, synchronous };
-};
-
-/** Answers at once, but reports its request, text and usage to the kernel as a real worker does. */
-function instantWorker(answerTo: (prompt: string) => string): AgentWorker {
-	return {
-		name: "instant",
-		check: async () => ({ model: "instant/model", priced: true }),
-		open: async (_settings, host) => ({
-			async send(message) {
-				const permit = await host.admit();
-				const text = answerTo(message.text);
-				host.onText(text);
-				permit.finish({ usage: { tokens: 100, costUsd: 0.01 } });
-				return { text };
-			},
-			retry: () => assert.fail("No request fails."),
-			abort() {},
-			async close() {},
-		}),
-	};
-}
-
-export const fanOut: Workload<{ size: number; folder?: boolean }> = async (
-	dir,
-	{ size, folder },
-) => {
-	for (const [name, text] of Object.entries(FAN_OUT_FILES)) {
-		mkdirSync(dirname(join(dir, name)), { recursive: true });
-		writeFileSync(join(dir, name), text);
-	}
-	const workflow = await loadStageWorkflow(FAN_OUT_SPEC, { cwd: dir });
-	const program = stageProgram(workflow, folder ? { runsDir: "runs" } : {});
-	const worker = instantWorker(fanOutAnswers(size));
-	const { ms, synchronous, view } = await timeRun(dir, { worker }, program, { task: "Fan out." });
-	assert.equal(view.usage.tokens, (size + 2) * 100);
-	if (folder)
-		assert.equal(readdirSync(join(dir, "runs", view.runId, "tasks")).length, view.tasks.length);
-	return { ms, synchronous };
-};
 
 /** Publishes in one action. Each update moves the engine's clock on, to stay within the rate limit. */
 async function publishing(
