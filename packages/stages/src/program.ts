@@ -23,14 +23,10 @@ import { MEMORY } from "./steps/memory.ts";
 import type { StageHost } from "./steps/stage-run.ts";
 
 // A new run and a resumed one both work from the stored snapshot, so they cannot differ.
-async function createPlan(
-	setup: ProgramSetup,
-	host: StageHost,
-	outer?: { rootRunId: string; code: CodeProcess },
-): Promise<Plan> {
-	const { run: stored } = setup;
-	const root = outer ?? { rootRunId: stored.runId, code: new CodeProcess() };
-	const { rootRunId, code } = root;
+async function createPlan(setup: ProgramSetup, host: StageHost): Promise<Plan> {
+	const { run: stored, root } = setup;
+	const rootRunId = root?.runId ?? stored.runId;
+	const code = root?.share(CodeProcess) ?? new CodeProcess();
 	const workflow = readCompiled(stored);
 	const warn = (message: string): void => host.onWarning?.(`${stored.runId}: ${message}`);
 	const folder =
@@ -57,7 +53,7 @@ async function createPlan(
 		!isNew && workflow.stages.some(mayIsolate),
 	);
 	try {
-		const createNestedPlan = (nested: ProgramSetup) => createPlan(nested, host, root);
+		const createNestedPlan = (nested: ProgramSetup) => createPlan(nested, host);
 		const parts = {
 			host,
 			web,
@@ -75,7 +71,7 @@ async function createPlan(
 			committed: mirror ? (tasks) => mirror.committed(tasks) : undefined,
 			async close() {
 				// First, since the code may still be at work in a worktree.
-				if (!outer) await code.close();
+				if (rootRunId === stored.runId) await code.close();
 				const closing = [worktrees.close(isOver), web?.close(), bundle.close(), mirror?.close()];
 				for (const result of await Promise.allSettled(closing)) {
 					if (result.status === "rejected") warn(messageOf(result.reason));

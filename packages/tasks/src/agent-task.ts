@@ -138,6 +138,7 @@ export async function prepareAgent(host: TaskHost, agent: CompiledAgent): Promis
 				placement: agent,
 				dir: agent.cwd,
 				canWrite: writes,
+				guardsEachTool: true,
 				travel,
 				isScratch: agent.readOnly && hasShell(agent),
 				carriesOn: attempt.continues || back?.hasBranch === true,

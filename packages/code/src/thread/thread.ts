@@ -27,6 +27,7 @@ export interface ThreadOwner {
 	onOutput(stream: Stream, text: string): void;
 	/** Without it, the thread's `clock` stands still. */
 	limit?: { maxActiveMs: number; onSpent(): void };
+	onStarted?(): void;
 	/** The thread was released, and has nothing left to wait for. It can be invoked again. */
 	onDrained?(): void;
 	/** The thread has ended unasked: it threw or exited, or its process did. */
@@ -75,6 +76,11 @@ export class CodeThread implements Tenant {
 		this.#owner = owner;
 		this.#send = process.admit(this);
 		this.#send({ type: "open", source: sourceFor(apis), execArgv, isTimed: Boolean(limit) });
+	}
+
+	/** Resolves once the thread has ended, asked or not. */
+	get gone(): Promise<void> {
+		return this.#gone.promise;
 	}
 
 	/** Gives an error if the thread is closed or lost first. Its owner hears of a loss before that. */
@@ -160,6 +166,7 @@ export class CodeThread implements Tenant {
 			if (ticket !== undefined) throw new Error(STOPPED);
 		} else if (name === "started") {
 			if (limit) this.clock.start(limit.maxActiveMs, limit.onSpent);
+			this.#owner.onStarted?.();
 		} else if (name === "returned") {
 			this.#invocations.get(args[0])?.(args[1]);
 			this.#invocations.delete(args[0]);

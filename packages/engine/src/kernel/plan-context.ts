@@ -1,6 +1,6 @@
 import type { RunRow } from "@piw/store-sqlite/internal";
 import { messageOf, WorkflowError } from "../model/errors.ts";
-import type { PlanContext, ProgramSetup } from "../model/plan.ts";
+import type { Closable, PlanContext, ProgramSetup } from "../model/plan.ts";
 import type { AgentSettings, AgentWorker, ResolvedModel } from "../model/port.ts";
 import { toSummary } from "../model/summary.ts";
 import { foldArtifacts } from "./artifacts.ts";
@@ -78,11 +78,18 @@ export function programSetup(
 	run: Run,
 	initial: Readonly<Record<string, string>> = {},
 ): ProgramSetup {
-	const { writer, rules } = run;
+	const { writer, rules, root } = run;
 	const models =
 		(writer.claim && readKernelDocument(services.store, writer.claim.id, "models")) ?? {};
 	return {
 		run: planContext(services, run, initial),
+		root: {
+			runId: root.runId,
+			share<T extends Closable>(Kind: new () => T) {
+				if (!root.shared.has(Kind)) root.shared.set(Kind, new Kind());
+				return root.shared.get(Kind) as T;
+			},
+		},
 		search: run.worker?.search?.bind(run.worker),
 		shell: shellOf(services, run),
 		async checkAgent(settings) {

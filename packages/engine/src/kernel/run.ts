@@ -1,5 +1,6 @@
 import type { RunIdentity } from "@piw/store-sqlite/internal";
 import { messageOf } from "../model/errors.ts";
+import type { Closable } from "../model/plan.ts";
 import type { AgentWorker } from "../model/port.ts";
 import type { RunReason } from "../model/run-view.ts";
 import { hasEnded } from "../model/task.ts";
@@ -59,6 +60,10 @@ export class Run {
 	readonly desk: Desk;
 	/** Nested runs that are under way. Undefined marks one that is still being set up. */
 	readonly nested = new Map<string, Run | undefined>();
+	/** The outermost run, which may be this one. */
+	readonly root: Run;
+	/** What the plans of a root and of the runs inside it have in common, by its class. */
+	readonly shared = new Map<unknown, Closable>();
 	/** Resolves when the run has stopped and that is on disk. Rejects if a commit failed. */
 	readonly done: Promise<void>;
 	ended = false;
@@ -104,6 +109,7 @@ export class Run {
 			this.waits.onSettled(task);
 			this.planner.onSettled(task);
 		});
+		this.root = parts.within?.root ?? this;
 		this.desk = new Desk(services, this, this.#transitions, this.#scheduler, parts.within?.desk);
 		this.planner = new Planner(this.#transitions, this.#scheduler, writer, clock, {
 			inbox: this.desk.inbox,
@@ -331,6 +337,7 @@ export class Run {
 		this.budget.listeners.delete(this.#poke);
 		const closePlan = async (): Promise<void> => this.planner.plan.close?.();
 		await Promise.allSettled([...this.#nestedWork, this.agents.close(), closePlan().catch(warn)]);
+		await Promise.all(Array.from(this.shared.values(), (one) => one.close().catch(warn)));
 		this.#onClosed?.();
 	}
 }

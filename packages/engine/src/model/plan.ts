@@ -184,9 +184,19 @@ export interface PlanContext {
 	saveDocument(name: string, text: string): Promise<void>;
 }
 
+export interface Closable {
+	close(): Promise<void>;
+}
+
 /** What a program may use while it sets a plan up. Nothing is stored yet for a new run. */
 export interface ProgramSetup {
 	run: PlanContext;
+	/** The outermost run, which may be this one. A preview has none. */
+	root?: {
+		runId: string;
+		/** Gives one instance to all the runs inside it, and closes that when it stops. */
+		share<T extends Closable>(kind: new () => T): T;
+	};
 	/** Resolves an agent's model, and rejects if it cannot run or the budget cannot price it. */
 	checkAgent(settings: AgentSettings): Promise<ResolvedModel>;
 	/** The worker's own. One that has none does not report what its agents read either. */

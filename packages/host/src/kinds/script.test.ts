@@ -156,3 +156,16 @@ it("tells a script that lacks its meta so, and takes a path in any letter case",
 	expect((await piw("validate bare.js")).text).toContain("A script opens with");
 	expect((await piw("validate S.JS")).data.ok).toBe(true);
 });
+
+it("runs the helpers of all the specs that it calls in one process, which ends with it", async () => {
+	const { piw, project } = await useHost({
+		...helperBundle("inner", "{ pid: process.pid }"),
+		"s.js": script('return [await workflow("inner", "a"), await workflow("inner", "b")];'),
+	});
+	const { runId, finalOutput } = (await piw("run s.js")).data;
+	expect(finalOutput[0].pid).toBe(finalOutput[1].pid);
+	expect(() => process.kill(finalOutput[0].pid, 0)).toThrow("ESRCH");
+	const inner = (await piw("status")).data.runs.find(({ workflow }) => workflow === "inner");
+	const record = readFileSync(join(project, ".pi/workflows", inner.runId, "run.json"), "utf8");
+	expect(JSON.parse(record).rootRunId).toBe(runId);
+});

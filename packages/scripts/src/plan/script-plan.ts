@@ -82,7 +82,8 @@ export async function preparePlan(
 	const { script, follows } = snapshot;
 	const stored = [...context.tasks()].filter(({ key }) => key !== LEAD);
 	// One that was given as text has no file, and its name may be that of a folder of the project.
-	const files = new ProjectFiles(context, /\.js$/i.test(script.file) ? [script.file] : []);
+	const own = /\.js$/i.test(script.file) ? [script.file] : [];
+	const files = new ProjectFiles(context, own, setup.root);
 	const place = { ...lent, context, files, worktrees, machines: host.machines, mayIsolate: true };
 	const recheck = new Recheck(place, (run) => preparePlan({ ...setup, run }, host, worktrees));
 	const { current = {} } = context.input as ScriptInput;

@@ -21,6 +21,7 @@ export class Bundle {
 	readonly #files = new Map<string, Buffer>();
 	/** What `addFolder` found at each path: one file, or all of those in a folder. */
 	readonly #owned = new Map<string, string[]>();
+	readonly #codeHashes = new Map<string, string>();
 	readonly #kitDir: string;
 	#kitHash: string | undefined;
 	#bytes = 0;
@@ -60,6 +61,8 @@ export class Bundle {
 
 	/** Adds a module and every bundle file that it reaches, and returns a hash of them and their kit. */
 	addCode(ref: string): string {
+		const known = this.#codeHashes.get(ref);
+		if (known) return known;
 		const reached = new Set([posix.normalize(ref)]);
 		const named = new Set<string>();
 		const contents: string[] = [];
@@ -91,7 +94,9 @@ export class Bundle {
 		}
 		for (const name of named.difference(reached))
 			contents.push(name, this.add(name).toString("latin1"));
-		return hashOf(contents);
+		const hash = hashOf(contents);
+		this.#codeHashes.set(ref, hash);
+		return hash;
 	}
 
 	/** Adds every file but hidden ones, packages and links that lead elsewhere. Call it first. */

@@ -133,7 +133,7 @@ export async function preparePlan(
 	};
 	for (const task of context.tasks()) noteChild(task);
 	const upstreams = new Map<string, Upstream>();
-	const files = new ProjectFiles(context, ownFiles(workflow, context));
+	const files = new ProjectFiles(context, ownFiles(workflow, context), setup.root);
 	const place = {
 		context,
 		files,

@@ -138,3 +138,10 @@ it("keeps what a helper prints in its logs, and gives it a refused update's code
 		"stderr.log": "é",
 	});
 });
+
+it("finds a thread for each of many helpers that wait for one another", async () => {
+	const ids = ["a", "b", "c", "d", "e"];
+	const body = `for (const id of ${JSON.stringify(ids)}) await until(id);`;
+	const flow = withHelpers(Object.fromEntries(ids.map((id) => [id, [body]])));
+	expect((await flow.run()).status).toBe("completed");
+});

@@ -21,7 +21,7 @@ import {
 import type { StageTaskOutput } from "../output/result.ts";
 import { hashOf } from "../values/hash.ts";
 import { clip, untrusted } from "../values/text.ts";
-import { ReadRecord } from "./reads.ts";
+import { ReadRecord, SEARCHES } from "./reads.ts";
 import {
 	onRunner,
 	planDeparture,
@@ -65,6 +65,8 @@ export interface PlaceRequest extends PlaceOptions {
 	/** Its folder, from the project. */
 	dir?: string;
 	canWrite: boolean;
+	/** It awaits the `ToolGuard` before anything that could change a file. */
+	guardsEachTool?: boolean;
 	/** Whatever it does in a worktree is discarded. */
 	isScratch?: boolean;
 	/** Keeps a record of what it reads, after `earlier` if it goes on. */
@@ -136,8 +138,13 @@ async function inProject<T>(
 	const { context, files, mayIsolate } = run;
 	const { canWrite, records } = request;
 	if (context.dryRun) return [await work({ cwd }), {}];
-	const before = canWrite ? await files.look() : undefined;
-	const tree = async (): Promise<TreeState | undefined> => before ?? files.tree();
+	let before: Promise<TreeState | undefined> | undefined;
+	function tree(): Promise<TreeState | undefined> {
+		if (canWrite) before ??= files.enter();
+		return before ?? files.tree();
+	}
+	// Many agents that could write only read, and a look at a large project is slow.
+	if (canWrite && (!request.guardsEachTool || attempt.resumed || records?.earlier)) await tree();
 	const reads = records && new ReadRecord(attempt, { folder: context.cwd, tree }, records.earlier);
 	if (canWrite) sayWhyLocal(run, request, "it works in the project itself");
 	const [departure, site] = (canWrite ? undefined : await planReading(run, request, cwd)) ?? [];
@@ -145,10 +152,13 @@ async function inProject<T>(
 		const there = { ...site, attempt, reads };
 		return [await onRunner(departure, there, (remote) => work({ cwd, reads, remote })), {}];
 	}
-	const result = await work({ cwd, reads });
-	if (!canWrite) return [result, {}];
+	const guard: ToolGuard = async ({ name }) => {
+		if (canWrite && name !== "read" && !SEARCHES.includes(name)) await tree();
+	};
+	const result = await work({ cwd, reads }, guard).finally(() => before?.then(() => files.leave()));
+	if (!before) return [result, {}];
 	const did = { written: reads?.written ?? [], hadCommands: reads?.hasTree ?? true };
-	const edits = await files.editsSince(before, did);
+	const edits = await files.editsSince(await before, did);
 	const isNews = mayIsolate && (edits || attempt.resumed);
 	return [result, { ...(edits && { edits }), ...(isNews && { editedInPlace: attempt.attemptId }) }];
 }

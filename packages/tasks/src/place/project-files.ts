@@ -1,7 +1,8 @@
 import { resolve } from "node:path";
-import type { PlanContext } from "@piw/engine/internal";
-import { hashFile, isInside, type TreeState, TreeWatch } from "@piw/workspace/internal";
+import type { PlanContext, ProgramSetup } from "@piw/engine/internal";
+import { hashFile, isInside, type TreeState } from "@piw/workspace/internal";
 import type { InPlaceEdits } from "../output/result.ts";
+import { ProjectLooks } from "./project-looks.ts";
 import { hashOfTree } from "./reads.ts";
 
 /** piw's own files, whose changes a task's hash already covers or that are no input at all. */
@@ -19,40 +20,49 @@ export class ProjectFiles {
 	version = 0;
 	readonly #context: Pick<PlanContext, "cwd" | "clock">;
 	readonly #excluded: string[];
-	readonly #watch: TreeWatch;
-	#latest: Promise<TreeState | undefined> | undefined;
-	#next: Promise<TreeState | undefined> | undefined;
+	readonly #looks: ProjectLooks;
+	readonly #seen = new WeakMap<TreeState, TreeState>();
 
 	/** `own` are the workflow's files and folders, since editing them is what a rerun is for. */
-	constructor(context: Pick<PlanContext, "cwd" | "clock">, own: string[]) {
+	constructor(
+		context: Pick<PlanContext, "cwd" | "clock">,
+		own: string[],
+		root?: ProgramSetup["root"],
+	) {
 		this.#context = context;
 		this.#excluded = [...own, ...OURS]
 			.map((path) => resolve(context.cwd, path))
 			.filter((path) => !isInside(path, context.cwd));
-		this.#watch = new TreeWatch(context.cwd);
+		this.#looks = root?.share(ProjectLooks) ?? new ProjectLooks();
 	}
 
 	withoutOwn(state: TreeState | undefined): TreeState | undefined {
 		const isTheirs = ([path]: [string, string]): boolean =>
 			!this.#excluded.some((own) => isInside(own, resolve(this.#context.cwd, path)));
-		return (
-			state && { ...state, files: Object.fromEntries(Object.entries(state.files).filter(isTheirs)) }
-		);
+		if (state && !this.#seen.has(state)) {
+			const files = Object.fromEntries(Object.entries(state.files).filter(isTheirs));
+			this.#seen.set(state, { ...state, files });
+		}
+		return state && this.#seen.get(state);
 	}
 
 	/** As they were at the last look. */
-	tree(): Promise<TreeState | undefined> {
-		return this.#latest ?? this.look();
+	async tree(): Promise<TreeState | undefined> {
+		return this.withoutOwn(await this.#looks.latest(this.#context.cwd));
 	}
 
-	/** As they are now. Those who ask while a look is under way share the next. */
-	look(): Promise<TreeState | undefined> {
-		this.#next ??= (this.#latest ?? Promise.resolve()).then(async () => {
-			this.#next = undefined;
-			return this.withoutOwn(await this.#watch.look());
-		});
-		this.#latest = this.#next;
-		return this.#next;
+	/** As they are now. */
+	async look(): Promise<TreeState | undefined> {
+		return this.withoutOwn(await this.#looks.now(this.#context.cwd));
+	}
+
+	/** As a task finds them that may change them. Call `leave` when its work is over. */
+	async enter(): Promise<TreeState | undefined> {
+		return this.withoutOwn(await this.#looks.begin(this.#context.cwd));
+	}
+
+	leave(): void {
+		this.#looks.end();
 	}
 
 	/**
@@ -64,7 +74,7 @@ export class ProjectFiles {
 		{ written, hadCommands }: { written: Iterable<string>; hadCommands: boolean },
 	): Promise<InPlaceEdits | undefined> {
 		const { cwd, clock } = this.#context;
-		const after = await this.look();
+		const after = this.withoutOwn(await this.#looks.now(cwd, { mayWait: true }));
 		const changed = before && after && hadCommands ? differing(before.files, after.files) : [];
 		const paths = [...new Set([...written, ...changed])];
 		const [from, to] = [before, after].map((state) => state && hashOfTree(state));
