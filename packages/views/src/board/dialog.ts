@@ -91,7 +91,8 @@ export function createDialog(tui: TuiKit, onDone: (runId?: string) => void): Dia
 				input.setValue(choices.at(next) ?? "");
 			} else if (key === "up" || key === "down") screen?.move(key);
 			else {
-				input.handleInput(data);
+				// pi-tui would join the lines of a paste with nothing between them.
+				input.handleInput(data.length > 1 ? data.replace(/[\r\n]+/g, " ") : data);
 				const safe = safeText(input.getValue());
 				if (safe !== input.getValue()) input.setValue(safe);
 			}

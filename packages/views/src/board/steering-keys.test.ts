@@ -24,13 +24,13 @@ it("sends a message to a stage or a task, with the board's own keys as plain let
 		"enter",
 		"m",
 		"enter",
-		"\x1b[200~漢\x1b[2J\x1b[201~",
+		"\x1b[200~漢\r\n字\x1b[2J\x1b[201~",
 		"enter",
 	);
 	await press("M", "a", "enter", "m", "z", "esc");
 	expect(actions.steer.mock.calls).toEqual([
 		[RUN_ID, "verify", "quix b"],
-		[RUN_ID, "task-16", "漢␛[2J"],
+		[RUN_ID, "task-16", "漢 字␛[2J"],
 		[RUN_ID, "verify", "a"],
 	]);
 	expect(onClose).not.toHaveBeenCalled();
