@@ -109,7 +109,10 @@ it.concurrent(
 			`grep -rl --exclude='.bash*' ${password} '${box.root}' '${fleet.machine.root}'`,
 		);
 		expect(holders).toBe(`${settings}\n`);
-		expect((await far.kill("SIGTERM")).exitCode).toBe(0);
+		// The launcher would not pass a signal on. A runner's folder is named after its own process.
+		const [, pid] = /@(\d+)/.exec(readdirSync(join(fleet.machine.agentDir, "piw/runners")).join());
+		process.kill(Number(pid), "SIGTERM");
+		expect((await far.done).exitCode).toBe(0);
 	},
 	TIMEOUT_MS,
 );

@@ -3,6 +3,7 @@ import { createServer } from "node:net";
 import { join } from "node:path";
 import { expect, it, onTestFinished, vi } from "vitest";
 import { helperBundle, spec, useHost } from "../host.fixture.ts";
+import { secretsFor } from "./runners.ts";
 
 const WIDE = {
 	"workflows/wide.json": {
@@ -82,4 +83,31 @@ it("lets a run pause while its task waits for the database", async () => {
 	await box.piw("pause last");
 	expect((await running).text).toContain("Paused on request");
 	expect(box.logged.join()).not.toContain("hunter2");
+});
+
+it("finds the password in start-up files and variables, however it was given", async () => {
+	const box = await useHost();
+	const files = {
+		".zshrc": "export PGPASSWORD='p@ss'",
+		".config/systemd/user/piw.service":
+			"ExecStart=piw runner --database-url postgres://u:p%40ss@h/d",
+		".profile": "# p@ss is only a word here",
+	};
+	const at = (name) => join(box.home, name);
+	await box.write(
+		Object.fromEntries(Object.entries(files).map(([name, text]) => [at(name), text])),
+	);
+	onTestFinished(() => void vi.unstubAllEnvs());
+	vi.stubEnv("HOME", box.home);
+	vi.stubEnv("PGPASSWORD", "p@ss");
+	vi.stubEnv("WORD", "p@ss");
+	for (const databaseUrl of [
+		"postgres://u:p%40ss@h/d",
+		"postgres://u@h/d",
+		"postgres://u@h/d?password=p%40ss",
+	]) {
+		const { paths, variables } = (await secretsFor({ runners: { databaseUrl } }))();
+		expect(Object.keys(files).map((name) => paths.includes(at(name)))).toEqual([true, true, false]);
+		expect(variables).toEqual(["PGPASSWORD"]);
+	}
 });

@@ -28,8 +28,8 @@ const START_FILES = [
 /** The password in each spelling. As for the driver, `PGPASSWORD` stands in if the URL has none. */
 export function passwordsOf(url: string): string[] {
 	const { password = "", searchParams } = URL.parse(url.trim()) ?? {};
-	const own = [password, decode(password), searchParams?.get("password")];
-	return (own.some(Boolean) ? own : [process.env.PGPASSWORD]).flatMap((one) => one || []);
+	const plain = searchParams?.get("password") || decode(password) || process.env.PGPASSWORD || "";
+	return [...new Set([password, plain, encodeURIComponent(plain)])].filter(Boolean);
 }
 
 /** A password may be a common word, so it counts only where it stands as one. */
