@@ -53,6 +53,7 @@ function createWorker(script, requests) {
 					call,
 					say: host.onText,
 					record: host.record,
+					beforeTool: host.beforeTool,
 				};
 				requests.push(request);
 				const entry = script[key] ?? script[stage] ?? {};

@@ -41,6 +41,7 @@ export {
 } from "./output/contract.ts";
 export { exampleOf } from "./output/example.ts";
 export type { PartialItems } from "./output/partial.ts";
+export { commitsIn } from "./output/quotes.ts";
 export { type Member, outputOf, type StageTaskOutput, type TaskBranch } from "./output/result.ts";
 export { compileSchema } from "./output/schema.ts";
 export { inspectSchema } from "./output/schema-faults.ts";

@@ -1,3 +1,4 @@
+import { writeFileSync } from "node:fs";
 import { readFile, rm } from "node:fs/promises";
 import { join } from "node:path";
 import { expect, it } from "vitest";
@@ -124,8 +125,14 @@ it("reviews the working tree, keeps its report through export and rerun, and not
 	expect(fixed.report).toContain("**No findings. Set aside: 1 refuted.**");
 });
 
-it("reviews the branch when given no task, lists what it found and fails on the bug", async () => {
-	const box = await repository(DEEP_REVIEW);
+it("reviews the branch when given no task, whatever becomes of the checkout, and fails on the bug", async () => {
+	const box = await repository({
+		...DEEP_REVIEW,
+		triage() {
+			writeFileSync(join(box.project, "src/cart.js"), CART);
+			return DEEP_REVIEW.triage;
+		},
+	});
 	await git(box, "switch", "-qc", "feature");
 	await commitAll(box);
 	const { exitCode, stdout } = await box.piw(["run", "deep-review", "--fail-on", "high"]);

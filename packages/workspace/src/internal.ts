@@ -38,6 +38,7 @@ export {
 	type Worktree,
 } from "./checkouts/run-worktrees.ts";
 export type { SavedWork } from "./checkouts/save.ts";
+export { snapshotAt } from "./checkouts/snapshot.ts";
 export { type Clearance, Confinement } from "./confinement/confinement.ts";
 export { realPathOf } from "./confinement/rules.ts";
 export { probeSandbox, type SandboxState } from "./confinement/sandbox.ts";

@@ -41,7 +41,7 @@ const DIFF = [
 	"--no-textconv",
 	"--no-color",
 ];
-const PATCH = ["--full-index", "--submodule=short", "--src-prefix=a/", "--dst-prefix=b/"];
+const PATCH = ["-U5", "--full-index", "--submodule=short", "--src-prefix=a/", "--dst-prefix=b/"];
 
 /**
  * @param {string[]} names
@@ -56,10 +56,9 @@ function abridge(names, max) {
  * file is diffed again as text, and shown if that is what it holds.
  * @param {GitPlace} place
  * @param {string[]} range
- * @param {string} context How many lines around each change, as a flag.
  * @param {string[]} paths
  */
-async function readPatch(place, range, context, paths) {
+async function readPatch(place, range, paths) {
 	const rows = await git(place, ...DIFF, "--no-renames", "--numstat", "-z", ...range, ...paths);
 	/** @type {Map<string, string>} */
 	const revealed = new Map();
@@ -71,7 +70,6 @@ async function readPatch(place, range, context, paths) {
 			...DIFF,
 			...PATCH,
 			"--text",
-			context,
 			...range,
 			`:(literal)${path}`,
 		).catch(() => "\0");
@@ -81,7 +79,6 @@ async function readPatch(place, range, context, paths) {
 		place,
 		...DIFF,
 		...PATCH,
-		context,
 		...range,
 		...(paths.length > 0 ? paths : ["."]),
 		...revealed.keys(),
@@ -99,9 +96,7 @@ async function readPatch(place, range, context, paths) {
 async function collect(place, commits, paths, memory) {
 	const { base, head, tip, scope } = commits;
 	const range = [base, ...(head ? [head] : []), "--"];
-	const [patch, names, isElsewhere] = await withIndexCopy(place, async (copy) => {
-		const differs =
-			head !== undefined && (await askGit(copy, ...DIFF, "--quiet", head, "--")) === undefined;
+	const [patch, names] = await withIndexCopy(place, async (copy) => {
 		// Untracked files are part of the working tree's change.
 		if (!head)
 			await askGit(copy, "add", "--intent-to-add", "--ignore-errors", "--", ".", ...RUN_DATA);
@@ -113,9 +108,8 @@ async function collect(place, commits, paths, memory) {
 				throw new Error(`input.paths: no file matches ${JSON.stringify(path)}.`);
 		}
 		return Promise.all([
-			readPatch(copy, range, differs ? "-U40" : "-U5", paths),
+			readPatch(copy, range, paths),
 			git(copy, ...DIFF, "--name-status", ...range, ...paths),
-			differs,
 		]);
 	});
 	const parts = splitPatch(patch);
@@ -138,8 +132,6 @@ async function collect(place, commits, paths, memory) {
 	const files = names.split("\n").filter(Boolean);
 	const page = firstPage(text);
 	const notes = [
-		isElsewhere &&
-			"The checkout differs from the commit under review. Where a file disagrees with the diff, the diff is right.",
 		notShown.length > 0 &&
 			`The diff leaves out the content of ${count(notShown.length, "binary or lock file")}: ${abridge(notShown, 10).join(", ")}.`,
 		paths.length > 0 && `Only changes under ${paths.join(", ")} are included.`,
@@ -180,7 +172,8 @@ async function collect(place, commits, paths, memory) {
  * `incremental`, reviewers of a rerun get only the files that the last review did not see as they
  * are.
  *
- * `base` reviews `head`, or HEAD, since their merge base. `paths` are git pathspecs, and each must
+ * `base` reviews `head`, or HEAD, since their merge base. Read-only agents that have this stage as a
+ * source then read that commit's files, and not the user's. `paths` are git pathspecs, and each must
  * match a file. Only changes under the project's folder count. Lines are cut at 500 characters.
  * Reviewers get the first 24 KB in their prompt, and page through the rest. A diff of over
  * 2,000,000 characters, an unknown ref or too shallow a clone fails before any model is asked.

@@ -47,10 +47,9 @@ it("works before the first commit, and in a folder of a repository", async () =>
 	expect(filesIn(await collect(project, { cwd: join(project.cwd, "app") }))).toEqual(["a.js"]);
 });
 
-it("compares head with the merge base, and says when the checkout is another commit", async () => {
+it("compares head with the merge base, whatever is checked out", async () => {
 	const collected = await collect(diverged(), { input: { base: "main", head: "feature" } });
 	expect(filesIn(collected)).toEqual(["a.js"]);
-	expect(collected.diff).toMatch(/^The checkout differs/);
 });
 
 it("takes what is uncommitted, or else the branch since it left its nearest base", async () => {

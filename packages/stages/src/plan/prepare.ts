@@ -8,14 +8,25 @@ import {
 	type ProgramSetup,
 	WorkflowError,
 } from "@piw/engine/internal";
-import { doneBy, joinUpstreams, ProjectFiles, Recheck, type Upstream } from "@piw/tasks/internal";
-import type { Stage } from "../compile/compiled.ts";
 import {
+	canWrite,
+	commitsIn,
+	doneBy,
+	joinUpstreams,
+	outputOf,
+	ProjectFiles,
+	Recheck,
+	type Upstream,
+} from "@piw/tasks/internal";
+import {
+	type AgentWork,
 	blockOf,
 	type CompiledWorkflow,
 	leadKey,
 	mayIsolate,
 	placementOf,
+	type Stage,
+	withSteps,
 } from "../compile/compiled.ts";
 import { stagesBefore } from "../compile/outline.ts";
 import { dynamic } from "../dynamic/controller/stage.ts";
@@ -64,6 +75,18 @@ function ownFiles({ specPath }: CompiledWorkflow, context: PlanContext): string[
 		context.documentNames(prefix).map((name) => join(folder, name.slice(prefix.length))),
 	);
 	return [specPath, ...named];
+}
+
+/** The commit that a helper among a stage's sources names, if the stage is an agent that only reads. */
+function commitUnderReview({ workflow, sources }: StageRun, stage: Stage): string | undefined {
+	const writes = ({ agent }: AgentWork): boolean => canWrite(agent) && !agent.readOnly;
+	if (!("agent" in stage) || writes(stage) || !stage.agent.follows) return undefined;
+	// What an earlier agent edits in the project is not in that commit.
+	const before = stagesBefore(workflow.stages, stage).flatMap(withSteps);
+	if (before.some((step) => "agent" in step && writes(step) && !step.agent.worktree))
+		return undefined;
+	const helpers = stage.sources.filter((id) => sources.stage(id)?.kind === "support");
+	return commitsIn(helpers.map((id) => outputOf(sources.lead(id))?.control ?? {})).head;
 }
 
 async function findObstacle(run: StageRun, stage: Stage): Promise<Obstacle | undefined> {
@@ -163,7 +186,9 @@ export async function preparePlan(
 					[run.childrenOf(leadKey(earlier)), run.sources.lead(earlier.id) ?? []].flat(),
 				);
 				const outer = { changes: request.outerChanges ?? [], inPlace: [] };
-				upstreams.set(stage.id, joinUpstreams([outer, doneBy(tasks)]));
+				const done = joinUpstreams([outer, doneBy(tasks)]);
+				const commit = done.changes.length === 0 ? commitUnderReview(run, stage) : undefined;
+				upstreams.set(stage.id, { ...done, ...(commit && { commit }) });
 			}
 			return upstreams.get(stage.id) as Upstream;
 		},

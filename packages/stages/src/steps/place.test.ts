@@ -1,5 +1,6 @@
 import { appendFileSync, existsSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
+import { changedSince } from "@piw/tasks/internal";
 import { expect, it } from "vitest";
 import { fanOut, helper, SPEC, single, spec } from "../project.fixture.ts";
 import { forever, items, setUp, taskOf } from "../run.fixture.ts";
@@ -111,4 +112,49 @@ it("shows the net diff of earlier stages and loop steps, with a tool for what do
 	expect(flow.prompt("fix.r01.review")).not.toContain("a draft");
 	expect(flow.engine.runs.task(runId, "fix.r01.review").output.control.rest).toContain("+the end");
 	expect(finalOutput.value).toBe(10_000);
+});
+
+it("has readers see the commit that a helper names, and rechecks what they read there", async () => {
+	const files = {
+		"a.txt": "main",
+		".gitattributes": "a.txt filter=upper",
+		"./head.mjs": `import { readFileSync } from "node:fs";
+			export default ({ context }) => ({ items: [{ id: "a" }, { id: "b" }], change: { head: readFileSync(context.cwd + "/.git/wanted", "utf8") } });`,
+	};
+	const stages = [
+		{ id: "diff", support: { uses: "./head.mjs", reuse: false } },
+		fanOut("review", "diff"),
+		single("own", { from: "diff", worktreeBase: "checkout" }),
+	];
+	const seen = {};
+	async function read({ key, settings, beforeTool }) {
+		const path = join(settings.cwd, key === "review.b" ? ".gitattributes" : "a.txt");
+		await beforeTool({ name: "read", path, input: {} });
+		seen[key] = [readFileSync(path, "utf8"), settings.cwd];
+	}
+	const flow = setUp(spec(stages), { review: read, own: read }, { files });
+	flow.worker.search = async () => undefined;
+	flow.initGit();
+	flow.git("config", "filter.upper.smudge", "tr a-z A-Z");
+	const commit = (text) => {
+		flow.write("a.txt", text);
+		flow.git("commit", "-qm", text, "a.txt");
+		flow.write(".git/wanted", flow.git("rev-parse", "HEAD").trim());
+		flow.write("a.txt", "mine");
+	};
+	commit("first");
+	const { runId, tasks } = await flow.run();
+	expect([seen["review.a"][0], seen["own.main"][0]]).toEqual(["first", "mine"]);
+	expect(seen["review.b"][1]).toBe(seen["review.a"][1]);
+	expect(existsSync(seen["review.a"][1])).toBe(false);
+	expect(flow.git("for-each-ref", "refs/piw")).toBe("");
+	const done = tasks
+		.filter(({ model }) => model)
+		.map(({ taskId }) => flow.engine.runs.task(runId, taskId));
+	expect(changedSince(flow.cwd, done).paths).toEqual([]);
+
+	commit("second");
+	await flow.rerun(runId);
+	expect(flow.asked().filter((key) => key !== "own.main")).toEqual(["review.a"]);
+	expect(seen["review.a"][0]).toBe("second");
 });

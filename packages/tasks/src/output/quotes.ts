@@ -27,7 +27,7 @@ function* citationsIn(value: JsonValue, path: string): Generator<[string, Eviden
 }
 
 /** A review of commits reads those, and not the working tree. The kit's `collectDiff` names them. */
-function commitsIn(sources: readonly JsonObject[]): Commits {
+export function commitsIn(sources: readonly JsonObject[]): Commits {
 	const { base, head } = sources.map(({ change }) => change).find(isJsonObject) ?? {};
 	const commit = (id: JsonValue | undefined): string | undefined =>
 		typeof id === "string" && /^[\da-f]{40,64}$/.test(id) ? id : undefined;

@@ -1,5 +1,5 @@
 import { existsSync } from "node:fs";
-import { resolve } from "node:path";
+import { join, resolve } from "node:path";
 import {
 	type Attempt,
 	messageOf,
@@ -11,6 +11,7 @@ import {
 } from "@piw/engine/internal";
 import {
 	inheritedEnv,
+	isInside,
 	listTaskBranches,
 	type SavedWork,
 	type Setup,
@@ -19,9 +20,8 @@ import {
 	type Worktree,
 } from "@piw/workspace/internal";
 import type { StageTaskOutput } from "../output/result.ts";
-import { hashOf } from "../values/hash.ts";
 import { clip, untrusted } from "../values/text.ts";
-import { ReadRecord, SEARCHES } from "./reads.ts";
+import { type ReadPlace, ReadRecord, SEARCHES } from "./reads.ts";
 import {
 	onRunner,
 	planDeparture,
@@ -30,8 +30,7 @@ import {
 	sayWhyLocal,
 	type Travel,
 } from "./remote.ts";
-import type { Placement, Upstream } from "./upstream.ts";
-import { lastOfEach } from "./upstream.ts";
+import { lastOfEach, type Placement, snapshotFor, type Upstream } from "./upstream.ts";
 
 const MAX_LISTED_CHARS = 4000;
 
@@ -190,6 +189,40 @@ async function inWorktree<T>(
 	return Promise.race([broken.promise.catch(failed), work(place, beforeTool)]);
 }
 
+function recordIn(
+	run: PlaceHost,
+	attempt: Attempt,
+	worktree: Worktree,
+	{ records, upstream }: PlaceRequest,
+): ReadRecord | undefined {
+	const { cwd: folder, path: root, combined } = worktree;
+	const changed = new Set(combined.flatMap(({ files }) => files.map((file) => join(root, file))));
+	const place: ReadPlace = {
+		folder,
+		root,
+		tree: async () => run.files.withoutOwn(await worktree.snapshotState().catch(failed)),
+		isApart: (path) => changed.has(path) || (upstream.commit !== undefined && isInside(root, path)),
+	};
+	return records && new ReadRecord(attempt, place, records.earlier);
+}
+
+/** All the tasks that only read a commit share one checkout of it, which stays until the run stops. */
+async function atCommit<T>(
+	run: PlaceHost,
+	attempt: Attempt,
+	cwd: string,
+	request: PlaceRequest,
+	work: Work<T>,
+): Promise<[T, Changes]> {
+	const snapshot = snapshotFor(request.upstream);
+	sayWhyLocal(run, request, "it reads a commit under review");
+	const worktree = await run.worktrees().open(`read-${snapshot}`, { snapshot }).catch(failed);
+	await worktree.makeScratch().catch(failed);
+	const reads = recordIn(run, attempt, worktree, request);
+	const read: Work<T> = (at, guard) => work({ ...at, reads }, guard);
+	return [await inWorktree(worktree, cwd, new Map(), read), {}];
+}
+
 /** Does work in its place, and says what it changed. A worktree's changes are saved even on failure. */
 export async function workIn<T>(
 	run: PlaceHost,
@@ -200,7 +233,7 @@ export async function workIn<T>(
 	const { upstream, dir, shared, carriesOn = attempt.resumed } = request;
 	const { owner, placement } = shared ?? request;
 	const cwd = dir === undefined ? run.context.cwd : resolve(run.context.cwd, dir);
-	const follows = upstream.changes.length > 0;
+	const follows = upstream.changes.length > 0 || upstream.commit !== undefined;
 	// An earlier task may have made the folder.
 	if (dir !== undefined && !follows && !existsSync(cwd)) {
 		throw new TaskError("cwd_missing", `The stage's cwd, ${cwd}, does not exist.`);
@@ -209,6 +242,8 @@ export async function workIn<T>(
 		return inProject(run, attempt, cwd, request, work);
 	}
 
+	const needsOwn = placement.worktree ?? placement.worktreeFiles ?? placement.follows?.setup;
+	if (upstream.commit && !needsOwn) return atCommit(run, attempt, cwd, request, work);
 	const mayBeEmpty = upstream.changes.some(({ unfinished }) => unfinished);
 	const existing = mayBeEmpty ? await listTaskBranches(run.context.cwd).catch(failed) : undefined;
 	const from = lastOfEach(upstream.changes).filter(
@@ -219,7 +254,7 @@ export async function workIn<T>(
 	// What a task did before it started afresh is taken out, or it would be done twice.
 	const startsOver = !carriesOn && (shared?.mayBeStale ?? true);
 	const backTo = startsOver ? shared?.done : undefined;
-	const snapshot = upstream.inPlace.length > 0 ? hashOf(upstream.inPlace) : undefined;
+	const snapshot = snapshotFor(upstream);
 	const departure = await planDeparture(run, request, { snapshot, setup: command }).catch(failed);
 	const open = async (): Promise<Worktree> => {
 		const worktrees = run.worktrees();
@@ -240,10 +275,7 @@ export async function workIn<T>(
 	let reuse = false;
 	try {
 		if (request.isScratch) await worktree.makeScratch().catch(failed);
-		const tree = async (): Promise<TreeState | undefined> =>
-			run.files.withoutOwn(await worktree.snapshotState().catch(failed));
-		const place = { folder: worktree.cwd, root: worktree.path, tree };
-		const reads = request.records && new ReadRecord(attempt, place, request.records.earlier);
+		const reads = recordIn(run, attempt, worktree, request);
 		// The steps that share a branch can only be reused together.
 		if (shared) await reads?.wholeTree({ alone: true });
 		const mayWrite = request.canWrite || request.isScratch === true;

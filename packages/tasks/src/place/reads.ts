@@ -12,7 +12,15 @@ const MAX_NAMED_FILES = 30;
 
 /** This is a stored format. A path is from the project's folder, unless it lies outside. */
 export type Read =
-	| { of: "file"; path: string; offset?: number; limit?: number; hash: string; writes?: true }
+	| {
+			of: "file";
+			path: string;
+			offset?: number;
+			limit?: number;
+			hash: string;
+			writes?: true;
+			apart?: true;
+	  }
 	| { of: "search"; tool: string; path: string; input: JsonObject; hash: string }
 	| { of: "source"; input: JsonObject; hash: string }
 	/** `files` is there if they are few, to name the one that changed. No hash: it could not be told. */
@@ -34,6 +42,8 @@ export interface ReadPlace {
 	/** The root of the task's checkout, if it has one. */
 	root?: string;
 	tree(): Promise<TreeState | undefined>;
+	/** Whether the checkout has another version of this file than the user's, from its start. */
+	isApart?(path: string): boolean;
 }
 
 /** Writes one task's record as it works. Each line is stored no later than the turn that it is about. */
@@ -99,7 +109,15 @@ export class ReadRecord {
 			...(typeof offset === "number" && { offset }),
 			...(typeof limit === "number" && { limit }),
 		};
-		this.#add({ of: "file", path, ...range, hash: hash ?? hashFile(absolute, range), writes });
+		const apart = this.#place.isApart?.(absolute) || undefined;
+		this.#add({
+			of: "file",
+			path,
+			...range,
+			hash: hash ?? hashFile(absolute, range),
+			writes,
+			apart,
+		});
 	}
 
 	/** Before a call of any tool that is not the run's own. */

@@ -8,7 +8,7 @@ import { type ExcuseContext, Excuses, type PlanAgain } from "./excuses.ts";
 import type { PlaceHost } from "./place.ts";
 import { differing } from "./project-files.ts";
 import { hashOfTree, parseReads, READS, type Read } from "./reads.ts";
-import { lastOfEach, type Placement, type Upstream } from "./upstream.ts";
+import { lastOfEach, type Placement, snapshotFor, type Upstream } from "./upstream.ts";
 
 /** Where a task would work if it ran. */
 export interface Standpoint {
@@ -158,13 +158,13 @@ export class Recheck {
 	#viewFrom({ placement, upstream }: Standpoint): Promise<View> {
 		const { context, files } = this.#host;
 		const from = lastOfEach(upstream.changes).map(({ branch }) => branch);
-		const isIsolated = from.length > 0 || placement.worktree !== undefined;
-		const name = isIsolated ? `check-${hashOf([from, upstream.inPlace])}` : `${files.version}`;
+		const snapshot = snapshotFor(upstream);
+		const isIsolated = from.length > 0 || (placement.worktree ?? upstream.commit) !== undefined;
+		const name = isIsolated ? `check-${hashOf([from, snapshot])}` : `${files.version}`;
 		const open = async (): Promise<View> => {
 			if (!isIsolated) {
 				return { folder: context.cwd, isProject: true, tree: () => files.tree(), known: new Map() };
 			}
-			const snapshot = upstream.inPlace.length > 0 ? hashOf(upstream.inPlace) : undefined;
 			const worktree = await this.#host.worktrees().open(name, { from, snapshot });
 			await worktree.makeScratch();
 			const tree = worktree.snapshotState().then((state) => files.withoutOwn(state));
@@ -190,6 +190,7 @@ export function changedSince(
 	for (const { artifacts } of tasks) {
 		const changed = parseReads(artifacts[READS] ?? "").flatMap((read) =>
 			read.of === "file" &&
+			!read.apart &&
 			!edited.has(read.path) &&
 			hashFile(resolve(cwd, read.path), read) !== read.hash
 				? read.path

@@ -1,5 +1,7 @@
 import type { Task } from "@piw/engine/internal";
+import { snapshotAt } from "@piw/workspace/internal";
 import { outputOf, type TaskBranch } from "../output/result.ts";
+import { hashOf } from "../values/hash.ts";
 
 export interface WorktreeRule {
 	/** A shell command that prepares a new checkout. */
@@ -41,7 +43,15 @@ export type Upstream = {
 	changes: TaskBranch[];
 	/** One mark for each task that edited the project itself. */
 	inPlace: string[];
+	/** A commit under review. A task that only reads gets its files in place of the user's. */
+	commit?: string;
 };
+
+/** The name of the snapshot that a task's worktree is made from, unless that is the run's first. */
+export function snapshotFor({ inPlace, commit }: Upstream): string | undefined {
+	if (commit) return snapshotAt(commit);
+	return inPlace.length > 0 ? hashOf(inPlace) : undefined;
+}
 
 export function doneBy(tasks: Task[]): Upstream {
 	return {
@@ -51,7 +61,9 @@ export function doneBy(tasks: Task[]): Upstream {
 }
 
 export function joinUpstreams(parts: Upstream[]): Upstream {
+	const commit = parts.find((part) => part.commit)?.commit;
 	return {
+		...(commit && { commit }),
 		changes: parts.flatMap(({ changes }) => changes),
 		inPlace: parts.flatMap(({ inPlace }) => inPlace),
 	};

@@ -34,7 +34,7 @@ export interface OpenOptions {
 	backTo?: string;
 	/**
 	 * Starts from the user's files as they are when this name is first given, rather than as they
-	 * were when the run began.
+	 * were when the run began. A name from `snapshotAt` starts from that commit.
 	 */
 	snapshot?: string;
 }

@@ -1,8 +1,9 @@
 import { randomUUID } from "node:crypto";
 import { readFile, rename, writeFile } from "node:fs/promises";
-import { join } from "node:path";
+import { basename, join } from "node:path";
 import { recoverSwap } from "../apply/swap.ts";
 import { runRef } from "../branches/refs.ts";
+import { WorktreeError } from "../errors.ts";
 import { installerOf } from "../git/changes.ts";
 import { copyEntry, diskPath, removeAll, statOf, unlessMissing } from "../git/disk.ts";
 import { askGit, type GitPlace, git, joinRecords, splitRecords, toText } from "../git/git.ts";
@@ -49,6 +50,8 @@ export interface Snapshot {
 	addsCrlf?: boolean;
 	/** The commands of the user's filters, by their keys in git's configuration. */
 	filters?: Record<string, string>;
+	/** Its files are checked out as git stores them, through none of those filters. */
+	isUnfiltered?: boolean;
 	/** Outermost first. `commit` is what a submodule's parent records. */
 	nested: { path: string; commit?: string }[];
 	/**
@@ -88,7 +91,13 @@ async function readFilters(place: GitPlace): Promise<Record<string, string>> {
  * The settings under which the owner runs git on a checkout. A filter may name a script by a relative
  * path, and the checkout's copy of that is the agent's to rewrite. So filters start in the project.
  */
-export function configFor({ addsCrlf, filters = {} }: Snapshot, project: string): string[] {
+export function configFor(snapshot: Snapshot, project: string): string[] {
+	const { addsCrlf, filters = {}, isUnfiltered } = snapshot;
+	if (isUnfiltered)
+		return Object.keys(filters).flatMap((key) => [
+			`${key}=`,
+			key.replace(/\w+$/, "required=false"),
+		]);
 	const quoted = `'${project.replaceAll("'", "'\\''")}'`;
 	const moved = Object.entries(filters).flatMap(([key, command]) => {
 		if (command === "" || command.startsWith("git-lfs ")) return [];
@@ -152,6 +161,10 @@ async function readFiles(repository: Repository, folder: string): Promise<Omit<S
 	});
 }
 
+async function filesAt(repository: Repository, base: Commit): Promise<string[]> {
+	return splitRecords(await git(repository, ["ls-tree", "-r", "-z", "--name-only", base.id]));
+}
+
 /** A run in store format 1 has its snapshot in the project's repository. */
 async function readFormat1(
 	repository: Repository,
@@ -159,10 +172,30 @@ async function readFormat1(
 ): Promise<Omit<Snapshot, "id"> | undefined> {
 	const base = await readCommit(repository, runRef(run, "base"));
 	if (!base) return undefined;
-	const files = splitRecords(
-		await git(repository, ["ls-tree", "-r", "-z", "--name-only", base.id]),
-	);
-	return { head: base, base, absent: [], filtered: [], nested: [], packages: packagesAmong(files) };
+	const packages = packagesAmong(await filesAt(repository, base));
+	return { head: base, base, absent: [], filtered: [], nested: [], packages };
+}
+
+/** The name of the snapshot that has a commit's files, and not the user's. */
+export const snapshotAt = (commit: string): string => `commit-${commit}`;
+
+/** It leaves out what the user's sparse checkout does, and runs no filter, so nothing is fetched for those. */
+async function readAt(repository: Repository, commit: string): Promise<Omit<Snapshot, "id">> {
+	const base = await readCommit(repository, commit);
+	if (!base) throw new WorktreeError("git_failed", `The repository has no commit ${commit}.`);
+	const files = await filesAt(repository, base);
+	const tagged = new Set(splitRecords(await git(repository, ["ls-files", "-z", "-t"])));
+	const isSparse = await askGit(repository, ["config", "--type=bool", "core.sparseCheckout"]);
+	return {
+		head: base,
+		base,
+		absent: isSparse?.trim() === "true" ? files.filter((path) => tagged.has(`S ${path}`)) : [],
+		filtered: [],
+		filters: await readFilters(repository),
+		isUnfiltered: true,
+		nested: [],
+		packages: packagesAmong(files),
+	};
 }
 
 /** Made in `draft` and moved to `folder` by the first owner to need it, and read by the rest. */
@@ -178,7 +211,10 @@ export async function ensureSnapshot(
 	if (stored) return JSON.parse(stored);
 
 	await recoverSwap(repository);
-	const files = (await readFormat1(repository, run)) ?? (await readFiles(repository, draft));
+	const commit = /^snapshot-commit-([\da-f]+)$/.exec(basename(folder))?.[1];
+	const files = commit
+		? await readAt(repository, commit)
+		: ((await readFormat1(repository, run)) ?? (await readFiles(repository, draft)));
 	const snapshot = { id: randomUUID(), ...files };
 	await writeFile(join(draft, "snapshot.json"), JSON.stringify(snapshot), { flush: true });
 	// What is left of one that was half removed.
