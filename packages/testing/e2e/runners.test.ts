@@ -191,7 +191,7 @@ it.concurrent(
 
 		const third = box.piw(["resume", "last"], { env });
 		await fleet.holders("drained");
-		expect((await box.piw(["inspect", "last"])).stdout).toContain(`on ${b.name}`);
+		await soon(async () => (await box.piw(["inspect", "last"])).stdout).toContain(`on ${b.name}`);
 		await soon(() => fleet.query("SELECT count(*) FROM piw.workflow_status")).toBe("1");
 		process.kill(b.pid, "SIGUSR1");
 		const drained = b.kill("SIGTERM");

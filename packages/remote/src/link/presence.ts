@@ -126,6 +126,11 @@ export class Presence {
 		await this.query("SELECT pg_notify($1, $2)", [`piw_${id}`, text]).catch(() => {});
 	}
 
+	/** For other signs of life than its lock, which one that wakes up takes again only a moment later. */
+	sawAlive(id: number): void {
+		this.#lastSeen.set(id, this.#tick);
+	}
+
 	/** It has been absent for longer than it would need to reconnect. Ask again until you know. */
 	isGone(id: number): boolean {
 		const seen = this.#lastSeen.get(id) ?? this.#tick;

@@ -125,6 +125,7 @@ export class Hub {
 			const { status, executorId } = byId.get(id) ?? {};
 			// One that succeeded has said its last word, which is there to be read.
 			if (status === "ENQUEUED" || status === "SUCCESS") continue;
+			if (stay.runner === undefined) this.#presence.sawAlive(Number(executorId));
 			stay.runner = Number(executorId);
 			if (status !== "PENDING" || this.#presence.isGone(stay.runner))
 				void stay.end(new RunnerLost());
