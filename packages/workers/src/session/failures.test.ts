@@ -39,6 +39,17 @@ it.each([
 });
 
 it.each([
+	["in 7m12s", 432_000],
+	["in 20ms", 20],
+	["after 453 milliseconds", 453],
+	["in 1 Minute 30 Seconds", 90_000],
+	["in 2 days", 172_800_000],
+	["in 1 moment", undefined],
+])("reads a wait %s as %s ms", (words, waitMs) => {
+	expect(classifyFailure(`429 Please try again ${words}.`).retryAfterMs).toBe(waitMs);
+});
+
+it.each([
 	['400: {"message":"No such parameter."}', "400: No such parameter."],
 	['529 {"type":"error","error":{"type":"overloaded_error","message":"Busy"}}', "529 Busy"],
 	['400 {"error":{"message":"Provider error","metadata":{"raw":"Too long"}}}', undefined],

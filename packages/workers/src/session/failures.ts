@@ -88,14 +88,21 @@ const SERVER = anyOf(
 	/ended without|finish_reason: error|provider (returned|stopped with: (error|malformed))|try again/,
 );
 
-const UNIT_MS: Record<string, number> = { ms: 1, s: 1_000, m: 60_000, h: 3_600_000 };
-const SPAN = /([\d.]+) ?(ms|s|m|h)[a-z]*/gi;
+const UNITS: [names: RegExp, ms: number][] = [
+	[/^(ms|milli)/i, 1],
+	[/^(s$|sec)/i, 1_000],
+	[/^(m$|min)/i, 60_000],
+	[/^(h$|hr|hour)/i, 3_600_000],
+	[/^(d$|day)/i, 86_400_000],
+];
 
 /** Such as "try again in 7m12s", "retry after 20 seconds" or Google's `"retryDelay": "3s"`. */
 function waitInText(text: string): number {
 	const said = /(?:(?:retry|try again) (?:in|after) ~?|retryDelay\W+)((?:[\d.]+ ?[a-z]+ ?)+)/i;
-	const spans = [...(said.exec(text)?.[1] ?? "").matchAll(SPAN)];
-	const inMs = spans.map(([, size, unit = ""]) => Number(size) * Number(UNIT_MS[unit]));
+	const spans = [...(said.exec(text)?.[1] ?? "").matchAll(/([\d.]+) ?([a-z]+)/gi)];
+	const inMs = spans.flatMap(([, size, unit = ""]) =>
+		UNITS.flatMap(([names, ms]) => (names.test(unit) ? Number(size) * ms : [])),
+	);
 	return inMs.length > 0 ? inMs.reduce((sum, ms) => sum + ms) : Number.NaN;
 }
 
