@@ -27,6 +27,8 @@ export interface CommandRunner {
 // running, and stays guarded, until the last of them has gone.
 const WRAPPER = `mark=$1; shift; "$@" </dev/null 9>&2 2>&1; printf '%s%03d' "$mark" $?`;
 const CODE_BYTES = 3;
+/** Text does not have it, so no line is held back in case it is the start of the mark. */
+const MARK_START = "\x1e";
 
 /** Passes output on up to the mark, and gives the code after it, or nothing if the pipe ends. */
 async function relay(
@@ -45,7 +47,8 @@ async function relay(
 				held = held.subarray(0, at);
 				return code;
 			}
-			const safe = held.subarray(0, Math.max(0, held.length - trailerBytes));
+			const start = held.indexOf(MARK_START, Math.max(0, held.length - trailerBytes));
+			const safe = start < 0 ? held : held.subarray(0, start);
 			held = held.subarray(safe.length);
 			if (safe.length > 0) await onOutput(safe);
 		}
@@ -62,7 +65,7 @@ export function createCommandRunner(
 	return {
 		async run({ argv, cwd, env }, onOutput, signal) {
 			signal.throwIfAborted();
-			const mark = randomUUID();
+			const mark = MARK_START + randomUUID();
 			const command = spawnOwned("/bin/sh", ["-c", WRAPPER, "piw", mark, ...argv], {
 				cwd,
 				env,
