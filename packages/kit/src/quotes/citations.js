@@ -101,7 +101,8 @@ function searchIn(files) {
 
 		const likely = named ?? (namesakes.length === 1 ? namesakes[0] : undefined);
 		if (likely) {
-			const nearest = nearestLines(likely, citation);
+			// An ignored file may hold keys, which a guard has kept from the agent.
+			const nearest = namesakes.includes(likely) ? nearestLines(likely, citation) : undefined;
 			return { ...citation, file: likely.file, problem: "the quote is not in the file", nearest };
 		}
 		const problem =

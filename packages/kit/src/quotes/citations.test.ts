@@ -136,3 +136,14 @@ it("reads the commit under review, and its base for removed code", async () => {
 		expect(await side("uncommitted();", removed)).toBe("neither");
 	}
 });
+
+it("shows no line of an ignored file in place of a wrong quote", async () => {
+	const project = createProject({ ".gitignore": ".env", ".env": "TOKEN=hunter2\n" });
+	project.git("init", "-q");
+	const checked = await createCitationCheck(project)({
+		file: ".env",
+		line: 1,
+		quote: "TOKEN=changeme",
+	});
+	expect([checked.problem, checked.nearest]).toEqual(["the quote is not in the file", undefined]);
+});

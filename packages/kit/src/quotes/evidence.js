@@ -81,7 +81,7 @@ async function checkPage(pages, { url, sourceRef = "", quote }, signal) {
 
 /**
  * Returns a function that looks for a quote in the page or the file that it is said to come from.
- * @param {{cwd: string, signal: AbortSignal, dryRun: boolean, sources?: Pages}} context
+ * @param {import("./project-files.js").Project & {signal: AbortSignal, sources?: Pages}} context
  * @param {import("./citations.js").Commits} [commits]
  * @returns {(evidence: Evidence) => Promise<Checked>}
  */

@@ -3,7 +3,14 @@ import { isAbsolute, relative, resolve, sep } from "node:path";
 import { git } from "../base/git.js";
 import { SAMPLE_FILES } from "../base/sample-project.js";
 
-/** @typedef {{cwd: string, signal?: AbortSignal, dryRun?: boolean}} Project */
+/**
+ * @typedef {object} Project
+ * @property {string} cwd
+ * @property {string} [original] The user's folder, if `cwd` is an agent's copy of it. Git never runs
+ * in that copy, since the agent can write its settings, and some of those are commands.
+ * @property {AbortSignal} [signal]
+ * @property {boolean} [dryRun]
+ */
 
 const MAX_FILE_BYTES = 16 * 1024 * 1024;
 const MAX_NAMESAKES = 200;
@@ -48,8 +55,8 @@ export class ProjectFiles {
 	 * @param {Project} project
 	 * @param {string} [commit]
 	 */
-	constructor({ cwd, signal, dryRun }, commit) {
-		this.#project = { cwd, signal, dryRun };
+	constructor({ cwd, original, signal, dryRun }, commit) {
+		this.#project = { cwd, original, signal, dryRun };
 		this.#commit = commit;
 	}
 
@@ -90,8 +97,7 @@ export class ProjectFiles {
 		if (dryRun && SAMPLE_FILES.has(file)) return SAMPLE_FILES.get(file);
 		if (RUN_DATA.test(file)) return undefined;
 		try {
-			if (this.#commit)
-				return await git(this.#project, "cat-file", "blob", `${this.#commit}:./${file}`);
+			if (this.#commit) return await this.#git("cat-file", "blob", `${this.#commit}:./${file}`);
 			const path = await realpath(resolve(cwd, file));
 			const info = await stat(path);
 			const isFit = within(await realpath(cwd), path) && info.isFile();
@@ -102,22 +108,26 @@ export class ProjectFiles {
 		}
 	}
 
+	/** @param {string[]} args */
+	#git(...args) {
+		const { cwd, original = cwd, signal } = this.#project;
+		return git({ cwd: original, signal }, ...args);
+	}
+
 	async #list() {
-		const { cwd, signal } = this.#project;
+		const { cwd, original, signal } = this.#project;
 		const args = this.#commit
 			? ["ls-tree", "-rz", "--name-only", this.#commit]
 			: ["ls-files", "-z", "--cached", "--others", "--exclude-standard"];
-		try {
-			return (await git(this.#project, ...args)).split("\0");
-		} catch {
-			// The project is not in git.
-			const paths = [];
-			const exclude = (/** @type {string} */ path) => path.endsWith("node_modules");
-			for await (const path of glob("**/*", { cwd, exclude })) {
-				signal?.throwIfAborted();
-				paths.push(path.replaceAll(sep, "/"));
-			}
-			return paths;
+		// It fails in a project that is not in git.
+		const listed = (this.#commit || !original) && (await this.#git(...args).catch(() => ""));
+		if (listed) return listed.split("\0");
+		const paths = [];
+		const exclude = (/** @type {string} */ path) => path.endsWith("node_modules");
+		for await (const path of glob("**/*", { cwd, exclude })) {
+			signal?.throwIfAborted();
+			paths.push(path.replaceAll(sep, "/"));
 		}
+		return paths;
 	}
 }

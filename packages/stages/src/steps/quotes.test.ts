@@ -1,3 +1,5 @@
+import { appendFileSync, existsSync } from "node:fs";
+import { join } from "node:path";
 import { expect, it } from "vitest";
 import { helper, single, spec } from "../project.fixture.ts";
 import { forever, setUp } from "../run.fixture.ts";
@@ -83,4 +85,15 @@ it.each([
 ])("refuses a spec that misuses the kit's rules", async (stage, message) => {
 	const flow = setUp(spec([stage]), {}, { files: { "./h.mjs": "export default () => 1;" } });
 	await expect(flow.load()).rejects.toThrow(message);
+});
+
+it("runs no git under the settings of an agent's checkout", async () => {
+	function a({ settings: { cwd } }) {
+		appendFileSync(join(cwd, ".git/config"), `[core]\nfsmonitor = touch '${flow.path("ran")}'\n`);
+		return raise(SOUND);
+	}
+	const flow = setUp(spec([single("a", { agent: "editor", output })]), { a }, { files });
+	flow.initGit();
+	expect((await flow.run()).finalOutput.findings).toEqual([SOUND]);
+	expect([flow.asked(), existsSync(flow.path("ran"))]).toEqual([["a.main"], false]);
 });

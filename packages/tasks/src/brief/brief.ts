@@ -1,3 +1,4 @@
+import { join, relative } from "node:path";
 import type {
 	AgentOptions,
 	AgentTool,
@@ -100,7 +101,9 @@ export function prepareBriefing(
 				return { value: { ...sections, control }, mended };
 			}
 			if (!output.checkQuotes || context.dryRun) return { value: sections, mended };
-			const scope = { cwd: place.cwd, signal: attempt.signal, dryRun: false, sources: given.pages };
+			const { cwd, worktree } = place;
+			const original = worktree && join(worktree.original, relative(worktree.path, cwd));
+			const scope = { cwd, original, signal: attempt.signal, sources: given.pages };
 			const controls = sources.list.map((source) => outputOf(source.task)?.control ?? {});
 			const problems = await findMisquotes(sections.control, scope, controls);
 			weighed = { sections, problems };
