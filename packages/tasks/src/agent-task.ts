@@ -1,4 +1,4 @@
-import { isAbsolute, join } from "node:path";
+import { dirname, isAbsolute, join } from "node:path";
 import type {
 	AgentSettings,
 	AgentTool,
@@ -13,6 +13,7 @@ import type {
 	Turn,
 } from "@piw/engine/internal";
 import { Answer, conversationOf } from "@piw/engine/internal";
+import { isInside } from "@piw/workspace/internal";
 import { type CompiledAgent, type ModelChoice, workerSettings } from "./agents/settings.ts";
 import { canWrite, DEFAULT_CEILING, hasShell } from "./agents/tools.ts";
 import type { Brief } from "./brief/brief.ts";
@@ -34,8 +35,11 @@ import type { Identity } from "./reuse.ts";
 import { sentBack } from "./sent-back.ts";
 import { hashOf } from "./values/hash.ts";
 
-/** They reach an agent in its system prompt. */
-const CONTEXT_FILES = ["AGENTS.md", "CLAUDE.md"];
+/** They reach an agent in its system prompt, from its folder and from those above it. */
+function contextFiles(folder: string, top: string): string[] {
+	const above = folder !== top && isInside(top, folder) ? contextFiles(dirname(folder), top) : [];
+	return [join(folder, "AGENTS.md"), join(folder, "CLAUDE.md"), ...above];
+}
 
 /** What an agent's tasks take from their run, whichever plan it follows. */
 export interface TaskHost extends PlaceHost, Pick<ProgramSetup, "checkAgent" | "search" | "shell"> {
@@ -168,9 +172,9 @@ export async function prepareAgent(host: TaskHost, agent: CompiledAgent): Promis
 				];
 				const { reads } = place;
 				if (!host.search) await reads?.wholeTree();
-				for (const name of settings.inheritProjectContext ? CONTEXT_FILES : []) {
-					reads?.file(join(place.cwd, name));
-				}
+				const top = place.worktree?.path ?? context.cwd;
+				if (settings.inheritProjectContext)
+					for (const path of contextFiles(place.cwd, top)) reads?.file(path);
 				async function beforeTool(use: ToolUse): Promise<void> {
 					// Our own tools never touch the worktree.
 					if (tools.some(({ name }) => name === use.name)) {

@@ -1,4 +1,5 @@
 import { DEFAULT_MAX_RUNTIME_MS, type Placement, quote } from "@piw/tasks/internal";
+import { quotedInputKeys } from "../spec/input-tokens.ts";
 import type {
 	AgentStageSpec,
 	ForeachSpec,
@@ -142,6 +143,12 @@ function compileShell(
 	const policy = setting(layers, "worktreePolicy").value;
 	if (policy === "off" && keepChanges === false) {
 		context.error([...at, "keepChanges"], 'cannot be false, since worktreePolicy is "off".');
+	}
+	for (const key of quotedInputKeys(command)) {
+		context.error(
+			[...at, "command"],
+			`\${input.${key}} is in single quotes, where the shell would not read it. Use double quotes.`,
+		);
 	}
 	const shell = {
 		...{ command, progress, tests, allowFailure, keepChanges, reuse, maxOutputChars },

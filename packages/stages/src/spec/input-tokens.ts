@@ -7,9 +7,15 @@ export function inputKeysIn(command: string): string[] {
 	return Array.from(command.matchAll(TOKEN), ([, key = ""]) => key);
 }
 
+/** The keys that stand between single quotes on one line, where the shell would not read them. */
+export function quotedInputKeys(command: string): string[] {
+	const parts = command.match(/\\.|"(?:\\.|[^"\\])*"|'[^'\n]*'/gs) ?? [];
+	return parts.flatMap((part) => (part.startsWith("'") ? inputKeysIn(part) : []));
+}
+
 /**
  * A command that is nothing but one `${input.KEY}` is that value. Anywhere else the token becomes a
- * variable, so that no value is ever parsed as a command, whatever quotes are around it.
+ * variable, so that no value is ever parsed as a command.
  */
 export function commandWithInput(
 	stageId: string,

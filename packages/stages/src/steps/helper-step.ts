@@ -111,13 +111,14 @@ export function callAside(
 }
 
 export function prepareHelper(run: HelperHost & PlaceHost, stage: SupportStage): Step {
-	const { codeHash, options, output, cwd, worktree } = stage;
+	const { codeHash, options, output, cwd, worktree, follows, worktreeFiles } = stage;
+	const place = [cwd, worktree, follows?.setup, worktreeFiles];
 	const readsFiles = stage.reads !== "sources";
 	const contract = compileContract(output);
 	return {
 		definition: { timeoutMs: stage.maxRuntimeMs },
 		identity: [
-			hashOf([codeHash, options, output, cwd, worktree, run.input, run.request.task]) +
+			hashOf([codeHash, options, output, place, run.input, run.request.task]) +
 				(stage.diff ? "+diff" : ""),
 			"",
 			stage.reuse === false ? hashOf(run.context.runId) : "",

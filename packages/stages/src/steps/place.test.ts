@@ -28,6 +28,24 @@ it("gives each writer a branch, and a later stage their combined changes", async
 	expect(flow.requests[0].settings.cwd).toBe(flow.cwd);
 });
 
+it("calls a helper again when its set-up changes", async () => {
+	const stages = (worktreeSetup) => spec([helper("test", "./h.mjs", { worktreeSetup })]);
+	const flow = setUp(stages("npm ci"), {}, { files: { "./h.mjs": "export default () => 1;" } });
+	const { runId } = await flow.run();
+	flow.write(SPEC, stages("npm ci && npm run build"));
+	expect(taskOf(await flow.rerun(runId), "test.main").reused).toBeFalsy();
+});
+
+it("asks an agent again when an AGENTS.md above its folder changes", async () => {
+	const files = { "AGENTS.md": "Old rules.", "app/src/a.txt": "" };
+	const flow = setUp(spec([single("look", { cwd: "app/src" })]), {}, { files });
+	flow.worker.search = async () => undefined;
+	const { runId } = await flow.run();
+	flow.write("AGENTS.md", "New rules.");
+	await flow.rerun(runId);
+	expect(flow.asked()).toEqual(["look.main"]);
+});
+
 it("fails outside git before anything is spent, unless the policy is off", async () => {
 	const flow = setUp(spec([single("plan"), single("edit", { agent: "editor" })]));
 	const view = await flow.run();

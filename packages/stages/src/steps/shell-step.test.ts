@@ -50,6 +50,9 @@ it("never parses an input inside a command, and refuses a run that lacks it", as
 	expect((await flow.run({}, { input: { name } })).finalOutput.output).toBe(`<${name}>`);
 	expect(existsSync(flow.path("x"))).toBe(false);
 	await expect(flow.run()).rejects.toThrow("The command of stage say needs input.name.");
+
+	flow.write(SPEC, spec([shell("say", `! grep "it's" '\${input.name}' "it's"`, inPlace)]));
+	await expect(flow.load()).rejects.toThrow("is in single quotes");
 });
 
 it("tries a failed command again in a rerun, and redoes what follows only if it differs", async () => {
