@@ -11,6 +11,7 @@ import { scaling } from "./scaling.ts";
 import { scripts } from "./scripts.ts";
 import { status } from "./status.ts";
 import { fanOut, series } from "./throughput.ts";
+import { tokens } from "./tokens.ts";
 import { turns } from "./turns.ts";
 import { updates } from "./updates.ts";
 
@@ -21,6 +22,7 @@ export const BENCHMARKS: readonly Benchmark[] = [
 	scaling,
 	updates,
 	agents,
+	tokens,
 	turns,
 	rerun,
 	scripts,
