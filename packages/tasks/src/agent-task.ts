@@ -166,7 +166,7 @@ export async function prepareAgent(host: TaskHost, agent: CompiledAgent): Promis
 				if (context.dryRun) attempt.saveArtifact("task.md", prompt);
 				const tools = [
 					...(hosted.size > 0 ? hostTools() : []),
-					createUpdateTool(task, attempt),
+					...(agent.progressTool === false ? [] : [createUpdateTool(task, attempt)]),
 					...own,
 					...(diff?.tools ?? []),
 				];

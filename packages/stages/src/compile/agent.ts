@@ -133,6 +133,7 @@ export function compileAgent(context: AgentContext, layers: readonly Layer[]): C
 		fallbackTools: fallbacks,
 		...(readOnly && writes && { readOnly }),
 		writable: setting(layers, "writable").value,
+		...(setting(layers, "progressTool").value === false && { progressTool: false }),
 		roles: compileRoleNames(context, layers),
 		cwd: setting(layers, "cwd").value,
 		...compilePlacement(context, layers, policy, {

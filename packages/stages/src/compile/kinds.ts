@@ -118,7 +118,7 @@ async function compileSupport(
 	warnUnused(context, spec, at, "support", [
 		...["prompt", "injectRuntimeTask", "agent", "role", "model", "thinking", "tools", "readOnly"],
 		...["approvalMode", "writable", "runsOn", "maxItems", "maxConcurrency"],
-		...["inputPolicy", "sourceProjection", "inputKeys"],
+		...["inputPolicy", "sourceProjection", "inputKeys", "progressTool"],
 	]);
 	warnUnused(context, spec.output ?? {}, [...at, "output"], "support", ["partial"]);
 	return {

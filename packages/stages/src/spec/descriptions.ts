@@ -81,6 +81,8 @@ const SETTINGS = {
 	role: "The roles that the prompt shows. The default is all of them.",
 	inputKeys:
 		"The keys of input that the prompt shows. A change to another key does not make the agent run again. The default is all keys, less those that a shell stage uses and the prompt does not name.",
+	progressTool:
+		"With false, the agent gets no workflow tool to report its progress with. That saves about 150 tokens in each request of a short task.",
 	readOnly: "The agent can change nothing. The default is the agent's, or false.",
 	writable:
 		"Paths outside its own place where the task may write too, once a person has allowed that.",

@@ -60,6 +60,7 @@ const settings = {
 	approvalMode: v.optional(oneOf(["non-interactive", "on-request"])),
 	maxConcurrency: v.optional(count),
 	inputKeys: v.optional(listOf(text)),
+	progressTool: v.optional(flag),
 };
 
 const edges = {

@@ -118,6 +118,12 @@ describe("reading sources", () => {
 		expect(flow.prompt("b.main")).not.toMatch(/nope|controlProjection/);
 	});
 
+	it("gives no tool for progress to an agent that is not to report any", async () => {
+		const flow = setUp(spec([single("a", { progressTool: false })]));
+		await flow.run();
+		expect(flow.requests[0].tools).toEqual([]);
+	});
+
 	it("shows an item's text fields as text, after the rest of it", async () => {
 		const each = { prompt: "Look.", textFields: ["diff"] };
 		const b = { id: "b", type: "foreach", from: { source: "a", path: "$.items" }, each };

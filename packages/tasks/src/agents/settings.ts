@@ -40,6 +40,8 @@ export interface CompiledAgent
 	readOnly?: true;
 	/** Where the workflow asks that it may also write. */
 	writable?: string[];
+	/** It gets no tool to publish updates with. */
+	progressTool?: false;
 	roles: string[];
 	/** Relative to the project. */
 	cwd?: string;
