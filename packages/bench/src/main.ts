@@ -1,6 +1,5 @@
-// scripts/run bench [name...] [--write] [--profile DIR]. It exits 1 if a target is not met.
+// scripts/run bench [name...] [--write]. It exits 1 if a target is not met.
 import { execFileSync } from "node:child_process";
-import { resolve } from "node:path";
 import { parseArgs } from "node:util";
 import { BENCHMARKS } from "./benchmarks/table.ts";
 import { writeFigures } from "./harness/docs.ts";
@@ -9,7 +8,7 @@ import { toTable } from "./harness/rows.ts";
 
 const { values, positionals } = parseArgs({
 	allowPositionals: true,
-	options: { write: { type: "boolean" }, profile: { type: "string" } },
+	options: { write: { type: "boolean" } },
 });
 const names = BENCHMARKS.map(({ name }) => name);
 const unknown = positionals.find((name) => !names.includes(name));
@@ -33,7 +32,7 @@ const short: string[] = [];
 for (const { name, run, hasOwnPage } of chosen) {
 	console.log(`## ${name}\n`);
 	const machine = await describeMachine();
-	const rows = await run({ smoke: false, profileDir: values.profile && resolve(values.profile) });
+	const rows = await run({ smoke: false });
 	const figures = `${toTable(rows)}\n\n${machine}`;
 	console.log(`${figures}\n`);
 	if (values.write && !hasOwnPage) writeFigures(name, figures);

@@ -5,9 +5,6 @@ import { useSandbox } from "../src/index.ts";
 import { EXAMPLES, FILES, PAGES, read } from "./examples.fixture.ts";
 import { ROOT } from "./install.fixture.ts";
 
-/** Pages whose examples have no names yet. */
-const UNNAMED = ["docs/performance.md"];
-
 const proseOf = (file) => read(file).replace(/^```.*?^```$/gms, "");
 const anchorsOf = (file) =>
 	[...proseOf(file).matchAll(/^#+ (.*)$/gm)].map(([, title]) =>
@@ -52,9 +49,7 @@ it("has a test for every example", () => {
 	// The contributors' pages show how the tests themselves are run.
 	const examples = EXAMPLES.filter(
 		({ page, language }) =>
-			!["text", "mermaid"].includes(language) &&
-			!/^(CONTRIBUTING|packages\/testing\/)/.test(page) &&
-			!UNNAMED.includes(page),
+			!["text", "mermaid"].includes(language) && !/^(CONTRIBUTING|packages\/testing\/)/.test(page),
 	);
 	const faults = examples.flatMap(({ page, name, code }) => {
 		if (!name.includes("-")) return `${page}: name this example, with a dash: ${code.slice(0, 60)}`;

@@ -19,7 +19,7 @@ export const memory: Benchmark = {
 		for (const { workload, label, size: fullSize } of CASES) {
 			const size = setup.smoke ? fullSize / 1_000 : fullSize;
 			const peakAt = (size: number) => async (): Promise<number> =>
-				(await runAlone(PIW, { workload, options: { size, keys: 10 } }, setup)).peakMb;
+				(await runAlone(PIW, { workload, options: { size, keys: 10 } })).peakMb;
 			const { small, large } = await inTurns(setup.smoke ? 1 : ROUNDS, {
 				small: peakAt(size / 10),
 				large: peakAt(size),

@@ -21,7 +21,7 @@ interface Unit {
 	name: string;
 	size: number;
 	/** The milliseconds that this many take. */
-	time(size: number, setup: Setup): Promise<number>;
+	time(size: number): Promise<number>;
 }
 
 async function timeTurns(turns: number): Promise<number> {
@@ -38,14 +38,14 @@ const UNITS: Unit[] = [
 	{
 		name: "update",
 		size: 1_000,
-		time: async (size, setup) =>
-			(await runAlone(PIW, { workload: "updates", options: { size, keys: 1 } }, setup)).ms,
+		time: async (size) =>
+			(await runAlone(PIW, { workload: "updates", options: { size, keys: 1 } })).ms,
 	},
 ];
 
 async function growthOf({ name, size, time }: Unit, setup: Setup): Promise<Row[]> {
-	if (setup.smoke) return [figure(`One ${name}`, [await time(2, setup)], " ms")];
-	const at = (size: number) => () => time(size, setup);
+	if (setup.smoke) return [figure(`One ${name}`, [await time(2)], " ms")];
+	const at = (size: number) => () => time(size);
 	const times = await inTurns(ROUNDS, { one: at(1), small: at(size), large: at(size * 10) });
 	const each = (all: number[], size: number): number[] =>
 		all.map((ms) => (ms - median(times.one)) / (size - 1));

@@ -17,20 +17,20 @@ import { updates } from "./updates.ts";
 
 /** In the order of docs/performance.md. */
 export const BENCHMARKS: readonly Benchmark[] = [
+	agents,
+	tokens,
 	series,
 	fanOut,
 	scaling,
-	updates,
-	agents,
-	tokens,
 	turns,
 	rerun,
 	scripts,
 	runners,
+	updates,
+	memory,
 	status,
 	board,
-	eventLoop,
-	memory,
 	piStartup,
+	eventLoop,
 	forecast,
 ];

@@ -31,7 +31,7 @@ async function compare(
 	};
 	const on = (module: URL) => async (): Promise<Times> => {
 		const began = performance.now();
-		const { ms } = await runAlone(module, { workload, options: { size } }, setup);
+		const { ms } = await runAlone(module, { workload, options: { size } });
 		return { work: ms, whole: performance.now() - began };
 	};
 	const peers: Record<string, () => Promise<Times>> = setup.smoke

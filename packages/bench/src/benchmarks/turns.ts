@@ -49,7 +49,7 @@ async function withAgents<T>(
 async function processorTime(setup: Setup): Promise<Row[]> {
 	const { smoke } = setup;
 	const { stored, bare } = await withAgents(smoke ? 1 : 64, smoke ? 2 : 10, (job) => {
-		const side = (stores: boolean) => async () => (await runAlone(MODULE, job(stores), setup)).ms;
+		const side = (stores: boolean) => async () => (await runAlone(MODULE, job(stores))).ms;
 		return inTurns(smoke ? 1 : ROUNDS, { stored: side(true), bare: side(false) });
 	});
 	return [
@@ -63,9 +63,7 @@ async function growth(setup: Setup): Promise<Row[]> {
 	const sizes = setup.smoke ? [2] : [50, 500];
 	const perTurn: number[][] = [];
 	for (const turns of sizes) {
-		const { storeBytes = 0 } = await withAgents(1, turns, (job) =>
-			runAlone(MODULE, job(true), setup),
-		);
+		const { storeBytes = 0 } = await withAgents(1, turns, (job) => runAlone(MODULE, job(true)));
 		perTurn.push([storeBytes / 1024 / turns]);
 	}
 	const [short = [], long = short] = perTurn;

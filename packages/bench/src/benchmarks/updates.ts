@@ -9,7 +9,7 @@ export const updates: Benchmark = {
 	name: "updates",
 	async run(setup) {
 		const size = setup.smoke ? 5 : 4 * UPDATE_LIMITS.maxKeys;
-		const sides = await Promise.all([Side.start(PIW, setup), Side.start(BARE, setup)]);
+		const sides = await Promise.all([Side.start(PIW), Side.start(BARE)]);
 		const rows: Row[] = [];
 		try {
 			for (const keys of [1, UPDATE_LIMITS.maxKeys]) {

@@ -3,8 +3,6 @@ import type { Row } from "./rows.ts";
 export interface Setup {
 	/** Tiny sizes, one round and no peers: it shows that a benchmark runs, and measures nothing. */
 	smoke: boolean;
-	/** Where each workload's process leaves a CPU profile. */
-	profileDir?: string;
 }
 
 export interface Benchmark {

@@ -49,7 +49,7 @@ it("refuses a side that commits with less than synchronous=FULL", async () => {
 	});
 	onTestFinished(box.close);
 	const module = pathToFileURL(`${box.project}/lax.mjs`);
-	const at = (size) => runAlone(module, { workload: "run", options: { size } }, { smoke: true });
+	const at = (size) => runAlone(module, { workload: "run", options: { size } });
 	await expect(at(2)).resolves.toMatchObject({ ms: 1 });
 	await expect(at(1)).rejects.toThrow("run did not commit at synchronous=FULL");
 });

@@ -1,10 +1,8 @@
 import { type ChildProcess, fork } from "node:child_process";
-import { randomUUID } from "node:crypto";
 import { once } from "node:events";
 import { basename } from "node:path";
 import type { Readable } from "node:stream";
 import { text } from "node:stream/consumers";
-import type { Setup } from "./benchmark.ts";
 import type { Job, Sample } from "./workload.ts";
 
 export const PIW = new URL("../workloads/piw.ts", import.meta.url);
@@ -19,11 +17,10 @@ export class Side {
 	readonly #exited: Promise<unknown>;
 	readonly #errors: Promise<string>;
 
-	private constructor(module: URL, { profileDir }: Setup) {
+	private constructor(module: URL) {
 		this.#name = basename(module.pathname).replace(/\.\w+$/, "");
-		const profile = `--cpu-prof-name=${this.#name}-${randomUUID().slice(0, 8)}.cpuprofile`;
 		this.#child = fork(new URL("serve.ts", import.meta.url), [module.href], {
-			execArgv: profileDir ? ["--cpu-prof", `--cpu-prof-dir=${profileDir}`, profile] : [],
+			execArgv: [],
 			stdio: ["ignore", "inherit", "pipe", "ipc"],
 			// Nothing else is inherited, so no key or setting can turn a peer's tracing on.
 			env: {
@@ -40,8 +37,8 @@ export class Side {
 	}
 
 	/** Resolves once the engine is loaded, so that one side's start-up never overlaps another's run. */
-	static async start(module: URL, setup: Setup): Promise<Side> {
-		const side = new Side(module, setup);
+	static async start(module: URL): Promise<Side> {
+		const side = new Side(module);
 		await side.#reply();
 		return side;
 	}
@@ -66,7 +63,7 @@ export class Side {
 }
 
 /** Runs one job in a process of its own. */
-export async function runAlone(module: URL, job: Job, setup: Setup): Promise<Sample> {
-	const side = await Side.start(module, setup);
+export async function runAlone(module: URL, job: Job): Promise<Sample> {
+	const side = await Side.start(module);
 	return side.run(job).finally(() => side.close());
 }
