@@ -53,6 +53,7 @@ it("exits with 1 when a throw became null, and runs the edited file on a rerun",
 	expect(await box.piw("run s.js")).toMatchObject({
 		exitCode: 1,
 		data: { finalOutput: [null, 2] },
+		text: expect.stringMatching(/After editing the script: piw rerun \w+$/),
 	});
 	await box.write({ "s.js": script("return 3;") });
 	expect((await box.piw("resume last")).data.finalOutput).toEqual([null, 2]);
@@ -149,6 +150,12 @@ it("keeps nested workflows within its own width", async () => {
 		"s.js": script('return Math.max(...await parallel(Array(20).fill(() => workflow("g"))));'),
 	});
 	expect((await piw("run s.js")).data.finalOutput).toBe(16);
+});
+
+it("refuses a pilot that would run everything", async () => {
+	const body = 'return Promise.all(args.map((x) => agent("Check the pipeline of " + x)));';
+	const { piw } = await useHost({ "s.js": script(body) });
+	expect((await piw("run s.js --limit 1")).text).toContain("--limit has no effect");
 });
 
 it("tells a script that lacks its meta so, and takes a path in any letter case", async () => {

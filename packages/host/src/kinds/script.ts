@@ -117,7 +117,7 @@ async function workflowOf(context: Context, script: Script, find: Find): Promise
 		name: script.meta.name,
 		outline,
 		inputFor: async (request) => inputFor(context, request),
-		...(!/\b(parallel|pipeline|workflow)\b/.test(script.source) && {
+		...(!/\b(parallel|pipeline|workflow)\s*\(/.test(script.source) && {
 			hasNoFanOut: "on a script that calls neither parallel() nor pipeline()",
 		}),
 		async rerunOf(runId, asked, mayReuse) {
@@ -131,7 +131,9 @@ async function workflowOf(context: Context, script: Script, find: Find): Promise
 				preview: (choices) => preview(context, runId, find, { ...choices, ...groups, snapshot }),
 			};
 		},
-		async program({ options: { budget, rerun, dryRun = false } }) {
+		async program({ options: { budget, rerun, limit, dryRun = false } }) {
+			if (limit && /\bPromise\.all/.test(script.source))
+				context.log("--limit holds for parallel() and pipeline(), and not for Promise.all.");
 			const host = await hostFor(context, find);
 			await host.check(script, dryRun);
 			const snapshot = { script, total: budget?.tokens ?? null, follows: rerun?.runId };

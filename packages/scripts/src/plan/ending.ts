@@ -16,6 +16,9 @@ import { outlineOf, type ScriptOutput } from "./script-run.ts";
 const MAX_CAUSE_CHARS = 500;
 const MAX_POSTED_CHARS = 4_000;
 
+const isScriptFault = (code = ""): boolean =>
+	["script_error", "script_limit", "item_threw"].includes(code);
+
 /** Why a script's result is missing or incomplete, if it is. */
 function reasonFor(lead: Task, calls: Task[]): RunReason | undefined {
 	const causeOf = ({ error, statusDetail, status }: Task): string =>
@@ -28,7 +31,8 @@ function reasonFor(lead: Task, calls: Task[]): RunReason | undefined {
 		failed &&
 		`${done} of ${calls.length} tasks completed${also}. ${failed.key}: ${causeOf(failed)}`;
 	if (lead.status !== "completed") {
-		const message = [causeOf(lead), shortfall].filter(Boolean).join(" ");
+		const cause = causeOf(lead);
+		const message = shortfall ? `${cause.replace(/[^.!?]$/, "$&.")} ${shortfall}` : cause;
 		// A resume can help a script that gave up over a failed call.
 		const code = failed && lead.statusDetail === "gave_up" ? "task_failed" : lead.statusDetail;
 		return { code: code ?? "script_error", message };
@@ -110,6 +114,9 @@ export function endRun(
 			`Its changes are not in the project's files yet. To see them: /workflow diff ${runId}`,
 		calls.some((call) => call.status === "failed") &&
 			`To retry what failed: /workflow resume ${runId}`,
+		isScriptFault(reason?.code) &&
+			calls.some((call) => call.status === "completed") &&
+			`Send the corrected script with resumeFromRunId "${runId}", so that its finished calls are reused.`,
 	]
 		.filter(Boolean)
 		.join("\n");

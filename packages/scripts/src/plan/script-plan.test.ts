@@ -109,9 +109,11 @@ it.each([
 	expect(asked).toEqual([]);
 });
 
-it("lets a prompt quote the tag of an object that an answer had", async () => {
-	const { run } = useRuns(() => "The page shows [object Object].");
-	expect((await run('await agent(await agent("a"));')).status).toBe("completed");
+it("lets a prompt quote an answer's [object Object], and tells the chat how to keep it after a slip", async () => {
+	const { run, engine } = useRuns(() => "The page shows [object Object].");
+	const view = await run('await agent(await agent("a")); nope;', { conversationId: "chat" });
+	expect(view.counts.completed).toBe(2);
+	expect(engine.outbox.pending("chat")[0].message).toContain(`resumeFromRunId "${view.runId}"`);
 });
 
 it("loses only one item when a failed call's null is the next prompt", async () => {

@@ -114,6 +114,11 @@ export function nextSteps(run: RunSummary | RunView, commandPrefix: CommandPrefi
 		case "timed_out":
 			if (code === "task_skipped") return [step("To run it after all", "retry", "<task>")];
 			if (code === "gave_up") return [step("To see its tasks", "inspect", "--results")];
+			// A resume runs the stored script, which throws again unless a failed call led it there.
+			if (/^(script_error|script_limit|item_threw)$/.test(code ?? "")) {
+				const retry = run.counts.failed > 0 ? [step("To retry", "resume")] : [];
+				return [...retry, step("After editing the script", "rerun")];
+			}
 			if (code === "loop_unmet") {
 				return [
 					step("To see why", "inspect", "--results"),
