@@ -1,7 +1,7 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, it } from "vitest";
-import { callTool, inOrder, useSandbox, waitFor } from "../src/index.ts";
+import { callTool, hang, inOrder, useSandbox, waitFor } from "../src/index.ts";
 import { commitAll } from "./bundles.fixture.ts";
 import { command, lastRun, notified, toolResults } from "./pi.fixture.ts";
 
@@ -97,4 +97,26 @@ it("starts the model's script in one call, reuses it after an edit, and saves it
 	await pi.request({ type: "prompt", message: "Read the rest." });
 	await waitFor(() => toolResults(pi).at(-1)?.text === '"did three"]');
 	expect(asked).toHaveLength(3);
+});
+
+it("goes on in a rerun with an agent that was cut short, if it only read files that are the same", async () => {
+	const calls = {
+		same: callTool("read", { path: "same.txt" }),
+		edited: callTool("read", { path: "edited.txt" }),
+		ran: callTool("bash", { command: "true" }),
+	};
+	const body = `return pipeline(${JSON.stringify(Object.keys(calls))}, (x) => agent(x));`;
+	const box = await useSandbox({
+		files: { "s.js": script(body), "same.txt": "1", "edited.txt": "1" },
+		script: (request) => (request.toolResults.length > 0 ? hang() : calls[firstLine(request)]),
+	});
+	const first = box.startPiw(["run", "s.js"]);
+	await waitFor(() => box.model.requests.length === 6);
+	await first.kill();
+	await box.write({ "edited.txt": "2" });
+	box.model.script = (request) => request.toolResults[0] ?? calls[firstLine(request)];
+	const { json } = await box.piwJson(["rerun", "last"]);
+	expect(json.finalOutput.slice(0, 2)).toEqual(["1", "2"]);
+	const again = box.model.requests.slice(6).map(firstLine);
+	expect(again.sort()).toEqual(["edited", "edited", "ran", "ran", "same"]);
 });

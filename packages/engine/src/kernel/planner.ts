@@ -269,7 +269,7 @@ export class Planner {
 		const first = candidates?.next().value;
 		if (!candidates || !first) return;
 		if (!check || this.earlier?.isKept(task.group) || inbox.keepsResults || inbox.hasNews(task)) {
-			if (first.take()) this.#takeOver(task, first);
+			if (!first.draft && first.take()) this.#takeOver(task, first);
 			return;
 		}
 		const token = {};
@@ -287,9 +287,16 @@ export class Planner {
 		this.#checks.add(checked);
 	}
 
-	#takeOver(task: TaskRecord, { output: json, artifactChunks }: Candidate): void {
+	#takeOver(task: TaskRecord, { output: json, artifactChunks, draft }: Candidate): void {
+		if (draft && (task.attempts > 0 || task.thread)) return;
 		for (const chunk of artifactChunks)
 			this.#recorder.push("artifacts", { task: task.number, chunk });
+		if (draft) {
+			for (const turn of draft.turns) this.#recorder.push("turns", { ...turn, task: task.number });
+			task.thread = draft.thread;
+			this.#recorder.touch(task);
+			return;
+		}
 		const output = JSON.parse(json);
 		const { inbox } = this.#hooks;
 		if (inbox.hasNews(task)) inbox.follow(task, { inputHash: task.nextHash as string, output });
@@ -308,6 +315,7 @@ async function findValid(
 		const earlier = {
 			output: JSON.parse(one.output),
 			artifacts: foldArtifacts(one.artifactChunks),
+			...(one.draft && { unfinished: { tools: one.draft.tools } }),
 		};
 		const why = await check(earlier).catch(
 			(error) => `it could not be checked: ${messageOf(error)}`,

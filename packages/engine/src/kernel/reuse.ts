@@ -1,9 +1,10 @@
 import type { RunIdentity, RunRow, Store, TaskRow } from "@piw/store-sqlite/internal";
 import type { EarlierTask } from "../model/plan.ts";
 import { type RunSetup, readSetup } from "./documents.ts";
+import { type Draft, readDraft } from "./drafts.ts";
 import { ownRequests } from "./standing.ts";
 
-type Choices = Pick<RunSetup, "force" | "keep">;
+type Choices = Pick<RunSetup, "force" | "keep"> & { cwd?: string };
 
 function isAmong(groups: readonly string[], group: string): boolean {
 	return groups.some((id) => `${group}.`.startsWith(`${id}.`));
@@ -34,12 +35,16 @@ export interface Candidate {
 	artifactChunks: string[];
 	/** False if another task has taken it meanwhile. */
 	take(): boolean;
+	/** It has no result yet, and this is how far it got. */
+	draft?: Draft;
 }
 
 /** The results that a rerun may take over: its parent's and, failing that, those before it. */
 export class EarlierResults {
 	readonly #store: Store;
 	readonly #keep: readonly string[] | "all";
+	/** A conversation names its files by their paths, so it goes on only in the same folder. */
+	readonly #cwd: string | undefined;
 	/** Newest first, each with the groups whose results in it are out of date. */
 	readonly #runs: { row: RunRow; stale: readonly string[] }[];
 	readonly #byKey = new Map<string, Entry[]>();
@@ -52,7 +57,7 @@ export class EarlierResults {
 	static of(
 		store: Store,
 		{ relation, parentRunId, dryRun }: RunIdentity,
-		{ force = [], keep = [] }: Choices,
+		{ force = [], keep = [], cwd }: Choices,
 	): EarlierResults | undefined {
 		if (relation !== "rerun" || !parentRunId || dryRun) return undefined;
 		const runs: { row: RunRow; stale: readonly string[] }[] = [];
@@ -63,14 +68,16 @@ export class EarlierResults {
 			stale = [...stale, ...(readSetup(store, row.id).force ?? [])];
 			row = row.relation === "rerun" ? store.read.run(row.parentRunId ?? "") : undefined;
 		}
-		return new EarlierResults(store, runs, keep);
+		return new EarlierResults(store, runs, keep, cwd);
 	}
 
 	private constructor(
 		store: Store,
 		runs: { row: RunRow; stale: readonly string[] }[],
 		keep: readonly string[] | "all",
+		cwd?: string,
 	) {
+		this.#cwd = cwd;
 		this.#store = store;
 		this.#runs = runs;
 		this.#keep = keep;
@@ -107,7 +114,7 @@ export class EarlierResults {
 			const child = isForced(stale, task) ? undefined : this.#store.read.nestedRun(row.runId, key);
 			return child ? { row: child, stale: [] } : [];
 		});
-		return new EarlierResults(this.#store, runs, this.isKept(task.group) ? "all" : []);
+		return new EarlierResults(this.#store, runs, this.isKept(task.group) ? "all" : [], this.#cwd);
 	}
 
 	/** The same results, with none of them taken. */
@@ -140,7 +147,7 @@ export class EarlierResults {
 
 	/**
 	 * Newest first. With `anyKey`, also those of the group's other keys. Each of those serves once, so
-	 * that a further equal item is further work.
+	 * that a further equal item is further work. Last comes the task's own unfinished work.
 	 */
 	*find(
 		{ key, group }: { key: string; group: string },
@@ -160,5 +167,10 @@ export class EarlierResults {
 				!anyKey || (!this.#taken.has(name) && Boolean(this.#taken.add(name)));
 			yield { output, artifactChunks: read.artifactChunks(run, task.number), take };
 		}
+		const last = this.#byKey.get(key)?.find(({ task }) => task.attempts > 0 || task.thread);
+		const draft = last && this.#cwd && readDraft(this.#store, last.run, last.task, inputHash);
+		if (!draft || readSetup(this.#store, last.run).cwd !== this.#cwd) return;
+		const artifactChunks = read.artifactChunks(last.run, last.task.number);
+		yield { output: "{}", artifactChunks, take: () => true, draft };
 	}
 }

@@ -43,6 +43,8 @@ export type PlanEvent =
 export interface EarlierResult {
 	output: JsonValue;
 	artifacts: Record<string, string>;
+	/** It was cut short, after calls of these tools. If it holds, the task goes on from its turns. */
+	unfinished?: { tools: string[] };
 }
 
 export interface EarlierTask extends Pick<Task, "key" | "group"> {

@@ -129,12 +129,19 @@ function describeKept({ key, keptAt }: Change): string[] {
 	];
 }
 
-function describeLeft(left: Choice[]): string[] {
+function describeLeft({ project }: Context, runId: string, left: Choice[]): string[] {
 	if (left.length === 0) return [];
-	const named = left
-		.slice(0, MAX_NAMED_TASKS)
-		.map(({ key, leftWith }) => (leftWith ? `${key} (it builds on ${leftWith})` : key));
-	const more = left.length > named.length ? ` and ${left.length - named.length} more` : "";
+	const labels = new Map(project.engine.runs.results(runId).map(({ key, label }) => [key, label]));
+	// The work of a task before a follow-up goes by that task's label too.
+	const nameOf = (key: string): string => labels.get(key.replace(/\/earlier-\d+$/, "")) ?? key;
+	const all = new Set(
+		left.map(({ key, leftWith = key }) => {
+			const [name, basis] = [nameOf(key), nameOf(leftWith)];
+			return name === basis ? name : `${name} (it builds on ${basis})`;
+		}),
+	);
+	const named = [...all].slice(0, MAX_NAMED_TASKS);
+	const more = all.size > named.length ? ` and ${all.size - named.length} more` : "";
 	return [
 		`Left out, as you chose: ${named.join(", ")}${more}. To have one anyway, name it with --task.`,
 	];
@@ -184,7 +191,7 @@ export async function selectChanges(
 	const changes = asked.filter((_change, at) => chosen[at]?.taken !== false);
 	const notes = [
 		...(name === undefined ? describeShortfall(context, runId, all) : []),
-		...describeLeft(chosen.filter(({ taken }) => !taken)),
+		...describeLeft(context, runId, chosen.filter(({ taken }) => !taken)),
 		...changes.flatMap(describeKept),
 	];
 	return { runId, changes, notes: notes.map((note) => safeLine(note, 1000)) };

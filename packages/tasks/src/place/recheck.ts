@@ -7,7 +7,7 @@ import { hashOf } from "../values/hash.ts";
 import { type ExcuseContext, Excuses, type PlanAgain } from "./excuses.ts";
 import type { PlaceHost } from "./place.ts";
 import { differing } from "./project-files.ts";
-import { hashOfTree, parseReads, READS, type Read } from "./reads.ts";
+import { hashOfTree, parseReads, READS, type Read, SEARCHES } from "./reads.ts";
 import { lastOfEach, type Placement, snapshotFor, type Upstream } from "./upstream.ts";
 
 /** Where a task would work if it ran. */
@@ -33,6 +33,12 @@ type Excuse = (edits: InPlaceEdits[]) => boolean | Promise<boolean>;
 type Doubt = { why: string; excuse?: Excuse };
 
 type Host = PlaceHost & Pick<ProgramSetup, "search"> & { context: ExcuseContext };
+
+const ONLY_READ = ["read", ...SEARCHES, "workflow_artifact"];
+
+function isIsolated({ placement, upstream }: Standpoint): boolean {
+	return upstream.changes.length > 0 || (placement.worktree ?? upstream.commit) !== undefined;
+}
 
 function nameChange(read: Read & { of: "tree" }, now: TreeState | undefined): string {
 	if (!read.hash || !now) return "the project is too large to tell whether its files changed";
@@ -69,6 +75,14 @@ export class Recheck {
 	}
 
 	async #whyStale(earlier: EarlierResult, at: Standpoint): Promise<string | undefined> {
+		if (earlier.unfinished) {
+			// What it did in a worktree or with any other tool stays with the run that was cut short.
+			const mayGoOn =
+				!isIsolated(at) &&
+				earlier.unfinished.tools.every((name) => ONLY_READ.includes(name)) &&
+				(await this.isExact(earlier, at));
+			return mayGoOn ? undefined : "it was cut short";
+		}
 		const { edits: own } = earlier.output as StageTaskOutput;
 		// If it is reused, its own edits stand.
 		const withOwn = (others: InPlaceEdits[]): InPlaceEdits[] =>
@@ -155,14 +169,14 @@ export class Recheck {
 	};
 
 	/** Tasks that start from the same changes share one checkout, which is only looked at. */
-	#viewFrom({ placement, upstream }: Standpoint): Promise<View> {
+	#viewFrom(at: Standpoint): Promise<View> {
+		const { upstream } = at;
 		const { context, files } = this.#host;
 		const from = lastOfEach(upstream.changes).map(({ branch }) => branch);
 		const snapshot = snapshotFor(upstream);
-		const isIsolated = from.length > 0 || (placement.worktree ?? upstream.commit) !== undefined;
-		const name = isIsolated ? `check-${hashOf([from, snapshot])}` : `${files.version}`;
+		const name = isIsolated(at) ? `check-${hashOf([from, snapshot])}` : `${files.version}`;
 		const open = async (): Promise<View> => {
-			if (!isIsolated) {
+			if (!isIsolated(at)) {
 				return { folder: context.cwd, isProject: true, tree: () => files.tree(), known: new Map() };
 			}
 			const worktree = await this.#host.worktrees().open(name, { from, snapshot });
