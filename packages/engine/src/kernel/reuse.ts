@@ -154,12 +154,8 @@ export class EarlierResults {
 		inputHash: string,
 		anyKey: boolean,
 	): Generator<Candidate> {
-		const own = this.#byKey.get(key)?.filter(({ task }) => task.inputHash === inputHash) ?? [];
-		const mayBorrow = anyKey && !this.#named.has(`${key} ${inputHash}`);
-		const equal = mayBorrow ? (this.#byHash.get(`${group} ${inputHash}`) ?? []) : [];
-		const others = equal.filter(({ run, task }) => run === equal[0]?.run && task.key !== key);
 		const { read } = this.#store;
-		for (const { run, task } of [...own, ...others]) {
+		for (const { run, task } of this.#equalTo({ key, group }, inputHash, anyKey)) {
 			const name = `${task.key} ${inputHash}`;
 			const output = !this.#taken.has(name) && read.task(run, task.number)?.output;
 			if (!output) continue;
@@ -172,5 +168,16 @@ export class EarlierResults {
 		if (!draft || readSetup(this.#store, last.run).cwd !== this.#cwd) return;
 		const artifactChunks = read.artifactChunks(last.run, last.task.number);
 		yield { output: "{}", artifactChunks, take: () => true, draft };
+	}
+
+	*#equalTo(
+		{ key, group }: { key: string; group: string },
+		inputHash: string,
+		anyKey: boolean,
+	): Generator<Entry> {
+		yield* this.#byKey.get(key)?.filter(({ task }) => task.inputHash === inputHash) ?? [];
+		if (!anyKey || this.#named.has(`${key} ${inputHash}`)) return;
+		const equal = this.#byHash.get(`${group} ${inputHash}`) ?? [];
+		yield* equal.filter(({ run, task }) => run === equal[0]?.run && task.key !== key);
 	}
 }

@@ -191,7 +191,11 @@ export async function selectChanges(
 	const changes = asked.filter((_change, at) => chosen[at]?.taken !== false);
 	const notes = [
 		...(name === undefined ? describeShortfall(context, runId, all) : []),
-		...describeLeft(context, runId, chosen.filter(({ taken }) => !taken)),
+		...describeLeft(
+			context,
+			runId,
+			chosen.filter(({ taken }) => !taken),
+		),
 		...changes.flatMap(describeKept),
 	];
 	return { runId, changes, notes: notes.map((note) => safeLine(note, 1000)) };

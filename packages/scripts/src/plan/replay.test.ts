@@ -31,7 +31,7 @@ const body = fc.array(piece, { minLength: 1, maxLength: 4 }).map(
 const delays = fc.array(fc.nat(6), { minLength: 5, maxLength: 5 });
 const stops = fc.uniqueArray(fc.nat(10), { maxLength: 3 });
 
-it("repeats no finished call and strays from no path, wherever it is stopped", {
+it("repeats no finished call and strays from no path, wherever it is stopped or edited", {
 	timeout: 120_000,
 }, async () => {
 	const property = fc.asyncProperty(
@@ -39,7 +39,8 @@ it("repeats no finished call and strays from no path, wherever it is stopped", {
 		delays,
 		stops,
 		fc.boolean(),
-		async (source, waits, stopAt, mayFail) => {
+		async (source, waits, stopsAt, mayFail) => {
+			let stopAt = stopsAt;
 			let count = 0;
 			let runId = "";
 			const finished = new Set();
@@ -73,6 +74,20 @@ it("repeats no finished call and strays from no path, wherever it is stopped", {
 			asked.length = 0;
 			const again = await run(source, { ...options, rerun: { runId } });
 			expect([again.finalOutput, asked]).toEqual([view.finalOutput, []]);
+
+			// After an edit, a prompt is asked only as often as it occurs more than before.
+			stopAt = [];
+			const edited = await run(source.replace('"a"', '"c"'), {
+				...options,
+				rerun: { runId: again.runId },
+			});
+			const promptsOf = ({ runId, tasks }) =>
+				tasks.slice(1).map(({ taskId }) => engine.runs.task(runId, taskId).data.prompt);
+			const before = promptsOf(again);
+			const added = promptsOf(edited).filter(
+				(prompt) => !(before.includes(prompt) && before.splice(before.indexOf(prompt), 1)),
+			);
+			expect(asked.sort()).toEqual(added.sort());
 			await engine.close();
 		},
 	);
