@@ -1,3 +1,5 @@
+import { closeSync, writeSync } from "node:fs";
+import { connect } from "node:net";
 import { createInterface } from "node:readline";
 import { ROOT_CONTEXT, SpanKind, SpanStatusCode, TraceFlags, trace } from "@opentelemetry/api";
 import {
@@ -12,6 +14,7 @@ import { type TraceSettings, traceSettings } from "./traces/feed.ts";
 import { type Span, Spans } from "./traces/spans.ts";
 
 // The process that sends traces. It reads an owner's events on stdin, and the rest from the store.
+// On stdout it says that the collector is up, so that the last spans are worth the owner's wait.
 
 const EXPORTERS = {
 	"http/protobuf": () => import("@opentelemetry/exporter-trace-otlp-proto"),
@@ -24,7 +27,23 @@ const MAX_WAITING_SPANS = 100_000;
 const MAX_VALUE_CHARS = 16_000;
 const BATCH_WITH_CONTENT = 40;
 
-const { protocol, sendsContent } = traceSettings() as TraceSettings;
+const { collector, protocol, sendsContent } = traceSettings() as TraceSettings;
+
+function isCollectorUp(): Promise<boolean> {
+	return new Promise((resolve) => {
+		if (!collector) return resolve(true);
+		const socket = connect(collector, () => {
+			socket.destroy();
+			resolve(true);
+		});
+		socket.unref().on("error", () => resolve(false));
+	});
+}
+
+// The owner may have left already.
+isCollectorUp()
+	.then((isUp) => isUp && writeSync(1, "up"))
+	.catch(() => {});
 const { OTLPTraceExporter } = await EXPORTERS[protocol]();
 let current: Span;
 const provider = new TracerProvider({
@@ -73,6 +92,7 @@ for await (const line of createInterface({ input: process.stdin })) {
 		// The run was pruned, or its owner died in the middle of a line.
 	}
 }
+void isCollectorUp().then((isUp) => isUp || closeSync(1));
 spans.abandon(new Date().toISOString());
 await engine.close();
 // A batch that the collector refuses must not end the process while others are on their way.

@@ -246,7 +246,8 @@ function checkTraces(): Check[] {
 			warning("Traces", `None are sent. ${settings.problem}`, "Correct OTEL_EXPORTER_OTLP_*."),
 		];
 	}
-	const host = URL.parse(settings.endpoint)?.host || settings.endpoint;
+	const { collector } = settings;
+	const host = collector ? `${collector.host}:${collector.port}` : "your collector";
 	const content = `${settings.sendsContent ? "with" : "without"} prompts and outputs`;
 	return [fine("Traces", `Go to ${host} by ${settings.protocol}, ${content}.`)];
 }

@@ -1,4 +1,5 @@
 import type { ChildProcess } from "node:child_process";
+import type { Socket } from "node:net";
 import { setTimeout as sleep } from "node:timers/promises";
 import type { WorkflowEngine } from "@piw/engine";
 import { ownCommand } from "../project/own-process.ts";
@@ -8,7 +9,8 @@ const PROTOCOLS = ["http/protobuf", "http/json", "grpc"] as const;
 const LAST_SPANS_MS = 500;
 
 export interface TraceSettings {
-	endpoint: string;
+	/** Absent for an address that has no host, such as a Unix socket. */
+	collector?: { host: string; port: number };
 	protocol: (typeof PROTOCOLS)[number];
 	/** Prompts, replies, tool calls' arguments and results, and the text of errors. */
 	sendsContent: boolean;
@@ -30,7 +32,11 @@ export function traceSettings(env = process.env): TraceSettings | { problem: str
 	}
 	const content = read("INSTRUMENTATION_GENAI_CAPTURE_MESSAGE_CONTENT");
 	const sendsContent = ["true", "span_only", "span_and_event"].includes(content);
-	return { endpoint, protocol, sendsContent };
+	const url = URL.parse(/^https?:/.test(endpoint) ? endpoint : `https://${endpoint}`);
+	const port = Number(url?.port || (url?.protocol === "http:" ? 80 : 443));
+	const hasHost = url && !/^\w+:\//.test(endpoint.replace(/^https?:/, ""));
+	const host = url?.hostname.replace(/^\[|\]$/g, "") ?? "";
+	return { ...(hasHost && { collector: { host, port } }), protocol, sendsContent };
 }
 
 /**
@@ -41,7 +47,8 @@ export function feedTraces(engine: WorkflowEngine, storePath: () => string): () 
 	const settings = traceSettings();
 	if (!settings || "problem" in settings) return async () => {};
 	let sender: ChildProcess | undefined;
-	let exited: Promise<unknown> = Promise.resolve();
+	/** Set once the sender has reached the collector. Resolves when it is done, or has lost it. */
+	let sending: Promise<unknown> | undefined;
 
 	function start(): ChildProcess {
 		const [program, ...args] = ownCommand("traces-main");
@@ -49,10 +56,13 @@ export function feedTraces(engine: WorkflowEngine, storePath: () => string): () 
 			program,
 			[...args, storePath()],
 			// Its own group, so that Ctrl-C does not end it before the owner has parked its runs.
-			{ detached: true, stdio: ["pipe", "ignore", "ignore"] },
+			{ detached: true, stdio: ["pipe", "pipe", "ignore"] },
 		);
-		exited = new Promise((resolve) => child.once("exit", resolve).once("error", resolve));
-		child.stdin?.on("error", () => {});
+		const news = child.stdout as Socket | null;
+		news?.unref().once("data", () => {
+			sending = new Promise((resolve) => news.once("close", resolve));
+		});
+		for (const each of [child, child.stdin]) each?.on("error", () => {});
 		child.unref();
 		return child;
 	}
@@ -62,10 +72,10 @@ export function feedTraces(engine: WorkflowEngine, storePath: () => string): () 
 		if (/^(run|task)_/.test(event.type)) sender?.stdin?.write(`${JSON.stringify(event)}\n`);
 	});
 	return async () => {
-		if (!sender) return;
-		sender.stdin?.end();
+		sender?.stdin?.end();
+		if (!sending) return;
 		const timer = new AbortController();
-		await Promise.race([exited, sleep(LAST_SPANS_MS, undefined, timer)]);
+		await Promise.race([sending, sleep(LAST_SPANS_MS, undefined, timer)]);
 		timer.abort();
 	};
 }
