@@ -8,7 +8,6 @@ export type { Operations } from "./operations/table.ts";
 export type { Caller } from "./project/context.ts";
 export type { GraphListener } from "./project/folders.ts";
 export type { Invocation, Style } from "./syntax/command.ts";
-export { readAnswer, readJson } from "./syntax/flags.ts";
 export {
 	isBlank,
 	readNamedStart,

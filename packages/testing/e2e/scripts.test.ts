@@ -30,7 +30,7 @@ it("sends a failed gate back to its agent, and holds back work that never passes
 	expect(resumed.messages[4].text).toMatch(/exited with 1.\nbad\n.*write good/s);
 	const diff = await box.piw(["diff", "last"]);
 	expect(diff.stdout).toContain("+good");
-	expect(diff.stdout + diff.stderr).toMatch(/lost~\w+ has not passed its gate/);
+	expect(diff.stdout + diff.stderr).toMatch(/lost has not passed its gate/);
 });
 
 it("keeps a worktree's changes through a rerun, for diff and apply", async () => {

@@ -2,15 +2,13 @@
 
 export type { BoardActions } from "./board/actions.ts";
 export { createAlerts, renderNotice } from "./live/alerts.ts";
-
 export { progressLine } from "./run/headline.ts";
-
+export { taskTitle } from "./run/tasks.ts";
 export { paintDiff } from "./style/diff.ts";
-
-export { plural } from "./style/figures.ts";
+export { nameSome, plural } from "./style/figures.ts";
 export { columns } from "./style/layout.ts";
 export type { CommandPrefix, TextOptions } from "./style/theme.ts";
-export { safeJson } from "./style/untrusted.ts";
+export { asWord, safeJson } from "./style/untrusted.ts";
 export { type Compared, type Comparison, renderComparison, type Side } from "./text/comparison.ts";
 export type { Preview } from "./text/preview.ts";
 export { questionTitle, renderAsked } from "./text/questions.ts";

@@ -1,5 +1,5 @@
 import { NO_USAGE } from "@piw/engine/internal";
-import { expect, it } from "vitest";
+import { expect, it, vi } from "vitest";
 import { TOOLS } from "./tools.ts";
 import { watchRun } from "./watch.ts";
 
@@ -17,4 +17,14 @@ it("never ends a page of a result inside a character", async () => {
 	const page = (offset) => TOOLS.result.call({ runId: "last", offset }, { operations });
 	expect(await page(0)).toMatch(/^x+\n.*pass offset 19999/);
 	expect(await page(19_999)).toBe("🙂!");
+});
+
+it("passes the answer to a question on as it was written", async () => {
+	const answer = vi.fn(() => Promise.reject(new Error("Heard.")));
+	const operations = { answer, isAtCheckpoint: () => false };
+	for (const text of ["1.10", "{name} it"]) {
+		const call = TOOLS.answer.call({ runId: "last", answer: text }, { operations });
+		await expect(call).rejects.toThrow("Heard.");
+		expect(answer).toHaveBeenLastCalledWith({ run: "last", value: text });
+	}
 });

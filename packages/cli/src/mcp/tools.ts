@@ -1,5 +1,5 @@
 import type { JsonObject, JsonValue, RunView } from "@piw/engine";
-import { type Operations, readAnswer, readStart } from "@piw/host/internal";
+import { answerTyped, type Operations, readStart } from "@piw/host/internal";
 import { renderDigest, renderRuns, safeLine } from "@piw/views";
 import * as v from "valibot";
 import { type Watcher, watchRun } from "./watch.ts";
@@ -190,8 +190,7 @@ export const TOOLS: Record<string, Tool> = {
 		},
 		{ runId, task: v.optional(task), answer: json("Text or JSON") },
 		async ({ runId: run, task, answer }, { operations }) => {
-			const value = readAnswer(typeof answer === "string" ? answer : JSON.stringify(answer));
-			return steered(await operations.answer({ run, task, value }));
+			return steered(await answerTyped(operations, { run, task, value: answer as JsonValue }));
 		},
 	),
 

@@ -2,6 +2,7 @@ import { isClaimed, type RunRow, type Store, type TaskRow } from "@piw/store-sql
 import type { WorkflowUpdateRecord } from "@piw/updates-core";
 import { foldArtifacts } from "../kernel/artifacts.ts";
 import {
+	type AgentRules,
 	planDocumentNames,
 	type RunSetup,
 	readKernelDocument,
@@ -153,6 +154,11 @@ export class RunReader {
 
 	setup(runId: string): RunSetup {
 		return this.#read(runId, (store, row) => readSetup(store, row.id));
+	}
+
+	/** What holds for all of the run's agents now. */
+	rules(runId: string): AgentRules {
+		return this.#read(runId, (store, row) => readKernelDocument(store, row.id, "agents") ?? {});
 	}
 
 	/** The tasks of the run's view, each with its data and its output. */

@@ -1,5 +1,5 @@
 import { plainTheme, safeLine, safeText } from "@piw/views";
-import { columns, paintDiff, plural } from "@piw/views/internal";
+import { columns, nameSome, paintDiff, plural } from "@piw/views/internal";
 import type { FileCounts, FileStat, Undone } from "@piw/workspace/internal";
 import { type AppliedTask, netCounts } from "../operations/changes.ts";
 import type { DiscardPlan } from "../operations/discard.ts";
@@ -25,12 +25,7 @@ const EXCLUDE: Flag = {
 	help: "Leave out this file, folder or wildcard",
 };
 
-const MAX_NAMED_FILES = 20;
-
-function nameFiles(files: string[]): string {
-	const more = files.length - MAX_NAMED_FILES;
-	return files.slice(0, MAX_NAMED_FILES).join(", ") + (more > 0 ? ` and ${more} more` : "");
-}
+const nameFiles = (files: string[]): string => nameSome(files, 20);
 
 function describeCounts(lead: string, { added, changed, deleted }: FileCounts): string[] {
 	return [
@@ -61,20 +56,20 @@ function describeApplied(tasks: AppliedTask[], target: string, diff: string): st
 		...(present.length > 0 ? [`Already there: ${plural(present.length, "task")}.`] : []),
 		...section(
 			`In conflict, so left out whole and kept on a branch: ${plural(conflict.length, "task")}`,
-			conflict.map(({ key, conflicts, why }) => [
-				key,
+			conflict.map(({ title, conflicts, why }) => [
+				title,
 				`${nameFiles(conflicts)}${why ? ` (${why})` : ""}`.trim(),
 			]),
 			`To see one: ${diff} --task <key>`,
 		),
 		...section(
 			"Ignored by git, so kept but not applied:",
-			left.map(({ key, ignoredLeft }) => [key, nameFiles(ignoredLeft)]),
+			left.map(({ title, ignoredLeft }) => [title, nameFiles(ignoredLeft)]),
 			`To see them: ${diff} --ignored`,
 		),
 		...section(
 			"These branches have been deleted:",
-			missing.map(({ key, branch }) => [key, branch]),
+			missing.map(({ title, branch }) => [title, branch]),
 			"To do their work again, rerun with --from <stage>.",
 		),
 	];
@@ -139,20 +134,15 @@ export const diff: Command = {
 		});
 		const gone = tasks.filter(({ missing }) => missing);
 		for (const note of notes) log(note);
-		for (const { key, branch } of gone) log(`The branch of ${key} is gone: ${branch}`);
-
-		for (const { key, ignored } of flags.ignored ? [] : tasks) {
+		for (const { title, branch } of gone) log(`The branch of ${title} is gone: ${branch}`);
+		for (const { title, ignored } of flags.ignored ? [] : tasks) {
 			if (ignored.length === 0) continue;
-			log(
-				safeLine(
-					`${key} also wrote files that git ignores: ${nameFiles(ignored)}. To see them, add --ignored.`,
-					2000,
-				),
-			);
+			const files = safeLine(nameFiles(ignored), 2000);
+			log(`${title} also wrote files that git ignores: ${files}. To see them, add --ignored.`);
 		}
 
 		const listed = tasks.flatMap((task) =>
-			(flags.ignored ? task.ignored : task.files).map((file) => [task.key, file]),
+			(flags.ignored ? task.ignored : task.files).map((file) => [task.title, file]),
 		);
 		const hasPatch = !flags.files && !flags.stat;
 		const lines = flags.stat

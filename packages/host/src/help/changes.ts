@@ -17,8 +17,8 @@ Into a pipe or a file, it writes an exact patch for git apply, with paths from
 the repository's root. In Pi it shows the first 400 lines.
 
 --json gives {runId, patch?, stat: [{path, renamedFrom?, insertions?,
-deletions?}], tasks: [{key, branch, files, ignored, missing, keptAt?, patch?}],
-notes}. Each patch is read as UTF-8.`,
+deletions?}], tasks: [{key, title, branch, files, ignored, missing, keptAt?,
+patch?}], notes}. Each patch is read as UTF-8.`,
 
 	apply: `
 It takes the tasks that diff shows, in order. Repeating it changes nothing. It
@@ -51,9 +51,9 @@ conflicts there if it edited a file or lines that you have not committed: apply
 that one to your files, with --task.
 
 --json gives {runId, branch?, commit?, added, changed, deleted, tasks, notes}. A
-task is {key, branch, status, files, conflicts, ignored, ignoredLeft, keptAt?}.
-Its status is applied, already_applied, conflict, empty or missing. --undo
---json gives {undone, added, changed, deleted, replaced}.`,
+task is {key, title, branch, status, files, conflicts, ignored, ignoredLeft,
+keptAt?}. Its status is applied, already_applied, conflict, empty or missing.
+--undo --json gives {undone, added, changed, deleted, replaced}.`,
 
 	discard: `
 It deletes the run's branches and worktrees, and the run cannot go on

@@ -82,9 +82,9 @@ budget is the run's new total.
 reuse, run, or unknown where it depends on work still to be done.`,
 
 	rerun: `
-It starts a new run with the old one's input, flags and cap, but no --limit. Its
-spending is counted from zero. With a new task or input, only the tasks that see
-the difference run again.
+It starts a new run with the old one's input, cap and flags, but for --limit,
+--yes and --no-questions. Its spending is counted from zero. With a new task or
+input, only the tasks that see the difference run again.
 
 A script's call is reused if its prompt, options, model and the work that it
 builds on are the same, and the files that it read are unchanged. Its phase,

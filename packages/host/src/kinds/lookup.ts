@@ -229,7 +229,8 @@ export async function findWorkflow(
 ): Promise<ResolvedWorkflowRef> {
 	const file = findFile(folders, inputRef, base);
 	const owner = file && Object.values(KINDS).find((kind) => kind.takesPath(file));
-	if (owner) return { inputRef, specPath: file, kind: owner.name };
+	const byPath = owner && { inputRef, specPath: file, kind: owner.name };
+	if (byPath && looksLikePath(inputRef)) return byPath;
 	const isBuiltin = inputRef.startsWith(BUILTIN);
 	const name = inputRef.slice(isBuiltin ? BUILTIN.length : 0).normalize();
 	const known = (await discoverWorkflows(folders)).filter(
@@ -238,12 +239,13 @@ export async function findWorkflow(
 	const matches = known.filter(({ aliases }) => aliases.includes(name));
 	const refOf = ({ scope, name, specPath }: WorkflowEntry): string =>
 		scope === "bundled" ? BUILTIN + name : shownPath(folders, specPath);
+	const hidden = matches.find(({ scope }) => scope !== "project");
+	if (byPath) return { ...byPath, ...(hidden && { hides: refOf(hidden) }) };
 	const nearest = nearestOf(matches);
 	const [match] = nearest;
 	if (match && nearest.length === 1) {
 		const { specPath, kind, workflowRoot } = match;
-		const hidden = match.scope === "project" && matches.find(({ scope }) => scope !== "project");
-		const hides = hidden && { hides: refOf(hidden) };
+		const hides = hidden && match.scope === "project" && { hides: refOf(hidden) };
 		return { inputRef, specPath, kind, workflowName: match.name, workflowRoot, ...hides };
 	}
 	const shown = inputRef.slice(0, 200);

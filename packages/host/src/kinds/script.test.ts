@@ -70,7 +70,35 @@ it("caps a model's run, and lets only a person raise the cap", async () => {
 	for (const line of ["run s.js", "resume last", "rerun last"]) {
 		expect((await piw(`${line} --budget-usd 11`, model)).error.code).toBe("consent_required");
 	}
+	const unpriced = await piw("resume last --budget-tokens 6000000", model);
+	expect(unpriced.error.code).toBe("consent_required");
 	expect(await budgetOf("resume last --budget-usd 11")).toMatchObject({ usd: 11 });
+});
+
+it("gives a model no new budget for a run that has reached its own", async () => {
+	const worker = createScriptedWorker(() => ({ text: "ok", usage: { tokens: 9, costUsd: 0 } }));
+	const box = await useHost({ "s.js": script('await agent("a"); await agent("b");') });
+	const { piw } = box.open(box.project, box.agentDir, { worker });
+	expect((await piw("run s.js --budget-tokens 5")).data.reason.code).toBe("budget");
+	expect((await piw("rerun last", { by: "model" })).error?.code).toBe("consent_required");
+	await piw("cancel last", { by: "model" });
+	expect((await piw("retry last task-2", { by: "model" })).error?.code).toBe("consent_required");
+	expect((await piw("rerun last")).error).toBeUndefined();
+});
+
+it("passes what a person allowed a run on to its rerun, and not to a model's script", async () => {
+	const { piw, host } = await useHost({ "s.js": script("return 1;") });
+	await piw("run s.js --unconfined --writable /srv --budget-usd 90 --max-turns 3");
+	const { runId: run } = (await piw("rerun last")).data;
+	const { runs } = host.engine;
+	expect(runs.setup(run).metadata).toMatchObject({ unconfined: true, writable: ["/srv"] });
+	expect(runs.rules(run).maxTurns).toBe(3);
+	const { rerun } = host.operations({ by: "model" });
+	const edited = { script: script("return 2;").slice(1) };
+	await expect(rerun({ run, edited })).rejects.toThrow("higher budget");
+	const { runId } = await (await rerun({ run, edited, budget: { usd: 4 } })).done;
+	expect(runs.setup(runId).metadata).not.toHaveProperty("unconfined");
+	expect(runs.setup(runId).metadata).not.toHaveProperty("writable");
 });
 
 it("reruns a script that has no file, and saves it only under a free name", async () => {

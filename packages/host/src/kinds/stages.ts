@@ -9,7 +9,7 @@ import type {
 	StageRunInput,
 	StageWorkflow,
 } from "@piw/stages/internal";
-import { plural } from "@piw/views/internal";
+import { nameSome, plural } from "@piw/views/internal";
 import { BUNDLED_AGENTS_DIR, BUNDLED_KIT_DIR, BUNDLED_SCAFFOLDS_DIR } from "@piw/workflows";
 import { type Context, type Grants, notesOf, settingsOf } from "../project/context.ts";
 import { didYouMean, usageError } from "../project/errors.ts";
@@ -133,9 +133,8 @@ export async function tellOfChangedFiles({ project, log }: Context, runId: strin
 		done.map(({ taskId }) => runs.task(runId, taskId)),
 	);
 	if (paths.length === 0) return;
-	const more = paths.length > MAX_NAMED_FILES ? ` and ${paths.length - MAX_NAMED_FILES} more` : "";
 	log(
-		`Keeping ${plural(tasks, "finished result")}, although files that they read have changed: ${paths.slice(0, MAX_NAMED_FILES).join(", ")}${more}. To redo them: ${project.commandPrefix} rerun ${runId}`,
+		`Keeping ${plural(tasks, "finished result")}, although files that they read have changed: ${nameSome(paths, MAX_NAMED_FILES)}. To redo them: ${project.commandPrefix} rerun ${runId}`,
 	);
 }
 

@@ -1,5 +1,6 @@
 import { isPartial } from "@piw/engine/internal";
 import { safeLine } from "@piw/views";
+import { asWord } from "@piw/views/internal";
 import type {
 	BranchDiff,
 	BranchResult,
@@ -20,7 +21,9 @@ import { type ChangesRef, changesOfRun, selectChanges } from "./select-changes.t
 /** `exclude` are files, folders or wildcards whose changes are left out. */
 type ChangesRequest = ChangesRef & { exclude?: string[] };
 
-export type AppliedTask = TaskOutcome & Pick<Change, "key" | "keptAt">;
+type Named = Pick<Change, "key" | "title" | "keptAt">;
+
+export type AppliedTask = TaskOutcome & Named;
 
 export interface Applied extends FileCounts {
 	runId: string;
@@ -39,7 +42,7 @@ export interface Diff {
 	text: string;
 	stat: FileStat[];
 	/** Each task's own patch. */
-	tasks: (BranchDiff & Pick<Change, "key" | "keptAt">)[];
+	tasks: (BranchDiff & Named)[];
 	notes: string[];
 }
 
@@ -48,7 +51,7 @@ export async function diff(
 	context: Context,
 	{ ignored, exclude, ...ref }: ChangesRequest & { ignored?: boolean },
 ): Promise<Diff> {
-	const { cwd } = context.project;
+	const { cwd, commandPrefix } = context.project;
 	const { runId, changes, notes } = await selectChanges(context, ref);
 	if (changes.length === 0)
 		return { runId, patch: Buffer.of(), text: "", stat: [], tasks: [], notes };
@@ -62,23 +65,21 @@ export async function diff(
 		return { runId, patch, text: decoder.decode(patch), stat: [], tasks, notes };
 	}
 	const { patch, readable, stat, outcomes } = await netDiff(cwd, branches, { exclude });
-	for (const { key, status, conflicts, why } of named(outcomes, changes)) {
+	for (const { key, title, status, conflicts, why } of named(outcomes, changes)) {
 		if (status !== "conflict") continue;
 		const cause = why ?? `it conflicts with an earlier task in ${conflicts.join(", ")}`;
-		notes.push(safeLine(`${key} is left out, since ${cause}. To see it: --task ${key}`, 1000));
+		const word = asWord(key, commandPrefix);
+		notes.push(safeLine(`${title} is left out, since ${cause}. To see it: --task ${word}`, 1000));
 	}
 	return { runId, patch, text: decoder.decode(readable), stat, tasks, notes };
 }
 
-/** Gives each branch's result the key of its change. */
-function named<T extends { branch: string }>(
-	results: T[],
-	changes: Change[],
-): (T & Pick<Change, "key" | "keptAt">)[] {
+/** Gives each branch's result the names of its change. */
+function named<T extends { branch: string }>(results: T[], changes: Change[]): (T & Named)[] {
 	const byBranch = new Map(changes.map((change) => [change.branch, change]));
 	return results.map((result) => {
-		const { key = "", keptAt } = byBranch.get(result.branch) ?? {};
-		return { key, ...result, keptAt };
+		const { key = "", title = "", keptAt } = byBranch.get(result.branch) ?? {};
+		return { key, title, ...result, keptAt };
 	});
 }
 

@@ -23,7 +23,7 @@ function subjectOf(text: string): string {
 export function describeWork(
 	runs: RunReader,
 	runId: string,
-	landed: (TaskOutcome & { key: string })[],
+	landed: (TaskOutcome & { key: string; title: string })[],
 ): string {
 	const { workflow, title } = runs.summary(runId);
 	const { task, args } = Object(runs.setup(runId).input);
@@ -36,11 +36,12 @@ export function describeWork(
 	const subject = subjectOf(request) || subjectOf(`Change ${target} with ${workflow}`);
 
 	const results = new Map(runs.results(runId).map((one) => [one.key, one]));
-	const lines = landed.slice(0, MAX_LINES).map(({ key, files }) => {
+	const lines = landed.slice(0, MAX_LINES).map(({ key, title, files }) => {
 		const result = results.get(key);
 		const { control, value } = Object(result?.output);
 		const said = [control?.digest, value?.summary, value].find((one) => typeof one === "string");
-		const name = files.length === 1 ? safeLine(files[0] ?? "", 200) : shownName(result ?? { key });
+		const name =
+			files.length === 1 ? safeLine(files[0] ?? "", 200) : shownName(result ?? { key: title });
 		return said?.trim() ? `- ${name}: ${safeLine(said, 200)}` : `- ${name}`;
 	});
 	if (landed.length > lines.length) lines.push(`- and ${landed.length - lines.length} more`);

@@ -35,20 +35,20 @@ function fieldsOf({ runId, stepwise }: RunSummary, output: JsonValue = null): Js
 
 function entriesOf({ project }: Context, run: RunSummary): Entry[] {
 	const { runs } = project.engine;
-	const branches = new Map(listChanges(runs, run.runId).map(({ key, branch }) => [key, branch]));
+	const branches = new Map(listChanges(runs, run.runId).map((one) => [one.key, one]));
 	const entries = runs.results(run.runId).flatMap((task): Entry[] => {
 		const { key, group, status, usage, reused, structural, output } = task;
 		if (structural) return [];
-		const branch = branches.get(key);
+		const branch = branches.get(key)?.branch;
 		branches.delete(key);
 		const result = status === "completed" ? fieldsOf(run, output) : {};
 		const side = { key, status, usage, ...(reused && { reused }) };
 		return [{ group, name: familiarNames(task)[0] ?? key, side, result, branch }];
 	});
 	// The changes of a loop, a nested run or a graph belong to no one task.
-	const others = Array.from(branches, ([key, branch]): Entry => {
+	const others = Array.from(branches, ([key, { title, branch }]): Entry => {
 		const side = { key, status: "completed", usage: { tokens: 0, costUsd: 0 } } as const;
-		return { group: "", name: key, side, result: {}, branch };
+		return { group: "", name: title, side, result: {}, branch };
 	});
 	return [...entries, ...others];
 }

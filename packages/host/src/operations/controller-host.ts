@@ -2,6 +2,7 @@ import { existsSync } from "node:fs";
 import { ControllerHost, type Launcher, type LoadedController } from "@piw/controllers/internal";
 import type { JsonValue } from "@piw/engine";
 import type { ResourceRow } from "@piw/store-sqlite/internal";
+import { asWord } from "@piw/views/internal";
 import { bundledController, type ControllerEntry, pathOf } from "../controllers/lookup.ts";
 import type { RemoteControllers } from "../controllers/remote.ts";
 import { shelfOf } from "../controllers/shelf.ts";
@@ -57,7 +58,7 @@ export function termsOf({ terms }: ResourceRow): StandingTerms {
 }
 
 function unapproved(project: Project, { controller, key }: ResourceRow, path: string): HostError {
-	const name = /^[\w./:@-]+$/.test(key) ? key : JSON.stringify(key);
+	const name = asWord(key, project.commandPrefix);
 	return new HostError(
 		"consent_required",
 		`${shownPath(project, path)}, or code that it uses, has changed since you approved it. To let it run: ${project.commandPrefix} controller reconcile ${controller} ${name}`,

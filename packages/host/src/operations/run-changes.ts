@@ -5,12 +5,15 @@ import {
 	type TaskView,
 } from "@piw/engine/internal";
 import type { StageTaskOutput } from "@piw/stages/internal";
+import { taskTitle } from "@piw/views/internal";
 import { KINDS } from "../kinds/table.ts";
 
 /** A branch that completed tasks wrote to. */
 export interface Change {
 	/** The task's key, or the loop's whose steps share the branch. A nested run's is `LEAD/KEY`. */
 	key: string;
+	/** For a person: the key without its hashes. */
+	title: string;
 	/** Everything that `--task` may call it. */
 	names: string[];
 	branch: string;
@@ -85,16 +88,18 @@ export function listChanges(
 		const isCutShort = ["running", "paused", "interrupted", "cancelled"].includes(status);
 		return whole.map((one) => ({
 			...one,
+			title: one.key,
 			names: [one.key],
 			...(isCutShort && { unfinished: true }),
 		}));
 	}
 	const byKey = new Map(tasks.map((task) => [task.key, task]));
 	const changes = new Map<string, Change>();
-	const addNested = (childId: string, names: string[]): void => {
+	const addNested = (childId: string, names: string[], lead: string): void => {
 		for (const change of listChanges(runs, childId, nested)) {
 			const key = `${names[0]}/${change.key}`;
-			changes.set(change.branch, { ...change, key, names: [key, ...names] });
+			const title = `${lead}/${change.title}`;
+			changes.set(change.branch, { ...change, key, title, names: [key, ...names] });
 		}
 	};
 	const gates = new Map<string, string>();
@@ -115,14 +120,16 @@ export function listChanges(
 		if (control?.schema === "nested-workflow-v1") {
 			// An agent can write any control, so the id counts only if it is one of this run's own.
 			reachable ??= withinReach(runs, runId, nested);
-			if (reachable.has(String(control.runId))) addNested(String(control.runId), namesOf(task));
+			if (reachable.has(String(control.runId)))
+				addNested(String(control.runId), namesOf(task), taskTitle(task));
 		}
 		// A controller's helpers have no task of their own, nor has an agent's work before a follow-up.
 		for (const { key, branch, keptAt } of task.parent === undefined || conversation
 			? branches
 			: []) {
 			const whole = `${task.key}/${key}`;
-			changes.set(branch, { key: whole, names: [whole, ...namesOf(task)], branch, keptAt });
+			const title = conversation ? taskTitle(task) : `${taskTitle(task)}/${key}`;
+			changes.set(branch, { key: whole, title, names: [whole, ...namesOf(task)], branch, keptAt });
 		}
 		if (!worktree) continue;
 		const { branch, keptAt } = worktree;
@@ -130,6 +137,7 @@ export function listChanges(
 		const names = changes.get(branch)?.names ?? (loop ? namesOf(loop) : []);
 		changes.set(branch, {
 			key: (loop ?? task).key,
+			title: taskTitle(loop ?? task),
 			names: [...names, ...namesOf(task)],
 			branch,
 			...(keptAt && { keptAt }),
@@ -139,7 +147,7 @@ export function listChanges(
 	}
 	// No task names a nested run that has not completed. Once the whole run has, it was given up.
 	for (const child of runs.summary(runId).status === "completed" ? [] : (nested.get(runId) ?? [])) {
-		if (child.status !== "completed") addNested(child.runId, [child.runId]);
+		if (child.status !== "completed") addNested(child.runId, [child.runId], child.runId);
 	}
 	for (const branch of replacedIn(runs, runId)) changes.delete(branch);
 	return [...changes.values()];

@@ -95,3 +95,14 @@ it("discards a run's changes, but none that another run still has", async () => 
 	expect((await box.piw("prune --unfinished --yes")).data.remove).toHaveLength(2);
 	expect(box.git("for-each-ref", "refs/piw")).toBe("");
 });
+
+it("names a script's changes by their labels", async () => {
+	const source = `export const meta = { name: "s", description: "" };
+		await shell("echo 1 > a.txt", { label: "my edit", isolation: "worktree", keepChanges: true });`;
+	const box = await useRepository([], { "s.js": source });
+	await box.runIdOf("run s.js");
+	expect((await box.piw("diff last --files")).text).toBe("my edit  a.txt");
+	await box.host.operations({ by: "person" }).choose({ run: "last", task: "my edit", take: false });
+	await box.piw("diff last");
+	expect(box.logged.at(-1)).toContain("Left out, as you chose: my edit.");
+});

@@ -1,5 +1,6 @@
 import { describeCuts, type TaskView } from "@piw/engine/internal";
 import { safeLine } from "@piw/views";
+import { asWord, nameSome, taskTitle } from "@piw/views/internal";
 import { KINDS } from "../kinds/table.ts";
 import { requirePerson } from "../project/consent.ts";
 import type { Context } from "../project/context.ts";
@@ -25,10 +26,11 @@ interface Selection {
 /** One of a run's changes, and whether `diff` and `apply` take it. */
 export interface Choice {
 	key: string;
+	title: string;
 	/** The keys, ids and stages of the tasks that made it. */
 	names: string[];
 	taken: boolean;
-	/** The key of the left change whose files this one went on to edit. */
+	/** The title of the left change whose files this one went on to edit. */
 	leftWith?: string;
 }
 
@@ -76,21 +78,22 @@ async function changesNamed(
 	const found = madeBy([task.key.normalize()]);
 	if (found.length > 0) return found;
 	const why = task.status === "completed" ? "changed no file" : `is ${task.status}, not completed`;
-	throw usageError(`The task ${task.key} ${why}.`);
+	throw usageError(`The task ${taskTitle(task)} ${why}.`);
 }
 
 async function choicesAmong(cwd: string, all: Change[]): Promise<Choice[]> {
 	if (all.length === 0) return [];
 	const { leftBranches } = await import("@piw/workspace/internal");
-	const keys = new Map(all.map(({ branch, key }) => [branch, key]));
-	const left = await leftBranches(cwd, [...keys.keys()]);
-	return all.map(({ key, names, branch }) => {
+	const titles = new Map(all.map(({ branch, title }) => [branch, title]));
+	const left = await leftBranches(cwd, [...titles.keys()]);
+	return all.map(({ key, title, names, branch }) => {
 		const cause = left.get(branch);
 		return {
 			key,
+			title,
 			names,
 			taken: !cause,
-			...(cause && cause !== branch && { leftWith: keys.get(cause) }),
+			...(cause && cause !== branch && { leftWith: titles.get(cause) }),
 		};
 	});
 }
@@ -122,28 +125,22 @@ export async function choose(
 	return choices(context, { run: runId });
 }
 
-function describeKept({ key, keptAt }: Change): string[] {
+function describeKept({ title, keptAt }: Change): string[] {
 	if (!keptAt) return [];
 	return [
-		`${key} also left work that no branch holds: in a nested repository, a stash or a branch of its own. It is in ${keptAt}`,
+		`${title} also left work that no branch holds: in a nested repository, a stash or a branch of its own. It is in ${keptAt}`,
 	];
 }
 
-function describeLeft({ project }: Context, runId: string, left: Choice[]): string[] {
+function describeLeft(left: Choice[]): string[] {
 	if (left.length === 0) return [];
-	const labels = new Map(project.engine.runs.results(runId).map(({ key, label }) => [key, label]));
-	// The work of a task before a follow-up goes by that task's label too.
-	const nameOf = (key: string): string => labels.get(key.replace(/\/earlier-\d+$/, "")) ?? key;
-	const all = new Set(
-		left.map(({ key, leftWith = key }) => {
-			const [name, basis] = [nameOf(key), nameOf(leftWith)];
-			return name === basis ? name : `${name} (it builds on ${basis})`;
-		}),
+	const named = new Set(
+		left.map(({ title, leftWith = title }) =>
+			leftWith === title ? title : `${title} (it builds on ${leftWith})`,
+		),
 	);
-	const named = [...all].slice(0, MAX_NAMED_TASKS);
-	const more = all.size > named.length ? ` and ${all.size - named.length} more` : "";
 	return [
-		`Left out, as you chose: ${named.join(", ")}${more}. To have one anyway, name it with --task.`,
+		`Left out, as you chose: ${nameSome([...named], MAX_NAMED_TASKS)}. To have one anyway, name it with --task.`,
 	];
 }
 
@@ -159,14 +156,14 @@ function describeShortfall({ project }: Context, runId: string, all: Change[]): 
 		...all
 			.filter(({ unfinished }) => unfinished)
 			.map(
-				({ key }) =>
-					`The work of ${key} has not ended, so it is left out. To take it as it is: --task ${key}`,
+				({ key, title }) =>
+					`The work of ${title} has not ended, so it is left out. To take it as it is: --task ${asWord(key, project.commandPrefix)}`,
 			),
 		...all
 			.filter(({ heldBy }) => heldBy)
 			.map(
-				({ key }) =>
-					`${key} has not passed its gate, so it is left out. To take it anyway, name it with --task.`,
+				({ title }) =>
+					`${title} has not passed its gate, so it is left out. To take it anyway, name it with --task.`,
 			),
 	];
 }
@@ -191,11 +188,7 @@ export async function selectChanges(
 	const changes = asked.filter((_change, at) => chosen[at]?.taken !== false);
 	const notes = [
 		...(name === undefined ? describeShortfall(context, runId, all) : []),
-		...describeLeft(
-			context,
-			runId,
-			chosen.filter(({ taken }) => !taken),
-		),
+		...describeLeft(chosen.filter(({ taken }) => !taken)),
 		...changes.flatMap(describeKept),
 	];
 	return { runId, changes, notes: notes.map((note) => safeLine(note, 1000)) };

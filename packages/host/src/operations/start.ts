@@ -10,7 +10,7 @@ import type { Preview } from "@piw/views/internal";
 import type { AgentChoices, InputRequest, Kind, RerunChanges, Workflow } from "../kinds/kind.ts";
 import { finderOf } from "../kinds/lookup.ts";
 import { DEFAULT_KIND, KINDS, TEXT_KIND } from "../kinds/table.ts";
-import { budgetFor } from "../project/budget.ts";
+import { budgetFor, capsOf, requireNoTopUp } from "../project/budget.ts";
 import { requireConsentForInput } from "../project/consent.ts";
 import {
 	type Context,
@@ -69,8 +69,8 @@ interface NewRun extends Pick<StartOptions, "dryRun" | "rerun"> {
 	/** Absent for one that was given as text. */
 	path?: string;
 	input: JsonValue;
-	/** Of the run that this one repeats. */
-	earlier?: RunOptions;
+	/** Of the run that this one repeats. With `runId`, what a person granted that run holds too. */
+	earlier?: RunOptions & { runId?: string };
 }
 
 export async function launch(
@@ -102,7 +102,7 @@ export async function launch(
 		model: model ?? earlier.model,
 		thinking: thinking ?? earlier.thinking,
 		budget: dryRun ? undefined : await budgetFor(context, settings, budget, earlier.budget),
-		maxTurns: maxTurns ?? settings.maxTurns,
+		maxTurns: maxTurns ?? earlier.maxTurns ?? settings.maxTurns,
 		// A follow-up keeps the choice of the run that it carries on.
 		questions: questions ?? (isUnattended() ? false : rerun?.followUp ? undefined : true),
 		conversationId: caller.conversationId,
@@ -113,7 +113,7 @@ export async function launch(
 		parked,
 	};
 	const notes: RunNotes = {
-		...grantsFor(context, grants, rerun?.runId),
+		...grantsFor(context, grants, earlier.runId),
 		...(source ? { source } : { inline: true }),
 		worker: worker ?? earlier.worker ?? settings.worker ?? "session",
 		...(origin && { origin }),
@@ -253,7 +253,14 @@ async function prepareRerun(
 	const hasInput = edited && (edited.task ?? edited.input) !== undefined;
 	const input = hasInput ? await workflow.inputFor(edited) : before.input;
 	const { model, thinking } = project.engine.runs.setup(runId);
-	const earlier = { model, thinking, budget, worker: notesOf(project, runId).worker };
+	const { maxTurns } = project.engine.runs.rules(runId);
+	// What a person allowed one workflow does not hold for another that a model puts in its place.
+	const isModels = edited !== undefined && context.caller.by !== "person";
+	const allowed = isModels ? {} : { runId, budget };
+	const earlier = { model, thinking, maxTurns, worker: notesOf(project, runId).worker, ...allowed };
+	const options = isModels
+		? { ...request, budget: { ...capsOf(budget), ...request.budget } }
+		: request;
 	const rerun = mayReuse
 		? {
 				runId,
@@ -264,8 +271,9 @@ async function prepareRerun(
 		: undefined;
 	return {
 		async start() {
+			await requireNoTopUp(context, runId);
 			if (!stepwise) await retire(project, runId);
-			return launch(context, { workflow, path, input, dryRun, rerun, earlier }, request);
+			return launch(context, { workflow, path, input, dryRun, rerun, earlier }, options);
 		},
 		async preview() {
 			const work = await preview({

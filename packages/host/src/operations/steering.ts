@@ -151,7 +151,9 @@ async function followUp(context: Context, target: Target, steering: Steering): P
 			const isMissing =
 				outcome.status === "completed" && !outcome.tasks.some((task) => task.key === key);
 			if (isMissing)
-				context.log(`Warning: ${runId} has no task ${key}, since what leads to it has changed.`);
+				context.log(
+					`Warning: ${runId} has no task ${shownName(target.task)}, since what leads to it has changed.`,
+				);
 			return outcome;
 		});
 		started.done.catch(() => {});

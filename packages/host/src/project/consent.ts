@@ -4,7 +4,7 @@ import { hostname } from "node:os";
 import { dirname, join } from "node:path";
 import type { JsonValue } from "@piw/engine";
 import { safeLine } from "@piw/views";
-import { safeJson } from "@piw/views/internal";
+import { asWord, safeJson } from "@piw/views/internal";
 import type { Question } from "@piw/workers/internal";
 import type { Context } from "./context.ts";
 import { HostError, usageError } from "./errors.ts";
@@ -70,7 +70,7 @@ export async function requireConsent(
 	const record = recordOf(project, `${realPath(path)}\0${hash}`);
 	if (existsSync(record)) return;
 	const file = safeLine(shownPath(project, path), 300);
-	const ref = shownPath(project, workflowPath);
+	const ref = asWord(shownPath(project, workflowPath), project.commandPrefix);
 	const task = hasTask ? " <task>" : "";
 	await askPerson(
 		context,
@@ -78,7 +78,7 @@ export async function requireConsent(
 			title: "Run this workflow's code?",
 			message: `${file} has code that would run with all your permissions.`,
 		},
-		`${project.commandPrefix} run ${/\s/.test(ref) ? `"${ref}"` : ref}${task}`,
+		`${project.commandPrefix} run ${ref}${task}`,
 	);
 	await keep(context, record, path);
 }
@@ -122,11 +122,14 @@ export async function requireConsentForInput(
 	input: JsonValue,
 ): Promise<void> {
 	const { project, caller } = context;
-	if (caller.by === "person" || caller.hasShell || source !== "builtin:watch.workflow.ts") return;
+	// Some file systems find the file in any letter case.
+	const isWatch = source.toLowerCase() === "builtin:watch.workflow.ts";
+	if (caller.by === "person" || caller.hasShell || !isWatch) return;
 	const { command, task } = Object(input);
 	const line: unknown = command || task;
 	if (!line) return;
 	const message = `The watch workflow would run this in a shell, again and again: ${safeJson(line)}.`;
-	const typed = `${project.commandPrefix} run watch --input-json ${safeJson(input)}`;
+	const { commandPrefix } = project;
+	const typed = `${commandPrefix} run watch --input-json ${asWord(safeJson(input), commandPrefix)}`;
 	await askPerson(context, { title: "Run this command?", message }, typed);
 }

@@ -3,6 +3,7 @@ import { expect, it } from "vitest";
 import { graphFile, useHost } from "../host.fixture.ts";
 
 const ECHO = { "workflows/echo.workflow.ts": graphFile("echo") };
+const EMPTY = 'export const meta = { name: "s", description: "" };';
 
 it("takes a flag over the project's setting, and that over the user's", async () => {
 	const box = await useHost({ ...ECHO, ".pi/piw.json": '\ufeff{"budgetUsd": 2}\r\n' });
@@ -35,4 +36,15 @@ it.each([
 		exitCode: 2,
 		text: expect.stringContaining(message),
 	});
+});
+
+it.each([
+	[{}, { budgetUsd: 900 }, { usd: 10, unpricedTokens: 5e6 }],
+	[{}, { budgetTokens: 9e9 }, { usd: 10, tokens: 5e6, unpricedTokens: 5e6 }],
+	[{}, { budgetUsd: 2 }, { usd: 2, unpricedTokens: 1e6 }],
+	[{ budgetUsd: 20 }, { budgetUsd: 900, budgetTokens: 7 }, { usd: 20, tokens: 7 }],
+])("lets a project only lower the cap of a model's run: %j and %j", async (own, project, cap) => {
+	const box = await useHost({ "s.js": EMPTY, ".pi/piw.json": project });
+	await box.write({ [join(box.agentDir, "piw.json")]: own });
+	expect((await box.piw("run s.js", { by: "model" })).data.budget).toEqual(cap);
 });

@@ -86,6 +86,22 @@ it("shows a person the command that the model wants watched, each time", async (
 	expect(host.engine.runs.list()).toEqual([]);
 });
 
+it("gives commands to type that a shell reads as text", async () => {
+	const { piw } = await useHost({ "$(id)'.workflow.ts": graphFile("w") });
+	const typed = async (...words) => (await piw(words, { by: "model" })).text.split("typing: ")[1];
+	expect(await typed("run", "$(id)'.workflow.ts")).toBe("piw run '$(id)'\\''.workflow.ts'");
+	const input = '{"command":"ls","label":"$(id)"}';
+	expect(await typed("run", "watch", "--input-json", input)).toBe(
+		`piw run watch --input-json '${input}'`,
+	);
+});
+
+it("asks before a file at the project's root takes a bundled workflow's name", async () => {
+	const { piw } = await useHost({ watch: spec([{ id: "a", type: "single", prompt: "Go." }]) });
+	expect((await piw("run watch --dry-run")).text).toContain("has the name of builtin:watch");
+	expect((await piw("run ./watch --dry-run")).exitCode).toBe(0);
+});
+
 describe("a parked run", () => {
 	async function parked() {
 		const box = await useHost({ "workflows/held.workflow.ts": HELD });

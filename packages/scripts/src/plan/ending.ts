@@ -35,7 +35,7 @@ function reasonFor(lead: Task, calls: Task[]): RunReason | undefined {
 		const message = shortfall ? `${cause.replace(/[^.!?]$/, "$&.")} ${shortfall}` : cause;
 		// A resume can help a script that gave up over a failed call.
 		const code = failed && lead.statusDetail === "gave_up" ? "task_failed" : lead.statusDetail;
-		return { code: code ?? "script_error", message };
+		return { code: code ?? "script_error", message, task: lead.key };
 	}
 	if (shortfall)
 		return { code: failed === skipped[0] ? "task_skipped" : "task_failed", message: shortfall };

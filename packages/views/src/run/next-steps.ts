@@ -1,7 +1,7 @@
 import type { RunSummary, RunView, WaitingOn } from "@piw/engine/internal";
 import { isPartial } from "@piw/engine/internal";
 import type { CommandPrefix } from "../style/theme.ts";
-import { safeLine } from "../style/untrusted.ts";
+import { asWord, safeLine } from "../style/untrusted.ts";
 import { blockerOf } from "./tasks.ts";
 
 export interface NextStep {
@@ -29,16 +29,19 @@ function higherCap({ budget, usage, forecast, reason }: Partial<RunView> & RunSu
 	return flags.filter(Boolean).join(" ") || "--budget-usd <dollars>";
 }
 
-function answers(waitingOn: WaitingOn | undefined, start: string, shell: boolean): NextStep[] {
+function answers(
+	waitingOn: WaitingOn | undefined,
+	start: string,
+	prefix: CommandPrefix,
+): NextStep[] {
 	const choices = waitingOn?.decision?.choices;
 	if (!choices) return [{ purpose: "To answer", command: `${start} <text or JSON>` }];
 	return choices.map(({ id, label, input }) => {
 		const purpose = safeLine(label, 80);
-		if (!input) return { purpose, command: `${start} ${safeLine(id)}` };
-		const answer = { choice: id, input: { [input.name]: `<${input.prompt}>` } };
-		const json = safeLine(JSON.stringify(answer), 2000);
-		const argument = shell ? `'${json.replaceAll("'", "'\\''")}'` : json;
-		return { purpose, command: `${start} ${argument}` };
+		const answer = input
+			? JSON.stringify({ choice: id, input: { [input.name]: `<${input.prompt}>` } })
+			: id;
+		return { purpose, command: `${start} ${asWord(safeLine(answer, 2000), prefix)}` };
 	});
 }
 
@@ -95,7 +98,7 @@ export function nextSteps(run: RunSummary | RunView, commandPrefix: CommandPrefi
 	switch (run.status) {
 		case "waiting": {
 			const waitingOn = "waitingOn" in run ? run.waitingOn : undefined;
-			return answers(waitingOn, step("", "answer").command, commandPrefix === "piw");
+			return answers(waitingOn, step("", "answer").command, commandPrefix);
 		}
 		case "paused":
 			if (code === "budget") return [step("To go on", "resume", higherCap(run))];

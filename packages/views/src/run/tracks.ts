@@ -12,6 +12,7 @@ import { bar, mark, type Status, toneOf } from "../style/marks.ts";
 import type { Style } from "../style/theme.ts";
 import { safeLine } from "../style/untrusted.ts";
 import type { RunSource } from "./source.ts";
+import { taskTitle } from "./tasks.ts";
 
 export interface Track {
 	estimate: ProgressEstimate;
@@ -38,7 +39,7 @@ export function tracksOf(view: RunView): Track[] {
 		const abandoned = !live && !TERMINAL.has(status);
 		return {
 			estimate,
-			label: owner ? `${safeLine(owner.key, 60)} ${safeLine(name)}` : safeLine(name),
+			label: owner ? `${taskTitle(owner)} ${safeLine(name)}` : safeLine(name),
 			status: abandoned && status === "running" ? "unknown" : status,
 			abandoned,
 			settled: abandoned || status === "completed" || status === "cancelled",
@@ -103,24 +104,29 @@ export function trackEvidence({ estimate, settled }: Track, now: number): string
 	].filter((line): line is string => Boolean(line));
 }
 
+const isSchedule = ({ type, key }: RunView["updates"][number]): boolean =>
+	type === "monitor.schedule" && key === "next-check";
+
+/** The earliest check that a running monitor has announced. */
+export function nextCheckAt(views: readonly RunView[]): number | undefined {
+	const times = views
+		.flatMap(({ status, updates }) => (status === "running" ? updates.filter(isSchedule) : []))
+		.map(({ data }) => Date.parse(String(data.nextCheckAt)))
+		.filter(Number.isFinite);
+	return times.length > 0 ? Math.min(...times) : undefined;
+}
+
 /** `Last update 7m ago  next check 23m`, over all the runs given. */
 export function freshness(views: readonly RunView[], now: number): string {
-	let latest: string | undefined;
-	let nextCheck = Number.POSITIVE_INFINITY;
-	for (const view of views) {
-		for (const { type, key, at, data } of view.updates) {
-			const schedule = type === "monitor.schedule" && key === "next-check";
-			if (!schedule && type !== "progress") continue;
-			if (!latest || at > latest) latest = at;
-			const due =
-				schedule && view.status === "running" ? Date.parse(String(data.nextCheckAt)) : NaN;
-			if (due < nextCheck) nextCheck = due;
-		}
-	}
+	const latest = views
+		.flatMap(({ updates }) => updates.filter((one) => one.type === "progress" || isSchedule(one)))
+		.map(({ at }) => at)
+		.sort()
+		.at(-1);
 	if (!latest) return "";
-	const last = `Last update ${formatAge(latest, now)}`;
-	if (!Number.isFinite(nextCheck)) return last;
-	return `${last}  next check ${nextCheck > now ? formatRemaining(nextCheck - now) : "due"}`;
+	const [last, next] = [`Last update ${formatAge(latest, now)}`, nextCheckAt(views)];
+	if (next === undefined) return last;
+	return `${last}  next check ${next > now ? formatRemaining(next - now) : "due"}`;
 }
 
 export interface Sample {

@@ -4,6 +4,12 @@ export function plural(count: number, one: string, many: string = `${one}s`): st
 	return `${formatCount(count)} ${count === 1 ? one : many}`;
 }
 
+/** `a, b and 3 more` */
+export function nameSome(names: readonly string[], limit: number): string {
+	const more = names.length - limit;
+	return names.slice(0, limit).join(", ") + (more > 0 ? ` and ${more} more` : "");
+}
+
 export function formatUsd(usd: number): string {
 	if (usd > 0 && usd < 0.0001) return "<$0.0001";
 	return `$${usd > 0 && usd < 0.01 ? Number(usd.toFixed(4)) : usd.toFixed(2)}`;

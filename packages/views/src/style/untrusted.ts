@@ -1,3 +1,5 @@
+import type { CommandPrefix } from "./theme.ts";
+
 // biome-ignore lint/suspicious/noControlCharactersInRegex: colour codes are what it must find.
 const COLOUR_CODE = /\x1b\[[0-9;:]*m/g;
 const UNSAFE = /[^\P{Cc}\n]|[\u061c\u200e\u200f\u202a-\u202e\u2066-\u2069]/gu;
@@ -51,4 +53,11 @@ export function safeJson(data: unknown, indent?: number): string {
 		/[\u007f-\u009f]/g,
 		(char) => `\\u00${char.charCodeAt(0).toString(16)}`,
 	);
+}
+
+/** Text as one word of a command to type, in a shell or after `/workflow`. */
+export function asWord(text: string, commandPrefix: CommandPrefix): string {
+	if (/^[\p{L}\d_./:@=+,-]+$/u.test(text)) return text;
+	if (commandPrefix === "piw") return `'${text.replaceAll("'", "'\\''")}'`;
+	return /^\{".*\}$/.test(text) ? text : `"${text.replaceAll('"', '\\"')}"`;
 }

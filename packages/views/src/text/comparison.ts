@@ -1,6 +1,6 @@
 import type { JsonValue, RunSummary, TaskView, Usage } from "@piw/engine/internal";
 import { runDurationMs, runName, runStatus } from "../run/headline.ts";
-import { formatDuration, formatTokens, formatUsd, plural } from "../style/figures.ts";
+import { formatDuration, formatTokens, formatUsd, nameSome, plural } from "../style/figures.ts";
 import { paragraphs, table } from "../style/layout.ts";
 import { styleOf, type TextOptions } from "../style/theme.ts";
 import { safeLine } from "../style/untrusted.ts";
@@ -34,13 +34,12 @@ function costOf({ costUsd, tokens }: Usage): string {
 function describe({ change, differences }: Compared): string {
 	if (change === "same") return "the same, done again";
 	if (change !== "changed") return `only in ${change === "added" ? "B" : "A"}`;
-	const fields = differences.slice(0, MAX_FIELDS).map(({ field, a, b }) => {
+	const fields = differences.map(({ field, a, b }) => {
 		const values = [a, b].map((value) => JSON.stringify(value) ?? "");
 		const isShort = values.every((text) => text !== "" && text.length <= MAX_VALUE_CHARS);
 		return safeLine(isShort ? `${field} ${values.join(" → ")}` : field, 100);
 	});
-	const more = differences.length - fields.length;
-	return fields.join(", ") + (more > 0 ? ` and ${more} more` : "");
+	return nameSome(fields, MAX_FIELDS);
 }
 
 /** Both runs' totals, then each task whose result differs or was paid for again. */

@@ -101,12 +101,12 @@ function everything(view: RunView, style: Style): string[] {
 /** A run with all its tasks, or else its failures or results in full. */
 export function renderInspection(view: RunView, options: InspectOptions = {}): string {
 	const style = styleOf(options);
-	const end = closing(view, style);
+	const typed = `${style.commandPrefix} inspect ${view.runId} --${options.failures ? "failures" : "results"}`;
 	return paragraphs(
 		overview(view, style),
 		options.failures || options.results ? [] : everything(view, style),
 		options.failures ? failures(view, style) : [],
 		options.results ? results(view, options.task, style) : [],
-		options.failures ? end.filter((line) => !line.startsWith("To see why")) : end,
+		closing(view, style, options.failures || options.results ? typed : undefined),
 	).join("\n");
 }

@@ -1,4 +1,4 @@
-import type { Forecast } from "@piw/engine";
+import { type Forecast, labelOf } from "@piw/engine/internal";
 import { formatCount } from "@piw/updates-core";
 import { forecastLines } from "../run/headline.ts";
 import { paragraphs, table } from "../style/layout.ts";
@@ -23,7 +23,10 @@ export function renderPreview(preview: Preview, options: TextOptions = {}): stri
 	const sections = HEADINGS.map(([action, title, limit]) => {
 		const rows = preview.tasks
 			.filter((task) => task.action === action)
-			.map(({ key, why }) => [safeLine(key, 80), style.theme.fg("muted", safeLine(why))]);
+			.map(({ key, why }) => [
+				safeLine(labelOf(key) ?? key, 80),
+				style.theme.fg("muted", safeLine(why)),
+			]);
 		return section(
 			`${title} (${formatCount(rows.length)})`,
 			firstOf(table(rows), limit, style),

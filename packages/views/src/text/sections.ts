@@ -11,7 +11,7 @@ import { forecastLines, headline, spending, tally, waitsForStore } from "../run/
 import { nextSteps } from "../run/next-steps.ts";
 import { pilotLines } from "../run/pilot.ts";
 import { blockerOf, causeOf, failedTasks, shortfallOf, taskTitle } from "../run/tasks.ts";
-import { freshness, trackCells, trackEvidence, tracksOf } from "../run/tracks.ts";
+import { freshness, nextCheckAt, trackCells, trackEvidence, tracksOf } from "../run/tracks.ts";
 import { dotted } from "../style/figures.ts";
 import { indent, table } from "../style/layout.ts";
 import { mark, toneOf } from "../style/marks.ts";
@@ -73,12 +73,8 @@ export function progressSection(view: RunView, style: Style): string[] {
 		trackCells(track, style).filter(Boolean).join("  "),
 		...indent(trackEvidence(track, style.now).map(muted)),
 	]);
-	const footer = freshness([view], style.now);
-	return section(
-		"Progress",
-		footer.includes("next check") ? [...lines, muted(footer)] : lines,
-		style,
-	);
+	const footer = nextCheckAt([view]) === undefined ? [] : [muted(freshness([view], style.now))];
+	return section("Progress", [...lines, ...footer], style);
 }
 
 export function failureLine(task: TaskView, { theme }: Style): string {
@@ -88,8 +84,8 @@ export function failureLine(task: TaskView, { theme }: Style): string {
 export function failuresSection(view: RunView, style: Style, limit: number): string[] {
 	// The closing lines give the whole of what blocked a run, and of what its own code threw.
 	const told = blockerOf(view);
-	const isReason = ({ structural, error }: TaskView): boolean =>
-		Boolean(structural && error && view.reason?.message.startsWith(error.message));
+	const isReason = ({ structural, key }: TaskView): boolean =>
+		!!structural && key === view.reason?.task;
 	const lines = failedTasks(view)
 		.filter((task) => task !== told && !isReason(task))
 		.map((task) => failureLine(task, style));
@@ -126,8 +122,13 @@ export function reasonLines(view: RunView, { theme }: Style): string[] {
 	return [theme.fg(toneOf(view.status), safeLine(view.reason.message, 1000))];
 }
 
-export function nextLines(view: RunView, { theme, commandPrefix }: Style): string[] {
-	return nextSteps(view, commandPrefix).map(
-		({ purpose, command }) => `${purpose}: ${theme.fg("accent", command)}`,
-	);
+/** `typed` is the command whose output they end, which is no next step. */
+export function nextLines(
+	view: RunView,
+	{ theme, commandPrefix }: Style,
+	typed?: string,
+): string[] {
+	return nextSteps(view, commandPrefix)
+		.filter(({ command }) => command !== typed)
+		.map(({ purpose, command }) => `${purpose}: ${theme.fg("accent", command)}`);
 }

@@ -5,7 +5,7 @@ import { safeLine, safeLines } from "../style/untrusted.ts";
 const FRAME = /^\s+at /;
 const LOCATION = /^\s+at (?:async )?(?:[^(]*\()?(.+?)(?:\?[^:]*)?(:\d+:\d+)\)?$/;
 const NOT_THE_AUTHORS =
-	/^node:|[\\/]node_modules[\\/]|[\\/]packages[\\/](?:engine|stages|host|workers|workspace|shell-parser|store-sqlite|updates-core)[\\/](?:src|dist)[\\/]/;
+	/^node:|[\\/]node_modules[\\/]|[\\/]packages[\\/](?:engine|stages|tasks|code|host|workers|workspace|shell-parser|store-sqlite|updates-core)[\\/](?:src|dist)[\\/]/;
 
 /** `file:line:column`, if the frame is in the workflow's own code. */
 function authorsPlace(frame: string): string | undefined {

@@ -17,8 +17,8 @@ import {
 } from "./sections.ts";
 
 /** Why the run stopped, or what it asks, and what to type. It comes last, beside the prompt. */
-export function closing(view: RunView, style: Style): string[] {
-	const next = nextLines(view, style);
+export function closing(view: RunView, style: Style, typed?: string): string[] {
+	const next = nextLines(view, style, typed);
 	if (view.status === "waiting" && view.waitingOn) {
 		return paragraphs(questionLines(view.waitingOn, style.theme), next);
 	}
