@@ -12,11 +12,10 @@ import {
 } from "@piw/host";
 import type { Caller } from "@piw/host/internal";
 import { safeText } from "@piw/views";
-import { terminalConfirm } from "./confirm.ts";
 import { watchInterrupts } from "./interrupts.ts";
 import { Progress } from "./progress.ts";
 import type { ResultOutput } from "./result-output.ts";
-import { isTerminal, themeFor } from "./terminal.ts";
+import { isTerminal, terminalConfirm, themeFor } from "./terminal.ts";
 
 /** How long an interrupted command has to come to an end by itself. */
 const GRACE_MS = 3000;

@@ -13,6 +13,7 @@ import {
 	steeredResult,
 } from "@piw/host/internal";
 import { renderDigest, safeLine } from "@piw/views";
+import { renderResultPage } from "@piw/views/internal";
 import type { Notifications } from "./conversation/notifications.ts";
 import { answering, type Execute, resuming, type SessionResult } from "./runs/launch.ts";
 import type { Project, Request } from "./runs/project.ts";
@@ -34,7 +35,6 @@ type Action = keyof typeof WORKFLOW_ACTIONS;
 
 const MAX_RESULT_CHARS = 4_000;
 const MAX_UPDATES_CHARS = 64_000;
-const RESULT_PAGE_CHARS = 20_000;
 const PAGE_SIZE = 50;
 const RUN_FIELDS = [
 	...WORKFLOW_ACTIONS.start,
@@ -118,15 +118,10 @@ const status: Handler = async (session, input) =>
 	digest(viewOf(session, input), { offset: Number(input.offset ?? 0) });
 
 const result: Handler = async (session, input) => {
-	const { runId, status, finalOutput } = viewOf(session, input);
-	if (finalOutput === undefined) throw new Error(`Run ${runId} is ${status}, and has no result.`);
-	const text = typeof finalOutput === "string" ? finalOutput : JSON.stringify(finalOutput);
-	const offset = Number(input.offset ?? 0);
-	const end = offset + RESULT_PAGE_CHARS;
-	const more =
-		end < text.length ? `\n${text.length - end} more characters: pass offset ${end}.` : "";
-	const page = text.slice(offset, end).toWellFormed() || `It has only ${text.length} characters.`;
-	return reply(page + more, { runId, length: text.length });
+	const { runId, status, reason, finalOutput: result } = viewOf(session, input);
+	if (result === undefined) throw new Error(`Run ${runId} is ${status}, and has no result.`);
+	const page = renderResultPage({ result, status, why: reason?.message }, Number(input.offset ?? 0));
+	return reply(page, { runId });
 };
 
 function control(action: "pause" | "cancel"): Handler {

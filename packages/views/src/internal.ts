@@ -4,12 +4,12 @@ export type { BoardActions } from "./board/actions.ts";
 export { createAlerts, renderNotice } from "./live/alerts.ts";
 export { progressLine } from "./run/headline.ts";
 export { taskTitle } from "./run/tasks.ts";
-export { paintDiff } from "./style/diff.ts";
 export { nameSome, plural } from "./style/figures.ts";
 export { columns } from "./style/layout.ts";
-export type { CommandPrefix, TextOptions } from "./style/theme.ts";
+export { type CommandPrefix, paintDiff, type TextOptions } from "./style/theme.ts";
 export { asWord, safeJson } from "./style/untrusted.ts";
 export { type Compared, type Comparison, renderComparison, type Side } from "./text/comparison.ts";
+export { renderResultPage } from "./text/digest.ts";
 export type { Preview } from "./text/preview.ts";
 export { questionTitle, renderAsked } from "./text/questions.ts";
 export {

@@ -1,6 +1,7 @@
 import type { JsonObject, JsonValue, RunView } from "@piw/engine";
 import { answerTyped, type Operations, readStart } from "@piw/host/internal";
 import { renderDigest, renderRuns, safeLine } from "@piw/views";
+import { renderResultPage } from "@piw/views/internal";
 import * as v from "valibot";
 import { type Watcher, watchRun } from "./watch.ts";
 
@@ -18,7 +19,6 @@ interface Tool {
 type Started = Awaited<ReturnType<Operations["start"]>>;
 type Steered = Awaited<ReturnType<Operations["steer"]>>;
 
-const PAGE_CHARS = 20_000;
 const RECENT_RUNS = 10;
 /** Under the minute after which most clients give a call up. */
 const DEFAULT_WAIT_SECONDS = 50;
@@ -77,22 +77,13 @@ function answerOf({ stepwise }: RunView, output: JsonValue | undefined): unknown
 	return control === undefined ? output : { control, analysis, refs };
 }
 
-function pageOf(value: unknown, offset: number): string {
-	const whole = typeof value === "string" ? value : JSON.stringify(value);
-	const full = offset + PAGE_CHARS;
-	// Half of a character is no valid text, and some clients refuse it.
-	const end = (whole.codePointAt(full - 1) ?? 0) > 0xffff ? full - 1 : full;
-	const more =
-		end < whole.length ? `\n(${whole.length - end} more characters: pass offset ${end}.)` : "";
-	return whole.slice(offset, end) + more;
-}
-
 export const TOOLS: Record<string, Tool> = {
 	list: tool(
 		{ description: "List the saved workflows and the latest runs.", readOnly: true },
 		{},
 		async (_fields, { operations }) => {
-			const workflows = (await operations.listWorkflows()).map(({ name, kind, description }) =>
+			const all = await operations.listWorkflows();
+const workflows = all.filter(({ hiddenBy }) => !hiddenBy).map(({ name, kind, description }) =>
 				safeLine(`- ${name} (${kind})${description ? `: ${description}` : ""}`, 300),
 			);
 			const runs = renderRuns(operations.listRuns().slice(0, RECENT_RUNS), {
@@ -160,14 +151,9 @@ export const TOOLS: Record<string, Tool> = {
 			const view = latest(operations, run);
 			const detail = task ? operations.readTask({ run: view.runId, task }) : undefined;
 			const { status } = detail ?? view;
-			const value = detail ? answerOf(view, detail.output) : view.finalOutput;
+			const result = detail ? answerOf(view, detail.output) : view.finalOutput;
 			const why = detail ? detail.error?.message : view.reason?.message;
-			const state = `Its status is ${status}${why ? `: ${why}` : "."}`;
-			if (value === undefined) return `There is no result. ${state}`;
-			return (
-				(status === "completed" ? "" : `This result is not final. ${state}\n`) +
-				pageOf(value, offset)
-			);
+			return renderResultPage({ result, status, why }, offset);
 		},
 	),
 

@@ -54,7 +54,7 @@ export interface Launcher {
 	dueAt(run: RunSummary): number | undefined;
 }
 
-export interface ChildRunsParts {
+interface ChildRunsParts {
 	shelf: Shelf;
 	claim: HostClaim;
 	launcher: Launcher;
@@ -64,7 +64,7 @@ export interface ChildRunsParts {
 }
 
 /** What the runs of a project's resources need now. */
-export interface Survey {
+interface Survey {
 	/** Each has news for its resource, or is to be resumed. */
 	due: ResourceRunRow[];
 	nextAt: number;

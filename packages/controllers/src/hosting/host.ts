@@ -16,7 +16,7 @@ const GRACE_MS = 5_000;
 const RIVAL_POLL_MS = 2_000;
 const RETRY_MS = 5_000;
 
-export interface ControllerHostOptions extends Pick<PassParts, "shelf" | "load" | "log"> {
+interface ControllerHostOptions extends Pick<PassParts, "shelf" | "load" | "log"> {
 	launcher: Launcher;
 	/** Who it is to other hosts. The default is this process. */
 	process?: string;

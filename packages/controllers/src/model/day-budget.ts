@@ -15,7 +15,7 @@ export interface Terms {
 }
 
 /** Of the runs that have started today. */
-export interface Spending {
+interface Spending {
 	spent: Usage & { unpricedTokens: number };
 	/** What those that have not ended may yet spend. Absent if there are none. */
 	reserved?: Usage;

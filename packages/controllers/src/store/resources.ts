@@ -14,7 +14,7 @@ export interface Shelf {
 	clock: Clock;
 }
 
-export interface Application {
+interface Application {
 	controller: string;
 	key: string;
 	spec: unknown;

@@ -1,4 +1,3 @@
-import type { JsonValue } from "@piw/engine/internal";
 import { renderPreview, renderRuns } from "@piw/views";
 import type { Preview } from "@piw/views/internal";
 import type { Started } from "../operations/start.ts";
@@ -9,7 +8,6 @@ import {
 	type CommandContext,
 	type CommandResult,
 	EXIT,
-	type Flags,
 	ok,
 } from "../syntax/command.ts";
 import {
@@ -24,7 +22,7 @@ import {
 	RESUME_AGENT_FLAGS,
 	RUN,
 	readDelayMs,
-	readJson,
+	readInput,
 	readRunOptions,
 	refuseFlags,
 	textFlag,
@@ -42,11 +40,6 @@ function launched({ flags, style, log }: CommandContext, started: Started): Comm
 	const idle = Object.keys(flags).filter((name) => IDLE_IN_DRY_RUN.includes(name));
 	if (started.view.dryRun) for (const name of idle) log(`--${name} has no effect in a dry run.`);
 	return startedResult(started, style, { failOn: textFlag(flags, "fail-on") });
-}
-
-function readInput(flags: Flags): JsonValue | undefined {
-	const json = textFlag(flags, "input-json");
-	return json === undefined ? undefined : readJson(json, "--input-json");
 }
 
 function previewed({ style }: CommandContext, preview: Preview): CommandResult {

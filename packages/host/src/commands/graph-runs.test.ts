@@ -197,3 +197,19 @@ it("writes a private report, and exports a graph run only to a folder that is fr
 	await piw("export last --out saved");
 	expect(JSON.parse(readFileSync(join(project, "saved/run.json"), "utf8")).runId).toBe(runId);
 });
+
+it.each([
+	[{ findings: [{ severity: "High" }, { severity: "low" }] }, "high", 4],
+	[{ findings: [{ severity: "medium" }] }, "high", 0],
+	[{ findings: [{ severity: "critical", verdict: "DROP" }] }, "low", 0],
+	[{ findings: [{ severity: "blocker" }] }, "critical", 4],
+	[{ findings: [] }, "info", 0],
+	[{ findings: null }, "high", 1],
+	[{ findings: [], complete: false }, "high", 1],
+	[{ findings: [{ severity: "high" }], complete: false }, "high", 4],
+])("with the result %j, --fail-on %s exits %i", async (result, severity, exitCode) => {
+	const { piw } = await useHost({ "workflows/echo.workflow.ts": graphFile("echo") });
+	for (const line of [`run echo --input-json ${JSON.stringify(result)}`, "wait last"]) {
+		expect((await piw(`${line} --fail-on ${severity}`)).exitCode).toBe(exitCode);
+	}
+});

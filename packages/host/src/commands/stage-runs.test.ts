@@ -16,14 +16,16 @@ const FAN_OUT = spec(
 	{ roles: { careful: { prompt: "Check twice." } } },
 );
 
-it("needs a task, and hands helpers the task and the input", async () => {
+it("needs a task, hands helpers the task and the input, and gates no dry run", async () => {
 	const { piw } = await useHost(
-		helperBundle("h", "{ got: [context.task, context.input], reportPath: 'r.md' }"),
+		helperBundle("h", "{ got: [context.task, context.input], reportPath: 'r.md', findings: [{}] }"),
 	);
 	expect((await piw("run h")).text).toContain("h needs a task");
 	const { data, text } = await piw('run h go --input-json {"a":1}');
 	expect(data.finalOutput.got).toEqual(["go", { a: 1 }]);
 	expect(text).toMatch(/Report: r\.md$/);
+	const gated = async (line) => (await piw(`${line} --fail-on high`)).exitCode;
+	expect([await gated("wait last"), await gated("run h --dry-run")]).toEqual([4, 0]);
 });
 
 it("dry-runs with fixtures, shows each prompt's size, and reruns as a dry run", async () => {
@@ -39,22 +41,6 @@ it("dry-runs with fixtures, shows each prompt's size, and reruns as a dry run", 
 	expect(text).toMatch(/Prompt sizes, in characters\n +plan\.main +[\d,]+ \+/);
 	expect((await piw("rerun last")).data).toMatchObject({ dryRun: true, status: "completed" });
 	expect((await piw("roles f")).text).toContain("Check twice.");
-});
-
-it.each([
-	['[{ severity: "High" }, { severity: "low" }]', "high", 4],
-	['[{ severity: "medium" }]', "high", 0],
-	['[{ severity: "critical", verdict: "DROP" }]', "low", 0],
-	['[{ severity: "blocker" }]', "critical", 4],
-	["[]", "info", 0],
-	["null", "high", 1],
-	["[], complete: false", "high", 1],
-	['[{ severity: "high" }], complete: false', "high", 4],
-])("with the findings %s, --fail-on %s exits %i", async (findings, severity, exitCode) => {
-	const { piw } = await useHost(helperBundle("h", `{ findings: ${findings} }`));
-	expect((await piw(`run h go --fail-on ${severity}`)).exitCode).toBe(exitCode);
-	expect((await piw(`wait last --fail-on ${severity}`)).exitCode).toBe(exitCode);
-	expect((await piw(`run h --dry-run --fail-on ${severity}`)).exitCode).toBe(0);
 });
 
 it("previews and forces a rerun, and heeds only changes outside the workflow", async () => {

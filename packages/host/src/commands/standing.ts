@@ -23,6 +23,7 @@ import {
 	AGENT_FLAGS,
 	BUDGET_FLAGS,
 	readBudget,
+	readInput,
 	readJson,
 	readRunOptions,
 	refuseFlags,
@@ -203,12 +204,11 @@ export const schedule: Command = withActions(
 			],
 			async run(context) {
 				const { operations, args, flags, style } = context;
-				const json = textFlag(flags, "input-json");
 				const data = await operations.addSchedule({
 					name: args.name as string,
 					workflow: args.workflow as string,
 					task: args.task,
-					input: json === undefined ? undefined : readJson(json, "--input-json"),
+					input: readInput(flags),
 					cron: textFlag(flags, "cron"),
 					every: textFlag(flags, "every"),
 					...readTerms(flags),

@@ -119,18 +119,14 @@ export const prune: Command = {
 		{ name: "yes", help: "Remove them without asking" },
 	],
 	async run(context) {
-		const { operations, caller, flags, style } = context;
-		const { commandPrefix } = style;
-		if (flags.yes && caller.by !== "person") {
-			throw usageError(`Only a person can remove runs, by typing ${commandPrefix} prune.`);
-		}
+		const { operations, style } = context;
 		const request = requestOf(context);
 		// A project's folder may be called "last".
 		const stores = request.run === "last" ? [] : await operations.listGoneProjects(request.run);
 		if (request.run !== undefined && stores[0]) return pruneStore(context, stores[0]);
 		const { data, text } = await pruneRuns(context, request);
 		const gone = storeTable(
-			`These projects are gone. One that was only moved finds its store when you use piw in it.\nTo remove a store: ${commandPrefix} prune <id>`,
+			`These projects are gone. One that was only moved finds its store when you use piw in it.\nTo remove a store: ${style.commandPrefix} prune <id>`,
 			stores,
 		);
 		return ok({ ...data, stores: storesData(stores) }, [text, ...gone].join("\n\n"));

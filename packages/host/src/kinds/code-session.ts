@@ -1,20 +1,16 @@
 import { fileURLToPath, pathToFileURL } from "node:url";
 import { CodeProcess, CodeThread, type Link, type Offers, serving } from "@piw/code/internal";
 import type { GraphHosting } from "../project/folders.ts";
+import { ownEntry } from "../project/own-process.ts";
 import { errorOf, pack, type Reply, unpack } from "./graph-wire.ts";
 
 /** For loading a file, and for callbacks such as `input`, which no step's timeout covers. */
 export const UNTIMED_LIMIT_MS = 60_000;
 
-/** How a thread gets to its first module, however piw was installed. */
+/** How a thread gets to its first module. */
 function threadEntry(name: string): { url: string; argument: object; execArgv?: string[] } {
-	const near = (path: string): string => new URL(path, import.meta.url).href;
-	// The build puts every file in one folder.
-	if (!import.meta.url.endsWith(".ts")) return { url: near(`${name}.js`), argument: {} };
-	const url = near(`../${name}.ts`);
-	const loader: unknown = Reflect.get(globalThis, Symbol.for("piw.source-loader"));
-	if (typeof loader !== "string")
-		return { url, argument: {}, execArgv: ["--conditions=piw-source"] };
+	const { url, loader, execArgv } = ownEntry(name);
+	if (!loader) return { url: url.href, argument: {}, execArgv };
 	const viaLoader = new URL("thread.js", pathToFileURL(loader)).href;
 	return { url: viaLoader, argument: { file: fileURLToPath(url) } };
 }

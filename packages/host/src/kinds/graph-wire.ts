@@ -40,7 +40,7 @@ export interface Steps {
 	steps: unknown[];
 }
 
-export type Fault = Pick<Error, "name" | "message" | "stack"> &
+type Fault = Pick<Error, "name" | "message" | "stack"> &
 	Partial<Pick<TaskError, "detail" | "status"> & Pick<MissingImport, "place">> & { code?: string };
 
 export type Reply = { value: unknown } | { fault: Fault };

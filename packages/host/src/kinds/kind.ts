@@ -75,7 +75,7 @@ export interface Kind {
 	reportDryRun?(runs: RunReader, runId: string): Promise<DryRunReport>;
 }
 
-export interface WorkflowFile {
+interface WorkflowFile {
 	name: string;
 	/** From the folder of workflows. */
 	fileName: string;
@@ -90,7 +90,7 @@ export type Find = (
 ) => Promise<{ kind: WorkflowKind; definition: Kind; specPath: string }>;
 
 /** Call it before a file's code runs. It rejects if that code may not. */
-export type Admit = (file: { path: string; hash: string }) => Promise<void> | void;
+type Admit = (file: { path: string; hash: string }) => Promise<void> | void;
 
 export interface Source {
 	path: string;

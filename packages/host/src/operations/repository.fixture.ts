@@ -13,14 +13,25 @@ export default ({ options, context }) => {
 	return { digest: "ok", ...options.control };
 };`;
 
-export const writes = (id, files, more = {}) => ({
+const helperThatWrites = (id, files, more = {}) => ({
 	id,
 	after: [],
 	worktreePolicy: "on",
 	support: { uses: "./write.mjs", options: { files, ...more } },
 });
 
-/** A committed project with the workflow `edit`, whose helpers edit files without a model. */
+/** A command starts far sooner than a helper's process, so only a `control` gets a helper. */
+export function writes(id, files, more = {}) {
+	if (more.control) return helperThatWrites(id, files, more);
+	const lines = Object.entries(files).map(
+		([name, text]) => `echo '${Buffer.from(text).toString("base64")}' | base64 -d > '${name}'`,
+	);
+	const check = more.failWhile ? `test ! -e ${more.failWhile}` : "true";
+	const command = [...lines, more.shell ?? [], check].flat().join(" && ");
+	return { id, type: "shell", after: [], keepChanges: true, command };
+}
+
+/** A committed project with the workflow `edit`, whose stages edit files without a model. */
 export async function useRepository(stages, files = {}, commandPrefix = "piw") {
 	const box = await useHost(
 		{ "a.txt": "a\n", "b.txt": "b\n", "workflows/edit/write.mjs": WRITER, ...files },

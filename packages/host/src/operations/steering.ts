@@ -94,17 +94,15 @@ export function locateTask(runs: RunReader, runId: string, name: string): Target
 				return [];
 			}
 		});
-		if (found.length <= 1) return found[0] ?? raise(error);
+		const [only] = found;
+		if (!only) throw error;
+		if (found.length === 1) return only;
 		const ids = found.map((one) => one.runId).slice(0, 5);
 		throw new WorkflowError(
 			"ambiguous_task",
 			`Several nested runs have such a task. Name one of them in place of the run: ${ids.join(", ")}`,
 		);
 	}
-}
-
-function raise(error: unknown): never {
-	throw error;
 }
 
 function selectTarget(context: Context, ref: TaskRef): Target {

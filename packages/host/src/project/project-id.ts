@@ -16,7 +16,7 @@ const ID = /^[0-9a-z]+-[0-9a-z]+$/gm;
 const RECORD = "project.json";
 
 /** A project's `project.json`. This is a stored format. */
-export interface ProjectRecord {
+interface ProjectRecord {
 	path: string;
 	/** Where it was before each move. */
 	earlierPaths: string[];

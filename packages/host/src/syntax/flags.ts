@@ -109,6 +109,11 @@ export function readJson(text: string, subject: string): JsonValue {
 	}
 }
 
+export function readInput(flags: Flags): JsonValue | undefined {
+	const json = textFlag(flags, "input-json");
+	return json === undefined ? undefined : readJson(json, "--input-json");
+}
+
 /** Refuses flags that would have no effect in this case. */
 export function refuseFlags(flags: Flags, names: readonly string[], when: string): void {
 	const given = names.find((name) => flags[name] !== undefined);

@@ -2,7 +2,7 @@ import type { JsonValue, RunView } from "@piw/engine";
 import { type CommandResult, peekFlags } from "@piw/host";
 import { answerTyped, type Caller, startedResult, steeredResult } from "@piw/host/internal";
 import { safeText } from "@piw/views";
-import { ConversationWorker } from "../conversation/worker.ts";
+import { ConversationWorker } from "../conversation/step-conversation.ts";
 import { askApproval, nobodyToAsk } from "../pi/approval.ts";
 import type { OpenSession, Project, Request } from "./project.ts";
 

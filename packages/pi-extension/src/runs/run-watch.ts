@@ -6,7 +6,7 @@ const EVENT_DELAY_MS = 50;
 /** Neither an owner's death nor an ageing forecast is a commit, so views are also rebuilt by age. */
 const MAX_VIEW_AGE_MS = 5_000;
 
-export interface RunWatchOptions {
+interface RunWatchOptions {
 	runs: RunReader;
 	/** The runs that this process drives, by id. */
 	driven: ReadonlyMap<string, unknown>;

@@ -64,7 +64,7 @@ export interface Frame<Body> {
 	body?: Body;
 }
 
-export interface Wire<Out, In> {
+interface Wire<Out, In> {
 	write(number: number, frame: Frame<Out>): Promise<void>;
 	read(number: number): Promise<Frame<In>>;
 }

@@ -25,7 +25,7 @@ const OUTCOME_UNKNOWN =
 const MOVED =
 	"[This task has moved to another machine. The files are as your earlier calls left them. Background jobs, temporary files and what commands wrote to ignored paths are gone.]";
 
-export interface RunnersOptions {
+interface RunnersOptions {
 	/** What no tool may read on this machine, should a runner be on it too. */
 	hidden(): string[];
 	/** Hears why tasks are waiting, when a person has to do something about it. */

@@ -34,7 +34,7 @@ const SWEEP_MS = 5_000;
 const RECEIVE_SECONDS = 60;
 const NO_PAYLOADS = { loadInput: false, loadOutput: false };
 
-export interface RunnerOptions extends Pick<Card, "name" | "slots" | "labels" | "isUnconfined"> {
+interface RunnerOptions extends Pick<Card, "name" | "slots" | "labels" | "isUnconfined"> {
 	database: Database;
 	/** Runners keep their checkouts here, each in a folder of its own. */
 	directory: string;

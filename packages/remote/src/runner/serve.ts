@@ -15,7 +15,7 @@ import { OutputPump } from "./output.ts";
 
 const QUOTED_CHARS = 1_500;
 
-export interface Visit {
+interface Visit {
 	order: Order;
 	line: Line<ToOwner, ToRunner>;
 	/** Aborts when the task is no longer this runner's. */

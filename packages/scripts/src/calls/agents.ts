@@ -40,7 +40,7 @@ const BUILT_IN = [
 	),
 ];
 
-export type ScriptAgent = PreparedAgent & { placement: Placement };
+type ScriptAgent = PreparedAgent & { placement: Placement };
 
 function findAgent(defined: AgentDefinition[], name: string): AgentDefinition {
 	const all = [...defined, ...BUILT_IN];

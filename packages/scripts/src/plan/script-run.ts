@@ -7,7 +7,7 @@ import type { Script } from "../source/script.ts";
 /** The key and the group of the task that runs the script itself. */
 export const LEAD = "script";
 /** The group of the calls that have no phase. */
-export const NO_PHASE = "agents";
+const NO_PHASE = "agents";
 export const SNAPSHOT = "script.json";
 const WIDTH = 16;
 

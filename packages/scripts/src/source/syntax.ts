@@ -9,7 +9,7 @@ export interface Node {
 	[field: string]: unknown;
 }
 
-export function isNode(value: unknown): value is Node {
+function isNode(value: unknown): value is Node {
 	return typeof Object(value).type === "string";
 }
 

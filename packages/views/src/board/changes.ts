@@ -1,5 +1,5 @@
 import type { TaskView } from "@piw/engine/internal";
-import { paintDiff } from "../style/diff.ts";
+import { paintDiff } from "../style/theme.ts";
 import { paragraphs } from "../style/layout.ts";
 import type { Theme } from "../style/theme.ts";
 import { safeLine, safeLines } from "../style/untrusted.ts";

@@ -16,7 +16,7 @@ import {
 } from "./turn-blocks.ts";
 
 /** A task's turns and its streaming reply. Each turn is read once. */
-export interface Feed {
+interface Feed {
 	readonly turns: TranscriptTurn[];
 	draft: string;
 	/** Returns whether there is anything new. */

@@ -2,7 +2,7 @@ import { formatCount } from "@piw/updates-core";
 import { clamp, indent } from "../style/layout.ts";
 import { type BoardContext, distance, type Focus, type Screen } from "./screen.ts";
 
-export interface ListSpec<T> extends Pick<Screen, "crumb" | "hints" | "hasSiblings"> {
+interface ListSpec<T> extends Pick<Screen, "crumb" | "hints" | "hasSiblings"> {
 	runId(selected: T | undefined): string | undefined;
 	focus?(selected: T | undefined): Focus;
 	hintsFor?(selected: T): string[];

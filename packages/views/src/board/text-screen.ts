@@ -12,7 +12,7 @@ export interface TextSpec extends Pick<Screen, "crumb" | "hints" | "hasSiblings"
 	hasCursor?: boolean;
 }
 
-export interface TextScreen extends Screen {
+interface TextScreen extends Screen {
 	/** The line under the cursor. */
 	cursorLine(): number;
 	isFollowing(): boolean;

@@ -1,7 +1,7 @@
 import { subjectOf, type ToolCall, type TranscriptTurn } from "@piw/engine/internal";
 import { formatCount } from "@piw/updates-core";
 import { createTranscript, type TranscriptEntry } from "../run/transcript.ts";
-import { paintDiff } from "../style/diff.ts";
+import { paintDiff } from "../style/theme.ts";
 import { plural } from "../style/figures.ts";
 import { fit, indent, type TuiKit } from "../style/layout.ts";
 import type { Theme } from "../style/theme.ts";

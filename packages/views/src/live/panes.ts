@@ -9,7 +9,7 @@ import type { Style } from "../style/theme.ts";
 import { safeLine } from "../style/untrusted.ts";
 import { nextLines, reasonLines } from "../text/sections.ts";
 
-export interface PaneFrame {
+interface PaneFrame {
 	width: number;
 	height: number;
 	tui: TuiKit;

@@ -1,4 +1,4 @@
-import type { JsonObject, JsonValue, RunView } from "@piw/engine";
+import { isJsonObject, type JsonObject, type JsonValue, type RunView } from "@piw/engine/internal";
 import { sectionsOf } from "../run/artifacts.ts";
 import { summarizeGroups } from "../run/groups.ts";
 import type { RunSource } from "../run/source.ts";
@@ -9,16 +9,12 @@ import { type Content, type Html, html, titled } from "./html.ts";
 const TABLE_LIMITS = { columns: 8, rows: 500 };
 const MAX_FACT_CHARS = 40;
 
-function isObject(value: JsonValue): value is JsonObject {
-	return typeof value === "object" && value !== null && !Array.isArray(value);
-}
-
 const prose = (text: string): Html => html`<div class="prose">${text}</div>`;
 const json = (value: JsonValue): Html => html`<pre>${JSON.stringify(value, null, 2)}</pre>`;
 
 /** A list of flat records, such as a review's findings. */
 function recordTable(value: JsonValue): Html | undefined {
-	if (!Array.isArray(value) || value.length > TABLE_LIMITS.rows || !value.every(isObject))
+	if (!Array.isArray(value) || value.length > TABLE_LIMITS.rows || !value.every(isJsonObject))
 		return undefined;
 	const columns = [...new Set(value.flatMap(Object.keys))];
 	const isFlat = value.flatMap(Object.values).every((cell) => Object(cell) !== cell);
@@ -65,7 +61,7 @@ export function result(source: RunSource, view: RunView): Content {
 	const output = view.finalOutput;
 	if (output === undefined || output === null) return undefined;
 	if (typeof output === "string") return titled(resultTitle(view), prose(output));
-	const fields = isObject(output) ? readableFields(output) : [];
+	const fields = isJsonObject(output) ? readableFields(output) : [];
 	const analysis = analysisOf(source, view);
 	return titled(resultTitle(view), [
 		fields.length > 0 ? fields : json(output),

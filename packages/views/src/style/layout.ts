@@ -47,7 +47,7 @@ export function inPieces(lines: readonly string[]): readonly string[] {
 	return lines.flatMap((line) => (isHuge(line) && line.match(PIECE)) || line);
 }
 
-export interface TableLayout {
+interface TableLayout {
 	/** Columns that align to the right. */
 	right?: number[];
 	/** Without it, cells are measured by length, which suits all but wide characters. */

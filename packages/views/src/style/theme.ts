@@ -55,3 +55,11 @@ export function styleOf(options: TextOptions): Style {
 		now: options.now ?? Date.now(),
 	};
 }
+
+/** Colours one safe line of a diff. */
+export function paintDiff(line: string, theme: Theme): string {
+	if (/^(diff --git |--- |\+\+\+ )/.test(line)) return theme.bold(line);
+	if (line.startsWith("@@")) return theme.fg("accent", line);
+	if (line.startsWith("+")) return theme.fg("success", line);
+	return line.startsWith("-") ? theme.fg("error", line) : line;
+}

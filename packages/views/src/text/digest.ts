@@ -142,3 +142,25 @@ export function renderDigest(view: RunView, options: DigestOptions = {}): string
 		maxChars,
 	);
 }
+
+const PAGE_CHARS = 20_000;
+
+/** A page of a result, for a model. It says so if the work is not complete, and where the rest begins. */
+export function renderResultPage(
+	{ result, status, why }: { result: unknown; status: string; why?: string },
+	offset: number,
+): string {
+	const state = `Its status is ${status}${why ? `: ${why}` : "."}`;
+	if (result === undefined) return `There is no result. ${state}`;
+	const whole = typeof result === "string" ? result : JSON.stringify(result);
+	const full = offset + PAGE_CHARS;
+	// Half of a character is no valid text, and some providers refuse it.
+	const end = (whole.codePointAt(full - 1) ?? 0) > 0xffff ? full - 1 : full;
+	return [
+		status !== "completed" && `This result is not final. ${state}`,
+		whole.slice(offset, end).toWellFormed() || `It has only ${whole.length} characters.`,
+		end < whole.length && `(${whole.length - end} more characters: pass offset ${end}.)`,
+	]
+		.filter(Boolean)
+		.join("\n");
+}

@@ -1,5 +1,5 @@
 import type { JsonObject, JsonValue, RunView } from "@piw/engine";
-import { isPartial } from "@piw/engine/internal";
+import { isJsonObject, isPartial } from "@piw/engine/internal";
 import { formatCount } from "@piw/updates-core";
 import { plural } from "../style/figures.ts";
 import { columns, paragraphs } from "../style/layout.ts";
@@ -13,7 +13,7 @@ const MAX_FIELD_CHARS = 160;
 const MAX_LINE_CHARS = 2000;
 
 function fieldsOf(value: JsonValue | undefined): JsonObject {
-	return typeof value === "object" && !Array.isArray(value) ? (value ?? {}) : {};
+	return isJsonObject(value) ? value : {};
 }
 
 /** A run's result, apart from the list of branches that a stage run adds to it. */
