@@ -24,7 +24,10 @@ async function ask(question: string, signal?: AbortSignal): Promise<boolean> {
 }
 
 /** Asks one question at a time at the terminal. Undefined where there is none. */
-export function terminalConfirm(progress: { hold<T>(work: () => Promise<T>): Promise<T> }, interrupt: AbortSignal): Caller["confirm"] {
+export function terminalConfirm(
+	progress: { hold<T>(work: () => Promise<T>): Promise<T> },
+	interrupt: AbortSignal,
+): Caller["confirm"] {
 	if (!isTerminal(process.stderr) || !process.stdin.isTTY) return undefined;
 	let previous: Promise<unknown> = Promise.resolve();
 	return ({ title, message }, signal) => {

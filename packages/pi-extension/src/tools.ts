@@ -120,7 +120,10 @@ const status: Handler = async (session, input) =>
 const result: Handler = async (session, input) => {
 	const { runId, status, reason, finalOutput: result } = viewOf(session, input);
 	if (result === undefined) throw new Error(`Run ${runId} is ${status}, and has no result.`);
-	const page = renderResultPage({ result, status, why: reason?.message }, Number(input.offset ?? 0));
+	const page = renderResultPage(
+		{ result, status, why: reason?.message },
+		Number(input.offset ?? 0),
+	);
 	return reply(page, { runId });
 };
 

@@ -83,9 +83,11 @@ export const TOOLS: Record<string, Tool> = {
 		{},
 		async (_fields, { operations }) => {
 			const all = await operations.listWorkflows();
-const workflows = all.filter(({ hiddenBy }) => !hiddenBy).map(({ name, kind, description }) =>
-				safeLine(`- ${name} (${kind})${description ? `: ${description}` : ""}`, 300),
-			);
+			const workflows = all
+				.filter(({ hiddenBy }) => !hiddenBy)
+				.map(({ name, kind, description }) =>
+					safeLine(`- ${name} (${kind})${description ? `: ${description}` : ""}`, 300),
+				);
 			const runs = renderRuns(operations.listRuns().slice(0, RECENT_RUNS), {
 				commandPrefix: "piw",
 			});

@@ -5,7 +5,7 @@ import { useRepository, writes } from "./repository.fixture.ts";
 it("tells a changed answer and a changed edit from work that was only done again", async () => {
 	const stages = (text) => [
 		writes("same", { "a.txt": "1\n" }),
-		writes("again", { "c.txt": "1\n" }, { unused: text }),
+		writes("again", { "c.txt": "1\n" }, { unused: text, control: {} }),
 		writes("edit", { "b.txt": text }),
 		writes("answer", {}, { control: { verdict: text } }),
 		writes(text, {}),

@@ -11,7 +11,7 @@ const after = (id, files, more) => ({
 const CHAIN = [
 	writes("one", { "a.txt": "wrong\n", "tmp.txt": "x\n" }, { control: { digest: "Used\nlog." } }),
 	writes("two", { "b.txt": "b\nmine\n2\n" }),
-	after("fix", { "a.txt": "right\n" }, { shell: "rm tmp.txt" }),
+	after("fix", { "a.txt": "right\n" }, { shell: "rm tmp.txt", control: { digest: "ok" } }),
 	after("docs", { "Café.md": "new\n" }),
 ];
 const pathsOf = ({ data }) => data.stat.map(({ path }) => path);

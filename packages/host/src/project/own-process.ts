@@ -11,7 +11,9 @@ export function ownEntry(name: string): { url: URL; loader?: string; execArgv?: 
 	if (!import.meta.url.endsWith(".ts")) return { url: near(`${name}.js`) };
 	const url = near(`../${name}.ts`);
 	const loader: unknown = Reflect.get(globalThis, Symbol.for("piw.source-loader"));
-	return typeof loader === "string" ? { url, loader } : { url, execArgv: ["--conditions=piw-source"] };
+	return typeof loader === "string"
+		? { url, loader }
+		: { url, execArgv: ["--conditions=piw-source"] };
 }
 
 /** The command that runs one of the host's own programs. */

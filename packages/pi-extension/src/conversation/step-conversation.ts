@@ -1,5 +1,19 @@
 import type { SessionEntry } from "@earendil-works/pi-coding-agent";
-import {type AgentMessage,type AgentStep,type AgentStepContract,type AgentTool,type AgentToolResult,type AgentTurn,type Conversation,type ConversationHost,type JsonObject,type WorkflowEngine,type AgentWorker,type ResolvedModel,WorkflowError} from "@piw/engine/internal";
+import {
+	type AgentMessage,
+	type AgentStep,
+	type AgentStepContract,
+	type AgentTool,
+	type AgentToolResult,
+	type AgentTurn,
+	type AgentWorker,
+	type Conversation,
+	type ConversationHost,
+	type JsonObject,
+	type ResolvedModel,
+	type WorkflowEngine,
+	WorkflowError,
+} from "@piw/engine/internal";
 import { textOf } from "../pi/cards.ts";
 import { ENTRY_TYPES, type PiSession } from "../pi/modules.ts";
 import type { Chat } from "./chat.ts";

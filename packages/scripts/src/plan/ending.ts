@@ -1,6 +1,7 @@
 import {
 	BRANCHES_DOCUMENT,
 	isSkippedOnRequest,
+	labelOf,
 	type PilotRecord,
 	type PlanChange,
 	type PlanContext,
@@ -29,7 +30,7 @@ function reasonFor(lead: Task, calls: Task[]): RunReason | undefined {
 	const done = calls.filter(({ status }) => status === "completed").length;
 	const shortfall =
 		failed &&
-		`${done} of ${calls.length} tasks completed${also}. ${failed.key}: ${causeOf(failed)}`;
+		`${done} of ${calls.length} tasks completed${also}. ${failed.label ?? labelOf(failed.key)}: ${causeOf(failed)}`;
 	if (lead.status !== "completed") {
 		const cause = causeOf(lead);
 		const message = shortfall ? `${cause.replace(/[^.!?]$/, "$&.")} ${shortfall}` : cause;

@@ -2,6 +2,7 @@ import {
 	type Attempt,
 	hasEnded,
 	type JsonValue,
+	labelOf,
 	messageOf,
 	type PlanChange,
 	type PlanContext,
@@ -212,9 +213,9 @@ export class Pass {
 			throw this.#failure("", "It awaits a promise that nothing will settle.");
 		const { entry: answered, isNew } = await order.next((...call) => this.#outputTokens(...call));
 		if (isNew) this.#changes.push({ type: "journal", entry: answered });
-		const { key, status, error } = context.task(answered.key) as Task;
+		const { key, label = labelOf(key), status, error } = context.task(answered.key) as Task;
 		if (status === "blocked")
-			throw new TaskError("blocked", `${key}: ${error?.message}`, { status });
+			throw new TaskError("blocked", `${label}: ${error?.message}`, { status });
 		this.#spent += answered.outputTokens ?? 0;
 		const { id, entry } = this.#asked.get(key) as { id: number; entry: Entry };
 		const outcome = await this.#book.ended(entry);

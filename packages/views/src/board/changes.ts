@@ -1,7 +1,6 @@
 import type { TaskView } from "@piw/engine/internal";
-import { paintDiff } from "../style/theme.ts";
 import { paragraphs } from "../style/layout.ts";
-import type { Theme } from "../style/theme.ts";
+import { paintDiff, type Theme } from "../style/theme.ts";
 import { safeLine, safeLines } from "../style/untrusted.ts";
 import type { BoardActions, ChangeChoice } from "./actions.ts";
 import { createFetcher, type Fetcher } from "./fetched.ts";

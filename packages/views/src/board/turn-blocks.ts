@@ -1,10 +1,9 @@
 import { subjectOf, type ToolCall, type TranscriptTurn } from "@piw/engine/internal";
 import { formatCount } from "@piw/updates-core";
 import { createTranscript, type TranscriptEntry } from "../run/transcript.ts";
-import { paintDiff } from "../style/theme.ts";
 import { plural } from "../style/figures.ts";
 import { fit, indent, type TuiKit } from "../style/layout.ts";
-import type { Theme } from "../style/theme.ts";
+import { paintDiff, type Theme } from "../style/theme.ts";
 import { clip, safeLine, safeLines } from "../style/untrusted.ts";
 
 /** What a block's lines depend on. */
