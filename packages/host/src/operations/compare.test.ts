@@ -6,7 +6,7 @@ it("tells a changed answer and a changed edit from work that was only done again
 	const stages = (text) => [
 		writes("same", { "a.txt": "1\n" }),
 		writes("again", { "c.txt": "1\n" }, { unused: text, control: {} }),
-		writes("edit", { "b.txt": text }),
+		writes("edit", { "b.txt": text }, { control: {} }),
 		writes("answer", {}, { control: { verdict: text } }),
 		writes(text, {}),
 	];
