@@ -49,6 +49,17 @@ describe("moving a store", () => {
 		]);
 	});
 
+	it("keeps the questions of both, whose ids are no numbers", async () => {
+		const [from, to] = [await storeWith({ a: "a" }), await storeWith({ b: "b" })];
+		openRaw(from).exec("INSERT INTO questions VALUES (1, 'q-a', 1, '{}', NULL)");
+		openRaw(to).exec("INSERT INTO questions VALUES (1, 'q-b', 1, '{}', NULL)");
+		move(from, to);
+		expect(openRaw(to).prepare("SELECT run, id FROM questions").all()).toEqual([
+			{ run: 1, id: "q-b" },
+			{ run: 2, id: "q-a" },
+		]);
+	});
+
 	it("brings no trigger, and no text under the hash of another", async () => {
 		const [from, to] = [await storeWith({ a: long("a") }), scratchPath()];
 		openRaw(from).exec(`UPDATE blobs SET text = '${long("x")}';

@@ -61,8 +61,9 @@ function copyRows(target: Connection): number {
 	const lastRun = lastId("runs");
 	const copyTable = (table: string, runColumn: string): number => {
 		const columns = namesOf("SELECT name FROM pragma_table_info(?, 'main')", table);
+		const [key] = namesOf("SELECT name FROM pragma_table_info(?, 'main') WHERE pk", table);
 		const values = columns.map((name) => {
-			if (name === "id") return `id + ${lastId(table)}`;
+			if (name === "id" && name === key) return `id + ${lastId(table)}`;
 			return name === "run" ? `run + ${lastRun}` : name;
 		});
 		return target
