@@ -6,8 +6,14 @@ import { runRef, slug } from "../branches/refs.ts";
 import { WorktreeError } from "../errors.ts";
 import { isInDependencies, readDelta } from "../git/changes.ts";
 import { isInside, namesIn, removeAll, statOf } from "../git/disk.ts";
-import { joinRecords, toBytes, tryGit } from "../git/git.ts";
-import { findRepository, type Repository, updateRefs } from "../git/repository.ts";
+import { toBytes } from "../git/git.ts";
+import {
+	findRepository,
+	isIgnored,
+	type Repository,
+	repositoryIfAny,
+	updateRefs,
+} from "../git/repository.ts";
 import type { TreeState } from "../reads/tree-state.ts";
 import { CLAIM_PREFIX, stateOf, takeClaim } from "./claim.ts";
 import { findInstalled, findOutdating } from "./dependencies.ts";
@@ -102,17 +108,12 @@ interface Held {
 	pythonRoots: string[];
 }
 
-const orNoRepository = (error: unknown): undefined => {
-	if (error instanceof WorktreeError && error.code !== "git_failed") return undefined;
-	throw error;
-};
-
 /** Looks at any number of runs for the price of one look at git. */
 export async function inspectCheckouts(
 	cwd: string,
 	directory: string,
 ): Promise<(runId: string) => Promise<LeftCheckouts>> {
-	const repository = await findRepository(cwd).catch(orNoRepository);
+	const repository = await repositoryIfAny(cwd);
 	const linked = repository ? await linkedWorktrees(repository) : [];
 	return async (runId) => {
 		const runFolder = resolve(cwd, directory, slug(runId));
@@ -287,7 +288,7 @@ export function createRunWorktrees(options: RunWorktreesOptions): RunWorktrees {
 			const { isAbandoned, kept } = await inspect();
 			if (isAbandoned || kept.length > 0) return;
 			await removeAll(join(directory, run));
-			const repository = await findRepository(cwd).catch(orNoRepository);
+			const repository = await repositoryIfAny(cwd);
 			if (repository) await updateRefs(repository, [`delete ${runRef(run, "owner")}`]);
 		},
 	};
@@ -297,15 +298,12 @@ export function createRunWorktrees(options: RunWorktreesOptions): RunWorktrees {
 async function locate(repository: Repository, folder: string): Promise<string> {
 	const real = await realpath(folder).catch(() => folder);
 	const path = relative(repository.root, real);
-	if (path === "") return path;
 	const refuse = (why: string): WorktreeError =>
 		new WorktreeError(
 			"outside_repository",
 			`${folder} is ${why} the git checkout at ${repository.root}, so a worktree cannot hold its files. Use a folder that git tracks, or set worktreePolicy to "off".`,
 		);
 	if (!isInside(repository.root, real)) throw refuse("outside");
-	const input = joinRecords([toBytes(`./${path}`)]);
-	const check = await tryGit(repository, ["check-ignore", "-z", "--stdin"], { input });
-	if (check.exitCode === 0) throw refuse("ignored by");
+	if (await isIgnored(repository, path)) throw refuse("ignored by");
 	return path;
 }

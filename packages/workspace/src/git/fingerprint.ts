@@ -1,9 +1,8 @@
 import { createHash } from "node:crypto";
 import { realpath } from "node:fs/promises";
 import { join, relative, resolve, sep } from "node:path";
-import { WorktreeError } from "../errors.ts";
 import { git, splitRecords, toBytes } from "./git.ts";
-import { findRepository } from "./repository.ts";
+import { repositoryIfAny } from "./repository.ts";
 import { copyIndex, stageEverything, withScratchIndex } from "./scratch-index.ts";
 
 /**
@@ -15,10 +14,7 @@ export async function fingerprintWorkingTree(
 	cwd: string,
 	options: { exclude?: string[] } = {},
 ): Promise<string | undefined> {
-	const repository = await findRepository(cwd).catch((error: unknown) => {
-		if (error instanceof WorktreeError && error.code !== "git_failed") return undefined;
-		throw error;
-	});
+	const repository = await repositoryIfAny(cwd);
 	if (!repository) return undefined;
 	const excluded = await Promise.all(
 		(options.exclude ?? []).map(async (path) => {

@@ -1,7 +1,17 @@
 import { mkdir, realpath, writeFile } from "node:fs/promises";
 import { join, resolve } from "node:path";
 import { WorktreeError } from "../errors.ts";
-import { askGit, type GitPlace, git, gitFailure, gitId, toBytes, toText, tryGit } from "./git.ts";
+import {
+	askGit,
+	type GitPlace,
+	git,
+	gitFailure,
+	gitId,
+	joinRecords,
+	toBytes,
+	toText,
+	tryGit,
+} from "./git.ts";
 
 /** The user's checkout, which may itself be a linked worktree. */
 export interface Repository extends GitPlace {
@@ -23,9 +33,9 @@ export const OWN_IDENTITY: NodeJS.ProcessEnv = {
 
 export async function findRepository(cwd: string): Promise<Repository> {
 	const place = { root: await realpath(cwd).catch(() => cwd) };
-	const ask = async (question: string): Promise<string> => {
-		const result = await tryGit(place, ["rev-parse", question]);
-		if (result.exitCode === 0) return resolve(place.root, toText(result.stdout).slice(0, -1));
+	const ask = async (...questions: string[]): Promise<string> => {
+		const result = await tryGit(place, ["rev-parse", ...questions]);
+		if (result.exitCode === 0) return toText(result.stdout).slice(0, -1);
 		if (!/not a git repository|must be run in a work tree/.test(result.stderr)) {
 			throw gitFailure(place, "rev-parse", result);
 		}
@@ -34,12 +44,27 @@ export async function findRepository(cwd: string): Promise<Repository> {
 			`${cwd} is not in a git checkout, and worktrees need one. Run "git init" there, or set worktreePolicy to "off" to let tasks write in the folder itself.`,
 		);
 	};
-	const [root, gitDir, commonDir] = await Promise.all([
-		ask("--show-toplevel"),
-		ask("--git-dir"),
-		ask("--git-common-dir"),
-	]);
+	const questions = ["--show-toplevel", "--git-dir", "--git-common-dir"];
+	const lines = (await ask(...questions)).split("\n");
+	// A path may itself hold a line break.
+	const paths = lines.length === 3 ? lines : await Promise.all(questions.map((one) => ask(one)));
+	const [root = "", gitDir = "", commonDir = ""] = paths.map((path) => resolve(place.root, path));
 	return { root, gitDir, commonDir };
+}
+
+/** Undefined outside a git checkout, and where git is not installed. */
+export function repositoryIfAny(cwd: string): Promise<Repository | undefined> {
+	return findRepository(cwd).catch((error: unknown) => {
+		if (error instanceof WorktreeError && error.code !== "git_failed") return undefined;
+		throw error;
+	});
+}
+
+/** `folder` is from the repository's root, which itself is never ignored. */
+export async function isIgnored(repository: Repository, folder: string): Promise<boolean> {
+	if (folder === "") return false;
+	const input = joinRecords([toBytes(`./${folder}`)]);
+	return (await tryGit(repository, ["check-ignore", "-z", "--stdin"], { input })).exitCode === 0;
 }
 
 /** Undefined for a ref that does not exist, and for HEAD before the first commit. */

@@ -22,6 +22,25 @@ it("names each file that differs from HEAD, in submodules too, from the project'
 	});
 });
 
+it("sees edits that git status does not list", async () => {
+	const { root } = createProject({ assumed: "1", skipped: "1", ".gitignore": "scratch\n" });
+	const watch = new TreeWatch(root);
+	await watch.look();
+	git(root, "update-index", "--assume-unchanged", "assumed");
+	git(root, "update-index", "--skip-worktree", "skipped");
+	write(root, { "scratch/.gitignore": "*", "scratch/a": "1" });
+	const ignored = new TreeWatch(join(root, "scratch"));
+	for (const [name, one] of Object.entries({
+		assumed: watch,
+		skipped: watch,
+		"scratch/a": ignored,
+	})) {
+		const before = await one.look();
+		write(root, { [name]: "2" });
+		expect.soft(await one.look(), name).not.toEqual(before);
+	}
+});
+
 it("looks through a folder outside git, and opens no database that is in use", async () => {
 	const folder = scratch();
 	write(folder, {

@@ -1,10 +1,9 @@
-import { readdirSync, readFileSync, statSync } from "node:fs";
+import { existsSync, readdirSync, readFileSync, statSync } from "node:fs";
 import { realpath } from "node:fs/promises";
 import { join, relative } from "node:path";
-import { WorktreeError } from "../errors.ts";
-import { stampOf } from "../git/disk.ts";
+import { stampOf, statOf } from "../git/disk.ts";
 import { git, splitRecords, toText } from "../git/git.ts";
-import { findRepository } from "../git/repository.ts";
+import { isIgnored, type Repository, repositoryIfAny } from "../git/repository.ts";
 import { hashFile, isOpenDatabase } from "./file-hash.ts";
 
 /** Outside git, a folder with more than this is not looked through. */
@@ -14,18 +13,19 @@ const NOT_THE_PROJECTS = new Set([".git", ".pi", "node_modules"]);
 /** All of a project's files, less those that git ignores. */
 export interface TreeState {
 	head?: string;
-	/** A hash of each file that differs from `head`, by its path from the project's folder. */
+	/** A hash of each file that may differ from `head`, by its path from the project's folder. */
 	files: Record<string, string>;
 }
 
 /** How many fields come before the path, in each kind of record of `git status`. */
 const FIELDS: Record<string, number> = { "1": 8, u: 10, "?": 1 };
 
-/** Looks at one project as often as it is asked to, with one git command each time. */
+/** Looks at one project as often as it is asked to, mostly with one git command each time. */
 export class TreeWatch {
 	readonly #cwd: string;
 	readonly #hashes = new Map<string, [stamp: string, hash: string]>();
-	#place: Promise<{ folder: string; root: string | undefined }> | undefined;
+	#place: Promise<{ folder: string; repository?: Repository }> | undefined;
+	#unlisted: { indexStamp: string; paths: string[] } | undefined;
 
 	constructor(cwd: string) {
 		this.#cwd = cwd;
@@ -35,26 +35,44 @@ export class TreeWatch {
 	async look(): Promise<TreeState | undefined> {
 		try {
 			this.#place ??= this.#locate();
-			const { folder, root } = await this.#place;
+			const { folder, repository } = await this.#place;
 			const files: TreeState["files"] = Object.create(null);
 			const add: Add = (path, mark) => {
 				if (!isOpenDatabase(path)) files[relative(folder, path)] = mark ?? this.#hashOf(path);
 			};
-			if (root) return { head: await readStatus(root, add), files };
-			return walkPlain(folder, add, { left: MAX_PLAIN_FILES }) ? { files } : undefined;
+			if (!repository)
+				return walkPlain(folder, add, { left: MAX_PLAIN_FILES }) ? { files } : undefined;
+			const [head, unlisted] = await Promise.all([
+				readStatus(repository.root, add),
+				this.#findUnlisted(repository),
+			]);
+			for (const path of unlisted) add(path);
+			return { head, files };
 		} catch {
 			this.#place = undefined;
 			return undefined;
 		}
 	}
 
-	async #locate(): Promise<{ folder: string; root: string | undefined }> {
+	/** A project that its repository ignores, as one under a home folder in git may be, is outside git. */
+	async #locate(): Promise<{ folder: string; repository?: Repository }> {
 		const folder = await realpath(this.#cwd);
-		const repository = await findRepository(folder).catch((error: unknown) => {
-			if (error instanceof WorktreeError && error.code !== "git_failed") return undefined;
-			throw error;
-		});
-		return { folder, root: repository?.root };
+		const repository = await repositoryIfAny(folder);
+		const isKnown = repository && !(await isIgnored(repository, relative(repository.root, folder)));
+		return isKnown ? { folder, repository } : { folder };
+	}
+
+	/** The files whose edits `git status` never lists: those marked assume-unchanged or skip-worktree. */
+	async #findUnlisted({ root, gitDir }: Repository): Promise<string[]> {
+		const indexStamp = stampOf(await statOf(join(gitDir, "index")));
+		if (this.#unlisted?.indexStamp === indexStamp) return this.#unlisted.paths;
+		const records = splitRecords(await git({ root }, ["ls-files", "-z", "-v"]));
+		const paths = records
+			.filter((record) => /^[hsS]/.test(record))
+			.map((record) => join(root, toText(record.slice(2))))
+			.filter((path) => existsSync(path));
+		this.#unlisted = { indexStamp, paths };
+		return paths;
 	}
 
 	#hashOf(path: string): string {
@@ -90,17 +108,21 @@ async function readStatus(root: string, add: Add): Promise<string | undefined> {
 	return head;
 }
 
+/** As run folders and many caches do. */
+function hidesFromGit(folder: string): boolean {
+	const file = join(folder, ".gitignore");
+	const isFile = statSync(file, { throwIfNoEntry: false })?.isFile() === true;
+	return isFile && readFileSync(file, "utf8").trim() === "*";
+}
+
+/** False if there are more files than `budget` allows. */
 function walkPlain(folder: string, add: Add, budget: { left: number }): boolean {
-	const entries = readdirSync(folder, { withFileTypes: true });
-	// As run folders and many caches do, it hides itself from git.
-	const ignores = entries.some((entry) => entry.name === ".gitignore" && entry.isFile());
-	if (ignores && readFileSync(join(folder, ".gitignore"), "utf8").trim() === "*") return true;
-	for (const entry of entries) {
+	for (const entry of readdirSync(folder, { withFileTypes: true })) {
 		if (NOT_THE_PROJECTS.has(entry.name)) continue;
 		if (--budget.left < 0) return false;
 		const path = join(folder, entry.name);
 		if (!entry.isDirectory()) add(path);
-		else if (!walkPlain(path, add, budget)) return false;
+		else if (!hidesFromGit(path) && !walkPlain(path, add, budget)) return false;
 	}
 	return true;
 }
