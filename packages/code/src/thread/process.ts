@@ -91,7 +91,7 @@ export class CodeProcess {
 		} catch (error) {
 			if (!(error instanceof ProcessLost && error.wasShared)) throw error;
 		}
-		const own = new CodeProcess();
+		const own = new CodeProcess(this.#cwd);
 		return work(own).finally(() => own.close());
 	}
 
