@@ -2,6 +2,7 @@ import { describe, expect, it } from "vitest";
 import { chain, never, statuses, virtualEngine } from "../engine.fixture.ts";
 import { agent, checkpoint, createScriptedWorker } from "../index.ts";
 import { agents } from "../kernel/plan.fixture.ts";
+import { Answer } from "./answer.ts";
 
 const usage = { tokens: 100, costUsd: 0.1 };
 
@@ -58,6 +59,22 @@ describe("a task goes on from its last turn", () => {
 		mend();
 		expect((await finish(engine.resume(runId, plan))).view.finalOutput).toEqual(REPLIES);
 		expect(asked()).toMatch(/^12+3$/);
+	});
+
+	it("after a request that its worker gave up", async () => {
+		const { script, mend } = failing(() => ({ failure: { kind: "aborted", message: "Gone" } }));
+		async function execute(_task, attempt) {
+			const agent = await attempt.openAgent({ settings: { cwd: "/" } });
+			await agent.send({ text: "1" });
+			return new Answer(attempt, { readReply: (value) => ({ value }) }).obtain(agent, {
+				text: "2",
+			});
+		}
+		const { engine, finish, plan, asked } = talker(script, { execute });
+		const { runId } = await finish(engine.start(plan));
+		mend();
+		const { view } = await finish(engine.resume(runId, plan));
+		expect([view.finalOutput, asked()]).toEqual([{ t0: "re 2" }, "122"]);
 	});
 
 	it("after its limit of turns, once that is raised", async () => {

@@ -153,6 +153,7 @@ export class ManagedConversation {
 		}
 		this.#user = user;
 		attempt.isJudging = false;
+		attempt.hasUnheard = () => this.liaison.unheard().length > 0;
 		this.#sent = { by: attempt, isOpening: this.#sent?.by !== attempt };
 		const stored = this.isStored ? this.#stored.shift() : undefined;
 		for (const turn of stored ?? []) this.#replay(turn);
@@ -220,7 +221,7 @@ export class ManagedConversation {
 			turn = await this.#complete(attempt, await this.#say({ text, step }));
 		}
 		attempt.throwIfEnded();
-		attempt.isJudging = true;
+		attempt.isJudging = !turn.failure;
 		return turn;
 	}
 
@@ -308,41 +309,34 @@ export class ManagedConversation {
 		this.#streaming.end();
 	}
 
+	/** Adds what only the engine knows of a turn. */
+	#stamped(given: WorkerTurn): WorkerTurn {
+		if (given.role === "assistant") {
+			const usage = this.#usage;
+			this.#usage = undefined;
+			return { ...given, model: this.#model, usage, sentAt: this.#requests.sentAt };
+		}
+		if (given.role !== "user") return given;
+		const turn = { ...given, ...this.liaison.receipt() };
+		if (!this.#awaitsMessage) return { ...turn, interjected: true };
+		this.#awaitsMessage = false;
+		return this.#sent?.isOpening ? { ...turn, ...openingAfter(this.#user.options.after) } : turn;
+	}
+
 	#show(given: Turn): void {
 		if (!this.#isHeard) return;
-		const turn = { ...given, ...(given.role === "user" && this.liaison.receipt()) };
-		if (turn.role === "assistant") Object.assign(turn, { model: this.#model, usage: this.#usage });
-		else if (turn.role === "user" && !this.#awaitsMessage) turn.interjected = true;
-		else if (turn.role === "user" && this.#sent?.isOpening) turn.opening = true;
-		this.#awaitsMessage = false;
-		this.#usage = undefined;
-		this.#hasShownReply = turn.role !== "user";
-		this.#thread.note(this.#user.attempt, turn);
+		this.#hasShownReply = given.role !== "user";
+		this.#thread.note(this.#user.attempt, this.#stamped(given));
 		this.#streaming.end(this.#run.writer.commit());
 	}
 
 	#record(given: WorkerTurn): void {
 		const { attempt } = this.#user;
-		const { task } = attempt;
 		if (!this.#isHeard) return;
-		const turn = { ...given, ...(given.role === "user" && this.liaison.receipt()) };
+		if (given.role === "user" && this.#awaitsMessage) this.#thread.begin(attempt);
+		const turn = this.#stamped(given);
 		if (turn.role !== "system") this.#thread.setHeld(attempt, false);
-		if (turn.role === "assistant") {
-			Object.assign(turn, {
-				model: this.#model,
-				usage: this.#usage,
-				sentAt: this.#requests.sentAt,
-			});
-			this.#usage = undefined;
-			this.#lastModel = this.#model;
-		} else if (turn.role === "user" && !this.#awaitsMessage) {
-			turn.interjected = true;
-		} else if (turn.role === "user") {
-			this.#awaitsMessage = false;
-			if (this.#sent?.isOpening) Object.assign(turn, openingAfter(this.#user.options.after));
-			task.thread ??= { since: task.attempts, attemptId: attempt.attemptId, hash: task.nextHash };
-			this.#run.writer.touch(task);
-		}
+		if (turn.role === "assistant") this.#lastModel = this.#model;
 		this.#watch.see(turn);
 		this.liaison.see(turn);
 		this.#thread.append(attempt, turn);

@@ -66,7 +66,7 @@ export class Liaison {
 	/** It looks in the store too, since this decides whether an answer stands. */
 	hasUnheard(): boolean {
 		this.#run.desk.read();
-		return this.#unheard().length > 0;
+		return this.unheard().length > 0;
 	}
 
 	/** One of the plan's messages, with those that wait. With an empty one, they ask for a new answer. */
@@ -97,7 +97,8 @@ export class Liaison {
 		this.#run.desk.questions.forget(this.#attempt.task, ({ ask }) => ask.kind !== "checkpoint");
 	}
 
-	#unheard(): SteeringMessage[] {
+	/** Those that the run has read from the store. */
+	unheard(): SteeringMessage[] {
 		const { ended, task } = this.#attempt;
 		return ended
 			? []
@@ -106,7 +107,7 @@ export class Liaison {
 
 	/** The unheard messages, as one text for the worker to record next. */
 	take(): string | undefined {
-		const messages = this.#unheard();
+		const messages = this.unheard();
 		if (messages.length === 0) return undefined;
 		for (const { id } of messages) this.#heard.add(id);
 		this.#handed.push(...messages);

@@ -125,6 +125,12 @@ export class Thread {
 		}
 	}
 
+	/** From here on, the task's next attempt goes on from these turns. */
+	begin({ task, attemptId }: RunningAttempt): void {
+		task.thread ??= { since: task.attempts, attemptId, hash: task.nextHash };
+		this.#writer.touch(task);
+	}
+
 	/** Adds a turn to the next commit. */
 	append(attempt: RunningAttempt, turn: WorkerTurn): void {
 		this.#hasUnsaved = true;

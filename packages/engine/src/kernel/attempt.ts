@@ -1,6 +1,6 @@
 import type { WorkflowUpdateInput, WorkflowUpdateReceipt } from "@piw/updates-core";
 import type { Clock } from "../model/clock.ts";
-import type { TaskError } from "../model/errors.ts";
+import { TaskError } from "../model/errors.ts";
 import type { JsonValue } from "../model/json.ts";
 import type { Agent, AgentOptions, Attempt, PublishOptions } from "../model/plan.ts";
 import type { RunReason, RunView } from "../model/run-view.ts";
@@ -18,10 +18,6 @@ import { completed, failed, type Outcome, RESUMED, type Transitions } from "./tr
 import type { RunUpdates } from "./updates.ts";
 import type { Waits } from "./waits.ts";
 import type { RunWriter } from "./writer.ts";
-
-const MAX_ACTIVITY_CHARS = 200;
-/** How often a sign of life is worth a commit. */
-const HEARD_MS = 10_000;
 
 export type RunNested = (
 	attempt: RunningAttempt,
@@ -52,7 +48,6 @@ export interface AttemptParts {
 interface Siblings {
 	remove(attempt: RunningAttempt, succeeded: boolean): void;
 	flushSoon(attempt: RunningAttempt): void;
-	/** What the completed tasks of a group cost on average. */
 	meanCost(group: string): Usage | undefined;
 }
 
@@ -70,6 +65,8 @@ export class RunningAttempt implements Attempt {
 	isJudging = false;
 	/** Set once its agent has submitted an answer that stands. */
 	isAnswered = false;
+	/** Whether a message waits for the agent that it last spoke to. */
+	hasUnheard: (() => boolean) | undefined;
 	/** Set while a request waits to be sent, in a conversation that a pause would not lose. */
 	canPause = false;
 	/** Each books a request that is open, and is called as the attempt ends. */
@@ -116,10 +113,14 @@ export class RunningAttempt implements Attempt {
 			outcome = completed(await this.#parts.planner.plan.execute(this.task, this));
 		} catch (error) {
 			outcome = failed(error);
+			const keeps = error instanceof TaskError && error.keepsConversation;
+			if (this.isJudging && !keeps) this.dropConversations();
 		}
 		this.#workDone = true;
-		if (this.isJudging) this.dropConversations();
-		this.#settle(outcome);
+		// A message to its group came after its answer. The next attempt replays that, and hears it.
+		const isSteered = outcome.status === "completed" && this.task.thread && this.hasUnheard?.();
+		if (isSteered) this.#settle({ status: "interrupted", detail: "steered" }, { goesAgain: true });
+		else this.#settle(outcome);
 	}
 
 	/** Gives the task up for now, and pauses the run. Resuming the run tries it again. */
@@ -145,11 +146,8 @@ export class RunningAttempt implements Attempt {
 
 	/** Gives the stored conversation up, and queues the task again. */
 	startOver(): void {
-		if (this.ended) return;
-		const { transitions, planner, writer } = this.#parts;
-		transitions.reset(this.task);
-		planner.drain();
-		writer.commit();
+		this.dropConversations();
+		this.#settle({ status: "interrupted", detail: "retried" }, { goesAgain: true });
 	}
 
 	/** What the group's completed tasks cost on average. */
@@ -157,9 +155,10 @@ export class RunningAttempt implements Attempt {
 		return this.#attempts.meanCost(this.task.group);
 	}
 
-	#settle(outcome: Outcome): void {
+	#settle(outcome: Outcome, { goesAgain = false } = {}): void {
 		if (this.ended) return;
 		this.#parts.transitions.settle(this.task, outcome);
+		if (goesAgain) this.#parts.transitions.reset(this.task);
 		this.#parts.planner.drain();
 		this.#parts.writer.commit();
 	}
@@ -314,15 +313,9 @@ export class RunningAttempt implements Attempt {
 		if (options?.withNextCommit && !this.ended) this.flush();
 	}
 
-	/** With `isHeard`, it is a sign of life from an agent, which is quiet once they stop. */
-	reportActivity(given: string, isHeard = false): void {
-		if (this.ended) return;
-		const now = Math.floor(this.#parts.clock.now());
-		const text = given.slice(0, MAX_ACTIVITY_CHARS);
-		const same = this.task.activity?.text === text ? this.task.activity : undefined;
-		if (same && now - (same.heardAt ?? now) < HEARD_MS) return;
-		this.task.activity = { text, at: same?.at ?? now, heardAt: isHeard ? now : undefined };
-		this.#attempts.flushSoon(this);
+	reportActivity(text: string, isHeard = false): void {
+		const isNews = !this.ended && this.task.noteActivity(text, this.#parts.clock.now(), isHeard);
+		if (isNews) this.#attempts.flushSoon(this);
 	}
 
 	reportRunner(runner: Parameters<Attempt["reportRunner"]>[0]): void {
@@ -344,11 +337,7 @@ export class RunningAttempt implements Attempt {
 	}
 
 	trackProcessGroup(pid: number): () => void {
-		const record = (running: boolean): void =>
-			this.#parts.writer.push("processGroups", { pid, running });
-		record(true);
-		this.#parts.writer.commit();
-		return () => record(false);
+		return this.#parts.writer.trackProcessGroup(pid);
 	}
 
 	#buffer(): ArtifactBuffer | undefined {

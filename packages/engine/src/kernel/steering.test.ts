@@ -121,6 +121,35 @@ describe("a message", () => {
 		expect(await steered).toBe(false);
 	});
 
+	it.each([
+		["a reply", (text) => text],
+		["a submission", (text) => ({ submit: text })],
+	])("to a group reaches a task that is still saving %s", async (_kind, replyTo) => {
+		const saved = Promise.withResolvers();
+		let isSaving = false;
+		const worker = createScriptedWorker(({ text }) => replyTo(text));
+		const engine = openEngine({ worker });
+		async function execute(_task, attempt) {
+			const answer = new Answer(attempt, {
+				readReply: (value) => ({ value }),
+				readSubmitted: async (output) => output,
+			});
+			const submit = async ({ output }) => ({ text: await answer.submit(output) });
+			const tools = [{ name: "workflow", execute: submit }];
+			const opened = await attempt.openAgent({ settings: { cwd: "/" }, tools });
+			const output = await answer.obtain(opened, { text: "Go." });
+			isSaving = true;
+			await saved.promise;
+			return output;
+		}
+		const { runId, done } = await engine.start(agents(1, { execute }));
+		await until(() => isSaving);
+		await engine.steer(runId, { action: "steer", group: "work", text: "Use tabs." });
+		saved.resolve();
+		expect((await done).view.finalOutput.t0).toContain("Use tabs.");
+		expect(worker.requests).toHaveLength(2);
+	});
+
 	it("keeps a graph's step from being submitted unread", async () => {
 		const model = heldModel();
 		const engine = openEngine({ worker: model.worker });
@@ -251,6 +280,7 @@ describe("a question", () => {
 		const view = engine.runs.view(runId);
 		expect([statuses(view), view.counts.running]).toEqual([{ t0: "blocked", t1: "running" }, 1]);
 		expect(engine.runs.list()).toMatchObject([{ asking: 1, counts: { running: 1 } }]);
+		expect(engine.runs.notices(0)).toMatchObject([{ event: "question", counts: { running: 1 } }]);
 		await engine.reply(runId, view.questions[0].id, "That.");
 		const { finalOutput } = (await clock.runUntil(done)).view;
 		expect(finalOutput).toEqual({ t0: "The answer from the user:\nThat.", t1: "Slow." });

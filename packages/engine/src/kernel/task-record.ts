@@ -3,6 +3,10 @@ import type { JsonValue } from "../model/json.ts";
 import type { Task, TaskDefinition, TaskFailure, TaskStatus } from "../model/task.ts";
 import { NO_USAGE, storedUsage, type Usage } from "../model/usage.ts";
 
+const MAX_ACTIVITY_CHARS = 200;
+/** How often a sign of life is worth a commit. */
+const HEARD_MS = 10_000;
+
 type TaskOptions = Pick<
 	TaskDefinition,
 	"label" | "dependsOn" | "parent" | "timeoutMs" | "keepsAttemptId"
@@ -124,6 +128,15 @@ export class TaskRecord implements Task {
 		this.timeoutMs = definition.timeoutMs;
 		this.keepsAttemptId = definition.keepsAttemptId;
 		this.data = definition.data;
+	}
+
+	/** False if nothing has changed that is worth a commit. `isHeard` marks an agent's sign of life. */
+	noteActivity(given: string, nowMs: number, isHeard: boolean): boolean {
+		const [text, now] = [given.slice(0, MAX_ACTIVITY_CHARS), Math.floor(nowMs)];
+		const same = this.activity?.text === text ? this.activity : undefined;
+		if (same && now - (same.heardAt ?? now) < HEARD_MS) return false;
+		this.activity = { text, at: same?.at ?? now, heardAt: isHeard ? now : undefined };
+		return true;
 	}
 
 	toRow(): TaskRow {

@@ -146,6 +146,13 @@ export class RunWriter {
 		if (withDefinition || !this.batch.tasks.has(task)) this.batch.tasks.set(task, withDefinition);
 	}
 
+	/** Call the result when the group has ended. */
+	trackProcessGroup(pid: number): () => void {
+		this.push("processGroups", { pid, running: true });
+		this.commit();
+		return () => this.push("processGroups", { pid, running: false });
+	}
+
 	event(type: string, task?: TaskRecord, payload?: JsonObject, at = this.#clock.now()): void {
 		this.#updatedAt = Math.floor(at);
 		this.batch.events.push({

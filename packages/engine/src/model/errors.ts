@@ -31,15 +31,18 @@ export class TaskError extends Error {
 	readonly detail: string;
 	/** A blocked task waits for a person; a failed one does not. */
 	readonly status: "failed" | "blocked";
+	/** The agent's last reply is not at fault, so the next attempt goes on from it. */
+	readonly keepsConversation: boolean;
 
 	constructor(
 		detail: string,
 		message: string,
-		options: ErrorOptions & { status?: "failed" | "blocked" } = {},
+		options: ErrorOptions & Partial<Pick<TaskError, "status" | "keepsConversation">> = {},
 	) {
 		super(message, options);
 		this.detail = detail;
 		this.status = options.status ?? "failed";
+		this.keepsConversation = options.keepsConversation ?? false;
 	}
 }
 

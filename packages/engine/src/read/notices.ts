@@ -2,13 +2,15 @@ import type { EventRow, RunRow, Store } from "@piw/store-sqlite/internal";
 import { isNotice, NOTICE_EVENTS, type Notice } from "../model/notice.ts";
 import { toSummary } from "../model/summary.ts";
 import { toTime } from "../model/trace.ts";
+import { withAsking } from "./steering.ts";
 
 const MAX_TRIES = 3;
 
-function toNotice({ read }: Store, run: RunRow, { seq, at, type, payload }: EventRow): Notice {
+function toNotice(store: Store, run: RunRow, { seq, at, type, payload }: EventRow): Notice {
 	let root = run;
-	while (root.relation === "nested") root = read.run(root.parentRunId ?? "") as RunRow;
-	const { runId, workflow, title, conversationId, counts, usage } = toSummary(root);
+	while (root.relation === "nested") root = store.read.run(root.parentRunId ?? "") as RunRow;
+	const summary = withAsking(store, root, toSummary(root));
+	const { runId, workflow, title, conversationId, counts, usage } = summary;
 	const data = JSON.parse(payload ?? "null");
 	const isQuestion = type === "question_asked";
 	return {

@@ -53,7 +53,7 @@ export function showSteering(
 	return questions;
 }
 
-/** For a list of runs, where one that goes on would otherwise hide that it asks. */
+/** Adds a running run's open questions to its summary. A task that waits at one is not running. */
 export function withAsking(store: Store, row: RunRow, run: RunSummary): RunSummary {
 	const open = run.status === "running" ? showSteering(store, row, run, []) : [];
 	if (open.length === 0) return run;

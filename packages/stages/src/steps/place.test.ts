@@ -70,6 +70,20 @@ it("commits a failed task's changes", async () => {
 	expect(flow.git("show", `refs/piw/${runId}/task/task-1:half.txt`)).toBe("half");
 });
 
+it("does not pay again for an answer whose changes could not be saved at first", async () => {
+	const edit = ({ settings }) => writeFileSync(join(settings.cwd, "work.dat"), "done");
+	const files = { ".gitattributes": "*.dat filter=broken" };
+	const flow = setUp(spec([single("edit", { agent: "editor" })]), { edit }, { files });
+	flow.initGit();
+	flow.git("config", "filter.broken.required", "true");
+	const failed = await flow.run();
+	expect(taskOf(failed, "edit.main").statusDetail).toBe("worktree_failed");
+	flow.git("config", "--remove-section", "filter.broken");
+	const { status, runId } = await flow.resume(failed.runId);
+	expect([status, flow.asked()]).toEqual(["completed", []]);
+	expect(flow.git("show", `refs/piw/${runId}/task/task-1:work.dat`)).toBe("done");
+});
+
 it.each(["resume", "rerun"])(
 	"shares one worktree across a loop's steps and a %s",
 	async (again) => {

@@ -108,7 +108,7 @@ export type Changes = Pick<
 function failed(cause: unknown): never {
 	throw cause instanceof TaskError
 		? cause
-		: new TaskError("worktree_failed", messageOf(cause), { cause });
+		: new TaskError("worktree_failed", messageOf(cause), { cause, keepsConversation: true });
 }
 
 function setupFor(command: string, attempt: Attempt): Setup {
