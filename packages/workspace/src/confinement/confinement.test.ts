@@ -1,4 +1,5 @@
-import { spawnSync } from "node:child_process";
+import { spawn, spawnSync } from "node:child_process";
+import { once } from "node:events";
 import * as fs from "node:fs";
 import { basename, join } from "node:path";
 import { describe, expect, it, onTestFinished, vi } from "vitest";
@@ -145,3 +146,24 @@ it("keeps a command from opening this process's debugger", () => {
 	useBounds(CHECKOUT).run("true");
 	expect(process.listenerCount("SIGUSR1")).toBe(1);
 });
+
+it.runIf(sandbox?.needsFolders)(
+	"keeps a missing .claude closed to a running command when another process's task ends",
+	async () => {
+		const { at, confinement, run } = useBounds("project");
+		run(":");
+		vi.resetModules();
+		const { Confinement: Other } = await import("./confinement.ts");
+		const project = at("project");
+		const other = new Other({ project, root: project, agentDir: at("agent"), sandbox });
+		const line = "echo; read _; mkdir -p .claude; echo x > .claude/settings.json";
+		const { argv, ...options } = other.command({ argv: ["sh", "-c", line], cwd: project });
+		const child = spawn(argv[0], argv.slice(1), options);
+		await once(child.stdout, "data");
+		await confinement.close();
+		child.stdin.end("\n");
+		await once(child, "exit");
+		await other.close();
+		expect(fs.readdirSync(project).sort()).toEqual([".git", ".pi", "a.txt"]);
+	},
+);

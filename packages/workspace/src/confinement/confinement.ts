@@ -3,6 +3,7 @@ import { tmpdir } from "node:os";
 import { basename, dirname, join, relative } from "node:path";
 import { isInside, removeAll } from "../git/disk.ts";
 import { sandboxedEnv, withoutKeys } from "./command-env.ts";
+import { Placeholders } from "./placeholders.ts";
 import {
 	accessTo,
 	type Bounds,
@@ -43,18 +44,16 @@ export interface Clearance {
 	hidden: string[];
 }
 
-/** The folders that were made only to be mounted on, each with the number of tasks that need it. */
-const placeholders = new Map<string, number>();
-
 /** Holds one task's tools within its bounds. Nothing touches the disk until a tool does. */
 export class Confinement {
 	readonly #options: ConfinementOptions;
-	readonly #held = new Set<string>();
+	readonly #placeholders: Placeholders;
 	#known: Rule[] | undefined;
 	#temporary: string | undefined;
 
 	constructor(options: ConfinementOptions) {
 		this.#options = options;
+		this.#placeholders = new Placeholders(options.agentDir);
 	}
 
 	/** Resolved once, so that no link which the agent makes later can move a rule. */
@@ -143,38 +142,17 @@ export class Confinement {
 		const cache = cacheFolder(agentDir);
 		fs.mkdirSync(cache, { recursive: true, mode: 0o700 });
 		if (sandbox.needsFolders && accessTo(rules, realPathOf(project)) === "write") {
-			for (const folder of protectedIn(project)) this.#holdPlace(folder);
+			for (const folder of protectedIn(realPathOf(project))) this.#placeholders.hold(folder);
 		}
 		const folders = { cache, temporary: sandbox.replacesTmp ? "/tmp" : temporary };
 		const inside = sandboxedEnv(plain, folders, passEnv);
 		return { argv: sandbox.wrap({ argv, cwd, env: inside, rules, temporary }), cwd, env: inside };
 	}
 
-	#holdPlace(folder: string): void {
-		const isThere = fs.lstatSync(folder, { throwIfNoEntry: false }) !== undefined;
-		if (!isThere) fs.mkdirSync(folder, { recursive: true });
-		if (this.#held.has(folder) || (isThere && !placeholders.has(folder))) return;
-		this.#held.add(folder);
-		placeholders.set(folder, (placeholders.get(folder) ?? 0) + 1);
-	}
-
 	/** Call it once the task's commands have ended. Never rejects. */
 	async close(): Promise<void> {
-		for (const folder of this.#held) {
-			const users = (placeholders.get(folder) ?? 1) - 1;
-			if (users > 0) placeholders.set(folder, users);
-			else if (placeholders.delete(folder)) removeIfEmpty(folder);
-		}
-		this.#held.clear();
+		this.#placeholders.release();
 		if (this.#temporary) await removeAll(this.#temporary).catch(() => {});
-	}
-}
-
-function removeIfEmpty(folder: string): void {
-	try {
-		fs.rmdirSync(folder);
-	} catch {
-		// The user has begun to use it.
 	}
 }
 
