@@ -19,7 +19,8 @@ afterEach(() => {
 
 export function git(cwd: string, ...args: string[]): string {
 	const identity = ["-c", "user.name=Test", "-c", "user.email=test@example.com"];
-	return execFileSync("git", [...identity, ...args], {
+	// Each commit would otherwise start a second git.
+	return execFileSync("git", [...identity, "-c", "maintenance.auto=false", ...args], {
 		cwd,
 		encoding: "utf8",
 		stdio: "pipe",
@@ -86,10 +87,11 @@ export function createProject(files?: Files, ...initFlags: string[]) {
 	const root = join(home, "project");
 	const directory = join(home, "checkouts");
 	git(home, "init", "-q", "--template=", "-b", "main", ...initFlags, "project");
-	git(root, "config", "user.useConfigOnly", "true");
+	fs.appendFileSync(join(root, ".git/config"), "[user]\n\tuseConfigOnly = true\n");
 	if (files) {
 		write(root, files);
-		commitAll(root);
+		git(root, "add", "-A");
+		git(root, "commit", "-qm", "Work");
 	}
 	/** A new owner of the run, as after a restart. */
 	const own = (cwd = root, runId = "run", isOwner?: () => boolean) =>

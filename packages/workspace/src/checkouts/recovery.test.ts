@@ -1,3 +1,4 @@
+import { AsyncLocalStorage } from "node:async_hooks";
 import { spawn, spawnSync } from "node:child_process";
 import { once } from "node:events";
 import * as fs from "node:fs";
@@ -15,14 +16,17 @@ import {
 	write,
 } from "../project.fixture.ts";
 
-const spy = vi.hoisted(() => ({ beforeSpawn: (_args: string[]) => {} }));
-vi.mock("node:child_process", async (load) => {
-	const real = await load<typeof import("node:child_process")>();
-	const spawn = (command: string, args: string[], options: object) => {
-		spy.beforeSpawn(args);
-		return real.spawn(command, args, options);
-	};
-	return { ...real, spawn };
+const spy = vi.hoisted(() => ({ beforeGit: (_args: string[]): unknown => undefined }));
+vi.mock("../git/git.ts", async (load) => {
+	const real = await load<typeof import("../git/git.ts")>();
+	const spied = ["tryGit", "git", "gitId", "askGit", "copyObjects"].map((name) => [
+		name,
+		async (place, args, ...rest) => {
+			await spy.beforeGit(name === "copyObjects" ? ["unpack-objects"] : args);
+			return real[name](place, args, ...rest);
+		},
+	]);
+	return { ...real, ...Object.fromEntries(spied) };
 });
 
 const ENTRY = new URL("../index.ts", import.meta.url).href;
@@ -62,7 +66,7 @@ it("recovers from the state on disk before and after each step that writes", asy
 	const images: { path: string; worked: boolean }[] = [];
 	let worked = false;
 	let afterWrite = false;
-	spy.beforeSpawn = (args) => {
+	spy.beforeGit = (args) => {
 		const writes = args.some((arg) =>
 			/^(update-ref|checkout-index|read-tree|unpack-objects)$/.test(arg),
 		);
@@ -77,7 +81,7 @@ it("recovers from the state on disk before and after each step that writes", asy
 	write(worktree.path, { a: "2" });
 	worked = true;
 	await worktree.close();
-	spy.beforeSpawn = () => {};
+	spy.beforeGit = () => {};
 
 	expect(images.length).toBeGreaterThan(8);
 	for (const image of images) {
@@ -121,32 +125,34 @@ it.each([
 
 it("lets an owner that was replaced at any step change nothing of the new owner's", async () => {
 	let steps = Infinity;
-	for (let at = 0; at <= steps; at += 2) {
-		const { root, home, own, filesOf } = createProject({ a: "1" });
-		let isReplaced = false;
+	for (let at = 0; at <= steps; at += process.env.PIW_SOAK ? 1 : 2) {
+		const { root, own, filesOf } = createProject({ a: "1" });
+		const isOld = new AsyncLocalStorage();
+		let replaced: Promise<void> | undefined;
 		let count = 0;
-		spy.beforeSpawn = () => {
-			if (count++ !== at) return;
-			// The new owner does all of its work while this process stands still.
-			isReplaced = true;
-			const script = `
-				const run = (await import(process.argv[1])).createRunWorktrees({ cwd: "project", directory: "../checkouts", runId: "run" });
-				const { writeFileSync } = await import("node:fs");
-				const [done, open] = [await run.open("t"), await run.open("u")];
-				for (const { path } of [done, open]) writeFileSync(path + "/new", "1");
-				await done.close();`;
-			expect(
-				spawnSync(process.execPath, [...NODE_FLAGS, script, ENTRY], { cwd: home }).status,
-			).toBe(0);
+		async function replace() {
+			const run = own();
+			const [done, open] = [await run.open("t"), await run.open("u")];
+			for (const { path } of [done, open]) write(path, { new: "1" });
+			await done.close();
+		}
+		// The new owner does all of its work while the old one waits for its next git command.
+		spy.beforeGit = () => {
+			if (!isOld.getStore()) return;
+			if (count++ === at) replaced = isOld.run(false, replace);
+			return replaced;
 		};
-		const old = own(root, "run", () => !isReplaced);
-		await old
-			.open("t")
-			.then(({ path }) => write(path, { old: "1" }))
-			.catch(() => {});
-		await old.closeAll();
-		spy.beforeSpawn = () => {};
-		if (!isReplaced) steps = count;
+		await isOld.run(true, async () => {
+			const old = own(root, "run", () => !replaced);
+			await old
+				.open("t")
+				.then(({ path }) => write(path, { old: "1" }))
+				.catch(() => {});
+			await old.closeAll();
+		});
+		await replaced;
+		spy.beforeGit = () => {};
+		if (!replaced) steps = count;
 		else {
 			await own().closeAll();
 			for (const task of ["t", "u"]) {
