@@ -1,6 +1,6 @@
 import { accessSync, constants } from "node:fs";
 import { chmod, chown, writeFile } from "node:fs/promises";
-import { dirname, join } from "node:path";
+import { join } from "node:path";
 import { combine, lastIgnored, type TaskOutcome } from "../branches/combine.ts";
 import { type ExcludeOption, readWithout } from "../branches/exclude.ts";
 import { recordMerges } from "../branches/merge-record.ts";
@@ -9,14 +9,14 @@ import { type Change, foldersOf, isRegularFile, isSubmodule, readDelta } from ".
 import { diskPath, stampOf, statOf } from "../git/disk.ts";
 import { git, splitRecords } from "../git/git.ts";
 import { stageNested } from "../git/nested.ts";
-import { borrowObjects, findRepository, type Repository } from "../git/repository.ts";
+import { findRepository, type Repository } from "../git/repository.ts";
 import {
 	checkOut,
 	copyIndex,
 	type ScratchIndex,
 	stageEverything,
 	updateIndex,
-	withScratchIndex,
+	withScratchObjects,
 	writeTree,
 } from "../git/scratch-index.ts";
 import { HiddenLines, keepLineEnds, MAX_TEXT_BYTES } from "./hidden-lines.ts";
@@ -67,10 +67,7 @@ export async function applyToWorkingTree(
 	};
 	for (const { path } of touched) await stamp(path);
 
-	return withScratchIndex(repository, async (scratch) => {
-		// The user's uncommitted files are read into objects that go with the scratch index.
-		const index = { ...scratch, objects: join(dirname(scratch.indexFile), "objects") };
-		await borrowObjects(index.objects, join(repository.commonDir, "objects"));
+	return withScratchObjects(repository, async (index) => {
 		const mayBeRenamed = touched.some(({ path, before }) => before && stamps.get(path) === "none");
 		const absent = await stageUserFiles(index, repository, touched, mayBeRenamed);
 		const before = await writeTree(index);

@@ -1,8 +1,7 @@
-import { dirname, join } from "node:path";
 import type { Change } from "../git/changes.ts";
 import { git, toText } from "../git/git.ts";
-import { borrowObjects, findRepository } from "../git/repository.ts";
-import { editTree, withScratchIndex } from "../git/scratch-index.ts";
+import { findRepository } from "../git/repository.ts";
+import { editTree, withScratchObjects } from "../git/scratch-index.ts";
 import { combine, type TaskOutcome } from "./combine.ts";
 import { PATCH_CONFIG } from "./diff.ts";
 import { type ExcludeOption, readWithout } from "./exclude.ts";
@@ -34,10 +33,7 @@ export async function netDiff(
 	options: ExcludeOption = {},
 ): Promise<NetDiff> {
 	const repository = await findRepository(cwd);
-	return withScratchIndex(repository, async ({ indexFile }) => {
-		// Looking writes nothing to the repository.
-		const place = { ...repository, objects: join(dirname(indexFile), "objects") };
-		await borrowObjects(place.objects, join(repository.commonDir, "objects"));
+	return withScratchObjects(repository, async (place) => {
 		const tasks = await readWithout(place, cwd, branches, options);
 		const found = [...tasks.values()].filter((task) => task !== undefined);
 		if (!found[0]) return { patch: Buffer.of(), readable: Buffer.of(), stat: [], outcomes: [] };

@@ -20,6 +20,7 @@ import {
 	updateRefs,
 } from "../git/repository.ts";
 import type { TreeState } from "../reads/tree-state.ts";
+import { once } from "./once.ts";
 import { ensureSnapshot, type Snapshot } from "./snapshot.ts";
 
 // A process can be stopped at any instant and woken after its run has a new owner, so asking first
@@ -84,7 +85,7 @@ const states = new WeakMap<Base, Promise<TreeState>>();
 /** `folder` is the project's, from the repository's root. */
 export function stateOf(base: Base, folder: string): Promise<TreeState> {
 	const { store, snapshot } = base;
-	const read = async (): Promise<TreeState> => {
+	return once(states, base, async () => {
 		const committed = snapshot.head?.tree ?? (await emptyTree(store));
 		const { changes } = await readDelta(store, committed, snapshot.base.tree);
 		const files = changes.map(({ path, after = "none" }) => [
@@ -92,11 +93,7 @@ export function stateOf(base: Base, folder: string): Promise<TreeState> {
 			after,
 		]);
 		return { head: snapshot.head?.id, files: Object.fromEntries(files) };
-	};
-	const state = states.get(base) ?? read();
-	states.set(base, state);
-	state.catch(() => states.delete(base));
-	return state;
+	});
 }
 
 export function requireOwner({ isOwner, run }: Pick<Claim, "isOwner" | "run">): void {

@@ -13,6 +13,7 @@ import { Checkout, type Handover, type Order, readHandover, type Setup } from ".
 import { type Base, baseOf, CLAIM_PREFIX, type Claim, requireOwner } from "./claim.ts";
 import { migrateCheckouts } from "./format-1.ts";
 import { readTemplates, type Templates } from "./git-dir.ts";
+import { once } from "./once.ts";
 import { keptFolder, type SavedWork, saveWork } from "./save.ts";
 import { combineUpstream, type Start, takeUpWork, type Upstream } from "./start.ts";
 
@@ -43,14 +44,6 @@ export interface OpenOptions {
 export interface Lease {
 	checkout: Checkout;
 	handover: Handover;
-}
-
-/** What `make` gave for this key before, unless that failed. */
-function once<K, V>(known: Map<K, Promise<V>>, key: K, make: () => Promise<V>): Promise<V> {
-	const value = known.get(key) ?? make();
-	known.set(key, value);
-	value.catch(() => known.delete(key));
-	return value;
 }
 
 async function moveFolder(from: string, to: string): Promise<void> {

@@ -5,6 +5,7 @@ import { git, splitRecords, toBytes, toText } from "../git/git.ts";
 import type { Base } from "./claim.ts";
 import { findInstalled } from "./dependencies.ts";
 import { searchedIn } from "./environment.ts";
+import { once } from "./once.ts";
 
 // What another machine needs to stand in for a checkout of this one.
 
@@ -71,10 +72,7 @@ const known = new WeakMap<Base, Promise<Installs>>();
 
 /** `cwd` is the project's folder, from the repository's root. */
 export function findInstalls(base: Base, cwd: string): Promise<Installs> {
-	const installs = known.get(base) ?? readInstalls(base, cwd);
-	known.set(base, installs);
-	installs.catch(() => known.delete(base));
-	return installs;
+	return once(known, base, () => readInstalls(base, cwd));
 }
 
 /** Why a runner could not have the files that a checkout here has, if it could not. */

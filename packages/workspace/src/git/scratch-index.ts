@@ -1,9 +1,10 @@
 import { copyFile, mkdtemp, rm, utimes } from "node:fs/promises";
 import { tmpdir } from "node:os";
-import { join } from "node:path";
+import { dirname, join } from "node:path";
 import { type Change, isSubmodule } from "./changes.ts";
 import { diskPath, statOf } from "./disk.ts";
 import { type GitPlace, git, gitId, joinRecords, splitRecords, toText } from "./git.ts";
+import { borrowObjects, type Repository } from "./repository.ts";
 
 export interface ScratchIndex extends GitPlace {
 	indexFile: string;
@@ -29,6 +30,18 @@ export async function withScratchIndex<T>(
 	} finally {
 		await rm(folder, { recursive: true, force: true });
 	}
+}
+
+/** The same, and its new objects go with it, so that nothing is written to the repository. */
+export function withScratchObjects<T>(
+	repository: Repository,
+	use: (index: Repository & ScratchIndex) => Promise<T>,
+): Promise<T> {
+	return withScratchIndex(repository, async ({ indexFile }) => {
+		const objects = join(dirname(indexFile), "objects");
+		await borrowObjects(objects, join(repository.commonDir, "objects"));
+		return use({ ...repository, indexFile, objects });
+	});
 }
 
 /** Starts from another index, whose cached file times spare git from reading unchanged files. */

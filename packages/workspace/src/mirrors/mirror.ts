@@ -7,6 +7,7 @@ import type { Ground } from "../checkouts/checkout.ts";
 import type { Base } from "../checkouts/claim.ts";
 import { searchedIn } from "../checkouts/environment.ts";
 import { type GitDirTemplate, readTemplates } from "../checkouts/git-dir.ts";
+import { once } from "../checkouts/once.ts";
 import type { Lease } from "../checkouts/pool.ts";
 import { findInstalls, type Install } from "../checkouts/portable.ts";
 import type { Worktree } from "../checkouts/run-worktrees.ts";
@@ -102,9 +103,7 @@ export class Mirror {
 		const { checkout, handover } = this.#lease;
 		const { base, root } = checkout;
 		const { task, start, opened: tree, awaitsSetup = false } = handover;
-		const reading = templates.get(base) ?? readRepositories(base);
-		templates.set(base, reading);
-		const repositories = await reading;
+		const repositories = await once(templates, base, () => readRepositories(base));
 		const gits = [repositories, ...repositories.nested].map(({ git }) => git);
 		const shallow = gits.flatMap(({ files }) => files.filter(([name]) => name === "shallow"));
 		const tips = [...gits.flatMap(tipsOf), ...repositories.nested.map(({ commit }) => commit)];

@@ -4,7 +4,7 @@ import { readFileSync, readlinkSync, type Stats, statSync } from "node:fs";
 /** A larger file is known by its size and time. */
 const MAX_HASHED_BYTES = 20_000_000;
 
-export const shortHash = (content: string | Uint8Array): string =>
+const shortHash = (content: string | Uint8Array): string =>
 	hash("sha256", content, "base64url").slice(0, 16);
 
 /** From line `offset`, counted from 1. */
