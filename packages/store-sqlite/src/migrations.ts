@@ -17,6 +17,7 @@ export const APPLICATION_ID = 0x50495731;
 // journal, timers           a plan's notes and durable timers
 // outbox                    messages for a conversation, until and after they are delivered
 // notices                   the events for which the user's `notify` is still owed a call
+// steering, questions       what people have told a run's tasks, and what those ask of them
 // control_requests          another process's wish for a pause, a stop or a cancellation
 // process_groups            the commands that a new owner must kill
 // resources, resource_*     controllers' resources, with their runs, effects, events and hosts

@@ -1,5 +1,7 @@
-import { pack, type Stored, unpack } from "./blobs.ts";
+import { pack, unpack } from "./blobs.ts";
+import { requireRun } from "./claims.ts";
 import type { Connection } from "./connection.ts";
+import type { GroupCommit } from "./group-commit.ts";
 import type { NewOutboxRow, OutboxRow } from "./rows.ts";
 
 const SELECT = `SELECT run_id AS runId, key, outbox.conversation_id AS conversationId, outbox.kind,
@@ -16,33 +18,41 @@ export function insertMessage(connection: Connection, run: number, row: NewOutbo
 		.run(row.key, row.kind, pack(connection, run, row.message), row.createdAt, run);
 }
 
-export function markDelivered(
-	connection: Connection,
-	runId: string,
-	key: string,
-	at: number,
-): void {
-	connection
-		.prepare(
-			`UPDATE outbox SET delivered_at = ?
-			WHERE run = (SELECT id FROM runs WHERE run_id = ?) AND key = ? AND delivered_at IS NULL`,
-		)
-		.run(at, runId, key);
-}
+/** Messages for conversations. None of this needs a claim. */
+export class OutboxTable {
+	readonly #connection: Connection;
+	readonly #writes: GroupCommit;
 
-function select(connection: Connection, where: string, parameter: string): OutboxRow[] {
-	return connection
-		.all<Omit<OutboxRow, "message"> & { message: Stored }>(
-			`${SELECT} WHERE ${where} ORDER BY outbox.id`,
-			parameter,
-		)
-		.map((row) => ({ ...row, message: unpack(connection, row.message) }));
-}
+	constructor(connection: Connection, writes: GroupCommit) {
+		this.#connection = connection;
+		this.#writes = writes;
+	}
 
-export function pendingMessages(connection: Connection, conversationId: string): OutboxRow[] {
-	return select(connection, "outbox.conversation_id = ? AND delivered_at IS NULL", conversationId);
-}
+	post(runId: string, message: NewOutboxRow): Promise<void> {
+		return this.#writes.enqueue(() =>
+			insertMessage(this.#connection, requireRun(this.#connection, runId).id, message),
+		);
+	}
 
-export function runMessages(connection: Connection, runId: string): OutboxRow[] {
-	return select(connection, "run_id = ?", runId);
+	pending(conversationId: string): OutboxRow[] {
+		return this.#select("outbox.conversation_id = ? AND delivered_at IS NULL", conversationId);
+	}
+
+	forRun(runId: string): OutboxRow[] {
+		return this.#select("run_id = ?", runId);
+	}
+
+	markDelivered(messages: { runId: string; key: string }[], at: number): Promise<void> {
+		const sql = `UPDATE outbox SET delivered_at = ?
+			WHERE run = (SELECT id FROM runs WHERE run_id = ?) AND key = ? AND delivered_at IS NULL`;
+		return this.#writes.enqueue(() => {
+			for (const { runId, key } of messages) this.#connection.prepare(sql).run(at, runId, key);
+		});
+	}
+
+	#select(where: string, parameter: string): OutboxRow[] {
+		return this.#connection
+			.all<OutboxRow>(`${SELECT} WHERE ${where} ORDER BY outbox.id`, parameter)
+			.map((row) => ({ ...row, message: unpack(this.#connection, row.message) }));
+	}
 }

@@ -181,13 +181,13 @@ export interface OutboxRow {
 
 export type NewOutboxRow = Pick<OutboxRow, "key" | "kind" | "message" | "createdAt">;
 
-/** The time and cost of a task that really ran to completion. */
 export interface GroupSizeRow {
 	run: number;
 	group: string;
 	size: number;
 }
 
+/** The time and cost of a task that really ran to completion. */
 export interface TaskSampleRow {
 	run: number;
 	group: string;

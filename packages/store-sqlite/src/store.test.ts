@@ -205,14 +205,14 @@ it("gives a conversation each message once, in order", async () => {
 	const store = openStore();
 	const message = (key, message) => ({ key, message, kind: "progress", createdAt: 0 });
 	await createRun(store, "r", changes({ outbox: [message("b", "first"), message("a", "second")] }));
-	await store.markDelivered([{ runId: "r", key: "b" }], 5);
-	await store.post("r", message("b", "again"));
-	await store.markDelivered([{ runId: "r", key: "b" }], 9);
-	expect([store.pendingMessages("c"), store.pendingMessages("other")]).toMatchObject([
+	await store.outbox.markDelivered([{ runId: "r", key: "b" }], 5);
+	await store.outbox.post("r", message("b", "again"));
+	await store.outbox.markDelivered([{ runId: "r", key: "b" }], 9);
+	expect([store.outbox.pending("c"), store.outbox.pending("other")]).toMatchObject([
 		[{ message: "second" }],
 		[],
 	]);
-	expect(store.runMessages("r")).toMatchObject([
+	expect(store.outbox.forRun("r")).toMatchObject([
 		{ message: "first", deliveredAt: 5 },
 		{ deliveredAt: null },
 	]);

@@ -17,10 +17,10 @@ import { deleteRuns, shrink } from "./deletion.ts";
 import { Drafts } from "./drafts.ts";
 import { GroupCommit } from "./group-commit.ts";
 import { Notices } from "./notices.ts";
-import { insertMessage, markDelivered, pendingMessages, runMessages } from "./outbox.ts";
+import { OutboxTable } from "./outbox.ts";
 import { Queries } from "./queries.ts";
 import { ResourceTables } from "./resources.ts";
-import type { Changes, NewOutboxRow, OutboxRow, RunIdentity, RunRow } from "./rows.ts";
+import type { Changes, RunIdentity, RunRow } from "./rows.ts";
 import { StallMarks } from "./stalls.ts";
 import { SteeringTables } from "./steering.ts";
 
@@ -35,6 +35,7 @@ export class Store {
 	readonly stalls: StallMarks;
 	readonly drafts: Drafts;
 	readonly notices: Notices;
+	readonly outbox: OutboxTable;
 	readonly steering: SteeringTables;
 	readonly controllers: ResourceTables;
 	/** Where it lies on disk. */
@@ -57,6 +58,7 @@ export class Store {
 		this.#writes = new GroupCommit(this.#connection);
 		this.read = new Queries(this.#connection);
 		this.notices = new Notices(this.#connection, this.#writes);
+		this.outbox = new OutboxTable(this.#connection, this.#writes);
 		this.stalls = new StallMarks(path);
 		this.steering = new SteeringTables(this.#connection, this.#writes);
 		this.controllers = new ResourceTables(this.#connection);
@@ -118,27 +120,6 @@ export class Store {
 			this.#connection
 				.prepare("INSERT INTO control_requests (run, action) VALUES (?, ?)")
 				.run(requireRun(this.#connection, runId).id, action);
-		});
-	}
-
-	/** Adds to a run's outbox without a claim. */
-	post(runId: string, message: NewOutboxRow): Promise<void> {
-		return this.#writes.enqueue(() =>
-			insertMessage(this.#connection, requireRun(this.#connection, runId).id, message),
-		);
-	}
-
-	pendingMessages(conversationId: string): OutboxRow[] {
-		return pendingMessages(this.#connection, conversationId);
-	}
-
-	runMessages(runId: string): OutboxRow[] {
-		return runMessages(this.#connection, runId);
-	}
-
-	markDelivered(messages: { runId: string; key: string }[], at: number): Promise<void> {
-		return this.#writes.enqueue(() => {
-			for (const { runId, key } of messages) markDelivered(this.#connection, runId, key, at);
 		});
 	}
 

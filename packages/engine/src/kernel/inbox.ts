@@ -6,7 +6,7 @@ import {
 	type SteeringMessage,
 	type SteeringRequest,
 } from "../model/steering.ts";
-import { hasEnded } from "../model/task.ts";
+import { hasEnded, isNestedIn } from "../model/task.ts";
 import { KERNEL_PREFIX, type RunSetup } from "./documents.ts";
 import type { Scheduler } from "./scheduler.ts";
 import { followedUp, Standing } from "./standing.ts";
@@ -106,10 +106,8 @@ export class Inbox {
 
 	/** Whether it must run, whatever results other runs have for it. */
 	mustRun(task: TaskRecord): boolean {
-		const [nested] = this.#parts.setup.followUp?.through ?? [];
-		return (
-			this.wasRetried(task) || (nested !== undefined && `${nested}:`.startsWith(`${task.key}:`))
-		);
+		const [nested = null] = this.#parts.setup.followUp?.through ?? [];
+		return this.wasRetried(task) || isNestedIn(nested, task.key);
 	}
 
 	/** A follow-up redoes only what comes after its task. Until that has ended, results stand unchecked. */

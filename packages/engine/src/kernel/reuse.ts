@@ -1,5 +1,6 @@
 import type { RunIdentity, RunRow, Store, TaskRow } from "@piw/store-sqlite/internal";
 import type { EarlierTask } from "../model/plan.ts";
+import { isNestedIn } from "../model/task.ts";
 import { type RunSetup, readSetup } from "./documents.ts";
 import { type Draft, readDraft } from "./drafts.ts";
 import { ownRequests } from "./standing.ts";
@@ -21,7 +22,7 @@ export function isForced(
 /** A pilot's nested run was limited too. Its own tasks serve a rerun, but not its result. */
 function cutShortIn({ read }: Store, { runId, itemLimit }: RunRow): (key: string) => boolean {
 	const nested = itemLimit ? read.nestedRuns(runId) : [];
-	return (key) => nested.some(({ nestedKey }) => `${nestedKey}:`.startsWith(`${key}:`));
+	return (key) => nested.some(({ nestedKey }) => isNestedIn(nestedKey, key));
 }
 
 interface Entry {

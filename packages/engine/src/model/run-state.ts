@@ -60,5 +60,3 @@ export interface WorkflowRunState {
 	error?: string;
 	parentRunId?: string;
 }
-
-/** What a node's callbacks see. Treat it as read-only: a change to it is not stored. */

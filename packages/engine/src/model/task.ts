@@ -79,6 +79,11 @@ export function familiarNames({ label, data }: { label?: string; data?: JsonValu
 	);
 }
 
+/** Whether a run that is nested under `nestedKey` belongs to the task with this key. */
+export function isNestedIn(nestedKey: string | null, key: string): boolean {
+	return nestedKey !== null && `${nestedKey}:`.startsWith(`${key}:`);
+}
+
 /** Whether dependents may go ahead. A blocked or interrupted task holds them back. */
 export function hasEnded(status: TaskStatus): boolean {
 	return (

@@ -31,11 +31,11 @@ export class Outbox {
 
 	/** What the conversation has not been given yet, oldest first. */
 	pending(conversationId: string): WorkflowNotification[] {
-		return this.#store().pendingMessages(conversationId).map(toNotification);
+		return this.#store().outbox.pending(conversationId).map(toNotification);
 	}
 
 	forRun(runId: string): WorkflowNotification[] {
-		return this.#store().runMessages(runId).map(toNotification);
+		return this.#store().outbox.forRun(runId).map(toNotification);
 	}
 
 	async markDelivered(notificationIds: readonly string[]): Promise<void> {
@@ -44,7 +44,7 @@ export class Outbox {
 			return { runId: id.slice(0, colon), key: id.slice(colon + 1) };
 		});
 		if (messages.length > 0)
-			await this.#store().markDelivered(messages, Math.floor(this.#clock.now()));
+			await this.#store().outbox.markDelivered(messages, Math.floor(this.#clock.now()));
 	}
 
 	/** Adds a message. A key that the run has used before is ignored. */
@@ -54,7 +54,7 @@ export class Outbox {
 		kind: string;
 		message: string;
 	}): Promise<void> {
-		await this.#store().post(message.runId, {
+		await this.#store().outbox.post(message.runId, {
 			...message,
 			createdAt: Math.floor(this.#clock.now()),
 		});

@@ -1,6 +1,7 @@
 import type { RunRow, Store, TaskRow } from "@piw/store-sqlite/internal";
 import { readKernelDocument } from "../kernel/documents.ts";
 import type { Pilot, WholeRun } from "../model/pilot.ts";
+import { isNestedIn } from "../model/task.ts";
 
 // Scales what a limited run measured up to the whole.
 
@@ -79,7 +80,7 @@ export function readPilot(store: Store, root: RunRow): Pilot | undefined {
 			if (task.status === "superseded" || (task.structural && task.tokens === 0)) continue;
 			const [low, high] = record?.weights[task.key] ?? [1, 1];
 			const weights: Sample["weights"] = [low * outer[0], high * outer[1]];
-			const child = nested.find(({ nestedKey }) => `${nestedKey}:`.startsWith(`${task.key}:`));
+			const child = nested.find(({ nestedKey }) => isNestedIn(nestedKey, task.key));
 			if (child) {
 				visit(child, weights);
 				continue;

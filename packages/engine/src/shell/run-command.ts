@@ -131,6 +131,10 @@ export async function runCommand(
 	};
 }
 
-export function describeExit({ command, exitCode, signal }: ShellResult): string {
+export function describeExit({
+	command,
+	exitCode,
+	signal,
+}: Pick<ShellResult, "command" | "exitCode" | "signal">): string {
 	return signal ? `${command} was ended by ${signal}` : `${command} exited with ${exitCode}`;
 }

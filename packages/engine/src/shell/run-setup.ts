@@ -1,4 +1,5 @@
 import { type OwnedProcessOptions, spawnOwned } from "./owned-process.ts";
+import { describeExit } from "./run-command.ts";
 
 const QUOTED_OUTPUT_CHARS = 2_000;
 
@@ -20,6 +21,6 @@ export async function runSetup(
 	const result = await child.closed;
 	options.signal?.throwIfAborted();
 	if (result.exitCode === 0) return;
-	const ending = result.signal ? `was ended by ${result.signal}` : `exited with ${result.exitCode}`;
-	throw new Error(`The worktree's set-up command ${ending}.\n${tail.toWellFormed().trim()}`.trim());
+	const ending = describeExit({ ...result, command: "The worktree's set-up command" });
+	throw new Error(`${ending}.\n${tail.toWellFormed().trim()}`.trim());
 }

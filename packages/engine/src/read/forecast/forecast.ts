@@ -62,7 +62,7 @@ export function forecastRun(input: ForecastInput): Forecast {
 		timings ? { state, draw: fitPace(timings) } : [],
 	);
 
-	const random = seededRandom(input.seed ?? 1);
+	const random = seededRandom(1);
 	const lanes = lanesOf(states, input.outline);
 	const times: number[] = [];
 	let [draws, growthUsd] = [0, 0];

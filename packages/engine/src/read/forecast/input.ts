@@ -28,7 +28,4 @@ export interface ForecastInput {
 	now: number;
 	/** By the whole run, nested runs included. */
 	spentUsd: number;
-
-	/** The same input and seed give the same forecast. */
-	seed?: number;
 }
