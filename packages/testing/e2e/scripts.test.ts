@@ -105,11 +105,12 @@ it("goes on in a rerun with an agent that was cut short, if it only read files t
 		edited: callTool("read", { path: "edited.txt" }),
 		ran: callTool("bash", { command: "true" }),
 	};
-	const body = `return pipeline(${JSON.stringify(Object.keys(calls))}, (x) => agent(x));`;
+	const body = `return pipeline(${JSON.stringify(Object.keys(calls))}, (x) => agent(x, { from: [] }));`;
 	const box = await useSandbox({
 		files: { "s.js": script(body), "same.txt": "1", "edited.txt": "1" },
 		script: (request) => (request.toolResults.length > 0 ? hang() : calls[firstLine(request)]),
 	});
+	await commitAll(box);
 	const first = box.startPiw(["run", "s.js"]);
 	await waitFor(() => box.model.requests.length === 6);
 	await first.kill();

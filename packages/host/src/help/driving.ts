@@ -97,8 +97,8 @@ conversation.
 
 A script or stage run that is still running is refused: pause it first. An
 interrupted run that you rerun stops resuming by itself. An agent that was cut
-short goes on if it had only read the project's own files, and they are the
-same. Any other starts afresh, so prefer resume when you have changed nothing.
+short goes on if it had only read files, and they are the same. Any other starts
+afresh, so prefer resume when you have changed nothing.
 
 A stage workflow reuses its unchanged tasks, also when a script calls it. A
 graph starts from its first node, or keeps the steps before --from. After

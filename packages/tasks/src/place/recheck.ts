@@ -36,10 +36,6 @@ type Host = PlaceHost & Pick<ProgramSetup, "search"> & { context: ExcuseContext 
 
 const ONLY_READ = ["read", ...SEARCHES, "workflow_artifact"];
 
-function isIsolated({ placement, upstream }: Standpoint): boolean {
-	return upstream.changes.length > 0 || (placement.worktree ?? upstream.commit) !== undefined;
-}
-
 function nameChange(read: Read & { of: "tree" }, now: TreeState | undefined): string {
 	if (!read.hash || !now) return "the project is too large to tell whether its files changed";
 	if (read.head !== now.head) return "HEAD has moved, and it may have read any file";
@@ -76,9 +72,9 @@ export class Recheck {
 
 	async #whyStale(earlier: EarlierResult, at: Standpoint): Promise<string | undefined> {
 		if (earlier.unfinished) {
-			// What it did in a worktree or with any other tool stays with the run that was cut short.
+			// What it did with any other tool, or on a loop's branch, stays with the run that was cut short.
 			const mayGoOn =
-				!isIsolated(at) &&
+				!parseReads(earlier.artifacts[READS] ?? "").some(({ of }) => of === "tree") &&
 				earlier.unfinished.tools.every((name) => ONLY_READ.includes(name)) &&
 				(await this.isExact(earlier, at));
 			return mayGoOn ? undefined : "it was cut short";
@@ -169,14 +165,14 @@ export class Recheck {
 	};
 
 	/** Tasks that start from the same changes share one checkout, which is only looked at. */
-	#viewFrom(at: Standpoint): Promise<View> {
-		const { upstream } = at;
+	#viewFrom({ placement, upstream }: Standpoint): Promise<View> {
 		const { context, files } = this.#host;
 		const from = lastOfEach(upstream.changes).map(({ branch }) => branch);
 		const snapshot = snapshotFor(upstream);
-		const name = isIsolated(at) ? `check-${hashOf([from, snapshot])}` : `${files.version}`;
+		const isIsolated = from.length > 0 || (placement.worktree ?? upstream.commit) !== undefined;
+		const name = isIsolated ? `check-${hashOf([from, snapshot])}` : `${files.version}`;
 		const open = async (): Promise<View> => {
-			if (!isIsolated(at)) {
+			if (!isIsolated) {
 				return { folder: context.cwd, isProject: true, tree: () => files.tree(), known: new Map() };
 			}
 			const worktree = await this.#host.worktrees().open(name, { from, snapshot });
