@@ -15,7 +15,7 @@ export function armCrash(nth, when) {
 	let count = 0;
 	let dead = null;
 	const crash = new Error("Simulated crash");
-	const spies = ["create", "commit", "claim", "release", "post"].map((method) => {
+	const spies = ["create", "commit", "claim", "release"].map((method) => {
 		const real = Store.prototype[method];
 		return vi.spyOn(Store.prototype, method).mockImplementation(async function (...args) {
 			if (this === dead) throw crash;
@@ -26,7 +26,10 @@ export function armCrash(nth, when) {
 				if (this === dead) throw crash;
 				const changes = build();
 				fatal = ++count === nth;
-				if (fatal) dead = this;
+				if (fatal) {
+					dead = this;
+					this.outbox.post = () => Promise.reject(crash);
+				}
 				if (fatal && when === "before") throw crash;
 				return changes;
 			};
