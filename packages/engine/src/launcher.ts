@@ -6,7 +6,12 @@ import { type Answer, applyAnswer } from "./graph/continuation.ts";
 import { graphProgram } from "./graph/plan.ts";
 import type { AnyWorkflow } from "./graph/types.ts";
 import { checkBudget, raised } from "./kernel/budget.ts";
-import { type AgentRules, type RunSetup, readKernelDocument } from "./kernel/documents.ts";
+import {
+	type AgentRules,
+	changedRules,
+	type RunSetup,
+	readKernelDocument,
+} from "./kernel/documents.ts";
 import { followUpOf, runOfStep } from "./kernel/inheritance.ts";
 import { resumeRun, startRun, wrongStatus } from "./kernel/launch.ts";
 import type { Services } from "./kernel/owned-runs.ts";
@@ -162,7 +167,7 @@ export async function answer(
 		dryRun: row.dryRun === 1,
 		link: { runId, relation: "continuation" },
 		budget: raised(readKernelDocument(store, row.id, "budget"), options.budget),
-		rules: { ...readKernelDocument(store, row.id, "agents"), ...rulesOf(options) },
+		rules: changedRules(readKernelDocument(store, row.id, "agents"), rulesOf(options)),
 		worker: options.worker,
 		parked: options.parked,
 	}).catch((error: unknown) => {

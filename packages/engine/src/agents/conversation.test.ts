@@ -164,3 +164,36 @@ it("carries a graph's conversation past a checkpoint", async () => {
 	const { runId } = await finish(engine.start(workflow));
 	expect((await finish(engine.answer(runId, workflow, {}))).view.finalOutput).toBe(2);
 });
+
+it("takes the thinking level in a model's name, also after an earlier resume set another", async () => {
+	const scripted = createScriptedWorker(() => ({ failure: { kind: "auth", message: "No key." } }));
+	async function check({ model, thinking }) {
+		const [name, level = thinking] = model.split(":");
+		return { model: name, thinking: level, priced: true };
+	}
+	const { engine, finish } = virtualEngine({ worker: { ...scripted, check } });
+	const { runId } = await finish(engine.start(agents(1)));
+	for (const model of ["a/one:high", "a/two:low", "a/three"])
+		await finish(engine.resume(runId, agents(1), { model }));
+	const levels = scripted.requests.map(({ settings }) => settings.thinking);
+	expect(levels).toEqual([undefined, "high", "low", "low"]);
+});
+
+it("holds a request back only until its prefix is cached again, after a long silence", async () => {
+	const { clock, engine, finish } = virtualEngine();
+	const scripted = createScriptedWorker(() => clock.sleep(1_000).then(() => "ok"));
+	const quote = { prefix: "shared", input: usage, likelyInput: usage, maxOutputTokens: 1 };
+	const admit = (host) => () => host.admit({ ...quote, usdPerOutputToken: 0 });
+	const open = (settings, host) => scripted.open(settings, { ...host, admit: admit(host) });
+	async function execute(_task, attempt) {
+		const agent = await attempt.openAgent({ settings: { cwd: "/" } });
+		await agent.send({ text: "1" });
+		const later = Date.UTC(2026, 0, 1, 1);
+		await clock.sleep(later - clock.now());
+		await agent.send({ text: "2" });
+		return clock.now() - later;
+	}
+	const options = { worker: { ...scripted, open } };
+	const { view } = await finish(engine.start(agents(2, { execute }), {}, options));
+	expect(view.finalOutput).toEqual({ t0: 1_000, t1: 2_000 });
+});

@@ -153,7 +153,7 @@ export class Requests {
 
 	async #waitForCache(attempt: RunningAttempt, prefix: string): Promise<void> {
 		const { warmed, wait } = warming(this.#clock, prefix);
-		this.answered ??= warmed;
+		if (warmed) this.answered = warmed;
 		if (!wait) return;
 		attempt.reportActivity("waiting for the provider to cache the prompt");
 		await attempt.deadline.excuse(wait(attempt.signal));

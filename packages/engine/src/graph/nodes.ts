@@ -1,5 +1,6 @@
 import * as v from "valibot";
 import { WorkflowError } from "../model/errors.ts";
+import { THINKING_LEVELS } from "../model/port.ts";
 import {
 	callback,
 	checkShape,
@@ -43,7 +44,7 @@ const assistantMarker = () =>
 
 const choices = (): v.ObjectEntries => ({
 	model: v.optional(text()),
-	thinking: v.optional(oneOf(["off", "minimal", "low", "medium", "high", "xhigh"])),
+	thinking: v.optional(oneOf(THINKING_LEVELS)),
 	tools: v.optional(list(text())),
 });
 

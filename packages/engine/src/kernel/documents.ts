@@ -2,7 +2,12 @@ import type { Store } from "@piw/store-sqlite";
 import type { JsonObject, JsonValue } from "../model/json.ts";
 import type { Outline } from "../model/outline.ts";
 import type { PilotRecord } from "../model/pilot.ts";
-import type { AgentSettings, ResolvedModel, ThinkingLevel } from "../model/port.ts";
+import {
+	type AgentSettings,
+	type ResolvedModel,
+	THINKING_LEVELS,
+	type ThinkingLevel,
+} from "../model/port.ts";
 import type { Budget } from "../model/run-view.ts";
 import type { SteeringRequest } from "../model/steering.ts";
 import type { Usage } from "../model/usage.ts";
@@ -46,6 +51,13 @@ export interface AgentRules {
 	/** Whether questions go to a person. Without it, agents have no `ask` tool. */
 	questions?: boolean;
 	yes?: boolean;
+}
+
+/** A model that is given as `id:level` takes the place of an earlier level too. */
+export function changedRules(stored: AgentRules = {}, given: AgentRules = {}): AgentRules {
+	const { thinking: _, ...rest } = stored;
+	const hasLevel = THINKING_LEVELS.some((level) => given.model?.endsWith(`:${level}`));
+	return { ...(hasLevel ? rest : stored), ...given };
 }
 
 export function underRules(

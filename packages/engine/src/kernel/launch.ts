@@ -9,6 +9,7 @@ import type { RunNested, RunningAttempt } from "./attempt.ts";
 import { BudgetLedger, raised } from "./budget.ts";
 import {
 	type AgentRules,
+	changedRules,
 	kernelDocument,
 	movedTo,
 	type RunSetup,
@@ -204,10 +205,8 @@ function loadRun(services: Services, claim: Claim, options: Ownership): Run {
 		tasks: store.read.tasks(row.id, { values: true }).map(TaskRecord.fromRow),
 		budget: parent?.run.budget ?? new BudgetLedger(cap, addUsage(spent, owedBy(store, row))),
 		worker: options.worker,
-		rules: parent?.run.rules ?? {
-			...readKernelDocument(store, row.id, "agents"),
-			...options.rules,
-		},
+		rules:
+			parent?.run.rules ?? changedRules(readKernelDocument(store, row.id, "agents"), options.rules),
 		parent: parent?.attempt,
 		within: parent?.run,
 		runNested: nestedUnder(services, () => run),

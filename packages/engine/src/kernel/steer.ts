@@ -25,6 +25,10 @@ function checkText(text: string, subject: string): void {
 /** Refuses what could never be carried out. */
 export function toRequest(view: RunView, steering: Steering, by: Speaker): SteeringRequest {
 	const { action, text, group } = steering;
+	if (action !== "steer" && !(["skip", "retry"].includes(action) && steering.task !== undefined)) {
+		const message = "The action must be steer, or skip or retry with a task.";
+		throw new WorkflowError("invalid_input", message);
+	}
 	if (action === "steer" || text !== undefined) checkText(text ?? "", "message");
 	const request = { ...steering, id: crypto.randomUUID(), by };
 	const task = view.tasks.find(({ key }) => key === steering.task);

@@ -201,6 +201,19 @@ describe("a message", () => {
 });
 
 describe("skip and retry", () => {
+	it("are never what a misspelt action or a group's name comes to", async () => {
+		const model = heldModel();
+		const engine = openEngine({ worker: model.worker });
+		const { runId } = await engine.start(agents(1));
+		await model.requested(1);
+		for (const steering of [
+			{ action: "message", task: "t0", text: "Use tabs." },
+			{ action: "skip", group: "work" },
+		]) {
+			await expect(engine.steer(runId, steering)).rejects.toMatchObject({ code: "invalid_input" });
+		}
+	});
+
 	it("abort a running task, and a skip outlasts a resume", async () => {
 		const model = heldModel();
 		const engine = openEngine({ worker: model.worker });

@@ -4,7 +4,8 @@ import type { WorkerTurn } from "./turn.ts";
 import type { ReplyUsage, Usage } from "./usage.ts";
 import type { RemoteWorkspace } from "./workspace.ts";
 
-export type ThinkingLevel = "off" | "minimal" | "low" | "medium" | "high" | "xhigh";
+export const THINKING_LEVELS = ["off", "minimal", "low", "medium", "high", "xhigh"] as const;
+export type ThinkingLevel = (typeof THINKING_LEVELS)[number];
 
 /** Everything that defines an agent, as plain JSON. An absent field means the worker's default. */
 export interface AgentSettings {
