@@ -1,7 +1,6 @@
 import { readingOrder } from "./candidates.ts";
 import type { Batch } from "./hash-batch.ts";
-import type { SkipReason } from "./paths.ts";
-import { type RawPath, readable } from "./paths.ts";
+import { type RawPath, readable, type SkipReason } from "./paths.ts";
 import type { Scan } from "./scan.ts";
 
 export interface DuplicateSet {

@@ -11,7 +11,6 @@ import {
 } from "@piw/engine/internal";
 import { KIT_DIR } from "@piw/kit";
 import { lazyWorktrees } from "@piw/tasks/internal";
-import { mayIsolate } from "./compile/compiled.ts";
 import { createBundleFiles } from "./folder/files.ts";
 import { Mirror } from "./folder/mirror.ts";
 import { RunFolder } from "./folder/run-folder.ts";
@@ -47,11 +46,7 @@ async function createPlan(setup: ProgramSetup, host: StageHost): Promise<Plan> {
 	const bundle = createBundleFiles(context, folder, host.kitDir ?? KIT_DIR);
 	const web = host.web?.(context);
 	const isNew = stored.tasks()[Symbol.iterator]().next().done === true;
-	const worktrees = lazyWorktrees(
-		stored,
-		host.worktreesDir,
-		!isNew && workflow.stages.some(mayIsolate),
-	);
+	const worktrees = lazyWorktrees(stored, host.worktreesDir, !isNew);
 	try {
 		const createNestedPlan = (nested: ProgramSetup) => createPlan(nested, host);
 		const parts = {

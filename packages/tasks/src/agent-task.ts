@@ -58,7 +58,7 @@ export interface PreparedAgent {
 	/** For `inputHash`, given a hash of what the agent is told. */
 	identity(briefHash: string): Identity;
 	/**
-	 * Gives the accepted answer, and what the task changed in the files. With a `FollowUp` among its
+	 * Gives the accepted answer, and what the task changed in the files. With a `followUp` among its
 	 * options, the brief's prompt is the next message of that conversation. With `diff`, it ends with
 	 * the changes that the task starts from; put that choice in the task's hash.
 	 */

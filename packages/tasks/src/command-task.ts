@@ -4,7 +4,7 @@ import type { TaskHost } from "./agent-task.ts";
 import type { CommandResult, CompiledCommand } from "./command/options.ts";
 import { checkCommands, commandFailed, describeExit, runCommandIn } from "./command/run.ts";
 import type { StageTaskOutput } from "./output/result.ts";
-import { type PlaceOptions, type Workplace, workIn } from "./place/place.ts";
+import { leftOutOf, type PlaceOptions, type Workplace, workIn } from "./place/place.ts";
 import type { Standpoint } from "./place/recheck.ts";
 import { whyWritesStay } from "./place/remote.ts";
 import type { Identity } from "./reuse.ts";
@@ -34,7 +34,7 @@ function gistOf({ exitCode, output }: CommandResult): string {
 function startOf({ cwd, worktree }: Workplace): Partial<CommandResult> {
 	if (!worktree) return {};
 	const { path, combined, outdatedDependencies } = worktree;
-	const left = combined.filter(({ status }) => status === "conflict" || status === "missing");
+	const left = leftOutOf({ worktree });
 	const files = combined.flatMap((one) => (left.includes(one) ? [] : one.files));
 	return {
 		changedFiles: [...new Set(files)].map((file) => relative(cwd, join(path, file))).sort(),

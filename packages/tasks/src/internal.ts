@@ -29,9 +29,9 @@ export {
 	type CompiledCommand,
 	commandOptions,
 } from "./command/options.ts";
-export { checkCommands, commandFailed, runCommandIn } from "./command/run.ts";
+export { checkCommands, commandFailed } from "./command/run.ts";
 export { type PreparedCommand, prepareCommand } from "./command-task.ts";
-export { type FollowUp, followUp } from "./follow-up.ts";
+export { followUp } from "./follow-up.ts";
 export {
 	compileContract,
 	DEFAULT_SCHEMA_NAME,

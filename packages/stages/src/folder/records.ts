@@ -1,7 +1,6 @@
 import { resolve } from "node:path";
 import type { JsonValue, PlanContext, RunSummary, Task } from "@piw/engine/internal";
-import type { CompiledAgent } from "@piw/tasks/internal";
-import { outputOf } from "@piw/tasks/internal";
+import { type CompiledAgent, outputOf } from "@piw/tasks/internal";
 import { type CompiledWorkflow, leadKey, type Stage } from "../compile/compiled.ts";
 import type { Sources } from "../steps/sources.ts";
 import { countByStatus, dataOf, statusOf } from "../steps/task-state.ts";

@@ -1,8 +1,7 @@
 import { existsSync } from "node:fs";
 import { basename, dirname, join, relative, resolve } from "node:path";
 import { findModuleFault } from "@piw/code/internal";
-import type { JsonSchema } from "@piw/engine/internal";
-import { messageOf, type Outline } from "@piw/engine/internal";
+import { type JsonSchema, messageOf, type Outline } from "@piw/engine/internal";
 import { KIT_DIR } from "@piw/kit";
 import type { Place } from "@piw/tasks/internal";
 import {

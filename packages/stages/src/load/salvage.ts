@@ -1,6 +1,5 @@
 import { isJsonObject, type JsonObject, type JsonValue } from "@piw/engine";
-import type { Place, Problem } from "@piw/tasks/internal";
-import { problemsWith } from "@piw/tasks/internal";
+import { type Place, type Problem, problemsWith } from "@piw/tasks/internal";
 import { type Spec, specShape } from "../spec/shape.ts";
 
 const MAX_PASSES = 8;

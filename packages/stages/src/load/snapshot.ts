@@ -1,6 +1,5 @@
 import { dirname, resolve } from "node:path";
-import type { PlanContext } from "@piw/engine";
-import { WorkflowError } from "@piw/engine";
+import { type PlanContext, WorkflowError } from "@piw/engine";
 import { hashOf } from "@piw/tasks/internal";
 import type { CompiledWorkflow } from "../compile/compiled.ts";
 

@@ -122,9 +122,9 @@ export function endRun(run: EndingRun): PlanChange[] {
 			branches.length > 0
 				? `Its changes are not in the project's files yet. To see them: ${command("diff")}`
 				: undefined,
-			failed && isSkippedOnRequest(failed)
-				? undefined
-				: failed && `To retry what did not complete: ${command("resume")}`,
+			failed && !isSkippedOnRequest(failed)
+				? `To retry what did not complete: ${command("resume")}`
+				: undefined,
 		],
 	);
 }

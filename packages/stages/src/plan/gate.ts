@@ -1,7 +1,6 @@
 import { hasEnded, type PlanChange } from "@piw/engine";
 import type { Task } from "@piw/engine/internal";
-import type { Source } from "@piw/tasks/internal";
-import { outputOf } from "@piw/tasks/internal";
+import { outputOf, type Source } from "@piw/tasks/internal";
 import { leadKey, type Stage } from "../compile/compiled.ts";
 import { waitsFor } from "../compile/outline.ts";
 import { holds, leavesOf } from "../spec/conditions.ts";

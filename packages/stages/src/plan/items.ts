@@ -1,7 +1,6 @@
 import { isDeepStrictEqual } from "node:util";
 import { isJsonObject, type JsonValue } from "@piw/engine";
-import type { Source } from "@piw/tasks/internal";
-import { outputOf, quote, suggest, valueAt } from "@piw/tasks/internal";
+import { outputOf, quote, type Source, suggest, valueAt } from "@piw/tasks/internal";
 import type { ForeachStage } from "../compile/compiled.ts";
 import { cleanId, keyApart } from "../steps/keys.ts";
 import type { Sources } from "../steps/sources.ts";

@@ -1,12 +1,23 @@
-import { commitsOf, inputHash, seenFrom, type Upstream } from "@piw/tasks/internal";
-import { placementOf, type StepStage } from "../compile/compiled.ts";
-import type { AgentHost } from "../steps/agent-step.ts";
-import { prepareAgentStep } from "../steps/agent-step.ts";
+import {
+	checkCommands,
+	commitsOf,
+	inputHash,
+	prepareCommand,
+	seenFrom,
+	type Upstream,
+} from "@piw/tasks/internal";
+import { placementOf, type ShellStage, type StepStage } from "../compile/compiled.ts";
+import { commandWithInput } from "../spec/input-tokens.ts";
+import { type AgentHost, prepareAgentStep } from "../steps/agent-step.ts";
 import { prepareCheckpoint } from "../steps/checkpoint-step.ts";
 import type { HelperHost } from "../steps/helper-context.ts";
 import { prepareHelper } from "../steps/helper-step.ts";
-import { prepareShellStep } from "../steps/shell-step.ts";
 import { recheckStep, type StageKind, type Step } from "../steps/stage-run.ts";
+
+async function prepareShellStep(run: AgentHost, { id, shell }: ShellStage): Promise<Step> {
+	await checkCommands(run, shell.writable);
+	return prepareCommand(run, { ...shell, command: commandWithInput(id, shell.command, run.input) });
+}
 
 export async function prepareStep(run: AgentHost & HelperHost, stage: StepStage): Promise<Step> {
 	let step: Step;

@@ -1,9 +1,7 @@
 import { isJsonObject, type JsonObject, type JsonValue } from "@piw/engine";
-import type { OutputContract } from "../output/contract.ts";
-import { DEFAULT_SCHEMA_NAME } from "../output/contract.ts";
+import { DEFAULT_SCHEMA_NAME, type OutputContract } from "../output/contract.ts";
 import { exampleOf } from "../output/example.ts";
-import type { OutputRules } from "../output/sections.ts";
-import { formatSections, type Sections } from "../output/sections.ts";
+import { formatSections, type OutputRules, type Sections } from "../output/sections.ts";
 import { valueAt, withValueAt } from "../values/dot-path.ts";
 import { hashOf } from "../values/hash.ts";
 import { clip } from "../values/text.ts";

@@ -34,8 +34,6 @@ export interface CommandSite {
 	attempt: Attempt;
 	place: Workplace;
 	guard?: ToolGuard;
-	/** The command may write nowhere but in a worktree. */
-	readOnly?: boolean;
 }
 
 /** Rejects, with nothing spent, if this run may not have commands. */
@@ -96,8 +94,7 @@ export async function runCommandIn(
 	const { path: checkout, original, borrowed: readable } = place.worktree ?? {};
 	// A model may have written the command, so a `piw` that it starts must not pass for a person's.
 	const env = { ...place.worktree?.env, PI_SESSION_ID: attempt.attemptId };
-	const root = checkout ?? (site.readOnly ? undefined : context.cwd);
-	const bounds = { root, readable, asksToWrite: spec.writable };
+	const bounds = { root: checkout ?? context.cwd, readable, asksToWrite: spec.writable };
 	await site.guard?.({ name: "bash" });
 	await place.reads?.wholeTree();
 

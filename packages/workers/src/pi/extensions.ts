@@ -77,6 +77,23 @@ export function createPackageIndex(
 	};
 }
 
+/** A loader of these extensions, and of nothing that Pi would find by itself. */
+export function loaderOf(
+	sdk: PiSdk,
+	cwd: string,
+	paths: string[],
+	withMcp = false,
+): Sdk.DefaultResourceLoader {
+	return new sdk.DefaultResourceLoader({
+		...NO_DISCOVERY,
+		cwd,
+		agentDir: sdk.getAgentDir(),
+		settingsManager: sdk.SettingsManager.inMemory({}, { projectTrusted: false }),
+		additionalExtensionPaths: paths,
+		extensionFactories: withMcp ? [sdk.createMcpExtension()] : [],
+	});
+}
+
 /** Runs the extensions' factories. A result serves one session only. */
 export async function loadExtensions(
 	sdk: PiSdk,
@@ -87,14 +104,7 @@ export async function loadExtensions(
 	if (paths.length === 0 && !withMcp) {
 		return { extensions: [], errors: [], runtime: sdk.createExtensionRuntime() };
 	}
-	const loader = new sdk.DefaultResourceLoader({
-		...NO_DISCOVERY,
-		cwd,
-		agentDir: sdk.getAgentDir(),
-		settingsManager: sdk.SettingsManager.inMemory({}, { projectTrusted: false }),
-		additionalExtensionPaths: paths,
-		extensionFactories: withMcp ? [sdk.createMcpExtension()] : [],
-	});
+	const loader = loaderOf(sdk, cwd, paths, withMcp);
 	await loader.reload();
 	const loaded = loader.getExtensions();
 	const [broken] = loaded.errors;

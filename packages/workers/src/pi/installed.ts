@@ -1,6 +1,6 @@
 import { readFileSync } from "node:fs";
 import { isAbsolute } from "node:path";
-import { isPiwExtension, NO_DISCOVERY, type PackageIndex } from "./extensions.ts";
+import { isPiwExtension, loaderOf, type PackageIndex } from "./extensions.ts";
 import type { Inheritance, PiSdk, Sdk } from "./sdk.ts";
 
 // Which of the user's installed extensions matter to agents. The rest only serve the chat.
@@ -58,19 +58,11 @@ export function guardsAmong(sdk: PiSdk, extensions: Sdk.Extension[]): Guards {
 /** Inside Pi, which does not say what its extensions have registered. They hear no event here. */
 export async function findGuards(sdk: PiSdk, cwd: string, paths: string[]): Promise<Guards> {
 	if (paths.length === 0) return { paths: [], wrappedTools: [] };
-	const loaderOf = (additionalExtensionPaths: string[]): Sdk.DefaultResourceLoader =>
-		new sdk.DefaultResourceLoader({
-			...NO_DISCOVERY,
-			cwd,
-			agentDir: sdk.getAgentDir(),
-			settingsManager: sdk.SettingsManager.inMemory({}, { projectTrusted: false }),
-			additionalExtensionPaths,
-		});
 	// A second load empties Pi's cache of modules. The chat's own copies must keep their state.
-	const empty = loaderOf([]);
+	const empty = loaderOf(sdk, cwd, []);
 	await empty.reload();
 	await empty.reload();
-	const loader = loaderOf(paths);
+	const loader = loaderOf(sdk, cwd, paths);
 	await loader.reload();
 	return guardsAmong(sdk, loader.getExtensions().extensions);
 }

@@ -1,5 +1,6 @@
 import { createHash } from "node:crypto";
 import type { RunDocuments } from "@piw/web-sources/internal";
+import { untilAborted } from "../base/waiting.ts";
 import type { FetchedPage, ProviderThread, StoredResult } from "./provider-thread.ts";
 import { REFUSALS } from "./search.ts";
 
@@ -78,14 +79,4 @@ export function createLegacyResults(
 /** The answer for a GitHub URL names a temporary clone, which is gone by the time of a resume. */
 function isRepository(url: URL): boolean {
 	return /^(www\.)?github\.com$/.test(url.hostname);
-}
-
-async function untilAborted<T>(work: Promise<T>, signal: AbortSignal | undefined): Promise<T> {
-	const aborted = Promise.withResolvers<never>();
-	const abort = (): void => aborted.reject(signal?.reason);
-	if (signal?.aborted) abort();
-	signal?.addEventListener("abort", abort);
-	return Promise.race([work, aborted.promise]).finally(() =>
-		signal?.removeEventListener("abort", abort),
-	);
 }

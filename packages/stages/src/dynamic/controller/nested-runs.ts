@@ -29,8 +29,7 @@ import type { StageRunInput } from "../../steps/stage-run.ts";
 import { countByStatus } from "../../steps/task-state.ts";
 import { readArgument, readDeclared } from "../execution/arguments.ts";
 import type { Execution } from "../execution/execution.ts";
-import type { Job } from "../execution/generated-tasks.ts";
-import { whyUnfinished } from "../execution/generated-tasks.ts";
+import { type Job, whyUnfinished } from "../execution/generated-tasks.ts";
 import type { NestedResult } from "./types.ts";
 
 const requestShape = stringOr(

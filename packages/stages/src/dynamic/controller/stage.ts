@@ -7,14 +7,11 @@ import {
 	type Task,
 	TaskError,
 } from "@piw/engine/internal";
-import type { StageTaskOutput } from "@piw/tasks/internal";
-import { compileContract, DEFAULT_OUTPUT } from "@piw/tasks/internal";
+import { compileContract, DEFAULT_OUTPUT, type StageTaskOutput } from "@piw/tasks/internal";
 import { type DynamicStage, leadKey } from "../../compile/compiled.ts";
-import type { Choice } from "../../compile/dynamic.ts";
-import { agentFor, PROFILE_NAMES } from "../../compile/dynamic.ts";
+import { agentFor, type Choice, PROFILE_NAMES } from "../../compile/dynamic.ts";
 import { waitsFor } from "../../compile/outline.ts";
-import type { AgentHost } from "../../steps/agent-step.ts";
-import { prepareAgentStep } from "../../steps/agent-step.ts";
+import { type AgentHost, prepareAgentStep } from "../../steps/agent-step.ts";
 import type { StageKind } from "../../steps/stage-run.ts";
 import { fellShort, succeeded } from "../../steps/task-state.ts";
 import { createApproval } from "../execution/approval.ts";

@@ -1,6 +1,5 @@
 import type { JsonObject, JsonValue } from "@piw/engine";
-import type { Sections } from "@piw/tasks/internal";
-import { clip, outputOf } from "@piw/tasks/internal";
+import { clip, outputOf, type Sections } from "@piw/tasks/internal";
 import { findSource } from "../execution/agent-request.ts";
 import { planAgent } from "../execution/agents.ts";
 import type { Execution } from "../execution/execution.ts";

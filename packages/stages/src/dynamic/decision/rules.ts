@@ -2,8 +2,7 @@ import type { JsonObject, JsonSchema } from "@piw/engine/internal";
 import { closed, countFromZero, listOf, oneOf, picking, text } from "@piw/tasks/internal";
 import { toJsonSchema } from "@valibot/to-json-schema";
 import * as v from "valibot";
-import type { OutputProfile } from "../../spec/dynamic-shape.ts";
-import { type DynamicSpec, outputProfile } from "../../spec/dynamic-shape.ts";
+import { type DynamicSpec, type OutputProfile, outputProfile } from "../../spec/dynamic-shape.ts";
 import type { StateIndex } from "../findings/state-index.ts";
 
 export const DECISION_SCHEMA = "dynamic-decision-v1";

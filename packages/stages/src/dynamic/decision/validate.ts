@@ -10,8 +10,7 @@ import { findSource } from "../execution/agent-request.ts";
 import { listProblems, withoutNulls } from "../execution/arguments.ts";
 import type { Execution } from "../execution/execution.ts";
 import { spelling } from "../execution/generated-tasks.ts";
-import type { StateIndex } from "../findings/state-index.ts";
-import { buildIndex, type IndexEntry } from "../findings/state-index.ts";
+import { buildIndex, type IndexEntry, type StateIndex } from "../findings/state-index.ts";
 import { choiceFor, idOf } from "./policy.ts";
 import {
 	ACTIONS_FOR,

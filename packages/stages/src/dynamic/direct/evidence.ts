@@ -1,16 +1,17 @@
+import { readFile, stat } from "node:fs/promises";
+import { resolve } from "node:path";
 import type { JsonObject, JsonValue, Task } from "@piw/engine/internal";
-import type { Sections } from "@piw/tasks/internal";
-import { isFilled, outputOf } from "@piw/tasks/internal";
+import { QuotableText } from "@piw/kit";
+import { isFilled, outputOf, type Sections } from "@piw/tasks/internal";
 import type { OutputProfile } from "../../spec/dynamic-shape.ts";
 import type { StageRun } from "../../steps/stage-run.ts";
 import { objectsIn } from "../findings/state-index.ts";
-import { linksIn, locatorsIn, placesIn, urlsIn } from "./citations.ts";
-import { fileMayHold, placeProblem } from "./file-evidence.ts";
+import { type FilePlace, linksIn, locatorsIn, placesIn, urlsIn } from "./citations.ts";
 
 type Evidence = Pick<StageRun, "context" | "sources" | "web">;
 
 const MAX_URLS = 60;
-const CHECKS_AT_ONCE = 6;
+const MAX_FILE_BYTES = 16 * 1024 * 1024;
 const EXAMPLES = "Put an address that is only an example in backticks.";
 const POSITIVE = new Set(["supports", "supported", "verified", "partial", "partially_supported"]);
 
@@ -74,6 +75,31 @@ async function reachProblem(run: Evidence, url: string, signal: AbortSignal): Pr
 			];
 }
 
+/** Nothing if there is no such file. `text` is absent from one that is too large to check. */
+async function open(cwd: string, file: string): Promise<{ text?: string } | undefined> {
+	try {
+		const path = resolve(cwd, file);
+		const info = await stat(path);
+		if (!info.isFile()) return undefined;
+		return info.size > MAX_FILE_BYTES ? {} : { text: await readFile(path, "utf8") };
+	} catch {
+		return undefined;
+	}
+}
+
+async function placeProblem(cwd: string, { file, line }: FilePlace): Promise<string[]> {
+	const opened = await open(cwd, file);
+	if (!opened) return [`There is no file ${file}. Cite a file that you read, by its whole path.`];
+	const lineCount = opened.text?.replace(/\n$/, "").split("\n").length ?? line;
+	return line <= lineCount ? [] : [`You cite ${file}:${line}, but it ends at line ${lineCount}.`];
+}
+
+async function fileMayHold(cwd: string, file: string, quote: string): Promise<boolean> {
+	const opened = await open(cwd, file);
+	if (opened?.text === undefined) return opened !== undefined;
+	return new QuotableText(opened.text).find(quote) !== undefined;
+}
+
 /** A quote counts as invented when none of the pages and files named for it can hold it. */
 async function quoteProblem(
 	run: Evidence,
@@ -131,13 +157,7 @@ export async function checkEvidence(
 			];
 		}
 	}
-	const problems: string[] = [];
-	for (let start = 0; start < urls.length; start += CHECKS_AT_ONCE) {
-		const checks = urls
-			.slice(start, start + CHECKS_AT_ONCE)
-			.map((url) => reachProblem(run, url, signal));
-		problems.push(...(await Promise.all(checks)).flat());
-	}
+	const problems = (await Promise.all(urls.map((url) => reachProblem(run, url, signal)))).flat();
 	for (const place of placesIn(cited))
 		problems.push(...(await placeProblem(run.context.cwd, place)));
 	for (const support of positiveSupports(sections.control))

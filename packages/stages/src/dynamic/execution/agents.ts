@@ -14,8 +14,7 @@ import { prepareAgentStep } from "../../steps/agent-step.ts";
 import { checkEvidence, describeLedger } from "../direct/evidence.ts";
 import { withReport } from "../direct/report.ts";
 import { OUTPUT_PROFILES } from "../findings/profiles.ts";
-import type { AgentRequest } from "./agent-request.ts";
-import { wireInputs } from "./agent-request.ts";
+import { type AgentRequest, wireInputs } from "./agent-request.ts";
 import type { Execution } from "./execution.ts";
 import type { Job, TaskOrder } from "./generated-tasks.ts";
 

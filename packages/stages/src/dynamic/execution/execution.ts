@@ -1,12 +1,10 @@
 import type { Attempt, JsonValue, PlanChange, Task } from "@piw/engine/internal";
-import type { SourceSet, Upstream } from "@piw/tasks/internal";
-import { hashOf } from "@piw/tasks/internal";
+import { hashOf, type SourceSet, type Upstream } from "@piw/tasks/internal";
 import type { DynamicStage } from "../../compile/compiled.ts";
 import type { StageRun } from "../../steps/stage-run.ts";
 import type { Approval } from "./approval.ts";
 import { ControllerBudget, limitsOf } from "./budget.ts";
-import type { Job } from "./generated-tasks.ts";
-import { GeneratedTasks } from "./generated-tasks.ts";
+import { GeneratedTasks, type Job } from "./generated-tasks.ts";
 import {
 	ControllerRecord,
 	type DynamicEvent,

@@ -8,8 +8,7 @@ import {
 	type Task,
 	TaskError,
 } from "@piw/engine/internal";
-import type { StageTaskOutput } from "@piw/tasks/internal";
-import { doneBy, joinUpstreams, type Upstream } from "@piw/tasks/internal";
+import { doneBy, joinUpstreams, type StageTaskOutput, type Upstream } from "@piw/tasks/internal";
 import type { DynamicStage } from "../../compile/compiled.ts";
 import { cleanId, keyApart } from "../../steps/keys.ts";
 import type { StageRun } from "../../steps/stage-run.ts";

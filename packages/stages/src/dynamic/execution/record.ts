@@ -1,7 +1,6 @@
 import type { CallEvent, Outcome } from "@piw/code/internal";
 import type { JsonValue } from "@piw/engine";
-import type { TaskBranch } from "@piw/tasks/internal";
-import { hashOf } from "@piw/tasks/internal";
+import { hashOf, type TaskBranch } from "@piw/tasks/internal";
 
 /** A line of `dynamic/events.jsonl`, and an entry of the run's journal. This is a stored format. */
 export interface DynamicEvent extends CallEvent {
