@@ -45,7 +45,8 @@ export interface Kind {
 	load(context: Context, source: Source): Promise<Workflow>;
 	/** For a kind whose workflow is one text, which needs no file and is stored with its run. */
 	asText?: {
-		load(context: Context, text: string, find: Find): Promise<Workflow>;
+		/** `runId` is the run that the text comes from, if it does. */
+		load(context: Context, text: string, find: Find, runId?: string): Promise<Workflow>;
 		ofRun(runs: RunReader, runId: string): Promise<string>;
 	};
 	/** For a kind that has more to say than `load` does. */

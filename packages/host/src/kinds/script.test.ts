@@ -167,6 +167,14 @@ it("calls a stage workflow and a graph, with the consent that its starter would 
 	expect((await piw("run s.js")).text).toContain("g.workflow.ts:1");
 });
 
+it("takes a person's rerun of a model's text for no consent to what that calls", async () => {
+	const { piw, host } = await useHost({ "workflows/g.workflow.ts": graphFile("g") });
+	const source = script('return workflow(["g"][0], 2);').slice(1);
+	await (await host.start({ script: source }, { by: "model" })).done;
+	expect((await piw("rerun last")).data.reason?.message).toContain("Only a person can allow that");
+	expect((await piw("rerun last", { confirm: async () => true })).data.finalOutput).toBe(2);
+});
+
 it("keeps nested workflows within its own width", async () => {
 	const body = `globalThis.most = Math.max(globalThis.most ?? 0, (globalThis.now = (globalThis.now ?? 0) + 1));
 		if (globalThis.now === 16) globalThis.full = true;

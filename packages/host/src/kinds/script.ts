@@ -63,7 +63,7 @@ async function hostFor(context: Context, find: Find): Promise<ScriptHost & Scrip
 	});
 }
 
-/** A script's calls need consent as its starter did, whoever resumes it. */
+/** A script's calls need consent as its starter did, whoever resumes it or reruns its text. */
 function asStarter(context: Context, runId: string): Context {
 	const { caller, project } = context;
 	const { mayRunCode: hasShell, approved = [] } = notesOf(project, runId);
@@ -175,7 +175,8 @@ export const script: Kind = {
 	describe,
 	load: async (context, { path, find }) => workflowOf(context, await read(context, path), find),
 	asText: {
-		async load(context, text, find) {
+		async load(given, text, find, runId) {
+			const context = runId ? asStarter(given, runId) : given;
 			const parsed = import("@piw/scripts/internal").then(({ parseScript }) =>
 				parseScript(text, "script"),
 			);

@@ -150,9 +150,9 @@ export async function start(
 	return launch(context, { workflow, path: source.path, input, dryRun }, request);
 }
 
-function loadText(context: Context, kind: Kind, text: string): Promise<Workflow> {
+function loadText(context: Context, kind: Kind, text: string, runId?: string): Promise<Workflow> {
 	if (!kind.asText) throw usageError(`A script cannot follow ${kind.runNoun}.`);
-	return kind.asText.load(context, text, finderOf(context));
+	return kind.asText.load(context, text, finderOf(context), runId);
 }
 
 /** Starts a script from its text. Nothing is written to the project. */
@@ -198,11 +198,11 @@ function startingPoint(
 	}
 }
 
-/** A run and its rerun must not both pay for what is left. */
+/** A run and its rerun must not both pay for what is left. A graph that is running may have a twin. */
 async function retire(project: Project, runId: string): Promise<void> {
 	const { engine, commandPrefix } = project;
 	const run = engine.runs.summary(runId);
-	if (run.status === "running") {
+	if (run.status === "running" && !run.stepwise) {
 		throw new WorkflowError(
 			"wrong_status",
 			`Run ${runId} is still running, so a rerun would pay twice for what is left. Wait for it, or first: ${commandPrefix} pause ${runId}`,
@@ -219,7 +219,7 @@ async function prepareRerun(
 	refuseUntrusted(given.project, runId);
 	const context = contextOfRun(given, runId);
 	const { project } = context;
-	const { kind, budget, dryRun, relation, parentRunId, stepwise } = project.engine.runs.view(runId);
+	const { kind, budget, dryRun, relation, parentRunId } = project.engine.runs.view(runId);
 	if (relation === "nested") {
 		throw usageError(`Run ${runId} is nested in ${parentRunId}. Rerun that run instead.`);
 	}
@@ -239,7 +239,7 @@ async function prepareRerun(
 			: undefined;
 	const workflow = await (path
 		? KINDS[kind].load(context, sourceAt(context, path))
-		: loadText(context, KINDS[kind], text as string));
+		: loadText(context, KINDS[kind], text as string, edited ? undefined : runId));
 	const mayReuse = isTrusted(project, runId);
 	if (!mayReuse && request.followUp) throw foreignRun(project, runId);
 	if (!mayReuse) context.log(`Run ${runId} was not started by you, so none of it is reused.`);
@@ -272,7 +272,7 @@ async function prepareRerun(
 	return {
 		async start() {
 			await requireNoTopUp(context, runId);
-			if (!stepwise) await retire(project, runId);
+			await retire(project, runId);
 			return launch(context, { workflow, path, input, dryRun, rerun, earlier }, options);
 		},
 		async preview() {

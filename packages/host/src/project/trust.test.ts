@@ -123,6 +123,12 @@ describe("a parked run", () => {
 		expect((await piw("resume last", { by: "model" })).exitCode).toBe(0);
 	});
 
+	it("is no longer due once it has been rerun", async () => {
+		const { host, piw } = (await parked()).open();
+		expect((await piw("rerun last")).exitCode).toBe(0);
+		expect(host.dueRuns()).toEqual([]);
+	});
+
 	it("goes on only at a person's word when another user's store came with the project", async () => {
 		const box = await parked();
 		const { host, piw } = asStranger(box);
