@@ -1,6 +1,7 @@
 // What piw's own packages share. It may change in any release.
 
 export { missingAgents } from "./calls/agents.ts";
+export { scriptProgram, storedScriptProgram } from "./plan/script-plan.ts";
 export {
 	type Called,
 	outlineOf,
@@ -10,6 +11,5 @@ export {
 	snapshotOf,
 } from "./plan/script-run.ts";
 export { type PreviewOptions, previewScriptRun } from "./preview.ts";
-export { scriptProgram, storedScriptProgram } from "./program.ts";
 export { loadScript, parseScript, type Script, ScriptError } from "./source/script.ts";
 export { GLOBAL_TYPES, starterScript } from "./source/starter.ts";

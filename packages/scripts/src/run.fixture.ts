@@ -4,8 +4,8 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { createScriptedWorker, WorkflowEngine } from "@piw/engine";
 import { onTestFinished } from "vitest";
+import { scriptProgram, storedScriptProgram } from "./plan/script-plan.ts";
 import { previewScriptRun } from "./preview.ts";
-import { scriptProgram, storedScriptProgram } from "./program.ts";
 import { parseScript } from "./source/script.ts";
 
 export const script = (body, file = "w.js") =>

@@ -1,8 +1,8 @@
 import { createScriptedWorker } from "@piw/engine";
 import { carryOn, crashAtEveryCommit } from "@piw/engine/crash-harness";
 import { expect, it } from "vitest";
-import { scriptProgram } from "../program.ts";
 import { script } from "../run.fixture.ts";
+import { scriptProgram } from "./script-plan.ts";
 
 const BODY = `return pipeline(args, (n) => agent("first", { label: "x" + n, gate: "echo red " + n + "; false" }),
 	(got, n) => agent("second after " + got, { resume: "x" + n, gate: "true" }),

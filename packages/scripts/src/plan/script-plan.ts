@@ -5,6 +5,7 @@ import {
 	messageOf,
 	type Plan,
 	type PlanChange,
+	type Program,
 	type ProgramSetup,
 	REOPENED,
 	type Task,
@@ -31,6 +32,8 @@ import {
 	phasesOf,
 	type ScriptHost,
 	type ScriptInput,
+	SNAPSHOT,
+	type Snapshot,
 	snapshotOf,
 } from "./script-run.ts";
 
@@ -51,7 +54,7 @@ async function checkNamed(host: TaskHost, agents: Agents, script: Script): Promi
 }
 
 /** One lead task runs the script, and adds a task for each of its calls. */
-export async function createScriptPlan(setup: ProgramSetup, host: ScriptHost): Promise<Plan> {
+async function createScriptPlan(setup: ProgramSetup, host: ScriptHost): Promise<Plan> {
 	const { run: context } = setup;
 	const isNew = context.task(LEAD) === undefined;
 	const mayHaveSome = [...context.tasks()].some(({ data }) => {
@@ -220,4 +223,15 @@ export async function preparePlan(
 		execute: (task, attempt) => (task.key === LEAD ? runScript(attempt) : runCall(task, attempt)),
 		rehearse,
 	};
+}
+
+/** A program for `engine.resume`. It needs none of the script's files. */
+export function storedScriptProgram(name: string, host: ScriptHost): Program {
+	return { name, kind: "script", createPlan: (setup) => createScriptPlan(setup, host) };
+}
+
+/** A program for `engine.start`, whose input is a `ScriptInput`. */
+export function scriptProgram(snapshot: Snapshot, host: ScriptHost): Program {
+	const documents = { [SNAPSHOT]: JSON.stringify(snapshot) };
+	return { ...storedScriptProgram(snapshot.script.meta.name, host), documents };
 }
