@@ -142,6 +142,7 @@ export {
 	type RequestQuote,
 	type RequestResult,
 	type ResolvedModel,
+	THINKING_LEVELS,
 	type ThinkingLevel,
 	type ToolUse,
 	toolCallKey,

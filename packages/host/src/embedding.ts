@@ -3,13 +3,13 @@ import {
 	type JsonValue,
 	type RunView,
 	shapes,
+	THINKING_LEVELS,
 	type ThinkingLevel,
 } from "@piw/engine/internal";
 import * as v from "valibot";
 import type { Operations } from "./operations/table.ts";
 import type { Caller } from "./project/context.ts";
 import { usageError } from "./project/errors.ts";
-import { LEVELS } from "./syntax/flags.ts";
 
 /** A run that this host drives. */
 export interface HostRun {
@@ -52,7 +52,7 @@ const PERSON: Caller = { by: "person" };
 const termsShape = () => ({
 	budget: v.partial(shapes.fields({ usd: shapes.positive(), tokens: shapes.positive() })),
 	model: shapes.text(),
-	thinking: shapes.oneOf(LEVELS),
+	thinking: shapes.oneOf(THINKING_LEVELS),
 	maxTurns: shapes.count(),
 });
 

@@ -1,4 +1,9 @@
-import type { Budget, JsonValue, ThinkingLevel } from "@piw/engine/internal";
+import {
+	type Budget,
+	type JsonValue,
+	THINKING_LEVELS,
+	type ThinkingLevel,
+} from "@piw/engine/internal";
 import type { WorkerName } from "@piw/workers/internal";
 import type { RunOptions } from "../operations/start.ts";
 import { noEffect, usageError } from "../project/errors.ts";
@@ -19,14 +24,17 @@ export const COMMON_FLAGS: readonly Flag[] = [
 /** For front doors that are not tied to one project. */
 export const CWD: Flag = { name: "cwd", value: "DIR", help: "The project's folder" };
 
-export const LEVELS: ThinkingLevel[] = ["off", "minimal", "low", "medium", "high", "xhigh"];
-
 // Named here so that parsing a command does not load the workers.
 const WORKERS: Record<WorkerName, true> = { session: true, process: true, "pi-subagent": true };
 
 export const AGENT_FLAGS: readonly Flag[] = [
 	{ name: "model", value: "MODEL", help: "The model of every agent" },
-	{ name: "thinking", value: "LEVEL", choices: LEVELS, help: "The thinking level of every agent" },
+	{
+		name: "thinking",
+		value: "LEVEL",
+		choices: THINKING_LEVELS,
+		help: "The thinking level of every agent",
+	},
 	{ name: "max-turns", value: "N", help: "Fail an agent's task after this many replies (1000)" },
 	{
 		name: "no-questions",
