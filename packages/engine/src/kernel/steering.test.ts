@@ -150,6 +150,27 @@ describe("a message", () => {
 		expect(worker.requests).toHaveLength(2);
 	});
 
+	it("to a graph's node reaches the step whose worktree is being saved, in its shared conversation", async () => {
+		const saved = Promise.withResolvers();
+		let isSaving = false;
+		async function run(_attempt, work) {
+			const output = await work({ settings: { cwd: "/" } });
+			isSaving = true;
+			return saved.promise.then(() => output);
+		}
+		const worker = createScriptedWorker(({ turn }) => ({ submit: turn }));
+		const engine = openEngine({ worker });
+		const step = agent({ prompt: () => "Go." });
+		const workflow = { ...chain({ a: step, b: step }), worktree: true };
+		const worktrees = async () => ({ run, async close() {} });
+		const { runId, done } = await engine.start(workflow, {}, { worktrees });
+		await until(() => isSaving);
+		await engine.steer(runId, { action: "steer", group: "a", text: "Use tabs." });
+		saved.resolve();
+		expect((await done).state.outputs).toEqual({ a: 2, b: 3 });
+		expect(worker.requests[1].text).toContain("Use tabs.");
+	});
+
 	it("keeps a graph's step from being submitted unread", async () => {
 		const model = heldModel();
 		const engine = openEngine({ worker: model.worker });
