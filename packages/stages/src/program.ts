@@ -10,7 +10,8 @@ import {
 	type RunReader,
 } from "@piw/engine/internal";
 import { KIT_DIR } from "@piw/kit";
-import { lazyWorktrees } from "@piw/tasks/internal";
+import { commitsIn, lazyWorktrees, outputOf } from "@piw/tasks/internal";
+import { mayIsolate } from "./compile/compiled.ts";
 import { createBundleFiles } from "./folder/files.ts";
 import { Mirror } from "./folder/mirror.ts";
 import { RunFolder } from "./folder/run-folder.ts";
@@ -46,7 +47,9 @@ async function createPlan(setup: ProgramSetup, host: StageHost): Promise<Plan> {
 	const bundle = createBundleFiles(context, folder, host.kitDir ?? KIT_DIR);
 	const web = host.web?.(context);
 	const isNew = stored.tasks()[Symbol.iterator]().next().done === true;
-	const worktrees = lazyWorktrees(stored, host.worktreesDir, !isNew);
+	const controls = Array.from(stored.tasks(), (task) => outputOf(task)?.control ?? {});
+	const mayHaveSome = workflow.stages.some(mayIsolate) || commitsIn(controls).head !== undefined;
+	const worktrees = lazyWorktrees(stored, host.worktreesDir, !isNew && mayHaveSome);
 	try {
 		const createNestedPlan = (nested: ProgramSetup) => createPlan(nested, host);
 		const parts = {

@@ -1,3 +1,4 @@
+import { CodeProcess } from "@piw/code/internal";
 import { createScriptedWorker, WorkflowEngine } from "@piw/engine";
 import { onTestFinished } from "vitest";
 import { rerunStageProgram, stageProgram, storedStageProgram } from "./program.ts";
@@ -140,3 +141,17 @@ export const taskOf = (view, key) => view.tasks.find((task) => task.key === key)
 /** The names of the sources that a prompt lists. */
 export const sourcesIn = (prompt) =>
 	Array.from(prompt.matchAll(/^\{"source":"([^"]+)"/gm), (match) => match[1]);
+
+/** The program, with one process for the code of all its runs, since each start of one is slow. */
+export function withOneCodeProcess(program) {
+	const code = new CodeProcess();
+	onTestFinished(code.close.bind(code));
+	code.close = async () => {};
+	return {
+		...program,
+		createPlan({ root, ...setup }) {
+			const share = (kind) => (kind === CodeProcess ? code : root.share(kind));
+			return program.createPlan({ ...setup, root: { ...root, share } });
+		},
+	};
+}

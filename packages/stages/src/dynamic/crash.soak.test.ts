@@ -3,7 +3,7 @@ import * as fc from "fast-check";
 import { expect, it } from "vitest";
 import { stageProgram } from "../program.ts";
 import { single, spec } from "../project.fixture.ts";
-import { statuses } from "../run.fixture.ts";
+import { statuses, withOneCodeProcess } from "../run.fixture.ts";
 import { setUpController } from "./controller.fixture.ts";
 import { decide, synthesize, work } from "./decision/decisions.fixture.ts";
 
@@ -38,7 +38,7 @@ async function crashThrough(steps) {
 			},
 		},
 	);
-	const program = stageProgram(await flow.load());
+	const program = withOneCodeProcess(stageProgram(await flow.load()));
 	return crashAtEveryCommit(() => ({
 		options: { worker: flow.worker },
 		async drive(engine) {

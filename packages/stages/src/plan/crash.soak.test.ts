@@ -3,7 +3,7 @@ import * as fc from "fast-check";
 import { expect, it } from "vitest";
 import { stageProgram } from "../program.ts";
 import { fanOut, helper, reduce, single, spec } from "../project.fixture.ts";
-import { earlyItems, items, setUp, sourcesIn } from "../run.fixture.ts";
+import { earlyItems, items, setUp, sourcesIn, withOneCodeProcess } from "../run.fixture.ts";
 
 const SOAK = process.env.PIW_SOAK === "1";
 
@@ -64,7 +64,7 @@ async function crashEverywhere({ stages, controls, early = [] }, delays) {
 	const flow = setUp(spec(stages), new Proxy({}, { get: () => model }), {
 		files: { "./check.mjs": "export default ({ sources }) => ({ pass: false, sources });" },
 	});
-	const program = stageProgram(await flow.load());
+	const program = withOneCodeProcess(stageProgram(await flow.load()));
 	const tasksOf = (runs) =>
 		runs.list().flatMap(({ runId }) => runs.view(runId).tasks.map((t) => runs.task(runId, t.key)));
 	return crashAtEveryCommit(() => ({
