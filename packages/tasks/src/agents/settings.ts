@@ -1,8 +1,12 @@
 import { existsSync } from "node:fs";
 import { resolve } from "node:path";
-import type { AgentSettings, PlanContext, ThinkingLevel } from "@piw/engine/internal";
+import {
+	type AgentSettings,
+	type PlanContext,
+	THINKING_LEVELS,
+	type ThinkingLevel,
+} from "@piw/engine/internal";
 import type { Placement } from "../place/upstream.ts";
-import { THINKING_LEVELS } from "../values/shapes.ts";
 import type { AgentDefinition } from "./files.ts";
 import type { ToolObject } from "./tools.ts";
 

@@ -1,4 +1,4 @@
-import { isJsonObject, type JsonValue } from "@piw/engine";
+import { isJsonObject, type JsonValue, THINKING_LEVELS } from "@piw/engine/internal";
 import * as v from "valibot";
 import { DOT_PATH } from "./dot-path.ts";
 import { quote, suggest } from "./text.ts";
@@ -118,7 +118,6 @@ export const dotPath = v.pipe(
 	v.regex(DOT_PATH, 'must be a dot path such as "$.items". [n], [*] and [a:b] are not supported.'),
 );
 
-export const THINKING_LEVELS = ["off", "minimal", "low", "medium", "high", "xhigh"] as const;
 export const thinking = oneOf(THINKING_LEVELS, { max: 'is not supported. Use "xhigh".' });
 
 /** Every way in which `input` departs from a shape, one for each place. */
