@@ -9,6 +9,7 @@ import {
 	fingerprintWorkingTree,
 } from "../index.ts";
 import { commitAll, createProject, git, read, scratch, write } from "../project.fixture.ts";
+import { snapshotAt } from "./snapshot.ts";
 
 it("starts from the files on disk, less the ignored ones, and leaves the checkout alone", async () => {
 	const { root, run, index } = createProject({
@@ -237,7 +238,10 @@ it("needs nothing from the remote of a shallow, partial and sparse clone", async
 	git(root, "sparse-checkout", "set", "in");
 	fs.rmSync(origin.root, { recursive: true });
 	write(root, { "in/draft": "1" });
-	const worktree = await origin.own(root).open("t");
+	const run = origin.own(root);
+	const snapshot = snapshotAt(git(root, "rev-parse", "HEAD"));
+	expect(read((await run.open("r", { snapshot })).path)).toEqual({ "in/a": "2" });
+	const worktree = await run.open("t");
 	expect(read(worktree.path)).toEqual({ "in/a": "2", "in/draft": "1" });
 	write(worktree.path, { "in/a": "3" });
 	expect(git(worktree.path, "status", "-s")).toBe("M in/a");

@@ -185,11 +185,13 @@ async function readAt(repository: Repository, commit: string): Promise<Omit<Snap
 	if (!base) throw new WorktreeError("git_failed", `The repository has no commit ${commit}.`);
 	const files = await filesAt(repository, base);
 	const tagged = new Set(splitRecords(await git(repository, ["ls-files", "-z", "-t"])));
-	const isSparse = await askGit(repository, ["config", "--type=bool", "core.sparseCheckout"]);
+	const absent: string[] = [];
+	for (const path of files.filter((one) => tagged.has(`S ${one}`)))
+		if (!(await statOf(diskPath(repository.root, path)))) absent.push(path);
 	return {
 		head: base,
 		base,
-		absent: isSparse?.trim() === "true" ? files.filter((path) => tagged.has(`S ${path}`)) : [],
+		absent,
 		filtered: [],
 		filters: await readFilters(repository),
 		isUnfiltered: true,
