@@ -200,6 +200,7 @@ export {
 	type TaskStatus,
 } from "./model/task.ts";
 export {
+	describeActivity,
 	filesOf,
 	subjectOf,
 	type ToolCall,

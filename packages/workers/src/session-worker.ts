@@ -68,7 +68,7 @@ function inThisProcess(agents: Agents): Backend {
 				confirm: async (question) => host.confirm?.(question),
 				wasHeld: host.wasHeld,
 				onText: (delta) => host.onText(delta),
-				onActivity: (text) => host.onActivity(text),
+				onActivity: (...activity) => host.onActivity(...activity),
 				onStderr: (text) => host.onStderr(text),
 				access,
 			});

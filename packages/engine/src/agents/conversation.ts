@@ -12,7 +12,7 @@ import type {
 	RequestQuote,
 	RequestResult,
 } from "../model/port.ts";
-import type { Turn, WorkerTurn } from "../model/turn.ts";
+import { describeActivity, type Turn, type WorkerTurn } from "../model/turn.ts";
 import type { ReplyUsage } from "../model/usage.ts";
 import { askTool, heedingMessages, Liaison } from "./liaison.ts";
 import { Requests } from "./requests.ts";
@@ -127,9 +127,9 @@ export class ManagedConversation {
 				attempt.reportActivity("writing", true);
 				if (!attempt.ended) options.onText?.(delta, this.#streams);
 			},
-			onActivity: (text) => {
+			onActivity: (text, input) => {
 				this.#requests.answered?.();
-				this.#user.attempt.reportActivity(text, true);
+				this.#user.attempt.reportActivity(describeActivity(text, input), true);
 			},
 			onStderr: (text) => this.#user.attempt.appendArtifact("stderr.log", text),
 			onRecords: (path) => this.#user.attempt.saveArtifact("worker-records.txt", path),

@@ -197,8 +197,8 @@ export interface ConversationHost {
 	confirm?(question: GuardQuestion): Promise<string | undefined>;
 	/** Visible text, as it streams. */
 	onText(delta: string): void;
-	/** A few words on what the agent is doing now, such as `read: src/app.ts`. Repeat them as a sign of life. */
-	onActivity(text: string): void;
+	/** A few words on what the agent is doing now, or a tool's name and input. Repeat them as a sign of life. */
+	onActivity(text: string, input?: object): void;
 	onStderr(text: string): void;
 	/** Points the task at records that the worker keeps elsewhere. */
 	onRecords(path: string): void;

@@ -66,6 +66,15 @@ export function subjectOf(input: unknown): string | undefined {
 	return [command, pattern, query, url, action, path, question].find((v) => typeof v === "string");
 }
 
+/** One line, such as `bash: npm test`. */
+export function describeActivity(text: string, input?: object): string {
+	const line = [text, subjectOf(input)].filter(Boolean).join(": ");
+	return line
+		.toWellFormed()
+		.replace(/[\s\p{Cc}]+/gu, " ")
+		.trim();
+}
+
 /** The files that stand for a conversation where people expect files: its prompt and its replies. */
 export function filesOf(turns: readonly Turn[]): { "task.md"?: string; "output.log"?: string } {
 	const prompt = turns.findLast(({ opening }) => opening)?.text;

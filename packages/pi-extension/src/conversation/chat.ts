@@ -152,7 +152,7 @@ export class Chat {
 			const turn = active();
 			if (turn) turn.response = { status, headers };
 		});
-		const showActivity = watchActivity((text) => active()?.host?.onActivity(text));
+		const showActivity = watchActivity((...activity) => active()?.host?.onActivity(...activity));
 		pi.on("message_update", (update) => {
 			const { assistantMessageEvent: event } = update;
 			showActivity(update);

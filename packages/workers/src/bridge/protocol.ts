@@ -68,7 +68,7 @@ export interface OwnerMethods {
 	tool(params: { name: string; callId: string; input: JsonObject }): AgentToolResult;
 	command(params: { command: number; request: CommandRequest }): number;
 	text(params: string): void;
-	activity(params: string): void;
+	activity(params: { text: string; input?: object }): void;
 	stderr(params: string): void;
 }
 

@@ -73,7 +73,7 @@ function serveChild(
 				signal,
 			),
 		text: (delta) => host.onText(delta),
-		activity: (text) => host.onActivity(text),
+		activity: ({ text, input }) => host.onActivity(text, input),
 		stderr: (text) => host.onStderr(text),
 	};
 }

@@ -32,7 +32,7 @@ function remoteOwner(
 		interjections: () => channel.call("interjections", null),
 		confirm: (question) => channel.call("confirm", question),
 		onText: (delta) => channel.notify("text", delta),
-		onActivity: (text) => channel.notify("activity", text),
+		onActivity: (text, input) => channel.notify("activity", { text, input }),
 		onStderr: (text) => channel.notify("stderr", text),
 		access: {
 			before: (use) => channel.call("before", use),

@@ -1,4 +1,5 @@
 import type { AgentSettings, AgentTool, ConversationHost, ModelPermit } from "@piw/engine/internal";
+import { describeActivity } from "@piw/engine/internal";
 import { type SandboxOptions, useSandbox } from "@piw/testing";
 import { onTestFinished, vi } from "vitest";
 import { createWorker, type WorkerName } from "../internal.ts";
@@ -25,7 +26,7 @@ function recordingHost(tools: AgentTool[] = []) {
 		onText: (delta) => {
 			seen.text += delta;
 		},
-		onActivity: (text) => void seen.activity.push(text),
+		onActivity: (...activity) => void seen.activity.push(describeActivity(...activity)),
 		onStderr: (text) => {
 			seen.stderr += text;
 		},

@@ -1,3 +1,4 @@
+import { describeActivity } from "@piw/engine/internal";
 import { afterEach, expect, it, vi } from "vitest";
 import { watchActivity } from "./activity.ts";
 
@@ -6,7 +7,7 @@ afterEach(() => vi.useRealTimers());
 it("names the oldest call that still runs, and repeats it while it prints", () => {
 	vi.useFakeTimers({ toFake: ["performance"] });
 	const heard = [];
-	const see = watchActivity((text) => heard.push(text));
+	const see = watchActivity((...activity) => heard.push(describeActivity(...activity)));
 	const start = (toolCallId, toolName, args) =>
 		see({ type: "tool_execution_start", toolCallId, toolName, args });
 	start("a", "read", { path: "a.ts" });

@@ -1,4 +1,4 @@
-import { subjectOf } from "@piw/engine/internal";
+import type { ConversationHost } from "@piw/engine/internal";
 import type { Sdk } from "../pi/sdk.ts";
 
 const MAX_CHARS = 100;
@@ -10,23 +10,27 @@ export type ActivityEvent =
 	| Extract<Sdk.AgentSessionEvent, { type: Watched }>
 	| { type: Exclude<Sdk.AgentSessionEvent["type"], Watched> };
 
-function describeCall(name: string, input: unknown): string {
-	const line = [name, subjectOf(input)].filter(Boolean).join(": ").slice(0, MAX_CHARS);
-	return line
-		.toWellFormed()
-		.replace(/[\s\p{Cc}]+/gu, " ")
-		.trim();
+type Activity = Parameters<ConversationHost["onActivity"]>;
+
+/** A call's input may hold a whole file, and may have to cross to another process. */
+function shorten(input: unknown): Record<string, string> {
+	const texts = Object.entries(Object(input)).filter(([, value]) => typeof value === "string");
+	return Object.fromEntries(texts.map(([key, text]) => [key, String(text).slice(0, MAX_CHARS)]));
 }
 
-/** Turns Pi's events into a few words on what its agent is doing, such as `bash: npm test`. */
-export function watchActivity(onActivity: (text: string) => void): (event: ActivityEvent) => void {
-	const calls: { id: string; text: string }[] = [];
+/** Turns Pi's events into reports of what its agent is doing. */
+export function watchActivity(
+	onActivity: ConversationHost["onActivity"],
+): (event: ActivityEvent) => void {
+	const calls: { id: string; activity: Activity }[] = [];
 	let last = { text: "", at: 0 };
-	const report = (text: string | undefined): void => {
-		if (!text || (text === last.text && performance.now() - last.at < REPEAT_MS)) return;
+	const report = (...activity: Activity): void => {
+		const text = JSON.stringify(activity);
+		if (text === last.text && performance.now() - last.at < REPEAT_MS) return;
 		last = { text, at: performance.now() };
-		onActivity(text);
+		onActivity(...activity);
 	};
+	const reportOldest = (): void => calls[0] && report(...calls[0].activity);
 	return (event) => {
 		if (event.type === "message_update") {
 			const { type } = event.assistantMessageEvent;
@@ -34,14 +38,14 @@ export function watchActivity(onActivity: (text: string) => void): (event: Activ
 			else if (type.startsWith("toolcall_")) report("writing a tool call");
 			else last.text = "";
 		} else if (event.type === "tool_execution_start") {
-			calls.push({ id: event.toolCallId, text: describeCall(event.toolName, event.args) });
-			report(calls[0]?.text);
+			calls.push({ id: event.toolCallId, activity: [event.toolName, shorten(event.args)] });
+			reportOldest();
 		} else if (event.type === "tool_execution_update") {
-			report(calls[0]?.text);
+			reportOldest();
 		} else if (event.type === "tool_execution_end") {
 			const at = calls.findIndex(({ id }) => id === event.toolCallId);
 			if (at >= 0) calls.splice(at, 1);
-			report(calls[0]?.text);
+			reportOldest();
 		} else if (event.type === "compaction_start") {
 			report("compacting the conversation");
 		} else if (event.type === "turn_start") {
