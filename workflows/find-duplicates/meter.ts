@@ -6,7 +6,7 @@ const SPACINGS_SO_FAR = 50;
 
 type Track = Omit<ProgressData, "schema" | "status" | "completed">;
 
-export interface Meter {
+interface Meter {
 	/** Call it as often as you like. It publishes when a sample is due. */
 	advance(completed: number): Promise<unknown> | undefined;
 	finish(completed: number): Promise<unknown>;

@@ -4,7 +4,7 @@ import { outputOf } from "./output/result.ts";
 import { doneBy, joinUpstreams, type Placement, type Upstream } from "./place/upstream.ts";
 
 /** Where a task left off, for another to go on from. It is plain JSON, and fit for a task's hash. */
-export type FollowUp = {
+type FollowUp = {
 	/** It stays the same while that task's result is reused, and only then. */
 	conversation: string;
 	upstream: Upstream;

@@ -5,7 +5,7 @@ import type { Changes } from "./place/place.ts";
 import { joinUpstreams, type Upstream } from "./place/upstream.ts";
 
 /** How a finished task goes on once a message has sent it back to work. */
-export interface SentBack {
+interface SentBack {
 	conversation: string;
 	upstream: Upstream;
 	/** Its earlier changes are on the branch that it has now. */

@@ -20,7 +20,12 @@ export function askGit({ cwd, signal, env }, ...args) {
 		env: { ...process.env, LC_ALL: "C", GIT_OPTIONAL_LOCKS: "0", ...env },
 		maxBuffer: MAX_OUTPUT_MIB * 1024 * 1024,
 	};
-	const settings = ["core.quotePath", "core.splitIndex", "diff.suppressBlankEmpty"];
+	const settings = [
+		"core.fsmonitor",
+		"core.quotePath",
+		"core.splitIndex",
+		"diff.suppressBlankEmpty",
+	];
 	const flags = settings.flatMap((name) => ["-c", `${name}=false`]);
 	return new Promise((done, fail) => {
 		const child = execFile("git", [...flags, ...args], options, (error, stdout, stderr) => {

@@ -14,7 +14,7 @@ const WITHOUT_EFFECT = [
 	["stopPolicy", "failOnDroppedRequiredBranch"],
 ] as const;
 
-export type ProfileName = (typeof PROFILE_NAMES)[number] | "worker";
+type ProfileName = (typeof PROFILE_NAMES)[number] | "worker";
 
 /** What a controller or its planner may choose of an agent. */
 export interface Choice

@@ -9,7 +9,7 @@ const MAX_BYTES = 8 * 1024 * 1024;
 const MAX_DEPTH = 100;
 const MAX_SYNTAX_ISSUES = 20;
 
-export interface JsonFile {
+interface JsonFile {
 	text: string;
 	/** Absent when the file is not JSON. `issues` then says why. */
 	value?: JsonValue;

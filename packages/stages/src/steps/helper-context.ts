@@ -198,7 +198,7 @@ export function createHelperCall({ ask, call, signal }: Link, given: object): ob
 	return { ...rest, context };
 }
 
-export interface HelperOffers extends Offers {
+interface HelperOffers extends Offers {
 	/** Ends the process groups that are still tracked, for code that has died and cannot. */
 	endCommands(): void;
 }

@@ -19,7 +19,7 @@ export const tools = listOf(stringOr(toolName, toolObject));
 
 export type ToolObject = v.InferOutput<typeof toolObject>;
 
-export type ToolEntry = string | ToolObject;
+type ToolEntry = string | ToolObject;
 
 type ToolClass = NonNullable<ToolObject["classification"]>;
 
@@ -51,7 +51,7 @@ const SUCCESSORS = new Map([
 	["get_search_content", ["workflow_web_source_read"]],
 ]);
 
-export interface ToolSelection {
+interface ToolSelection {
 	/** Absent when the agent has Pi's default tools. */
 	tools?: ToolObject[];
 	/** Fallbacks that `tools` names without listing. */

@@ -52,7 +52,7 @@ export interface Particulars {
 	sample(): Sample;
 }
 
-export interface Briefing {
+interface Briefing {
 	/** Of everything that is the same for each task. */
 	hash: string;
 	brief(task: Task, attempt: Attempt, place: Workplace, given: Particulars): Brief<Sections>;

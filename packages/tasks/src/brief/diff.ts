@@ -6,7 +6,7 @@ import { clip, untrustedText } from "../values/text.ts";
 const PAGE_CHARS = 50_000;
 const MAX_LISTED_CHARS = 20_000;
 
-export interface StartingDiff {
+interface StartingDiff {
 	/** Each file once, from before the first task to after the last. */
 	text: string;
 	/** One line for each file. */

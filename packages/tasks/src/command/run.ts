@@ -29,7 +29,7 @@ export interface CommandHost extends Pick<ProgramSetup, "shell"> {
 }
 
 /** A task at work in its place. */
-export interface CommandSite {
+interface CommandSite {
 	task: Task;
 	attempt: Attempt;
 	place: Workplace;

@@ -34,7 +34,7 @@ const FORMATS: Record<string, string> = {
 	byte: "AAAA",
 };
 
-export interface ExampleOptions {
+interface ExampleOptions {
 	/** Makes strings differ between tasks, so that their items can be joined. */
 	seed: string;
 	/** Which alternative of each `anyOf` and `oneOf` to take. */

@@ -14,7 +14,7 @@ import { composed } from "../values/composed.ts";
 import type { Place } from "../values/shapes.ts";
 
 /** `label` is the value's name in what these say. */
-export interface CompiledSchema {
+interface CompiledSchema {
 	/** Lists the ways in which a value breaks the schema. */
 	check(value: JsonValue, label: string): string[];
 	/** For what a model wrote: puts right whatever has only one reading. */

@@ -55,7 +55,7 @@ export interface PlaceOptions {
 	};
 }
 
-export interface PlaceRequest extends PlaceOptions {
+interface PlaceRequest extends PlaceOptions {
 	/** The id that the task's branch is named after. */
 	owner: string;
 	placement: Placement;

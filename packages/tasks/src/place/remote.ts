@@ -35,7 +35,7 @@ interface Traveller {
 	travel?: Travel;
 }
 
-export type Departure = Pick<RunnerRequest<Worktree>, "label" | "hasShell"> & {
+type Departure = Pick<RunnerRequest<Worktree>, "label" | "hasShell"> & {
 	runners: Runners<Worktree>;
 };
 

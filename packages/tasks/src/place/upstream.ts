@@ -3,7 +3,7 @@ import { snapshotAt } from "@piw/workspace/internal";
 import { outputOf, type TaskBranch } from "../output/result.ts";
 import { hashOf } from "../values/hash.ts";
 
-export interface WorktreeRule {
+interface WorktreeRule {
 	/** A shell command that prepares a new checkout. */
 	setup?: string;
 	/** It starts from the changes of the tasks before it, even without `follows`. */

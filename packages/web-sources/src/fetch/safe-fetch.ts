@@ -6,7 +6,7 @@ import type { PageText } from "./page.ts";
 import { textReaderFor } from "./page-text.ts";
 import { type HostResolver, lookupFailure } from "./resolve-host.ts";
 
-export type FetchOutcome = { page: PageText } | { redirect: string } | { failure: SourceFailure };
+type FetchOutcome = { page: PageText } | { redirect: string } | { failure: SourceFailure };
 
 /** How hosts are reached. `env` may name proxies, as `HTTPS_PROXY`, `HTTP_PROXY` and `NO_PROXY`. */
 export interface Network {

@@ -16,7 +16,7 @@ const BOOT_TIMEOUT_MS = 180_000;
 const EXIT_GRACE_MS = 2_000;
 const STDERR_TAIL_CHARS = 2_000;
 
-export interface LaunchRequest {
+interface LaunchRequest {
 	/** The extension that Pi must load before any other. */
 	entry: string;
 	/** Must be Pi's last argument, or end it. */
@@ -39,7 +39,7 @@ export interface PiChild extends Channel<ChildMethods> {
 	kill(): void;
 }
 
-export interface BootOptions {
+interface BootOptions {
 	host?: ConversationHost;
 	handlers?: Handlers<OwnerMethods>;
 	signal?: AbortSignal;

@@ -11,7 +11,7 @@ export interface ProviderResponse {
 }
 
 /** What Pi's own classifiers make of an error. */
-export interface PiVerdict {
+interface PiVerdict {
 	overflow: boolean;
 	retryable: boolean;
 }

@@ -17,7 +17,7 @@ import { pace } from "./pacing.ts";
 
 const SHUTDOWN_GRACE_MS = 1_000;
 
-export interface SessionSetup
+interface SessionSetup
 	extends Pick<
 		AgentSettings,
 		| "cwd"

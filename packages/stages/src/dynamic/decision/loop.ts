@@ -17,7 +17,7 @@ import {
 } from "./rules.ts";
 import { judgeDecision, persistIndex } from "./validate.ts";
 
-export interface LoopOptions {
+interface LoopOptions {
 	maxRounds?: number;
 	buildPrompt?(input: PlannerInput): Promise<string>;
 }

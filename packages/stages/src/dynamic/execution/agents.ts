@@ -22,7 +22,7 @@ const COMPACT =
 	"Other agents will read your answer beside many more. Give conclusions and where the evidence is, and leave out the story of your search.";
 
 /** What the decision loop may ask for beyond a controller's request. */
-export interface LoopExtras {
+interface LoopExtras {
 	/** What the prompt was made from. It is hashed in its place, so a run outlasts a change of wording. */
 	basis: unknown;
 	controlSchema?: AgentWork["output"]["controlSchema"];

@@ -12,7 +12,7 @@ export interface DynamicEvent extends CallEvent {
 export type NewEvent = Omit<DynamicEvent, "stage" | "at">;
 
 /** How a helper's call ended in a part of the record that was given up. */
-export type Leftover = Outcome | "unfinished";
+type Leftover = Outcome | "unfinished";
 
 export function eventsOf(journal: readonly JsonValue[], stageId?: string): DynamicEvent[] {
 	return (journal as unknown as DynamicEvent[]).filter(
