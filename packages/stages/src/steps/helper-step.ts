@@ -112,13 +112,14 @@ export function callAside(
 
 export function prepareHelper(run: HelperHost & PlaceHost, stage: SupportStage): Step {
 	const { codeHash, options, output, cwd, worktree, follows, worktreeFiles } = stage;
-	const place = [cwd, worktree, follows?.setup, worktreeFiles];
+	// Added only where set, so that a stored helper without them keeps its hash.
+	const setUp = [follows?.setup, worktreeFiles].filter(Boolean);
 	const readsFiles = stage.reads !== "sources";
 	const contract = compileContract(output);
 	return {
 		definition: { timeoutMs: stage.maxRuntimeMs },
 		identity: [
-			hashOf([codeHash, options, output, place, run.input, run.request.task]) +
+			hashOf([codeHash, options, output, cwd, worktree, run.input, run.request.task, ...setUp]) +
 				(stage.diff ? "+diff" : ""),
 			"",
 			stage.reuse === false ? hashOf(run.context.runId) : "",
