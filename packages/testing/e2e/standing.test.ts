@@ -63,12 +63,16 @@ it("reviews a new commit and tags a release, as the manual shows", async () => {
 	const [watch, release] = ["controllers-commits", "controllers-apply"].map(example);
 	const source = example("controllers-release");
 	const nightly = example("schedules-add");
+	const seen = [];
 	const box = await useSandbox({
 		files: { ".pi/controllers/release.controller.ts": source, "a.js": "let a = 1;\n" },
 		script: playStages({
-			triage: {
-				intent: "Raise a.",
-				reviewLenses: [{ name: "logic", question: "Why?", files: [] }],
+			*triage() {
+				seen.push(yield ["read", { path: "a.js" }]);
+				return {
+					intent: "Raise a.",
+					reviewLenses: [{ name: "logic", question: "Why?", files: [] }],
+				};
 			},
 			reviewers: { findings: [], unchecked: [] },
 			report: { summary: "Fine.", nextSteps: [] },
@@ -82,10 +86,12 @@ it("reviews a new commit and tags a release, as the manual shows", async () => {
 	await box.write({ "a.js": "let a = 2;\n" });
 	await commitAll(box);
 	expect((await paste(box, release)).exitCode).toBe(0);
+	await git(box, "switch", "-qc", "older", "v1.0");
 	const supervisor = box.startPiw(["supervise", "--all"]);
 	await supervisor.waitForOutput(/ completed\..* completed\./s);
 	await expect
 		.poll(async () => (await box.piw(["controller", "list"])).stdout)
 		.toMatch(/Tagged=true.*Reviewed=true/s);
 	expect(await git(box, "tag", "--points-at", "main")).toContain("v1.1");
+	expect(seen).toEqual(["let a = 2;\n", "let a = 2;\n"]);
 });
