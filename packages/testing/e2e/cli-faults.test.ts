@@ -9,7 +9,7 @@ const DONE = `<control>{"schema": "x", "digest": "Done."}</control><analysis>Don
 
 /** A run of 40 tasks, once a limit on file sizes has kept its store from growing. */
 async function outOfSpace() {
-	const box = await useSandbox({ files: itemFiles(40), script: () => DONE });
+	const box = await useSandbox({ resident: false, files: itemFiles(40), script: () => DONE });
 	const limited = ["bash", "-c", 'ulimit -S -f 400; exec "$@"', "bash"];
 	const running = box.start([...limited, ...piwCommand(["run", "w", "Go."])]);
 	await running.waitForOutput("Free some space");
@@ -44,7 +44,11 @@ it("says how to go on when it is ended with no space, and repeats no finished ta
 
 it("rebuilds a run's folder that is deleted while it runs", async () => {
 	const gate = createGate();
-	const box = await useSandbox({ files: itemFiles(2), script: () => gate.opened.then(() => DONE) });
+	const box = await useSandbox({
+		resident: false,
+		files: itemFiles(2),
+		script: () => gate.opened.then(() => DONE),
+	});
 	const running = box.startPiw(["run", "w", "Go."]);
 	await box.model.waitForRequests(2);
 	const folder = join(box.project, ".pi/workflows", (await statusOf(box)).runId);
@@ -58,7 +62,7 @@ it("rebuilds a run's folder that is deleted while it runs", async () => {
 });
 
 it("warns when the store itself is deleted while a run goes on", async () => {
-	const box = await useSandbox({ files: chain("w", { wait: untilGo() }) });
+	const box = await useSandbox({ resident: false, files: chain("w", { wait: untilGo() }) });
 	const running = box.startPiw(["run", "w"]);
 	await untilRun(box, ({ status }) => status === "running");
 	rmSync(join(box.agentDir, "piw"), { recursive: true });
@@ -68,7 +72,7 @@ it("warns when the store itself is deleted while a run goes on", async () => {
 
 it("leaves to a person a run whose code has killed its process twice", async () => {
 	const crash = `action({ run: () => process.kill(process.pid, "SIGKILL") })`;
-	const box = await useSandbox({ files: chain("w", { crash }) });
+	const box = await useSandbox({ resident: false, files: chain("w", { crash }) });
 	await box.piw(["run", "w"]);
 	await box.piw(["supervise", "--all"]);
 	const { stderr } = await box.piw(["supervise", "--all"]);

@@ -20,6 +20,7 @@ const HELD = chain("held", { first: FIRST, wait: untilGo(progress(40)), end: say
 it("reads interrupted at once after kill -9, and resumes with nothing lost, repeated or left alive", async () => {
 	const script = "[ -e go ] && exit; echo $$ > child.pid; exec sleep 600";
 	const box = await useSandbox({
+		resident: false,
 		files: chain("w", {
 			first: FIRST,
 			count: `action({ run: async (c) => { for (let n = 1; n <= 50; n++) ${progress("n")} } })`,
@@ -48,7 +49,7 @@ it("reads interrupted at once after kill -9, and resumes with nothing lost, repe
 });
 
 it("lets an owner that was frozen and replaced write nothing when it wakes", async () => {
-	const box = await useSandbox({ files: HELD });
+	const box = await useSandbox({ resident: false, files: HELD });
 	const owner = box.startPiw(["run", "held"]);
 	await untilRun(box, ({ updates }) => updates.length > 0);
 	process.kill(owner.pid, "SIGSTOP");
@@ -70,7 +71,7 @@ it.each([
 	["SIGINT", 130],
 	["SIGTERM", 143],
 ])("leaves the run resumable on %s, and exits %i", async (signal, exitCode) => {
-	const box = await useSandbox({ files: HELD });
+	const box = await useSandbox({ resident: false, files: HELD });
 	const owner = box.startPiw(["run", "held", "--json"]);
 	await appears(box, "starts.log");
 	const ended = await owner.kill(signal);
@@ -82,7 +83,7 @@ it.each([
 });
 
 it("leaves a run alone when a wait for it is interrupted, and stops it from another process", async () => {
-	const box = await useSandbox({ files: HELD });
+	const box = await useSandbox({ resident: false, files: HELD });
 	const owner = box.startPiw(["run", "held"]);
 	await appears(box, "starts.log");
 	const waiting = box.startPiw(["wait", "last"]);
@@ -104,7 +105,7 @@ it("prints one JSON document, whatever workflow code and its children print", as
 		setInterval(() => console.log("late"), 1);
 		return [process.env["odd.name"], process.cwd(), "x".repeat(300_000).length, "y".repeat(300_000)];
 	} })`;
-	const box = await useSandbox({ files: chain("w", { noisy }) });
+	const box = await useSandbox({ resident: false, files: chain("w", { noisy }) });
 	const { json, stderr } = await box.piwJson(["--cwd", box.project, "run", "w"], {
 		cwd: box.home,
 		env: { "odd.name": "kept" },
@@ -119,7 +120,7 @@ it("prints one JSON document, whatever workflow code and its children print", as
 });
 
 it("finishes a run whose reader has left, and ends a listing quietly", async () => {
-	const box = await useSandbox({ files: HELD });
+	const box = await useSandbox({ resident: false, files: HELD });
 	const closed = (args) => {
 		const command = box.start(["sh", "-c", 'exec "$@" 2>&1', "sh", ...piwCommand(args)]);
 		command.stdout.destroy();
@@ -134,7 +135,7 @@ it("finishes a run whose reader has left, and ends a listing quietly", async () 
 
 it("parks the run when workflow code throws outside its task", async () => {
 	const stray = untilGo('setTimeout(() => Promise.reject(new Error("stray")));');
-	const box = await useSandbox({ files: chain("w", { stray }) });
+	const box = await useSandbox({ resident: false, files: chain("w", { stray }) });
 	expect(await box.piwJson(["run", "w"])).toMatchObject({
 		exitCode: 1,
 		stderr: expect.stringContaining("stray"),
@@ -143,7 +144,7 @@ it("parks the run when workflow code throws outside its task", async () => {
 });
 
 it("does not take Pi's model for a person", async () => {
-	const box = await useSandbox({ files: chain("w", { ask: decide() }) });
+	const box = await useSandbox({ resident: false, files: chain("w", { ask: decide() }) });
 	const env = { PI_SESSION_ID: "s" };
 	expect((await box.piw(["run", "w"], { env })).exitCode).toBe(3);
 	expect((await box.piw(["answer", "last", "ship"], { env })).stderr).toContain("Only a person");
@@ -152,6 +153,7 @@ it("does not take Pi's model for a person", async () => {
 
 it("draws bars on a terminal, keeps what the workflow prints, and opens the board", async () => {
 	const box = await useSandbox({
+		resident: false,
 		files: chain("w", {
 			wait: untilGo(progress(40)),
 			end: `compute({ run: () => console.log("kept") })`,

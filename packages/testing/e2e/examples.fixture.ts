@@ -1,8 +1,7 @@
-import { execFileSync, fork } from "node:child_process";
-import { once } from "node:events";
+import { execFileSync } from "node:child_process";
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
-import { expect, onTestFinished } from "vitest";
+import { expect } from "vitest";
 import { ROOT, treeFiles } from "./install.fixture.ts";
 
 export const FILES = await treeFiles();
@@ -39,38 +38,17 @@ function commandsOf(lines, box) {
 		.map((command) => command.split("\0").slice(1, -1));
 }
 
-/**
- * Runs `piw …` lines in one process of the built command, so that piw and Pi load once for a test.
- * Each line must exit 0, or with its place in `exits`. It gives all that they printed.
- */
-export function usePiw(box, env = {}) {
-	const child = fork(join(import.meta.dirname, "many-commands.fixture.ts"), {
-		cwd: box.project,
-		env: { ...box.env, ...env },
-		execArgv: [],
-		stdio: ["ignore", "ignore", "inherit", "ipc"],
-	});
-	const ended = once(child, "exit");
-	onTestFinished(() => {
-		child.kill("SIGKILL");
-		return ended;
-	});
-	async function run(argv) {
-		child.send(argv);
-		const [result] = await Promise.race([once(child, "message"), ended]);
-		if (!result?.output) throw new Error(`The process ended during: piw ${argv.join(" ")}`);
-		return result;
-	}
+/** Runs `piw …` lines. Each must exit 0, or with its place in `exits`. It gives all that they printed. */
+export function usePiw(box) {
 	async function piw(lines, { exits = [] } = {}) {
 		let printed = "";
 		for (const [index, argv] of commandsOf(lines, box).entries()) {
-			const { exitCode, output } = await run(argv);
-			printed += output.all;
-			expect(exitCode, `piw ${argv.join(" ")}\n${output.all}`).toBe(exits[index] ?? 0);
+			const { exitCode, stdout, stderr } = await box.piw(argv);
+			printed += stderr + stdout;
+			expect(exitCode, `piw ${argv.join(" ")}\n${stderr}${stdout}`).toBe(exits[index] ?? 0);
 		}
 		return printed;
 	}
-	piw.json = async (line) =>
-		JSON.parse((await run([...commandsOf(line, box)[0], "--json"])).output.result);
+	piw.json = async (line) => (await box.piwJson(commandsOf(line, box)[0])).json;
 	return piw;
 }

@@ -5,7 +5,7 @@ import { useSandbox, waitFor } from "../src/index.ts";
 
 it("calls notify for a detached run, and again after a crash or a failure until it succeeds", async () => {
 	const script = `export const meta = { name: "quick", description: "Ends at once." };\nreturn 1;`;
-	const box = await useSandbox({ files: { "quick.js": script } });
+	const box = await useSandbox({ resident: false, files: { "quick.js": script } });
 	const setNotify = (notify: string) =>
 		writeFileSync(join(box.agentDir, "piw.json"), JSON.stringify({ notify }));
 	const file = join(box.agentDir, "told");

@@ -41,6 +41,7 @@ it("keeps a run in one trace across a kill, and sends its text only when asked t
 		OTEL_EXPORTER_OTLP_HEADERS: "x-token=s3cret",
 	};
 	const box = await useSandbox({
+		resident: false,
 		files: { "a.js": script('return agent("PRIVATE prompt", { phase: "look" });') },
 		script: inOrder(callTool("bash", { command: "echo PRIVATE; env" }), hang, "PRIVATE reply"),
 	});
@@ -90,7 +91,7 @@ it.each([
 	],
 ])("sends by the protocol %j", async (protocol, create, path, type) => {
 	const { received, env } = await useCollector(create);
-	const box = await useSandbox();
+	const box = await useSandbox({ resident: false });
 	putOnPath(box, "piw");
 	const lines = example("traces-send").replace(/http:\S+/, env.OTEL_EXPORTER_OTLP_ENDPOINT);
 	const more = { OTEL_EXPORTER_OTLP_PROTOCOL: protocol, OTEL_SERVICE_NAME: "nightly" };

@@ -16,6 +16,7 @@ it("fails a helper that exits, throws or spins, and Pi goes on", async () => {
 
 it("ends a spinning helper and its commands when piw is killed", async () => {
 	const box = await useSandbox({
+		resident: false,
 		files: {
 			...stageFiles([{ id: "h", support: { uses: "./h.mjs" } }]),
 			"workflows/h.mjs": `import { spawn } from "node:child_process";
@@ -42,6 +43,7 @@ it("leaves Pi's handlers and console alone, and ends a graph's commands when Pi 
 		for (;;);
 	} })`;
 	const box = await useSandbox({
+		resident: false,
 		files: {
 			...chain("spins", { start }),
 			"probe.ts": `export default (pi) => pi.registerCommand("probe", {

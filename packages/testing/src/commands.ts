@@ -7,7 +7,7 @@ import { fileURLToPath } from "node:url";
 export type Command = [program: string, ...args: string[]];
 
 const packagesDir = fileURLToPath(new URL("../..", import.meta.url));
-const fromSource = (): boolean => process.env.PIW_TEST_SOURCE === "1";
+export const fromSource = (): boolean => process.env.PIW_TEST_SOURCE === "1";
 const readJson = <T>(path: string): T => JSON.parse(readFileSync(path, "utf8"));
 
 /** The folder of the Pi package that the tests drive, unless that is a compiled program. */

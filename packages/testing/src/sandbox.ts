@@ -1,7 +1,8 @@
 import { rm } from "node:fs/promises";
-import { type Command, type PiOptions, piCommand, piwCommand } from "./commands.ts";
+import { type Command, fromSource, type PiOptions, piCommand, piwCommand } from "./commands.ts";
 import type { ModelScript } from "./model-script.ts";
 import { type ModelServer, startModelServer } from "./model-server.ts";
+import { Resident } from "./resident.ts";
 import { connectRpc, type PiRpc } from "./rpc.ts";
 import {
 	type CommandOptions,
@@ -18,6 +19,11 @@ export interface SandboxOptions {
 	files?: Files;
 	/** Added to Pi's `settings.json`, which selects the priced model and turns retries off. */
 	piSettings?: object;
+	/**
+	 * `piw` and `piwJson` give their commands to one process, which saves a second on each. Every
+	 * command still opens the project anew. `startPiw` always starts a process.
+	 */
+	resident?: boolean;
 }
 
 /** A scratch home and project with a scripted model. Commands start in the project. */
@@ -60,6 +66,7 @@ export async function createSandbox(options: SandboxOptions = {}): Promise<Sandb
 	});
 
 	const endings: (() => unknown)[] = [];
+	const residents = new Map<string, Resident>();
 	const inside = <T extends CommandOptions>(given?: T): T & CommandOptions => ({
 		...(given as T),
 		cwd: given?.cwd ?? scratch.project,
@@ -84,7 +91,17 @@ export async function createSandbox(options: SandboxOptions = {}): Promise<Sandb
 			endings.push(terminal.close);
 			return terminal;
 		},
-		piw: (args, given) => sandbox.run(piwCommand(args), given),
+		piw(args, given) {
+			const isPlain = !given?.env && given?.input === undefined;
+			if (!options.resident || !isPlain || fromSource())
+				return sandbox.run(piwCommand(args), given);
+			const { env, cwd } = inside(given);
+			const key = JSON.stringify(env);
+			const resident = residents.get(key) ?? new Resident(env);
+			if (!residents.has(key)) endings.push(() => resident.close());
+			residents.set(key, resident);
+			return resident.isBusy ? sandbox.run(piwCommand(args), given) : resident.run(args, cwd);
+		},
 		async piwJson(args, given) {
 			const result = await sandbox.piw([...args, "--json"], given);
 			try {
@@ -117,13 +134,13 @@ export async function createSandbox(options: SandboxOptions = {}): Promise<Sandb
 	return sandbox;
 }
 
-/** A sandbox that closes when the current Vitest test ends. A concurrent test gives its context. */
+/** A `resident` sandbox that closes when the current Vitest test ends. A concurrent test gives its context. */
 export async function useSandbox(
 	options?: SandboxOptions,
 	test?: { onTestFinished(end: () => Promise<void>): void },
 ): Promise<Sandbox> {
 	const { onTestFinished } = test ?? (await import("vitest"));
-	const sandbox = await createSandbox(options);
+	const sandbox = await createSandbox({ resident: true, ...options });
 	onTestFinished(sandbox.close);
 	return sandbox;
 }
