@@ -31,6 +31,7 @@ export default defineConfig({
 			project("unit", "**/*.test.ts", { except: [E2E, MOCKING] }),
 		],
 		maxWorkers: 2,
+		setupFiles: [join(import.meta.dirname, "vitest.setup.ts")],
 		// A process that a test starts from the sources would otherwise strip their types each time.
 		env: { NODE_COMPILE_CACHE: join(import.meta.dirname, "node_modules/.cache/node") },
 		// These only catch a hang. Speed is measured by the benchmarks.

@@ -1,5 +1,5 @@
 import { useSandbox } from "@piw/testing";
-import { expect, it, onTestFinished, vi } from "vitest";
+import { expect, it, vi } from "vitest";
 import { hasStore } from "./has-store.ts";
 import { storePathOf } from "./index.ts";
 
@@ -10,7 +10,6 @@ it.each(["", "elsewhere", "~/state"])(
 		vi.stubEnv("PIW_STATE_DIR", folder);
 		vi.stubEnv("PI_CODING_AGENT_DIR", "");
 		vi.stubEnv("HOME", box.home);
-		onTestFinished(() => void vi.unstubAllEnvs());
 		expect(hasStore(box.project, box.agentDir)).toBe(false);
 		await box.write({ [storePathOf(box.project)]: "" });
 		expect(hasStore(box.project, box.agentDir)).toBe(true);

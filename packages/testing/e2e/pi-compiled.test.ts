@@ -5,7 +5,7 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { promisify } from "node:util";
-import { afterAll, beforeAll, describe, expect, it, vi } from "vitest";
+import { afterAll, beforeAll, beforeEach, describe, expect, it, vi } from "vitest";
 import { callTool, inOrder, piPackageDir, useSandbox } from "../src/index.ts";
 import { serveSite } from "./bundles.fixture.ts";
 import { statusOf } from "./cli.fixture.ts";
@@ -62,12 +62,9 @@ describe.skipIf(!existsSync(BUN))("a Pi that Bun compiled", () => {
 		);
 		await cp(from("package.json"), join(dir, "package.json"));
 		await cp(from("dist/modes/interactive/theme"), join(dir, "theme"), { recursive: true });
-		vi.stubEnv("PIW_TEST_PI", join(dir, "pi"));
 	});
-	afterAll(async () => {
-		vi.unstubAllEnvs();
-		await rm(dir, { recursive: true, force: true });
-	});
+	beforeEach(() => void vi.stubEnv("PIW_TEST_PI", join(dir, "pi")));
+	afterAll(() => rm(dir, { recursive: true, force: true }));
 
 	it("moves a format 1 store", async () => {
 		const box = await useArchive("format-1.tar.gz");

@@ -1,13 +1,11 @@
 import { readdirSync, readFileSync } from "node:fs";
-import { afterEach, expect, it, vi } from "vitest";
+import { expect, it, vi } from "vitest";
 import * as updatesCore from "./index.ts";
 import { JOBS } from "./jobs.fixture.ts";
 import { dateAt } from "./samples.fixture.ts";
 
 const read = (path) => readFileSync(new URL(path, import.meta.url), "utf8");
 const example = /```js updates-core-line\n(.*?)```/s.exec(read("../README.md"))[1];
-
-afterEach(() => vi.useRealTimers());
 
 it.each(["steady", "slow", "bursty"])(
 	"gives a %s job its ETA from the README's example",

@@ -2,20 +2,11 @@ import { execFileSync } from "node:child_process";
 import * as fs from "node:fs";
 import { tmpdir } from "node:os";
 import { dirname, join } from "node:path";
-import { afterEach, beforeEach, onTestFinished, vi } from "vitest";
+import { onTestFinished, vi } from "vitest";
 import { createRunWorktrees, diffBranches, type OpenOptions } from "./internal.ts";
 
 /** `null` deletes a file or folder. */
 export type Files = Record<string, string | Buffer | null>;
-
-beforeEach(() => {
-	vi.stubEnv("GIT_CONFIG_GLOBAL", "/dev/null");
-	vi.stubEnv("GIT_CONFIG_NOSYSTEM", "1");
-	vi.stubEnv("GIT_CEILING_DIRECTORIES", fs.realpathSync(tmpdir()));
-});
-afterEach(() => {
-	vi.unstubAllEnvs();
-});
 
 export function git(cwd: string, ...args: string[]): string {
 	const identity = ["-c", "user.name=Test", "-c", "user.email=test@example.com"];
@@ -76,6 +67,9 @@ export const checkoutsIn = (directory: string) => fs.globSync("*/claim-*/*", { c
 export const statuses = (results: { status: string }[]) => results.map(({ status }) => status);
 
 export function scratch(): string {
+	vi.stubEnv("GIT_CONFIG_GLOBAL", "/dev/null");
+	vi.stubEnv("GIT_CONFIG_NOSYSTEM", "1");
+	vi.stubEnv("GIT_CEILING_DIRECTORIES", fs.realpathSync(tmpdir()));
 	const folder = fs.realpathSync(fs.mkdtempSync(join(tmpdir(), "piw wörk ")));
 	onTestFinished(() => fs.rmSync(folder, { recursive: true, force: true, maxRetries: 5 }));
 	return folder;

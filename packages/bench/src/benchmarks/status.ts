@@ -31,8 +31,10 @@ export const status: Benchmark = {
 				json: timed(piwCommand(["status", "--json"]), (text) =>
 					assert.equal(JSON.parse(text).runs.length, runs),
 				),
-				sources: timed([process.execPath, SOURCE_BIN, "status"], (text) =>
-					assert.match(text, /stored/),
+				// Its first start compiles the sources, which takes seconds.
+				sources: timed(
+					smoke ? piwCommand(["status"]) : [process.execPath, SOURCE_BIN, "status"],
+					(text) => assert.match(text, /stored/),
 				),
 				one: timed(piwCommand(["status", "last"]), (text) => assert.match(text, /track-3/)),
 			});

@@ -1,5 +1,5 @@
 import { callTool } from "@piw/testing";
-import { expect, it, onTestFinished, vi } from "vitest";
+import { expect, it, vi } from "vitest";
 import { spec } from "../host.fixture.ts";
 import { useRepository } from "../operations/repository.fixture.ts";
 
@@ -28,7 +28,6 @@ const fanOut = (more) =>
 async function useFlow(files, fix) {
 	const box = await useRepository([], files);
 	for (const [name, value] of Object.entries({ CI: "", ...box.env })) vi.stubEnv(name, value);
-	onTestFinished(() => void vi.unstubAllEnvs());
 	const asked = [];
 	box.model.script = (request) => {
 		const first = JSON.stringify(request.messages.find(({ role }) => role === "user"));

@@ -22,7 +22,6 @@ it("takes no runners from a project's settings", async () => {
 
 it("refuses a malformed URL before a run begins, and does not repeat it", async () => {
 	const box = await useHost(helperBundle("w"));
-	onTestFinished(() => void vi.unstubAllEnvs());
 	for (const url of [
 		"hunter2",
 		"mysql://u:hunter2@h/d",
@@ -77,7 +76,6 @@ it("lets a run pause while its task waits for the database", async () => {
 	await box.write({ [join(box.agentDir, "piw.json")]: { runners } });
 	vi.stubEnv("PI_CODING_AGENT_DIR", box.agentDir);
 	vi.stubEnv("PI_OFFLINE", "1");
-	onTestFinished(() => void vi.unstubAllEnvs());
 	const running = box.piw("run w Go.");
 	await expect.poll(() => box.logged.join()).toContain("waiting for PostgreSQL");
 	await box.piw("pause last");
@@ -97,7 +95,6 @@ it("finds the password in start-up files and variables, however it was given", a
 	await box.write(
 		Object.fromEntries(Object.entries(files).map(([name, text]) => [at(name), text])),
 	);
-	onTestFinished(() => void vi.unstubAllEnvs());
 	vi.stubEnv("HOME", box.home);
 	vi.stubEnv("PGPASSWORD", "p@ss");
 	vi.stubEnv("WORD", "p@ss");

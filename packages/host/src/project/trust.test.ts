@@ -1,6 +1,6 @@
 import { cpSync, existsSync, mkdirSync, renameSync, rmSync, symlinkSync } from "node:fs";
 import { dirname, join } from "node:path";
-import { describe, expect, it, onTestFinished, vi } from "vitest";
+import { describe, expect, it, vi } from "vitest";
 import { graphFile, HELD, helperBundle, spec, TRIPWIRE, useHost } from "../host.fixture.ts";
 import { storePathOf } from "./store.ts";
 
@@ -169,7 +169,6 @@ describe("a parked run", () => {
 	it("never works in another project that shares its PIW_STATE_DIR", async () => {
 		const box = await useHost({ "workflows/held.workflow.ts": HELD });
 		vi.stubEnv("PIW_STATE_DIR", join(box.root, "shared"));
-		onTestFinished(() => void vi.unstubAllEnvs());
 		const first = box.open();
 		await first.start("run held");
 		await first.host.close();

@@ -1,7 +1,7 @@
 import { once } from "node:events";
 import { createServer } from "node:net";
 import { setImmediate } from "node:timers/promises";
-import { expect, it, onTestFinished, vi } from "vitest";
+import { expect, it, vi } from "vitest";
 import { feedTraces, traceSettings } from "./feed.ts";
 
 it.each([
@@ -18,7 +18,6 @@ it("does not hold the owner's exit up for a collector that is down", async () =>
 	const server = createServer().listen(0, "127.0.0.1");
 	await once(server, "listening");
 	vi.stubEnv("OTEL_EXPORTER_OTLP_ENDPOINT", `http://127.0.0.1:${server.address().port}`);
-	onTestFinished(() => void vi.unstubAllEnvs());
 	server.close();
 	const engine = { subscribe: (hear) => hear({ type: "run_started", runId: "gone" }) };
 	const end = feedTraces(engine, () => ":memory:");

@@ -1,6 +1,6 @@
 import * as tui from "@earendil-works/pi-tui";
 import * as fc from "fast-check";
-import { afterEach, expect, it, vi } from "vitest";
+import { expect, it, vi } from "vitest";
 import { createBoard } from "../index.ts";
 import {
 	ago,
@@ -26,8 +26,6 @@ function place(screen: string) {
 		lines.find((line) => line.startsWith("❯"))?.split(" ")[2] ?? /\[\w+\]/.exec(screen)?.[0];
 	return `${lines[0]?.replace(/ +/g, " ")} | ${selected}`;
 }
-
-afterEach(() => vi.useRealTimers());
 
 it("draws runs, stages, tasks and a task's detail", async () => {
 	const { press } = open(twoRuns());

@@ -1,5 +1,5 @@
 import * as tui from "@earendil-works/pi-tui";
-import { afterEach, expect, it, vi } from "vitest";
+import { expect, it, vi } from "vitest";
 import { ago, fanOut, HOSTILE, RUN_ID, UNSAFE } from "../runs.fixture.ts";
 import { openBoard } from "./board.fixture.ts";
 
@@ -37,8 +37,6 @@ async function openTask(turns, options = {}, view = fanOut()) {
 	await opened.press("enter", "enter");
 	return opened;
 }
-
-afterEach(() => vi.useRealTimers());
 
 it("draws each call on one line, edits as diffs, and what people said", async () => {
 	const { press } = await openTask(TALK);

@@ -46,7 +46,6 @@ export async function useWorker(name: WorkerName, options?: SandboxOptions) {
 		if (/^PI_|^PIW_PI_PATH$|^AWS_|_KEY$|_TOKEN$|_PROXY$/i.test(key)) vi.stubEnv(key, undefined);
 	}
 	for (const [key, value] of Object.entries(box.env)) vi.stubEnv(key, value);
-	onTestFinished(() => void vi.unstubAllEnvs());
 	const worker = createWorker(name, { projectDir: box.project });
 	return {
 		box,

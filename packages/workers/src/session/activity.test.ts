@@ -1,8 +1,6 @@
 import { describeActivity } from "@piw/engine/internal";
-import { afterEach, expect, it, vi } from "vitest";
+import { expect, it, vi } from "vitest";
 import { watchActivity } from "./activity.ts";
-
-afterEach(() => vi.useRealTimers());
 
 it("names the oldest call that still runs, and repeats it while it prints", () => {
 	vi.useFakeTimers({ toFake: ["performance"] });

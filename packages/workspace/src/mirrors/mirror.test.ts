@@ -1,7 +1,7 @@
 import { execFileSync } from "node:child_process";
 import { existsSync, readdirSync } from "node:fs";
 import { join } from "node:path";
-import { expect, it, onTestFinished, vi } from "vitest";
+import { expect, it, vi } from "vitest";
 import { Mirror, Replicas } from "../mirrors.ts";
 import { commitAll, createProject, git, read, scratch, shell, write } from "../project.fixture.ts";
 import { Inbox } from "./pieces.ts";
@@ -176,7 +176,6 @@ it("keeps a task here whose files no runner could have", async () => {
 
 	const python = createProject({ ".gitignore": ".venv\n", "bin/tool": "" });
 	write(python.root, { ".venv/bin/pytest": "" });
-	onTestFinished(() => void vi.unstubAllEnvs());
 	vi.stubEnv("PATH", `${python.root}/bin:${python.root}/none:${process.env.PATH}`);
 	expect(await python.run.whyLocal({ packages: true })).toBeUndefined();
 	vi.stubEnv("PATH", `${python.root}/.venv/bin:${process.env.PATH}`);
