@@ -11,6 +11,7 @@ export function waitsFor(stage: Stage): string[] {
 /** Every stage that this one follows, directly or not, in the order of `stages`. */
 export function stagesBefore(stages: readonly Stage[], stage: Stage): Stage[] {
 	const wanted = new Set(waitsFor(stage));
+	if (wanted.size === 0) return [];
 	for (const earlier of stages.toReversed()) {
 		if (wanted.has(earlier.id)) for (const id of waitsFor(earlier)) wanted.add(id);
 	}

@@ -70,7 +70,11 @@ export class RunFolder {
 		if (task.status === "pending" && !existed) return;
 		const stage = this.#sources.stage(task.group);
 		const output = outputOf(task);
-		const artifacts = this.#run.artifacts(task.key);
+		const resultPath = join(folder, "result.json");
+		const hasResult = existed && existsSync(resultPath);
+		const isOneOfMany = this.siblingsOf(task).size > MAX_WHOLE_SIBLINGS;
+		const isBrief = isOneOfMany && !whole && !hasResult && task.status !== "failed";
+		const artifacts = isBrief && !task.model ? {} : this.#run.artifacts(task.key);
 		const repairs = Object.keys(artifacts).filter((name) => name.startsWith("raw.invalid")).length;
 		const retries = (artifacts["retries.jsonl"] ?? "").split("\n").length - 1;
 		// `outputRetry` counts the answers that were refused, and `launchRetry` the requests made again.
@@ -80,10 +84,7 @@ export class RunFolder {
 			workerRecords: artifacts["worker-records.txt"],
 		};
 		this.#details.set(task.taskId, details);
-		const resultPath = join(folder, "result.json");
-		const hasResult = existed && existsSync(resultPath);
-		const isOneOfMany = this.siblingsOf(task).size > MAX_WHOLE_SIBLINGS;
-		if (isOneOfMany && !whole && !hasResult && task.status !== "failed") {
+		if (isBrief) {
 			details.files = undefined;
 			if (output) writeFiles(folder, [["control.json", pretty(output.control)]]);
 			else if (existed) rmSync(folder, { recursive: true, force: true });

@@ -80,7 +80,7 @@ export function forecastRun(input: ForecastInput): Forecast {
 		}
 		const trial = simulate(lanes, Math.max(1, input.outline.width), workloads, random);
 		times.push(trial.ms);
-		draws += trial.draws;
+		draws += Math.max(trial.draws, lanes.length);
 	}
 
 	let costUsd = input.spentUsd + growthUsd / times.length;

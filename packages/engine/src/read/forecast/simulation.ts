@@ -51,6 +51,8 @@ interface Progress {
 	lane: Lane;
 	queue: Workload[];
 	busy: number;
+	/** How many of the lanes that it waits for are known to be done. */
+	waited: number;
 	done: boolean;
 }
 
@@ -85,7 +87,7 @@ export function simulate(
 
 	const progress = new Map<Lane, Progress>();
 	for (const lane of lanes) {
-		const owner: Progress = { lane, queue: [], busy: 0, done: false };
+		const owner: Progress = { lane, queue: [], busy: 0, waited: 0, done: false };
 		progress.set(lane, owner);
 		for (const state of lane.groups) {
 			const workload = workloads.get(state);
@@ -99,7 +101,8 @@ export function simulate(
 	/** Returns whether the lane has just finished. */
 	const fill = (owner: Progress): boolean => {
 		const { lane, queue } = owner;
-		if (!lane.after.every((other) => progress.get(other)?.done)) return false;
+		while (progress.get(lane.after[owner.waited] as Lane)?.done) owner.waited++;
+		if (owner.waited < lane.after.length) return false;
 		for (
 			let next = queue[0];
 			next && owner.busy < lane.width && ends.length < width;
@@ -114,14 +117,18 @@ export function simulate(
 		return owner.done;
 	};
 
-	let open = [...progress.values()];
+	/** The first lane is at the end. Once every slot is taken, the later ones need no look. */
+	const open = [...progress.values()].reverse();
 	for (;;) {
 		let finished = false;
-		for (const owner of open) finished = fill(owner) || finished;
-		if (finished) {
-			open = open.filter((owner) => !owner.done);
-			continue;
+		const unfinished: Progress[] = [];
+		while (open.length > 0 && ends.length < width) {
+			const owner = open.pop() as Progress;
+			if (fill(owner)) finished = true;
+			else unfinished.push(owner);
 		}
+		open.push(...unfinished.reverse());
+		if (finished) continue;
 		const end = ends.pop();
 		if (!end) return { ms: now, draws };
 		now = end.at;
