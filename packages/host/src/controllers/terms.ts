@@ -1,9 +1,12 @@
+import { readFileSync } from "node:fs";
 import type { Terms } from "@piw/controllers/internal";
 import type { Budget } from "@piw/engine/internal";
 import type { AgentChoices } from "../kinds/kind.ts";
 import { budgetFor, TOKENS_PER_USD } from "../project/budget.ts";
 import { type Context, type Grants, settingsOf } from "../project/context.ts";
 import { usageError } from "../project/errors.ts";
+import type { Folders } from "../project/folders.ts";
+import { DIRECT_DYNAMIC, scopeOf } from "../project/sources.ts";
 import { grantsFor, workerFor } from "../project/worker.ts";
 import type { ControllerEntry } from "./lookup.ts";
 
@@ -24,7 +27,13 @@ export interface Approval {
 	/** Of a project's controller, or of the workflow that a bundled one names. */
 	hashes: string[];
 	/** That workflow, as it was named and where it was found, so that no other can take the name. */
-	workflow?: { ref: string; path: string };
+	workflow?: { ref: string; path: string; hash?: string };
+}
+
+/** Of a project's workflow file. Even a script or a spec can give commands, and nobody watches these. */
+export function hashToApprove(project: Folders, path: string): string | undefined {
+	if (path === DIRECT_DYNAMIC || scopeOf(project, path) !== "project") return undefined;
+	return process.getBuiltinModule("node:crypto").hash("sha256", readFileSync(path));
 }
 
 /** What the host keeps with a resource. This is a stored format. */

@@ -6,7 +6,7 @@ import { asWord } from "@piw/views/internal";
 import { bundledController, type ControllerEntry, pathOf } from "../controllers/lookup.ts";
 import type { RemoteControllers } from "../controllers/remote.ts";
 import { shelfOf } from "../controllers/shelf.ts";
-import type { StandingTerms } from "../controllers/terms.ts";
+import { hashToApprove, type StandingTerms } from "../controllers/terms.ts";
 import type { Caller, Context } from "../project/context.ts";
 import { HostError, usageError } from "../project/errors.ts";
 import { type Project, shownPath } from "../project/folders.ts";
@@ -91,6 +91,8 @@ function launcherOf(given: Context): Launcher {
 			const where = pinned?.ref === ref ? fromStoredPath(project, pinned.path) : ref;
 			const { kind, source } = await locate(context, { workflow: where });
 			const { path } = source;
+			if (pinned?.ref === ref && pinned.hash !== hashToApprove(project, path))
+				throw unapproved(project, resource, path);
 			try {
 				const workflow = await kind.load(context, source);
 				const input = await workflow.inputFor({ task, input: raw as JsonValue | undefined });

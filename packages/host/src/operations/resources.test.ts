@@ -110,6 +110,20 @@ it("keeps a schedule to the workflow and the code that were approved, also in a 
 	expect(new Set(moved.host.engine.runs.list().map(({ kind }) => kind)).size).toBe(3);
 });
 
+it("holds a scheduled script that has changed until a person approves it again", async () => {
+	const script = (result) =>
+		`export const meta = { name: "s", description: "S." }; return ${result};`;
+	const { piw, host, write } = await useHost({ "workflows/s.js": script(1) });
+	await piw("schedule add s s --every 1s");
+	await write({ "workflows/s.js": script(2) });
+	await host.hostControllers(HOST);
+	const get = async () => (await piw("schedule list")).data.schedules[0];
+	await expect.poll(async () => (await get()).error, quickly).toContain("has changed since you");
+	expect(host.engine.runs.list()).toEqual([]);
+	await piw("controller reconcile schedule s");
+	await expect.poll(async () => (await get()).lastRun?.status, quickly).toBe("completed");
+});
+
 it("lets a scheduled script call the code that was approved, whoever resumes it", async () => {
 	const { piw, host, open, write } = await useHost({
 		"workflows/held.workflow.ts": HELD,

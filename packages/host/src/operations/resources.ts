@@ -15,6 +15,7 @@ import {
 	type Approval,
 	budgetsFor,
 	checkModel,
+	hashToApprove,
 	mergedOptions,
 	type StandingOptions,
 	type StandingTerms,
@@ -107,6 +108,7 @@ async function approveWorkflow(
 	const { workflow: ref, task, input }: InputRequest & { workflow: string } = Object(request);
 	const where = earlier ? fromStoredPath(project, earlier.path) : ref;
 	const { kind, source } = await locate(context, { workflow: where });
+	const hash = hashToApprove(project, source.path);
 	const workflow = await kind.load(context, source);
 	await workflow.program({
 		input: await workflow.inputFor({ task, input }),
@@ -114,7 +116,7 @@ async function approveWorkflow(
 		chosen: {},
 		settings: await settingsOf(context),
 	});
-	return { hashes, workflow: { ref, path: toStoredPath(project, source.path) } };
+	return { hashes, workflow: { ref, path: toStoredPath(project, source.path), hash } };
 }
 
 /** Loads a controller as it is now, which is the person's approval of its code. */
