@@ -55,9 +55,9 @@ const CONFIG = [
 	"core.filesRefLockTimeout=10000",
 	"core.packedRefsTimeout=10000",
 	"submodule.recurse=false",
-	// A partial clone would otherwise fetch whatever it lacks.
-	"protocol.allow=never",
 ];
+/** A partial clone would otherwise fetch whatever it lacks. No setting can outrank this. */
+const NO_FETCH = { GIT_ALLOW_PROTOCOL: "" };
 
 // Git sets these for its hooks. Inherited, they would aim a command at the user's own index.
 const REDIRECTS =
@@ -84,7 +84,7 @@ function startGit(place: GitPlace, args: string[], options: GitOptions = {}): Gi
 	const location = place.gitDir ? [`--git-dir=${place.gitDir}`, `--work-tree=${place.root}`] : [];
 	const redirects = { GIT_INDEX_FILE: place.indexFile, GIT_OBJECT_DIRECTORY: place.objects };
 	const child = spawn("git", ["-C", place.root, ...location, ...config, ...args], {
-		env: { ...inheritedEnv(), LC_ALL: "C", ...redirects, ...options.env },
+		env: { ...inheritedEnv(), LC_ALL: "C", ...NO_FETCH, ...redirects, ...options.env },
 		// Outside our process group, so that Ctrl-C cannot stop git halfway through a write.
 		detached: process.platform !== "win32" && !options.interactive,
 	});

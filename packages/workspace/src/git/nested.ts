@@ -1,9 +1,10 @@
-import { join } from "node:path";
+import { copyFile, mkdir, writeFile } from "node:fs/promises";
+import { dirname, join } from "node:path";
 import { WorktreeError } from "../errors.ts";
-import { diskPath, statOf } from "./disk.ts";
+import { diskPath, statOf, unlessMissing } from "./disk.ts";
 import { git, splitRecords, toText } from "./git.ts";
-import { findRepository, type Repository } from "./repository.ts";
-import { type ScratchIndex, updateIndex } from "./scratch-index.ts";
+import { findRepository, type Repository, readCommit } from "./repository.ts";
+import { type ScratchIndex, updateIndex, withScratchIndex } from "./scratch-index.ts";
 
 /** The repository whose working tree is this folder, unless it is one more worktree of the outer. */
 export async function repositoryAt(
@@ -17,6 +18,31 @@ export async function repositoryAt(
 		throw error;
 	});
 	return found?.root === root && found.commonDir !== outer.commonDir ? found : undefined;
+}
+
+/**
+ * For reading a nested repository's working tree. An agent that works in place can write its
+ * settings, and git would run the filters that they name. So `use` gets a git directory that has
+ * the repository's HEAD, index, objects and ignored names, and none of its settings.
+ */
+export async function withOwnSettings<T>(
+	root: string,
+	use: (place: ScratchIndex) => Promise<T>,
+): Promise<T> {
+	const nested = await findRepository(root);
+	const head = (await readCommit(nested, "HEAD"))?.id;
+	return withScratchIndex({ root }, async ({ indexFile }) => {
+		const gitDir = dirname(indexFile);
+		for (const folder of ["refs", "info"]) await mkdir(join(gitDir, folder));
+		const format = head?.length === 64 ? "sha256" : "sha1";
+		const config = `[core]\nrepositoryformatversion = 1\n[extensions]\nobjectformat = ${format}\n`;
+		await writeFile(join(gitDir, "config"), config);
+		await writeFile(join(gitDir, "HEAD"), `${head ?? "ref: refs/heads/unborn"}\n`);
+		const exclude = "info/exclude";
+		await unlessMissing(copyFile(join(nested.commonDir, exclude), join(gitDir, exclude)));
+		const objects = join(nested.commonDir, "objects");
+		return use({ root, gitDir, objects, indexFile: join(nested.gitDir, "index") });
+	});
 }
 
 /**

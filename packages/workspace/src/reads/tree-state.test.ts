@@ -1,3 +1,4 @@
+import { existsSync, utimesSync } from "node:fs";
 import { join } from "node:path";
 import { expect, it } from "vitest";
 import { commitAll, createProject, git, scratch, write } from "../project.fixture.ts";
@@ -20,6 +21,24 @@ it("names each file that differs from HEAD, in submodules too, from the project'
 		...files,
 		"lib/code": expect.not.stringMatching(files["lib/code"]),
 	});
+});
+
+it("runs no filter that a nested repository's settings name", async () => {
+	const library = createProject({ code: "1" });
+	const { root, home } = createProject({ a: "1" });
+	git(root, "-c", "protocol.file.allow=always", "submodule", "add", library.root, "module");
+	commitAll(root);
+	git(root, "clone", "-q", library.root, "clone");
+	for (const nested of [join(root, "module"), join(root, "clone")]) {
+		git(nested, "config", "filter.x.clean", `touch '${home}/ran'; cat`);
+		write(nested, { ".gitattributes": "* filter=x" });
+		utimesSync(join(nested, "code"), 1, 1);
+	}
+	const { files } = await new TreeWatch(root).look();
+	expect(Object.keys(files).sort().join(" ")).toBe(
+		"clone clone/.gitattributes module module/.gitattributes",
+	);
+	expect(existsSync(join(home, "ran"))).toBe(false);
 });
 
 it("sees edits that git status does not list", async () => {

@@ -2,7 +2,8 @@ import { existsSync, readdirSync, readFileSync, statSync } from "node:fs";
 import { realpath } from "node:fs/promises";
 import { join, relative } from "node:path";
 import { stampOf, statOf } from "../git/disk.ts";
-import { git, splitRecords, toText } from "../git/git.ts";
+import { type GitPlace, git, splitRecords, toText } from "../git/git.ts";
+import { withOwnSettings } from "../git/nested.ts";
 import { isIgnored, type Repository, repositoryIfAny } from "../git/repository.ts";
 import { hashFile, isOpenDatabase } from "./file-hash.ts";
 
@@ -17,6 +18,14 @@ export interface TreeState {
 	files: Record<string, string>;
 }
 
+/** Where `git status` lists no edits. */
+interface Unlisted {
+	indexStamp: string;
+	/** Those marked assume-unchanged or skip-worktree. */
+	files: string[];
+	submodules: string[];
+}
+
 /** How many fields come before the path, in each kind of record of `git status`. */
 const FIELDS: Record<string, number> = { "1": 8, u: 10, "?": 1 };
 
@@ -24,8 +33,8 @@ const FIELDS: Record<string, number> = { "1": 8, u: 10, "?": 1 };
 export class TreeWatch {
 	readonly #cwd: string;
 	readonly #hashes = new Map<string, [stamp: string, hash: string]>();
+	readonly #unlisted = new Map<string, Unlisted>();
 	#place: Promise<{ folder: string; repository?: Repository }> | undefined;
-	#unlisted: { indexStamp: string; paths: string[] } | undefined;
 
 	constructor(cwd: string) {
 		this.#cwd = cwd;
@@ -42,12 +51,7 @@ export class TreeWatch {
 			};
 			if (!repository)
 				return walkPlain(folder, add, { left: MAX_PLAIN_FILES }) ? { files } : undefined;
-			const [head, unlisted] = await Promise.all([
-				readStatus(repository.root, add),
-				this.#findUnlisted(repository),
-			]);
-			for (const path of unlisted) add(path);
-			return { head, files };
+			return { head: await this.#read(repository, join(repository.gitDir, "index"), add), files };
 		} catch {
 			this.#place = undefined;
 			return undefined;
@@ -62,17 +66,43 @@ export class TreeWatch {
 		return isKnown ? { folder, repository } : { folder };
 	}
 
-	/** The files whose edits `git status` never lists: those marked assume-unchanged or skip-worktree. */
-	async #findUnlisted({ root, gitDir }: Repository): Promise<string[]> {
-		const indexStamp = stampOf(await statOf(join(gitDir, "index")));
-		if (this.#unlisted?.indexStamp === indexStamp) return this.#unlisted.paths;
-		const records = splitRecords(await git({ root }, ["ls-files", "-z", "-v"]));
-		const paths = records
-			.filter((record) => /^[hsS]/.test(record))
-			.map((record) => join(root, toText(record.slice(2))))
-			.filter((path) => existsSync(path));
-		this.#unlisted = { indexStamp, paths };
-		return paths;
+	/** Adds what differs from HEAD, inside nested repositories too, and gives HEAD. */
+	async #read(place: GitPlace, indexFile: string, add: Add): Promise<string | undefined> {
+		const [{ head, paths }, { files, submodules }] = await Promise.all([
+			readStatus(place),
+			this.#findUnlisted(place, indexFile),
+		]);
+		const listed = new Set([...paths, ...files]);
+		for (const path of new Set([...listed, ...submodules])) {
+			if (!statSync(join(path, ".git"), { throwIfNoEntry: false })) {
+				if (listed.has(path)) add(path);
+				continue;
+			}
+			let differs = listed.has(path);
+			const nestedHead = await withOwnSettings(path, (nested) =>
+				this.#read(nested, nested.indexFile, (...file) => {
+					differs = true;
+					add(...file);
+				}),
+			);
+			if (differs) add(path, nestedHead ?? "");
+		}
+		return head;
+	}
+
+	async #findUnlisted(place: GitPlace, indexFile: string): Promise<Unlisted> {
+		const indexStamp = stampOf(await statOf(indexFile));
+		const known = this.#unlisted.get(indexFile);
+		if (known?.indexStamp === indexStamp) return known;
+		const records = splitRecords(await git(place, ["ls-files", "-z", "-v", "--stage"]));
+		const pathsOf = (pattern: RegExp): string[] =>
+			records
+				.filter((record) => pattern.test(record))
+				.map((record) => join(place.root, toText(record.slice(record.indexOf("\t") + 1))))
+				.filter((path) => existsSync(path));
+		const found = { indexStamp, files: pathsOf(/^[hsS]/), submodules: pathsOf(/^. 160000 /) };
+		this.#unlisted.set(indexFile, found);
+		return found;
 	}
 
 	#hashOf(path: string): string {
@@ -89,23 +119,20 @@ export class TreeWatch {
 
 type Add = (path: string, mark?: string) => void;
 
-/** Adds what differs from HEAD, inside nested repositories too, and gives HEAD. */
-async function readStatus(root: string, add: Add): Promise<string | undefined> {
+/** It looks into no submodule, since git would do so under that one's own settings. */
+async function readStatus(place: GitPlace): Promise<{ head?: string; paths: string[] }> {
 	const flags = ["--porcelain=v2", "-z", "--branch", "--no-ahead-behind", "--no-renames"];
-	const all = ["--untracked-files=all", "--ignore-submodules=none"];
+	const all = ["--untracked-files=all", "--ignore-submodules=dirty"];
 	const env = { GIT_OPTIONAL_LOCKS: "0" };
+	const paths: string[] = [];
 	let head: string | undefined;
-	for (const record of splitRecords(await git({ root }, ["status", ...flags, ...all], { env }))) {
+	for (const record of splitRecords(await git(place, ["status", ...flags, ...all], { env }))) {
 		head ??= /^# branch\.oid (.*)/.exec(record)?.[1];
-		const words = record.split(" ");
 		const before = FIELDS[record.charAt(0)];
 		if (before === undefined) continue;
-		const path = join(root, toText(words.slice(before).join(" ")));
-		const isRepository = statSync(join(path, ".git"), { throwIfNoEntry: false }) !== undefined;
-		if (isRepository) add(path, (await readStatus(path, add)) ?? "");
-		else add(path);
+		paths.push(join(place.root, toText(record.split(" ").slice(before).join(" "))));
 	}
-	return head;
+	return { head, paths };
 }
 
 /** As run folders and many caches do. */
