@@ -72,7 +72,6 @@ export function prepareCommand(host: TaskHost, spec: CompiledCommand): PreparedC
 				canWrite: true,
 				travel: { hasShell: true, stays: whyWritesStay(spec.writable) },
 				isScratch: !spec.keepChanges,
-				carriesOn: false,
 				records: {},
 				...options,
 			};

@@ -70,6 +70,29 @@ it("commits a failed task's changes", async () => {
 	expect(flow.git("show", `refs/piw/${runId}/task/task-1:half.txt`)).toBe("half");
 });
 
+it("gives a helper that was cut short a worktree without what it had written", async () => {
+	const code = `import * as fs from "node:fs";
+		export default async ({ context: { cwd, signal }, options: { mark } }) => {
+			fs.appendFileSync(cwd + "/log.txt", "x");
+			if (!fs.existsSync(mark)) {
+				const stopped = new Promise((resolve) => signal.addEventListener("abort", resolve));
+				fs.writeFileSync(mark, "");
+				await stopped;
+			}
+			return { log: fs.readFileSync(cwd + "/log.txt", "utf8") };
+		};`;
+	const flow = setUp(spec([single("unused")]), {}, { files: { "./h.mjs": code } });
+	const mark = join(flow.cwd, ".git/mark");
+	const support = { uses: "./h.mjs", options: { mark } };
+	flow.write(SPEC, spec([{ id: "h", support, worktreePolicy: "on" }]));
+	flow.initGit();
+	const { runId, done } = await flow.start();
+	await expect.poll(() => existsSync(mark)).toBe(true);
+	await flow.engine.stop(runId);
+	await done;
+	expect((await flow.resume(runId)).finalOutput.log).toBe("x");
+});
+
 it("does not pay again for an answer whose changes could not be saved at first", async () => {
 	const edit = ({ settings }) => writeFileSync(join(settings.cwd, "work.dat"), "done");
 	const files = { ".gitattributes": "*.dat filter=broken" };

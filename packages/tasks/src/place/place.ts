@@ -59,7 +59,7 @@ interface PlaceRequest extends PlaceOptions {
 	/** The id that the task's branch is named after. */
 	owner: string;
 	placement: Placement;
-	/** Whether an earlier attempt's changes stay. By default they do if it was cut short. */
+	/** An earlier attempt's changes stay. Work that runs again from its start would make them twice. */
 	carriesOn?: boolean;
 	/** Its folder, from the project. */
 	dir?: string;
@@ -230,7 +230,7 @@ export async function workIn<T>(
 	request: PlaceRequest,
 	work: Work<T>,
 ): Promise<[T, Changes]> {
-	const { upstream, dir, shared, carriesOn = attempt.resumed } = request;
+	const { upstream, dir, shared, carriesOn } = request;
 	const { owner, placement } = shared ?? request;
 	const cwd = dir === undefined ? run.context.cwd : resolve(run.context.cwd, dir);
 	const follows = upstream.changes.length > 0 || upstream.commit !== undefined;

@@ -91,7 +91,6 @@ export function planHelper(
 			owner: `${execution.lead.taskId}-${key.replace("#", "-")}`,
 			placement: { follows: { setup: stage.defaults.worktreeSetup } },
 			upstream: execution.tasks.upstream(),
-			carriesOn: false,
 			canWrite: false,
 		};
 		const [value, { worktree }] = await workIn(run, execution.attempt, where, invoke);
