@@ -42,6 +42,10 @@ interface Seat {
 
 type Done = ToOwner & { type: "done" };
 
+/** It is no fault of the agent's, so a resume goes on from its last turn. */
+const failure = (detail: string, message: string): TaskError =>
+	new TaskError(detail, message, { keepsConversation: true });
+
 /** For a task's row, and for the person if they have to do something about it. */
 function whyWaiting(
 	{ shown }: Database,
@@ -140,7 +144,7 @@ class Task implements RemoteTask {
 				const receiving = stay.line.receive(inbox, log);
 				const message = await (runner ? receiving : attempt.excuse(receiving, { isIdle: true }));
 				if (message.type === "failed") {
-					throw new TaskError("worktree_failed", `On runner ${runner}: ${message.message}`);
+					throw failure("worktree_failed", `On runner ${runner}: ${message.message}`);
 				} else if (message.type === "claimed") {
 					[runner, this.#isQueued, this.#told] = [message.name, false, undefined];
 					attempt.reportRunner(message);
@@ -238,8 +242,8 @@ class Task implements RemoteTask {
 
 	wordFailure(cause: unknown): unknown {
 		if (this.#signal.aborted || cause instanceof TaskError) return cause;
-		if (cause instanceof WorktreeError) return new TaskError("worktree_failed", cause.message);
-		return new TaskError("runner_failed", this.#database.describe(cause));
+		if (cause instanceof WorktreeError) return failure("worktree_failed", cause.message);
+		return failure("runner_failed", this.#database.describe(cause));
 	}
 
 	/** Whether only this machine has what the call is about. */
