@@ -124,6 +124,47 @@ export function createAgents(runtime: PiRuntime): Agents {
 	let skills: Promise<Skill[]> | undefined;
 	const installedSkills = (): Promise<Skill[]> => (skills ??= loadSkills(runtime));
 
+	async function begin(
+		settings: AgentSettings,
+		owner: Owner,
+		hold: (shared: SharedSession) => Promise<AgentSession>,
+	): Promise<ResumableConversation> {
+		const { cwd, inheritProjectContext = true, inheritSkills = true } = settings;
+		if (!existsSync(cwd)) {
+			throw new SetupError(`The agent's folder ${cwd} does not exist.`, "Correct its cwd.");
+		}
+		const { notes, ...plan } = await planOf(settings);
+		const log = (text: string): void => owner.onStderr(`${text}\n`);
+		for (const note of notes) log(note);
+		const served = plan.tools.filter((name) => isMcpTool(name) && !plan.supplied.includes(name));
+		const guards = runtime.guards.paths.length > 0 ? await hold(guarding) : undefined;
+		const mcp = served.length > 0 ? await hold(serving) : undefined;
+		if (mcp) await findMcpTools(mcp, served);
+		const { ported, borrowed } = toolsFor(runtime, plan, cwd, owner, { guards, mcp });
+		const history = readHistory(owner.history);
+		const session = await startSession(runtime, {
+			...settings,
+			...plan,
+			inheritProjectContext,
+			entries: history.entries,
+			skills: inheritSkills ? await installedSkills() : [],
+			tools: [...plan.tools, ...owner.tools.map(({ name }) => name)],
+			customTools: [...ported, ...borrowed, ...owner.tools.map(toPiTool)],
+			onExtensionError: log,
+		});
+		const portedNames = ported.map(({ name }) => name);
+		clearCalls(runtime.sdk, session, cwd, owner.access, portedNames);
+		if (guards) applyGuards(session, guards, settings, owner);
+		if (owner.onReply) {
+			session.subscribe((event) => {
+				if (event.type === "message_end" && event.message.role === "assistant") {
+					owner.onReply?.(event.message);
+				}
+			});
+		}
+		return converse(runtime.sdk, session, owner, keepTurns(session, history, settings, owner));
+	}
+
 	return {
 		check: async (settings) => describePlan(await planOf(settings), runtime.guards.wrappedTools),
 		async needs(settings) {
@@ -149,54 +190,18 @@ export function createAgents(runtime: PiRuntime): Agents {
 		},
 		end: async () => void (await Promise.all([guarding.end(), serving.end()])),
 		async open(settings, owner) {
-			const { cwd, inheritProjectContext = true, inheritSkills = true } = settings;
-			if (!existsSync(cwd)) {
-				throw new SetupError(`The agent's folder ${cwd} does not exist.`, "Correct its cwd.");
-			}
-			const { notes, ...plan } = await planOf(settings);
-			const log = (text: string): void => owner.onStderr(`${text}\n`);
-			for (const note of notes) log(note);
-			const served = plan.tools.filter((name) => isMcpTool(name) && !plan.supplied.includes(name));
-			const guards = runtime.guards.paths.length > 0 ? await guarding.hold() : undefined;
-			const mcp = served.length > 0 ? await serving.hold() : undefined;
-			if (mcp) await findMcpTools(mcp.session, served);
-			let held = [guards, mcp];
+			const held: { release(): void }[] = [];
 			const release = (): void => {
-				for (const one of held) one?.release();
-				held = [];
+				for (const one of held.splice(0)) one.release();
 			};
-			const shared = { guards: guards?.session, mcp: mcp?.session };
-			const { ported, borrowed } = toolsFor(runtime, plan, cwd, owner, shared);
-			const history = readHistory(owner.history);
-			const session = await startSession(runtime, {
-				...settings,
-				...plan,
-				inheritProjectContext,
-				entries: history.entries,
-				skills: inheritSkills ? await installedSkills() : [],
-				tools: [...plan.tools, ...owner.tools.map(({ name }) => name)],
-				customTools: [...ported, ...borrowed, ...owner.tools.map(toPiTool)],
-				onExtensionError: log,
+			const conversation = await begin(settings, owner, async (shared) => {
+				const one = await shared.hold();
+				held.push(one);
+				return one.session;
 			}).catch((error: unknown) => {
 				release();
 				throw error;
 			});
-			const portedNames = ported.map(({ name }) => name);
-			clearCalls(runtime.sdk, session, cwd, owner.access, portedNames);
-			if (guards) applyGuards(session, guards.session, settings, owner);
-			if (owner.onReply) {
-				session.subscribe((event) => {
-					if (event.type === "message_end" && event.message.role === "assistant") {
-						owner.onReply?.(event.message);
-					}
-				});
-			}
-			const conversation = converse(
-				runtime.sdk,
-				session,
-				owner,
-				keepTurns(session, history, settings, owner),
-			);
 			return {
 				...conversation,
 				// The process may exit next, and a refreshed token that was not saved would log the user out.
