@@ -8,6 +8,13 @@ export type Command = [program: string, ...args: string[]];
 
 const packagesDir = fileURLToPath(new URL("../..", import.meta.url));
 export const fromSource = (): boolean => process.env.PIW_TEST_SOURCE === "1";
+/**
+ * A test's process is over before V8's optimising pays for itself, and other tests keep the cores
+ * busy. These save about a fifth of its CPU time. Benchmarks run without them.
+ */
+export const SHORT_LIVED: string[] = process.env.VITEST
+	? ["--max-opt=1", "--liftoff-only", "--single-threaded", "--min-semi-space-size=16"]
+	: [];
 const readJson = <T>(path: string): T => JSON.parse(readFileSync(path, "utf8"));
 
 /** The folder of the Pi package that the tests drive, unless that is a compiled program. */
@@ -23,7 +30,7 @@ function piProgram(): Command {
 	if (other && statSync(other).isFile()) return [other];
 	const dir = piPackageDir();
 	const { bin } = readJson<{ bin: { pi: string } }>(join(dir, "package.json"));
-	return [process.execPath, join(dir, bin.pi)];
+	return [process.execPath, ...SHORT_LIVED, join(dir, bin.pi)];
 }
 
 /** The package whose manifest gives Pi the extension and the skills. */
@@ -54,5 +61,5 @@ export function piwCommand(args: string[] = []): Command {
 	const entry = fromSource()
 		? ["--conditions=piw-source", join(packagesDir, "cli/src/bin.ts")]
 		: [join(packagesDir, "cli/dist/bin.js")];
-	return [process.execPath, ...entry, ...args];
+	return [process.execPath, ...SHORT_LIVED, ...entry, ...args];
 }

@@ -25,8 +25,9 @@ for (const name of ["stdout", "stderr"] as const) {
 	};
 }
 
-process.on("message", async ({ argv, cwd }: { argv: string[]; cwd: string }) => {
+process.on("message", async ({ argv, cwd, env }: { argv: string[]; cwd: string; env: object }) => {
 	const { main } = await loaded;
+	Object.assign(process.env, env);
 	process.chdir(cwd);
 	printed = { stdout: "", stderr: "" };
 	wantsJson = argv.includes("--json");

@@ -1,6 +1,7 @@
 import { type ChildProcess, fork } from "node:child_process";
 import { once } from "node:events";
-import type { CommandResult } from "./running-command.ts";
+import { SHORT_LIVED } from "./commands.ts";
+import type { CommandOptions, CommandResult } from "./running-command.ts";
 
 /** A process of the built `piw` that carries out one command after another, so that piw and Pi load once. */
 export class Resident {
@@ -11,15 +12,15 @@ export class Resident {
 	constructor(env: NodeJS.ProcessEnv | undefined) {
 		this.#child = fork(new URL("resident-main.ts", import.meta.url), {
 			env,
-			execArgv: [],
+			execArgv: SHORT_LIVED,
 			stdio: ["ignore", "ignore", "inherit", "ipc"],
 		});
 		this.#ended = once(this.#child, "exit");
 	}
 
-	async run(argv: string[], cwd: string | undefined): Promise<CommandResult> {
+	async run(argv: string[], { cwd, env }: CommandOptions): Promise<CommandResult> {
 		this.isBusy = true;
-		this.#child.send({ argv, cwd });
+		this.#child.send({ argv, cwd, env });
 		const [result] = await Promise.race([once(this.#child, "message"), this.#ended.then(() => [])]);
 		if (!result) throw new Error(`The process ended during: piw ${argv.join(" ")}`);
 		this.isBusy = false;
@@ -32,4 +33,23 @@ export class Resident {
 		else if (this.#child.connected) this.#child.disconnect();
 		return this.#ended;
 	}
+}
+
+/** The idle process that a test has left for the next, with what the two must have in common. */
+let spare: { kind: string; resident: Resident } | undefined;
+
+/** Gives a process, and a function to call when the test is over. */
+export function borrowResident(
+	kind: string,
+	env: NodeJS.ProcessEnv | undefined,
+): [Resident, giveBack: () => Promise<unknown>] {
+	const resident = spare?.kind === kind ? spare.resident : new Resident(env);
+	if (spare?.resident === resident) spare = undefined;
+	async function giveBack(): Promise<unknown> {
+		if (resident.isBusy) return resident.close();
+		const older = spare?.resident;
+		spare = { kind, resident };
+		return older?.close();
+	}
+	return [resident, giveBack];
 }

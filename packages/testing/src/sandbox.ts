@@ -2,7 +2,7 @@ import { rm } from "node:fs/promises";
 import { type Command, fromSource, type PiOptions, piCommand, piwCommand } from "./commands.ts";
 import type { ModelScript } from "./model-script.ts";
 import { type ModelServer, startModelServer } from "./model-server.ts";
-import { Resident } from "./resident.ts";
+import { borrowResident, type Resident } from "./resident.ts";
 import { connectRpc, type PiRpc } from "./rpc.ts";
 import {
 	type CommandOptions,
@@ -21,9 +21,10 @@ export interface SandboxOptions {
 	piSettings?: object;
 	/**
 	 * `piw` and `piwJson` give their commands to one process, which saves a second on each. Every
-	 * command still opens the project anew. `startPiw` always starts a process.
+	 * command still opens the project anew. `startPiw` always starts a process. Sandboxes that
+	 * follow one another share the process if they give the same name here.
 	 */
-	resident?: boolean;
+	resident?: string | false;
 }
 
 /** A scratch home and project with a scripted model. Commands start in the project. */
@@ -75,6 +76,16 @@ export async function createSandbox(options: SandboxOptions = {}): Promise<Sandb
 	const piWith = (mode: string[], given: PiOptions = {}): Command =>
 		piCommand({ ...given, args: [...(given.args ?? []), ...mode] });
 
+	function residentFor(env: CommandOptions["env"]): Resident {
+		const kind = JSON.stringify([options.resident, env]).replaceAll(scratch.root, "");
+		const known = residents.get(kind);
+		if (known) return known;
+		const [resident, giveBack] = borrowResident(kind, env);
+		endings.push(giveBack);
+		residents.set(kind, resident);
+		return resident;
+	}
+
 	const sandbox: Sandbox = {
 		...scratch,
 		model,
@@ -95,12 +106,9 @@ export async function createSandbox(options: SandboxOptions = {}): Promise<Sandb
 			const isPlain = !given?.env && given?.input === undefined;
 			if (!options.resident || !isPlain || fromSource())
 				return sandbox.run(piwCommand(args), given);
-			const { env, cwd } = inside(given);
-			const key = JSON.stringify(env);
-			const resident = residents.get(key) ?? new Resident(env);
-			if (!residents.has(key)) endings.push(() => resident.close());
-			residents.set(key, resident);
-			return resident.isBusy ? sandbox.run(piwCommand(args), given) : resident.run(args, cwd);
+			const where = inside(given);
+			const resident = residentFor(where.env);
+			return resident.isBusy ? sandbox.run(piwCommand(args), given) : resident.run(args, where);
 		},
 		async piwJson(args, given) {
 			const result = await sandbox.piw([...args, "--json"], given);
@@ -134,13 +142,16 @@ export async function createSandbox(options: SandboxOptions = {}): Promise<Sandb
 	return sandbox;
 }
 
-/** A `resident` sandbox that closes when the current Vitest test ends. A concurrent test gives its context. */
+/**
+ * A sandbox that closes when the current Vitest test ends. A concurrent test gives its context.
+ * Only the tests of one file share a `resident`, since the order of files varies.
+ */
 export async function useSandbox(
 	options?: SandboxOptions,
 	test?: { onTestFinished(end: () => Promise<void>): void },
 ): Promise<Sandbox> {
-	const { onTestFinished } = test ?? (await import("vitest"));
-	const sandbox = await createSandbox({ resident: true, ...options });
-	onTestFinished(sandbox.close);
+	const vitest = await import("vitest");
+	const sandbox = await createSandbox({ resident: vitest.expect.getState().testPath, ...options });
+	(test ?? vitest).onTestFinished(sandbox.close);
 	return sandbox;
 }

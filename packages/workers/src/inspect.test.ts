@@ -44,9 +44,9 @@ describe("finding Pi", () => {
 
 	it("takes a package folder, its program, or a launcher script", async () => {
 		const { box } = await useWorker("session");
-		const [node, program] = piCommand({ extensions: [] });
+		const program = piCommand({ extensions: [] }).at(-1);
 		const script = join(box.home, "pi");
-		await box.write({ [script]: `#!/bin/sh\nexec "${node}" "${program}" "$@"\n` });
+		await box.write({ [script]: `#!/bin/sh\nexec "${process.execPath}" "${program}" "$@"\n` });
 		await chmod(script, 0o755);
 		for (const piPath of [piPackageDir(), program, script]) {
 			const worker = createWorker("session", { projectDir: box.project, piPath });
