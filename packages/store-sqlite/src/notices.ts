@@ -1,7 +1,7 @@
 import { thisProcess } from "./claims.ts";
 import type { Connection } from "./connection.ts";
 import type { GroupCommit } from "./group-commit.ts";
-import { isClaimed } from "./liveness.ts";
+import { stateOf } from "./liveness.ts";
 
 /** Longer than any delivery takes. A process that dies loses its notices at once. */
 const LEASE_MS = 120_000;
@@ -34,14 +34,19 @@ export class Notices {
 
 	/** Those that no live process is delivering, oldest first. */
 	due(): NoticeRow[] {
-		return this.#connection
-			.all<NoticeRow & { owner: string | null; leaseUntil: number }>(
-				`SELECT run, run_id AS runId, seq, tries, notices.owner, notices.lease_until AS leaseUntil
-				FROM notices JOIN runs ON runs.id = run ORDER BY run, seq`,
-			)
-			.filter(
-				(row) => (row.tries === 0 && row.owner === thisProcess()) || !isClaimed(row, Date.now()),
-			);
+		// A host that delivers none may have left thousands, and a look at a process is slow.
+		const alive = this.#connection
+			.all<{ owner: string }>("SELECT DISTINCT owner FROM notices")
+			.flatMap(({ owner }) => (stateOf(owner) === "dead" ? [] : owner));
+		return this.#connection.all<NoticeRow>(
+			`SELECT run, run_id AS runId, seq, tries FROM notices JOIN runs ON runs.id = run
+			WHERE (tries = 0 AND notices.owner = ?) OR notices.lease_until <= ?
+				OR notices.owner NOT IN (SELECT value FROM json_each(?))
+			ORDER BY run, seq`,
+			thisProcess(),
+			Date.now(),
+			JSON.stringify(alive),
+		);
 	}
 
 	/** False if another process was quicker. */
