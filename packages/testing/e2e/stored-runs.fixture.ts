@@ -19,6 +19,8 @@ export async function useArchive(archive) {
 
 export function answer(request) {
 	if (request.toolResults.length > 0) return "Done.";
+	if (request.prompt.includes("List the files.")) return callTool("ls", {});
+	if (request.prompt.includes("Say something.")) return "Something.";
 	const step = /"step": ?"(\w+)", ?"attempt": ?"([\w-]+)"/.exec(request.prompt);
 	if (step) {
 		return callTool("workflow", { action: "submit", step: step[1], attempt: step[2], output: 7 });

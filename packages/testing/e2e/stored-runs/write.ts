@@ -66,6 +66,8 @@ const FILES = {
 		stages: [stage("edit"), stage("check")],
 	}),
 	"workflows/blocked.json": spec(plan, { ...fanOut("scan", "plan"), maxItems: 1 }),
+	"workflows/scripted.js": `export const meta = { name: "scripted", description: "Two agents." };
+		return [await agent("Say something."), await agent("List the files.")];`,
 	"workflows/controlled/spec.json": spec({
 		id: "d",
 		type: "dynamic",
@@ -139,6 +141,10 @@ try {
 	await store("interrupted", ["stop", "last"], resume(1));
 	await controller.done;
 
+	await store("completed", ["run", "scripted"]);
+	await (await heldAt(({ toolResults }) => toolResults.length > 0, "scripted")).kill();
+	await store("interrupted", ["status", "last"], resume(0));
+
 	const runs = [];
 	for (const { runId } of (await piw("status")).runs) {
 		// These two depend on the time of reading.
@@ -148,7 +154,7 @@ try {
 	}
 	await write({ "expected.json": { runs, unfinished } });
 	// The run folders are left out, as a run must not need its own.
-	const kept = ["expected.json", "workflows", ".pi/agents", dirname(OLD_STORE)];
+	const kept = ["expected.json", "workflows", ".pi/agents", OLD_STORE];
 	const tar = ["tar", "--owner=0", "--group=0", "-czf", join(ARCHIVES, `${name}.tar.gz`), ...kept];
 	assert.equal((await box.run(tar, inProject)).exitCode, 0);
 	console.log(`Archived ${runs.length} runs.`);
