@@ -22,8 +22,8 @@ it("judges a figure before rounding it", () => {
 		figure("b", [80], "%", { atLeast: 75, atMost: 85 }),
 	];
 	expect(toTable(rows).split("\n").slice(2)).toEqual([
-		"| a       | 2,000/s | 1,230–3,000 |                   |",
-		"| b       | 80%     |             | ≥ 75%, ≤ 85%: met |",
+		"a       | 2,000/s (1,230–3,000) |",
+		"b       | 80%                   | ≥ 75%, ≤ 85%: met",
 	]);
 });
 

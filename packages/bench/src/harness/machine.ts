@@ -23,5 +23,5 @@ export async function describeMachine(): Promise<string> {
 	const after = cpuTimes();
 	const busy = Math.round(100 * (1 - (after.idle - before.idle) / (after.total - before.total)));
 	const cpu = `${availableParallelism()} cores of ${cpus()[0]?.model}`;
-	return `${cpu}, ${type()}, Node.js ${process.versions.node}. Other work kept the cores ${busy}% busy at the start.`;
+	return `${cpu}, ${type()}, Node.js ${process.versions.node}, ${busy}% busy beforehand.`;
 }

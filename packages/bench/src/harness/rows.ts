@@ -52,11 +52,10 @@ export function ratio(measure: string, of: number[], to: number[], bound?: Bound
 
 /** A Markdown table, padded so that it also reads well in a terminal. */
 export function toTable(rows: readonly Row[]): string {
-	const head = ["Measure", "Median", "Range", "Target"];
-	const body = rows.map(({ measure, value, range = "", target }) => [
+	const head = ["Measure", "Median (range)", "Target"];
+	const body = rows.map(({ measure, value, range, target }) => [
 		measure,
-		value,
-		range,
+		range ? `${value} (${range})` : value,
 		target ? `${target.text}: ${target.met ? "met" : "**short**"}` : "",
 	]);
 	const widths = head.map((title, column) =>
@@ -64,6 +63,6 @@ export function toTable(rows: readonly Row[]): string {
 	);
 	return [head, widths.map((width) => "-".repeat(width)), ...body]
 		.map((cells) => cells.map((cell, column) => cell.padEnd(widths[column] ?? 0)))
-		.map((cells) => `| ${cells.join(" | ")} |`)
+		.map((cells) => cells.join(" | ").trimEnd())
 		.join("\n");
 }
