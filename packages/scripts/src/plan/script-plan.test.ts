@@ -88,6 +88,10 @@ it.each([
 	['\n\nthrow new Error("mine");', /^w.js:3: Error: mine/],
 	['const o = { lable: "x" };\nawait parallel([() => agent("a", o)]);', /^w.js:2: agent.*"lable"/],
 	['agent("a"); return 1;', /returned before 1 of its calls/],
+	[
+		'[1].forEach(async (n) => {\nn.x.y; }); await agent("a");',
+		/^w.js:2: TypeError.*nothing awaits/,
+	],
 	["await new Promise(() => {});", /nothing will settle/],
 	["return { all: new Map() };", /must be JSON, but "all" is a Map/],
 	["await parallel([1]);", /list of functions/],

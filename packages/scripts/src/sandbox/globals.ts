@@ -57,7 +57,7 @@ interface Port {
 }
 
 export const GLOBALS =
-	"agent, shell, checkpoint, parallel, pipeline, workflow, phase, log, console, args, budget";
+	"agent, shell, checkpoint, parallel, pipeline, workflow, phase, log, console, args, budget, __watch";
 
 /** Runs inside QuickJS, from its own text, so it can use nothing else of this module. */
 export function install(unrepeatable: string): Port {
@@ -107,6 +107,32 @@ export function install(unrepeatable: string): Port {
 		return null;
 	};
 	const log = (...parts: unknown[]): void => emit({ type: "log", text: parts.map(show).join(" ") });
+
+	/** What each promise threw, while nothing has awaited it or given it a handler. */
+	const unheard = new Map<Promise<unknown>, unknown>();
+	let hasReturned = false;
+	const { then } = Promise.prototype;
+	function watch<T>(promise: Promise<T>): Promise<T> {
+		let isHeard = false;
+		then.call(promise, undefined, (error) => isHeard || unheard.set(promise, error));
+		// Both `await` and `then` read a promise's constructor.
+		const { constructor: made } = promise;
+		return Object.defineProperty(promise, "constructor", {
+			configurable: true,
+			get() {
+				isHeard = true;
+				unheard.delete(promise);
+				return made;
+			},
+		});
+	}
+	const watched = <A extends unknown[]>(make: (...given: A) => Promise<unknown>) =>
+		function (this: unknown, ...given: A): Promise<unknown> {
+			return watch(make.apply(this, given));
+		};
+	Reflect.set(Promise.prototype, "then", watched(then));
+	for (const name of ["all", "any", "race", "reject"])
+		Reflect.set(Promise, name, watched(Reflect.get(Promise, name)));
 
 	const console = {
 		...Object.fromEntries(
@@ -234,9 +260,10 @@ export function install(unrepeatable: string): Port {
 			shell: call("shell"),
 			checkpoint: call("checkpoint"),
 			args,
-			parallel,
-			pipeline,
-			workflow: (ref: JsonValue, given?: unknown) => enter(ref, given, phase),
+			parallel: watched(parallel),
+			pipeline: watched(pipeline),
+			workflow: watched((ref: JsonValue, given?: unknown) => enter(ref, given, phase)),
+			__watch: watch,
 			log,
 			console,
 			budget: Object.freeze({
@@ -259,7 +286,10 @@ export function install(unrepeatable: string): Port {
 				total = input.total;
 				if (input.limit) [limit, scope] = [input.limit, { weights: [1, 1] }];
 				run(body as Body, input.args)
-					.then((value) => effects.push(stringify({ type: "returned", value }, onlyJson)))
+					.then((value) => {
+						effects.push(stringify({ type: "returned", value }, onlyJson));
+						hasReturned = true;
+					})
 					.catch((error) =>
 						emit({ type: "threw", ...fault(error), isText: typeof error === "string" }),
 					);
@@ -271,6 +301,12 @@ export function install(unrepeatable: string): Port {
 			open.delete(input.id);
 		},
 		take() {
+			// Until the script has returned, or has nothing left to wait for, it may yet await them.
+			if (unheard.size > 0 && (hasReturned || open.size === 0)) {
+				const { message, stack } = fault(unheard.values().next().value);
+				const note = "(in an async call that nothing awaits)";
+				emit({ type: "threw", message: `${message} ${note}`, stack, isText: false });
+			}
 			const json = `[${effects.join()}]`;
 			effects = [];
 			return json;

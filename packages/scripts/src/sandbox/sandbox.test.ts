@@ -40,3 +40,24 @@ it("offers no host, no eval, no clock and no chance", async () => {
 		];`);
 	expect(value).toEqual([Array(5).fill("undefined").join(), [], "1970-01-01T00:00:00.000Z"]);
 });
+
+it("reports a throw that nothing awaits, and none that is handled, however late", async () => {
+	const lost = [
+		"main(); async function main() { throw 1; }async function next() {}",
+		"(async function () { throw 1; })();",
+		"Promise.resolve().then(() => { throw 1; });",
+		"Promise.all([(async () => async () => 1)().then((f) => f.x.y)]);",
+		"parallel(1);",
+	];
+	for (const body of lost)
+		expect((await lastEffect(body)).message, body).toContain("nothing awaits");
+	const handled = `const fail = async ({ n }) => { throw n; }
+		const [early, other] = [fail({ n: 1 }), fail(null)];
+		for (let i = 0; i < 9; i++) await i;
+		await Promise.race([0, fail({ n: 2 })]);
+		const own = { n: 3, get: async function self(more) { return more ? self.call(this) : this.n; } };
+		try { await early; } catch (n) {
+			return [n, (await Promise.allSettled([other]))[0].status, await own.get(true)];
+		}`;
+	expect((await lastEffect(handled)).value).toEqual([1, "rejected", 3]);
+});

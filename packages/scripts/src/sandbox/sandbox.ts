@@ -2,7 +2,8 @@ import { once } from "node:events";
 import { createRequire } from "node:module";
 import { Worker } from "node:worker_threads";
 import { TaskError } from "@piw/engine/internal";
-import { bodyOf, type Script, UNREPEATABLE } from "../source/script.ts";
+import { bodyOf } from "../source/body.ts";
+import { type Script, UNREPEATABLE } from "../source/script.ts";
 import { type Effect, GLOBALS, type Input, install } from "./globals.ts";
 import { type Reply, type Request, serve, type ThreadSetup } from "./thread.ts";
 

@@ -103,7 +103,7 @@ function declaratorOf({ type, declaration }: Node): Node | undefined {
 	return nameOf(first?.id) === "meta" ? first : undefined;
 }
 
-function parseStatements(source: string, file: string): Node[] {
+export function parseStatements(source: string, file: string): Node[] {
 	try {
 		const options = { allowReturnOutsideFunction: true, attachComment: false };
 		return statementsOf(parse(source, { sourceType: "module", ...options }));
@@ -175,11 +175,6 @@ export function parseScript(given: string, file: string): Script {
 export function refOf(given: JsonValue | undefined): string | undefined {
 	const ref: unknown = typeof given === "string" ? given : Object(given).scriptPath;
 	return isFilled(ref) ? ref : undefined;
-}
-
-/** The script as the body of a function, with every line where it is in the file. */
-export function bodyOf({ source, metaAt }: Script): string {
-	return source.slice(0, metaAt).replace(/^#!/, "//") + source.slice(metaAt + "export".length);
 }
 
 /** Rejects with a `ScriptError`. `file` is the path as messages should show it. */

@@ -5,6 +5,7 @@ import type { JsonValue } from "@piw/engine/internal";
 export interface Node {
 	type: string;
 	start: number;
+	end: number;
 	loc: { start: { line: number; column: number } };
 	[field: string]: unknown;
 }
