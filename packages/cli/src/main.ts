@@ -10,7 +10,7 @@ import {
 	peekFlags,
 	printNotifications,
 } from "@piw/host";
-import type { Caller } from "@piw/host/internal";
+import { type Caller, postsResult } from "@piw/host/internal";
 import { safeText } from "@piw/views";
 import { watchInterrupts } from "./interrupts.ts";
 import { Progress } from "./progress.ts";
@@ -28,6 +28,8 @@ interface Session {
 	signal: AbortSignal;
 	output: ResultOutput;
 	wantsJson: boolean;
+	/** Whether a message says only what the command's result is about to. */
+	repeatsResult?(text: string): boolean;
 }
 
 async function stayWithRun(session: Session, started: CommandResult): Promise<CommandResult> {
@@ -35,11 +37,17 @@ async function stayWithRun(session: Session, started: CommandResult): Promise<Co
 	if (!started.handle) return started;
 	const { runId, done } = started.handle;
 	progress.log(started.text);
+	const { outbox, runs } = host.engine;
+	// A run that began in Pi posts its ending for that conversation.
+	if (postsResult(runs.summary(runId))) {
+		session.repeatsResult = (text) =>
+			outbox.forRun(runId).some(({ kind, message }) => kind === "final" && safeText(message) === text);
+	}
 	// A failure to park reaches the person through `done`.
 	const park = (): void => void host.engine.park(runId).catch(() => {});
 	if (signal.aborted) park();
 	signal.addEventListener("abort", park);
-	return progress.follow(host.engine.runs, runId, done);
+	return progress.follow(runs, runId, done);
 }
 
 async function present(session: Session, result: CommandResult): Promise<void> {
@@ -104,7 +112,9 @@ export async function main(argv: readonly string[], output: ResultOutput): Promi
 	};
 	const wantsJson = flags.json === true;
 	const session: Session = { cwd, host, caller, progress, signal, output, wantsJson };
-	printNotifications(host.engine, log);
+	printNotifications(host.engine, (text) => {
+		if (!session.repeatsResult?.(text)) log(text);
+	});
 	const givenUp = once(signal, "abort").then(() => sleep(GRACE_MS, undefined));
 	let exitCode = 1;
 	try {

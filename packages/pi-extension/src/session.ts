@@ -112,6 +112,8 @@ export class Session implements OpenSession {
 			onStoppedElsewhere: (run) => output.guard(() => reportEndingElsewhere(this.#audience, run)),
 		});
 		project.attach(this);
+		// Nothing is watched while nothing runs, so a run may have gone on and ended elsewhere unseen.
+		pi.on("input", () => output.guard(() => this.#notifications.deliver({ mayStartTurn: false })));
 		pi.on("agent_settled", async () => {
 			this.#refresh();
 			// Without a UI, Pi exits when its prompt has settled, which would cut a run short.

@@ -99,6 +99,19 @@ it("starts the model's script in one call, reuses it after an edit, and saves it
 	expect(asked).toHaveLength(3);
 });
 
+it("tells a terminal once, and the chat before its next prompt, of a run that the terminal finished", async () => {
+	const box = await useSandbox({ files: { "s.js": script('return checkpoint("Which?");') } });
+	box.model.script = () => "Seen.";
+	const pi = await box.piRpc();
+	await command(pi, "run s.js", /blocked/);
+	const { stdout, stderr } = await box.piw(["answer", "last", "the blue one"]);
+	expect(stdout).toContain("completed");
+	expect(stderr).not.toContain("completed");
+	await pi.prompt("What came of it?");
+	const [{ messages }] = await waitFor(() => box.model.requests[0] && box.model.requests);
+	expect(messages.at(-2).text).toContain("completed.\nthe blue one");
+});
+
 it("goes on in a rerun with an agent that was cut short, if it only read files that are the same", async () => {
 	const calls = {
 		same: callTool("read", { path: "same.txt" }),

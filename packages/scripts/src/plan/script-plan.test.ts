@@ -7,6 +7,7 @@ it("makes each call a task in its phase, and gives the script's result", async (
 	const { run, logged } = useRuns();
 	const view = await run(
 		`phase("Find"); log("starting"); console.log("n", { n: 1 });
+		const ring = []; ring.push(ring); log([new Set([1n]), new Error("e")], ring);
 		const first = await parallel(args.map((x) => () => agent(x, { label: "find " + x })));
 		return pipeline(first, (p) => agent(p, { phase: "Check" }), (p, item, i) => [p, item, i]);`,
 		{ args: ["a", "b"] },
@@ -22,7 +23,7 @@ it("makes each call a task in its phase, and gives the script's result", async (
 		"Check/re:a",
 		"Check/re:b",
 	]);
-	expect(logged).toEqual(["starting", 'n {"n":1}']);
+	expect(logged).toEqual(["starting", 'n {"n":1}', '[["1"],"Error: e"] (a value that cannot be shown: circular reference)']);
 });
 
 it("runs 16 agents at once, and no more", async () => {

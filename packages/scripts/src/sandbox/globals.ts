@@ -96,8 +96,19 @@ export function install(unrepeatable: string): Port {
 		effects.push(stringify(effect));
 	}
 	const here = (): string => new Error().stack ?? "";
-	const show = (value: unknown): string =>
-		typeof value === "object" && !(value instanceof Error) ? stringify(value) : String(value);
+	function readable(_key: string, value: unknown): unknown {
+		if (value instanceof Map || value instanceof Set) return [...value];
+		return value instanceof Error || typeof value === "bigint" ? String(value) : value;
+	}
+	/** Never throws, since a line of the log must not cost a run its result. */
+	function show(value: unknown): string {
+		try {
+			const isData = typeof value === "object" && !(value instanceof Error);
+			return isData ? stringify(value, readable) : String(value);
+		} catch (error) {
+			return `(a value that cannot be shown: ${Object(error).message})`;
+		}
+	}
 	const fault = (error: unknown): { message: string; stack: string } => ({
 		message: show(error),
 		stack: String(Object(error).stack ?? ""),
