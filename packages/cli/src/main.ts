@@ -41,7 +41,9 @@ async function stayWithRun(session: Session, started: CommandResult): Promise<Co
 	// A run that began in Pi posts its ending for that conversation.
 	if (postsResult(runs.summary(runId))) {
 		session.repeatsResult = (text) =>
-			outbox.forRun(runId).some(({ kind, message }) => kind === "final" && safeText(message) === text);
+			outbox
+				.forRun(runId)
+				.some(({ kind, message }) => kind === "final" && safeText(message) === text);
 	}
 	// A failure to park reaches the person through `done`.
 	const park = (): void => void host.engine.park(runId).catch(() => {});

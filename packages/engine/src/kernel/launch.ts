@@ -23,6 +23,7 @@ import type { Services } from "./owned-runs.ts";
 import { checkRules, programSetup } from "./plan-context.ts";
 import { EarlierResults } from "./reuse.ts";
 import { Run } from "./run.ts";
+import { followedUp } from "./standing.ts";
 import { TaskRecord } from "./task-record.ts";
 import { LEASE_MS } from "./writer.ts";
 
@@ -153,9 +154,16 @@ async function setUp(
 	await checkRules(run);
 	run.planner.plan = await program.createPlan(programSetup(services, run, documents));
 	run.planner.earlier = parent
-		? parent.run.planner.earlier?.within(parent.attempt.task, parent.key)
+		? earlierWithin(parent)
 		: EarlierResults.of(services.store, run.writer.identity, run.setup);
 	services.owned.add(run);
+}
+
+/** A follow-up that retries the task around a nested run has all of that run done afresh. */
+function earlierWithin({ run, attempt: { task }, key }: Parent): EarlierResults | undefined {
+	const [request] = followedUp(run.setup);
+	const isRetried = request?.action === "retry" && request.task === task.key;
+	return isRetried ? undefined : run.planner.earlier?.within(task, key);
 }
 
 async function drive({ closing }: Services, run: Run, { parent, parked }: Ownership): Promise<Run> {

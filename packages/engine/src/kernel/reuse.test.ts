@@ -29,6 +29,20 @@ describe("reuse", () => {
 		});
 	});
 
+	it("takes a nested run's results, unless the task around it is retried", async () => {
+		const engine = openEngine();
+		const ran = [];
+		const outer = program({
+			start: () => [add("nest")],
+			execute: async ({ key }, attempt) =>
+				(await attempt.runNested(key, hashed({ a: "1" }, ran), {})).finalOutput,
+		});
+		const { runId } = await engine.run(outer, {}, { rerun: await engine.run(outer) });
+		expect(ran).toEqual(["a"]);
+		await engine.run(outer, {}, { rerun: { runId, followUp: { action: "retry", task: "nest" } } });
+		expect(ran).toEqual(["a", "a"]);
+	});
+
 	it("runs a forced group again, with the groups inside it", async () => {
 		const engine = openEngine();
 		const ran = [];

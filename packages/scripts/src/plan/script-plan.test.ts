@@ -23,7 +23,11 @@ it("makes each call a task in its phase, and gives the script's result", async (
 		"Check/re:a",
 		"Check/re:b",
 	]);
-	expect(logged).toEqual(["starting", 'n {"n":1}', '[["1"],"Error: e"] (a value that cannot be shown: circular reference)']);
+	expect(logged).toEqual([
+		"starting",
+		'n {"n":1}',
+		'[["1"],"Error: e"] (a value that cannot be shown: circular reference)',
+	]);
 });
 
 it("runs 16 agents at once, and no more", async () => {
