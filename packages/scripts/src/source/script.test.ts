@@ -18,6 +18,10 @@ it.each([
 	expect(() => script(body)).toThrow(message);
 });
 
+it("names a code fence as the fault", () => {
+	expect(() => parseScript("```js\nexport const meta = {};\n```", "w.js")).toThrow(/code fence/);
+});
+
 it("reads meta only as a literal", () => {
 	const read = (meta) =>
 		parseScript(`// Ours.\r\nexport const meta = ${meta}\r\nreturn 1`, "w.js").meta;

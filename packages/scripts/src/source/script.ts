@@ -122,6 +122,8 @@ export function parseStatements(source: string, file: string): Node[] {
 export function parseScript(given: string, file: string): Script {
 	if (Buffer.byteLength(given) > MAX_BYTES) throw new ScriptError([{ file, message: TOO_LARGE }]);
 	const source = given.replaceAll(/\r\n?/g, "\n");
+	if (/^\s*```/.test(source))
+		throw new ScriptError([{ file, message: "It is in a code fence. Give the script alone." }]);
 	const statements = parseStatements(source, file);
 	const issues: ScriptIssue[] = [];
 	const report = ({ loc: { start } }: Node, message: string | undefined): void => {
