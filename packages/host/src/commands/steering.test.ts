@@ -141,6 +141,8 @@ it("blocks on the questions of a nested run, takes answers from another host, an
 	expect(box.model.requests).toHaveLength(6);
 	expect(box.model.requests.at(-1).prompt).toMatch(/user:\\nDrop.*assistant:\\n\{not JSON/s);
 
+	expect((await later.piw("logs last a.txt")).text).toContain("Keep a?");
+
 	box.asked();
 	expect([(await later.piw("steer last b.txt Think again")).exitCode, box.asked()]).toEqual([
 		0,
@@ -175,6 +177,27 @@ it("gives a script null for a skipped call, and blocks it only when its other ca
 	});
 	const followed = await box.piw("steer last c.txt Louder");
 	expect([followed.data.finalOutput, box.asked()]).toEqual([[null, ["LOUD", "LOUD"]], ["c"]]);
+});
+
+it("gives a message for a script's phase to the calls that it has yet to make", async () => {
+	const script = `export const meta = { name: "s", description: "S.", phases: [{ title: "one" }, { title: "two" }] };
+		phase("one");
+		const first = [await agent("FIX a.txt"), await agent("FIX b.txt")];
+		phase("two");
+		return [...first, await agent("FIX c.txt")];`;
+	const box = await useFlow({ "s.js": script }, (name, { messages }) =>
+		name === "a" && messages.length < 2
+			? callTool("ask", { question: "Keep a?" })
+			: `${/Louder|Softer/.exec(JSON.stringify(messages))}`,
+	);
+	await box.piw("run s.js");
+	await box.piw("steer last one Louder");
+	await box.piw("steer last two Softer");
+	expect((await box.piw("answer last Yes")).data.finalOutput).toEqual([
+		"Louder",
+		"Louder",
+		"Softer",
+	]);
 });
 
 it("reopens a controller's finished agent in a stopped run, and redoes what it led to", async () => {

@@ -6,6 +6,7 @@ import {
 	WorkflowError,
 } from "@piw/engine/internal";
 import { safeLine } from "@piw/views";
+import { nestedRunsOf } from "./run-changes.ts";
 
 const MAX_LISTED = 8;
 
@@ -104,5 +105,46 @@ export function findTaskToRedo(runs: RunReader, runId: string, name: string): Ta
 		const { follows, succeeds } = Object(task.data);
 		if (!follows?.includes(succeeds)) return task;
 		task = runs.task(runId, succeeds);
+	}
+}
+
+export interface Located {
+	runId: string;
+	task: TaskView;
+}
+
+/** Looks in the run, and then in the runs nested in it. */
+export function findNestedTask(
+	runs: RunReader,
+	runId: string,
+	name: string,
+	prefer?: (task: TaskView) => boolean,
+): Located {
+	const within = (id: string): Located => ({
+		runId: id,
+		task: findTask(runs, id, name, prefer),
+	});
+	try {
+		return within(runId);
+	} catch (error) {
+		if (Object(error).code !== "task_not_found") throw error;
+		const nested = nestedRunsOf(runs.list());
+		const family = new Set([runId]);
+		for (const id of family) for (const child of nested.get(id) ?? []) family.add(child.runId);
+		const found = [...family].slice(1).flatMap((id) => {
+			try {
+				return within(id);
+			} catch {
+				return [];
+			}
+		});
+		const [only] = found;
+		if (!only) throw error;
+		if (found.length === 1) return only;
+		const ids = found.map((one) => one.runId).slice(0, 5);
+		throw new WorkflowError(
+			"ambiguous_task",
+			`Several nested runs have such a task. Name one of them in place of the run: ${ids.join(", ")}`,
+		);
 	}
 }

@@ -1,7 +1,7 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { filesOf, hasEnded, type TranscriptTurn, unstored } from "@piw/engine/internal";
 import type { Context } from "../project/context.ts";
-import { findTask } from "./find-task.ts";
+import { findNestedTask } from "./find-task.ts";
 import { type RunRef, selectRun } from "./runs.ts";
 
 const DEFAULT_LINES = 80;
@@ -28,9 +28,9 @@ export async function logs(
 	context: Context,
 	{ task = "task-1", lines = DEFAULT_LINES, ...ref }: TaskRef & { lines?: number },
 ): Promise<TaskLogs> {
-	const runId = selectRun(context, ref);
 	const { runs } = context.project.engine;
-	const found = runs.task(runId, findTask(runs, runId, task).taskId);
+	const { runId, task: named } = findNestedTask(runs, selectRun(context, ref), task);
+	const found = runs.task(runId, named.taskId);
 	const { taskId, key, artifacts } = found;
 	const mayBeWriting = found.activity?.heardAt !== undefined;
 	const draft = (): string => (mayBeWriting ? runs.draft(runId, found) : "");
@@ -56,9 +56,9 @@ export async function* followTurns(
 	context: Context,
 	{ task = "task-1", ...ref }: TaskRef,
 ): AsyncGenerator<TranscriptTurn> {
-	const runId = selectRun(context, ref);
 	const { runs } = context.project.engine;
-	const { taskId } = findTask(runs, runId, task);
+	const { runId, task: named } = findNestedTask(runs, selectRun(context, ref), task);
+	const { taskId } = named;
 	let seen: number | undefined;
 	for (let after = 0; !context.caller.signal?.aborted; await sleep(POLL_MS)) {
 		// The status is read first, so that the last turns are not missed.

@@ -19,9 +19,8 @@ import type { Context } from "../project/context.ts";
 import { usageError } from "../project/errors.ts";
 import { refuseUntrusted } from "../project/origin.ts";
 import { resumeRun } from "./continue.ts";
-import { findTask, shownName } from "./find-task.ts";
+import { findNestedTask, type Located, shownName } from "./find-task.ts";
 import { type Followed, follow } from "./follow.ts";
-import { nestedRunsOf } from "./run-changes.ts";
 import { type RunRef, selectRun } from "./runs.ts";
 import { wasDiscarded } from "./select-changes.ts";
 import { rerun, type Started } from "./start.ts";
@@ -37,10 +36,8 @@ export interface Steered {
 type TaskRef = RunRef & { task: string };
 
 /** A task, with its run and the run that all of it is nested in. */
-interface Target {
+interface Target extends Located {
 	rootId: string;
-	runId: string;
-	task: TaskView;
 }
 
 /** No task of such a run is under way, so a rerun loses nothing. */
@@ -71,38 +68,10 @@ function latestOf({ project, log }: Context, runId: string): string {
 	return latest;
 }
 
-/** Looks in the run, and then in the runs nested in it. */
 export function locateTask(runs: RunReader, runId: string, name: string): Target {
 	const rootId = rootOf(runs, runId).runId;
 	const isOpen = (task: TaskView): boolean => !task.structural && task.status !== "completed";
-	const within = (id: string): Target => ({
-		rootId,
-		runId: id,
-		task: findTask(runs, id, name, isOpen),
-	});
-	try {
-		return within(runId);
-	} catch (error) {
-		if (Object(error).code !== "task_not_found") throw error;
-		const nested = nestedRunsOf(runs.list());
-		const family = new Set([runId]);
-		for (const id of family) for (const child of nested.get(id) ?? []) family.add(child.runId);
-		const found = [...family].slice(1).flatMap((id) => {
-			try {
-				return within(id);
-			} catch {
-				return [];
-			}
-		});
-		const [only] = found;
-		if (!only) throw error;
-		if (found.length === 1) return only;
-		const ids = found.map((one) => one.runId).slice(0, 5);
-		throw new WorkflowError(
-			"ambiguous_task",
-			`Several nested runs have such a task. Name one of them in place of the run: ${ids.join(", ")}`,
-		);
-	}
+	return { rootId, ...findNestedTask(runs, runId, name, isOpen) };
 }
 
 function selectTarget(context: Context, ref: TaskRef): Target {
@@ -229,7 +198,10 @@ function groupNamed(
 	const isEnded = status === "completed" || status === "cancelled";
 	const mayGrow =
 		!isEnded &&
-		groups.some(({ grows = "none", model }) => grows === "unknown" || (grows !== "none" && model));
+		groups.some(
+			({ grows = "none", model }) =>
+				["unknown", "open"].includes(grows) || (grows !== "none" && model),
+		);
 	const open = members.filter(
 		(task) => task.model && !isEnded && (!hasEnded(task.status) || task.status === "failed"),
 	);
