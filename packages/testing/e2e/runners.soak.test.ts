@@ -23,7 +23,9 @@ long(
 					const id = key.split(".")[0];
 					const lines = [];
 					for (let step = 0; step < STEPS; step++) {
-						yield write(`${id}/${step}.txt`, "written\n");
+						const file = write(`${id}/${step}.txt`, "written\n");
+						// The owner's death may interrupt it, and then only the model may repeat it.
+						while ((yield file).includes("outcome is unknown")) console.log(`${id} writes again`);
 						const gate = `until [ -e '${fleet.mailbox}/${step}.go' ]; do sleep 0.3; done`;
 						const said = yield bash(
 							`echo ${step} >> ${id}/log; echo ${id}.${step} >> '${fleet.mailbox}/ran'; ${gate}`,

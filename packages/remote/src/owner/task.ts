@@ -318,9 +318,9 @@ export function createRunners(database: Database, options: RunnersOptions): Runn
 				await task.seated();
 				return task;
 			} catch (error) {
-				const failure = task.wordFailure(error);
+				const worded = task.wordFailure(error);
 				await task.close();
-				throw failure;
+				throw worded;
 			}
 		},
 	};
