@@ -2,7 +2,7 @@ import { copyFile, mkdir, writeFile } from "node:fs/promises";
 import { dirname, join } from "node:path";
 import { WorktreeError } from "../errors.ts";
 import { diskPath, statOf, unlessMissing } from "./disk.ts";
-import { git, splitRecords, toText } from "./git.ts";
+import { askGit, git, gitId, splitRecords, toText } from "./git.ts";
 import { findRepository, type Repository, readCommit } from "./repository.ts";
 import { type ScratchIndex, updateIndex, withScratchIndex } from "./scratch-index.ts";
 
@@ -20,28 +20,37 @@ export async function repositoryAt(
 	return found?.root === root && found.commonDir !== outer.commonDir ? found : undefined;
 }
 
+/** The settings that say how to compare files. None of them names a program. */
+const HOW_TO_COMPARE =
+	"^core\\.(autocrlf|eol|filemode|symlinks|ignorecase|precomposeunicode|excludesfile)$";
+
 /**
  * For reading a nested repository's working tree. An agent that works in place can write its
  * settings, and git would run the filters that they name. So `use` gets a git directory that has
- * the repository's HEAD, index, objects and ignored names, and none of its settings.
+ * the repository's HEAD, index, objects and ignored names, and only its harmless settings.
  */
 export async function withOwnSettings<T>(
-	root: string,
+	nested: Repository,
 	use: (place: ScratchIndex) => Promise<T>,
 ): Promise<T> {
-	const nested = await findRepository(root);
-	const head = (await readCommit(nested, "HEAD"))?.id;
+	const { root } = nested;
+	const [head, settings = ""] = await Promise.all([
+		readCommit(nested, "HEAD"),
+		askGit(nested, ["config", "-z", "--get-regexp", HOW_TO_COMPARE]),
+	]);
+	const config = splitRecords(toText(settings)).map((record) => record.replace("\n", "="));
+	const anyId = head?.id ?? (await gitId(nested, ["hash-object", "--no-filters", "--stdin"]));
+	const format = anyId.length === 64 ? "sha256" : "sha1";
 	return withScratchIndex({ root }, async ({ indexFile }) => {
 		const gitDir = dirname(indexFile);
 		for (const folder of ["refs", "info"]) await mkdir(join(gitDir, folder));
-		const format = head?.length === 64 ? "sha256" : "sha1";
-		const config = `[core]\nrepositoryformatversion = 1\n[extensions]\nobjectformat = ${format}\n`;
-		await writeFile(join(gitDir, "config"), config);
-		await writeFile(join(gitDir, "HEAD"), `${head ?? "ref: refs/heads/unborn"}\n`);
+		const own = `[core]\nrepositoryformatversion = 1\n[extensions]\nobjectformat = ${format}\n`;
+		await writeFile(join(gitDir, "config"), own);
+		await writeFile(join(gitDir, "HEAD"), `${head?.id ?? "ref: refs/heads/unborn"}\n`);
 		const exclude = "info/exclude";
 		await unlessMissing(copyFile(join(nested.commonDir, exclude), join(gitDir, exclude)));
 		const objects = join(nested.commonDir, "objects");
-		return use({ root, gitDir, objects, indexFile: join(nested.gitDir, "index") });
+		return use({ root, gitDir, objects, config, indexFile: join(nested.gitDir, "index") });
 	});
 }
 

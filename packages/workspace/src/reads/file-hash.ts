@@ -13,7 +13,7 @@ export interface LineRange {
 	limit?: number;
 }
 
-function statIfAny(path: string): Stats | undefined {
+export function statIfAny(path: string): Stats | undefined {
 	try {
 		return statSync(path, { throwIfNoEntry: false });
 	} catch {

@@ -1,4 +1,4 @@
-import { existsSync, utimesSync } from "node:fs";
+import { chmodSync, existsSync, mkdirSync, rmSync, symlinkSync, utimesSync } from "node:fs";
 import { join } from "node:path";
 import { expect, it } from "vitest";
 import { commitAll, createProject, git, scratch, write } from "../project.fixture.ts";
@@ -39,6 +39,35 @@ it("runs no filter that a nested repository's settings name", async () => {
 		"clone clone/.gitattributes module module/.gitattributes",
 	);
 	expect(existsSync(join(home, "ran"))).toBe(false);
+});
+
+it("compares a submodule's files as it does itself, and tells when it is not checked out", async () => {
+	const library = createProject({ code: "1\n" });
+	const { root } = createProject({ a: "1" });
+	git(root, "-c", "protocol.file.allow=always", "submodule", "add", library.root, "lib");
+	commitAll(root);
+	git(join(root, "lib"), "config", "core.autocrlf", "true");
+	git(join(root, "lib"), "config", "core.fileMode", "false");
+	rmSync(join(root, "lib/code"));
+	git(join(root, "lib"), "checkout", "code");
+	chmodSync(join(root, "lib/code"), 0o755);
+	const watch = new TreeWatch(root);
+	expect((await watch.look()).files).toEqual({});
+	git(root, "submodule", "deinit", "-f", "lib");
+	expect(Object.keys((await watch.look()).files)).toEqual(["lib"]);
+	mkdirSync(join(root, "lib/.git"));
+	expect(Object.keys((await watch.look()).files)).toEqual(["lib"]);
+});
+
+it("copes with links that go in a circle, and with a repository that has no commit", async () => {
+	const { root } = createProject({ a: "1" });
+	git(root, "init", "-q", "--object-format=sha256", "new");
+	write(root, { "new/b": "1" });
+	git(join(root, "new"), "add", "b");
+	symlinkSync(".", join(root, "self"));
+	symlinkSync("loop", join(root, "loop"));
+	const { files } = await new TreeWatch(root).look();
+	expect(Object.keys(files).sort()).toEqual(["loop", "new", "new/b", "self"]);
 });
 
 it("sees edits that git status does not list", async () => {

@@ -1,11 +1,11 @@
-import { existsSync, readdirSync, readFileSync, statSync } from "node:fs";
+import { existsSync, readdirSync, lstatSync, readFileSync, readlinkSync, statSync } from "node:fs";
 import { realpath } from "node:fs/promises";
 import { join, relative } from "node:path";
 import { stampOf, statOf } from "../git/disk.ts";
 import { type GitPlace, git, splitRecords, toText } from "../git/git.ts";
 import { withOwnSettings } from "../git/nested.ts";
 import { isIgnored, type Repository, repositoryIfAny } from "../git/repository.ts";
-import { hashFile, isOpenDatabase } from "./file-hash.ts";
+import { hashFile, isOpenDatabase, statIfAny } from "./file-hash.ts";
 
 /** Outside git, a folder with more than this is not looked through. */
 const MAX_PLAIN_FILES = 50_000;
@@ -51,7 +51,8 @@ export class TreeWatch {
 			};
 			if (!repository)
 				return walkPlain(folder, add, { left: MAX_PLAIN_FILES }) ? { files } : undefined;
-			return { head: await this.#read(repository, join(repository.gitDir, "index"), add), files };
+			const indexFile = join(repository.gitDir, "index");
+			return { head: await this.#read(repository, indexFile, add, [repository.root]), files };
 		} catch {
 			this.#place = undefined;
 			return undefined;
@@ -66,24 +67,35 @@ export class TreeWatch {
 		return isKnown ? { folder, repository } : { folder };
 	}
 
-	/** Adds what differs from HEAD, inside nested repositories too, and gives HEAD. */
-	async #read(place: GitPlace, indexFile: string, add: Add): Promise<string | undefined> {
+	/**
+	 * Adds what differs from HEAD, inside nested repositories too, and gives HEAD. `entered` are the
+	 * roots on the way here, to which a link may lead back.
+	 */
+	async #read(
+		place: GitPlace,
+		indexFile: string,
+		add: Add,
+		entered: string[],
+	): Promise<string | undefined> {
 		const [{ head, paths }, { files, submodules }] = await Promise.all([
 			readStatus(place),
 			this.#findUnlisted(place, indexFile),
 		]);
 		const listed = new Set([...paths, ...files]);
 		for (const path of new Set([...listed, ...submodules])) {
-			if (!statSync(join(path, ".git"), { throwIfNoEntry: false })) {
-				if (listed.has(path)) add(path);
+			const nested = await repositoryIn(path);
+			if (!nested || entered.includes(nested.root)) {
+				// A submodule that is not checked out differs from one that is.
+				if (listed.has(path) || existsSync(path)) add(path);
 				continue;
 			}
 			let differs = listed.has(path);
-			const nestedHead = await withOwnSettings(path, (nested) =>
-				this.#read(nested, nested.indexFile, (...file) => {
-					differs = true;
-					add(...file);
-				}),
+			const addInside: Add = (...file) => {
+				differs = true;
+				add(...file);
+			};
+			const nestedHead = await withOwnSettings(nested, (own) =>
+				this.#read({ ...own, root: path }, own.indexFile, addInside, [...entered, nested.root]),
 			);
 			if (differs) add(path, nestedHead ?? "");
 		}
@@ -98,15 +110,16 @@ export class TreeWatch {
 		const pathsOf = (pattern: RegExp): string[] =>
 			records
 				.filter((record) => pattern.test(record))
-				.map((record) => join(place.root, toText(record.slice(record.indexOf("\t") + 1))))
-				.filter((path) => existsSync(path));
-		const found = { indexStamp, files: pathsOf(/^[hsS]/), submodules: pathsOf(/^. 160000 /) };
+				.map((record) => join(place.root, toText(record.slice(record.indexOf("\t") + 1))));
+		const files = pathsOf(/^[hsS]/).filter((path) => existsSync(path));
+		const found = { indexStamp, files, submodules: pathsOf(/^. 160000 /) };
 		this.#unlisted.set(indexFile, found);
 		return found;
 	}
 
 	#hashOf(path: string): string {
-		const stats = statSync(path, { throwIfNoEntry: false });
+		const stats = statIfAny(path);
+		if (stats?.isDirectory() && lstatSync(path).isSymbolicLink()) return `> ${readlinkSync(path)}`;
 		const stamp = stampOf(stats);
 		const known = this.#hashes.get(path);
 		if (known?.[0] === stamp) return known[1];
@@ -118,6 +131,13 @@ export class TreeWatch {
 }
 
 type Add = (path: string, mark?: string) => void;
+
+/** Git passes over a `.git` that is empty or damaged, and finds a repository above it. */
+async function repositoryIn(folder: string): Promise<Repository | undefined> {
+	if (!existsSync(join(folder, ".git"))) return undefined;
+	const found = await repositoryIfAny(folder);
+	return found?.root === (await realpath(folder)) ? found : undefined;
+}
 
 /** It looks into no submodule, since git would do so under that one's own settings. */
 async function readStatus(place: GitPlace): Promise<{ head?: string; paths: string[] }> {
