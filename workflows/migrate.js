@@ -31,9 +31,13 @@ const patterns = ["NFC", "NFD"].map((form) => `-e ${quoted(containing.normalize(
 // git grep exits with 1 when nothing matches.
 const search = (among) =>
 	`git grep ${among} --no-full-name -Ilz -F ${patterns} ${where} 2>/dev/null || [ $? = 1 ] || exit`;
+// This check does not look into submodules, so a path that fails it is looked for there.
+const mustMatch = "git ls-files -co --exclude-standard --error-unmatch";
 const listed = await shell(
 	[
-		`git ls-files -co --exclude-standard --error-unmatch ${where} >/dev/null || exit`,
+		`${mustMatch} ${where} >/dev/null 2>&1 || for path in ${paths.map(quoted).join(" ")}; do`,
+		`git ls-files --recurse-submodules -- "$path" | grep -q . || ${mustMatch} -- "$path" >/dev/null || exit`,
+		"done",
 		search("--recurse-submodules"),
 		search("--no-recurse-submodules --untracked"),
 	].join("\n"),

@@ -79,6 +79,17 @@ it.each([
 	expect(box.requests).toHaveLength(content === undefined ? 0 : 1);
 });
 
+it("migrates a path inside a submodule, and names one that matches nothing", async () => {
+	const box = await useProject({}, ({ text, write }) => {
+		write(fileOf(text), "new\n");
+		return CHANGED;
+	});
+	box.git("-c", "protocol.file.allow=always", "submodule", "add", "-q", box.project, "lib");
+	const run = async (...paths) => (await box.piw(migrate({ paths, testCommand: "true" }))).data;
+	expect((await run("lib/src", "typo")).reason.message).toContain("'typo' did not match");
+	expect((await run("lib/src/a.txt")).finalOutput.summary).toContain("Changed 1 of 1 files.");
+});
+
 it("builds an amended plan, past a failing test and a review's objection", async () => {
 	const part = (name, needs = []) => ({
 		name,
