@@ -1,4 +1,5 @@
 import * as fs from "node:fs";
+import { realpath } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { basename, dirname, join, relative } from "node:path";
 import { isInside, removeAll } from "../git/disk.ts";
@@ -151,7 +152,8 @@ export class Confinement {
 
 	/** Call it once the task's commands have ended. Never rejects. */
 	async close(): Promise<void> {
-		this.#placeholders.release();
+		const { project } = this.#options;
+		this.#placeholders.release(protectedIn(await realpath(project).catch(() => project)));
 		if (this.#temporary) await removeAll(this.#temporary).catch(() => {});
 	}
 }

@@ -18,26 +18,29 @@ function isAlive(holder: string): boolean {
 export class Placeholders {
 	readonly #home: string;
 	readonly #holder = `${process.pid}-${randomUUID()}`;
-	/** Each folder, with its list of holders. */
-	readonly #held = new Map<string, string>();
 
 	constructor(agentDir: string) {
 		this.#home = join(agentDir, "piw", "placeholders");
 	}
 
+	#listOf(folder: string): string {
+		return join(this.#home, hash("sha256", folder));
+	}
+
 	hold(folder: string): void {
-		const list = join(this.#home, hash("sha256", folder));
+		const list = this.#listOf(folder);
 		const isThere = fs.lstatSync(folder, { throwIfNoEntry: false }) !== undefined;
 		if (isThere && !fs.existsSync(list)) return;
 		fs.mkdirSync(list, { recursive: true, mode: 0o700 });
 		fs.writeFileSync(join(list, this.#holder), "");
-		this.#held.set(folder, list);
 		if (!isThere) fs.mkdirSync(folder, { recursive: true });
 	}
 
-	/** Never throws. */
-	release(): void {
-		for (const [folder, list] of this.#held) {
+	/** Also removes those that a dead process left. Never throws. */
+	release(folders: string[]): void {
+		for (const folder of folders) {
+			const list = this.#listOf(folder);
+			if (!fs.existsSync(list)) continue;
 			try {
 				fs.rmSync(join(list, this.#holder), { force: true });
 				if (fs.readdirSync(list).some(isAlive)) continue;
@@ -47,6 +50,5 @@ export class Placeholders {
 				// The user has begun to use it.
 			}
 		}
-		this.#held.clear();
 	}
 }
