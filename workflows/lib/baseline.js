@@ -51,8 +51,16 @@ const [, listing = "", manifest = ""] = /^([\s\S]*?)^---\n([\s\S]*)/m.exec(probe
 const has = (name) => listing.split("\n").includes(name);
 const manager = LOCKFILES[Object.keys(LOCKFILES).find(has)] ?? "npm";
 
+function testScript() {
+	try {
+		return JSON.parse(manifest.replace(/^\uFEFF/, "")).scripts?.test;
+	} catch {
+		throw `package.json cannot be read as JSON, so the test command is unknown. ${HOW_TO_CORRECT}`;
+	}
+}
+
 function findCommand() {
-	const script = manifest && JSON.parse(manifest.replace(/^\uFEFF/, "")).scripts?.test;
+	const script = manifest && testScript();
 	// CI keeps test runners out of their watch mode.
 	if (script && !script.includes("no test specified")) return `CI=true ${manager} run test`;
 	return has("Makefile") ? "make test" : COMMANDS[Object.keys(COMMANDS).find(has)];

@@ -69,8 +69,9 @@ it.each([
 		"exited with 1",
 	],
 	["a missing command", "no-such-runner", undefined, "cannot run the tests"],
+	["a broken package.json", undefined, undefined, "package.json cannot be read"],
 ])("does not call %s a success", async (_, testCommand, content, message) => {
-	const box = await useProject({}, ({ write }) => {
+	const box = await useProject({ "package.json": "{,}" }, ({ write }) => {
 		write("src/a.txt", content);
 		return CHANGED;
 	});
