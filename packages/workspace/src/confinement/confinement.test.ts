@@ -168,13 +168,16 @@ it.runIf(sandbox?.needsFolders)(
 	},
 );
 
-it.runIf(sandbox?.needsFolders)("removes the empty folders that a killed process left", async () => {
-	const { at, confinement } = useBounds("project");
-	const lists = at("agent/piw/placeholders");
-	confinement.command({ argv: ["true"], cwd: at("project") });
-	const { pid } = spawnSync("true");
-	for (const holder of fs.globSync("*/*", { cwd: lists }))
-		fs.renameSync(join(lists, holder), join(lists, holder, `../${pid}-dead`));
-	await new Confinement({ project: at("project"), agentDir: at("agent") }).close();
-	expect(fs.readdirSync(at("project")).sort()).toEqual([".git", ".pi", "a.txt"]);
-});
+it.runIf(sandbox?.needsFolders)(
+	"removes the empty folders that a killed process left",
+	async () => {
+		const { at, confinement } = useBounds("project");
+		const lists = at("agent/piw/placeholders");
+		confinement.command({ argv: ["true"], cwd: at("project") });
+		const { pid } = spawnSync("true");
+		for (const holder of fs.globSync("*/*", { cwd: lists }))
+			fs.renameSync(join(lists, holder), join(lists, holder, `../${pid}-dead`));
+		await new Confinement({ project: at("project"), agentDir: at("agent") }).close();
+		expect(fs.readdirSync(at("project")).sort()).toEqual([".git", ".pi", "a.txt"]);
+	},
+);
