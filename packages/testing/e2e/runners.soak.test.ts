@@ -25,7 +25,7 @@ long(
 					for (let step = 0; step < STEPS; step++) {
 						const file = write(`${id}/${step}.txt`, "written\n");
 						// The owner's death may interrupt it, and then only the model may repeat it.
-						while ((yield file).includes("outcome is unknown")) console.log(`${id} writes again`);
+						if ((yield file).includes("outcome is unknown")) yield file;
 						const gate = `until [ -e '${fleet.mailbox}/${step}.go' ]; do sleep 0.3; done`;
 						const said = yield bash(
 							`echo ${step} >> ${id}/log; echo ${id}.${step} >> '${fleet.mailbox}/ran'; ${gate}`,
