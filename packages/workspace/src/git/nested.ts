@@ -1,10 +1,17 @@
-import { copyFile, mkdir, writeFile } from "node:fs/promises";
+import { existsSync } from "node:fs";
+import { copyFile, mkdir, realpath, writeFile } from "node:fs/promises";
 import { dirname, join } from "node:path";
-import { WorktreeError } from "../errors.ts";
 import { diskPath, statOf, unlessMissing } from "./disk.ts";
 import { askGit, git, gitId, splitRecords, toText } from "./git.ts";
-import { findRepository, type Repository, readCommit } from "./repository.ts";
+import { type Repository, readCommit, repositoryIfAny } from "./repository.ts";
 import { type ScratchIndex, updateIndex, withScratchIndex } from "./scratch-index.ts";
+
+/** Git passes over a `.git` that is empty or damaged, and finds a repository above it. */
+export async function repositoryIn(folder: string): Promise<Repository | undefined> {
+	if (!existsSync(join(folder, ".git"))) return undefined;
+	const found = await repositoryIfAny(folder);
+	return found?.root === (await realpath(folder)) ? found : undefined;
+}
 
 /** The repository whose working tree is this folder, unless it is one more worktree of the outer. */
 export async function repositoryAt(
@@ -12,11 +19,9 @@ export async function repositoryAt(
 	path: string,
 ): Promise<Repository | undefined> {
 	const root = join(outer.root, toText(path));
+	// This throws for a folder that cannot be read, whose files must not be left out in silence.
 	if (!(await statOf(join(root, ".git")))) return undefined;
-	const found = await findRepository(root).catch((error: unknown) => {
-		if (error instanceof WorktreeError && error.code === "not_a_repository") return undefined;
-		throw error;
-	});
+	const found = await repositoryIn(root);
 	return found?.root === root && found.commonDir !== outer.commonDir ? found : undefined;
 }
 

@@ -3,7 +3,7 @@ import { realpath } from "node:fs/promises";
 import { join, relative } from "node:path";
 import { stampOf, statOf } from "../git/disk.ts";
 import { type GitPlace, git, splitRecords, toText } from "../git/git.ts";
-import { withOwnSettings } from "../git/nested.ts";
+import { repositoryIn, withOwnSettings } from "../git/nested.ts";
 import { isIgnored, type Repository, repositoryIfAny } from "../git/repository.ts";
 import { hashFile, isOpenDatabase, statIfAny } from "./file-hash.ts";
 
@@ -131,13 +131,6 @@ export class TreeWatch {
 }
 
 type Add = (path: string, mark?: string) => void;
-
-/** Git passes over a `.git` that is empty or damaged, and finds a repository above it. */
-async function repositoryIn(folder: string): Promise<Repository | undefined> {
-	if (!existsSync(join(folder, ".git"))) return undefined;
-	const found = await repositoryIfAny(folder);
-	return found?.root === (await realpath(folder)) ? found : undefined;
-}
 
 /** It looks into no submodule, since git would do so under that one's own settings. */
 async function readStatus(place: GitPlace): Promise<{ head?: string; paths: string[] }> {
