@@ -90,8 +90,9 @@ async function expectVersionsChecked(box, bin, expect) {
 	});
 }
 
+// One at a time: side by side, they leave each other too little CPU to answer a command in time.
 // The limit allows for an empty npm cache on a slow connection.
-describe.concurrent("following docs/install.md", { timeout: 600_000 }, () => {
+describe("following docs/install.md", { timeout: 600_000 }, () => {
 	it("runs workflows in Pi from a git URL and a checkout, and says what a bare one lacks", async (test) => {
 		const first = await newUser(test);
 		await followManual(first, example("install-pi-git"), { env });
