@@ -60,14 +60,26 @@ for (const name of WRITES.split(" ")) {
 	};
 }
 
+const SPOILT_GIT =
+	fault === "cut" ? 'git "$@"; kill -9 $$' : "echo fatal: No space left on device >&2; exit 128";
+const isSpoilt = (args) => step(`git ${args[args.lastIndexOf("-c") + 2]}`);
+
+/** Most git commands are lines that piw writes to a shell. */
+function watchLines(shell) {
+	const write = shell.stdin.write.bind(shell.stdin);
+	shell.stdin.write = (line) => {
+		const args = line.slice(line.indexOf("command 'git'")).split(/' '?/);
+		const spoilt = () => `command sh -c '${SPOILT_GIT}' sh`;
+		return write(isSpoilt(args) ? line.replace("command 'git'", spoilt) : line);
+	};
+	return shell;
+}
+
 childProcess.spawn = (program, args, options) => {
+	if (program === "/bin/sh" && args[0] === "-s") return watchLines(spawn(program, args, options));
 	if (fault === "power" && program === "/bin/sh") return spawn("true", [], options);
-	if (program !== "git" || !step(`git ${args[args.lastIndexOf("-c") + 2]}`)) {
-		return spawn(program, args, options);
-	}
-	const script =
-		fault === "cut" ? 'git "$@"; kill -9 $$' : "echo fatal: No space left on device >&2; exit 128";
-	return spawn("sh", ["-c", script, "sh", ...args], options);
+	if (program !== "git" || !isSpoilt(args)) return spawn(program, args, options);
+	return spawn("sh", ["-c", SPOILT_GIT, "sh", ...args], options);
 };
 
 syncBuiltinESMExports();

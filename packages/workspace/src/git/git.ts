@@ -1,6 +1,8 @@
 import { spawn } from "node:child_process";
+import { resolve } from "node:path";
 import type { Readable, Writable } from "node:stream";
 import { WorktreeError } from "../errors.ts";
+import { type Ending, type Launch, launch, MAX_INPUT, NOT_FOUND } from "./launcher.ts";
 
 /**
  * Where a git command runs. Its input and output are byte strings (latin1), so that a file name in
@@ -27,12 +29,7 @@ export interface GitOptions {
 	interactive?: boolean;
 }
 
-export interface GitResult {
-	exitCode: number | null;
-	signal: NodeJS.Signals | null;
-	stdout: string;
-	stderr: string;
-}
+export type GitResult = Ending;
 
 export const toText = (bytes: string): string => Buffer.from(bytes, "latin1").toString();
 export const toBytes = (text: string): string => Buffer.from(text).toString("latin1");
@@ -78,23 +75,34 @@ interface GitProcess {
 	ended: Promise<Omit<GitResult, "stdout">>;
 }
 
-function startGit(place: GitPlace, args: string[], options: GitOptions = {}): GitProcess {
+function commandFor(place: GitPlace, args: string[], options: GitOptions): Launch {
 	const own = [...(place.exactNames ? ["core.ignoreCase=false"] : []), ...(place.config ?? [])];
 	const config = [...CONFIG, ...own, ...(options.config ?? [])].flatMap((one) => ["-c", one]);
 	const location = place.gitDir ? [`--git-dir=${place.gitDir}`, `--work-tree=${place.root}`] : [];
 	const redirects = { GIT_INDEX_FILE: place.indexFile, GIT_OBJECT_DIRECTORY: place.objects };
-	const child = spawn("git", ["-C", place.root, ...location, ...config, ...args], {
-		env: { ...inheritedEnv(), LC_ALL: "C", ...NO_FETCH, ...redirects, ...options.env },
+	return {
+		argv: ["git", "-C", resolve(place.root), ...location, ...config, ...args],
+		env: inheritedEnv(),
+		variables: { LC_ALL: "C", ...NO_FETCH, ...redirects, ...options.env },
+		input: options.input,
+	};
+}
+
+const gitMissing = (): WorktreeError =>
+	new WorktreeError("git_missing", "Worktrees need git. Install it and put it on PATH.");
+const cannotRun = (cause: Error): WorktreeError =>
+	new WorktreeError("git_failed", `Cannot run git: ${cause.message}`, { cause });
+
+function startGit(place: GitPlace, args: string[], options: GitOptions = {}): GitProcess {
+	const { argv, env, variables } = commandFor(place, args, options);
+	const child = spawn("git", argv.slice(1), {
+		env: { ...env, ...variables },
 		// Outside our process group, so that Ctrl-C cannot stop git halfway through a write.
 		detached: process.platform !== "win32" && !options.interactive,
 	});
 	const ended: GitProcess["ended"] = new Promise((resolve, reject) => {
 		child.once("error", (cause: NodeJS.ErrnoException) =>
-			reject(
-				cause.code === "ENOENT"
-					? new WorktreeError("git_missing", "Worktrees need git. Install it and put it on PATH.")
-					: new WorktreeError("git_failed", `Cannot run git: ${cause.message}`, { cause }),
-			),
+			reject(cause.code === "ENOENT" ? gitMissing() : cannotRun(cause)),
 		);
 		let stderr = "";
 		child.stderr.setEncoding("utf8").on("data", (chunk: string) => {
@@ -107,18 +115,26 @@ function startGit(place: GitPlace, args: string[], options: GitOptions = {}): Gi
 	return { stdin: child.stdin, stdout: child.stdout, ended };
 }
 
-/** Resolves whatever the exit code. No shell is involved, and none of the user's hooks run. */
+/** Resolves whatever the exit code. None of the user's hooks run. */
 export async function tryGit(
 	place: GitPlace,
 	args: string[],
 	options: GitOptions = {},
 ): Promise<GitResult> {
+	const { input = "", interactive } = options;
+	if (!interactive && input.length <= MAX_INPUT && process.platform !== "win32") {
+		const result = await launch(commandFor(place, args, options)).catch((cause: Error) => {
+			throw cannotRun(cause);
+		});
+		if (result.exitCode === NOT_FOUND) throw gitMissing();
+		return result;
+	}
 	const child = startGit(place, args, options);
 	let stdout = "";
 	child.stdout.setEncoding("latin1").on("data", (chunk: string) => {
 		stdout += chunk;
 	});
-	child.stdin.end(options.input ?? "", "latin1");
+	child.stdin.end(input, "latin1");
 	return { ...(await child.ended), stdout };
 }
 
