@@ -1,7 +1,10 @@
 import type { JsonValue } from "@piw/engine/internal";
 
+/** What a call used: all its tokens, and how many of them were output. */
+export type Spend = { tokens?: number; outputTokens?: number };
+
 /** A journal entry: the script's answer number `at` was that of `key`. This is a stored format. */
-export type Answered = { at: number; key: string; outputTokens?: number };
+export type Answered = { at: number; key: string } & Spend;
 
 /**
  * Decides which call a script hears of next. That is all that timing can change about a script, so
@@ -65,10 +68,10 @@ export class AnswerOrder {
 
 	/**
 	 * Waits for the next answer, of which there must be one to come. `isNew` says that it must be
-	 * journaled. `measure` counts the output tokens of one that has run, given what it had before.
+	 * journaled. `measure` counts the tokens of one that has run, given what it had before.
 	 */
 	async next(
-		measure: (key: string, before: number | undefined) => number | undefined,
+		measure: (key: string, before: Spend) => Spend,
 	): Promise<{ entry: Answered; isNew: boolean }> {
 		let key = this.#pick();
 		for (; key === undefined; key = this.#pick()) {
@@ -82,14 +85,9 @@ export class AnswerOrder {
 		const known = this.#started.has(key) ? undefined : this.#known.get(key);
 		const isNew = !known || this.#recorded[at] !== known;
 		if (isNew) this.#recorded.length = Math.min(at, this.#recorded.length);
-		return {
-			entry: {
-				at,
-				key,
-				outputTokens: known?.outputTokens ?? measure(key, this.#known.get(key)?.outputTokens),
-			},
-			isNew,
-		};
+		const { tokens, outputTokens } =
+			known?.outputTokens === undefined ? measure(key, this.#known.get(key) ?? {}) : known;
+		return { entry: { at, key, tokens, outputTokens }, isNew };
 	}
 
 	#pick(): string | undefined {

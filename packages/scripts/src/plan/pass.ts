@@ -17,7 +17,7 @@ import type { Work } from "../calls/work.ts";
 import type { Effect, Input } from "../sandbox/globals.ts";
 import { Sandbox } from "../sandbox/sandbox.ts";
 import { refOf, type Script } from "../source/script.ts";
-import type { AnswerOrder } from "./order.ts";
+import type { AnswerOrder, Spend } from "./order.ts";
 import type { PilotNotes } from "./pilot.ts";
 import {
 	type Called,
@@ -62,7 +62,7 @@ export class Pass {
 	readonly #changes: PlanChange[] = [];
 	readonly #awaited: string[] = [];
 	#dropped: ScriptOutput["dropped"];
-	#spent = 0;
+	readonly #spent = { tokens: 0, outputTokens: 0 };
 	#readsBudget = false;
 
 	constructor(parts: PassParts) {
@@ -211,22 +211,23 @@ export class Pass {
 		const { attempt, context, order } = this.#parts;
 		if (order.open.size === 0 || !(attempt || order.hasAnswer))
 			throw this.#failure("", "It awaits a promise that nothing will settle.");
-		const { entry: answered, isNew } = await order.next((...call) => this.#outputTokens(...call));
+		const { entry: answered, isNew } = await order.next((...call) => this.#measure(...call));
 		if (isNew) this.#changes.push({ type: "journal", entry: answered });
 		const { key, label = labelOf(key), status, error } = context.task(answered.key) as Task;
 		if (status === "blocked")
 			throw new TaskError("blocked", `${label}: ${error?.message}`, { status });
-		this.#spent += answered.outputTokens ?? 0;
+		this.#spent.tokens += answered.tokens ?? 0;
+		this.#spent.outputTokens += answered.outputTokens ?? 0;
 		const { id, entry } = this.#asked.get(key) as { id: number; entry: Entry };
 		const outcome = await this.#book.ended(entry);
 		if ("gate" in outcome) return void (await this.#ask(id, outcome.gate));
 		this.#changes.push(...outcome.changes);
-		return [{ type: "answer", id, value: outcome.value, spent: this.#spent }];
+		return [{ type: "answer", id, value: outcome.value, spent: { ...this.#spent } }];
 	}
 
-	#outputTokens(key: string, before: number | undefined): number | undefined {
+	#measure(key: string, before: Spend): Spend {
 		const { attempt, context, host } = this.#parts;
-		if (!this.#readsBudget || !attempt) return undefined;
+		if (!this.#readsBudget || !attempt) return {};
 		const { taskId, output, usage: own } = context.task(key) as Task;
 		const { runs } = host;
 		const nested: string | undefined = Object(output).control?.runId;
@@ -235,7 +236,9 @@ export class Pass {
 		const turns = nested
 			? runs.view(nested).tasks.flatMap((task) => runs.turns(nested, task.taskId))
 			: runs.turns(context.runId, taskId);
-		return turns.reduce((sum, { usage }) => sum + (usage?.outputTokens ?? 0), 0);
+		const sum = (count: keyof Spend): number =>
+			turns.reduce((total, { usage }) => total + (usage?.[count] ?? 0), 0);
+		return { tokens: sum("tokens"), outputTokens: sum("outputTokens") };
 	}
 
 	/** A script that is called is stored, so that a resume does not depend on its file. */

@@ -200,3 +200,15 @@ it("holds a default budget in tokens other than cache reads, on a model that has
 		finalOutput: null,
 	});
 });
+
+it("ends a loop on what remains of the budget before the run has to pause", async () => {
+	const usage = { tokens: 100, outputTokens: 5, costUsd: 0 };
+	const { run } = useRuns((text) => ({ text, usage }));
+	const body = `while (budget.remaining() > 250) await agent("more");
+		return [budget.total, budget.spent(), budget.remaining()];`;
+	const options = { budget: { tokens: 1_000 } };
+	const first = await run(body, options);
+	const again = await run(body, { ...options, rerun: { runId: first.runId } });
+	for (const view of [first, again])
+		expect(view).toMatchObject({ status: "completed", finalOutput: [1_000, 40, 200] });
+});

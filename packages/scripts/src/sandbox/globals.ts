@@ -4,7 +4,12 @@ import type { Global } from "../source/options.ts";
 /** What a script is told. After each, it runs until it has nothing more to do. */
 export type Input =
 	| { type: "start"; args?: JsonValue; total: number | null; limit?: number }
-	| { type: "answer"; id: number; value: JsonValue; spent: number }
+	| {
+			type: "answer";
+			id: number;
+			value: JsonValue;
+			spent: { tokens: number; outputTokens: number };
+	  }
 	/** Answers `workflow()`: the script that was sent along is to run, unless there is an `error`. */
 	| { type: "enter"; id: number; error?: string };
 
@@ -64,7 +69,8 @@ export function install(unrepeatable: string): Port {
 	const { parse, stringify } = JSON;
 	const open = new Map<number, (input: Input, body?: Body) => void>();
 	let effects: string[] = [];
-	let [ids, scripts, spent] = [0, 0, 0];
+	let [ids, scripts] = [0, 0];
+	let spent = { tokens: 0, outputTokens: 0 };
 	let total: number | null = null;
 	let limit = Number.POSITIVE_INFINITY;
 	/** Of the code that is running. Each answer and each fan-out sets it for what follows. */
@@ -279,8 +285,10 @@ export function install(unrepeatable: string): Port {
 			console,
 			budget: Object.freeze({
 				total,
-				spent: () => spent,
-				remaining: () => (total === null ? Number.POSITIVE_INFINITY : Math.max(0, total - spent)),
+				spent: () => spent.outputTokens,
+				// Input uses up the run's budget too. A loop that overlooked it would pause and never end.
+				remaining: () =>
+					total === null ? Number.POSITIVE_INFINITY : Math.max(0, total - spent.tokens),
 			}),
 			phase(title: unknown, work?: unknown): void {
 				need(!isFunction(work), "phase() takes only a title. Put the work after it.");

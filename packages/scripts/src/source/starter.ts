@@ -86,8 +86,8 @@ declare function log(message: unknown): void;
 /** The run's task text, or its JSON input. */
 declare const args: any;
 /**
- * In output tokens. \`total\` is the \`--budget-tokens\` that the run started with. The run's own
- * budget counts input too, so it can pause the run while \`remaining()\` is above zero.
+ * \`total\` is the \`--budget-tokens\` that the run started with, and \`spent()\` counts output tokens.
+ * \`remaining()\` is how many more the budget has room for, which input lowers too.
  */
 declare const budget: { total: number | null; spent(): number; remaining(): number };
 `;
