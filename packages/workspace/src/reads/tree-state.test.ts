@@ -57,6 +57,8 @@ it("compares a submodule's files as it does itself, and tells when it is not che
 	expect(Object.keys((await watch.look()).files)).toEqual(["lib"]);
 	mkdirSync(join(root, "lib/.git"));
 	expect(Object.keys((await watch.look()).files)).toEqual(["lib"]);
+	write(root, { "lib/src/copied": "1" });
+	expect(Object.keys((await watch.look()).files)).toEqual(["lib", "lib/src/copied"]);
 });
 
 it("copes with links that go in a circle, and with a repository that has no commit", async () => {

@@ -87,6 +87,10 @@ export class TreeWatch {
 			if (!nested || entered.includes(nested.root)) {
 				// A submodule that is not checked out differs from one that is.
 				if (listed.has(path) || existsSync(path)) add(path);
+				// Git lists nothing that is put in its folder.
+				const isHollow = submodules.includes(path) && (await statOf(path))?.isDirectory();
+				if (isHollow && !walkPlain(path, add, { left: MAX_PLAIN_FILES }))
+					throw new Error(`${path} has too many files to look through.`);
 				continue;
 			}
 			let differs = listed.has(path);
