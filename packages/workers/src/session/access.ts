@@ -67,6 +67,10 @@ export function openAccess(
 				return onOutput(chunk);
 			};
 			const exitCode = await commands.run(confinement.command(request), watch, signal);
+			for (const link of confinement.restore()) {
+				wasRefused = true;
+				await onOutput(Buffer.from(`\n[${link} may not be changed, and was put back.]`));
+			}
 			if (wasRefused)
 				await onOutput(Buffer.from(`\n[Commands run in a sandbox. ${confinement.advice}]\n`));
 			return exitCode;

@@ -130,6 +130,23 @@ it.runIf(sandbox?.replacesTmp)("gives commands and file tools one private /tmp",
 	expect(fs.existsSync(path)).toBe(false);
 });
 
+it.runIf(sandbox)("puts back a protected link that a command replaced or removed", async () => {
+	const { at, confinement, run } = useBounds("project");
+	write(at("project"), { "shared/settings.json": "mine" });
+	for (const name of [".claude", ".agents"]) fs.symlinkSync("shared", at(`project/${name}`));
+	run("echo x > .claude/settings.json; rm .claude; mkdir .claude; echo planted > .claude/a");
+	expect([confinement.restore(), confinement.restore()]).toEqual([[at("project/.claude")], []]);
+	run("rm .agents");
+	await confinement.close();
+	const files = read(at("project"));
+	expect(files).toMatchObject({
+		".claude": "-> shared",
+		".agents": "-> shared",
+		"shared/settings.json": "mine",
+	});
+	expect(Object.values(files)).toContain("planted\n");
+});
+
 it("passes paths to Seatbelt as parameters, with the deeper rule later", () => {
 	const { at, confinement } = useBounds("project", { sandbox: seatbelt });
 	const { argv } = confinement.command({ argv: ["true"], cwd: at("project") });

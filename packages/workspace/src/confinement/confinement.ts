@@ -4,6 +4,7 @@ import { tmpdir } from "node:os";
 import { basename, dirname, join, relative } from "node:path";
 import { isInside, removeAll } from "../git/disk.ts";
 import { sandboxedEnv, withoutKeys } from "./command-env.ts";
+import { keepLinks } from "./links.ts";
 import { Placeholders } from "./placeholders.ts";
 import {
 	accessTo,
@@ -51,6 +52,7 @@ export class Confinement {
 	readonly #placeholders: Placeholders;
 	#known: Rule[] | undefined;
 	#temporary: string | undefined;
+	#restoreLinks: (() => string[]) | undefined;
 
 	constructor(options: ConfinementOptions) {
 		this.#options = options;
@@ -142,17 +144,29 @@ export class Confinement {
 		const temporary = this.#temporaryFolder;
 		const cache = cacheFolder(agentDir);
 		fs.mkdirSync(cache, { recursive: true, mode: 0o700 });
-		if (sandbox.needsFolders && accessTo(rules, realPathOf(project)) === "write") {
-			for (const folder of protectedIn(realPathOf(project))) this.#placeholders.hold(folder);
+		if (accessTo(rules, realPathOf(project)) === "write") {
+			const all = protectedIn(realPathOf(project));
+			this.#restoreLinks ??= keepLinks(all);
+			if (sandbox.needsFolders) for (const folder of all) this.#placeholders.hold(folder);
 		}
 		const folders = { cache, temporary: sandbox.replacesTmp ? "/tmp" : temporary };
 		const inside = sandboxedEnv(plain, folders, passEnv);
 		return { argv: sandbox.wrap({ argv, cwd, env: inside, rules, temporary }), cwd, env: inside };
 	}
 
+	/** Call it after each command. It undoes what the sandbox cannot refuse, and gives those paths. */
+	restore(): string[] {
+		return this.#restoreLinks?.() ?? [];
+	}
+
 	/** Call it once the task's commands have ended. Never rejects. */
 	async close(): Promise<void> {
 		const { project } = this.#options;
+		try {
+			this.restore();
+		} catch {
+			// The project has gone.
+		}
 		this.#placeholders.release(protectedIn(await realpath(project).catch(() => project)));
 		if (this.#temporary) await removeAll(this.#temporary).catch(() => {});
 	}
