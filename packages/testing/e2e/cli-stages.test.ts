@@ -133,6 +133,22 @@ it("gets 60 tasks through a server that allows 4 at once, with at most 30 refusa
 	expect(refusals).toBeLessThanOrEqual(30);
 });
 
+it("holds back a run in another project, once the provider has refused one", async () => {
+	const script = () => ({ status: 429, headers: { "retry-after": "600" } });
+	const box = await useSandbox({ files: stageFiles([stage("ask")]), script });
+	const other = join(box.root, "other");
+	await box.write({ [join(other, "w.json")]: stageFiles([stage("ask")])["workflows/w.json"] });
+	for (const [cwd, workflow] of [
+		[box.project, "w"],
+		[other, "w.json"],
+	]) {
+		box.startPiw(["run", workflow, "Go."], { cwd });
+		const status = async () => (await box.piw(["status", "last"], { cwd })).stdout;
+		await expect.poll(status).toContain("waiting for the provider's rate limit");
+	}
+	expect(box.model.requests).toHaveLength(1);
+});
+
 it("after one of 100 tasks fails, asks only for that one and for what consumes it", async () => {
 	const box = await useSandbox({
 		files: itemFiles(100, stage("sum", "reduce", { from: "scan", sourcePolicy: "partial" })),

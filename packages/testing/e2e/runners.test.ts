@@ -7,7 +7,7 @@ import { useFleet } from "./runners.fixture.ts";
 import { callsFor, FILES, PREPARE, STAGES } from "./workspace-conformance.fixture.ts";
 import { bash, editor, useRepository, write } from "./worktrees.fixture.ts";
 
-// They run side by side, since the second mostly waits for silence to be taken for death.
+// They run side by side, since the second one mostly waits for silence to be taken for death.
 const TIMEOUT_MS = 300_000;
 
 const LOOK_AROUND = `cat /proc/*/cmdline /proc/*/task/*/cmdline /proc/$PPID/environ ~/.bash_history ~/.bashrc ~/.profile |
@@ -224,6 +224,35 @@ it.concurrent(
 		]);
 		expect(fleet.rowsLeft()).toBe("");
 		expect(readdirSync(folders).sort()).toEqual(["empty", `${hostname()}@${a.pid}`].sort());
+	},
+	TIMEOUT_MS,
+);
+
+it.concurrent(
+	"keeps the conversation of a task that a runner could not set up",
+	async (test) => {
+		const fleet = await useFleet(test);
+		const { env, mailbox } = fleet;
+		const worktreeSetup = `test ! -e '${mailbox}/held'`;
+		const box = await useRepository([editor("edit", { worktreeSetup })], {
+			test,
+			tasks: {
+				*"*"() {
+					yield write("first.txt", "kept\n");
+					yield bash(fleet.hold("held"));
+				},
+			},
+		});
+		await fleet.start("x");
+		const owner = box.startPiw(["run", "w", "Go."], { env });
+		await fleet.holders("held");
+		await owner.kill("SIGINT");
+		const { json } = await box.piwJson(["resume", "last"], { env });
+		test.expect(json.tasks).toMatchObject([{ statusDetail: "worktree_failed" }]);
+
+		await box.sh(`rm '${mailbox}/held'`);
+		test.expect((await box.piw(["resume", "last"], { env })).exitCode).toBe(0);
+		test.expect(box.model.requests.map(({ toolResults }) => toolResults.length)).toEqual([0, 1, 2]);
 	},
 	TIMEOUT_MS,
 );

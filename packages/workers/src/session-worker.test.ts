@@ -1,4 +1,5 @@
 import { once } from "node:events";
+import { existsSync } from "node:fs";
 import { cp, mkdir, symlink } from "node:fs/promises";
 import { createServer } from "node:http";
 import { connect } from "node:net";
@@ -7,11 +8,27 @@ import { fileURLToPath } from "node:url";
 import { useSandbox } from "@piw/testing";
 import { describe, expect, it, onTestFinished } from "vitest";
 import manifest from "../package.json" with { type: "json" };
+import { useWorker } from "./conformance/harness.fixture.ts";
 import { conformanceTests } from "./conformance/suite.fixture.ts";
 
 describe("the session worker", () => conformanceTests("session"));
 
 const source = (path: string) => fileURLToPath(new URL(path, import.meta.url));
+
+it("ends the guards' session after an agent has failed to open", async () => {
+	const { box, worker } = await useWorker("session");
+	const mark = join(box.home, "ended");
+	await box.write({
+		[join(box.agentDir, "extensions/guard.ts")]: `import { writeFileSync } from "node:fs";
+		export default (pi) => {
+			pi.on("tool_call", () => {});
+			pi.on("session_shutdown", () => writeFileSync(${JSON.stringify(mark)}, ""));
+		};`,
+	});
+	const host = { tools: [], history: [{ role: "user", data: { entries: null } }] };
+	await expect(worker.open({ cwd: box.project }, host)).rejects.toThrow();
+	await expect.poll(() => existsSync(mark)).toBe(true);
+});
 
 it("runs from sources inside node_modules, on the Pi on PATH, and says when there is none", async () => {
 	const box = await useSandbox();
