@@ -2,6 +2,7 @@ import type { Benchmark } from "../harness/benchmark.ts";
 import { agents } from "./agents.ts";
 import { board } from "./board.ts";
 import { eventLoop } from "./event-loop.ts";
+import { extensions } from "./extensions.ts";
 import { forecast } from "./forecast.ts";
 import { memory } from "./memory.ts";
 import { piStartup } from "./pi-startup.ts";
@@ -18,6 +19,7 @@ import { updates } from "./updates.ts";
 /** In the order of docs/performance.md. */
 export const BENCHMARKS: readonly Benchmark[] = [
 	agents,
+	extensions,
 	tokens,
 	series,
 	fanOut,
