@@ -240,6 +240,9 @@ catalogs:
     encoding-sniffer:
       specifier: ^1.0.2
       version: 1.0.2
+    es-module-lexer:
+      specifier: ^3.0.6
+      version: 3.0.6
     fastest-levenshtein:
       specifier: ^1.0.16
       version: 1.0.16
@@ -276,6 +279,9 @@ catalogs:
     randexp:
       specifier: ^0.6.1
       version: 0.6.1
+    sucrase:
+      specifier: ^3.35.1
+      version: 3.35.1
     undici:
       specifier: ^8.14.1
       version: 8.14.1
@@ -350,6 +356,9 @@ importers:
       encoding-sniffer:
         specifier: ^1.0.2
         version: 1.0.2
+      es-module-lexer:
+        specifier: ^3.0.6
+        version: 3.0.6
       fastest-levenshtein:
         specifier: ^1.0.16
         version: 1.0.16
@@ -383,6 +392,9 @@ importers:
       randexp:
         specifier: ^0.6.1
         version: 0.6.1
+      sucrase:
+        specifier: ^3.35.1
+        version: 3.35.1
       undici:
         specifier: ^8.14.1
         version: 8.14.1
@@ -707,9 +719,15 @@ importers:
 
   packages/source-entry:
     dependencies:
+      es-module-lexer:
+        specifier: 'catalog:'
+        version: 3.0.6
       jiti:
         specifier: 'catalog:'
         version: 2.7.0
+      sucrase:
+        specifier: 'catalog:'
+        version: 3.35.1
     devDependencies:
       '@earendil-works/pi-coding-agent':
         specifier: 1.11.0
@@ -2509,6 +2527,9 @@ packages:
 
   es-module-lexer@2.3.2:
     resolution: {integrity: sha512-poHGpORABojJJucnV9KbOavETW8lBVnphkW77ER5/BQ5Fz7oXSoCNek7IH3vR5nRjdsEz926ibFYX8KtLQmdyw==}
+
+  es-module-lexer@3.0.6:
+    resolution: {integrity: sha512-dxejjGGOnn4W1HOwgTTXHJS6aFcjtxe78wgC5RqzukY/OtlU7xkXmWN0EwNfYvMO1obVaWVrghLsyqm8ego/qw==}
 
   es-object-atoms@1.1.2:
     resolution: {integrity: sha512-HWcBoN6NileqtSydK2FqHbS/LoDd2pqrnQHLyJzBj4kOp/ky2MWMN694xOfkK8/SnUsW2DH7EfyVlydKCsm1Zw==}
@@ -5657,6 +5678,8 @@ snapshots:
   es-errors@1.3.0: {}
 
   es-module-lexer@2.3.2: {}
+
+  es-module-lexer@3.0.6: {}
 
   es-object-atoms@1.1.2:
     dependencies:

@@ -32,6 +32,7 @@ catalog:
   better-sqlite3: ^13.2.0
   croner: ^11.0.0
   encoding-sniffer: ^1.0.2
+  es-module-lexer: ^3.0.6
   html-to-text: ^10.0.1
   htmlparser2: ^10.1.0
   ipaddr.js: ^2.5.0
@@ -45,6 +46,7 @@ catalog:
   pi-web-access: 0.48.0
   quickjs-emscripten-core: ^0.32.0
   randexp: ^0.6.1
+  sucrase: ^3.35.1
   undici: ^8.14.1
   unpdf: ^1.9.1
   valibot: ^1.6.0

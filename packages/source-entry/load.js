@@ -2,6 +2,7 @@ import { existsSync, readdirSync, readFileSync } from "node:fs";
 import { homedir } from "node:os";
 import { join, resolve } from "node:path";
 import { fileURLToPath } from "node:url";
+import { compile } from "./compile.js";
 
 const root = fileURLToPath(new URL("../..", import.meta.url));
 
@@ -27,6 +28,7 @@ const { createJiti } = await import("jiti").catch((cause) => {
 const packages = readdirSync(join(root, "packages")).map((name) => join(root, "packages", name));
 const jiti = createJiti(import.meta.url, {
 	alias: Object.fromEntries([...packages, join(root, "workflows")].flatMap(aliasesOf)),
+	transform: compile,
 	// On Bun the default is to import natively, without the aliases.
 	tryNative: false,
 	// The default is the shared temporary folder, where another user could plant code.

@@ -99,7 +99,7 @@ describe.skipIf(!existsSync(BUN))("a Pi that Bun compiled", () => {
 			},
 		});
 		const entry = join(box.project, "packages/source-entry");
-		for (const file of ["package.json", "extension.ts", "load.js"]) {
+		for (const file of ["package.json", "extension.ts", "load.js", "compile.js"]) {
 			await cp(inRepository(`packages/source-entry/${file}`), join(entry, file));
 		}
 		await symlink(inRepository("node_modules"), join(box.project, "node_modules"));
