@@ -1,6 +1,6 @@
 import { readFile } from "node:fs/promises";
 import { join } from "node:path";
-import { callTool, waitFor } from "../src/index.ts";
+import { callTool } from "../src/index.ts";
 import { stage, stageFiles } from "./cli.fixture.ts";
 import { succeed } from "./install.fixture.ts";
 import { chain, command, sections } from "./pi.fixture.ts";
@@ -47,10 +47,7 @@ export const throughPi = (pi) => async (line) =>
 export async function takeTour(box, send, expect) {
 	async function complete(line) {
 		let view = await send(`run ${line}`);
-		await waitFor(async () => {
-			if (view.status === "running") view = await send(`status ${view.runId}`);
-			return view.status !== "running";
-		});
+		if (view.status === "running") view = await send(`wait ${view.runId}`);
 		expect(view.status, `${line}: ${JSON.stringify(view.reason ?? view)}`).toBe("completed");
 		return view.finalOutput;
 	}

@@ -14,10 +14,8 @@ it.for(archives)("opens every run in %s whole, and finishes the unfinished", asy
 	expect((await box.piwJson(["supervise", "--all"])).json.runs).toEqual([]);
 
 	for (const { view, events } of runs) {
-		const [inspected, listed] = await Promise.all([
-			box.piwJson(["inspect", view.runId, "--results"]),
-			box.piw(["events", view.runId]),
-		]);
+		const inspected = await box.piwJson(["inspect", view.runId, "--results"]);
+		const listed = await box.piw(["events", view.runId]);
 		expect(inspected.json).toMatchObject(view);
 		expect(listed.stdout.trim().split("\n").map(JSON.parse)).toMatchObject(events);
 	}

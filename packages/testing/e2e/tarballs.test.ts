@@ -81,6 +81,10 @@ describe("the root manifest, which is all that a git install reads", () => {
 			.flatMap(({ dependencies = {} }) => Object.entries(dependencies))
 			.filter(([name]) => !name.startsWith("@piw/"))
 			.map((entry) => entry.join(" "));
+		// The loader is never packed, so nothing fills its ranges in from the catalog.
+		const catalog = readFileSync(join(ROOT, "pnpm-workspace.yaml"), "utf8");
+		for (const name of Object.keys(manifestIn(join(ROOT, "packages/source-entry")).dependencies))
+			needed.push(`${name} ${catalog.match(`\n  ${name}: (.*)`)[1]}`);
 		const listed = { ...root.dependencies, ...root.peerDependencies };
 		expect(new Set(Object.entries(listed).map((entry) => entry.join(" ")))).toEqual(
 			new Set(needed),

@@ -9,11 +9,17 @@ export type Command = [program: string, ...args: string[]];
 const packagesDir = fileURLToPath(new URL("../..", import.meta.url));
 export const fromSource = (): boolean => process.env.PIW_TEST_SOURCE === "1";
 /**
- * A test's process is over before V8's optimising pays for itself, and other tests keep the cores
+ * A test's process is over before V8's optimising or its full collections pay for themselves, and other tests keep the cores
  * busy. These save about a fifth of its CPU time. Benchmarks run without them.
  */
 export const SHORT_LIVED: string[] = process.env.VITEST
-	? ["--max-opt=1", "--liftoff-only", "--single-threaded", "--min-semi-space-size=16"]
+	? [
+			"--max-opt=1",
+			"--liftoff-only",
+			"--single-threaded",
+			"--min-semi-space-size=16",
+			"--initial-old-space-size=256",
+		]
 	: [];
 const readJson = <T>(path: string): T => JSON.parse(readFileSync(path, "utf8"));
 
