@@ -92,7 +92,7 @@ function describe(
 	text: string,
 ): Omit<StageWorkflow, "warnings"> {
 	const { name, description, defaultTask, specPath, roles, stages } = compiled;
-	const json = JSON.stringify(compiled, null, 2);
+	const json = JSON.stringify(compiled, null, "\t");
 	const files = Object.entries(bundle.documents).sort(([a], [b]) => (a < b ? -1 : 1));
 	return {
 		name,
@@ -105,7 +105,7 @@ function describe(
 			const block = blockOf(stage);
 			return block ? { stage: stage.id, ...block } : [];
 		}),
-		hasCode: /^ *"(codeHash|extensions|setup)": /m.test(json),
+		hasCode: /^\t*"(codeHash|extensions|setup)": /m.test(json),
 		sourceHash: hashOf(files),
 		documents: { ...bundle.documents, "spec.json": text, [COMPILED_DOCUMENT]: json },
 	};
