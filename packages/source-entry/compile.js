@@ -16,12 +16,13 @@ export function compile({ source, filename, ts, async }) {
 	const apply = (name, text) => transform(text, { ...AS_WRITTEN, transforms: [name] }).code;
 
 	let code = (ts ? apply("typescript", source) : source).replace(/^#!/, "//");
-	const meta = { url: pathToFileURL(filename).href, filename, dirname: dirname(filename) };
+	const place = { url: pathToFileURL(filename).href, filename, dirname: dirname(filename) };
+	const meta = `Object.assign(${JSON.stringify(place)}, { resolve: jitiESMResolve })`;
 	const [imports] = parse(code);
 	for (const { type, importStart, importEnd, dynamicStart } of imports.toReversed()) {
 		const before = code.slice(0, importStart);
 		if (type === "dynamic") code = `${before}jitiImport${code.slice(dynamicStart)}`;
-		else if (type === "import-meta") code = before + JSON.stringify(meta) + code.slice(importEnd);
+		else if (type === "import-meta") code = before + meta + code.slice(importEnd);
 	}
 	code = apply("imports", code);
 	// Sucrase writes `require`, which cannot wait for a module.

@@ -15,7 +15,8 @@ import * as native from "./native.mjs";
 export { raise } from "./counter.ts";
 const require = "its own";
 raise();
-export const seen = { count, data: data.word, native: native.waited, url: import.meta.url, require };
+export const seen = { count, data: data.word, native: native.waited, url: (() => import.meta.url)(), require };
+export const near = import.meta.resolve("./counter.ts");
 export const text: string = "import(x) import.meta.url";
 export const later = async (name: string) => (await import(\`./\${name}.ts\`)).count;
 export const stack = new Error().stack; // A comment ends the file.`,
@@ -34,6 +35,7 @@ it("gives a module the meaning that Node gives it, and keeps its lines", async (
 	const url = pathToFileURL(file).href;
 	expect(main.seen).toEqual({ count: 2, data: "read", native: true, url, require: "its own" });
 	expect([main.raise(), await main.later("counter")]).toEqual([3, 3]);
+	expect(main.near).toBe(new URL("counter.ts", url).href);
 	expect(main.text).toBe("import(x) import.meta.url");
-	expect(main.stack).toContain("main.ts:12:");
+	expect(main.stack).toContain("main.ts:13:");
 });

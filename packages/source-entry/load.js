@@ -1,3 +1,4 @@
+import { createHash } from "node:crypto";
 import { existsSync, readdirSync, readFileSync } from "node:fs";
 import { homedir } from "node:os";
 import { join, resolve } from "node:path";
@@ -26,13 +27,15 @@ const { createJiti } = await import("jiti").catch((cause) => {
 });
 
 const packages = readdirSync(join(root, "packages")).map((name) => join(root, "packages", name));
+// jiti's cache notices a change of the source, but not one of the compiler.
+const cacheName = `sources-${createHash("sha256").update(String(compile)).digest("hex").slice(0, 8)}`;
 const jiti = createJiti(import.meta.url, {
 	alias: Object.fromEntries([...packages, join(root, "workflows")].flatMap(aliasesOf)),
 	transform: compile,
 	// On Bun the default is to import natively, without the aliases.
 	tryNative: false,
 	// The default is the shared temporary folder, where another user could plant code.
-	fsCache: join(process.env.XDG_CACHE_HOME || join(homedir(), ".cache"), "piw", "jiti"),
+	fsCache: join(process.env.XDG_CACHE_HOME || join(homedir(), ".cache"), "piw", cacheName),
 });
 
 // Code that starts a source file as a process of its own finds the launcher here.
