@@ -67,10 +67,10 @@ const isSpoilt = (args) => step(`git ${args[args.lastIndexOf("-c") + 2]}`);
 /** Most git commands are lines that piw writes to a shell. */
 function watchLines(shell) {
 	const write = shell.stdin.write.bind(shell.stdin);
-	shell.stdin.write = (line) => {
+	shell.stdin.write = (line, done) => {
 		const args = line.slice(line.indexOf("command 'git'")).split(/' '?/);
 		const spoilt = () => `command sh -c '${SPOILT_GIT}' sh`;
-		return write(isSpoilt(args) ? line.replace("command 'git'", spoilt) : line);
+		return write(isSpoilt(args) ? line.replace("command 'git'", spoilt) : line, done);
 	};
 	return shell;
 }

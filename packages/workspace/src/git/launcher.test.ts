@@ -1,4 +1,5 @@
 import { spawnSync } from "node:child_process";
+import { setImmediate } from "node:timers/promises";
 import * as fc from "fast-check";
 import { expect, it, vi } from "vitest";
 import { createProject } from "../project.fixture.ts";
@@ -6,6 +7,7 @@ import { git, toBytes, tryGit } from "./git.ts";
 import { launch, MAX_INPUT } from "./launcher.ts";
 
 const env = { PATH: process.env.PATH };
+const hasEnded = (pid) => /^$|^Z/.test(String(spawnSync("ps", ["-o", "stat=", "-p", pid]).stdout));
 const run = (script, more = {}, ...words) =>
 	launch({ argv: ["sh", "-c", script, "sh", ...words], env, variables: {}, ...more });
 
@@ -53,6 +55,16 @@ it("tells an exit code from a signal, and goes on after its shell is killed", as
 	expect(await run("echo on")).toMatchObject({ exitCode: 0, stdout: "on\n" });
 });
 
+it("runs a command whose shell had died unnoticed", async () => {
+	for (const turns of [0, 1, 2]) {
+		const shell = (await run("echo $PPID")).stdout.trim();
+		process.kill(Number(shell), "SIGKILL");
+		while (!hasEnded(shell));
+		for (let turn = 0; turn < turns; turn++) await setImmediate();
+		expect(await run("echo on")).toMatchObject({ exitCode: 0, stdout: "on\n" });
+	}
+});
+
 it("keeps its process alive for a command, and leaves no shell behind", async () => {
 	const code = `const { launch } = await import(${JSON.stringify(new URL("launcher.ts", import.meta.url))});
 		const request = { argv: ["sh", "-c", "sleep 0.05; echo $PPID"], env: process.env, variables: {} };
@@ -61,8 +73,7 @@ it("keeps its process alive for a command, and leaves no shell behind", async ()
 	const { stdout } = spawnSync(process.execPath, ["--input-type=module", "-e", code]);
 	const [shell, isHeld] = String(stdout).split(/\s+/);
 	expect([Number(shell) > 0, isHeld]).toEqual([true, "false"]);
-	const state = () => String(spawnSync("ps", ["-o", "stat=", "-p", shell]).stdout);
-	await expect.poll(state).toMatch(/^$|^Z/);
+	await expect.poll(() => hasEnded(shell)).toBe(true);
 });
 
 it.for([10, MAX_INPUT + 1])(

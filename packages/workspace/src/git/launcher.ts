@@ -104,16 +104,20 @@ class Shell {
 		child.stderr?.setEncoding("utf8");
 	}
 
-	async run(line: string, mark: string): Promise<Ending> {
+	/** Gives nothing if it had died while idle, so that the command never began. */
+	async run(line: string, mark: string): Promise<Ending | undefined> {
 		const { pid, stdin, stdout, stderr } = this.#child;
 		if (pid === undefined) throw await this.#ended;
-		idle.delete(this);
 		clearTimeout(this.#timer);
-		this.#hold("ref");
-		stdin.write(line);
+		const wasIdle = idle.delete(this);
+		// Its streams may close before its exit is heard of.
+		if (wasIdle && !(stdout.readable && stderr.readable)) return undefined;
+		if (wasIdle) this.#hold("ref");
+		const writing = new Promise((resolve) => stdin.write(line, resolve));
 		const [out, errors] = await Promise.all([readUpTo(stdout, mark), readUpTo(stderr, mark)]);
 		const output = { stdout: out.text, stderr: errors.text };
 		if (out.status === undefined || errors.status === undefined) {
+			if (wasIdle && (await writing)) return undefined;
 			return { ...output, exitCode: null, signal: (await this.#ended) as NodeJS.Signals | null };
 		}
 		this.#hold("unref");
@@ -134,6 +138,9 @@ export async function launch(request: Launch): Promise<Ending> {
 	const mark = randomUUID();
 	const line = lineFor(request, mark);
 	const key = JSON.stringify(request.env);
-	const shell = idle.values().find((one) => one.key === key) ?? new Shell(request.env, key);
-	return shell.run(line, mark);
+	for (;;) {
+		const shell = idle.values().find((one) => one.key === key) ?? new Shell(request.env, key);
+		const ending = await shell.run(line, mark);
+		if (ending) return ending;
+	}
 }
