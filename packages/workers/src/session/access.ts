@@ -66,8 +66,13 @@ export function openAccess(
 				wasRefused ||= isSandboxed && REFUSED.test(chunk.toString("latin1"));
 				return onOutput(chunk);
 			};
-			const exitCode = await commands.run(confinement.command(request), watch, signal);
-			for (const link of confinement.restore()) {
+			let restored: string[] = [];
+			const exitCode = await commands
+				.run(confinement.command(request), watch, signal)
+				.finally(() => {
+					restored = confinement.restore();
+				});
+			for (const link of restored) {
 				wasRefused = true;
 				await onOutput(Buffer.from(`\n[${link} may not be changed, and was put back.]`));
 			}

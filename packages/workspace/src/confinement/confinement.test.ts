@@ -147,6 +147,24 @@ it.runIf(sandbox)("puts back a protected link that a command replaced or removed
 	expect(Object.values(files)).toContain("planted\n");
 });
 
+it.runIf(sandbox)(
+	"keeps the user's link when a task begins while another has changed it",
+	async () => {
+		const { at, confinement, run } = useBounds("project");
+		const project = at("project");
+		write(project, { "shared/a": "mine", "other/a": "planted" });
+		fs.symlinkSync("shared", at("project/.claude"));
+		run("ln -sfn other .claude");
+		const later = new Confinement({ project, root: project, agentDir: at("agent"), sandbox });
+		later.command({ argv: ["true"], cwd: project });
+		expect(() => later.clear(at("project/shared/a"), "write")).toThrow("cannot be written");
+		await confinement.close();
+		await later.close();
+		expect(fs.readlinkSync(at("project/.claude"))).toBe("shared");
+		expect(fs.readdirSync(at("agent/piw/links"))).toEqual([]);
+	},
+);
+
 it("passes paths to Seatbelt as parameters, with the deeper rule later", () => {
 	const { at, confinement } = useBounds("project", { sandbox: seatbelt });
 	const { argv } = confinement.command({ argv: ["true"], cwd: at("project") });

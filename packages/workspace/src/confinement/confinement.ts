@@ -1,20 +1,10 @@
 import * as fs from "node:fs";
-import { realpath } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { basename, dirname, join, relative } from "node:path";
 import { isInside, removeAll } from "../git/disk.ts";
 import { sandboxedEnv, withoutKeys } from "./command-env.ts";
-import { keepLinks } from "./links.ts";
-import { Placeholders } from "./placeholders.ts";
-import {
-	accessTo,
-	type Bounds,
-	cacheFolder,
-	protectedIn,
-	type Rule,
-	realPathOf,
-	rulesFor,
-} from "./rules.ts";
+import { ProtectedFolders } from "./protected-folders.ts";
+import { accessTo, type Bounds, cacheFolder, type Rule, realPathOf, rulesFor } from "./rules.ts";
 import type { Sandbox } from "./sandbox.ts";
 
 const { O_CREAT, O_DIRECTORY, O_NOFOLLOW, O_NONBLOCK, O_TRUNC, O_WRONLY } = fs.constants;
@@ -49,18 +39,18 @@ export interface Clearance {
 /** Holds one task's tools within its bounds. Nothing touches the disk until a tool does. */
 export class Confinement {
 	readonly #options: ConfinementOptions;
-	readonly #placeholders: Placeholders;
+	readonly #protected: ProtectedFolders;
 	#known: Rule[] | undefined;
 	#temporary: string | undefined;
-	#restoreLinks: (() => string[]) | undefined;
 
 	constructor(options: ConfinementOptions) {
 		this.#options = options;
-		this.#placeholders = new Placeholders(options.agentDir);
+		this.#protected = new ProtectedFolders(options.project, options.agentDir);
 	}
 
 	/** Resolved once, so that no link which the agent makes later can move a rule. */
 	get #rules(): Rule[] {
+		if (!this.#known) this.#protected.restore();
 		this.#known ??= rulesFor(this.#options);
 		return this.#known;
 	}
@@ -144,11 +134,7 @@ export class Confinement {
 		const temporary = this.#temporaryFolder;
 		const cache = cacheFolder(agentDir);
 		fs.mkdirSync(cache, { recursive: true, mode: 0o700 });
-		if (accessTo(rules, realPathOf(project)) === "write") {
-			const all = protectedIn(realPathOf(project));
-			this.#restoreLinks ??= keepLinks(all);
-			if (sandbox.needsFolders) for (const folder of all) this.#placeholders.hold(folder);
-		}
+		if (accessTo(rules, realPathOf(project)) === "write") this.#protected.hold(sandbox);
 		const folders = { cache, temporary: sandbox.replacesTmp ? "/tmp" : temporary };
 		const inside = sandboxedEnv(plain, folders, passEnv);
 		return { argv: sandbox.wrap({ argv, cwd, env: inside, rules, temporary }), cwd, env: inside };
@@ -156,18 +142,12 @@ export class Confinement {
 
 	/** Call it after each command. It undoes what the sandbox cannot refuse, and gives those paths. */
 	restore(): string[] {
-		return this.#restoreLinks?.() ?? [];
+		return this.#protected.restore();
 	}
 
 	/** Call it once the task's commands have ended. Never rejects. */
 	async close(): Promise<void> {
-		const { project } = this.#options;
-		try {
-			this.restore();
-		} catch {
-			// The project has gone.
-		}
-		this.#placeholders.release(protectedIn(await realpath(project).catch(() => project)));
+		this.#protected.release();
 		if (this.#temporary) await removeAll(this.#temporary).catch(() => {});
 	}
 }
