@@ -9,8 +9,9 @@ export type Command = [program: string, ...args: string[]];
 const packagesDir = fileURLToPath(new URL("../..", import.meta.url));
 export const fromSource = (): boolean => process.env.PIW_TEST_SOURCE === "1";
 /**
- * A test's process is over before V8's optimising or its full collections pay for themselves, and other tests keep the cores
- * busy. These save about a fifth of its CPU time. Benchmarks run without them.
+ * A test's process is over before V8's optimising or its full collections pay for themselves, and
+ * other tests keep the cores busy. These save about a fifth of its CPU time. Benchmarks run without
+ * them.
  */
 export const SHORT_LIVED: string[] = process.env.VITEST
 	? [

@@ -9,6 +9,7 @@ import { WorktreeError } from "../errors.ts";
 import { foldersOf } from "../git/changes.ts";
 import { diskPath, namesIn, removeAll, stampOf, statOf, unlessMissing } from "../git/disk.ts";
 import { toBytes, toText } from "../git/git.ts";
+import { shellWord } from "../git/launcher.ts";
 import type { Repository } from "../git/repository.ts";
 
 // Changes many files, all or none. Every new file is first written in full in a folder of ours. Then
@@ -151,7 +152,7 @@ function takeBack(renames: [Buffer, Buffer][]): void {
 
 /** `takeBack` for the watcher, which cannot count on a JavaScript runtime. */
 function watcherScript(renames: [Buffer, Buffer][], folder: string): Buffer {
-	const quote = (path: Buffer): string => `'${path.toString("latin1").replaceAll("'", "'\\''")}'`;
+	const quote = (path: Buffer): string => shellWord(path.toString("latin1"));
 	const lines = [
 		`has() { [ -e "$1" ] || [ -L "$1" ]; }`,
 		`back() { has "$1" || ! has "$2" || mv -- "$2" "$1" || exit; }`,

@@ -7,6 +7,7 @@ import { WorktreeError } from "../errors.ts";
 import { installerOf } from "../git/changes.ts";
 import { copyEntry, diskPath, removeAll, statOf, unlessMissing } from "../git/disk.ts";
 import { askGit, type GitPlace, git, joinRecords, splitRecords, toText } from "../git/git.ts";
+import { shellWord } from "../git/launcher.ts";
 import { stageNested } from "../git/nested.ts";
 import {
 	borrowObjects,
@@ -98,7 +99,7 @@ export function configFor(snapshot: Snapshot, project: string): string[] {
 			`${key}=`,
 			key.replace(/\w+$/, "required=false"),
 		]);
-	const quoted = `'${project.replaceAll("'", "'\\''")}'`;
+	const quoted = shellWord(project);
 	const moved = Object.entries(filters).flatMap(([key, command]) => {
 		if (command === "" || command.startsWith("git-lfs ")) return [];
 		const folder = key.endsWith(".process") ? quoted : quoted.replaceAll("%", "%%");

@@ -54,6 +54,7 @@ export class Holders {
 
 	/** Says whether no live holder is left, in which case the list goes too. Never throws. */
 	leave(path: string): boolean {
+		if (!this.isListed(path)) return false;
 		const list = this.#listOf(path);
 		try {
 			fs.rmSync(join(list, this.#name), { force: true });

@@ -66,9 +66,9 @@ export class ProtectedFolders {
 			// The project has gone.
 		}
 		for (const path of this.#known ?? []) {
-			if (this.#links.isListed(path)) this.#links.leave(path);
+			this.#links.leave(path);
 			try {
-				if (this.#placeholders.isListed(path) && this.#placeholders.leave(path)) fs.rmdirSync(path);
+				if (this.#placeholders.leave(path)) fs.rmdirSync(path);
 			} catch {
 				// The user has begun to use it.
 			}

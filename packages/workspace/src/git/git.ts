@@ -29,8 +29,6 @@ export interface GitOptions {
 	interactive?: boolean;
 }
 
-export type GitResult = Ending;
-
 export const toText = (bytes: string): string => Buffer.from(bytes, "latin1").toString();
 export const toBytes = (text: string): string => Buffer.from(text).toString("latin1");
 export const splitRecords = (output: string): string[] => output.split("\0").slice(0, -1);
@@ -72,7 +70,7 @@ export function inheritedEnv(): NodeJS.ProcessEnv {
 interface GitProcess {
 	stdin: Writable;
 	stdout: Readable;
-	ended: Promise<Omit<GitResult, "stdout">>;
+	ended: Promise<Omit<Ending, "stdout">>;
 }
 
 function commandFor(place: GitPlace, args: string[], options: GitOptions): Launch {
@@ -120,7 +118,7 @@ export async function tryGit(
 	place: GitPlace,
 	args: string[],
 	options: GitOptions = {},
-): Promise<GitResult> {
+): Promise<Ending> {
 	const { input = "", interactive } = options;
 	if (!interactive && input.length <= MAX_INPUT && process.platform !== "win32") {
 		const result = await launch(commandFor(place, args, options)).catch((cause: Error) => {
@@ -141,7 +139,7 @@ export async function tryGit(
 export function gitFailure(
 	place: GitPlace,
 	command: string,
-	{ exitCode, signal, stderr }: Omit<GitResult, "stdout">,
+	{ exitCode, signal, stderr }: Omit<Ending, "stdout">,
 ): WorktreeError {
 	const ending = signal ? `it was ended by ${signal}` : `exit code ${exitCode}`;
 	const cause =

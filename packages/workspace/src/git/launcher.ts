@@ -32,7 +32,8 @@ export interface Ending {
 	stderr: string;
 }
 
-function quote(word: string): string {
+/** As one word for `sh`. */
+export function shellWord(word: string): string {
 	if (word.includes("\0")) throw new TypeError("A command's word cannot hold a null byte.");
 	return `'${word.replaceAll("'", "'\\''")}'`;
 }
@@ -40,9 +41,9 @@ function quote(word: string): string {
 /** The braces keep a shell from running half a line, if this process dies while it writes one. */
 function lineFor({ argv, variables, input }: Launch, mark: string): string {
 	const settings = Object.entries(variables).flatMap(([name, value]) =>
-		value === undefined ? [] : `${name}=${quote(value)}`,
+		value === undefined ? [] : `${name}=${shellWord(value)}`,
 	);
-	const command = [...settings, "command", ...argv.map(quote)].join(" ");
+	const command = [...settings, "command", ...argv.map(shellWord)].join(" ");
 	const escaped = input?.replace(
 		/[^\w ./]/g,
 		(byte) => `\\${byte.charCodeAt(0).toString(8).padStart(3, "0")}`,
